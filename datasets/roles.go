@@ -1,0 +1,222 @@
+package datasets
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// This file tells what part a column plays in its table, from its name and its values.
+
+func present(v float64) bool { return !math.IsNaN(v) }
+
+func count(values []float64, keep func(float64) bool) int {
+	n := 0
+	for _, v := range values {
+		if keep(v) {
+			n++
+		}
+	}
+	return n
+}
+
+// reading returns the values that the column's role is judged by.
+func (c *Column) reading() []float64 {
+	if c.draft != nil {
+		return c.draft
+	}
+	return c.Values
+}
+
+func (c *Column) isNumeric() bool {
+	return c.Kind == Number && slices.ContainsFunc(c.reading(), present)
+}
+
+func (c *Column) canRespond() bool { return c.isNumeric() || c.Kind == Text && len(c.Levels) == 2 }
+
+func (c *Column) isMeasurement() bool {
+	return c.Kind == Number && !c.isCounter() && !c.isIdentifier() && c.calendarPart() == noPart && c.varies()
+}
+
+// isAxis reports whether a column that is no measurement can still stand in for the row number.
+func (c *Column) isAxis() bool {
+	if c.Kind == Text || !c.varies() {
+		return false
+	}
+	return c.Kind == Time || c.calendarPart() == year || !c.unnamed && !c.isIdentifier() && runsInOrder(c.reading())
+}
+
+// varies reports whether the column is at least half full and no value fills over 95% of it.
+func (c *Column) varies() bool {
+	values := c.reading()
+	// Boyer and Moore's vote finds the majority value, if there is one.
+	leader, lead, filled := 0.0, 0, 0
+	for _, v := range values {
+		switch {
+		case !present(v):
+			continue
+		case lead == 0:
+			leader, lead = v, 1
+		case v == leader:
+			lead++
+		default:
+			lead--
+		}
+		filled++
+	}
+	if filled == 0 || 2*filled < len(values) {
+		return false
+	}
+	return 2*lead < filled || 100*count(values, func(v float64) bool { return v == leader }) <= 95*filled
+}
+
+// isCounter reports whether the values are consecutive integers from 0 or 1.
+func (c *Column) isCounter() bool {
+	values := c.reading()
+	if len(values) < 2 || values[0] != 0 && values[0] != 1 {
+		return false
+	}
+	for i, v := range values {
+		if v != values[0]+float64(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// isIdentifier reports whether the column holds whole numbers under a name such as "id" or "customer_no".
+func (c *Column) isIdentifier() bool {
+	w := words(c.Name)
+	last := ""
+	if len(w) > 0 {
+		last = w[len(w)-1]
+	}
+	switch {
+	case c.Name == "#", c.Name == "No", c.Name == "No.":
+	case oneOf(strings.Join(w, ""), "row rownames rowname rowid rownumber index idx unnamed0 obs observation "+
+		"record serial serialnumber subject case key number nr station objectid fid uid pid qid"):
+	case oneOf(last, "id uuid identifier code zip zipcode postcode fips isbn"):
+	case len(w) > 1 && (w[0] == "id" || oneOf(last, "no nr")):
+	default:
+		return false
+	}
+	return c.within(math.Inf(-1), math.Inf(1), true)
+}
+
+// part is a field of the calendar or the clock.
+type part uint8
+
+const (
+	noPart part = iota
+	year
+	month
+	day
+	hour
+	minute
+	second
+	otherPart // a week, a quarter, a day of the week or of the year
+)
+
+// calendarPart tells which part the column is named as, provided that its values fit that part.
+func (c *Column) calendarPart() part {
+	if c.Kind != Number {
+		return noPart
+	}
+	name := strings.Join(words(c.Name), "")
+	switch {
+	case oneOf(name, "year yr yyyy yy année annee jahr año ano anno jaar år rok") && c.within(-1e4, 1e4, false),
+		oneOf(name, "decimaldate decimalyear decyear decimal yearfraction date time period timeperiod") && c.holdsYears(),
+		c.unnamed && c.holdsYears() && sorted(c.reading()):
+		return year
+	case oneOf(name, "month mon mo mm mn mnth mois monat mes mês mese maand") && c.within(1, 12, true):
+		return month
+	case oneOf(name, "day dd dy da dayofmonth jour tag día dia giorno dag") && c.within(1, 31, true):
+		return day
+	case oneOf(name, "hour hr hh heure stunde hora") && c.within(0, 24, true):
+		return hour
+	case oneOf(name, "minute mi mm mm2") && c.within(0, 59, true):
+		return minute
+	case oneOf(name, "second ss") && c.within(0, 60, false):
+		return second
+	case oneOf(name, "day month week weekday dayofweek dow dayofyear doy yday quarter qtr") && c.within(0, 366, true):
+		return otherPart
+	}
+	return noPart
+}
+
+func (c *Column) holdsYears() bool { return c.within(1600, 2200, false) }
+
+// within reports whether the column has values, all from lo to hi and, if whole is set, all integers.
+func (c *Column) within(lo, hi float64, whole bool) bool {
+	values := c.reading()
+	return slices.ContainsFunc(values, present) && !slices.ContainsFunc(values, func(v float64) bool {
+		return v < lo || v > hi || whole && present(v) && v != math.Trunc(v)
+	})
+}
+
+// timeAxis returns the column that makes the table a time series, or -1. Dates come before years.
+func (t *Table) timeAxis() int {
+	dates := t.where(func(c *Column) bool { return c.Kind == Time })
+	years := t.where(func(c *Column) bool { return c.calendarPart() == year })
+	for _, i := range append(dates, years...) {
+		if runsInOrder(t.Columns[i].reading()) {
+			return i
+		}
+	}
+	return -1
+}
+
+// runsInOrder reports whether values rise or fall with few gaps, repeats (a fifth) and steps back (a fiftieth).
+func runsInOrder(values []float64) bool {
+	up, down := steps(values)
+	n := len(values) - 1
+	return n > 0 && 5*max(up, down) >= 4*n && 50*min(up, down) <= n
+}
+
+func sorted(values []float64) bool {
+	up, down := steps(values)
+	return (up == 0) != (down == 0)
+}
+
+// steps counts the rises and falls from each value to the next that is present.
+func steps(values []float64) (up, down int) {
+	last := math.NaN()
+	for _, v := range values {
+		if v > last {
+			up++
+		} else if v < last {
+			down++
+		}
+		if present(v) {
+			last = v
+		}
+	}
+	return up, down
+}
+
+// words splits a name at punctuation and where lower case turns to upper, and folds its case.
+func words(name string) []string {
+	var spaced strings.Builder
+	last := ' '
+	for _, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			r = ' '
+		} else if unicode.IsLower(last) && unicode.IsUpper(r) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		last = r
+	}
+	return strings.Fields(spaced.String())
+}
+
+// oneOf reports whether word is in a space-separated list.
+func oneOf(word, list string) bool {
+	for w := range strings.FieldsSeq(list) {
+		if w == word {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,181 @@
+package datasets
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Selection is a choice of inputs and response, as indices of columns. An empty X stands for the row number.
+type Selection struct {
+	X []int
+	Y int
+}
+
+// Select resolves the inputs x and the response y as [Table.Find] does, and guesses whichever is empty.
+// An entry of x may be a comma-separated list, unless it is a column's name as a whole.
+//
+// The default response is a column named target, label, class or response, or y when there is no z; failing
+// that, the first measurement of a time series or the last of any other table. The default input of a time
+// series is time. Other tables get the remaining measurements, less any that would cost over a tenth of the rows.
+func (t *Table) Select(x []string, y string) (Selection, error) {
+	inputs, err := t.findAll(x)
+	if err != nil {
+		return Selection{}, err
+	}
+	s := Selection{X: inputs}
+	if y == "" {
+		s.Y, err = t.defaultResponse(inputs)
+	} else {
+		s.Y, err = t.Find(y)
+	}
+	if err != nil {
+		return Selection{}, err
+	}
+	if len(s.X) == 0 {
+		s.X = t.defaultInputs(s.Y)
+	}
+	if err := t.check(s); err != nil {
+		return Selection{}, err
+	}
+	return s, nil
+}
+
+// Measurements returns the numeric columns that are worth modelling: not those that are nearly all one value,
+// mostly empty, row counters, identifiers or calendar parts.
+func (t *Table) Measurements() []int {
+	return t.where(func(c *Column) bool { return c.Err == nil && c.isMeasurement() })
+}
+
+// findAll resolves lists of columns, dropping repeats.
+func (t *Table) findAll(lists []string) ([]int, error) {
+	var found []int
+	for _, list := range lists {
+		refs := []string{list}
+		if len(t.named(list)) == 0 {
+			refs = strings.Split(list, ",")
+		}
+		for _, ref := range refs {
+			if strings.TrimSpace(ref) == "" {
+				continue
+			}
+			i, err := t.Find(ref)
+			if err != nil {
+				return nil, err
+			}
+			if !slices.Contains(found, i) {
+				found = append(found, i)
+			}
+		}
+	}
+	return found, nil
+}
+
+func (t *Table) check(s Selection) error {
+	if slices.Contains(s.X, s.Y) {
+		return fmt.Errorf("column %q is both the response and an input: take it out of -x", t.Columns[s.Y].Name)
+	}
+	for _, i := range append([]int{s.Y}, s.X...) {
+		c := &t.Columns[i]
+		if c.Err != nil {
+			return c.Err
+		}
+		if !slices.ContainsFunc(c.Values, present) {
+			return fmt.Errorf("column %q is empty: choose another with -x or -y", c.Name)
+		}
+	}
+	return nil
+}
+
+func (t *Table) defaultResponse(inputs []int) (int, error) {
+	if t.opening != nil && !slices.Contains(inputs, t.opening.Y) {
+		return t.opening.Y, nil
+	}
+	free := func(keep func(*Column) bool) []int { return without(t.where(keep), inputs...) }
+	for _, name := range t.responseNames() {
+		if found := free(func(c *Column) bool { return strings.EqualFold(c.Name, name) && c.canRespond() }); len(found) > 0 {
+			return found[0], nil
+		}
+	}
+	found := free((*Column).isMeasurement)
+	if len(found) > 0 && t.timeAxis() >= 0 {
+		return found[0], nil
+	}
+	if len(found) == 0 {
+		found = free((*Column).isNumeric)
+	}
+	switch {
+	case len(found) > 0:
+		return found[len(found)-1], nil
+	case len(t.where((*Column).isNumeric)) > 0:
+		return 0, errors.New("no numeric column is left for the response: name one with -y, and leave it out of -x")
+	}
+	return 0, fmt.Errorf("no numeric column among %s: if there should be one, check --delimiter, --decimal and --skip",
+		t.list(t.where(func(*Column) bool { return true })))
+}
+
+// responseNames lists the names that mark a response, the strongest first.
+func (t *Table) responseNames() []string {
+	names := []string{"target", "label", "class", "response"}
+	if len(t.named("z")) == 0 {
+		names = append(names, "y")
+	}
+	return names
+}
+
+func (t *Table) defaultInputs(y int) []int {
+	if t.opening != nil {
+		if x := without(t.opening.X, y); len(x) > 0 {
+			return x
+		}
+	}
+	if axis := t.timeAxis(); axis >= 0 && axis != y {
+		return []int{axis}
+	}
+	if x := t.affordable(without(t.where((*Column).isMeasurement), y), y); len(x) > 0 {
+		return x
+	}
+	// A column such as "step" or an unsorted date says more than the row number would.
+	if x := t.affordable(without(t.where((*Column).isAxis), y), y); len(x) > 0 {
+		return x[:1]
+	}
+	return nil
+}
+
+// affordable returns those candidates that together lose at most a tenth of the rows in which y is present.
+// The ones with the fewest gaps are admitted first.
+func (t *Table) affordable(candidates []int, y int) []int {
+	response := t.Columns[y].reading()
+	lost := make([]bool, len(response))
+	budget := count(response, present) / 10
+	gaps := make(map[int][]int, len(candidates))
+	for _, c := range candidates {
+		for row, v := range t.Columns[c].reading() {
+			if math.IsNaN(v) && present(response[row]) {
+				gaps[c] = append(gaps[c], row)
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b int) int { return len(gaps[a]) - len(gaps[b]) })
+	var kept []int
+	for _, c := range candidates {
+		cost := slices.DeleteFunc(gaps[c], func(row int) bool { return lost[row] })
+		if len(cost) > budget {
+			continue
+		}
+		for _, row := range cost {
+			lost[row] = true
+		}
+		budget -= len(cost)
+		kept = append(kept, c)
+	}
+	slices.Sort(kept)
+	return kept
+}
+
+// without returns a copy of columns that lacks those in drop.
+func without(columns []int, drop ...int) []int {
+	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return slices.Contains(drop, c) })
+}

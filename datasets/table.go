@@ -1,0 +1,159 @@
+// Package datasets reads tables as people have them, and holds the built-in data.
+//
+// [Read] recognizes a file by its content and [Builtin] makes a named set. Both give a [Table], whose
+// [Table.Select] chooses the inputs and the response. Whatever was guessed or dropped is said in a [Note].
+package datasets
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"sort"
+	"strconv"
+	"strings"
+)
+
+// Kind is what a column's values mean.
+type Kind uint8
+
+// The kinds of column.
+const (
+	Number Kind = iota
+	Time
+	Text
+)
+
+// String returns "number", "time" or "text".
+func (k Kind) String() string { return enumName(k, []string{"number", "time", "text"}) }
+
+// Column is one variable of a table.
+type Column struct {
+	// Name is unique in its table, never empty, and free of control and bidirectional characters.
+	Name string
+	Kind Kind
+	// Values has one entry a row, NaN where it is missing. A Time is in seconds since 1970 UTC, and a Text
+	// is an index into Levels.
+	Values []float64
+	// Levels holds the distinct values of a Text column in order of first appearance, cleaned like Name.
+	Levels []string
+	// Unit comes from a units line or a built-in, and is otherwise empty.
+	Unit string
+	// Notes say what was guessed or dropped in this column.
+	Notes []Note
+	// Err says why the column cannot be used, and names the flag that settles it. Values is then all NaN.
+	Err error
+
+	unnamed bool      // the file gave no name
+	draft   []float64 // with Err, one of the possible readings: enough to tell the column's role
+}
+
+// Note is one short sentence on how the data was read.
+type Note struct {
+	Warning bool // the result may be wrong unless the user acts
+	Text    string
+}
+
+// Table is a set of columns of equal length. Its methods only read it, so they may run concurrently.
+type Table struct {
+	// Columns holds the file's columns in order, then derived ones, such as a merged date.
+	Columns []Column
+	// Format says how the file was read, such as "CSV, semicolons, decimal comma, Windows-1252".
+	Format string
+	// Notes concern the file as a whole. A clean file has none.
+	Notes []Note
+	// Credit names the source of a built-in set.
+	Credit string
+	// Truth is set for synthetic data only.
+	Truth *Truth
+
+	lines   []lineRun
+	opening *Selection // a built-in's own default columns
+}
+
+// Truth is the law that a synthetic set was drawn from.
+type Truth struct {
+	X []string
+	Y string
+	// Func is the regression function of Y, given the values of the columns X in that order.
+	Func func(x []float64) float64
+	// Noise is the standard deviation of Y about Func.
+	Noise float64
+
+	inputs func(r *rand.Rand, x []float64) // draws x from the input law
+}
+
+// lineRun says that rows lie on consecutive lines from this one until the next run.
+type lineRun struct{ Row, Line int }
+
+// Rows returns the number of rows.
+func (t *Table) Rows() int {
+	if len(t.Columns) == 0 {
+		return 0
+	}
+	return len(t.Columns[0].Values)
+}
+
+// Line returns the line of the file on which a row (counted from 0) starts. Where the data has no lines,
+// it returns the record's number, counted from 1.
+func (t *Table) Line(row int) int {
+	i := sort.Search(len(t.lines), func(i int) bool { return t.lines[i].Row > row })
+	if i == 0 {
+		return row + 1
+	}
+	return t.lines[i-1].Line + row - t.lines[i-1].Row
+}
+
+// Find returns the index of the column that ref names: exactly, else loosely in case and spaces, else by
+// position from 1.
+func (t *Table) Find(ref string) (int, error) {
+	switch found := t.named(ref); len(found) {
+	case 0:
+	case 1:
+		return found[0], nil
+	default:
+		return 0, fmt.Errorf("%q could be any of the columns %s: give the exact name", ref, t.list(found))
+	}
+	if n, err := strconv.Atoi(strings.TrimSpace(ref)); err == nil && n >= 1 && n <= len(t.Columns) {
+		return n - 1, nil
+	}
+	return 0, fmt.Errorf("no column %q: the columns are %s", ref, t.list(t.where(func(*Column) bool { return true })))
+}
+
+// named returns the column called exactly name, or else all that match it loosely.
+func (t *Table) named(name string) []int {
+	for i := range t.Columns {
+		if t.Columns[i].Name == name {
+			return []int{i}
+		}
+	}
+	key := loose(name)
+	return t.where(func(c *Column) bool { return loose(c.Name) == key })
+}
+
+// loose folds case and drops spaces and underscores.
+func loose(name string) string {
+	return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), ""))
+}
+
+// where returns the indices of the columns that satisfy keep.
+func (t *Table) where(keep func(*Column) bool) []int {
+	var found []int
+	for i := range t.Columns {
+		if keep(&t.Columns[i]) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// list names columns for a message, leaving out the middle of a long list.
+func (t *Table) list(columns []int) string {
+	const head, tail = 24, 4
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = t.Columns[c].Name
+	}
+	if n := len(names); n > head+tail+2 {
+		return fmt.Sprintf("%s, ... %s (%d in all)", strings.Join(names[:head], ", "), strings.Join(names[n-tail:], ", "), n)
+	}
+	return strings.Join(names, ", ")
+}
