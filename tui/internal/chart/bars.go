@@ -1,0 +1,32 @@
+package chart
+
+import (
+	"math"
+
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+)
+
+// bars draws, in each column, the bar that stands there. Wide bars are kept apart.
+func (p plot) bars(b figure.Bars) {
+	barAt := func(x int) int { return max(int(math.Round(p.X.Value(centre(x, p.W)))), 1) - 1 }
+	apart := p.X.Scale != figure.Log && float64(p.W) >= 2*(p.X.Max-p.X.Min)
+	width := int(float64(p.W) / (p.X.Max - p.X.Min))
+	for x, start := 0, 0; x < p.W; x++ {
+		bar := barAt(x)
+		if x > 0 && bar != barAt(x-1) {
+			start = x
+		}
+		if bar >= len(b.Heights) || apart && x-start >= width-1 {
+			continue
+		}
+		height := p.Y.Position(b.Heights[bar]) * float64(p.H)
+		for floor := 0; float64(floor) < height && floor < p.H; floor++ {
+			if glyph := runes.LowerBlockElementFromFloat64(min(height-float64(floor), 1)); glyph != runes.Null {
+				p.Set(x, p.H-1-floor, glyph, screen.In(b.Role))
+			}
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package chart
+
+import (
+	"image"
+	"math"
+
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+)
+
+// A braille cell is so many dots wide and high.
+const (
+	dotsAcross = 2
+	dotsDown   = 4
+)
+
+// A plot is the area inside a chart's axes.
+type plot struct {
+	screen.Canvas
+	figure.Chart
+}
+
+// dot returns the braille dot that holds a position, counted from the top left.
+func (p plot) dot(at figure.Point) image.Point {
+	return image.Pt(place(at.U, p.W*dotsAcross), p.H*dotsDown-1-place(at.V, p.H*dotsDown))
+}
+
+// cell returns the cell that holds a position.
+func (p plot) cell(at figure.Point) image.Point {
+	return image.Pt(place(at.U, p.W), p.H-1-place(at.V, p.H))
+}
+
+// place returns which of n equal parts of [0, 1] holds a position.
+func place(position float64, n int) int { return min(max(int(position*float64(n)), 0), n-1) }
+
+// centre returns the middle of the i-th of n equal parts of [0, 1].
+func centre(i, n int) float64 { return (float64(i) + 0.5) / float64(n) }
+
+// stamp draws a glyph and keeps the tint behind it.
+func (p plot) stamp(x, y int, glyph rune, style screen.Style) {
+	_, under := p.At(x, y)
+	style.Back = under.Back
+	p.Set(x, y, glyph, style)
+}
+
+// chart draws a heading, the axes and the layers.
+func (r *Renderer) chart(c screen.Canvas, chart figure.Chart) {
+	const frameRows = 3 // heading, axis, labels
+	height := c.H - frameRows
+	if height < 2 || c.W < 12 {
+		return
+	}
+	yTicks := verticalTicks(chart.Y, height)
+	margin := 0
+	for _, tick := range yTicks {
+		margin = max(margin, c.Width(tick.Label))
+	}
+	margin = min(margin, c.W/3)
+
+	area := c.Part(margin+1, 1, c.W-margin-1, height)
+	chart.X = chart.X.Within(area.W)
+	p := plot{area, chart}
+	r.plots = append(r.plots, placed{chart, area.Bounds()})
+
+	p.verticalAxis(c.Part(0, 1, margin+1, height), yTicks)
+	p.horizontalAxis(c.Part(0, c.H-2, c.W, 2), margin)
+	r.layers(p)
+	r.heading(c.Row(0), p)
+}
+
+// layers draws in order, except that a few points go on top: a cell has room
+// for one glyph, and a line can better spare it.
+func (r *Renderer) layers(p plot) {
+	var last []func()
+	for _, layer := range p.Layers {
+		switch layer := layer.(type) {
+		case figure.Heat:
+			p.heat(layer)
+		case figure.Contour:
+			p.contour(layer)
+		case figure.Band:
+			p.band(layer)
+		case figure.Bars:
+			p.bars(layer)
+		case figure.Cursor:
+			p.cursor(layer)
+		case figure.Line:
+			p.line(layer)
+		case figure.Mark:
+			last = append(last, func() { p.mark(layer) })
+		case figure.Points:
+			if cloud := r.cloud(p, layer); cloud.sparse {
+				last = append(last, func() { p.bullets(cloud, layer.Role) })
+			} else {
+				p.stipple(cloud, layer.Role)
+			}
+		}
+	}
+	p.smoothBands()
+	for _, draw := range last {
+		draw()
+	}
+}
+
+func (p plot) cursor(c figure.Cursor) {
+	at := p.X.Position(c.X)
+	if math.IsNaN(at) {
+		return
+	}
+	for y := range p.H {
+		p.stamp(place(at, p.W), y, runes.LineVertical, screen.In(c.Role))
+	}
+}
+
+func (p plot) mark(m figure.Mark) {
+	if at := p.Locate(m.X, m.Y); at.Inside() {
+		cell := p.cell(at)
+		p.stamp(cell.X, cell.Y, m.Glyph, p.visibleAt(cell.X, cell.Y, screen.Strong(m.Role)))
+	}
+}

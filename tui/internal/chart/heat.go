@@ -1,0 +1,74 @@
+package chart
+
+import (
+	"image"
+	"math"
+
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+)
+
+// heat paints two values in each cell, one above the other.
+func (p plot) heat(h figure.Heat) {
+	for y := range p.H {
+		for x := range p.W {
+			u, floor := centre(x, p.W), 2*(p.H-1-y)
+			lower := h.Shade(h.Field.At(u, centre(floor, 2*p.H)))
+			upper := h.Shade(h.Field.At(u, centre(floor+1, 2*p.H)))
+			if !math.IsNaN(lower + upper) {
+				paint(p.Canvas, x, y, h.Ramp, lower, upper)
+			}
+		}
+	}
+}
+
+// paint colours the two halves of a cell. Without tints it shades the cell by weight of ink.
+func paint(c screen.Canvas, x, y int, ramp figure.Ramp, lower, upper float64) {
+	mean := (lower + upper) / 2
+	switch {
+	case !c.Tints() && ramp == figure.Classes:
+		c.Set(x, y, []rune(" ·")[place(mean, 2)], screen.In(figure.Faint))
+	case !c.Tints() && c.ASCII:
+		c.Set(x, y, []rune(" .:-=+%#")[place(mean, 8)], screen.In(figure.Muted))
+	case !c.Tints():
+		c.Set(x, y, []rune(" ·░▒▓█")[place(mean, 6)], screen.In(figure.Muted))
+	case c.ASCII || screen.Shade(ramp, lower) == screen.Shade(ramp, upper):
+		c.Set(x, y, ' ', screen.Style{Back: screen.Shade(ramp, mean)})
+	default:
+		c.Set(x, y, '▄', screen.Style{Fore: screen.Shade(ramp, lower), Back: screen.Shade(ramp, upper)})
+	}
+}
+
+// visibleAt returns a style that can be seen in a cell: black or white on a
+// heat map of magnitudes, and otherwise the one given.
+func (p plot) visibleAt(x, y int, style screen.Style) screen.Style {
+	switch _, under := p.At(x, y); {
+	case under.Back < screen.Shade(figure.Magnitude, 0) || under.Back > screen.Shade(figure.Magnitude, 1):
+	case under.Back > screen.Shade(figure.Magnitude, 0.55):
+		style.Fore = screen.Black
+	default:
+		style.Fore = screen.White
+	}
+	return style
+}
+
+// contour draws the dots at which the field crosses the level.
+func (p plot) contour(c figure.Contour) {
+	width, height := p.W*dotsAcross, p.H*dotsDown
+	above, previous := make([]bool, width), make([]bool, width)
+	var dots []image.Point
+	for y := range height {
+		for x := range width {
+			above[x] = c.Field.At(centre(x, width), 1-centre(y, height)) > c.Level
+			if x > 0 && above[x] != above[x-1] || y > 0 && above[x] != previous[x] {
+				dots = append(dots, image.Pt(x, y))
+			}
+		}
+		above, previous = previous, above
+	}
+	stroke := figure.Thin
+	if p.ASCII {
+		stroke = figure.Thick // the dots are in no order, so they have no slope to draw
+	}
+	p.stroke(dots, stroke, c.Role)
+}

@@ -1,0 +1,88 @@
+package chart
+
+import (
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+	"regpath/tui/internal/text"
+)
+
+// heading draws a chart's title, and after it as much of the legend as fits.
+func (r *Renderer) heading(c screen.Canvas, p plot) {
+	x := c.Text(0, 0, p.Title, screen.Strong(figure.Plain)) + 1
+	for _, layer := range p.Layers {
+		if heat, ok := layer.(figure.Heat); ok && heat.Label != "" {
+			x = colourBar(c, x, heat)
+			continue
+		}
+		key := layer.Legend()
+		sample, style := r.sample(p, layer)
+		if key.Label == "" || x+2+c.Width(sample+" "+key.Label) > c.W {
+			continue
+		}
+		x = c.Text(x+2, 0, sample, style)
+		x = c.Text(x+1, 0, key.Label, screen.In(figure.Muted))
+	}
+}
+
+// sample returns how a layer appears in the legend.
+func (r *Renderer) sample(p plot, layer figure.Layer) (string, screen.Style) {
+	style := screen.In(layer.Legend().Role)
+	switch layer := layer.(type) {
+	case figure.Points:
+		if r.cloud(p, layer).sparse {
+			return string(bullet(layer.Role)), style
+		}
+		return p.either("⠢⠂", ".:"), style
+	case figure.Line:
+		return p.strokeSample(layer.Stroke), style
+	case figure.Contour:
+		return p.strokeSample(figure.Thin), style
+	case figure.Band:
+		if p.Tints() {
+			return "  ", screen.Style{Back: style.Fore}
+		}
+		return "░░", screen.In(figure.Faint)
+	case figure.Cursor:
+		return "│", style
+	case figure.Mark:
+		return string(layer.Glyph), style
+	default:
+		return "▇", style
+	}
+}
+
+func (p plot) strokeSample(stroke figure.Stroke) string {
+	switch stroke {
+	case figure.Thick:
+		return p.either("⠶⠶", "**")
+	case figure.Dashed:
+		return p.either("⠒ ⠒", "- -")
+	case figure.Dotted:
+		return p.either("⠂⠂⠂", "...")
+	default:
+		return p.either("⠒⠒", "--")
+	}
+}
+
+// either chooses between a braille sample and a seven-bit one.
+func (p plot) either(braille, ascii string) string {
+	if p.ASCII {
+		return ascii
+	}
+	return braille
+}
+
+// colourBar draws a heat map's ramp between its end values, if it fits.
+func colourBar(c screen.Canvas, x int, heat figure.Heat) int {
+	const length = 10
+	low, high := heat.Label+" "+text.Short(heat.Low)+" ", " "+text.Short(heat.High)
+	if x+2+c.Width(low+high)+length > c.W {
+		return x
+	}
+	x = c.Text(x+2, 0, low, screen.In(figure.Muted))
+	for i := range length {
+		shade := float64(i) / (length - 1)
+		paint(c, x+i, 0, heat.Ramp, shade, shade)
+	}
+	return c.Text(x+length, 0, high, screen.In(figure.Muted))
+}

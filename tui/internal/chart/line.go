@@ -1,0 +1,103 @@
+package chart
+
+import (
+	"image"
+
+	"github.com/NimbleMarkets/ntcharts/canvas/graph"
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+)
+
+func (p plot) line(l figure.Line) {
+	var dots []image.Point
+	for _, run := range p.Trace(l) {
+		for i := 1; i < len(run); i++ {
+			dots = appendSegment(dots, p.dot(run[i-1]), p.dot(run[i]))
+		}
+	}
+	p.stroke(dots, l.Stroke, l.Role)
+}
+
+// appendSegment appends the dots from a to b in that order, each once.
+func appendSegment(dots []image.Point, a, b image.Point) []image.Point {
+	segment := graph.GetLinePoints(a, b)
+	for i, dot := range segment {
+		if segment[0] != a {
+			dot = segment[len(segment)-1-i]
+		}
+		if len(dots) == 0 || dots[len(dots)-1] != dot {
+			dots = append(dots, dot)
+		}
+	}
+	return dots
+}
+
+// stroke draws a chain of dots.
+func (p plot) stroke(dots []image.Point, stroke figure.Stroke, role figure.Role) {
+	if p.ASCII {
+		p.strokeASCII(dots, stroke, role)
+		return
+	}
+	grid := graph.NewBrailleGrid(p.W, p.H, 0, 1, 0, 1)
+	for i, dot := range dots {
+		if !inked(stroke, i) {
+			continue
+		}
+		grid.Set(dot)
+		if stroke == figure.Thick {
+			grid.Set(dot.Add(image.Pt(0, 1)))
+		}
+	}
+	for y, row := range grid.BraillePatterns() {
+		for x, glyph := range row {
+			if glyph != runes.BrailleBlockOffset {
+				p.stamp(x, y, glyph, p.visibleAt(x, y, screen.In(role)))
+			}
+		}
+	}
+}
+
+// inked reports whether a stroke leaves a mark at its i-th dot.
+func inked(stroke figure.Stroke, i int) bool {
+	switch stroke {
+	case figure.Dashed:
+		return i%7 < 4
+	case figure.Dotted:
+		return i%2 == 0
+	default:
+		return true
+	}
+}
+
+// strokeASCII draws a glyph for each cell that the chain passes through.
+func (p plot) strokeASCII(dots []image.Point, stroke figure.Stroke, role figure.Role) {
+	cellOf := func(dot image.Point) image.Point { return image.Pt(dot.X/dotsAcross, dot.Y/dotsDown) }
+	for count := 0; len(dots) > 0; count++ {
+		cell, stay := cellOf(dots[0]), 1
+		for stay < len(dots) && cellOf(dots[stay]) == cell {
+			stay++
+		}
+		if stroke != figure.Dashed || count%3 < 2 {
+			p.stamp(cell.X, cell.Y, asciiStroke(stroke, dots[0], dots[stay-1]), screen.In(role))
+		}
+		dots = dots[stay:]
+	}
+}
+
+// asciiStroke returns the glyph most like a line's passage through one cell.
+func asciiStroke(stroke figure.Stroke, enter, leave image.Point) rune {
+	switch drop := leave.Y - enter.Y; {
+	case stroke == figure.Thick:
+		return '*'
+	case stroke == figure.Dotted:
+		return '.'
+	case drop > 1:
+		return '\\'
+	case drop < -1:
+		return '/'
+	default:
+		return [dotsDown]rune{'\'', '-', '-', '_'}[enter.Y%dotsDown]
+	}
+}

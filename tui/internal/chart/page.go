@@ -1,0 +1,71 @@
+// Package chart draws figures in terminal cells. It owns scales, clipping and
+// layout, and leaves braille and block glyphs to ntcharts.
+package chart
+
+import (
+	"image"
+
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+)
+
+// A Renderer draws pages. It remembers the large scatters of the last page,
+// so that redrawing costs nothing in the number of rows.
+// The zero Renderer is ready; it is not safe for concurrent use.
+type Renderer struct {
+	clouds, earlier map[cloudKey]cloud
+	plots           []placed
+}
+
+// placed is a chart and the cells that its plot took.
+type placed struct {
+	chart figure.Chart
+	area  image.Rectangle
+}
+
+// The least room, in cells, in which a part is worth drawing.
+const (
+	leastPanelWidth  = 30
+	leastMainHeight  = 11
+	leastStripHeight = 6
+	leastWithReadout = 72
+	gutter           = 2
+)
+
+// Page draws a page over the whole canvas, leaving out panels that do not fit.
+func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
+	r.clouds, r.earlier, r.plots = map[cloudKey]cloud{}, r.clouds, nil
+
+	if len(page.Readout) > 0 && c.W < leastWithReadout && c.H > 4 {
+		readoutLine(c.Row(c.H-1), page.Readout)
+		c, page.Readout = c.Part(0, 0, c.W, c.H-1), nil
+	}
+	main := c
+	if len(page.Strip) > 0 && c.H >= leastMainHeight+leastStripHeight {
+		height := min(max(c.H*31/100+1, leastStripHeight), c.H-leastMainHeight, 16)
+		air := min(c.H/28, 1)
+		r.row(c.Part(0, c.H-height, c.W, height), page.Strip)
+		main = c.Part(0, 0, c.W, c.H-height-air)
+	}
+	if len(page.Readout) > 0 && c.W >= leastWithReadout {
+		width := min(max(c.W/5, 22), 28)
+		readout(main.Part(main.W-width, 0, width, main.H), page.Readout)
+		main = main.Part(0, 0, main.W-width-gutter, main.H)
+	}
+	r.row(main, page.Main)
+}
+
+// row draws panels side by side.
+func (r *Renderer) row(c screen.Canvas, panels []figure.Panel) {
+	count := min(len(panels), max((c.W+gutter)/(leastPanelWidth+gutter), 1))
+	for i, panel := range panels[:count] {
+		left, right := i*(c.W+gutter)/count, (i+1)*(c.W+gutter)/count-gutter
+		part := c.Part(left, 0, right-left, c.H)
+		switch panel := panel.(type) {
+		case figure.Chart:
+			r.chart(part, panel)
+		case figure.Table:
+			table(part, panel)
+		}
+	}
+}

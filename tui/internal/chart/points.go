@@ -1,0 +1,143 @@
+package chart
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/NimbleMarkets/ntcharts/canvas/graph"
+
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+)
+
+// A cloud is a scatter reduced to cells.
+type cloud struct {
+	// sparse is whether the points are few enough to take a cell each.
+	sparse bool
+	specks []speck
+}
+
+// A speck is a cell with points in it.
+type speck struct {
+	at      image.Point
+	braille rune
+	density float64 // from 0 to 1
+}
+
+// cloudKey identifies a scatter by its storage, which is never written to.
+type cloudKey struct {
+	x, y   *float64
+	count  int
+	size   image.Point
+	ranges [4]float64
+}
+
+func (r *Renderer) cloud(p plot, points figure.Points) cloud {
+	if len(points.X) == 0 {
+		return cloud{sparse: true}
+	}
+	key := cloudKey{
+		&points.X[0], &points.Y[0], len(points.X),
+		image.Pt(p.W, p.H), [4]float64{p.X.Min, p.X.Max, p.Y.Min, p.Y.Max},
+	}
+	found, ok := r.clouds[key]
+	if !ok {
+		if found, ok = r.earlier[key]; !ok {
+			found = p.gather(points)
+		}
+		r.clouds[key] = found
+	}
+	return found
+}
+
+// A tally counts the points on each dot of one cell.
+type tally struct {
+	dots  [dotsAcross * dotsDown]int32
+	total int
+}
+
+// gather counts the points in each cell. Where they are dense enough to blot
+// the chart, a cell keeps only its busiest dots, in proportion to its density.
+func (p plot) gather(points figure.Points) cloud {
+	tallies := make([]tally, p.W*p.H)
+	shown, busiest := 0, 0
+	for i, x := range points.X {
+		if at := p.Locate(x, points.Y[i]); at.Inside() {
+			dot := p.dot(at)
+			t := &tallies[dot.Y/dotsDown*p.W+dot.X/dotsAcross]
+			t.dots[dot.Y%dotsDown*dotsAcross+dot.X%dotsAcross]++
+			t.total++
+			shown, busiest = shown+1, max(busiest, t.total)
+		}
+	}
+
+	result := cloud{sparse: shown <= min(p.W*p.H/9, 2*p.W)}
+	grid := graph.NewBrailleGrid(p.W, p.H, 0, 1, 0, 1)
+	for i, t := range tallies {
+		if t.total == 0 {
+			continue
+		}
+		cell := image.Pt(i%p.W, i/p.W)
+		density, keep := 0.7, len(t.dots)
+		if busiest > len(t.dots) {
+			density = math.Sqrt(float64(t.total) / float64(busiest))
+			keep = int(math.Ceil(density * float64(len(t.dots))))
+		}
+		for _, dot := range t.busiest(keep) {
+			grid.Set(image.Pt(cell.X*dotsAcross+dot%dotsAcross, cell.Y*dotsDown+dot/dotsAcross))
+		}
+		result.specks = append(result.specks, speck{at: cell, density: density})
+	}
+	patterns := grid.BraillePatterns()
+	for i, s := range result.specks {
+		result.specks[i].braille = patterns[s.at.Y][s.at.X]
+	}
+	return result
+}
+
+// busiest returns up to n of the dots that hold points.
+func (t tally) busiest(n int) []int {
+	dots := make([]int, 0, len(t.dots))
+	for dot, count := range t.dots {
+		if count > 0 {
+			dots = append(dots, dot)
+		}
+	}
+	slices.SortStableFunc(dots, func(a, b int) int { return cmp.Compare(t.dots[b], t.dots[a]) })
+	return dots[:min(n, len(dots))]
+}
+
+// bullet returns the glyph for a lone point.
+func bullet(role figure.Role) rune {
+	if role == figure.SecondClass {
+		return '×'
+	}
+	return '•'
+}
+
+func (p plot) bullets(c cloud, role figure.Role) {
+	for _, s := range c.specks {
+		p.stamp(s.at.X, s.at.Y, bullet(role), p.visibleAt(s.at.X, s.at.Y, screen.In(role)))
+	}
+}
+
+func (p plot) stipple(c cloud, role figure.Role) {
+	for _, s := range c.specks {
+		glyph, style := s.braille, screen.In(role)
+		if role == figure.Data {
+			// A few shades are enough, and keep runs of one colour long.
+			style.Fore = screen.Shade(figure.Density, math.Round(3*s.density)/3)
+		}
+		switch {
+		case role == figure.FirstClass || role == figure.SecondClass:
+			glyph = bullet(role)
+		case p.ASCII && s.density > 0.75:
+			glyph = 'o'
+		case p.ASCII:
+			glyph = '.'
+		}
+		p.stamp(s.at.X, s.at.Y, glyph, p.visibleAt(s.at.X, s.at.Y, style))
+	}
+}

@@ -1,0 +1,69 @@
+package chart
+
+import (
+	"math"
+
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+)
+
+// readout draws readings in a column, as many as fit. If all fit with room to
+// spare, blank lines set the labelled ones apart.
+func readout(c screen.Canvas, readings []figure.Reading) {
+	indent, lines := 0, 0
+	for _, reading := range readings {
+		indent = max(indent, c.Width(reading.Label)+2)
+		lines++
+		if reading.Label != "" {
+			lines++
+		}
+		if reading.Slider != nil {
+			lines += 2
+		}
+	}
+	y := 0
+	for i, reading := range readings {
+		if i > 0 && reading.Label != "" && lines <= c.H {
+			y++
+		}
+		c.Text(0, y, reading.Label, screen.In(figure.Muted))
+		x := c.Text(indent, y, reading.Value, screen.Strong(reading.Role))
+		if reading.Value != "" {
+			x++
+		}
+		c.Text(x, y, reading.Remark, screen.In(figure.Muted))
+		y++
+		if reading.Slider != nil {
+			slider(c.Part(0, y, c.W, 2), *reading.Slider)
+			y += 2
+		}
+	}
+}
+
+func slider(c screen.Canvas, s figure.Slider) {
+	faint := screen.In(figure.Faint)
+	knob := place(s.At, c.W)
+	c.Row(0).Fill('─', faint)
+	c.Part(0, 0, knob, 1).Fill('━', screen.In(figure.Fit))
+	if !math.IsNaN(s.Best) {
+		c.Set(place(s.Best, c.W), 0, '▲', screen.In(figure.Score))
+	}
+	c.Set(knob, 0, '●', screen.Strong(figure.Fit))
+	c.Text(0, 1, s.Low, faint)
+	c.TextRight(c.W, 1, s.High, faint)
+}
+
+// readoutLine draws on one line the labelled readings that fit.
+func readoutLine(c screen.Canvas, readings []figure.Reading) {
+	x := 0
+	for _, reading := range readings {
+		if reading.Label == "" {
+			continue
+		}
+		if x+c.Width(reading.Label+" "+reading.Value) > c.W {
+			return
+		}
+		x = c.Text(x, 0, reading.Label, screen.In(figure.Muted)) + 1
+		x = c.Text(x, 0, reading.Value, screen.Strong(reading.Role)) + 2
+	}
+}

@@ -1,0 +1,64 @@
+package chart
+
+import (
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+)
+
+// table draws a title, a header and the rows around the selected one.
+// Columns that do not fit are left off the right.
+func table(c screen.Canvas, t figure.Table) {
+	c.Text(0, 0, t.Title, screen.Strong(figure.Plain))
+	room := max(c.H-2, 0)
+	first := min(max(t.Selected-1-room/2, 0), max(len(t.Rows)-room, 0))
+	rows := t.Rows[first:min(first+room, len(t.Rows))]
+
+	x := 0
+	if t.Selected > 0 {
+		c.Set(0, 2+t.Selected-1-first, '›', screen.Strong(figure.Fit))
+		x = 2
+	}
+	for i, column := range t.Columns {
+		width := columnWidth(c, t, i)
+		if i > 0 && x+width > c.W && (column.Numeric || c.W-x < 8) {
+			break
+		}
+		part := c.Part(x, 1, width, c.H-1)
+		tableCell(part.Row(0), column, figure.Cell{Text: column.Name, Role: figure.Muted}, false)
+		for y, row := range rows {
+			tableCell(part.Row(1+y), column, row[i], first+y+1 == t.Selected)
+		}
+		x += width + gutter
+	}
+	if hidden := len(t.Rows) - first - len(rows); hidden > 0 && t.Selected > 0 {
+		c.Set(0, c.H-1, '▼', screen.In(figure.Faint))
+	}
+}
+
+// columnWidth is that of the widest cell, in or out of sight, so that scrolling moves nothing sideways.
+func columnWidth(c screen.Canvas, t figure.Table, i int) int {
+	width := c.Width(t.Columns[i].Name)
+	for _, row := range t.Rows {
+		width = max(width, c.Width(row[i].Text), len(row[i].Bars))
+	}
+	if i == len(t.Columns)-1 {
+		return width
+	}
+	return min(width, max(c.W/4, 12))
+}
+
+func tableCell(c screen.Canvas, column figure.Column, cell figure.Cell, selected bool) {
+	style := screen.Style{Fore: screen.Of(cell.Role), Bold: selected}
+	for x, height := range cell.Bars {
+		if height > 0 {
+			c.Set(x, 0, runes.LowerBlockElementFromFloat64(max(height*7/8, 1.0/8)), style)
+		}
+	}
+	if column.Numeric {
+		c.TextRight(c.W, 0, cell.Text, style)
+	} else {
+		c.Text(0, 0, cell.Text, style)
+	}
+}

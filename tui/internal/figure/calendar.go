@@ -1,0 +1,84 @@
+package figure
+
+import (
+	"math"
+	"strconv"
+	"time"
+)
+
+const (
+	minute = 60
+	hour   = 60 * minute
+	day    = 24 * hour
+)
+
+// timeTicks labels round moments of the calendar in UTC. Where the labels
+// alone would leave the date open, the first one completes it.
+func timeTicks(a Axis, limit int) []Tick {
+	const latest = 1e4 * 366 * day
+	if a.Max-a.Min < 2 || math.Abs(a.Min) > latest || math.Abs(a.Max) > latest {
+		return linearTicks(a, limit, 0)
+	}
+	for _, step := range [...]float64{
+		1, 2, 5, 15, 30, minute, 2 * minute, 5 * minute, 15 * minute, 30 * minute,
+		hour, 3 * hour, 6 * hour, 12 * hour, day, 2 * day, 7 * day, 14 * day,
+	} {
+		if first, count := multiples(a.Min, a.Max, step); count <= limit {
+			return clockTicks(first*step, step, count)
+		}
+	}
+	from, to := monthOf(a.Min-1)+1, monthOf(a.Max)
+	for _, step := range [...]float64{1, 2, 3, 6} {
+		if first, count := multiples(from, to, step); count <= limit {
+			return monthTicks(int(first*step), int(step), count)
+		}
+	}
+	for years := range roundSteps(1) {
+		if first, count := multiples(from, to, 12*years); count <= limit {
+			return monthTicks(int(first*12*years), int(12*years), count)
+		}
+	}
+	return nil
+}
+
+// monthOf counts the months from the start of year 0 to a moment.
+func monthOf(seconds float64) float64 {
+	year, month, _ := time.Unix(int64(math.Ceil(seconds)), 0).UTC().Date()
+	return float64(12*year + int(month) - 1)
+}
+
+func clockTicks(first, step float64, count int) []Tick {
+	ticks := make([]Tick, count)
+	for i := range ticks {
+		at := first + float64(i)*step
+		layout := "15:04"
+		switch {
+		case step >= day && i == 0:
+			layout = "Jan 2 2006"
+		case math.Mod(at, day) == 0:
+			layout = "Jan 2"
+		case step < minute:
+			layout = "15:04:05"
+		case i == 0:
+			layout = "Jan 2 15:04"
+		}
+		ticks[i] = Tick{at, time.Unix(int64(at), 0).UTC().Format(layout)}
+	}
+	return ticks
+}
+
+func monthTicks(first, step, count int) []Tick {
+	ticks := make([]Tick, count)
+	for i := range ticks {
+		at := time.Date(0, time.Month(first+i*step+1), 1, 0, 0, 0, 0, time.UTC)
+		label := at.Format("Jan")
+		switch {
+		case at.Month() == time.January:
+			label = strconv.Itoa(at.Year())
+		case i == 0:
+			label = at.Format("Jan 2006")
+		}
+		ticks[i] = Tick{float64(at.Unix()), label}
+	}
+	return ticks
+}

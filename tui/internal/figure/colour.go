@@ -1,0 +1,97 @@
+package figure
+
+import (
+	"github.com/lucasb-eyer/go-colorful"
+)
+
+// A Role says what an element means. Renderers take its colour from that.
+type Role uint8
+
+// The roles.
+const (
+	Plain Role = iota
+	Muted
+	Faint
+	Data
+	Fit
+	Spread
+	Truth
+	Pinned
+	Score
+	Warning
+	FirstClass
+	SecondClass
+	// Roles is the number of roles.
+	Roles
+)
+
+// A Colour is one hue at three depths: 24-bit, and the numbers of its
+// stand-ins among a terminal's 256 and 16 colours.
+type Colour struct {
+	RGB           uint32
+	Of256, Of16 uint8
+}
+
+// Colour returns the role's colour on a dark or a light ground. The hues keep
+// apart under the common kinds of colour blindness.
+func (r Role) Colour(dark bool) Colour {
+	pair := [Roles]struct{ dark, light Colour }{
+		Plain:       {Colour{0xe4e7ec, 254, 15}, Colour{0x1f242c, 235, 0}},
+		Muted:       {Colour{0x929bab, 246, 7}, Colour{0x626b7a, 242, 8}},
+		Faint:       {Colour{0x525b6b, 240, 8}, Colour{0xaab1bd, 249, 7}},
+		Data:        {Colour{0xc3c9d4, 251, 7}, Colour{0x4b5361, 240, 8}},
+		Fit:         {Colour{0x4cc2ff, 75, 14}, Colour{0x0067c0, 26, 4}},
+		Spread:      {Colour{0x1c3549, 236, 4}, Colour{0xd7e8f8, 189, 6}},
+		Truth:       {Colour{0x6fdca4, 79, 10}, Colour{0x00875f, 29, 2}},
+		Pinned:      {Colour{0xf08fd0, 212, 13}, Colour{0xb83f8f, 162, 5}},
+		Score:       {Colour{0xffb84d, 215, 11}, Colour{0xc26400, 166, 3}},
+		Warning:     {Colour{0xff8a65, 209, 9}, Colour{0xc2370f, 160, 1}},
+		FirstClass:  {Colour{0x7fd1ff, 117, 14}, Colour{0x0067c0, 26, 4}},
+		SecondClass: {Colour{0xffb84d, 215, 11}, Colour{0xc26400, 166, 3}},
+	}[r]
+	if dark {
+		return pair.dark
+	}
+	return pair.light
+}
+
+// Full returns the colour at full depth.
+func (c Colour) Full() colorful.Color { return rgb(c.RGB) }
+
+// A Ramp is a range of colours for a quantity.
+type Ramp uint8
+
+// The ramps.
+const (
+	// Magnitude runs from dark to bright, like viridis.
+	Magnitude Ramp = iota
+	// Classes runs from a tint of the first class to a tint of the second.
+	Classes
+	// Density runs from near the ground to the colour of data.
+	Density
+	// Ramps is the number of ramps.
+	Ramps
+)
+
+// At returns the ramp's colour at a shade between 0 and 1.
+func (r Ramp) At(shade float64, dark bool) colorful.Color {
+	var stops []uint32
+	switch {
+	case r == Magnitude:
+		stops = []uint32{0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725}
+	case r == Classes && dark:
+		stops = []uint32{0x143d5c, 0x20232a, 0x573a12}
+	case r == Classes:
+		stops = []uint32{0xbcdcf7, 0xf7f7f7, 0xfbd9ab}
+	case dark:
+		stops = []uint32{0x6b7485, 0xc3c9d4}
+	default:
+		stops = []uint32{0x9ba3b0, 0x4b5361}
+	}
+	i, part := split(shade, len(stops))
+	return rgb(stops[i]).BlendLab(rgb(stops[i+1]), part).Clamped()
+}
+
+func rgb(hex uint32) colorful.Color {
+	return colorful.Color{R: float64(hex>>16) / 255, G: float64(hex>>8&0xff) / 255, B: float64(hex&0xff) / 255}
+}

@@ -1,0 +1,65 @@
+// Package figure describes what a view shows without saying how to draw it.
+// One renderer turns a description into terminal cells and another into
+// vector graphics, so the screen and an export cannot disagree.
+//
+// Slices in a description are shared with its maker and are only read.
+package figure
+
+// A Page is everything that one view shows.
+type Page struct {
+	// Main holds the panels that get most of the room, side by side.
+	// Strip holds the smaller ones below them. A renderer that is short of
+	// room drops panels from the end of each.
+	Main, Strip []Panel
+	// Readout holds the current figures, most important first.
+	Readout []Reading
+}
+
+// A Panel is a [Chart] or a [Table].
+type Panel interface{ panel() }
+
+// A Chart is a set of layers over a pair of axes. Later layers lie on top.
+type Chart struct {
+	Title  string
+	X, Y   Axis
+	Layers []Layer
+}
+
+// A Table is text in columns.
+type Table struct {
+	Title   string
+	Columns []Column
+	Rows    [][]Cell
+	// Selected is the row to mark and keep in sight, counted from 1, or 0.
+	Selected int
+}
+
+func (Chart) panel() {}
+func (Table) panel() {}
+
+// A Column heads one column of a [Table].
+type Column struct {
+	Name    string
+	Numeric bool // aligned to the right
+}
+
+// A Cell holds text or, if Bars is set, a tiny bar chart with heights in [0, 1].
+type Cell struct {
+	Text string
+	Role Role
+	Bars []float64
+}
+
+// A Reading is one line of the readout. With no Label it continues the line above.
+type Reading struct {
+	Label, Value, Remark string
+	Role                 Role
+	// Slider, if set, is drawn under the line.
+	Slider *Slider
+}
+
+// A Slider shows where a dial stands. Positions run from 0 to 1.
+type Slider struct {
+	At, Best  float64
+	Low, High string
+}

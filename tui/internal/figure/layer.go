@@ -1,0 +1,117 @@
+package figure
+
+import "math"
+
+// A Layer is one series of a [Chart]. Values that are not finite, or that lie
+// outside the axes, are allowed everywhere: renderers clip.
+type Layer interface {
+	// Legend returns the layer's label, empty if it has none, and its role.
+	Legend() Key
+}
+
+// A Key names a layer in the legend and gives it its colour.
+type Key struct {
+	Label string
+	Role  Role
+}
+
+// Legend implements [Layer].
+func (k Key) Legend() Key { return k }
+
+// Points is a scatter. A crowded one is drawn as a density.
+type Points struct {
+	Key
+	X, Y []float64
+}
+
+// A Line joins its points in order and breaks where one is NaN.
+type Line struct {
+	Key
+	X, Y   []float64
+	Stroke Stroke
+}
+
+// A Stroke tells lines apart without the help of colour.
+type Stroke uint8
+
+// The strokes.
+const (
+	Thin Stroke = iota
+	Thick
+	Dashed
+	Dotted
+)
+
+// A Band fills the space between two curves. X must rise.
+type Band struct {
+	Key
+	X, Low, High []float64
+}
+
+// Bars stand at x = 1, 2, 3, … and rise from the foot of the chart.
+type Bars struct {
+	Key
+	Heights []float64
+}
+
+// A Cursor is a vertical rule behind the other layers.
+type Cursor struct {
+	Key
+	X float64
+}
+
+// A Mark singles out one point.
+type Mark struct {
+	Key
+	X, Y  float64
+	Glyph rune
+}
+
+// A Heat map colours the whole chart by the values of a field.
+type Heat struct {
+	Key
+	Field     Field
+	Low, High float64 // the values at the ends of the ramp
+	Ramp      Ramp
+}
+
+// A Contour is the curve along which a field equals Level.
+type Contour struct {
+	Key
+	Field Field
+	Level float64
+}
+
+// A Field holds values on an even grid whose corners are those of the chart,
+// row by row from the bottom left. It has at least two rows and columns.
+type Field struct {
+	Columns int
+	Values  []float64
+}
+
+// Rows returns the number of rows in the grid.
+func (f Field) Rows() int { return len(f.Values) / f.Columns }
+
+// At interpolates the field at a position in the unit square.
+func (f Field) At(u, v float64) float64 {
+	i, s := split(u, f.Columns)
+	j, t := split(v, f.Rows())
+	below, above := f.Values[j*f.Columns+i:], f.Values[(j+1)*f.Columns+i:]
+	return (1-t)*((1-s)*below[0]+s*below[1]) + t*((1-s)*above[0]+s*above[1])
+}
+
+// split locates u among n evenly spaced nodes: the node before it, and how far
+// it lies towards the next.
+func split(u float64, n int) (node int, part float64) {
+	at := min(max(u, 0), 1) * float64(n-1)
+	node = min(int(at), n-2)
+	return node, at - float64(node)
+}
+
+// Shade returns the place of a value on the heat map's ramp, or NaN.
+func (h Heat) Shade(value float64) float64 {
+	if h.Low == h.High && !math.IsNaN(value) {
+		return 0.5
+	}
+	return min(max((value-h.Low)/(h.High-h.Low), 0), 1)
+}

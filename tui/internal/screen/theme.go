@@ -1,0 +1,110 @@
+// Package screen is a grid of styled terminal cells. All that the explorer
+// shows passes through it, so a frame cannot wrap, overflow, or carry control
+// characters from a file.
+package screen
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+
+	"regpath/tui/internal/figure"
+)
+
+// An Ink is one of a theme's colours. The zero Ink is the terminal's own.
+type Ink uint8
+
+// shades is the number of inks in each ramp.
+const shades = 32
+
+// Black and White are for marks on a heat map, which is the same on any ground.
+const (
+	Black = Ink(figure.Roles) + iota
+	White
+	firstShade
+)
+
+// Of returns the ink of a role.
+func Of(role figure.Role) Ink { return Ink(role) }
+
+// Shade returns the ink at a place between 0 and 1 on a ramp.
+func Shade(ramp figure.Ramp, shade float64) Ink {
+	return firstShade + Ink(ramp)*shades + Ink(min(max(shade, 0), 1)*(shades-1)+0.5)
+}
+
+// A Style is the look of a cell.
+type Style struct {
+	Fore, Back    Ink
+	Bold, Reverse bool
+}
+
+// In returns the style of text in a role.
+func In(role figure.Role) Style { return Style{Fore: Of(role)} }
+
+// Strong returns the style of bold text in a role.
+func Strong(role figure.Role) Style { return Style{Fore: Of(role), Bold: true} }
+
+// A Theme turns styles into escape codes for one terminal.
+// It is not safe for concurrent use.
+type Theme struct {
+	// Dark is whether the terminal's ground is dark, and ASCII whether
+	// frames keep to seven bits. Either may change between frames.
+	Dark, ASCII bool
+
+	renderer *lipgloss.Renderer
+	codes    map[look]codes
+}
+
+type look struct {
+	Style
+	dark bool
+}
+
+// codes switch a style on and off.
+type codes struct{ on, off string }
+
+// NewTheme returns a theme that writes colours as renderer's terminal takes them.
+func NewTheme(renderer *lipgloss.Renderer) *Theme {
+	return &Theme{renderer: renderer, codes: map[look]codes{}}
+}
+
+// Tints reports whether there are colours enough for soft backgrounds.
+// Without them, areas are shaded with glyphs.
+func (t *Theme) Tints() bool { return t.renderer.ColorProfile() <= termenv.ANSI256 }
+
+// codesFor asks Lip Gloss once for each style: rendering every run of cells
+// through it would take most of a frame's time.
+func (t *Theme) codesFor(s Style) codes {
+	key := look{s, t.Dark}
+	c, ok := t.codes[key]
+	if !ok {
+		style := t.renderer.NewStyle().Foreground(t.colour(s.Fore)).Background(t.colour(s.Back))
+		c.on, c.off, _ = strings.Cut(style.Bold(s.Bold).Reverse(s.Reverse).Render("x"), "x")
+		t.codes[key] = c
+	}
+	return c
+}
+
+func (t *Theme) colour(ink Ink) lipgloss.TerminalColor {
+	switch {
+	case ink == Of(figure.Plain):
+		return lipgloss.NoColor{}
+	case ink == Black:
+		return lipgloss.Color("#000000")
+	case ink == White:
+		return lipgloss.Color("#ffffff")
+	case ink >= firstShade && t.Tints():
+		ramp, step := figure.Ramp((ink-firstShade)/shades), (ink-firstShade)%shades
+		return lipgloss.Color(ramp.At(float64(step)/(shades-1), t.Dark).Hex())
+	case ink >= firstShade:
+		ink = Of(figure.Data)
+	}
+	c := figure.Role(ink).Colour(t.Dark)
+	return lipgloss.CompleteColor{
+		TrueColor: c.Full().Hex(),
+		ANSI256:   strconv.Itoa(int(c.Of256)),
+		ANSI:      strconv.Itoa(int(c.Of16)),
+	}
+}
