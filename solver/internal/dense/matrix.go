@@ -4,6 +4,8 @@
 // Shapes that do not fit are the caller's mistake, and panic.
 package dense
 
+import "regpath/solver/internal/simd"
+
 // Matrix is a row-major matrix: entry (i, j) is Data[i*Stride+j]. Copies of a
 // Matrix share its entries.
 type Matrix struct {
@@ -13,7 +15,7 @@ type Matrix struct {
 
 // New returns a zero matrix whose rows follow each other without gaps.
 func New(rows, cols int) Matrix {
-	return Over(rows, cols, make([]float64, rows*cols))
+	return Over(rows, cols, allocate(rows*cols))
 }
 
 // Over returns the matrix whose rows lie one after another at the start of data.
@@ -54,6 +56,17 @@ func (m Matrix) Clone() Matrix {
 		copy(c.Row(i), m.Row(i))
 	}
 	return c
+}
+
+// scale multiplies m by factor. A factor of 0 clears even a NaN.
+func (m Matrix) scale(factor float64) {
+	for i := range m.Rows {
+		if factor == 0 {
+			clear(m.Row(i))
+		} else {
+			simd.Scale(factor, m.Row(i))
+		}
+	}
 }
 
 // View is a matrix as a factor of a product: as it stands, or transposed.

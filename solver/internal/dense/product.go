@@ -1,60 +1,138 @@
 package dense
 
-import (
-	"context"
+import "regpath/solver/internal/simd"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/gonum"
-
-	"regpath/solver/internal/parallel"
-	"regpath/solver/internal/simd"
+// A product goes block by block. A strip of a, blockDepth long, stays in the
+// first-level cache while it meets a blockDepth×blockCols block of b, which
+// stays in the second. Only blockDepth affects the rounding.
+const (
+	blockDepth = 256
+	blockCols  = 16 * panelCols
+	blockRows  = 1008 // a multiple of stripRows and panelCols
 )
 
 // Workspace computes products on the calling goroutine and keeps its buffers
 // between them. The zero value is ready; give each worker its own.
-type Workspace struct{}
+type Workspace struct {
+	strips, panels []float64
+}
 
 // Mul sets c = alpha·a·b + beta·c. With beta = 0, c is not read. c must not
 // overlap a or b.
-func (*Workspace) Mul(c Matrix, alpha float64, a, b View, beta float64) {
-	op := map[bool]blas.Transpose{false: blas.NoTrans, true: blas.Trans}
-	_, k := a.Dims()
-	gonum.Implementation{}.Dgemm(op[a.transposed], op[b.transposed], c.Rows, c.Cols, k, alpha,
-		a.stored.Data, max(1, a.stored.Stride), b.stored.Data, max(1, b.stored.Stride), beta, c.Data, max(1, c.Stride))
+func (w *Workspace) Mul(c Matrix, alpha float64, a, b View, beta float64) {
+	rows, cols := b.Dims()
+	checkShapes(c, a, rows, cols)
+	w.compute(&product{c: c, a: a, b: b, alpha: alpha, beta: beta})
 }
-
-// Packed is a copy of a right factor, laid out for many products. Workers may
-// share one.
-type Packed struct{ b View }
-
-// Pack copies b.
-func Pack(b View) *Packed { return &Packed{View{b.stored.Clone(), b.transposed}} }
 
 // MulPacked is Mul with a right factor packed beforehand.
 func (w *Workspace) MulPacked(c Matrix, alpha float64, a View, b *Packed, beta float64) {
-	w.Mul(c, alpha, a, b.b, beta)
+	checkShapes(c, a, b.rows, b.cols)
+	w.compute(&product{c: c, a: a, packed: b, alpha: alpha, beta: beta})
 }
 
-// Mul is Workspace.Mul shared out over a team. After an error c is undefined.
-func Mul(ctx context.Context, team parallel.Team, c Matrix, alpha float64, a, b View, beta float64) error {
-	return team.For(ctx, 1, func(_, _ int) { new(Workspace).Mul(c, alpha, a, b, beta) })
+func checkShapes(c Matrix, a View, bRows, bCols int) {
+	if aRows, aCols := a.Dims(); aRows != c.Rows || aCols != bRows || bCols != c.Cols {
+		panic("dense: the shapes of a product do not fit")
+	}
 }
 
-// Gram sets both triangles of c to alpha·aᵀ·a, at half the cost of Mul.
-func Gram(ctx context.Context, team parallel.Team, c Matrix, alpha float64, a View) error {
-	return Mul(ctx, team, c, alpha, a.T(), a, 0)
+// product describes c = alpha·a·b + beta·c.
+type product struct {
+	c           Matrix
+	a, b        View
+	packed      *Packed // stands for b, unless nil
+	alpha, beta float64
+	upper       bool            // entries under the diagonal of c may be left undefined
+	abandon     <-chan struct{} // once closed, the work may stop
+}
+
+func (p *product) depth() int {
+	_, depth := p.a.Dims()
+	return depth
+}
+
+func (w *Workspace) compute(p *product) {
+	if p.depth() == 0 {
+		p.c.scale(p.beta)
+	}
+	for i := 0; i < p.c.Rows; i += blockRows {
+		for l := 0; l < p.depth(); l += blockDepth {
+			w.addBlock(p, i, l)
+		}
+	}
+}
+
+// addBlock adds the terms that come from the block of a at (i, l).
+func (w *Workspace) addBlock(p *product, i, l int) {
+	rows, depth := min(blockRows, p.c.Rows-i), min(blockDepth, p.depth()-l)
+	step := simd.Product{Rows: rows, Depth: depth, Alpha: p.alpha, Beta: 1}
+	if l == 0 {
+		step.Beta = p.beta
+	}
+	width := blockCols * (blockDepth / depth)
+	for j := 0; j < p.c.Cols && !closed(p.abandon); j += width {
+		if j == 0 {
+			step.A = w.left(p.a.slice(i, i+rows, l, l+depth))
+		}
+		step.Cols = min(width, p.c.Cols-j)
+		if p.packed != nil {
+			step.B = p.packed.block(l, j)
+		} else {
+			step.B = w.right(p.b.slice(l, l+depth, j, j+step.Cols))
+		}
+		step.C = simd.RowPanels(p.c.Data[i*p.c.Stride+j:], p.c.Stride)
+		if p.upper {
+			step.ComputeUpper(i - j)
+		} else {
+			step.Compute()
+		}
+	}
+}
+
+// left returns a in a layout that the kernel reads quickly.
+func (w *Workspace) left(a View) simd.Strips {
+	m := a.stored
+	if !a.transposed {
+		return simd.RowStrips(m.Data, m.Stride)
+	}
+	w.strips = atLeast(w.strips, m.Rows*roundUp(m.Cols, stripRows))
+	return packStrips(w.strips, m)
+}
+
+// right returns a packed copy of b.
+func (w *Workspace) right(b View) simd.Panels {
+	rows, cols := b.Dims()
+	w.panels = atLeast(w.panels, rows*roundUp(cols, panelCols))
+	panels := simd.PackedPanels(w.panels, rows)
+	packPanels(panels, b)
+	return panels
+}
+
+func atLeast(buffer []float64, n int) []float64 {
+	if len(buffer) < n {
+		return make([]float64, n)
+	}
+	return buffer
+}
+
+func closed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
 }
 
 // MulVec sets y = a·x.
 func MulVec(y []float64, a View, x []float64) {
-	if a.transposed {
+	rows, cols := a.Dims()
+	y, x = y[:rows:len(y)], x[:cols:len(x)]
+	if m := a.stored; a.transposed {
 		clear(y)
-	}
-	for i := range a.stored.Rows {
-		if a.transposed {
-			simd.Axpy(x[i], a.stored.Row(i), y)
-		} else {
-			y[i] = simd.Dot(a.stored.Row(i), x)
-		}
+		simd.Combine(y, m.Data, m.Stride, x)
+	} else {
+		simd.Dots(y, m.Data, m.Stride, x)
 	}
 }

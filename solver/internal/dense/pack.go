@@ -1,0 +1,69 @@
+package dense
+
+import "regpath/solver/internal/simd"
+
+const (
+	stripRows = simd.StripRows
+	panelCols = simd.PanelCols
+)
+
+// Packed is a copy of a right factor, laid out for many products. Workers may
+// share one.
+type Packed struct {
+	rows, cols int
+	data       []float64
+}
+
+// Pack copies b.
+func Pack(b View) *Packed {
+	rows, cols := b.Dims()
+	p := &Packed{rows: rows, cols: cols, data: allocate(rows * roundUp(cols, panelCols))}
+	for l := 0; l < rows && cols > 0; l += blockDepth {
+		packPanels(p.block(l, 0), b.slice(l, min(l+blockDepth, rows), 0, cols))
+	}
+	return p
+}
+
+// block returns the panels of the blockDepth rows from l on, from column j on.
+func (p *Packed) block(l, j int) simd.Panels {
+	depth := min(blockDepth, p.rows-l)
+	return simd.PackedPanels(p.data[l*roundUp(p.cols, panelCols):], depth).From(0, j)
+}
+
+// packPanels copies b to dst, padding the last panel with zeros.
+func packPanels(dst simd.Panels, b View) {
+	m := b.stored
+	if !b.transposed {
+		for l := range m.Rows {
+			dst.SetRow(l, m.Row(l))
+		}
+		return
+	}
+	var columns [panelCols][]float64
+	for j := 0; j < m.Rows; j += panelCols {
+		count := min(panelCols, m.Rows-j)
+		for r := range count {
+			columns[r] = m.Row(j + r)
+		}
+		dst.SetPanel(j, columns[:count])
+	}
+}
+
+// packStrips copies mᵀ to dst so that each strip is contiguous.
+func packStrips(dst []float64, m Matrix) simd.Strips {
+	size := m.Rows * stripRows
+	for l := range m.Rows {
+		row, at := m.Row(l), l*stripRows
+		for ; len(row) >= stripRows; row, at = row[stripRows:], at+size {
+			entries := [stripRows]float64(row)
+			*(*[stripRows]float64)(dst[at:]) = entries
+		}
+		if len(row) > 0 {
+			copy(dst[at:], row)
+		}
+	}
+	return simd.Strips{Data: dst, Strip: size, Row: 1, Col: stripRows}
+}
+
+func ceilDiv(n, unit int) int { return (n + unit - 1) / unit }
+func roundUp(n, unit int) int { return ceilDiv(n, unit) * unit }

@@ -1,0 +1,20 @@
+// Package simd holds the innermost loops of the solver.
+//
+// Each has a plain Go form, and most have a twin in assembly: AVX2 with FMA on
+// amd64, if the processor has them, and NEON on arm64. The purego build tag
+// leaves the assembly out. The twins agree to rounding, not to the bit.
+//
+// The exported functions check all bounds, so the assembly checks none.
+package simd
+
+// lanes is the number of entries that the assembly takes at a step.
+const lanes = 4
+
+// bulk returns how many of n entries go to the assembly. The plain twin takes
+// the rest.
+func bulk(n int) int {
+	if !accelerated {
+		return 0
+	}
+	return n &^ (lanes - 1)
+}

@@ -1,0 +1,75 @@
+package simd
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// exactExp rounds exp(x) correctly: it sums the series of exp(x/2²⁰) in 200 bits
+// and squares the sum twenty times.
+func exactExp(x float64) float64 {
+	number := func(v float64) *big.Float { return big.NewFloat(v).SetPrec(200) }
+	small, term, sum := number(x/(1<<20)), number(1), number(1)
+	for i := 1.0; i < 16; i++ {
+		sum.Add(sum, term.Quo(term.Mul(term, small), number(i)))
+	}
+	for range 20 {
+		sum.Mul(sum, sum)
+	}
+	rounded, _ := sum.Float64()
+	return rounded
+}
+
+func TestExpIsAccurateOverItsRange(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	x := []float64{expFloor, 709}
+	for range 1500 {
+		x = append(x, 1416*rng.Float64()-708, -5*rng.Float64(), -math.Pow(10, -18*rng.Float64()))
+	}
+	got, twin := slices.Clone(x), slices.Clone(x)
+	Exp(got)
+	expPlain(twin)
+	for i, v := range x {
+		want := exactExp(v)
+		// The twin is the standard library's, which can be two ulps off.
+		if ulp := math.Nextafter(want, math.Inf(1)) - want; got[i] != twin[i] && !(math.Abs(got[i]-want) <= ulp) {
+			t.Fatalf("exp(%v) = %v, want %v", v, got[i], want)
+		}
+	}
+}
+
+func TestExpAtTheEdges(t *testing.T) {
+	inf := math.Inf(1)
+	x := []float64{0, -708.001, -745, -1e300, -inf, 709.79, 1e300, inf, math.NaN()}
+	want := []float64{1, 0, 0, 0, 0, inf, inf, inf, math.NaN()}
+	if Exp(x); slices.Compare(x, want) != 0 {
+		t.Errorf("got %v, want %v", x, want)
+	}
+}
+
+func TestExpDoesNotDependOnPlaceOrLength(t *testing.T) {
+	one := []float64{-0.7}
+	Exp(one)
+	for n := range 40 {
+		x := slices.Repeat([]float64{-0.7}, n+1)
+		Exp(x[:n])
+		if want := append(slices.Repeat(one, n), -0.7); !slices.Equal(x, want) {
+			t.Fatalf("length %d: got %v, want %v", n, x, want)
+		}
+	}
+}
+
+func BenchmarkExp(b *testing.B) {
+	arguments, x := slices.Repeat([]float64{-0.1, -3, -40, -720}, 250), make([]float64, 1000)
+	for name, exp := range map[string]func([]float64){"vector": Exp, "plain": expPlain} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				copy(x, arguments)
+				exp(x)
+			}
+		})
+	}
+}

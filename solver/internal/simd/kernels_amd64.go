@@ -1,0 +1,30 @@
+//go:build !purego
+
+package simd
+
+import "golang.org/x/sys/cpu"
+
+var accelerated = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// expStep is the number of entries that expAsm takes at a step.
+const expStep = 4 * lanes
+
+//go:noescape
+func expAsm(x []float64)
+
+func exp(x []float64) {
+	if !accelerated {
+		expPlain(x)
+		return
+	}
+	n := len(x) &^ (expStep - 1)
+	if n > 0 {
+		expAsm(x[:n])
+	}
+	if n < len(x) {
+		var rest [expStep]float64
+		copy(rest[:], x[n:])
+		expAsm(rest[:])
+		copy(x[n:], rest[:])
+	}
+}

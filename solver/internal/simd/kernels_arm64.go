@@ -1,0 +1,8 @@
+//go:build !purego
+
+package simd
+
+// Every arm64 processor has NEON.
+const accelerated = true
+
+func exp(x []float64) { expPlain(x) }

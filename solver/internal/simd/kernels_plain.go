@@ -1,0 +1,21 @@
+//go:build !(amd64 || arm64) || purego
+
+package simd
+
+const accelerated = false
+
+// These stand in for the assembly so that its callers compile. They are not called.
+var (
+	dotAsm       = dotPlain
+	axpyAsm      = axpyPlain
+	scaleAsm     = scalePlain
+	dot4Asm      = dot4Plain
+	axpy4Asm     = axpy4Plain
+	mirror4Asm   = mirror4Plain
+	poleSumAsm   = poleSumPlain
+	poleTermsAsm = poleTermsPlain
+	poleRatioAsm = poleRatioPlain
+	stripAsm     = stripPlain
+)
+
+func exp(x []float64) { expPlain(x) }
