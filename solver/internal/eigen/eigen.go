@@ -1,20 +1,25 @@
 // Package eigen decomposes symmetric matrices: A = Q·diag(λ)·Qᵀ.
+//
+// Householder reflections H reduce A to a tridiagonal matrix T = Hᵀ·A·H, divide
+// and conquer finds the eigenvectors Z of T, and Q = H·Z. The result has the same
+// bits on every run and for any number of workers.
 package eigen
 
 import (
 	"context"
 	"errors"
-	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/parallel"
+	"regpath/solver/internal/simd"
 )
 
-// ErrNotFinite reports a matrix with a NaN or infinite entry.
-var ErrNotFinite = errors.New("the matrix has an entry that is not a finite number")
+// ErrNotFinite reports a matrix with a NaN or infinite entry, or with an
+// eigenvalue too large to represent.
+var ErrNotFinite = errors.New("the matrix has an entry or an eigenvalue that is not a finite number")
+
+// epsilon is the spacing of the numbers just above 1.
+const epsilon = 0x1p-52
 
 // Decomposition holds the eigenvalues of a matrix, and its eigenvectors in
 // factored form.
@@ -22,51 +27,73 @@ type Decomposition struct {
 	// Values are the eigenvalues, largest first.
 	Values []float64
 
-	q dense.Matrix
+	h     reflectors
+	zt    dense.Matrix // the eigenvectors of T, as rows
+	order []int        // the row of zt for each of Values
+	job   *job
 }
 
 // Symmetric decomposes a, of which only the upper triangle (j ≥ i) is read. It
 // takes over a's storage. progress, unless nil, is called on the caller's
 // goroutine with the share done of Symmetric and Vectors together, from 0 to 1.
-func Symmetric(ctx context.Context, _ parallel.Team, a dense.Matrix, _ func(done float64)) (*Decomposition, error) {
-	n := a.Rows
-	if n == 0 {
-		return &Decomposition{}, nil
+func Symmetric(ctx context.Context, team parallel.Team, a dense.Matrix, progress func(done float64)) (*Decomposition, error) {
+	if a.Rows != a.Cols {
+		panic("eigen: the matrix is not square")
 	}
-	for i := range n {
-		for _, v := range a.Row(i)[i:] {
-			if math.IsNaN(v - v) {
-				return nil, ErrNotFinite
-			}
-		}
+	job := newJob(team, a.Rows, progress)
+	exponent, err := normalize(ctx, job.team, a)
+	if err != nil {
+		return nil, err
 	}
-	var e mat.EigenSym
-	if !e.Factorize(mat.NewSymDense(n, a.Clone().Data), true) {
-		return nil, errors.New("the eigenvalues did not converge")
+	t, h, err := reduce(ctx, job, a)
+	if err != nil {
+		return nil, err
 	}
-	d := &Decomposition{Values: e.Values(nil), q: dense.New(n, n)}
-	e.VectorsTo(mat.NewDense(n, n, d.q.Data))
-	slices.Reverse(d.Values)
-	for i := range n {
-		slices.Reverse(d.q.Row(i))
+	values, zt, err := t.solve(ctx, job)
+	if err != nil {
+		return nil, err
 	}
-	return d, ctx.Err()
+	d := &Decomposition{h: h, zt: zt, job: job}
+	if d.Values, d.order, err = restore(values, exponent); err != nil {
+		return nil, err
+	}
+	return d, nil
 }
 
 // Project returns Qᵀv in O(n²). It must be called before Vectors.
 func (d *Decomposition) Project(v []float64) []float64 {
-	z := make([]float64, len(d.Values))
-	dense.MulVec(z, d.q.T(), v)
+	d.checkUnspent()
+	reflected, z := d.h.applyTransposed(v), make([]float64, len(d.order))
+	for j, row := range d.order {
+		z[j] = simd.Dot(d.zt.Row(row), reflected)
+	}
 	return z
 }
 
 // Vectors returns the first k columns of Q: column j is the unit eigenvector of
-// Values[j]. Its cost is proportional to k. It can be called once, and releases
-// all other storage. The result's Stride may exceed k.
+// Values[j]. Its cost is proportional to k. It can be called once: the result
+// lies in the decomposed matrix's storage, and all other storage is released.
 func (d *Decomposition) Vectors(ctx context.Context, k int) (dense.Matrix, error) {
-	return d.q.Slice(0, d.q.Rows, 0, k), ctx.Err()
+	d.checkUnspent()
+	defer func() { *d = Decomposition{Values: d.Values} }()
+	columns := make([][]float64, k)
+	for j, row := range d.order[:k] {
+		columns[j] = d.zt.Row(row)
+	}
+	blocks, err := d.h.blocks(ctx, d.job)
+	if err != nil {
+		return dense.Matrix{}, err
+	}
+	q := d.h.v.Slice(0, d.h.v.Rows, 0, k)
+	if err := transform(ctx, d.job, q, blocks, columns); err != nil {
+		return dense.Matrix{}, err
+	}
+	d.job.report(transforming, 1)
+	return q, nil
 }
 
-// Bytes bounds the memory that decomposing an n×n matrix needs beyond the
-// matrix itself, eigenvectors included.
-func Bytes(n int) int64 { return 3 * 8 * int64(n) * int64(n) }
+func (d *Decomposition) checkUnspent() {
+	if d.job == nil {
+		panic("eigen: Vectors has used up the decomposition")
+	}
+}

@@ -24,8 +24,8 @@ func (t Team) Workers() int {
 // For calls body once for each chunk i in [0, n) and waits for all the calls.
 // Chunks are handed out in order to whichever worker is free. Calls that
 // overlap in time have different values of worker, all below t.Workers(), so it
-// can index scratch space. For a result that is the same on every run, keep
-// partial sums by chunk, not by worker.
+// can index scratch space. Worker 0 is the caller's goroutine. For a result that
+// is the same on every run, keep partial sums by chunk, not by worker.
 //
 // Once ctx is done no further chunk starts, and For returns ctx's error. A panic
 // in body is raised again on the caller's goroutine.

@@ -1,0 +1,72 @@
+package eigen
+
+import (
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/parallel"
+)
+
+const (
+	minShared  = 128 // the least order that repays waking a worker
+	maxWorkers = 16  // bounds the scratch space
+)
+
+// job holds what the stages of one decomposition share.
+type job struct {
+	n        int
+	team     parallel.Team
+	progress func(done float64)
+	store    dense.Matrix // a little over n×n; each stage has the whole of it
+	scratch  [maxWorkers][]float64
+}
+
+func newJob(team parallel.Team, n int, progress func(done float64)) *job {
+	if n < minShared {
+		team = 1
+	}
+	return &job{
+		n:        n,
+		team:     parallel.Team(min(team.Workers(), maxWorkers)),
+		progress: progress,
+		store:    dense.New(n, storeCols(n)),
+	}
+}
+
+func storeCols(n int) int { return n + blockReflectors + panelCols }
+
+// scratchFor returns a worker's own buffer, whose contents are undefined.
+func (j *job) scratchFor(worker int) []float64 {
+	if j.scratch[worker] == nil {
+		j.scratch[worker] = dense.New(1, scratchSize(j.n)).Data
+	}
+	return j.scratch[worker]
+}
+
+func scratchSize(n int) int { return max(mergeScratch(n), transformScratch(n)) }
+
+// Bytes bounds the memory that decomposing an n×n matrix needs beyond the
+// matrix itself, eigenvectors included. It is about twice the matrix.
+func Bytes(n int) int64 {
+	const perRow = 512 // the panel of the reduction, vectors and bookkeeping
+	workers := min(parallel.Team(0).Workers(), maxWorkers)
+	return 8 * (int64(n)*int64(n+storeCols(n)+perRow) + int64(workers)*int64(scratchSize(n)) + 1<<16)
+}
+
+// stage is a part of the work, in the order of doing.
+type stage int
+
+const (
+	reducing stage = iota
+	conquering
+	transforming
+)
+
+// report tells the caller that the given share of a stage is done.
+func (j *job) report(s stage, share float64) {
+	starts := [...]float64{0, 0.5, 0.625, 1} // by the stages' usual times
+	if j.progress != nil {
+		j.progress(starts[s] + share*(starts[s+1]-starts[s]))
+	}
+}
+
+func ceilDiv(n, unit int) int { return (n + unit - 1) / unit }
+func roundUp(n, unit int) int { return ceilDiv(n, unit) * unit }

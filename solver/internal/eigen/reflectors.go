@@ -1,0 +1,90 @@
+package eigen
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/simd"
+)
+
+// blockReflectors is the number of reflectors applied to the eigenvectors at
+// once. It is a multiple of stripRows.
+const blockReflectors = 48
+
+// reflectors is the product H = H₀·H₁⋯Hₙ₋₂, where Hₖ = I − tau[k]·vₖ·vₖᵀ. Row k of v
+// holds vₖ from column k+1 on; before that vₖ is zero.
+type reflectors struct {
+	v   dense.Matrix
+	tau []float64
+}
+
+// householder replaces x by the v with v[0] = 1 for which I − tau·v·vᵀ maps x to
+// (beta, 0, …, 0). x comes from a normalized matrix.
+func householder(x []float64) (beta, tau float64) {
+	alpha, tail := x[0], x[1:]
+	x[0] = 1
+	square := simd.Dot(tail, tail)
+	if square < negligible*negligible {
+		clear(tail)
+		return alpha, 0
+	}
+	beta = -math.Copysign(math.Sqrt(alpha*alpha+square), alpha)
+	simd.Scale(1/(alpha-beta), tail)
+	return beta, (beta - alpha) / beta
+}
+
+// applyTransposed returns Hᵀ·x.
+func (h reflectors) applyTransposed(x []float64) []float64 {
+	y := slices.Clone(x[:h.v.Rows:len(x)])
+	for k, tau := range h.tau {
+		v, rest := h.v.Row(k)[k+1:], y[k+1:]
+		simd.Axpy(-tau*simd.Dot(v, rest), v, rest)
+	}
+	return y
+}
+
+// block is a product of consecutive reflectors, written I − u·vt. It acts on the
+// rows from first on.
+type block struct {
+	first int
+	u, vt dense.Matrix
+}
+
+// blocks returns H as a product of blocks, which lie in the job's store.
+func (h reflectors) blocks(ctx context.Context, job *job) ([]block, error) {
+	var blocks []block
+	free := job.store.Data
+	for first := 1; first < job.n; first += blockReflectors {
+		m := job.n - first
+		count := min(blockReflectors, m)
+		blocks = append(blocks, block{first, dense.Over(m, count, free), dense.Over(count, m, free[m*count:])})
+		free = free[2*m*count:]
+	}
+	spaces := make([]dense.Workspace, job.team.Workers())
+	return blocks, job.team.For(ctx, len(blocks), func(worker, b int) {
+		h.fill(blocks[b], &spaces[worker], job.scratchFor(worker))
+	})
+}
+
+// fill computes a block. With the reflectors as the columns of V, their product is
+// I − V·T·Vᵀ for an upper triangular T, each of whose columns follows from the
+// earlier ones and VᵀV.
+func (h reflectors) fill(b block, w *dense.Workspace, scratch []float64) {
+	count := b.vt.Rows
+	for j := range count {
+		clear(b.vt.Row(j)[:j])
+		copy(b.vt.Row(j)[j:], h.v.Row(b.first - 1 + j)[b.first+j:])
+	}
+	gram, t := dense.Over(count, count, scratch), dense.Over(count, count, scratch[count*count:])
+	w.Mul(gram, 1, b.vt.View(), b.vt.T(), 0)
+	clear(t.Data)
+	for j, tau := range h.tau[b.first-1:][:count] {
+		for i := range j {
+			t.Set(i, j, -tau*simd.Dot(t.Row(i)[i:j], gram.Row(j)[i:j]))
+		}
+		t.Set(j, j, tau)
+	}
+	w.Mul(b.u, 1, b.vt.T(), t.View(), 0)
+}
