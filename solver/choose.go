@@ -1,0 +1,126 @@
+package solver
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+)
+
+// Edge says whether a choice lies at an end of the range that was searched, so
+// that a better γ may lie beyond it.
+type Edge int
+
+// The edges.
+const (
+	NoEdge   Edge = iota
+	LowEdge       // the least γ is as good as any: the data show no noise at this width
+	HighEdge      // the greatest γ is as good as any: the kernel finds no signal
+)
+
+// Choice is the γ that a selector picks.
+type Choice struct {
+	Step
+	Edge Edge
+	// Rival is the γ of a separate minimum whose score is within 5% of the best,
+	// or 0 if there is none.
+	Rival float64
+}
+
+const (
+	tie         = 1e-9 // scores this close, relatively, are equal
+	rivalMargin = 0.05
+	rivalRidge  = 0.005 // how far the score must rise between two separate minima
+	refinements = 12    // values of γ tried between the best point's neighbours
+)
+
+// Choose returns the γ that a selector picks, refined between the points of the
+// grid. Of equal scores it takes the greatest γ, which is the simplest fit. A
+// score that is not finite never wins.
+func (s *Scan) Choose(ctx context.Context, selector Selector) (Choice, error) {
+	score, err := selector.criterion()
+	if err != nil {
+		return Choice{}, err
+	}
+	scores := score.of(s.steps)
+	best := lastMinimum(scores)
+	if math.IsInf(scores[best], 1) {
+		return Choice{}, errors.New("no gamma has a finite score")
+	}
+
+	choice := Choice{Step: s.steps[best]}
+	if rival := rivalOf(scores, best); rival >= 0 {
+		choice.Rival = s.steps[rival].Gamma
+	}
+	switch {
+	case best == len(scores)-1:
+		choice.Edge = HighEdge
+	case within(scores[0], scores[best], tie):
+		choice.Edge = LowEdge
+	default:
+		if choice.Step, err = s.refine(ctx, score, scores, best); err != nil {
+			return Choice{}, err
+		}
+	}
+	choice.Step = s.spectrum.units.step(choice.Step)
+	return choice, nil
+}
+
+// of returns the score of each step, with +Inf for any that is not finite.
+func (c criterion) of(steps []Step) []float64 {
+	scores := make([]float64, len(steps))
+	for i, step := range steps {
+		if scores[i] = c(step); !finite(scores[i]) {
+			scores[i] = math.Inf(1)
+		}
+	}
+	return scores
+}
+
+// within reports whether score exceeds base by no more than a share of it.
+func within(score, base, share float64) bool { return score <= base+share*math.Abs(base) }
+
+func lastMinimum(scores []float64) int {
+	least, i := slices.Min(scores), len(scores)-1
+	for !within(scores[i], least, tie) {
+		i--
+	}
+	return i
+}
+
+// rivalOf returns the index of the lowest score that is nearly the best and has a
+// ridge between it and the best, or −1.
+func rivalOf(scores []float64, best int) int {
+	rival := -1
+	for _, direction := range []int{1, -1} {
+		ridge := scores[best]
+		for i := best; 0 <= i && i < len(scores); i += direction {
+			ridge = max(ridge, scores[i])
+			separate := !within(ridge, scores[i], rivalRidge)
+			if separate && within(scores[i], scores[best], rivalMargin) && (rival < 0 || scores[i] < scores[rival]) {
+				rival = i
+			}
+		}
+	}
+	return rival
+}
+
+// refine searches between the neighbours of the best point in one more sweep: at
+// even steps of log γ, and at the vertex of the parabola through the three.
+func (s *Scan) refine(ctx context.Context, score criterion, scores []float64, best int) (Step, error) {
+	lo, mid, hi := math.Log(s.steps[best-1].Gamma), math.Log(s.steps[best].Gamma), math.Log(s.steps[best+1].Gamma)
+	gammas := make([]float64, 0, refinements)
+	for i := 1; i < refinements; i++ {
+		gammas = append(gammas, math.Exp(lo+(hi-lo)*float64(i)/refinements))
+	}
+	left, right := (scores[best]-scores[best-1])/(mid-lo), (scores[best+1]-scores[best])/(hi-mid)
+	if vertex := (lo+mid)/2 + (hi-lo)/2*left/(left-right); lo < vertex && vertex < hi {
+		gammas = append(gammas, math.Exp(vertex))
+	}
+	steps, err := s.spectrum.path(ctx, gammas)
+	if err != nil {
+		return Step{}, err
+	}
+	steps = append(steps, s.steps[best])
+	return steps[lastMinimum(score.of(steps))], nil
+}

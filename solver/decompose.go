@@ -1,0 +1,96 @@
+package solver
+
+import (
+	"context"
+	"fmt"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/parallel"
+)
+
+// Options limit a decomposition. The zero value is ready to use.
+type Options struct {
+	// MaxRank caps the rank. With 0, up to 5,000 rows have no cap and more
+	// rows have a cap of 2,000.
+	MaxRank int
+	// Memory bounds the bytes that Decompose allocates, result included. The
+	// rank is lowered to fit. 0 means 2 GiB.
+	Memory int64
+	// Workers is the most cores that Decompose and the spectrum's methods use
+	// in one call. 0 means all.
+	Workers int
+	// Progress, unless nil, is told the share of the work that is done, rising
+	// to 1. Calls do not overlap, but come from any goroutine.
+	Progress func(done float64)
+}
+
+func (o Options) validate() error {
+	switch {
+	case o.MaxRank < 0:
+		return fmt.Errorf("the rank limit must not be negative, and is %d", o.MaxRank)
+	case o.Memory < 0:
+		return fmt.Errorf("the memory limit must not be negative, and is %d", o.Memory)
+	case o.Workers < 0:
+		return fmt.Errorf("the number of workers must not be negative, and is %d", o.Workers)
+	}
+	return nil
+}
+
+// Decompose finds the eigenvalues and eigenvectors of the kernel matrix. It
+// works from a few of the matrix's columns when its rank is low, and from all of
+// it otherwise. Where the limits allow neither, the result is an approximation:
+// see [Spectrum.Exact]. If they allow no useful rank, the error is a
+// [*MemoryError].
+func Decompose(ctx context.Context, p Problem, o Options) (*Spectrum, error) {
+	if err := p.validate(); err != nil {
+		return nil, err
+	}
+	if err := o.validate(); err != nil {
+		return nil, err
+	}
+	plan, err := makePlan(p, o)
+	if err != nil {
+		return nil, err
+	}
+	return plan.run(ctx, p, wholeStage(o.Progress))
+}
+
+// job is a checked problem, as both routes take it.
+type job struct {
+	x         dense.Matrix
+	v         []float64 // the working response, which a route may overwrite
+	kernel    Kernel
+	intercept bool
+	team      parallel.Team
+}
+
+// pivotingShare is the part of the low-rank route's time that pivoting takes.
+const pivotingShare = 0.3
+
+func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Spectrum, error) {
+	j := job{x: matrixOf(p.X), kernel: p.Kernel, intercept: !p.NoIntercept, team: pl.team}
+	if err := checkFinite(ctx, j.team, "inputs", j.x); err != nil {
+		return nil, err
+	}
+	v, units, err := workingResponse(ctx, j.team, p)
+	if err != nil {
+		return nil, err
+	}
+	j.v = v
+
+	f, err := factorize(ctx, j, pl, progress.part(0, pivotingShare))
+	if err != nil {
+		return nil, err
+	}
+	s := &Spectrum{units: units, rounding: f.rounding, intercept: j.intercept, inputs: j.x.Cols, team: j.team}
+	if pl.dense && !f.exact() {
+		s.modes, err = denseModes(ctx, j, f.rounding, progress.rest())
+	} else {
+		s.modes, err = f.modes(ctx, progress.rest())
+	}
+	if err != nil {
+		return nil, err
+	}
+	progress.reach(1)
+	return s, nil
+}

@@ -1,0 +1,178 @@
+package solver
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/panel"
+	"regpath/solver/internal/simd"
+)
+
+// factor is a pivoted Cholesky factorization K ≈ LLᵀ of the anchored kernel
+// matrix. It grows by rounds: pivots are found among a few candidate rows, and
+// then one sweep of matrix products adds their columns for every row.
+type factor struct {
+	job
+	anchored anchored
+	rounding rounding
+	pad      scratchPad
+
+	rank   int
+	blocks []pivotBlock
+	l      panel.Store // by columns
+	sums   []float64   // Lᵀ·1
+	dots   []float64   // Lᵀ·v
+
+	leftover []float64 // the diagonal of K − LLᵀ
+	surveys  []survey  // of leftover, by panel
+	total    survey
+	history  decay
+}
+
+// survey sums up a stretch of the leftover diagonal.
+type survey struct {
+	trace       float64 // the sum of the positive entries
+	live        float64 // the sum of those above the noise, which may be pivots
+	least, most float64
+}
+
+func surveyOf(leftover []float64, noise float64) survey {
+	var s survey
+	for _, d := range leftover {
+		s.add(survey{max(d, 0), liveWeight(d, noise), d, d})
+	}
+	return s
+}
+
+func liveWeight(d, noise float64) float64 {
+	if d > noise {
+		return d
+	}
+	return 0
+}
+
+func (s *survey) add(t survey) {
+	s.trace += t.trace
+	s.live += t.live
+	s.least = min(s.least, t.least)
+	s.most = max(s.most, t.most)
+}
+
+// factorize pivots until the factor is exact, reaches the plan's rank, or is
+// clearly going to lose to the dense route.
+func factorize(ctx context.Context, j job, pl plan, progress stage) (*factor, error) {
+	f, err := newFactor(ctx, j, pl.rank)
+	if err != nil {
+		return nil, err
+	}
+	picker := newPicker(f, pl.rank)
+	for {
+		if err := f.takeStock(); err != nil {
+			return nil, err
+		}
+		if f.exact() || f.rank == pl.rank || pl.dense && f.history.hopeless(pl.rank) {
+			return f, nil
+		}
+		block, err := picker.next(ctx, pl.rank-f.rank)
+		if err != nil {
+			return nil, err
+		}
+		lo, hi := block.columns()
+		if err := f.extend(ctx, block, progress.part(f.history.share(lo, pl.rank), f.history.share(hi, pl.rank))); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// newFactor returns the factor of rank 0, whose leftover is the whole diagonal.
+func newFactor(ctx context.Context, j job, maxRank int) (*factor, error) {
+	layout := panel.Layout(j.x.Rows)
+	leftover, err := panel.Allocate(ctx, j.x.Rows)
+	if err != nil {
+		return nil, err
+	}
+	f := &factor{
+		job: j, anchored: newAnchored(j), pad: newScratchPad(j.team, j.x, maxRank),
+		l: panel.Store{Layout: layout}, leftover: leftover, surveys: make([]survey, layout.Panels()),
+	}
+	traces := make([]float64, layout.Groups())
+	err = layout.Sweep(ctx, j.team, func(worker int, p panel.Panel) {
+		x, d := f.load(f.pad.of(worker), p), p.Of(leftover)
+		j.kernel.diagonal(d, x.points)
+		traces[p.Group] += floats.Sum(d)
+		f.anchored.anchorDiagonal(d, x)
+	})
+	if err != nil {
+		return nil, err
+	}
+	f.rounding = rounding(floats.Sum(traces) / float64(j.x.Rows))
+	return f, layout.Sweep(ctx, j.team, func(_ int, p panel.Panel) { f.survey(p) })
+}
+
+func (f *factor) load(s *scratch, p panel.Panel) batch {
+	return f.anchored.load(rowRange(f.x, p.Lo, p.Hi), s.points)
+}
+
+func (f *factor) survey(p panel.Panel) {
+	f.surveys[p.Index()] = surveyOf(p.Of(f.leftover), f.rounding.noise(f.rank))
+}
+
+// takeStock adds up the panels' surveys.
+func (f *factor) takeStock() error {
+	f.total = survey{}
+	for _, s := range f.surveys {
+		f.total.add(s)
+	}
+	if !(f.total.least >= f.rounding.negative()) {
+		return errIndefinite
+	}
+	f.history = append(f.history, milestone{f.rank, math.Log(f.tau() / f.rounding.null())})
+	return nil
+}
+
+// tau returns trace(K − LLᵀ)/m, which bounds every eigenvalue that L misses.
+func (f *factor) tau() float64 { return f.total.trace / float64(f.x.Rows) }
+
+// exact reports whether what L misses is at the level of rounding.
+func (f *factor) exact() bool { return f.tau() <= f.rounding.null() || f.total.live == 0 }
+
+// extend adds a block's columns to L.
+func (f *factor) extend(ctx context.Context, b pivotBlock, progress stage) error {
+	lo, hi := b.columns()
+	if err := f.l.Grow(ctx, hi-lo); err != nil {
+		return err
+	}
+	f.rank, f.blocks = hi, append(f.blocks, b)
+
+	sums, dots := dense.New(f.l.Groups(), hi-lo), dense.New(f.l.Groups(), hi-lo)
+	err := f.l.Sweep(ctx, f.team, func(worker int, p panel.Panel) {
+		s := f.pad.of(worker)
+		lt := dense.Over(hi, p.Rows(), s.in)
+		split := lo * p.Rows()
+		f.l.Read(lt.Data[:split], p, 0)
+		b.extend(ctx, &s.Workspace, f.anchored, f.load(s, p), lt)
+		f.l.Write(lt.Data[split:], p, split)
+		for j := range hi - lo {
+			column := lt.Row(lo + j)
+			simd.AddSquares(p.Of(f.leftover), -1, column)
+			sums.Row(p.Group)[j] += floats.Sum(column)
+			dots.Row(p.Group)[j] += simd.Dot(column, p.Of(f.v))
+		}
+		f.survey(p)
+		progress.reach(f.l.Share(p))
+	})
+	f.sums = append(f.sums, addRows(sums)...)
+	f.dots = append(f.dots, addRows(dots)...)
+	return err
+}
+
+// addRows adds the other rows of a to its first, in order, and returns it.
+func addRows(a dense.Matrix) []float64 {
+	for i := 1; i < a.Rows; i++ {
+		simd.Axpy(1, a.Row(i), a.Row(0))
+	}
+	return a.Row(0)
+}

@@ -1,0 +1,155 @@
+package solver
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/solver/internal/simd"
+)
+
+// Summary is what can be said of a fit without visiting its rows. A field is NaN
+// where it is undefined.
+type Summary struct {
+	Gamma float64
+	// DF is the effective degrees of freedom, the intercept included.
+	DF float64
+	// TrainMSE is the mean squared residual.
+	TrainMSE float64
+	// GCV is TrainMSE/(1 − DF/m)². It is undefined when DF = m.
+	GCV float64
+	// Norm is ‖f‖ in the kernel's space.
+	Norm float64
+	// Objective is TrainMSE + γ·Norm².
+	Objective float64
+	// ErrorBound bounds the distance from these fitted values to those of the
+	// whole kernel matrix, relative to the length of the centred response (of
+	// the response itself without an intercept). It is undefined at γ = 0.
+	ErrorBound float64
+	// NoiseSD is √(RSS/(m − DF)), an estimate of the noise. It is undefined
+	// when DF = m.
+	NoiseSD float64
+}
+
+// Fit is the solution at one γ. Its methods are safe for concurrent use.
+type Fit struct {
+	Summary
+
+	spectrum *Spectrum
+	working  Summary // in working units
+	pass     filter  // φⱼ
+	stop     filter  // 1 − φⱼ
+	limit    *filter // see vanishingLimit
+}
+
+// filter weights the modes. Applied to a row qᵢ of the eigenvectors, the factors
+// φⱼ give its fitted value and leverage; 1 − φⱼ give their complements.
+type filter struct {
+	factors  []float64
+	filtered []float64 // factors times z
+}
+
+func newFilter(factors, z []float64) filter {
+	return filter{factors, floats.MulTo(make([]float64, len(z)), factors, z)}
+}
+
+// apply returns Σ factorⱼ·zⱼ·qⱼ and Σ factorⱼ·qⱼ².
+func (f filter) apply(q []float64) (value, weight float64) {
+	return simd.Moments(q, f.filtered, f.factors)
+}
+
+func checkGamma(gamma float64) error {
+	if gamma >= 0 && finite(gamma) {
+		return nil
+	}
+	return fmt.Errorf("gamma must be a finite number that is 0 or more, not %g", gamma)
+}
+
+// Fit solves at one γ, in time proportional to the rank. γ = 0 gives the
+// pseudosolution: the least-squares fit of least norm.
+func (s *Spectrum) Fit(gamma float64) (*Fit, error) {
+	if err := checkGamma(gamma); err != nil {
+		return nil, err
+	}
+	return s.fit(math.Abs(gamma)), nil // Abs clears the sign of −0
+}
+
+func (s *Spectrum) fit(gamma float64) *Fit {
+	pass, stop := s.tikhonov(gamma)
+	f := &Fit{spectrum: s, pass: newFilter(pass, s.z), stop: newFilter(stop, s.z)}
+	if s.vanishing(gamma) {
+		f.limit = s.vanishingLimit(gamma, pass)
+	}
+	f.working = f.summarize(gamma)
+	f.Summary = s.units.summary(f.working)
+	return f
+}
+
+// tikhonov returns the filter factors and their complements, each to full
+// relative accuracy.
+func (s *Spectrum) tikhonov(gamma float64) (pass, stop []float64) {
+	pass, stop = make([]float64, s.Rank()), make([]float64, s.Rank())
+	for j, lambda := range s.values {
+		if gamma == 0 && lambda <= s.rounding.pseudoNull(s.Rows()) {
+			stop[j] = 1
+		} else {
+			pass[j], stop[j] = lambda/(lambda+gamma), gamma/(lambda+gamma)
+		}
+	}
+	return pass, stop
+}
+
+// vanishing reports whether γ is so small that a row which the fit interpolates
+// has a residual and a 1 − h that are both lost in rounding.
+func (s *Spectrum) vanishing(gamma float64) bool {
+	return s.Rank() > 0 && gamma < 1e-14*s.values[0]
+}
+
+// vanishingLimit returns the filter (1 − φⱼ)/γ. For an interpolated row it gives
+// the ratio of those two quantities, which is the leave-one-out residual.
+func (s *Spectrum) vanishingLimit(gamma float64, pass []float64) *filter {
+	factors := make([]float64, s.Rank())
+	for j, lambda := range s.values {
+		if pass[j] > 0 {
+			factors[j] = 1 / (lambda + gamma)
+		}
+	}
+	limit := newFilter(factors, s.z)
+	return &limit
+}
+
+func (f *Fit) summarize(gamma float64) Summary {
+	s := f.spectrum
+	m, intercepts := float64(s.Rows()), 0.0
+	if s.intercept {
+		intercepts = 1
+	}
+	var normSquared float64
+	for j, c := range f.pass.filtered {
+		normSquared += c * c / (m * s.values[j])
+	}
+	rss := s.nullSquares + simd.Dot(f.stop.filtered, f.stop.filtered)
+	free := (m - intercepts - float64(s.Rank())) + floats.Sum(f.stop.factors) // m − df
+
+	sum := Summary{
+		Gamma: gamma, DF: intercepts + floats.Sum(f.pass.factors), TrainMSE: rss / m,
+		GCV: m * rss / (free * free), Norm: math.Sqrt(normSquared), Objective: rss/m + gamma*normSquared,
+		ErrorBound: s.missed / (s.missed + gamma), NoiseSD: math.Sqrt(rss / free),
+	}
+	if gamma == 0 {
+		sum.ErrorBound = math.NaN()
+	}
+	return sum
+}
+
+// summary converts s from working units.
+func (u units) summary(s Summary) Summary {
+	s.TrainMSE, s.GCV, s.Objective = u.squared(s.TrainMSE), u.squared(s.GCV), u.squared(s.Objective)
+	s.Norm, s.NoiseSD = s.Norm*u.scale, s.NoiseSD*u.scale
+	return s
+}
+
+// Factors returns the filter factor φⱼ = λⱼ/(λⱼ + γ) of each mode, in a new slice.
+func (f *Fit) Factors() []float64 { return slices.Clone(f.pass.factors) }

@@ -1,0 +1,163 @@
+package solver
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/eigen"
+	"regpath/solver/internal/panel"
+	"regpath/solver/internal/parallel"
+	"regpath/solver/internal/simd"
+	"regpath/solver/internal/triangle"
+)
+
+// modes turns the factor into the eigenvectors of LLᵀ, in place.
+//
+// With L centred, LᵀL = RᵀR and RRᵀ = W·mΛ·Wᵀ, they are Q = L·R⁻¹·W. L's columns
+// differ greatly in size but are far from dependent, so L·R⁻¹ is orthonormal, and
+// so is Q, down to the smallest eigenvalue. The eigenvectors of LᵀL itself would
+// not give that.
+func (f *factor) modes(ctx context.Context, progress stage) (modes, error) {
+	m := float64(f.x.Rows)
+	basis := &pivotBasis{anchored: f.anchored, blocks: f.blocks, means: make([]float64, f.rank)}
+	if f.intercept {
+		floats.ScaleTo(basis.means, 1/m, f.sums)
+	}
+
+	// The three stages cost about mr², 10r³ and 2mr².
+	total := 3*m + 10*float64(f.rank)
+	first, second := m/total, 1-2*m/total
+	r, err := f.gram(ctx, basis.means, progress.part(0, first))
+	if err != nil {
+		return modes{}, err
+	}
+	out := modes{exact: f.exact(), basis: basis}
+	rotation, err := f.diagonalize(ctx, r, &out, progress.part(first, second))
+	if err != nil {
+		return modes{}, err
+	}
+	out.missed += f.tau()
+	out.z = make([]float64, rotation.Cols)
+	dense.MulVec(out.z, rotation.T(), f.dots)
+	if basis.rotation, err = packStrips(ctx, f.team, rotation); err != nil {
+		return modes{}, err
+	}
+	return out, f.rotate(ctx, basis, &out, progress.part(second, 1))
+}
+
+// diagonalize overwrites LᵀL with R, gives out its eigenvalues, and returns R⁻¹·W.
+func (f *factor) diagonalize(ctx context.Context, r dense.Matrix, out *modes, progress stage) (dense.Matrix, error) {
+	n := f.rank
+	if n == 0 {
+		return dense.Matrix{}, nil
+	}
+	if err := triangle.Cholesky(ctx, f.team, r); err != nil {
+		return dense.Matrix{}, err
+	}
+	small, err := f.outerProduct(ctx, r)
+	if err != nil {
+		return dense.Matrix{}, err
+	}
+	e, err := eigen.Symmetric(ctx, f.team, small, progress.part(0.1, 0.85).reach)
+	if err != nil {
+		return dense.Matrix{}, err
+	}
+	out.setValues(e.Values, f.x.Rows, f.rounding)
+	w, err := e.Vectors(ctx, len(out.values))
+	if err != nil {
+		return dense.Matrix{}, err
+	}
+	return w, f.team.For(ctx, strips(w.Cols), func(worker, i int) {
+		triangle.SolveUpper(ctx, &f.pad.of(worker).Workspace, r, strip(w, i))
+	})
+}
+
+// outerProduct returns the upper triangle of R·Rᵀ for an upper triangular R.
+func (f *factor) outerProduct(ctx context.Context, r dense.Matrix) (dense.Matrix, error) {
+	n := r.Rows
+	product, tiles := dense.New(n, n), upperTiles(n)
+	return product, f.team.For(ctx, len(tiles), func(worker, i int) {
+		t := tiles[i]
+		f.pad.of(worker).Mul(product.Slice(t.i0, t.i1, t.j0, t.j1), 1, r.Slice(t.i0, t.i1, t.j0, n).View(), r.Slice(t.j0, t.j1, t.j0, n).T(), 0)
+	})
+}
+
+// rotate rewrites L as Q, the response as what Q leaves of it, and the leftover
+// diagonal as what Q leaves of each row's leverage.
+func (f *factor) rotate(ctx context.Context, basis *pivotBasis, out *modes, progress stage) error {
+	k := len(out.values)
+	variances := out.variances(f.x.Rows)
+	free := 1 - interceptLeverage(f.intercept, f.x.Rows)
+	squares, unexplained := make([]float64, f.l.Groups()), make([]float64, f.l.Groups())
+	err := f.l.Sweep(ctx, f.team, func(worker int, p panel.Panel) {
+		s, v, d := f.pad.of(worker), p.Of(f.v), p.Of(f.leftover)
+		lt, q := f.centred(s.in, p, basis.means, 0, f.rank), dense.Over(p.Rows(), k, s.out)
+		basis.rotation.multiply(ctx, &s.Workspace, q, lt.T())
+		f.l.Write(q.Data, p, 0)
+		addColumnSquares(d, 1, lt)
+		var most float64
+		for i := range q.Rows {
+			row := q.Row(i)
+			fitted, explained := simd.Moments(row, out.z, variances)
+			most = max(most, d[i]-explained)
+			v[i] -= fitted
+			d[i] = max(0, free-simd.Dot(row, row))
+		}
+		squares[p.Group] += simd.Dot(v, v)
+		unexplained[p.Group] = max(unexplained[p.Group], most)
+		progress.reach(f.l.Share(p))
+	})
+	out.q, out.nullResidual, out.nullLeverage, out.nullSquares = f.l, f.v, f.leftover, floats.Sum(squares)
+	out.unexplained = (1+1.0/64)*floats.Max(unexplained) + f.rounding.noise(f.rank)
+	if f.intercept && k == f.x.Rows-1 || k == f.x.Rows {
+		clear(out.nullResidual)
+		clear(out.nullLeverage)
+		out.nullSquares = 0
+	}
+	return err
+}
+
+// addColumnSquares adds to dst[i] alpha times the sum of squares of a's column i.
+func addColumnSquares(dst []float64, alpha float64, a dense.Matrix) {
+	for j := range a.Rows {
+		simd.AddSquares(dst, alpha, a.Row(j))
+	}
+}
+
+// pivotBasis evaluates the eigenvectors at new points from the pivots alone, by
+// the very steps that gave them at the rows.
+type pivotBasis struct {
+	anchored anchored
+	blocks   []pivotBlock
+	means    []float64 // of L's columns, or zeros without an intercept
+	rotation packedStrips
+}
+
+func (b *pivotBasis) evaluate(ctx context.Context, team parallel.Team, x, q dense.Matrix, prior []float64) error {
+	pad := newScratchPad(team, x, len(b.means))
+	return panel.Layout(x.Rows).Sweep(ctx, team, func(worker int, p panel.Panel) {
+		s, d := pad.of(worker), p.Of(prior)
+		at, lt := b.anchored.load(rowRange(x, p.Lo, p.Hi), s.points), dense.Over(len(b.means), p.Rows(), s.in)
+		for i := 0; i < len(b.blocks) && ctx.Err() == nil; i++ {
+			b.blocks[i].extend(ctx, &s.Workspace, b.anchored, at, lt)
+		}
+		b.anchored.kernel.diagonal(d, at.points)
+		b.anchored.anchorDiagonal(d, at)
+		addColumnSquares(d, -1, lt)
+		for j, mean := range b.means {
+			simd.Offset(lt.Row(j), lt.Row(j), -mean)
+		}
+		addColumnSquares(d, 1, lt)
+		b.rotation.multiply(ctx, &s.Workspace, rowRange(q, p.Lo, p.Hi), lt.T())
+	})
+}
+
+func (b *pivotBasis) bytes() int64 {
+	words := len(b.means) * (len(b.means) + 1)
+	for _, block := range b.blocks {
+		words += len(block.x.Data) + len(block.toAnchor) + len(block.l.Data)
+	}
+	return 8 * int64(words)
+}

@@ -1,0 +1,130 @@
+package solver
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/panel"
+	"regpath/solver/internal/simd"
+)
+
+// Step is a point on the regularization path.
+type Step struct {
+	Summary
+	// LOOMSE is the mean squared leave-one-out residual.
+	LOOMSE float64
+}
+
+const (
+	pathBatch  = 160 // values of γ in one sweep over the rows
+	pathHeight = 60  // rows in one product
+)
+
+// Path returns a step for each γ, in the order given. It takes time proportional
+// to rows × rank × len(gammas), and memory that does not grow with the rows.
+func (s *Spectrum) Path(ctx context.Context, gammas []float64) ([]Step, error) {
+	for _, gamma := range gammas {
+		if err := checkGamma(gamma); err != nil {
+			return nil, err
+		}
+	}
+	steps, err := s.path(ctx, gammas)
+	if err != nil {
+		return nil, err
+	}
+	return s.units.steps(steps), nil
+}
+
+// steps returns a copy of working steps in the caller's units.
+func (u units) steps(working []Step) []Step {
+	steps := make([]Step, len(working))
+	for i, step := range working {
+		steps[i] = u.step(step)
+	}
+	return steps
+}
+
+func (u units) step(s Step) Step { return Step{u.summary(s.Summary), u.squared(s.LOOMSE)} }
+
+// path is Path in working units.
+func (s *Spectrum) path(ctx context.Context, gammas []float64) ([]Step, error) {
+	steps := make([]Step, 0, len(gammas))
+	for batch := range slices.Chunk(gammas, pathBatch) {
+		fits := make([]*Fit, len(batch))
+		if err := s.team.For(ctx, len(batch), func(_, g int) { fits[g] = s.fit(math.Abs(batch[g])) }); err != nil {
+			return nil, err
+		}
+		sums, err := s.looSquares(ctx, fits)
+		if err != nil {
+			return nil, err
+		}
+		for g, f := range fits {
+			if f.limit != nil {
+				if sums[g], err = f.looSquares(ctx); err != nil {
+					return nil, err
+				}
+			}
+			steps = append(steps, Step{f.working, sums[g] / float64(s.Rows())})
+		}
+	}
+	return steps, nil
+}
+
+// looSquares returns the sum of squared leave-one-out residuals, row by row.
+func (f *Fit) looSquares(ctx context.Context) (float64, error) {
+	sums := make([]float64, f.spectrum.q.Groups())
+	err := f.spectrum.eachRow(ctx, func(group, i int, q []float64) {
+		_, loo := f.residuals(i, q)
+		sums[group] += loo * loo
+	})
+	return floats.Sum(sums), err
+}
+
+// looSquares is Fit.looSquares for many fits at once, none with a vanishing γ.
+// For a few rows at a time, one product gives the residuals at every γ and another
+// 1 − h, and their ratios are summed while they are in the cache.
+func (s *Spectrum) looSquares(ctx context.Context, fits []*Fit) ([]float64, error) {
+	n, k := len(fits), s.Rank()
+	toResidual := packFilters(fits, func(f *Fit) []float64 { return f.stop.filtered })
+	toSlack := packFilters(fits, func(f *Fit) []float64 { return f.stop.factors })
+
+	type room struct {
+		dense.Workspace
+		q, residual, slack []float64
+	}
+	rooms := make([]room, s.team.Workers())
+	sums := dense.New(s.q.Groups(), n+8).Slice(0, s.q.Groups(), 0, n) // a cache line apart
+	err := s.q.Sweep(ctx, s.team, func(worker int, p panel.Panel) {
+		r := &rooms[worker]
+		if r.slack == nil {
+			r.q, r.residual, r.slack = make([]float64, pathHeight*k), make([]float64, pathHeight*n), make([]float64, pathHeight*n)
+		}
+		for lo := p.Lo; lo < p.Hi && ctx.Err() == nil; lo += pathHeight {
+			h := min(pathHeight, p.Hi-lo)
+			q, residual, slack := dense.Over(h, k, r.q), dense.Over(h, n, r.residual), dense.Over(h, n, r.slack)
+			if k > 0 {
+				s.q.Read(q.Data, p, (lo-p.Lo)*k)
+				r.MulPacked(residual, 1, q.View(), toResidual, 0)
+				simd.Square(q.Data)
+				r.MulPacked(slack, 1, q.View(), toSlack, 0)
+			}
+			for i := range h {
+				simd.AddSquaredRatios(sums.Row(p.Group), residual.Row(i), slack.Row(i), s.nullResidual[lo+i], s.nullLeverage[lo+i])
+			}
+		}
+	})
+	return addRows(sums), err
+}
+
+// packFilters returns the matrix with a column of weights for each fit.
+func packFilters(fits []*Fit, weights func(*Fit) []float64) *dense.Packed {
+	a := dense.New(len(fits), fits[0].spectrum.Rank())
+	for g, f := range fits {
+		copy(a.Row(g), weights(f))
+	}
+	return dense.Pack(a.T())
+}

@@ -1,0 +1,124 @@
+package solver
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/panel"
+	"regpath/solver/internal/simd"
+)
+
+const (
+	minBlock      = 36
+	maxBlock      = 144
+	maxCandidates = 2*maxBlock + 1
+
+	// leastPivot ends a round at a pivot this much smaller than the largest
+	// leftover when the round began. Rows that are not candidates may still have
+	// that leftover, and their rounding errors grow by the ratio.
+	leastPivot = 1e-4
+)
+
+// picker finds each round's pivots. It draws candidates at random in proportion
+// to the leftover diagonal, so that it goes where the rows are and does not
+// chase outliers, and pivots greedily among them, which is stable.
+type picker struct {
+	*factor
+	random *rand.Rand
+
+	rows                     []int
+	inputs, points, diagonal []float64
+	lt                       []float64 // Lᵀ at the candidates
+	weights                  []float64 // one candidate's row of L
+}
+
+func newPicker(f *factor, maxRank int) *picker {
+	n := min(f.x.Rows, maxCandidates)
+	return &picker{
+		factor: f, random: rand.New(rand.NewPCG(1, 2)),
+		inputs: make([]float64, n*f.x.Cols), points: make([]float64, n*(f.x.Cols+1)), diagonal: make([]float64, n),
+		lt: make([]float64, n*maxRank), weights: make([]float64, maxRank),
+	}
+}
+
+// next returns between 1 and room pivots. The factor must not be exact.
+func (p *picker) next(ctx context.Context, room int) (pivotBlock, error) {
+	size := min(max(p.rank, minBlock), maxBlock, room)
+	p.draw(2 * max(size, minBlock))
+	n := len(p.rows)
+	x, lt, diagonal := dense.Over(n, p.x.Cols, p.inputs), dense.Over(p.rank+size, n, p.lt), p.diagonal[:n]
+	for c, i := range p.rows {
+		copy(x.Row(c), p.x.Row(i))
+		p.l.Gather(lt.Data[c:], n, i)
+		diagonal[c] = p.leftover[i]
+	}
+	candidates := p.anchored.load(x, p.points)
+
+	var chosen []int
+	least := max(leastPivot*p.total.most, p.rounding.noise(p.rank))
+	for j := p.rank; j < lt.Rows && ctx.Err() == nil; j++ {
+		c := floats.MaxIdx(diagonal)
+		if diagonal[c] <= least {
+			break
+		}
+		column, root := lt.Row(j), math.Sqrt(diagonal[c])
+		p.anchored.evaluate(column, x.Row(c), candidates.toAnchor[c], candidates)
+		simd.Eliminate(column, columnOf(p.weights[:j], lt, c), lt.Data, n, 1/root)
+		simd.AddSquares(diagonal, -1, column)
+		column[c], diagonal[c] = root, 0
+		chosen = append(chosen, c)
+	}
+
+	k := len(chosen)
+	b := pivotBlock{dense.New(k, x.Cols), make([]float64, k), dense.New(k, p.rank+k)}
+	for j, c := range chosen {
+		copy(b.x.Row(j), x.Row(c))
+		b.toAnchor[j] = candidates.toAnchor[c]
+		columnOf(b.l.Row(j)[:p.rank+j+1], lt, c)
+	}
+	return b, ctx.Err()
+}
+
+// columnOf fills dst from the top of a's column j, and returns it.
+func columnOf(dst []float64, a dense.Matrix, j int) []float64 {
+	for i := range dst {
+		dst[i] = a.Data[i*a.Stride+j]
+	}
+	return dst
+}
+
+// draw sets p.rows to one row from each of n strata of equal leftover, without
+// repeats, and the row with the most, which ensures a pivot.
+func (p *picker) draw(n int) {
+	noise, stratum := p.rounding.noise(p.rank), p.total.live/float64(n)
+	drawn, target := 0, p.random.Float64()*stratum
+	var passed float64
+	p.rows = p.rows[:0]
+	for index, s := range p.surveys {
+		at, reached := p.l.Panel(index), passed
+		passed += s.live
+		for i := at.Lo; i < at.Hi && drawn < n && target < passed; i++ {
+			reached += liveWeight(p.leftover[i], noise)
+			if target < reached {
+				p.rows = append(p.rows, i)
+			}
+			for target < reached && drawn < n {
+				drawn++
+				target = (float64(drawn) + p.random.Float64()) * stratum
+			}
+		}
+	}
+	if worst := p.worstRow(); !slices.Contains(p.rows, worst) {
+		p.rows = append(p.rows, worst)
+	}
+}
+
+func (p *picker) worstRow() int {
+	index := slices.IndexFunc(p.surveys, func(s survey) bool { return s.most == p.total.most })
+	return index*panel.Height + floats.MaxIdx(p.l.Panel(index).Of(p.leftover))
+}

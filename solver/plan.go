@@ -1,0 +1,94 @@
+package solver
+
+import (
+	"cmp"
+	"fmt"
+	"sort"
+
+	"github.com/dustin/go-humanize"
+
+	"regpath/solver/internal/eigen"
+	"regpath/solver/internal/panel"
+	"regpath/solver/internal/parallel"
+)
+
+const (
+	defaultMemory = 2 << 30
+	uncappedRows  = 5000 // up to here the rank has no cap by default
+	defaultCap    = 2000
+	leastRank     = 8 // memory for less than this is refused
+)
+
+// MemoryError reports that even a decomposition of very low rank would need more
+// than [Options.Memory].
+type MemoryError struct {
+	// Needed is the least limit that would be accepted, in bytes, and Allowed
+	// the limit that was not.
+	Needed, Allowed int64
+}
+
+func (e *MemoryError) Error() string {
+	return fmt.Sprintf("the decomposition needs at least %s of memory and is allowed %s",
+		humanize.IBytes(uint64(e.Needed)), humanize.IBytes(uint64(e.Allowed)))
+}
+
+// plan is what the limits allow.
+type plan struct {
+	rank  int  // where pivoting stops
+	dense bool // whether the dense route takes over if that rank is not enough
+	team  parallel.Team
+}
+
+// makePlan chooses the rank without regard to the number of workers, so that the
+// result does not depend on it, and then takes as many workers as still fit.
+func makePlan(p Problem, o Options) (plan, error) {
+	size := shape{rows: len(p.Y), inputs: matrixOf(p.X).Cols}
+	allowed := cmp.Or(o.Memory, defaultMemory)
+	limit := p.freedom()
+	if o.MaxRank > 0 {
+		limit = min(limit, o.MaxRank)
+	} else if size.rows > uncappedRows {
+		limit = defaultCap
+	}
+
+	const reserved = 2 // workers
+	pl := plan{rank: size.rows / 2, dense: true, team: reserved}
+	if limit < p.freedom() || size.bytes(pl) > allowed {
+		pl.dense = false
+		pl.rank = sort.Search(limit, func(r int) bool { return size.bytes(plan{rank: r + 1, team: reserved}) > allowed })
+		if least := min(limit, leastRank); pl.rank < least {
+			return plan{}, &MemoryError{Needed: size.bytes(plan{rank: least, team: reserved}), Allowed: allowed}
+		}
+	}
+
+	pl.team = parallel.Team(min(parallel.Team(o.Workers).Workers(), panel.MaxGroups))
+	for size.bytes(pl) > allowed {
+		pl.team--
+	}
+	return pl, nil
+}
+
+type shape struct{ rows, inputs int }
+
+// bytes bounds all that a decomposition allocates. Storage that is let go on the
+// way is counted too, since the collector may not have run.
+func (s shape) bytes(pl plan) int64 {
+	const (
+		word     = 8
+		overhead = 64 << 10
+		packing  = 1 << 17 // words in a product's own buffers
+	)
+	m, d, r := int64(s.rows), int64(s.inputs), int64(pl.rank)
+	layout := panel.Layout(s.rows)
+	height := min(m, panel.Height)
+
+	factor := m*(r+2) + r*(r/2+maxBlock+d) + 2*r*int64(layout.Groups()) + 4*int64(layout.Panels())
+	candidates := min(m, maxCandidates) * (r + 2*d + 8)
+	worker := height*(2*r+d+8) + min(packing, 4*m*m)
+	words := factor + candidates + int64(pl.team)*worker
+	if pl.dense {
+		return overhead + word*(words+m*(m+d+8)) + eigen.Bytes(s.rows)
+	}
+	small := (3+int64(gramGroups(layout, pl.rank)))*r*r + 16*r
+	return overhead + word*(words+small) + eigen.Bytes(pl.rank)
+}
