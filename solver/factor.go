@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/simd"
@@ -102,13 +100,13 @@ func newFactor(ctx context.Context, j job, maxRank int) (*factor, error) {
 	err = layout.Sweep(ctx, j.team, func(worker int, p panel.Panel) {
 		x, d := f.load(f.pad.of(worker), p), p.Of(leftover)
 		j.kernel.diagonal(d, x.points)
-		traces[p.Group] += floats.Sum(d)
+		traces[p.Group] += simd.Sum(d)
 		f.anchored.anchorDiagonal(d, x)
 	})
 	if err != nil {
 		return nil, err
 	}
-	f.rounding = rounding(floats.Sum(traces) / float64(j.x.Rows))
+	f.rounding = rounding(simd.Sum(traces) / float64(j.x.Rows))
 	return f, layout.Sweep(ctx, j.team, func(_ int, p panel.Panel) { f.survey(p) })
 }
 
@@ -158,7 +156,7 @@ func (f *factor) extend(ctx context.Context, b pivotBlock, progress stage) error
 		for j := range hi - lo {
 			column := lt.Row(lo + j)
 			simd.AddSquares(p.Of(f.leftover), -1, column)
-			sums.Row(p.Group)[j] += floats.Sum(column)
+			sums.Row(p.Group)[j] += simd.Sum(column)
 			dots.Row(p.Group)[j] += simd.Dot(column, p.Of(f.v))
 		}
 		f.survey(p)

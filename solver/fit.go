@@ -131,10 +131,10 @@ func (f *Fit) summarize(gamma float64) Summary {
 		normSquared += c * c / (m * s.values[j])
 	}
 	rss := s.nullSquares + simd.Dot(f.stop.filtered, f.stop.filtered)
-	free := (m - intercepts - float64(s.Rank())) + floats.Sum(f.stop.factors) // m − df
+	free := (m - intercepts - float64(s.Rank())) + simd.Sum(f.stop.factors) // m − df
 
 	sum := Summary{
-		Gamma: gamma, DF: intercepts + floats.Sum(f.pass.factors), TrainMSE: rss / m,
+		Gamma: gamma, DF: intercepts + simd.Sum(f.pass.factors), TrainMSE: rss / m,
 		GCV: m * rss / (free * free), Norm: math.Sqrt(normSquared), Objective: rss/m + gamma*normSquared,
 		ErrorBound: s.missed / (s.missed + gamma), NoiseSD: math.Sqrt(rss / free),
 	}

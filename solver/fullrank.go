@@ -84,13 +84,13 @@ func (b *rowBasis) matrix(ctx context.Context, j job, r rounding) (dense.Matrix,
 	k, means := dense.Over(m, m, data), make([]float64, m)
 	err = j.team.For(ctx, m, func(_, i int) {
 		b.kernel.evaluate(k.Row(i), j.x.Row(i), b.x)
-		means[i] = floats.Sum(k.Row(i)) / float64(m)
+		means[i] = simd.Sum(k.Row(i)) / float64(m)
 	})
 	if err != nil || !j.intercept {
 		return k, err
 	}
 
-	b.means, b.mean = means, floats.Sum(means)/float64(m)
+	b.means, b.mean = means, simd.Sum(means)/float64(m)
 	squares := make([]float64, m)
 	err = j.team.For(ctx, m, func(_, i int) {
 		b.centre(k.Row(i), means[i])
@@ -99,7 +99,7 @@ func (b *rowBasis) matrix(ctx context.Context, j job, r rounding) (dense.Matrix,
 	if err != nil {
 		return k, err
 	}
-	lift := (2*math.Sqrt(floats.Sum(squares)) + float64(r)) / float64(m)
+	lift := (2*math.Sqrt(simd.Sum(squares)) + float64(r)) / float64(m)
 	return k, j.team.For(ctx, m, func(_, i int) { simd.Offset(k.Row(i)[i:], k.Row(i)[i:], lift) })
 }
 
@@ -121,7 +121,7 @@ func (b *rowBasis) evaluate(ctx context.Context, team parallel.Team, x, q dense.
 		err := team.For(ctx, k.Rows, func(_, i int) {
 			b.kernel.evaluate(k.Row(i), x.Row(lo+i), b.x)
 			if b.means != nil {
-				mean := floats.Sum(k.Row(i)) / float64(m)
+				mean := simd.Sum(k.Row(i)) / float64(m)
 				b.centre(k.Row(i), mean)
 				prior[lo+i] += b.mean - 2*mean
 			}

@@ -109,7 +109,7 @@ func (f *factor) rotate(ctx context.Context, basis *pivotBasis, out *modes, prog
 		unexplained[p.Group] = max(unexplained[p.Group], most)
 		progress.reach(f.l.Share(p))
 	})
-	out.q, out.nullResidual, out.nullLeverage, out.nullSquares = f.l, f.v, f.leftover, floats.Sum(squares)
+	out.q, out.nullResidual, out.nullLeverage, out.nullSquares = f.l, f.v, f.leftover, simd.Sum(squares)
 	out.unexplained = (1+1.0/64)*floats.Max(unexplained) + f.rounding.noise(f.rank)
 	if f.intercept && k == f.x.Rows-1 || k == f.x.Rows {
 		clear(out.nullResidual)

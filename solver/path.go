@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/simd"
@@ -81,7 +79,7 @@ func (f *Fit) looSquares(ctx context.Context) (float64, error) {
 		_, loo := f.residuals(i, q)
 		sums[group] += loo * loo
 	})
-	return floats.Sum(sums), err
+	return simd.Sum(sums), err
 }
 
 // looSquares is Fit.looSquares for many fits at once, none with a vanishing γ.

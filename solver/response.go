@@ -47,12 +47,12 @@ func workingResponse(ctx context.Context, team parallel.Team, p Problem) ([]floa
 		part := at.Of(v)
 		floats.ScaleTo(part, 1/scale, at.Of(p.Y))
 		simd.Offset(part, part, -u.mean)
-		sums[at.Group] += floats.Sum(part)
+		sums[at.Group] += simd.Sum(part)
 	})
 	if err != nil || p.NoIntercept {
 		return v, u, err
 	}
-	rest := floats.Sum(sums) / float64(m)
+	rest := simd.Sum(sums) / float64(m)
 	u.mean += rest
 	return v, u, layout.Sweep(ctx, team, func(_ int, at panel.Panel) { simd.Offset(at.Of(v), at.Of(v), -rest) })
 }

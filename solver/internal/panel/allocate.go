@@ -1,16 +1,20 @@
 package panel
 
-import "context"
+import (
+	"context"
+
+	"regpath/solver/internal/dense"
+)
 
 // Allocate returns n zeros. Clearing a great deal of recycled memory is slow and
 // cannot be interrupted, so Allocate stops waiting for it once ctx is done.
 func Allocate(ctx context.Context, n int) ([]float64, error) {
 	const quick = 1 << 19
 	if n <= quick {
-		return make([]float64, n), nil
+		return dense.New(1, n).Data, nil
 	}
 	ready := make(chan []float64, 1)
-	go func() { ready <- make([]float64, n) }()
+	go func() { ready <- dense.New(1, n).Data }()
 	select {
 	case data := <-ready:
 		return data, nil
