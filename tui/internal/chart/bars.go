@@ -11,9 +11,9 @@ import (
 
 // bars draws, in each column, the bar that stands there. Wide bars are kept apart.
 func (p plot) bars(b figure.Bars) {
-	barAt := func(x int) int { return max(int(math.Round(p.X.Value(centre(x, p.W)))), 1) - 1 }
-	apart := p.X.Scale != figure.Log && float64(p.W) >= 2*(p.X.Max-p.X.Min)
-	width := int(float64(p.W) / (p.X.Max - p.X.Min))
+	barAt := func(x int) int { return max(int(math.Round((p.X.Value(centre(x, p.W))-b.First)/b.Step)), 0) }
+	width := int(float64(p.W) * b.Step / (p.X.Max - p.X.Min))
+	apart := p.X.Scale != figure.Log && width >= 2
 	for x, start := 0, 0; x < p.W; x++ {
 		bar := barAt(x)
 		if x > 0 && bar != barAt(x-1) {

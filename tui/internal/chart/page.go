@@ -55,17 +55,46 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 	r.row(main, page.Main)
 }
 
-// row draws panels side by side.
+// row draws panels side by side, as many as fit.
 func (r *Renderer) row(c screen.Canvas, panels []figure.Panel) {
-	count := min(len(panels), max((c.W+gutter)/(leastPanelWidth+gutter), 1))
-	for i, panel := range panels[:count] {
-		left, right := i*(c.W+gutter)/count, (i+1)*(c.W+gutter)/count-gutter
-		part := c.Part(left, 0, right-left, c.H)
-		switch panel := panel.(type) {
-		case figure.Chart:
-			r.chart(part, panel)
-		case figure.Table:
-			table(part, panel)
+	// needs holds each panel's least width; the spare room goes to those that can use it.
+	var needs []int
+	spare, growing := c.W+gutter, 0
+	for i, panel := range panels {
+		need, grows := leastWidth(c, panel)
+		if i > 0 && need+gutter > spare {
+			break
 		}
+		needs, spare = append(needs, need), spare-need-gutter
+		if grows {
+			growing++
+		}
+	}
+	x := 0
+	for i, width := range needs {
+		if _, grows := leastWidth(c, panels[i]); grows {
+			share := spare / growing
+			width, spare, growing = width+share, spare-share, growing-1
+		}
+		r.panel(c.Part(x, 0, width, c.H), panels[i])
+		x += width + gutter
+	}
+}
+
+func leastWidth(c screen.Canvas, panel figure.Panel) (width int, grows bool) {
+	if t, ok := panel.(figure.Table); ok && !t.Elastic {
+		return tableWidth(c, t), false
+	}
+	return leastPanelWidth, true
+}
+
+func (r *Renderer) panel(c screen.Canvas, panel figure.Panel) {
+	switch panel := panel.(type) {
+	case figure.Chart:
+		r.chart(c, panel)
+	case figure.Table:
+		table(c, panel)
+	case figure.Prose:
+		prose(c, panel)
 	}
 }

@@ -37,16 +37,21 @@ func table(c screen.Canvas, t figure.Table) {
 	}
 }
 
+func tableWidth(c screen.Canvas, t figure.Table) int {
+	width := 2 * min(t.Selected, 1)
+	for i := range t.Columns {
+		width += columnWidth(c, t, i) + gutter
+	}
+	return width
+}
+
 // columnWidth is that of the widest cell, in or out of sight, so that scrolling moves nothing sideways.
 func columnWidth(c screen.Canvas, t figure.Table, i int) int {
 	width := c.Width(t.Columns[i].Name)
 	for _, row := range t.Rows {
 		width = max(width, c.Width(row[i].Text), len(row[i].Bars))
 	}
-	if i == len(t.Columns)-1 {
-		return width
-	}
-	return min(width, max(c.W/4, 12))
+	return width
 }
 
 func tableCell(c screen.Canvas, column figure.Column, cell figure.Cell, selected bool) {
@@ -60,5 +65,20 @@ func tableCell(c screen.Canvas, column figure.Column, cell figure.Cell, selected
 		c.TextRight(c.W, 0, cell.Text, style)
 	} else {
 		c.Text(0, 0, cell.Text, style)
+	}
+}
+
+// prose draws wrapped paragraphs, and shows if there was more.
+func prose(c screen.Canvas, p figure.Prose) {
+	c.Text(0, 0, p.Title, screen.Strong(figure.Plain))
+	y := 1
+	for _, paragraph := range p.Paragraphs {
+		for _, line := range c.Wrap(paragraph.Text, c.W) {
+			c.Text(0, y, line, screen.In(paragraph.Role))
+			y++
+		}
+	}
+	if y > c.H {
+		c.TextRight(c.W, c.H-1, " …", screen.In(figure.Muted))
 	}
 }

@@ -28,7 +28,7 @@ const (
 // A Colour is one hue at three depths: 24-bit, and the numbers of its
 // stand-ins among a terminal's 256 and 16 colours.
 type Colour struct {
-	RGB           uint32
+	RGB         uint32
 	Of256, Of16 uint8
 }
 

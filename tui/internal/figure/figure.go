@@ -15,7 +15,7 @@ type Page struct {
 	Readout []Reading
 }
 
-// A Panel is a [Chart] or a [Table].
+// A Panel is a [Chart], a [Table] or [Prose].
 type Panel interface{ panel() }
 
 // A Chart is a set of layers over a pair of axes. Later layers lie on top.
@@ -32,10 +32,20 @@ type Table struct {
 	Rows    [][]Cell
 	// Selected is the row to mark and keep in sight, counted from 1, or 0.
 	Selected int
+	// Elastic tables take an equal share of the room, and lose the columns that do not fit.
+	// Others take the room that they need.
+	Elastic bool
+}
+
+// Prose is a few paragraphs of text.
+type Prose struct {
+	Title      string
+	Paragraphs []Cell
 }
 
 func (Chart) panel() {}
 func (Table) panel() {}
+func (Prose) panel() {}
 
 // A Column heads one column of a [Table].
 type Column struct {

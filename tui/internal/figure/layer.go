@@ -48,10 +48,11 @@ type Band struct {
 	X, Low, High []float64
 }
 
-// Bars stand at x = 1, 2, 3, … and rise from the foot of the chart.
+// Bars are centred on First, First+Step, … and rise from the foot of the chart.
 type Bars struct {
 	Key
-	Heights []float64
+	First, Step float64
+	Heights     []float64
 }
 
 // A Cursor is a vertical rule behind the other layers.

@@ -1,0 +1,101 @@
+// Package cli is the command line: one file for each command, and what they share.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"regpath/datasets"
+	"regpath/tui"
+)
+
+// The exit codes.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// Main runs a command line and returns its exit code.
+func Main(args []string) int {
+	root := explorerCommand()
+	root.AddCommand(
+		showCommand(), fitCommand(), pathCommand(), spectrumCommand(),
+		exportCommand(), describeCommand(), datasetsCommand(),
+	)
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Version = version()
+	root.SetVersionTemplate("regpath {{.Version}}\n")
+	root.SetFlagErrorFunc(flagError)
+	root.SetHelpFunc(help)
+	root.SetArgs(append([]string{}, args...))
+	return report(root.Execute())
+}
+
+// A usageError is a fault in the command line, as opposed to the data.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func flagError(cmd *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return usagef("--%s cannot be %q: %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
+	}
+	return usagef("%w; see %s --help", err, cmd.CommandPath())
+}
+
+// report prints an error and returns the exit code for it.
+func report(err error) int {
+	if err == nil {
+		return 0
+	}
+	if stop, ok := errors.AsType[signalError](err); ok {
+		return stop.exitCode()
+	}
+	fmt.Fprintln(os.Stderr, "regpath:", inert(err.Error()))
+	if crash, ok := errors.AsType[*tui.PanicError](err); ok {
+		fmt.Fprint(os.Stderr, crash.Stack)
+	}
+	if errors.As(err, new(usageError)) {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+// printNotes writes notes to standard error.
+func printNotes(lists ...[]datasets.Note) {
+	for _, note := range slices.Concat(lists...) {
+		kind := "note:"
+		if note.Warning {
+			kind = "warning:"
+		}
+		fmt.Fprintln(os.Stderr, "regpath:", kind, inert(note.Text))
+	}
+}
+
+// inert replaces the characters that would act on a terminal.
+func inert(s string) string {
+	return strings.Map(func(r rune) rune {
+		if acts(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}
+
+func acts(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+// version returns the module's version, or the commit that it was built from.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "development build"
+}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"regpath/datasets"
+	"regpath/model"
+)
+
+// A column of a result has either numbers or text. NaN and "" are undefined.
+type column struct {
+	name   string
+	rows   int
+	number func(row int) float64
+	text   func(row int) string
+}
+
+func numbers(name string, values []float64) column {
+	return numbersOf(name, values, func(v float64) float64 { return v })
+}
+
+func numbersOf[T any](name string, items []T, of func(T) float64) column {
+	return column{name: name, rows: len(items), number: func(row int) float64 { return of(items[row]) }}
+}
+
+func textOf[T any](name string, items []T, of func(T) string) column {
+	return column{name: name, rows: len(items), text: func(row int) string { return of(items[row]) }}
+}
+
+// counter returns a column of 1, 2, 3, …
+func counter(name string, rows int) column {
+	return column{name: name, rows: rows, number: func(row int) float64 { return float64(row + 1) }}
+}
+
+// variableColumn returns a variable as it was in the file: numbers, times or text.
+func variableColumn(v model.Variable) column {
+	switch v.Kind {
+	case datasets.Text:
+		return textOf(v.Name, v.Values, func(level float64) string { return v.Levels[int(level)] })
+	case datasets.Time:
+		return textOf(v.Name, v.Values, isoFormat(v.Values))
+	default:
+		return numbers(v.Name, v.Values)
+	}
+}
+
+// isoFormat returns a way to write times in ISO 8601: as dates, if they all are.
+func isoFormat(times []float64) func(seconds float64) string {
+	layout := time.DateOnly
+	if slices.ContainsFunc(times, func(seconds float64) bool { return math.Abs(math.Mod(seconds, 86400)) > 0 }) {
+		layout = time.RFC3339Nano
+	}
+	return func(seconds float64) string {
+		if math.IsNaN(seconds) {
+			return ""
+		}
+		whole, part := math.Modf(seconds)
+		return time.Unix(int64(whole), 1000*int64(math.Round(part*1e6))).UTC().Format(layout)
+	}
+}

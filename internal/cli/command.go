@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"regpath/model"
+)
+
+// cacheBytes bounds the recent solutions that an explorer keeps.
+const cacheBytes = 1 << 30
+
+// A command is one that works on data: it owns the settings that its flags fill in.
+type command struct {
+	*cobra.Command
+	settings model.Settings
+	flags    model.Flags
+}
+
+// newCommand returns a command that takes DATA and the flags for reading it and choosing its columns.
+func newCommand(cmd *cobra.Command) *command {
+	c := &command{Command: cmd}
+	c.flags = c.settings.Flags()
+	c.Flags().SortFlags = false
+	c.Args = c.takeData
+	return c.with(c.flags.Columns, c.flags.Reading)
+}
+
+// with adds groups of flags, each of which gets its own heading in the help.
+func (c *command) with(groups ...*pflag.FlagSet) *command {
+	for _, group := range groups {
+		group.VisitAll(func(flag *pflag.Flag) { flag.Annotations = map[string][]string{groupAnnotation: {group.Name()}} })
+		c.Flags().AddFlagSet(group)
+	}
+	return c
+}
+
+// runs sets what the command does.
+func (c *command) runs(run func(context.Context) error) *cobra.Command {
+	c.RunE = func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) }
+	return c.Command
+}
+
+// takeData settles what DATA is: the argument, or piped input, or else the demo.
+func (c *command) takeData(cmd *cobra.Command, args []string) error {
+	switch {
+	case len(args) > 1 && cmd.HasSubCommands():
+		cmd.SuggestionsMinimumDistance = 2
+		if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+			return usagef("there is no command %q; did you mean %s?", args[0], strings.Join(similar, " or "))
+		}
+		fallthrough
+	case len(args) > 1:
+		return usagef("expected one DATA, but got %q; quote a name that has spaces, and see %s --help", args, cmd.CommandPath())
+	case len(args) == 1 && args[0] == "":
+		return usagef("DATA is empty; give a file, - or a built-in name")
+	case len(args) == 1:
+		c.settings.Data = args[0]
+	case piped(os.Stdin):
+		c.settings.Data = "-"
+	}
+	return nil
+}
+
+func piped(f *os.File) bool {
+	info, err := f.Stat()
+	return err == nil && info.Mode()&fs.ModeCharDevice == 0
+}
+
+// world returns the machine that this runs on.
+func world() model.World { return model.World{Files: localFiles{}, Stdin: os.Stdin} }
+
+// load reads the data.
+func (c *command) load(ctx context.Context, m *meter) (*model.Data, error) {
+	m.report(model.Progress{Task: "reading"})
+	return model.Load(ctx, world(), c.settings)
+}
+
+// solve reads the data and decomposes it.
+func (c *command) solve(ctx context.Context, m *meter) (*model.Solution, error) {
+	data, err := c.load(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	return model.Solve(ctx, world(), data, c.settings, m.report)
+}
+
+// estimate reads the data and fits it.
+func (c *command) estimate(ctx context.Context) (*model.Solution, model.Estimate, error) {
+	m := startMeter()
+	defer m.stop()
+	solution, err := c.solve(ctx, m)
+	if err != nil {
+		return nil, model.Estimate{}, err
+	}
+	estimate, err := solution.Estimate(ctx, c.settings, m.report)
+	if err == nil {
+		m.stop()
+		printNotes(solution.Data.Notes, estimate.Notes)
+	}
+	return solution, estimate, err
+}
+
+// start reads the data and begins to explore it.
+func (c *command) start(ctx context.Context, m *meter) (*model.Exploration, error) {
+	data, err := c.load(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	w := world()
+	w.Cache = model.NewCache(cacheBytes)
+	return model.Explore(ctx, w, data, c.settings), nil
+}
+
+// finished returns an exploration with nothing left to compute.
+func (c *command) finished(ctx context.Context) (*model.Exploration, error) {
+	m := startMeter()
+	defer m.stop()
+	e, err := c.start(ctx, m)
+	if err == nil {
+		err = e.Wait(m.report)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m.stop()
+	result := e.Result()
+	printNotes(result.Data.Notes, result.Notes)
+	return e, nil
+}

@@ -1,0 +1,182 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"regpath/datasets"
+	"regpath/model"
+)
+
+func describeCommand() *cobra.Command {
+	c := newCommand(&cobra.Command{
+		Use:   "describe [DATA]",
+		Short: "Show the columns as they were read, and what each says about y",
+		Example: `  regpath describe data.csv
+  regpath describe book.xlsx --sheet 2 -y price --json`,
+	})
+	var format output
+	format.register(c.Flags(), "write CSV", "write JSON")
+	return c.runs(func(ctx context.Context) error { return c.describe(ctx, format) })
+}
+
+// A description is one column of a table and what is known of it.
+type description struct {
+	datasets.Column
+	model.Profile
+	// role is "x", "y" or empty, and alone the column's R² as the only input.
+	role  string
+	alone float64
+}
+
+func (c *command) describe(ctx context.Context, format output) error {
+	if err := format.check(); err != nil {
+		return err
+	}
+	source, columns, notes, err := c.survey(ctx)
+	if err != nil {
+		return err
+	}
+	printNotes(notes)
+	if format.csv || format.json {
+		return format.write(os.Stdout, exactDescriptions(columns))
+	}
+	fmt.Printf("%s: %s %s, %s; %s\n", inert(source.Name), humanize.Comma(int64(source.Rows())),
+		english.PluralWord(source.Rows(), "row", ""), english.Plural(len(columns), "column", ""), source.Format)
+	if source.Credit != "" {
+		fmt.Println(source.Credit)
+	}
+	fmt.Println()
+	return format.write(os.Stdout, briefDescriptions(columns, speaksUTF8(os.Getenv)))
+}
+
+// survey describes every column. A table that cannot be fitted is still
+// described, unless the fault is in the columns that the user named.
+func (c *command) survey(ctx context.Context) (*model.Source, []description, []datasets.Note, error) {
+	m := startMeter()
+	defer m.stop()
+	m.report(model.Progress{Task: "reading"})
+	source, err := model.Open(ctx, world(), c.settings)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	notes := slices.Clone(source.Notes)
+	columns := make([]description, len(source.Columns))
+	for i, profile := range source.Profiles() {
+		column := source.Columns[i]
+		columns[i] = description{Column: column, Profile: profile, alone: math.NaN()}
+		notes = append(notes, column.Notes...)
+		if column.Err != nil {
+			notes = append(notes, datasets.Note{Warning: true, Text: column.Err.Error()})
+		}
+	}
+
+	data, err := source.Select(c.settings)
+	if err != nil {
+		if c.settings.X != nil || c.settings.Y != "" || c.settings.Log != nil || c.settings.Omit != nil {
+			return nil, nil, nil, err
+		}
+		return source, columns, append(notes, datasets.Note{Warning: true, Text: err.Error()}), nil
+	}
+	for _, input := range data.Inputs {
+		if input.Column != model.NoColumn {
+			columns[input.Column].role = "x"
+		}
+	}
+	columns[data.Response.Column].role = "y"
+	ranking, err := model.Rank(ctx, world(), data, c.settings, m.report)
+	for i, score := range ranking {
+		columns[i].alone = score
+	}
+	return source, columns, notes, err
+}
+
+func (d description) kind() string {
+	if d.Err != nil {
+		return "unclear"
+	}
+	return d.Kind.String()
+}
+
+// numeric returns v if the column holds numbers.
+func (d description) numeric(v float64) float64 {
+	if d.Kind != datasets.Number {
+		return math.NaN()
+	}
+	return v
+}
+
+// moment returns v in ISO 8601 if the column holds times.
+func (d description) moment(v float64) string {
+	if d.Kind != datasets.Time {
+		return ""
+	}
+	return isoFormat([]float64{d.Min, d.Max})(v)
+}
+
+func exactDescriptions(columns []description) table {
+	return table{
+		counter("position", len(columns)),
+		textOf("name", columns, func(d description) string { return d.Name }),
+		textOf("type", columns, description.kind),
+		textOf("unit", columns, func(d description) string { return d.Unit }),
+		textOf("role", columns, func(d description) string { return d.role }),
+		numbersOf("missing", columns, func(d description) float64 { return float64(d.Missing) }),
+		numbersOf("min", columns, func(d description) float64 { return d.numeric(d.Min) }),
+		numbersOf("max", columns, func(d description) float64 { return d.numeric(d.Max) }),
+		numbersOf("mean", columns, func(d description) float64 { return d.numeric(d.Mean) }),
+		numbersOf("sd", columns, func(d description) float64 { return d.numeric(d.SD) }),
+		textOf("earliest", columns, func(d description) string { return d.moment(d.Min) }),
+		textOf("latest", columns, func(d description) string { return d.moment(d.Max) }),
+		numbersOf("levels", columns, func(d description) float64 { return cmp.Or(float64(len(d.Levels)), math.NaN()) }),
+		numbersOf("r2_alone", columns, func(d description) float64 { return d.alone }),
+	}
+}
+
+func briefDescriptions(columns []description, utf8 bool) table {
+	return table{
+		counter("#", len(columns)),
+		textOf("", columns, func(d description) string { return d.role }),
+		textOf("name", columns, func(d description) string { return ansi.Truncate(d.Name, 32, "...") }),
+		textOf("type", columns, description.kind),
+		numbersOf("gaps", columns, func(d description) float64 { return float64(d.Missing) }),
+		textOf("R2 alone", columns, func(d description) string { return when(!math.IsNaN(d.alone), fmt.Sprintf("%.2f", max(d.alone, 0))) }),
+		textOf("histogram", columns, func(d description) string { return sparkline(d.Counts, utf8) }),
+		textOf("values", columns, description.values),
+	}
+}
+
+func (d description) values() string {
+	switch {
+	case len(d.Counts) == 0:
+		return ""
+	case d.Kind == datasets.Text:
+		return fmt.Sprintf("%d: %s", len(d.Levels), ansi.Truncate(strings.Join(d.Levels[:min(len(d.Levels), 16)], ", "), 28, "..."))
+	case d.Kind == datasets.Time:
+		return d.moment(d.Min) + " to " + d.moment(d.Max)
+	default:
+		return strings.TrimSpace(brief(d.Min) + " to " + brief(d.Max) + " " + d.Unit)
+	}
+}
+
+func sparkline(counts []int, utf8 bool) string {
+	heights := []rune(" ▁▂▃▄▅▆▇")
+	if !utf8 {
+		heights = []rune(" _.:-=+#")
+	}
+	line := make([]rune, len(counts))
+	for i, count := range counts {
+		line[i] = heights[int(math.Ceil(float64(count)/float64(max(slices.Max(counts), 1))*float64(len(heights)-1)))]
+	}
+	return string(line)
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/solver"
+)
+
+const mostSteps = 100_000
+
+func pathCommand() *cobra.Command {
+	c := newCommand(&cobra.Command{
+		Use:   "path [DATA]",
+		Short: "List the scores along a range of gamma",
+		Example: `  regpath path nile
+  regpath path data.csv --width 0.3 --from 1e-8 --to 1 --steps 100 --csv`,
+	})
+	var span pathSpan
+	var format output
+	c.Flags().Float64Var(&span.from, "from", 0, "the least gamma `G` (default: 1e-12 of the top eigenvalue)")
+	c.Flags().Float64Var(&span.to, "to", 0, "the greatest gamma `G` (default: 100 times the top eigenvalue)")
+	c.Flags().IntVar(&span.steps, "steps", 29, "the number `N` of values, evenly spaced in the logarithm")
+	format.register(c.Flags(), "write CSV", "write JSON")
+	c.with(c.flags.Fitting)
+	return c.runs(func(ctx context.Context) error { return c.path(ctx, span, format) })
+}
+
+func (c *command) path(ctx context.Context, span pathSpan, format output) error {
+	if err := cmp.Or(format.check(), span.check(c.Flags().Changed)); err != nil {
+		return err
+	}
+	m := startMeter()
+	defer m.stop()
+	solution, err := c.solve(ctx, m)
+	if err != nil {
+		return err
+	}
+	m.report(model.Progress{Task: "scoring the path"})
+	steps, err := solution.Spectrum.Path(ctx, span.gammas(solution.Spectrum.GammaRange()))
+	if err != nil {
+		return err
+	}
+	m.stop()
+	printNotes(solution.Data.Notes, c.widthNote(solution), solution.Notes())
+	return format.write(os.Stdout, table{
+		numbersOf("gamma", steps, func(s solver.Step) float64 { return s.Gamma }),
+		numbersOf("df", steps, func(s solver.Step) float64 { return s.DF }),
+		numbersOf("train_mse", steps, func(s solver.Step) float64 { return s.TrainMSE }),
+		numbersOf("loo_mse", steps, func(s solver.Step) float64 { return s.LOOMSE }),
+		numbersOf("gcv", steps, func(s solver.Step) float64 { return s.GCV }),
+		numbersOf("norm", steps, func(s solver.Step) float64 { return s.Norm }),
+	})
+}
+
+// widthNote says what the width is, if the user did not: a table has no place for it.
+func (c *command) widthNote(solution *model.Solution) []datasets.Note {
+	if _, given := c.settings.Width.Value(); given {
+		return nil
+	}
+	return []datasets.Note{{Text: "the width is " + brief(solution.Width) + "; --width sets it"}}
+}
+
+// A pathSpan is a range of γ. An end that is 0 is left to the spectrum.
+type pathSpan struct {
+	from, to float64
+	steps    int
+}
+
+func (s pathSpan) check(given func(flag string) bool) error {
+	valid := func(gamma float64) bool { return gamma > 0 && !math.IsInf(gamma, 0) }
+	switch {
+	case given("from") && !valid(s.from):
+		return usagef("--from cannot be %v: give a finite gamma above 0", s.from)
+	case given("to") && !valid(s.to):
+		return usagef("--to cannot be %v: give a finite gamma above 0", s.to)
+	case given("to") && s.from > s.to:
+		return usagef("--from %v is above --to %v; swap them", s.from, s.to)
+	case s.steps < 1 || s.steps > mostSteps:
+		return usagef("--steps cannot be %d: give a whole number from 1 to %d", s.steps, mostSteps)
+	case s.steps == 1 && (s.from == 0 || s.from != s.to):
+		return usagef("--steps 1 cannot hold both ends: give 2 or more, or the same --from and --to")
+	}
+	return nil
+}
+
+// gammas returns the values, rising. An open end is the spectrum's, unless that would lie beyond the other.
+func (s pathSpan) gammas(lo, hi float64) []float64 {
+	from := cmp.Or(s.from, min(lo, cmp.Or(s.to, hi)/100))
+	to := cmp.Or(s.to, max(hi, min(100*from, math.MaxFloat64)))
+	if s.steps == 1 {
+		return []float64{from}
+	}
+	gammas := floats.Span(make([]float64, s.steps), math.Log10(from), math.Log10(to))
+	for i, exponent := range gammas {
+		// Twelve digits make round values come out round.
+		gammas[i], _ = strconv.ParseFloat(strconv.FormatFloat(math.Pow(10, exponent), 'e', 11, 64), 64)
+	}
+	gammas[0], gammas[s.steps-1] = from, to
+	return gammas
+}

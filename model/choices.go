@@ -1,0 +1,109 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"regpath/solver"
+)
+
+// A View is one of the explorer's screens. Its number key is its value plus one.
+type View uint8
+
+// The views.
+const (
+	FitView  View = 0
+	DataView View = 7
+)
+
+func (View) names() []string { return []string{FitView: "fit", DataView: "data"} }
+
+// String returns the view's name.
+func (v View) String() string { return v.names()[v] }
+
+// Scale says how the inputs are scaled before the kernel sees them.
+type Scale uint8
+
+// The scalings.
+const (
+	// Standard gives each input mean 0 and variance 1.
+	Standard Scale = iota
+	Unscaled
+)
+
+func (Scale) names() []string { return []string{"standard", "none"} }
+
+// Band says what the band around a fit covers.
+type Band uint8
+
+// The bands.
+const (
+	MeanBand Band = iota
+	NewPointBand
+	NoBand
+)
+
+func (Band) names() []string { return []string{"mean", "new", "none"} }
+
+// Theme is the ground that colours are chosen for.
+type Theme uint8
+
+// The themes.
+const (
+	AutoTheme Theme = iota
+	Dark
+	Light
+)
+
+func (Theme) names() []string { return []string{"auto", "dark", "light"} }
+
+// Charset is the repertoire that frames are drawn in.
+type Charset uint8
+
+// The repertoires, named as values of the flag --ascii.
+const (
+	AutoCharset Charset = iota
+	ASCII
+	Braille
+)
+
+func (Charset) names() []string { return []string{"auto", "true", "false"} }
+
+// A Kernel is a kernel with its width left open. The zero Kernel is the Gaussian.
+type Kernel struct{ family family }
+
+type family uint8
+
+func (family) names() []string { return []string{"gaussian"} }
+
+// String returns the kernel as the flag --kernel takes it.
+func (k Kernel) String() string { return k.family.names()[k.family] }
+
+func (Kernel) at(width float64) solver.Kernel { return solver.Gaussian(width) }
+
+// An enum is a small set of values that have names. A gap in the names is no value.
+type enum interface {
+	~uint8
+	names() []string
+}
+
+// choice is the flag value of an enum.
+type choice[T enum] struct{ value *T }
+
+func (c choice[T]) String() string { return (*c.value).names()[*c.value] }
+
+func (c choice[T]) Type() string { return strings.Join(c.choices(), "|") }
+
+func (c choice[T]) choices() []string {
+	return slices.DeleteFunc((*c.value).names(), func(name string) bool { return name == "" })
+}
+
+func (c choice[T]) Set(name string) error {
+	i := slices.Index((*c.value).names(), strings.ToLower(strings.TrimSpace(name)))
+	if i < 0 || strings.TrimSpace(name) == "" {
+		return fmt.Errorf("choose from %s", strings.Join(c.choices(), ", "))
+	}
+	*c.value = T(i)
+	return nil
+}

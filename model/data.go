@@ -1,0 +1,214 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"regpath/datasets"
+)
+
+// leastRows is the fewest rows that leave-one-out means anything on.
+const leastRows = 2
+
+// Data is the part of a table that is fitted. It is immutable.
+type Data struct {
+	Source   *Source
+	Inputs   []Variable
+	Response Variable
+	// Dropped counts the rows that lack a usable value. Rows omitted on request are not among them.
+	Dropped int
+	// Notes say what was guessed or dropped.
+	Notes []datasets.Note
+
+	// rows holds the table row, from 0, of each row used; nil if all are.
+	rows   []int
+	design design
+	// asGiven is whether the columns and their scaling are the defaults.
+	asGiven bool
+	classes func() [2]*Data
+}
+
+// Rows returns the number of rows used.
+func (d *Data) Rows() int { return len(d.Response.Values) }
+
+// RowNumber returns the number, from 1, that the i-th row used has in the table.
+func (d *Data) RowNumber(i int) int {
+	if d.rows == nil {
+		return i + 1
+	}
+	return d.rows[i] + 1
+}
+
+// InputNames returns the names of the inputs.
+func (d *Data) InputNames() []string {
+	names := make([]string, len(d.Inputs))
+	for i, input := range d.Inputs {
+		names[i] = input.Name
+	}
+	return names
+}
+
+// NativeWidth returns a width in the units of the input, if there is just one and it has units.
+func (d *Data) NativeWidth(width float64) (native float64, ok bool) {
+	if len(d.design.features) != 1 {
+		return 0, false
+	}
+	return width * d.design.features[0].unit, true
+}
+
+// Load reads the table that s names and takes from it the rows and columns to fit.
+func Load(ctx context.Context, w World, s Settings) (*Data, error) {
+	source, err := Open(ctx, w, s)
+	if err != nil {
+		return nil, err
+	}
+	return source.Select(s)
+}
+
+// Select takes from the table the rows and columns that s asks for.
+func (source *Source) Select(s Settings) (*Data, error) {
+	d, err := source.take(s)
+	if err == nil {
+		d.design, err = newDesign(d.Inputs, d.Response.Values, s.Scale)
+	}
+	if err != nil {
+		return nil, s.blame(err)
+	}
+	d.asGiven = len(s.X) == 0 && s.Y == "" && len(s.Log) == 0 && s.Scale == Standard
+	d.classes = sync.OnceValue(d.splitClasses)
+	return d, nil
+}
+
+// dataIdentity returns a string that is equal for settings that give the same [Data].
+func (s Settings) dataIdentity() string {
+	return fmt.Sprintf("%q", Settings{
+		Data: s.source(), Read: s.Read, X: s.X, Y: s.Y, Log: s.Log, Omit: s.Omit, Scale: s.Scale,
+	}.Args())
+}
+
+func (source *Source) take(s Settings) (*Data, error) {
+	variables, err := source.variables(s)
+	if err != nil {
+		return nil, err
+	}
+	if n := len(s.Omit); n > 0 && s.Omit[n-1].last > source.Rows() {
+		return nil, fmt.Errorf("--omit names row %d, but there are only %d rows", s.Omit[n-1].last, source.Rows())
+	}
+	d := &Data{Source: source, Notes: slices.Clone(source.Notes)}
+	for _, v := range variables {
+		if v.Column != NoColumn {
+			d.Notes = append(d.Notes, source.Columns[v.Column].Notes...)
+		}
+	}
+	if kept := d.keepComplete(variables, s.Omit); kept < leastRows {
+		return nil, fmt.Errorf("a fit needs at least %d complete rows, and there %s %s",
+			leastRows, english.PluralWord(kept, "is", "are"), english.Plural(kept, "row", ""))
+	}
+
+	last := len(variables) - 1
+	for i := range variables {
+		variables[i] = variables[i].keep(d.rows).summarized()
+		if i < last && variables[i].Min == variables[i].Max {
+			return nil, fmt.Errorf("the input %q is constant, so nothing can be learned from it; choose another with -x", variables[i].Name)
+		}
+	}
+	d.Inputs = variables[:last]
+	d.Response, err = variables[last].asResponse()
+	return d, err
+}
+
+// keepComplete finds the rows to use, notes those that are dropped, and returns how many are left.
+func (d *Data) keepComplete(variables []Variable, omit Rows) int {
+	total := d.Source.Rows()
+	lacking := make([]bool, total)
+	var culprits []string
+	for _, v := range variables {
+		guilty := false
+		for row, value := range v.Values {
+			if math.IsNaN(value) && !omit.Has(row+1) {
+				lacking[row], guilty = true, true
+			}
+		}
+		if guilty {
+			culprits = append(culprits, v.Name)
+		}
+	}
+	if culprits == nil && omit == nil {
+		return total
+	}
+
+	var lines []string
+	d.rows = make([]int, 0, total)
+	for row, lacks := range lacking {
+		switch {
+		case lacks:
+			if d.Dropped++; len(lines) < 4 {
+				lines = append(lines, strconv.Itoa(d.Source.Line(row)))
+			}
+		case !omit.Has(row + 1):
+			d.rows = append(d.rows, row)
+		}
+	}
+	if d.Dropped > 0 {
+		d.Notes = append(d.Notes, datasets.Note{
+			Warning: 2*d.Dropped > total,
+			Text: fmt.Sprintf("dropped %s of %s rows with no value of %s (%s %s)",
+				humanize.Comma(int64(d.Dropped)), humanize.Comma(int64(total)), firstFew(culprits, " or "),
+				english.PluralWord(d.Dropped, "line", ""), firstFew(lines, ", ")),
+		})
+	}
+	return len(d.rows)
+}
+
+// firstFew joins up to three items, and shows if there are more.
+func firstFew(items []string, separator string) string {
+	if len(items) > 3 {
+		items = append(items[:3:3], "...")
+	}
+	return strings.Join(items, separator)
+}
+
+// Classes returns the rows of each value of a two-valued response, the lower first.
+func (d *Data) Classes() [2]*Data { return d.classes() }
+
+func (d *Data) splitClasses() [2]*Data {
+	var lower, upper []int
+	for i, value := range d.Response.Values {
+		if value == d.Response.Min {
+			lower = append(lower, i)
+		} else {
+			upper = append(upper, i)
+		}
+	}
+	return [2]*Data{d.subset(lower), d.subset(upper)}
+}
+
+// subset returns the data at some of its rows, scaled as the whole is.
+func (d *Data) subset(rows []int) *Data {
+	if len(rows) == d.Rows() {
+		return d
+	}
+	part := *d
+	part.Inputs = make([]Variable, len(d.Inputs))
+	for i, input := range d.Inputs {
+		part.Inputs[i] = input.keep(rows)
+	}
+	part.Response = d.Response.keep(rows)
+	part.rows = make([]int, len(rows))
+	for i, row := range rows {
+		part.rows[i] = d.RowNumber(row) - 1
+	}
+	part.design = d.design.subset(rows, part.Response.Values)
+	return &part
+}
+
+// thinned returns the data at no more than n rows, spread over all of it.
+func (d *Data) thinned(n int) *Data { return d.subset(spreadRows(d.Rows(), n)) }

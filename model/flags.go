@@ -1,0 +1,138 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// Flags are the command line's view of a [Settings], in groups.
+type Flags struct {
+	Columns, Fitting, Display, Reading *pflag.FlagSet
+}
+
+// Flags returns flags that read and write s. They are the one definition of
+// how a setting is spelled and checked: typed values and [Settings.Args] use them too.
+func (s *Settings) Flags() Flags {
+	return Flags{s.columnFlags(), s.fittingFlags(), s.displayFlags(), s.readingFlags()}
+}
+
+func newGroup(title string) *pflag.FlagSet {
+	group := pflag.NewFlagSet(title, pflag.ContinueOnError)
+	group.SortFlags = false
+	return group
+}
+
+func (s *Settings) columnFlags() *pflag.FlagSet {
+	f := newGroup("Columns")
+	f.StringArrayVarP(&s.X, "inputs", "x", s.X, "input `COLS`, by name or position; commas or repeats (default: guessed)")
+	f.StringVarP(&s.Y, "response", "y", s.Y, "response `COL` (default: guessed)")
+	f.StringArrayVar(&s.Log, "log", s.Log, "take the natural logarithm of `COLS`")
+	f.Var(&s.Omit, "omit", "leave out `ROWS`, such as 3,17,40-45")
+	f.Var(choice[Scale]{&s.Scale}, "scale", "give each input mean 0 and variance 1, or leave it")
+	return f
+}
+
+func (s *Settings) fittingFlags() *pflag.FlagSet {
+	f := newGroup("Fitting")
+	f.Var(choice[family]{&s.Kernel.family}, "kernel", "the kernel `EXPR`")
+	f.Var(dialValue{&s.Width, false}, "width", "kernel width `W`, in scaled inputs (default: by leave-one-out)")
+	f.Var(dialValue{&s.Gamma, true}, "gamma", "regularization `G`; 0 is the pseudosolution (default: by leave-one-out)")
+	f.BoolVar(&s.NoIntercept, "no-intercept", s.NoIntercept, "fit no free constant")
+	f.Var(wholeValue{&s.Rank, 1, math.MaxInt32}, "rank", "cap the decomposition at rank `R`")
+	f.Var(&s.Memory, "memory", "cap the decomposition at `SIZE`, such as 500MB (default: 2GiB)")
+	return f
+}
+
+func (s *Settings) displayFlags() *pflag.FlagSet {
+	f := newGroup("Display")
+	f.Var(choice[View]{&s.View}, "view", "the view to show, by `NAME`: "+strings.Join(choice[View]{&s.View}.choices(), ", "))
+	f.Var(choice[Band]{&s.Band}, "band", "95% band for the mean, for a new point, or none")
+	f.Var(&s.Pin, "pin", "also draw the fit at `W,G`")
+	f.StringVar(&s.Along, "along", s.Along, "with several inputs, draw the fit along `COL`")
+	f.Var(wholeValue{&s.Frame.Zoom, MinZoom, MaxZoom}, "zoom", "magnify the inputs' range by 2 to the power `N`")
+	f.Var(panValue{&s.Frame}, "pan", "move the frame by `X[,Y]`, in shares of the range")
+	f.Var(wholeValue{&s.Cursor, 0, math.MaxInt32}, "cursor", "move the view's cursor on by `N` items")
+	f.Var(wholeValue{&s.Scroll, 0, math.MaxInt32}, "scroll", "scroll the table on by `N` rows")
+	f.Var(choice[Theme]{&s.Theme}, "theme", "colours for a dark or a light ground")
+	f.VarPF(switchValue{choice[Charset]{&s.Charset}}, "ascii", "", "draw in 7-bit ASCII (default in a locale that is not UTF-8)").NoOptDefVal = "true"
+	return f
+}
+
+func (s *Settings) readingFlags() *pflag.FlagSet {
+	f, read := newGroup("Reading"), &s.Read
+	f.TextVar(&read.Format, "format", read.Format, "file format `NAME`: csv, json, jsonl, xlsx, libsvm, arff")
+	f.Var(markValue{&read.Delimiter, ""}, "delimiter", "field separator `CHAR`, or tab or space")
+	f.Var(markValue{&read.Decimal, ".,"}, "decimal", "decimal mark `CHAR`")
+	f.TextVar(&read.Header, "header", read.Header, "whether the first row holds names: `yes|no`")
+	f.Var(wholeValue{&read.Skip, 0, math.MaxInt32}, "skip", "pass over the first `N` lines")
+	f.StringVar(&read.Sheet, "sheet", read.Sheet, "a workbook's sheet, by `NAME` or position")
+	f.TextVar(&read.Dates, "dates", read.Dates, "the order of day and month: `dmy|mdy`")
+	f.StringArrayVar(&read.NA, "na", read.NA, "also read `VALUE` as missing; repeats")
+	return f
+}
+
+// all returns the groups as one set.
+func (f Flags) all() *pflag.FlagSet {
+	all := newGroup("")
+	for _, group := range []*pflag.FlagSet{f.Columns, f.Fitting, f.Display, f.Reading} {
+		all.AddFlagSet(group)
+	}
+	return all
+}
+
+// With returns s with one flag set from text, as if it were given on the command line.
+func (s Settings) With(flag, text string) (Settings, error) {
+	found := s.Flags().all().Lookup(flag)
+	if found == nil {
+		return s, fmt.Errorf("there is no setting %q", flag)
+	}
+	if err := found.Value.Set(text); err != nil {
+		return s, fmt.Errorf("%s cannot be %q: %w", flag, text, err)
+	}
+	return s, nil
+}
+
+// Args returns the arguments that give s: the data, then every flag that is not at its default.
+func (s Settings) Args() []string {
+	var args []string
+	defaults := new(Settings).Flags().all()
+	s.Flags().all().VisitAll(func(flag *pflag.Flag) {
+		if flag.Value.String() != defaults.Lookup(flag.Name).Value.String() {
+			args = append(args, spell(flag)...)
+		}
+	})
+	switch {
+	case s.Data == "":
+		return args
+	case s.Data != "-" && strings.HasPrefix(s.Data, "-"):
+		return append(args, "--", s.Data)
+	default:
+		return append([]string{s.Data}, args...)
+	}
+}
+
+// spell returns the arguments that give a flag its value.
+func spell(flag *pflag.Flag) []string {
+	name, values := "--"+flag.Name, []string{flag.Value.String()}
+	if flag.Shorthand != "" {
+		name = "-" + flag.Shorthand
+	}
+	if list, ok := flag.Value.(pflag.SliceValue); ok {
+		values = list.GetSlice()
+	}
+	var args []string
+	for _, value := range values {
+		switch flag.NoOptDefVal {
+		case "":
+			args = append(args, name, value)
+		case value:
+			args = append(args, name)
+		default:
+			args = append(args, name+"="+value)
+		}
+	}
+	return args
+}

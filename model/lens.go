@@ -1,0 +1,179 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"regpath/datasets"
+	"regpath/solver"
+)
+
+// The points at which a fit is drawn do not depend on the screen, so a resize
+// costs nothing and an export is as smooth as a frame.
+const (
+	leastProbePoints = 400
+	slicePoints      = 160
+	surfaceColumns   = 48
+	surfaceRows      = 32
+	mostProbePoints  = surfaceColumns * surfaceRows
+)
+
+// A Range is the values from Min to Max.
+type Range struct{ Min, Max float64 }
+
+// An Extent is the part of one input that is in the frame.
+type Extent struct {
+	Range
+	Input Variable
+}
+
+// An outlook is the settings that decide where a fit is drawn.
+type outlook struct {
+	along string
+	frame Frame
+}
+
+func (s Settings) outlook() outlook { return outlook{s.Along, s.Frame} }
+
+// A lens holds what it takes to draw a solution at any γ in time that does not
+// grow with the rows: a curve along one input, or a surface over two.
+type lens struct {
+	extents []Extent
+	// response is the range of the response at the rows in the frame.
+	response Range
+	// along holds the first input's value at each point.
+	along []float64
+	// truth holds the regression function at each point, if it is known.
+	truth []float64
+	probe *solver.Probe
+}
+
+// lens prepares to draw the solution over the whole data, of which it may have seen a sample.
+func (s *Solution) lens(ctx context.Context, whole *Data, o outlook) (*lens, error) {
+	shown, err := whole.shownInputs(o.along)
+	if err != nil {
+		return nil, err
+	}
+	l := new(lens)
+	for i, input := range shown {
+		l.extents = append(l.extents, whole.Inputs[input].extent(o.frame.Zoom, []float64{o.frame.PanX, o.frame.PanY}[i]))
+	}
+	l.response = whole.responseIn(l.extents[0])
+
+	points := l.grid(whole, shown, s.Width)
+	l.along, l.truth = points[shown[0]], whole.truthAt(points)
+	x := whole.design.encode(len(l.along), func(input int) []float64 { return points[input] })
+	l.probe, err = s.derived.probe.get(digestOf(x, nil)(), func() (*solver.Probe, error) { return s.Spectrum.Probe(ctx, x) })
+	return l, err
+}
+
+// shownInputs returns the inputs to draw over: the one named; or both of two,
+// if neither is text; or the one most correlated with the response.
+func (d *Data) shownInputs(along string) ([]int, error) {
+	if along != "" {
+		column, err := d.Source.Find(along)
+		if i := slices.IndexFunc(d.Inputs, func(v Variable) bool { return v.Column == column }); err == nil && i >= 0 {
+			return []int{i}, nil
+		}
+		return nil, fmt.Errorf("--along %q is not an input; they are %s", along, strings.Join(d.InputNames(), ", "))
+	}
+	if len(d.Inputs) == 2 && len(d.design.features) == 2 {
+		return []int{0, 1}, nil
+	}
+	rows := spreadRows(d.Rows(), 2000)
+	response, strengths := pick(d.Response.Values, rows), make([]float64, len(d.Inputs))
+	for i, input := range d.Inputs {
+		if r := stat.Correlation(pick(input.Values, rows), response, nil); input.Kind != datasets.Text && !math.IsNaN(r) {
+			strengths[i] = 1 + math.Abs(r)
+		}
+	}
+	return []int{floats.MaxIdx(strengths)}, nil
+}
+
+// extent returns the part of v's range that a zoom and a pan leave in the frame, with a margin.
+func (v Variable) extent(zoom int, pan float64) Extent {
+	if v.Kind == datasets.Text {
+		return Extent{Range{-0.5, v.Max + 0.5}, v}
+	}
+	span := v.Max - v.Min
+	centre, half := v.Min+span*(0.5+pan), math.Ldexp(0.515*span, -zoom)
+	half = max(half, 1e-12*math.Abs(centre))
+	return Extent{Range{centre - half, centre + half}, v}
+}
+
+// responseIn returns the range of the response within an extent, or everywhere if that holds no range.
+func (d *Data) responseIn(e Extent) Range {
+	whole := Range{d.Response.Min, d.Response.Max}
+	if e.Min <= e.Input.Min && e.Input.Max <= e.Max {
+		return whole
+	}
+	r := Range{math.Inf(1), math.Inf(-1)}
+	for i, x := range e.Input.Values {
+		if e.Min <= x && x <= e.Max {
+			r = Range{min(r.Min, d.Response.Values[i]), max(r.Max, d.Response.Values[i])}
+		}
+	}
+	if r.Min < r.Max {
+		return r
+	}
+	return whole
+}
+
+// grid returns each input's value at the points to draw. Inputs that are not shown keep a typical value.
+func (l *lens) grid(d *Data, shown []int, width float64) [][]float64 {
+	points := make([][]float64, len(d.Inputs))
+	first := l.extents[0]
+	switch {
+	case len(shown) == 2:
+		across := floats.Span(make([]float64, surfaceColumns), first.Min, first.Max)
+		for _, y := range floats.Span(make([]float64, surfaceRows), l.extents[1].Min, l.extents[1].Max) {
+			points[0] = append(points[0], across...)
+			points[1] = append(points[1], slices.Repeat([]float64{y}, surfaceColumns)...)
+		}
+	case first.Input.Kind == datasets.Text:
+		points[shown[0]] = floats.Span(make([]float64, len(first.Input.Levels)), 0, first.Input.Max)
+	default:
+		count := float64(slicePoints)
+		if native, ok := d.NativeWidth(width); ok {
+			count = min(max(6*(first.Max-first.Min)/native, leastProbePoints), mostProbePoints)
+		}
+		points[shown[0]] = floats.Span(make([]float64, int(count)), first.Min, first.Max)
+	}
+	for i, input := range d.Inputs {
+		if points[i] == nil {
+			points[i] = slices.Repeat([]float64{input.typical()}, len(points[shown[0]]))
+		}
+	}
+	return points
+}
+
+// truthAt returns the regression function at some points, or nil unless the
+// data is synthetic and is fitted by the very columns that it was made from.
+func (d *Data) truthAt(points [][]float64) []float64 {
+	truth, names := d.Source.Truth, d.InputNames()
+	if truth == nil || truth.Y != d.Response.Name || len(truth.X) != len(names) {
+		return nil
+	}
+	ordered := make([][]float64, len(names))
+	for k, name := range truth.X {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil
+		}
+		ordered[k] = points[i]
+	}
+	values, x := make([]float64, len(points[0])), make([]float64, len(names))
+	for i := range values {
+		for k := range x {
+			x[k] = ordered[k][i]
+		}
+		values[i] = truth.Func(x)
+	}
+	return values
+}

@@ -1,0 +1,223 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// The width is found in two stages. A sweep of the whole ladder on a few rows
+// gives leads, and a descent from the leads on all the rows settles on a rung.
+const (
+	sweepRows   = 256
+	sweepStride = 4
+	// Up to exactRows the descent is exact. Beyond, it works on a stand-in with
+	// at most standInRows rows and rank standInRank.
+	exactRows   = 3000
+	standInRows = 20_000
+	standInRank = 500
+	// descentBudget is the most decompositions that a descent may take.
+	descentBudget = 12
+)
+
+// A widthSearch looks for the width with the least leave-one-out error: at
+// the given γ if there is one, and otherwise at each width's own best.
+type widthSearch struct {
+	data  *Data
+	spec  spec
+	gamma Dial
+}
+
+func (s Settings) widthSearch(d *Data) widthSearch { return widthSearch{d, s.spec(0), s.Gamma} }
+
+// score returns the error at a rung, or +Inf if it has none.
+func (s widthSearch) score(ctx context.Context, w World, at rung, progress func(float64)) (float64, error) {
+	solution, err := w.solve(ctx, s.data, s.spec.at(at.width()), progress)
+	if err != nil {
+		return 0, err
+	}
+	least := math.Inf(1)
+	consider := func(loo float64) {
+		if loo < least {
+			least = loo
+		}
+	}
+	if gamma, given := s.gamma.Value(); given && gamma > 0 {
+		loo, err := solution.looAt(ctx, gamma)
+		consider(loo)
+		return least, err
+	}
+	scan, err := solution.scan(ctx)
+	if err != nil {
+		return 0, err
+	}
+	for _, step := range scan.Steps() {
+		consider(step.LOOMSE)
+	}
+	return least, nil
+}
+
+// standIn returns the search on data that is cheap enough to decompose a dozen times.
+func (s widthSearch) standIn() widthSearch {
+	if s.data.Rows() > exactRows {
+		s.data, s.spec = s.data.thinned(standInRows), s.spec.capped(standInRank)
+	}
+	return s
+}
+
+// leads returns the rungs worth descending from, the most promising first.
+//
+// Thinned rows cannot show detail finer than their spacing. So if there are
+// many rows in few dimensions, a patch of them is swept too, at full density.
+func (s widthSearch) leads(ctx context.Context, w World) ([]rung, error) {
+	middle := nearestRung(s.data.design.radius)
+	if s.data.Response.Min == s.data.Response.Max {
+		return []rung{middle}, nil
+	}
+	w.Cache = nil
+	s = s.standIn()
+	widest := middle + 14
+
+	thinned, patch := s, s
+	thinned.data = s.data.thinned(sweepRows)
+	minima, _, err := thinned.sweep(ctx, w, widest)
+	if err != nil {
+		return nil, err
+	}
+	leads := []rung{minima[0].at}
+	if len(minima) > 1 && minima[1].score < 1.5*minima[0].score {
+		leads = append(leads, minima[1].at)
+	}
+	if s.data.Rows() <= 2*sweepRows || len(s.data.design.features) > 3 {
+		return leads, nil
+	}
+	patch.data = s.data.patch(sweepRows)
+	minima, first, err := patch.sweep(ctx, w, slices.Min(leads))
+	if err == nil && minima[0].score < 0.9*first {
+		leads = append(leads, minima[0].at)
+	}
+	return leads, err
+}
+
+type trial struct {
+	at    rung
+	score float64
+}
+
+// sweep scores rungs from the widest down to the spacing of the rows. It returns
+// the local minima, the best first, and the score at the widest.
+func (s widthSearch) sweep(ctx context.Context, w World, widest rung) (minima []trial, first float64, err error) {
+	narrowest := max(nearestRung(s.data.spacing()), widest-6*rungsPerDecade)
+	var all []trial
+	for at := widest; at == widest || at > narrowest-sweepStride/2; at -= sweepStride {
+		score, err := s.score(ctx, w, at, nil)
+		if err != nil {
+			return nil, 0, err
+		}
+		all = append(all, trial{at, score})
+	}
+	for i, here := range all {
+		if here.score <= all[max(i-1, 0)].score && here.score <= all[min(i+1, len(all)-1)].score {
+			minima = append(minima, here)
+		}
+	}
+	slices.SortStableFunc(minima, func(a, b trial) int { return cmp.Compare(a.score, b.score) })
+	return minima, all[0].score, nil
+}
+
+// refine descends from the leads and returns the best width that it meets.
+func (s widthSearch) refine(ctx context.Context, w World, leads []rung, progress func(float64)) (float64, error) {
+	if s.data.Response.Min == s.data.Response.Max {
+		return leads[0].width(), nil
+	}
+	s = s.standIn()
+	d := descent{scores: map[rung]float64{}, widest: nearestRung(s.data.design.radius) + 2*rungsPerDecade}
+	d.evaluate = func(at rung) (float64, error) {
+		// The number of steps is not known ahead, so each takes a share of what is left.
+		taken := float64(len(d.scores))
+		return s.score(ctx, w, at, func(done float64) { progress(1 - math.Pow(0.72, taken+done)) })
+	}
+	slices.SortStableFunc(leads, func(a, b rung) int { return cmp.Compare(d.score(a), d.score(b)) })
+	best := d.from(leads[0])
+	for _, lead := range leads[1:] {
+		if d.score(lead) < 1.25*d.score(leads[0]) {
+			if other := d.from(lead); d.score(other) < d.score(best) {
+				best = other
+			}
+		}
+	}
+	return best.width(), d.err
+}
+
+// A descent walks downhill on the ladder within a budget. After an error, or
+// when the budget is spent, every new rung scores +Inf and so the walk ends.
+type descent struct {
+	evaluate func(rung) (float64, error)
+	widest   rung
+	scores   map[rung]float64
+	err      error
+}
+
+func (d *descent) score(at rung) float64 {
+	score, known := d.scores[at]
+	if known {
+		return score
+	}
+	if d.err != nil || len(d.scores) >= descentBudget || at > d.widest {
+		return math.Inf(1)
+	}
+	if score, d.err = d.evaluate(at); d.err != nil {
+		return math.Inf(1)
+	}
+	d.scores[at] = score
+	return score
+}
+
+// from strides downhill two rungs at a time, and then tries the rung on the lower side.
+func (d *descent) from(at rung) rung {
+	const worthwhile = 1 - 1e-4
+	for _, stride := range [...]rung{-2, 2} {
+		for d.score(at+stride) < worthwhile*d.score(at) {
+			at += stride
+		}
+	}
+	side := at - 1
+	if d.score(at+2) < d.score(at-2) {
+		side = at + 1
+	}
+	if d.score(side) < d.score(at) {
+		return side
+	}
+	return at
+}
+
+// spacing returns the median distance from a row to its nearest distinct
+// neighbour. It takes time in the square of the rows.
+func (d *Data) spacing() float64 {
+	nearest := make([]float64, d.Rows())
+	for i := range nearest {
+		nearest[i] = d.design.radius
+		for j := range nearest {
+			if r := floats.Distance(d.design.x.RawRowView(i), d.design.x.RawRowView(j), 2); r > 0 {
+				nearest[i] = min(nearest[i], r)
+			}
+		}
+	}
+	slices.Sort(nearest)
+	return nearest[len(nearest)/2]
+}
+
+// patch returns the data at the n rows nearest to its middle row.
+func (d *Data) patch(n int) *Data {
+	centre := d.design.x.RawRowView(d.Rows() / 2)
+	distances, rows := make([]float64, d.Rows()), make([]int, d.Rows())
+	for i := range distances {
+		distances[i] = floats.Distance(d.design.x.RawRowView(i), centre, 2)
+	}
+	floats.ArgsortStable(distances, rows)
+	slices.Sort(rows[:n])
+	return d.subset(rows[:n])
+}

@@ -1,0 +1,115 @@
+// Package model is one exploration of a table, with no terminal in it.
+//
+// A [Settings] value says what is wanted. [Load], [Solve] and [Solution.Estimate]
+// work it out step by step, for commands. An [Exploration] does the same for a
+// screen: it never blocks, and hands the slow steps out as jobs.
+package model
+
+import (
+	"cmp"
+
+	"regpath/datasets"
+)
+
+// Settings is everything that a user can set, by key or by flag.
+// The zero value holds the defaults. Its slices are replaced, never written to.
+type Settings struct {
+	// Data is a file, "-" for standard input, or the name of a built-in set.
+	// Empty means the demo.
+	Data string
+	Read datasets.Options
+
+	// X, Y and Log name columns, or give their positions from 1.
+	// Empty X and Y are guessed.
+	X   []string
+	Y   string
+	Log []string
+	// Omit lists rows to leave out, counted from 1.
+	Omit  Rows
+	Scale Scale
+
+	Kernel       Kernel
+	Width, Gamma Dial
+	NoIntercept  bool
+	// Rank and Memory cap the decomposition, unless they are 0.
+	Rank   int
+	Memory Bytes
+
+	Display
+}
+
+// Display holds the settings that change the picture but not the fit.
+type Display struct {
+	View View
+	Band Band
+	// Pin is a second fit to draw for comparison.
+	Pin Pin
+	// Along names the input that a fit of several inputs is drawn along.
+	Along string
+	Frame Frame
+	// Cursor and Scroll are the selected item and the first table row in sight, from 0.
+	Cursor, Scroll int
+	Theme          Theme
+	Charset        Charset
+}
+
+// A Dial is the width or γ. The zero Dial is left to the data: to a built-in
+// set's opening value, or else to a search.
+type Dial struct {
+	mode  dialMode
+	value float64
+}
+
+type dialMode uint8
+
+const (
+	unset dialMode = iota
+	searched
+	fixed
+)
+
+// Fixed returns a dial set to v.
+func Fixed(v float64) Dial { return Dial{fixed, v} }
+
+// Searched returns a dial that is chosen from the data, even where a built-in set has an opening value.
+func Searched() Dial { return Dial{mode: searched} }
+
+// Value returns the dial's value, and whether it has been set.
+func (d Dial) Value() (v float64, ok bool) { return d.value, d.mode == fixed }
+
+// A Pin holds the dials of a fit to compare with. The zero Pin is none.
+type Pin struct{ Width, Gamma float64 }
+
+// A Frame is the part of the inputs' range that is drawn. The zero Frame is all of it.
+type Frame struct {
+	// Zoom counts doublings of the magnification. Below 0 the frame reaches past the data.
+	Zoom int
+	// PanX and PanY move the frame's centre, in shares of the range.
+	PanX, PanY float64
+}
+
+// The limits of [Frame.Zoom].
+const (
+	MinZoom = -2
+	MaxZoom = 24
+)
+
+// WithData returns the settings for opening other data: what belonged to the
+// old data is reset, and the rest is kept.
+func (s Settings) WithData(name string) Settings {
+	s = s.WithColumns(nil, "")
+	s.Data, s.Read, s.Log, s.Omit = name, datasets.Options{}, nil, nil
+	s.Cursor, s.Scroll = 0, 0
+	return s
+}
+
+// WithColumns returns the settings for fitting other columns, with the dials left to the data.
+func (s Settings) WithColumns(x []string, y string) Settings {
+	s.X, s.Y = x, y
+	s.Width, s.Gamma = Dial{}, Dial{}
+	s.Pin, s.Along, s.Frame = Pin{}, "", Frame{}
+	return s
+}
+
+// source returns the name of the data.
+func (s Settings) source() string { return cmp.Or(s.Data, "demo") }

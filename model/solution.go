@@ -1,0 +1,145 @@
+package model
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"time"
+
+	"regpath/solver"
+)
+
+// Progress says what slow work is being done and how far it is, from 0 to 1.
+type Progress struct {
+	Task string
+	Done float64
+}
+
+// A Reporter is told of progress, from any goroutine. It may be nil.
+type Reporter func(Progress)
+
+// on returns a function that reports how far one task is.
+func (r Reporter) on(task string) func(done float64) {
+	return func(done float64) {
+		if r != nil {
+			r(Progress{task, done})
+		}
+	}
+}
+
+// The tasks that take long enough to be named.
+const (
+	reading     = "reading"
+	searching   = "choosing the width"
+	decomposing = "decomposing"
+	scoring     = "scoring the path"
+)
+
+// A spec is what a spectrum depends on besides the data. γ is not in it.
+type spec struct {
+	kernel      Kernel
+	width       float64
+	noIntercept bool
+	rank        int
+	memory      Bytes
+}
+
+func (s Settings) spec(width float64) spec {
+	return spec{s.Kernel, width, s.NoIntercept, s.Rank, s.Memory}
+}
+
+func (s spec) at(width float64) spec {
+	s.width = width
+	return s
+}
+
+func (s spec) capped(rank int) spec {
+	if s.rank == 0 || s.rank > rank {
+		s.rank = rank
+	}
+	return s
+}
+
+// A Solution is the spectrum of some data at one width. It serves every γ.
+type Solution struct {
+	// Data is what was decomposed. For a preview it is a sample.
+	Data     *Data
+	Width    float64
+	Spectrum *solver.Spectrum
+	// Took is how long the decomposition took.
+	Took time.Duration
+
+	spec    spec
+	derived *derived
+}
+
+// derived holds what is worked out from a spectrum on demand and kept with it.
+type derived struct {
+	scan   memo[struct{}, *solver.Scan]
+	choice memo[solver.Selector, solver.Choice]
+	probe  memo[[sha256.Size]byte, *solver.Probe]
+}
+
+// Solve decomposes the data at the width that s gives, or else at the one that it finds best.
+func Solve(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*Solution, error) {
+	width, known := s.widthFor(d)
+	if !known {
+		if w.Cache == nil {
+			w.Cache = NewCache(256 << 20) // the search has often solved at the width that it ends on
+		}
+		search := s.widthSearch(d)
+		leads, err := search.leads(ctx, w)
+		if err == nil {
+			width, err = search.refine(ctx, w, leads, report.on(searching))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return w.solve(ctx, d, s.spec(width), report.on(decomposing))
+}
+
+// widthFor returns the width, unless it takes a search to find.
+func (s Settings) widthFor(d *Data) (width float64, known bool) {
+	if s.Width.mode == unset && d.asGiven && d.Source.openingWidth > 0 {
+		return d.Source.openingWidth, true
+	}
+	return s.Width.Value()
+}
+
+// solve is the one place where a decomposition starts.
+func (w World) solve(ctx context.Context, d *Data, s spec, progress func(float64)) (*Solution, error) {
+	if found, ok := w.Cache.get(d, s); ok {
+		return found, nil
+	}
+	start := time.Now()
+	spectrum, err := solver.Decompose(ctx,
+		solver.Problem{X: d.design.x, Y: d.Response.Values, Kernel: s.kernel.at(s.width), NoIntercept: s.noIntercept},
+		solver.Options{MaxRank: s.rank, Memory: int64(s.memory), Workers: w.Workers, Progress: progress})
+	if _, short := errors.AsType[*solver.MemoryError](err); short {
+		return nil, fmt.Errorf("%w; allow more with --memory", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	solution := &Solution{Data: d, Width: s.width, Spectrum: spectrum, Took: time.Since(start), spec: s, derived: new(derived)}
+	w.Cache.put(solution)
+	return solution, nil
+}
+
+// scan returns the scores along the grid of γ.
+func (s *Solution) scan(ctx context.Context) (*solver.Scan, error) {
+	return s.derived.scan.get(struct{}{}, func() (*solver.Scan, error) { return s.Spectrum.Scan(ctx) })
+}
+
+// choose returns the γ that a selector picks.
+func (s *Solution) choose(ctx context.Context, by solver.Selector) (solver.Choice, error) {
+	return s.derived.choice.get(by, func() (solver.Choice, error) {
+		scan, err := s.scan(ctx)
+		if err != nil {
+			return solver.Choice{}, err
+		}
+		return scan.Choose(ctx, by)
+	})
+}

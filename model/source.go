@@ -1,0 +1,109 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"regpath/datasets"
+)
+
+// A World is all that an exploration may use beyond itself.
+// The zero World has the built-in data, every core, and nothing else.
+type World struct {
+	// Files opens data by the name that the user gave. If it is nil, no file can be read.
+	Files fs.FS
+	// Stdin is the data named "-".
+	Stdin io.Reader
+	// Cache keeps recent solutions. Explorations may share one.
+	Cache *Cache
+	// Workers is the most cores that a job may use, or 0 for all.
+	Workers int
+}
+
+// A Source is a table and where it came from.
+type Source struct {
+	*datasets.Table
+	// Name is short, for titles.
+	Name string
+
+	// identity tells whether other settings would read the same table.
+	identity string
+	// openingWidth is a built-in set's own width, or 0.
+	openingWidth float64
+}
+
+// sourceIdentity returns a string that is equal for settings that read the same table.
+func (s Settings) sourceIdentity() string {
+	return fmt.Sprintf("%q", Settings{Data: s.source(), Read: s.Read}.Args())
+}
+
+// Open reads the table that s names. A file wins over a built-in set of the same name.
+func Open(ctx context.Context, w World, s Settings) (*Source, error) {
+	source, err := open(ctx, w, s)
+	if err != nil {
+		return nil, s.blame(err)
+	}
+	source.identity = s.sourceIdentity()
+	return source, nil
+}
+
+// blame puts the name of the data before an error in it.
+func (s Settings) blame(err error) error {
+	if s.Data == "-" {
+		return fmt.Errorf("standard input: %w", err)
+	}
+	return fmt.Errorf("%s: %w", s.source(), err)
+}
+
+func open(ctx context.Context, w World, s Settings) (*Source, error) {
+	if s.Data == "-" {
+		if w.Stdin == nil {
+			return nil, errors.New("there is none to read")
+		}
+		table, err := datasets.Read(ctx, w.Stdin, s.Read)
+		return &Source{Table: table, Name: "stdin"}, err
+	}
+
+	file, fileErr := w.openFile(s.Data)
+	if fileErr == nil {
+		defer file.Close() //nolint:errcheck // It was only read.
+		table, err := datasets.Read(ctx, file, s.Read)
+		return &Source{Table: table, Name: filepath.Base(s.Data)}, err
+	}
+	table, entry, err := datasets.Builtin(s.source())
+	switch {
+	case !errors.Is(err, datasets.ErrUnknown):
+		return &Source{Table: table, Name: s.source(), openingWidth: entry.Width}, err
+	case errors.Is(fileErr, fs.ErrNotExist):
+		return nil, fmt.Errorf("no such file or built-in data; the built-in sets are %s", builtinNames())
+	default:
+		return nil, fileErr
+	}
+}
+
+func (w World) openFile(name string) (fs.File, error) {
+	if w.Files == nil || name == "" {
+		return nil, fs.ErrNotExist
+	}
+	if info, err := fs.Stat(w.Files, name); err == nil && info.IsDir() {
+		return nil, errors.New("it is a folder; name a file in it")
+	}
+	file, err := w.Files.Open(name)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, pathErr.Err
+	}
+	return file, err
+}
+
+func builtinNames() string {
+	var names []string
+	for _, entry := range datasets.Catalog() {
+		names = append(names, entry.Name)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,91 @@
+package model
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"regpath/datasets"
+)
+
+// Columns are ranked on a sample of the rows, and only the first so many.
+const (
+	rankingRows    = 2000
+	rankingColumns = 500
+	rankingLevels  = 50
+)
+
+// A Ranking holds, for each column of a table, how well it alone predicts the
+// response: the leave-one-out R² of the best of a few widths. It is NaN for the
+// response and for columns that cannot serve as an input.
+type Ranking []float64
+
+// A Survey is what the data view shows. Its parts are nil until they are ready.
+type Survey struct {
+	Profiles []Profile
+	Ranking  Ranking
+}
+
+// Survey returns what is known so far of the columns of some data.
+func (e *Exploration) Survey(d *Data) Survey {
+	var survey Survey
+	if found := e.profiles.answer; found != nil && found.key == d.Source {
+		survey.Profiles = found.value
+	}
+	if found := e.ranking.answer; found != nil && found.key == e.settings.rankingOf(d).dataIdentity() && d == e.data.last() {
+		survey.Ranking = found.value
+	}
+	return survey
+}
+
+func (e *Exploration) needSurvey(d *Data, s Settings) {
+	w := e.world
+	e.profiles.need(&e.queue, d.Source, func(context.Context, Reporter) ([]Profile, error) {
+		return d.Source.Profiles(), nil
+	})
+	e.ranking.need(&e.queue, s.rankingOf(d).dataIdentity(), func(ctx context.Context, report Reporter) (Ranking, error) {
+		return Rank(ctx, w, d, s, report)
+	})
+}
+
+// rankingOf returns just the settings that a ranking against d's response depends on.
+func (s Settings) rankingOf(d *Data) Settings {
+	return Settings{Data: s.Data, Read: s.Read, Y: d.Source.Columns[d.Response.Column].Name, Log: s.Log, Omit: s.Omit}
+}
+
+// Rank scores each column of the table as the only input to d's response.
+func Rank(ctx context.Context, w World, d *Data, s Settings, report Reporter) (Ranking, error) {
+	w.Cache, s = nil, s.rankingOf(d)
+	columns := d.Source.Columns
+	ranking := make(Ranking, len(columns))
+	for i, column := range columns {
+		report.on("ranking the inputs")(float64(i) / float64(min(len(columns), rankingColumns)))
+		ranking[i] = math.NaN()
+		if i >= rankingColumns || column.Kind == datasets.Text && len(column.Levels) > rankingLevels {
+			continue
+		}
+		s.X = []string{column.Name}
+		alone, err := d.Source.Select(s)
+		if err != nil {
+			continue // the column is the response, is constant, or the like
+		}
+		if ranking[i], err = explained(ctx, w, alone.thinned(rankingRows)); err != nil {
+			return nil, err
+		}
+	}
+	return ranking, nil
+}
+
+// explained returns the best leave-one-out R² over a few widths.
+func explained(ctx context.Context, w World, d *Data) (float64, error) {
+	search, least := Settings{}.widthSearch(d), math.Inf(1)
+	for _, finer := range [...]rung{-6, 0, 6, 12} {
+		score, err := search.score(ctx, w, nearestRung(d.design.radius)-finer, nil)
+		if err != nil {
+			return 0, err
+		}
+		least = min(least, score)
+	}
+	return 1 - least/stat.PopVariance(d.Response.Values, nil), nil
+}

@@ -1,0 +1,188 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+)
+
+// This file holds the flag values that pflag lacks.
+
+func formatFloat(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
+
+// parseFloats reads a list of finite numbers parted by commas.
+func parseFloats(text string) (values []float64, ok bool) {
+	for part := range strings.SplitSeq(text, ",") {
+		v, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
+			return nil, false
+		}
+		values = append(values, v)
+	}
+	return values, true
+}
+
+type dialValue struct {
+	dial      *Dial
+	mayBeZero bool
+}
+
+func (dialValue) Type() string { return "number" }
+
+func (d dialValue) String() string {
+	return [...]string{unset: "", searched: "auto", fixed: formatFloat(d.dial.value)}[d.dial.mode]
+}
+
+func (d dialValue) Set(text string) error {
+	switch v, ok := parseFloats(text); {
+	case strings.TrimSpace(text) == "auto":
+		*d.dial = Searched()
+	case ok && len(v) == 1 && (v[0] > 0 || v[0] == 0 && d.mayBeZero):
+		*d.dial = Fixed(math.Abs(v[0]))
+	case d.mayBeZero:
+		return errors.New("give a finite number, 0 or above, or auto")
+	default:
+		return errors.New("give a finite number above 0, or auto")
+	}
+	return nil
+}
+
+// Type implements [pflag.Value].
+func (*Pin) Type() string { return "W,G" }
+
+// String returns the pin as its flag takes it.
+func (p *Pin) String() string {
+	if *p == (Pin{}) {
+		return ""
+	}
+	return formatFloat(p.Width) + "," + formatFloat(p.Gamma)
+}
+
+// Set reads a width and a γ parted by a comma.
+func (p *Pin) Set(text string) error {
+	v, ok := parseFloats(text)
+	if !ok || len(v) != 2 || v[0] <= 0 || v[1] < 0 {
+		return errors.New("give a width above 0 and a gamma of 0 or above, such as 0.5,1e-3")
+	}
+	*p = Pin{v[0], v[1]}
+	return nil
+}
+
+type panValue struct{ frame *Frame }
+
+func (panValue) Type() string { return "X[,Y]" }
+
+func (p panValue) String() string {
+	if p.frame.PanY == 0 {
+		return formatFloat(p.frame.PanX)
+	}
+	return formatFloat(p.frame.PanX) + "," + formatFloat(p.frame.PanY)
+}
+
+func (p panValue) Set(text string) error {
+	v, ok := parseFloats(text)
+	if v = append(v, 0); !ok || len(v) > 3 || max(math.Abs(v[0]), math.Abs(v[1])) > 4 {
+		return errors.New("give one or two numbers from -4 to 4, such as 0.25")
+	}
+	p.frame.PanX, p.frame.PanY = v[0], v[1]
+	return nil
+}
+
+type wholeValue struct {
+	value       *int
+	least, most int
+}
+
+func (wholeValue) Type() string     { return "int" }
+func (w wholeValue) String() string { return strconv.Itoa(*w.value) }
+
+func (w wholeValue) Set(text string) error {
+	n, err := strconv.Atoi(strings.TrimSpace(text))
+	switch {
+	case err == nil && w.least <= n && n <= w.most:
+		*w.value = n
+		return nil
+	case w.most == math.MaxInt32 && n <= w.most:
+		return fmt.Errorf("give a whole number, %d or above", w.least)
+	default:
+		return fmt.Errorf("give a whole number from %d to %d", w.least, w.most)
+	}
+}
+
+// Bytes is an amount of memory.
+type Bytes int64
+
+// Type implements [pflag.Value].
+func (*Bytes) Type() string { return "size" }
+
+// String returns the amount exactly, in the largest unit that divides it.
+func (b *Bytes) String() string {
+	for _, unit := range [...]struct {
+		size Bytes
+		name string
+	}{{1 << 30, "GiB"}, {1e9, "GB"}, {1 << 20, "MiB"}, {1e6, "MB"}} {
+		if *b > 0 && *b%unit.size == 0 {
+			return fmt.Sprint(int64(*b/unit.size), unit.name)
+		}
+	}
+	return strconv.FormatInt(int64(*b), 10)
+}
+
+// Set reads an amount such as 500MB or 2GiB.
+func (b *Bytes) Set(text string) error {
+	n, err := humanize.ParseBytes(text)
+	if err != nil || n == 0 || n > 1<<53 {
+		return errors.New("give a size such as 500MB or 2GiB")
+	}
+	*b = Bytes(n)
+	return nil
+}
+
+// switchValue is a choice that pflag's help shows as a plain switch.
+type switchValue struct{ choice[Charset] }
+
+func (switchValue) Type() string { return "bool" }
+
+// markValue is one character, from among allowed unless that is empty.
+type markValue struct {
+	mark    *rune
+	allowed string
+}
+
+func (markValue) Type() string { return "char" }
+
+func (m markValue) String() string {
+	switch *m.mark {
+	case 0:
+		return ""
+	case '\t':
+		return "tab"
+	case ' ':
+		return "space"
+	default:
+		return string(*m.mark)
+	}
+}
+
+func (m markValue) Set(text string) error {
+	named := map[string]string{
+		"tab": "\t", `\t`: "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|", "point": ".",
+	}
+	if mark, ok := named[strings.ToLower(text)]; ok {
+		text = mark
+	}
+	mark, size := utf8.DecodeRuneInString(text)
+	switch {
+	case m.allowed != "" && (size != len(text) || !strings.ContainsRune(m.allowed, mark)):
+		return fmt.Errorf("give one of the characters %q", m.allowed)
+	case size != len(text) || mark == utf8.RuneError || mark == 0:
+		return errors.New("give one character, or tab or space")
+	}
+	*m.mark = mark
+	return nil
+}

@@ -1,0 +1,121 @@
+package tui
+
+import (
+	"slices"
+
+	"regpath/model"
+	"regpath/tui/internal/view"
+)
+
+// This file holds the actions that choose what is fitted. Each reads the data
+// on show, so each waits while other data is on its way.
+
+func columnName(d *model.Data, column int) string { return d.Source.Columns[column].Name }
+
+// inputNames returns the columns that the inputs come from.
+func inputNames(d *model.Data) []string {
+	var names []string
+	for _, input := range d.Inputs {
+		if input.Column != model.NoColumn {
+			names = append(names, columnName(d, input.Column))
+		}
+	}
+	return names
+}
+
+func without(names []string, name string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(n string) bool { return n == name })
+}
+
+// refit changes the columns.
+func (x *Explorer) refit(s view.State, inputs []string, response string) {
+	if _, current := x.exploration.Held(); current {
+		x.set(s.Settings.WithColumns(inputs, response))
+	}
+}
+
+// respondWith changes the response. Inputs that were guessed are guessed again.
+func (x *Explorer) respondWith(s view.State, column int) {
+	var inputs []string
+	if s.Settings.X != nil {
+		inputs = without(inputNames(s.Data), columnName(s.Data, column))
+	}
+	x.refit(s, inputs, columnName(s.Data, column))
+}
+
+func (x *Explorer) stepResponse(s view.State) {
+	candidates := s.Data.Source.Measurements()
+	next := 0
+	if after := slices.IndexFunc(candidates, func(c int) bool { return c > s.Data.Response.Column }); after >= 0 {
+		next = after
+	}
+	if len(candidates) == 0 || candidates[next] == s.Data.Response.Column {
+		x.say("there is no other measurement; the data view (8) offers every column")
+		return
+	}
+	x.respondWith(s, candidates[next])
+}
+
+// stepInput fits by each measurement alone in turn, and then by the guessed inputs again.
+func (x *Explorer) stepInput(s view.State) {
+	after := model.NoColumn
+	if len(s.Data.Inputs) == 1 && (s.Settings.X != nil || slices.Contains(s.Data.Source.Measurements(), s.Data.Inputs[0].Column)) {
+		after = s.Data.Inputs[0].Column
+	}
+	var inputs []string
+	for _, column := range s.Data.Source.Measurements() {
+		if column > after && column != s.Data.Response.Column {
+			inputs = []string{columnName(s.Data, column)}
+			break
+		}
+	}
+	if inputs == nil && s.Settings.X == nil {
+		x.say("there is no other measurement; the data view (8) offers every column")
+		return
+	}
+	x.refit(s, inputs, columnName(s.Data, s.Data.Response.Column))
+}
+
+func (x *Explorer) chooseResponse(s view.State) { x.respondWith(s, view.SelectedColumn(s)) }
+
+func (x *Explorer) toggleInput(s view.State) {
+	name, inputs := columnName(s.Data, view.SelectedColumn(s)), inputNames(s.Data)
+	switch {
+	case !slices.Contains(inputs, name):
+		inputs = append(inputs, name)
+	case len(inputs) == 1:
+		x.say("a fit needs an input: add another before removing this one")
+		return
+	default:
+		inputs = without(inputs, name)
+	}
+	x.refit(s, inputs, columnName(s.Data, s.Data.Response.Column))
+}
+
+func (x *Explorer) fitAlone(s view.State) {
+	name := columnName(s.Data, view.SelectedColumn(s))
+	s.Settings.View, s.Settings.Cursor = model.FitView, 0
+	x.refit(s, []string{name}, columnName(s.Data, s.Data.Response.Column))
+}
+
+func (x *Explorer) logResponse(s view.State) { x.toggleLog(s, s.Data.Response.Column) }
+
+func (x *Explorer) logSelected(s view.State) {
+	column := view.SelectedColumn(s)
+	if column != s.Data.Response.Column && !slices.Contains(inputNames(s.Data), columnName(s.Data, column)) {
+		x.say("this column is not in the fit: press x or y first")
+		return
+	}
+	x.toggleLog(s, column)
+}
+
+// toggleLog takes the logarithm of a fitted column, or stops taking it.
+func (x *Explorer) toggleLog(s view.State, column int) {
+	s.Settings.Log = nil
+	for _, v := range append(slices.Clip(s.Data.Inputs), s.Data.Response) {
+		if v.Column != model.NoColumn && v.Logged != (v.Column == column) {
+			s.Settings.Log = append(s.Settings.Log, columnName(s.Data, v.Column))
+		}
+	}
+	x.refit(s, s.Settings.X, s.Settings.Y)
+}

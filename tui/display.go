@@ -1,0 +1,111 @@
+package tui
+
+import (
+	"math"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"regpath/model"
+	"regpath/tui/internal/view"
+)
+
+// This file holds the actions that change only the picture.
+
+// display changes the display settings.
+func (x *Explorer) display(change func(*model.Display)) {
+	s := x.exploration.Settings()
+	change(&s.Display)
+	x.set(s)
+}
+
+func (x *Explorer) quit(view.State) { x.exit = tea.Quit }
+
+func (x *Explorer) goToView(_ view.State, index int) {
+	x.display(func(d *model.Display) {
+		if id := view.All()[index].ID; id != d.View {
+			d.View, d.Cursor = id, 0
+		}
+	})
+}
+
+func (x *Explorer) stepView(s view.State, step int) {
+	views := view.All()
+	at := slices.IndexFunc(views, func(v view.View) bool { return v.ID == s.Settings.View })
+	x.goToView(s, wrap(at+step, len(views)))
+}
+
+// wrap brings i into the range from 0 to n, going round.
+func wrap(i, n int) int { return (i%n + n) % n }
+
+func (x *Explorer) toggleTheme(view.State) {
+	x.display(func(d *model.Display) {
+		if d.Theme = model.Dark; x.painter.dark(x.exploration.Settings()) {
+			d.Theme = model.Light
+		}
+	})
+}
+
+func (x *Explorer) toggleCharset(view.State) {
+	x.display(func(d *model.Display) {
+		if d.Charset = model.ASCII; x.painter.ascii(x.exploration.Settings()) {
+			d.Charset = model.Braille
+		}
+	})
+}
+
+func (x *Explorer) cycleBand(view.State) {
+	x.display(func(d *model.Display) { d.Band = (d.Band + 1) % (model.NoBand + 1) })
+}
+
+func (x *Explorer) zoom(_ view.State, step int) {
+	x.display(func(d *model.Display) {
+		d.Frame.Zoom = min(max(d.Frame.Zoom+step, model.MinZoom), model.MaxZoom)
+	})
+}
+
+func (x *Explorer) panAcross(_ view.State, step int) {
+	x.display(func(d *model.Display) { d.Frame.PanX = panned(d.Frame.PanX, d.Frame.Zoom, step) })
+}
+
+func (x *Explorer) panUp(s view.State, step int) {
+	if len(s.Picture().Extents) == 2 {
+		x.display(func(d *model.Display) { d.Frame.PanY = panned(d.Frame.PanY, d.Frame.Zoom, step) })
+	}
+}
+
+// panned moves a frame by an eighth of its size, but keeps its centre within the data.
+func panned(pan float64, zoom, step int) float64 {
+	return min(max(pan+math.Ldexp(float64(step)/8, -zoom), -0.5), 0.5)
+}
+
+func (x *Explorer) resetFrame(view.State) {
+	x.display(func(d *model.Display) { d.Frame = model.Frame{} })
+}
+
+// stepAlong draws the fit along the next input. With two inputs, the map of both is one of the stops.
+func (x *Explorer) stepAlong(s view.State, step int) {
+	if len(s.Data.Inputs) == 1 {
+		x.say("there is only one input")
+		return
+	}
+	stops := inputNames(s.Data)
+	at := slices.Index(stops, s.Settings.Along)
+	if len(stops) == 2 {
+		stops = append(stops, "")
+		at = slices.Index(stops, s.Settings.Along)
+	}
+	if at < 0 {
+		at = slices.Index(stops, columnName(s.Data, s.Picture().Extents[0].Input.Column))
+	}
+	x.display(func(d *model.Display) { d.Along, d.Frame = stops[wrap(at+step, len(stops))], model.Frame{} })
+}
+
+func (x *Explorer) moveCursor(s view.State, step int) {
+	x.display(func(d *model.Display) { d.Cursor = wrap(view.SelectedColumn(s)+step, len(s.Data.Source.Columns)) })
+}
+
+func (x *Explorer) scrollRows(s view.State, step int) {
+	const page = 5
+	x.display(func(d *model.Display) { d.Scroll = max(min(d.Scroll+step*page, s.Data.Source.Rows()-page), 0) })
+}

@@ -1,0 +1,164 @@
+// Package tui is the explorer: a Bubble Tea model that maps keys to changes in
+// a [model.Exploration] and draws its state. [Frame] and [Export] draw the same
+// state once, as text or as a picture.
+package tui
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
+	"regpath/model"
+	"regpath/tui/internal/figure"
+)
+
+// A Terminal describes where frames will be shown.
+type Terminal struct {
+	Renderer *lipgloss.Renderer
+	// Dark and ASCII apply unless the settings say otherwise.
+	Dark, ASCII bool
+	// Suspend is whether Ctrl-Z may stop the process.
+	Suspend bool
+}
+
+// An Explorer is the interactive program. It shares nothing with any other.
+type Explorer struct {
+	exploration *model.Exploration
+	painter     *painter
+	keymap      []binding
+	// suspend is whether Ctrl-Z may stop the process.
+	suspend bool
+
+	width, height int
+	// overlay takes the keys while it is open.
+	overlay overlay
+	// message stays until the next key.
+	message figure.Cell
+	// ticks counts beats since the work in hand began, and ticking is whether the next is due.
+	ticks   int
+	ticking bool
+
+	history history
+	// home is the settings that the explorer opened with.
+	home model.Settings
+	// lastGamma is what γ was before it was set to 0.
+	lastGamma model.Dial
+	// exit is the command that a key has asked for, and failure what ended the program.
+	exit    tea.Cmd
+	failure error
+}
+
+// New returns an explorer of e.
+func New(e *model.Exploration, t Terminal) *Explorer {
+	return &Explorer{
+		exploration: e, painter: newPainter(t), keymap: newKeymap(e.Files() != nil),
+		suspend: t.Suspend, home: e.Settings(),
+	}
+}
+
+// Run shows the explorer full screen until the user quits or ctx ends.
+// The terminal is restored however that comes about.
+func (x *Explorer) Run(ctx context.Context, options ...tea.ProgramOption) error {
+	options = append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithoutSignalHandler())
+	if _, err := tea.NewProgram(x, options...).Run(); err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	return x.failure
+}
+
+type (
+	jobFinished struct{ job *model.Job }
+	jobPanicked struct{ err error }
+	ticked      struct{}
+)
+
+// beat is the time between redraws of the progress bar.
+const beat = 100 * time.Millisecond
+
+// Init implements [tea.Model].
+func (x *Explorer) Init() tea.Cmd { return x.startJobs() }
+
+// Update implements [tea.Model]. It never waits for anything.
+func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	x.exit = nil
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		x.width, x.height = msg.Width, msg.Height
+	case tea.KeyMsg:
+		for _, key := range splitBurst(msg) {
+			x.press(key)
+		}
+	case jobFinished:
+		if err := x.exploration.Finish(msg.job); err != nil {
+			x.fail(err)
+		}
+	case jobPanicked:
+		x.failure, x.exit = msg.err, tea.Quit
+	case ticked:
+		x.ticks, x.ticking = x.ticks+1, false
+	}
+	return x, tea.Batch(x.exit, x.startJobs())
+}
+
+// fail shows an error, or ends the program with it if there is no picture to fall back on.
+func (x *Explorer) fail(err error) {
+	x.warn(err.Error())
+	if x.exploration.Result() == nil {
+		x.failure, x.exit = err, tea.Quit
+	}
+}
+
+func (x *Explorer) say(text string) { x.message = figure.Cell{Text: text} }
+
+func (x *Explorer) warn(text string) {
+	x.message = figure.Cell{Text: "! " + text, Role: figure.Warning}
+}
+
+// startJobs returns the commands that run the jobs that are due, and keep the progress bar moving.
+func (x *Explorer) startJobs() tea.Cmd {
+	var commands []tea.Cmd
+	for _, job := range x.exploration.Jobs() {
+		commands = append(commands, run(job.Run, jobFinished{job}))
+	}
+	switch {
+	case !x.exploration.Busy():
+		x.ticks = 0
+	case !x.ticking:
+		x.ticking = true
+		commands = append(commands, tea.Tick(beat, func(time.Time) tea.Msg { return ticked{} }))
+	}
+	return tea.Batch(commands...)
+}
+
+// run returns a command that does work and then, if that has a result, sends done.
+// It catches a panic itself, since Bubble Tea would print it on the screen that it is about to leave.
+func run(work func() bool, done tea.Msg) tea.Cmd {
+	return func() (msg tea.Msg) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				msg = jobPanicked{&PanicError{fmt.Sprint(cause), string(debug.Stack())}}
+			}
+		}()
+		if work() {
+			return done
+		}
+		return nil
+	}
+}
+
+// A PanicError reports a fault in the program that ended an explorer.
+type PanicError struct{ Cause, Stack string }
+
+func (e *PanicError) Error() string { return "internal error: " + e.Cause }
+
+// View implements [tea.Model].
+func (x *Explorer) View() string {
+	return x.painter.frame(x.exploration, x.width, x.height, live{
+		message: x.message, overlay: x.overlay, keymap: x.keymap, waited: x.ticks,
+	})
+}

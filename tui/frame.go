@@ -1,0 +1,87 @@
+package tui
+
+import (
+	"regpath/model"
+	"regpath/tui/internal/chart"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+	"regpath/tui/internal/view"
+)
+
+// The largest frame that is drawn. A larger window is left blank beyond it.
+const (
+	MaxWidth  = 1000
+	MaxHeight = 500
+)
+
+// Frame returns the state of an exploration as so many lines of text.
+func Frame(e *model.Exploration, t Terminal, width, height int) string {
+	return newPainter(t).frame(e, width, height, live{})
+}
+
+// A painter draws frames for one terminal.
+type painter struct {
+	terminal Terminal
+	theme    *screen.Theme
+	charts   chart.Renderer
+}
+
+func newPainter(t Terminal) *painter {
+	return &painter{terminal: t, theme: screen.NewTheme(t.Renderer)}
+}
+
+// live is what an interactive frame has beyond the state of the exploration.
+// A still frame leaves out keys and timings, so it is the same on every run.
+type live struct {
+	message figure.Cell
+	overlay overlay
+	keymap  []binding
+	// waited counts the beats that the work in hand has taken.
+	waited int
+}
+
+func (l live) interactive() bool { return l.keymap != nil }
+
+func (p *painter) dark(s model.Settings) bool {
+	return s.Theme == model.Dark || s.Theme == model.AutoTheme && p.terminal.Dark
+}
+
+func (p *painter) ascii(s model.Settings) bool {
+	return s.Charset == model.ASCII || s.Charset == model.AutoCharset && p.terminal.ASCII
+}
+
+// frame lays the screen out: a header, the view, a line for remarks and a status line.
+// In a low window, a remark takes the status line's place.
+func (p *painter) frame(e *model.Exploration, width, height int, l live) string {
+	const leastWithRemarks = 16
+	settings := e.Settings()
+	p.theme.Dark, p.theme.ASCII = p.dark(settings), p.ascii(settings)
+	whole := screen.New(p.theme, min(width, MaxWidth), min(height, MaxHeight))
+	c := whole.Part(1, 0, whole.W-2, whole.H)
+
+	state, ready := view.StateOf(e)
+	current := view.Find(settings.View)
+	air := min(c.H/32, 1)
+	body, remarks, status := c.Part(0, 1+air, c.W, c.H-3-air), c.Row(c.H-2), c.Row(c.H-1)
+	if c.H < leastWithRemarks {
+		body, remarks = c.Part(0, 1, c.W, c.H-2), status
+	}
+
+	var heading []string
+	if ready {
+		heading = view.Heading(state)
+		p.charts.Page(body, current.Page(state))
+	}
+	drawHeader(c.Row(0), heading, current.ID)
+	drawStatus(status, e, state, l)
+	switch {
+	case l.message.Text != "":
+		drawMessage(c.Part(0, 0, c.W, remarks.Bounds().Max.Y), l.message)
+	case ready && c.H >= leastWithRemarks:
+		drawRemarks(remarks, view.Remarks(state), current.Hint)
+	}
+	if l.overlay != nil {
+		l.overlay.draw(c.Part(0, 0, c.W, max(c.H-1, 1)))
+	}
+	return whole.String()
+}

@@ -1,0 +1,50 @@
+package tui
+
+import (
+	"slices"
+
+	"regpath/model"
+	"regpath/tui/internal/view"
+)
+
+const longestHistory = 200
+
+// history holds the settings to step back through. A run of one action, such as a held key, is one step.
+type history struct {
+	steps []model.Settings
+	// action is the one in hand, and recorded whether its run has left a step.
+	action   string
+	recorded bool
+}
+
+func (h *history) begin(action string) {
+	if action != h.action {
+		h.action, h.recorded = action, false
+	}
+}
+
+func (h *history) record(before model.Settings) {
+	if !h.recorded {
+		h.steps, h.recorded = append(h.steps[max(len(h.steps)-longestHistory, 0):], before), true
+	}
+}
+
+// set is how every action changes the settings.
+func (x *Explorer) set(s model.Settings) {
+	if before := x.exploration.Settings(); !slices.Equal(s.Args(), before.Args()) {
+		x.history.record(before)
+	}
+	x.exploration.Set(s)
+}
+
+func (x *Explorer) undo(s view.State) {
+	for n := len(x.history.steps); n > 0; n-- {
+		last := x.history.steps[n-1]
+		x.history.steps = x.history.steps[:n-1]
+		if !slices.Equal(last.Args(), s.Settings.Args()) { // equal after a change that failed
+			x.exploration.Set(last)
+			return
+		}
+	}
+	x.say("nothing to undo")
+}

@@ -1,0 +1,146 @@
+// Package paper draws figures as SVG, PNG or PDF, with gonum/plot.
+package paper
+
+import (
+	"image/color"
+	"io"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	plottext "gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// A Sheet is a page with what a reader needs to place it.
+type Sheet struct {
+	Title, Subtitle string
+	Page            figure.Page
+	Remarks         []figure.Cell
+	Dark            bool
+}
+
+// Sizes, in points.
+const (
+	sheetWidth   = 720
+	mainHeight   = 290
+	stripHeight  = 150
+	readoutWidth = 120
+	margin       = 18
+	gap          = 16
+	lineHeight   = 13
+	bodySize     = 9
+)
+
+// Write draws a sheet in a format: "png", "pdf", or else SVG.
+func Write(w io.Writer, format string, sheet Sheet) error {
+	remarks := sheet.Remarks[:min(len(sheet.Remarks), 4)]
+	height := vg.Length(2*margin + 2*lineHeight + mainHeight + lineHeight*len(remarks))
+	if len(sheet.Page.Strip) > 0 {
+		height += gap + stripHeight
+	}
+	var surface vg.CanvasWriterTo
+	switch format {
+	case "png":
+		surface = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(sheetWidth, height), vgimg.UseDPI(200))}
+	case "pdf":
+		surface = vgpdf.New(sheetWidth, height)
+	default:
+		surface = vgsvg.New(sheetWidth, height)
+	}
+
+	whole := area{draw.New(surface), sheet.Dark}
+	whole.fill(whole.Rectangle, whole.ground())
+	a := whole.crop(margin, margin, margin, margin)
+	x := a.write(a.Min.X, a.Max.Y-lineHeight, sheet.Title, a.font(figure.Plain, 14))
+	a.write(x+gap/2, a.Max.Y-lineHeight, sheet.Subtitle, a.font(figure.Muted, 10))
+	for i, remark := range remarks {
+		a.write(a.Min.X, a.Min.Y+vg.Length(len(remarks)-1-i)*lineHeight-4, remark.Text, a.font(remark.Role, 8))
+	}
+	a.crop(0, 0, lineHeight*vg.Length(len(remarks)), 2*lineHeight).page(sheet.Page)
+
+	_, err := surface.WriteTo(w)
+	return err
+}
+
+// An area is a part of the sheet.
+type area struct {
+	draw.Canvas
+	dark bool
+}
+
+// crop takes so much off each side.
+func (a area) crop(left, right, bottom, top vg.Length) area {
+	return area{draw.Crop(a.Canvas, left, -right, bottom, -top), a.dark}
+}
+
+func (a area) page(page figure.Page) {
+	main := a.crop(0, 0, a.Size().Y-mainHeight, 0)
+	if len(page.Readout) > 0 {
+		main.crop(main.Size().X-readoutWidth, 0, 0, lineHeight).readout(page.Readout)
+		main = main.crop(0, readoutWidth+gap, 0, 0)
+	}
+	main.row(page.Main)
+	a.crop(0, 0, 0, mainHeight+gap).row(page.Strip)
+}
+
+// row draws panels side by side.
+func (a area) row(panels []figure.Panel) {
+	for i, panel := range panels {
+		width := (a.Size().X + gap) / vg.Length(len(panels))
+		part := a.crop(vg.Length(i)*width, vg.Length(len(panels)-1-i)*width, 0, 0)
+		switch panel := panel.(type) {
+		case figure.Chart:
+			part.chart(panel)
+		case figure.Table:
+			part.table(panel)
+		case figure.Prose:
+			part.prose(panel)
+		}
+	}
+}
+
+func (a area) ground() color.Color {
+	if a.dark {
+		return color.RGBA{R: 0x14, G: 0x17, B: 0x1c, A: 0xff}
+	}
+	return color.White
+}
+
+func (a area) colour(role figure.Role) color.Color { return role.Colour(a.dark).Full() }
+
+func (a area) font(role figure.Role, size vg.Length) plottext.Style {
+	return plottext.Style{
+		Color:   a.colour(role),
+		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
+		Handler: plot.DefaultTextHandler,
+	}
+}
+
+// printable returns s as text that the embedded font can set.
+func printable(s string) string { return strings.ReplaceAll(text.Clean(s), "‖", "||") }
+
+// write sets text from a point at its bottom left, cut to the area, and returns where it ends.
+func (a area) write(x, y vg.Length, s string, style plottext.Style) vg.Length {
+	s = printable(s)
+	for letters := []rune(s); len(letters) > 0 && x+style.Width(s) > a.Max.X+0.01; {
+		letters = letters[:len(letters)*15/16]
+		s = string(letters) + "…"
+	}
+	if s != "…" {
+		a.FillText(style, vg.Point{X: x, Y: y}, s)
+	}
+	return x + style.Width(s)
+}
+
+func (a area) fill(r vg.Rectangle, colour color.Color) {
+	a.SetColor(colour)
+	a.Fill(r.Path())
+}

@@ -1,0 +1,222 @@
+package view
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// A table is built only this far around what is in sight, which may be a small part of it.
+const (
+	columnsAround = 150
+	rowsInSight   = 16
+	columnsAcross = 24
+)
+
+func dataView() View {
+	return View{
+		ID:    model.DataView,
+		Title: "Data",
+		Hint:  "R² alone is how well each column predicts y by itself, by leave-one-out.",
+		About: "Every column as it was read, with its gaps, range and histogram; x and y mark those that are fitted. " +
+			"R² alone is how well a column predicts y by itself, by leave-one-out on up to 2,000 rows, and the best are numbered. " +
+			"Below are the rows, and whatever was guessed, skipped or dropped in reading them.",
+		Page: dataPage,
+	}
+}
+
+// SelectedColumn returns the index of the column under the data view's cursor.
+func SelectedColumn(s State) int { return min(s.Settings.Cursor, len(s.Data.Source.Columns)-1) }
+
+func dataPage(s State) figure.Page {
+	page := figure.Page{Strip: []figure.Panel{rowTable(s), readingProse(s)}}
+	if s.Survey.Profiles != nil {
+		page.Main = []figure.Panel{columnTable(s), columnChart(s)}
+	}
+	return page
+}
+
+func columnTable(s State) figure.Table {
+	columns, selected := s.Data.Source.Columns, SelectedColumn(s)
+	first := max(selected-columnsAround, 0)
+	t := figure.Table{
+		Title:    text.Count(len(columns)) + " columns",
+		Selected: selected - first + 1,
+		Columns: []figure.Column{
+			{}, {Name: "name"}, {Name: "R² alone"}, {Name: "type"}, {Name: "gaps", Numeric: true},
+			{Name: "min", Numeric: true}, {Name: "histogram"}, {Name: "max"},
+		},
+	}
+	for i := first; i < min(selected+columnsAround, len(columns)); i++ {
+		column, profile := columns[i], s.Survey.Profiles[i]
+		use, name := columnUse(s.Data, i)
+		kind, low, high := figure.Cell{Text: column.Kind.String(), Role: figure.Muted}, bound(column, profile.Min), bound(column, profile.Max)
+		switch {
+		case column.Err != nil:
+			kind = figure.Cell{Text: "unclear", Role: figure.Warning}
+		case column.Kind == datasets.Text:
+			low, high = "", text.Count(len(column.Levels))+" values"
+		}
+		t.Rows = append(t.Rows, []figure.Cell{
+			use, {Text: text.Abridge(name, 20), Role: use.Role}, rankCell(s.Survey.Ranking, i), kind, gapCell(profile.Missing),
+			{Text: low}, {Bars: shares(profile.Counts), Role: max(use.Role, figure.Muted)}, {Text: high},
+		})
+	}
+	return t
+}
+
+// columnUse returns the mark of a column's part in the fit, and the name that it has there.
+func columnUse(d *model.Data, column int) (figure.Cell, string) {
+	if d.Response.Column == column {
+		return figure.Cell{Text: "y", Role: figure.Score}, d.Response.Name
+	}
+	if i := slices.IndexFunc(d.Inputs, func(v model.Variable) bool { return v.Column == column }); i >= 0 {
+		return figure.Cell{Text: "x", Role: figure.Fit}, d.Inputs[i].Name
+	}
+	return figure.Cell{}, d.Source.Columns[column].Name
+}
+
+// bound writes an end of a column's range, briefly.
+func bound(column datasets.Column, v float64) string {
+	if column.Kind == datasets.Time {
+		date, _, _ := strings.Cut(text.Moment(v), " ")
+		return date
+	}
+	return text.Short(v)
+}
+
+func gapCell(missing int) figure.Cell {
+	if missing == 0 {
+		return figure.Cell{Text: "0", Role: figure.Faint}
+	}
+	return figure.Cell{Text: text.Count(missing), Role: figure.Warning}
+}
+
+// rankCell gives a column's R², and its place if it is among the best.
+func rankCell(ranking model.Ranking, column int) figure.Cell {
+	if ranking == nil || math.IsNaN(ranking[column]) {
+		return figure.Cell{}
+	}
+	score, place := ranking[column], 1
+	for _, other := range ranking {
+		if other > score {
+			place++
+		}
+	}
+	cell := figure.Cell{Text: strconv.FormatFloat(max(score, 0), 'f', 2, 64), Role: figure.Muted}
+	if score >= 0.005 && place < 100 {
+		cell.Text, cell.Role = cell.Text+" #"+strconv.Itoa(place), figure.Plain
+	}
+	return cell
+}
+
+// shares scales counts so that the greatest is 1.
+func shares(counts []int) []float64 {
+	return mapped(counts, func(count int) float64 { return float64(count) / float64(slices.Max(counts)) })
+}
+
+// columnChart draws the response against the selected column, or its histogram if it is the response.
+func columnChart(s State) figure.Chart {
+	selected, response := SelectedColumn(s), s.Data.Response.Column
+	columns := s.Data.Source.Columns
+	c := figure.Chart{X: columnAxis(s, selected), Y: columnAxis(s, response)}
+	if selected == response {
+		return histogramChart(columns[selected], s.Survey.Profiles[selected], c.X)
+	}
+	c.Title = c.Y.Label
+	c.Layers = []figure.Layer{figure.Points{Key: figure.Key{Role: figure.Data}, X: columns[selected].Values, Y: columns[response].Values}}
+	return c
+}
+
+func columnAxis(s State, i int) figure.Axis {
+	column, profile := s.Data.Source.Columns[i], s.Survey.Profiles[i]
+	axis := figure.Span(profile.Min, profile.Max, 0.03)
+	if _, name := columnUse(s.Data, i); name != column.Name && profile.Min > 0 {
+		axis = figure.Axis{Min: profile.Min / 1.1, Max: profile.Max * 1.1, Scale: figure.Log}
+	}
+	if column.Kind == datasets.Text {
+		axis = figure.Axis{Min: -0.5, Max: float64(len(column.Levels)) - 0.5}
+	}
+	return dress(axis, model.Variable{Name: column.Name, Unit: column.Unit, Kind: column.Kind, Levels: column.Levels})
+}
+
+func histogramChart(column datasets.Column, profile model.Profile, axis figure.Axis) figure.Chart {
+	counts := mapped(profile.Counts, func(count int) float64 { return float64(count) })
+	bars := figure.Bars{Key: figure.Key{Role: figure.Score}, Heights: counts, First: profile.FirstBin, Step: profile.BinWidth}
+	if column.Kind != datasets.Text {
+		span := figure.Span(bars.First-bars.Step/2, bars.First+bars.Step*(float64(len(counts))-0.5), 0)
+		axis.Min, axis.Max = span.Min, span.Max
+		if axis.Scale == figure.Log {
+			axis.Scale = figure.Linear
+		}
+	}
+	return figure.Chart{Title: "rows", X: axis, Y: figure.Axis{Max: 1.05 * slices.Max(counts)}, Layers: []figure.Layer{bars}}
+}
+
+// rowTable shows rows from the scroll position, and columns from just before the selected one.
+func rowTable(s State) figure.Table {
+	source, selected := s.Data.Source, SelectedColumn(s)
+	top := min(s.Settings.Scroll, source.Rows()-1)
+	left := max(selected-1, 0)
+	columns := source.Columns[left:min(left+columnsAcross, len(source.Columns))]
+
+	t := figure.Table{Title: text.Count(source.Rows()) + " rows", Elastic: true, Columns: []figure.Column{{Name: "row", Numeric: true}}}
+	for _, column := range columns {
+		t.Columns = append(t.Columns, figure.Column{Name: text.Abridge(column.Name, 14), Numeric: column.Kind == datasets.Number})
+	}
+	for row := top; row < min(top+rowsInSight, source.Rows()); row++ {
+		cells := []figure.Cell{{Text: strconv.Itoa(row + 1), Role: figure.Faint}}
+		for i, column := range columns {
+			cell := figure.Cell{Text: cellText(column.Kind, column.Levels, column.Values[row]), Role: figure.Muted}
+			if left+i == selected {
+				cell.Role = figure.Plain
+			}
+			cells = append(cells, cell)
+		}
+		t.Rows = append(t.Rows, cells)
+	}
+	return t
+}
+
+func cellText(kind datasets.Kind, levels []string, v float64) string {
+	switch {
+	case math.IsNaN(v):
+		return text.None
+	case kind == datasets.Text:
+		return text.Abridge(levels[int(v)], 18)
+	case kind == datasets.Time:
+		return text.Moment(v)
+	default:
+		return text.Value(v)
+	}
+}
+
+// readingProse says how the file was read, the selected column first.
+func readingProse(s State) figure.Prose {
+	source := s.Data.Source
+	column := source.Columns[SelectedColumn(s)]
+	p := figure.Prose{Title: "how it was read"}
+	for _, line := range []string{source.Format, source.Credit} {
+		if line != "" {
+			p.Paragraphs = append(p.Paragraphs, figure.Cell{Text: line})
+		}
+	}
+	if column.Err != nil {
+		p.Paragraphs = append(p.Paragraphs, remark(datasets.Note{Warning: true, Text: column.Err.Error()}))
+	}
+	for _, note := range column.Notes {
+		if !slices.Contains(s.Data.Notes, note) {
+			p.Paragraphs = append(p.Paragraphs, remark(note))
+		}
+	}
+	for _, note := range s.Data.Notes {
+		p.Paragraphs = append(p.Paragraphs, remark(note))
+	}
+	return p
+}

@@ -1,0 +1,137 @@
+package view
+
+import (
+	"math"
+	"slices"
+
+	"regpath/model"
+	"regpath/tui/internal/figure"
+)
+
+func fitView() View {
+	return View{
+		ID:    model.FitView,
+		Title: "Fit",
+		Hint:  "The fit keeps the modes whose bars are tall. LOO is the error on a row left out: lowest is best.",
+		About: "The fit is a sum of modes, from smooth to wiggly, and γ damps each by its filter factor λ/(λ+γ). " +
+			"A small γ keeps them all and chases the noise; a large one flattens the fit. " +
+			"The training error always falls with γ, so go by the leave-one-out (LOO) error, whose minimum is marked ▲.",
+		Page: fitPage,
+	}
+}
+
+func fitPage(s State) figure.Page {
+	page := figure.Page{Strip: []figure.Panel{filterChart(s), errorChart(s)}}
+	if picture := s.Picture(); len(picture.Extents) == 2 {
+		page.Main = append(page.Main, surfaceChart(s, picture))
+	} else {
+		page.Main = append(page.Main, curveChart(s, picture))
+	}
+
+	errorRate := math.NaN()
+	if several := len(s.Data.Inputs) > 1; several || s.Data.Response.TwoValued {
+		predictions := s.Predictions()
+		errorRate = predictions.ErrorRate
+		if several {
+			page.Main = append(page.Main, predictionChart(s, predictions))
+		}
+	}
+	page.Readout = readout(s, errorRate)
+	return page
+}
+
+// curveChart draws the fit along one input.
+func curveChart(s State, p model.Picture) figure.Chart {
+	along, response := p.Extents[0], s.Data.Response
+	c := figure.Chart{Title: label(response), X: inputAxis(along), Y: responseAxis(response, p.Response)}
+	fit := figure.Key{Label: "fit", Role: figure.Fit}
+	if len(s.Data.Inputs) > 1 {
+		fit.Label = "fit, the rest at medians"
+	}
+
+	if s.Settings.Band != model.NoBand && s.Gamma > 0 {
+		c.Layers = append(c.Layers, band(s, p))
+	}
+	if response.TwoValued {
+		c.Layers = append(c.Layers, boundaries(p, threshold(response))...)
+	}
+	c.Layers = append(c.Layers, scatter(s.Data, along.Input.Column, response.Column)...)
+	if p.Truth != nil {
+		c.Layers = append(c.Layers, figure.Line{Key: figure.Key{Label: "truth", Role: figure.Truth}, X: p.Along, Y: p.Truth, Stroke: figure.Dashed})
+	}
+	if s.Pinned != nil {
+		if pinned := s.Pinned.Picture(); len(pinned.Extents) == 1 && pinned.Extents[0].Input.Column == along.Input.Column {
+			c.Layers = append(c.Layers, figure.Line{Key: pinnedKey(), X: pinned.Along, Y: pinned.Mean})
+		}
+	}
+	c.Layers = append(c.Layers, figure.Line{Key: fit, X: p.Along, Y: p.Mean, Stroke: figure.Thick})
+	return c
+}
+
+func pinnedKey() figure.Key { return figure.Key{Label: "pinned", Role: figure.Pinned} }
+
+// band is the 95% band for the mean, or for a new point.
+func band(s State, p model.Picture) figure.Band {
+	const z95 = 1.96
+	b := figure.Band{Key: figure.Key{Label: "95% for the mean", Role: figure.Spread}, X: p.Along}
+	noise := 0.0
+	if s.Settings.Band == model.NewPointBand {
+		b.Label, noise = "95% for a new point", s.NoiseSD
+	}
+	for i, mean := range p.Mean {
+		half := z95 * math.Hypot(p.SD[i], noise)
+		b.Low, b.High = append(b.Low, mean-half), append(b.High, mean+half)
+	}
+	return b
+}
+
+// boundaries marks where a curve crosses from one class to the other.
+func boundaries(p model.Picture, level float64) []figure.Layer {
+	var layers []figure.Layer
+	key := figure.Key{Label: "boundary", Role: figure.Muted}
+	for i := 1; i < len(p.Mean); i++ {
+		if (p.Mean[i-1] > level) != (p.Mean[i] > level) {
+			layers = append(layers, figure.Cursor{Key: key, X: p.Along[i-1]/2 + p.Along[i]/2})
+			key.Label = ""
+		}
+	}
+	return layers
+}
+
+// scatter draws the rows by two of their columns, each class in its own way.
+func scatter(d *model.Data, across, up int) []figure.Layer {
+	points := func(d *model.Data, key figure.Key) figure.Layer {
+		variables := append(slices.Clip(d.Inputs), d.Response)
+		values := func(column int) []float64 {
+			return variables[slices.IndexFunc(variables, func(v model.Variable) bool { return v.Column == column })].Values
+		}
+		return figure.Points{Key: key, X: values(across), Y: values(up)}
+	}
+	if !d.Response.TwoValued {
+		return []figure.Layer{points(d, figure.Key{Label: "data", Role: figure.Data})}
+	}
+	classes, keys := d.Classes(), classKeys(d.Response)
+	return []figure.Layer{points(classes[0], keys[0]), points(classes[1], keys[1])}
+}
+
+// surfaceChart draws the fit over two inputs.
+func surfaceChart(s State, p model.Picture) figure.Chart {
+	across, up, response := p.Extents[0], p.Extents[1], s.Data.Response
+	field := figure.Field{Columns: p.Columns, Values: p.Mean}
+	heat := figure.Heat{Key: figure.Key{Label: label(response)}, Field: field, Low: response.Min, High: response.Max}
+	if response.TwoValued {
+		heat.Label, heat.Ramp = "", figure.Classes
+	}
+	c := figure.Chart{Title: label(up.Input), X: inputAxis(across), Y: inputAxis(up), Layers: []figure.Layer{heat}}
+	c.Layers = append(c.Layers, scatter(s.Data, across.Input.Column, up.Input.Column)...)
+	if !response.TwoValued {
+		return c
+	}
+	if s.Pinned != nil {
+		if pinned := s.Pinned.Picture(); len(pinned.Extents) == 2 {
+			c.Layers = append(c.Layers, figure.Contour{Key: pinnedKey(), Field: figure.Field{Columns: pinned.Columns, Values: pinned.Mean}, Level: threshold(response)})
+		}
+	}
+	c.Layers = append(c.Layers, figure.Contour{Key: figure.Key{Label: "boundary", Role: figure.Plain}, Field: field, Level: threshold(response)})
+	return c
+}

@@ -1,0 +1,70 @@
+package view
+
+import (
+	"math"
+	"strconv"
+
+	"regpath/datasets"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// readout lists the current figures. errorRate is NaN unless the fit is a classification.
+func readout(s State, errorRate float64) []figure.Reading {
+	axis := gammaAxis(s)
+	gamma := figure.Reading{Label: "γ", Value: gammaText(s.Gamma), Role: figure.Fit, Slider: &figure.Slider{
+		At: axis.Position(max(s.Gamma, axis.Min)), Best: axis.Position(s.Pick.Gamma), Low: "wiggly", High: "smooth",
+	}}
+	if s.Chosen {
+		gamma.Remark = "auto"
+	}
+	readings := []figure.Reading{
+		gamma,
+		{Label: "width", Value: text.Short(s.Solution.Width), Remark: nativeWidth(s)},
+		{Label: "df", Value: text.Number(s.DF)},
+		{Label: "RMSE", Value: text.Number(math.Sqrt(s.LOOMSE)), Remark: "LOO", Role: figure.Score},
+		{Value: text.Number(math.Sqrt(s.TrainMSE)), Remark: "train"},
+	}
+	if s.Data.Response.TwoValued {
+		readings = append(readings, figure.Reading{Label: "wrong", Value: text.Percent(errorRate), Remark: "LOO", Role: figure.Score})
+	} else {
+		readings = append(readings, figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: "LOO"})
+	}
+	if p := s.Pinned; p != nil {
+		readings = append(readings,
+			figure.Reading{Label: "pin", Value: text.Number(math.Sqrt(p.LOOMSE)), Remark: "LOO", Role: figure.Pinned},
+			figure.Reading{Remark: gammaText(p.Gamma) + ", " + text.Short(p.Solution.Width)})
+	}
+	return append(readings, figure.Reading{Label: "‖f‖", Value: text.Number(s.Norm)})
+}
+
+func gammaText(gamma float64) string {
+	if 0 < gamma && gamma < 0.01 {
+		return text.Exponent(gamma, 3)
+	}
+	return text.Short(gamma)
+}
+
+func rSquared(v float64) string {
+	if math.Abs(v) < 10 {
+		return strconv.FormatFloat(v, 'f', 3, 64)
+	}
+	return text.Number(v)
+}
+
+// nativeWidth gives the width in the input's own units, where that differs and means something.
+func nativeWidth(s State) string {
+	native, ok := s.Data.NativeWidth(s.Solution.Width)
+	switch input := s.Data.Inputs[0]; {
+	case !ok:
+		return ""
+	case input.Kind == datasets.Time:
+		return text.Duration(native)
+	case native == s.Solution.Width:
+		return ""
+	case input.Unit != "":
+		return text.Short(native) + " " + input.Unit
+	default:
+		return text.Short(native) + " in x"
+	}
+}

@@ -1,0 +1,91 @@
+// Package view turns the state of an exploration into figures.
+// A view is one file here and one line in [All].
+package view
+
+import (
+	"strings"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// State is all that a view may read.
+type State struct {
+	*model.Result
+	Settings model.Settings
+	Survey   model.Survey
+}
+
+// StateOf returns the state of an exploration, and whether it has a picture yet.
+func StateOf(e *model.Exploration) (State, bool) {
+	result := e.Result()
+	if result == nil {
+		return State{}, false
+	}
+	return State{result, e.Settings(), e.Survey(result.Data)}, true
+}
+
+// A View is one way of looking at a state.
+type View struct {
+	ID    model.View
+	Title string
+	// Hint is one line on how to read the view, and About a paragraph.
+	Hint, About string
+	Page        func(State) figure.Page
+}
+
+// All returns the views in the order of their tabs.
+func All() []View {
+	return []View{
+		fitView(),
+		dataView(),
+	}
+}
+
+// Find returns a view by its ID.
+func Find(id model.View) View {
+	for _, v := range All() {
+		if v.ID == id {
+			return v
+		}
+	}
+	return fitView()
+}
+
+// Heading returns what is being fitted, as phrases of falling importance.
+func Heading(s State) []string {
+	inputs := strings.Join(s.Data.InputNames(), " + ")
+	if n := len(s.Data.Inputs); n > 2 {
+		inputs = text.Count(n) + " inputs"
+	}
+	return []string{
+		text.Abridge(s.Data.Response.Name, 28) + " ~ " + text.Abridge(inputs, 36),
+		text.Count(s.Data.Rows()) + " rows",
+		text.Abridge(s.Data.Source.Name, 32),
+		s.Settings.Kernel.String(),
+	}
+}
+
+// Remarks returns every note on the data and the fit, warnings first.
+func Remarks(s State) []figure.Cell {
+	var warnings, others []figure.Cell
+	for _, notes := range [][]datasets.Note{s.Data.Notes, s.Notes} {
+		for _, note := range notes {
+			if note.Warning {
+				warnings = append(warnings, remark(note))
+			} else {
+				others = append(others, remark(note))
+			}
+		}
+	}
+	return append(warnings, others...)
+}
+
+func remark(note datasets.Note) figure.Cell {
+	if note.Warning {
+		return figure.Cell{Text: "! " + note.Text, Role: figure.Warning}
+	}
+	return figure.Cell{Text: note.Text, Role: figure.Muted}
+}

@@ -1,0 +1,148 @@
+package tui
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"regpath/model"
+	"regpath/tui/internal/view"
+)
+
+// A binding ties keys to an action, and is that action's line in the help.
+type binding struct {
+	key.Binding
+	// act is told which of the keys was pressed, by its index.
+	act func(x *Explorer, s view.State, which int)
+	// views limits the binding to some views, if it is set.
+	views []model.View
+	// brief is the binding's word in the status line, if it has one there.
+	brief string
+	// early bindings work before there is a picture, with an empty state.
+	early bool
+}
+
+func bind(label, help string, act func(*Explorer, view.State, int), keys ...string) binding {
+	return binding{Binding: key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, help)), act: act}
+}
+
+// pair binds keys that alternate between down and up.
+func pair(label, help string, act func(x *Explorer, s view.State, step int), keys ...string) binding {
+	return bind(label, help, func(x *Explorer, s view.State, which int) { act(x, s, which%2*2-1) }, keys...)
+}
+
+// single binds keys that all do the same.
+func single(label, help string, act func(*Explorer, view.State), keys ...string) binding {
+	return bind(label, help, func(x *Explorer, s view.State, _ int) { act(x, s) }, keys...)
+}
+
+func (b binding) in(views ...model.View) binding { b.views = views; return b }
+func (b binding) hinted(brief string) binding    { b.brief = brief; return b }
+func (b binding) always() binding                { b.early = true; return b }
+
+// newKeymap returns the bindings. Where two claim a key, the first wins.
+func newKeymap(hasFiles bool) []binding {
+	const fit, data = model.FitView, model.DataView
+	open := single("o", "open a file", (*Explorer).pickFile, "o")
+	open.SetEnabled(hasFiles)
+	return []binding{
+		pair("↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").in(data).hinted("column"),
+		pair("←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").in(data),
+		single("x", "add or remove an input", (*Explorer).toggleInput, "x", " ").in(data).hinted("input"),
+		single("y", "make it the response", (*Explorer).chooseResponse, "y").in(data).hinted("response"),
+		single("enter", "fit by it alone", (*Explorer).fitAlone, "enter").in(data).hinted("fit alone"),
+		single("n", "take its log, or not", (*Explorer).logSelected, "n").in(data),
+
+		pair("←→", "γ down, up (h l)", (*Explorer).stepGamma, "left", "right", "h", "l").hinted("γ"),
+		pair("⇧←→", "γ by a decade (H L)", (*Explorer).stepDecade, "shift+left", "shift+right", "H", "L"),
+		pair("↓↑", "width down, up (j k)", (*Explorer).stepWidth, "down", "up", "j", "k").hinted("width"),
+		single("a", "choose width and γ", (*Explorer).chooseDials, "a").hinted("auto"),
+		single("0", "γ = 0, and back", (*Explorer).toggleZero, "0"),
+		single("g", "type γ", ask("gamma", "γ"), "g"),
+		single("w", "type the width", ask("width", "width"), "w"),
+		single("p", "pin the fit, or unpin", (*Explorer).togglePin, "p"),
+		single("u", "undo", (*Explorer).undo, "u"),
+
+		single("b", "band: mean, new point, none", (*Explorer).cycleBand, "b").in(fit),
+		pair("- +", "zoom out, in", (*Explorer).zoom, "-", "+", "_", "=").in(fit),
+		pair(", .", "pan left, right", (*Explorer).panAcross, ",", ".").in(fit),
+		pair("< >", "pan a map down, up", (*Explorer).panUp, "<", ">").in(fit),
+		single("z", "show the whole range", (*Explorer).resetFrame, "z").in(fit),
+		pair("[ ]", "draw along another input", (*Explorer).stepAlong, "[", "]").in(fit),
+
+		single("x", "fit by one input at a time", (*Explorer).stepInput, "x"),
+		single("y", "next response", (*Explorer).stepResponse, "y"),
+		single("n", "log of the response", (*Explorer).logResponse, "n"),
+		single("d", "pick a dataset", (*Explorer).pickDataset, "d").hinted("data"),
+		open,
+
+		pair("tab", "next view", (*Explorer).stepView, "shift+tab", "tab").hinted("view"),
+		bind("1–8", "go to a view", (*Explorer).goToView, viewKeys()...),
+		single("t", "light or dark", (*Explorer).toggleTheme, "t"),
+		single("A", "braille or ASCII", (*Explorer).toggleCharset, "A"),
+		single("?", "help", (*Explorer).openHelp, "?").hinted("help"),
+		single("q", "quit", (*Explorer).quit, "q").hinted("quit").always(),
+	}
+}
+
+func viewKeys() []string {
+	var keys []string
+	for _, v := range view.All() {
+		keys = append(keys, strconv.Itoa(int(v.ID)+1))
+	}
+	return keys
+}
+
+// active returns the bindings that work in a view, less those whose keys another has taken.
+func active(keymap []binding, in model.View) []binding {
+	var bindings []binding
+	for _, b := range keymap {
+		taken := slices.ContainsFunc(bindings, func(earlier binding) bool { return slices.Contains(earlier.Keys(), b.Keys()[0]) })
+		if b.Enabled() && !taken && (b.views == nil || slices.Contains(b.views, in)) {
+			bindings = append(bindings, b)
+		}
+	}
+	return bindings
+}
+
+// splitBurst undoes the merging of letters that were typed fast. A paste stays whole.
+func splitBurst(msg tea.KeyMsg) []tea.KeyMsg {
+	if msg.Type != tea.KeyRunes || msg.Paste {
+		return []tea.KeyMsg{msg}
+	}
+	keys := make([]tea.KeyMsg, len(msg.Runes))
+	for i := range keys {
+		keys[i] = tea.KeyMsg{Type: tea.KeyRunes, Runes: msg.Runes[i : i+1], Alt: msg.Alt}
+	}
+	return keys
+}
+
+// press acts on one key.
+func (x *Explorer) press(msg tea.KeyMsg) {
+	x.say("")
+	switch {
+	case msg.Type == tea.KeyCtrlC:
+		x.exit = tea.Quit
+	case msg.Type == tea.KeyCtrlZ && x.suspend:
+		x.exit = tea.Suspend
+	case x.overlay != nil && msg.Type == tea.KeyEsc:
+		x.overlay = nil
+	case x.overlay != nil:
+		x.overlay.press(x, msg)
+	default:
+		x.dispatch(msg)
+	}
+}
+
+func (x *Explorer) dispatch(msg tea.KeyMsg) {
+	state, ready := view.StateOf(x.exploration)
+	for _, b := range active(x.keymap, x.exploration.Settings().View) {
+		if which := slices.Index(b.Keys(), msg.String()); which >= 0 && (ready || b.early) {
+			x.history.begin(b.Help().Desc)
+			b.act(x, state, which)
+			return
+		}
+	}
+}

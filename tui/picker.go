@@ -1,0 +1,78 @@
+package tui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+)
+
+// An option is one line of a picker.
+type option struct {
+	name, about string
+	// choose acts on the option. The picker is closed by then, and choose may open it again.
+	choose func(*Explorer)
+}
+
+// A picker offers options that depend on what has been typed.
+type picker struct {
+	field
+	title, placeholder string
+	offer              func(typed string) []option
+
+	options  []option
+	selected int
+	// height is the most options there have been, so that the box does not shrink as one types.
+	height int
+}
+
+func newPicker(title, placeholder, typed string, offer func(string) []option) *picker {
+	p := &picker{field: newField(), title: title, placeholder: placeholder, offer: offer}
+	p.SetValue(typed)
+	p.refresh()
+	return p
+}
+
+func (p *picker) refresh() {
+	p.options, p.selected = p.offer(p.Value()), 0
+	p.height = max(p.height, len(p.options))
+}
+
+func (p *picker) press(x *Explorer, msg tea.KeyMsg) {
+	switch msg.Type {
+	case tea.KeyUp, tea.KeyShiftTab:
+		p.selected = wrap(p.selected-1, max(len(p.options), 1))
+	case tea.KeyDown, tea.KeyTab:
+		p.selected = wrap(p.selected+1, max(len(p.options), 1))
+	case tea.KeyEnter:
+		if len(p.options) > 0 {
+			x.overlay = nil
+			p.options[p.selected].choose(x)
+		}
+	default:
+		p.field.press(msg)
+		p.refresh()
+	}
+}
+
+func (p *picker) draw(c screen.Canvas) {
+	box := drawBox(c, p.title, 76, min(p.height, 24)+2)
+	p.field.draw(box.Row(0), "› ", p.placeholder)
+	list := box.Part(0, 2, box.W, box.H-2)
+	first := min(max(p.selected-list.H/2, 0), max(len(p.options)-list.H, 0))
+	shown := p.options[first:min(first+list.H, len(p.options))]
+
+	indent := 0
+	for _, o := range shown {
+		indent = max(indent, c.Width(o.name)+4)
+	}
+	for y, o := range shown {
+		style := screen.Style{}
+		if first+y == p.selected {
+			style = screen.Strong(figure.Fit)
+			list.Set(0, y, '›', style)
+		}
+		list.Text(2, y, o.name, style)
+		list.Text(indent, y, o.about, screen.In(figure.Muted))
+	}
+}

@@ -1,0 +1,95 @@
+package tui
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"regpath/datasets"
+	"regpath/tui/internal/view"
+)
+
+// This file holds the pickers that open other data.
+
+func opening(name, about string) option {
+	return option{name, about, func(x *Explorer) { x.set(x.exploration.Settings().WithData(name)) }}
+}
+
+func matches(name, typed string) bool {
+	return strings.Contains(strings.ToLower(name), strings.ToLower(typed))
+}
+
+func (x *Explorer) pickDataset(view.State) {
+	var all []option
+	for _, entry := range datasets.Catalog() {
+		all = append(all, opening(entry.Name, entry.About))
+	}
+	if home := x.home; home.Data != "" && !slices.ContainsFunc(all, func(o option) bool { return o.name == home.Data }) {
+		all = slices.Insert(all, 0, option{filepath.Base(home.Data), "the data you opened", func(x *Explorer) {
+			now := x.exploration.Settings()
+			home.Theme, home.Charset = now.Theme, now.Charset
+			x.set(home)
+		}})
+	}
+	x.overlay = newPicker("Datasets", "type to narrow, or as in sine(rows=500,noise=0.3)", "", func(typed string) []option {
+		found := slices.DeleteFunc(slices.Clone(all), func(o option) bool { return !matches(o.name, typed) })
+		// A name that is typed in full comes before those that only contain it.
+		slices.SortStableFunc(found, func(a, b option) int {
+			return cmp.Compare(strings.Index(a.name, typed), strings.Index(b.name, typed))
+		})
+		if len(found) == 0 {
+			return []option{opening(strings.TrimSpace(typed), "open as typed")}
+		}
+		return found
+	})
+}
+
+func (x *Explorer) pickFile(s view.State) {
+	folder, _ := path.Split(filepath.ToSlash(s.Settings.Data))
+	x.browse(folder)
+}
+
+// browse opens a picker on a folder, which is empty or ends in a slash.
+func (x *Explorer) browse(folder string) {
+	files := x.exploration.Files()
+	x.overlay = newPicker("Open a file", "type a path, or choose below", folder, func(typed string) []option {
+		found := listing(files, typed)
+		if len(found) == 0 && typed != "" {
+			return []option{opening(typed, "open as typed")}
+		}
+		return found
+	})
+}
+
+// listing returns what a typed path could be completed to.
+func listing(files fs.FS, typed string) []option {
+	folder, start := path.Split(filepath.ToSlash(typed))
+	entries, _ := fs.ReadDir(files, cmp.Or(strings.TrimSuffix(folder, "/"), folder, "."))
+	entering := func(name string) option {
+		return option{name + "/", "", func(x *Explorer) { x.browse(strings.TrimPrefix(path.Join(folder, name)+"/", "./")) }}
+	}
+	var tables, folders []option
+	for _, entry := range entries {
+		name := entry.Name()
+		if !matches(name, start) || strings.HasPrefix(name, ".") && !strings.HasPrefix(start, ".") {
+			continue
+		}
+		if entry.IsDir() {
+			folders = append(folders, entering(name))
+			continue
+		}
+		file := opening(folder+name, "")
+		if file.name = name; name == start {
+			tables = slices.Insert(tables, 0, file)
+		} else {
+			tables = append(tables, file)
+		}
+	}
+	if start == "" && folder != "/" {
+		folders = append(folders, entering(".."))
+	}
+	return append(tables, folders...)
+}

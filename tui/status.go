@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+	"regpath/tui/internal/text"
+	"regpath/tui/internal/view"
+)
+
+// drawStatus says how far the picture can be trusted and what is being done, and then lists keys.
+// Work is mentioned only once it has lasted, so that quick work does not flicker.
+func drawStatus(c screen.Canvas, e *model.Exploration, s view.State, l live) {
+	progress, working := e.Progress()
+	working = working && l.waited >= 2
+	x := 0
+	if s.Result != nil {
+		quality, detail := standing(s, l)
+		x = c.Text(x, 0, quality.Text, screen.In(quality.Role))
+		if !working {
+			x = c.Text(x, 0, detail, screen.In(figure.Muted))
+		}
+		x += 2
+	}
+	if working {
+		x = drawProgress(c, x, progress) + 2
+	}
+	drawKeyHints(c.Part(x, 0, c.W-x, 1), active(l.keymap, e.Settings().View))
+}
+
+// standing returns one word on the picture, and some detail.
+func standing(s view.State, l live) (quality figure.Cell, detail string) {
+	spectrum := s.Solution.Spectrum
+	detail = separator + "rank " + text.Count(spectrum.Rank())
+	if !spectrum.Exact() && !math.IsNaN(s.ErrorBound) {
+		detail += separator + "error ≤ " + text.Percent(math.Ceil(1000*s.ErrorBound)/1000)
+	}
+	if l.interactive() {
+		detail += separator + text.Duration(s.Solution.Took.Seconds())
+	}
+	switch {
+	case s.Stale && l.waited > 0:
+		return figure.Cell{Text: "stale", Role: figure.Score}, ""
+	case s.Preview:
+		return figure.Cell{Text: "preview", Role: figure.Score}, ""
+	case spectrum.Exact():
+		return figure.Cell{Text: "exact", Role: figure.Truth}, detail
+	default:
+		return figure.Cell{Text: "approximate", Role: figure.Warning}, detail
+	}
+}
+
+func drawProgress(c screen.Canvas, x int, p model.Progress) int {
+	const length = 12
+	x = c.Text(x, 0, p.Task, screen.In(figure.Muted)) + 1
+	c.Part(x, 0, length, 1).Fill('─', screen.In(figure.Faint))
+	c.Part(x, 0, int(p.Done*length+0.5), 1).Fill('━', screen.In(figure.Score))
+	return c.Text(x+length, 0, fmt.Sprintf("%3.0f%%", 100*min(p.Done, 0.99)), screen.In(figure.Muted))
+}
+
+// drawKeyHints draws, at the right, the hinted keys that fit. Help and quit, which are last, go last.
+func drawKeyHints(c screen.Canvas, bindings []binding) {
+	const gap, kept = 2, 2
+	hints := slices.DeleteFunc(bindings, func(b binding) bool { return b.brief == "" })
+	width := func() int {
+		total := -gap
+		for _, b := range hints {
+			total += c.Width(b.Help().Key+" "+b.brief) + gap
+		}
+		return total
+	}
+	for len(hints) > 0 && width() > c.W {
+		drop := max(len(hints)-kept-1, 0)
+		hints = slices.Delete(hints, drop, drop+1)
+	}
+	x := c.W - width()
+	for _, b := range hints {
+		x = c.Text(x, 0, b.Help().Key, screen.In(figure.Plain)) + 1
+		x = c.Text(x, 0, b.brief, screen.In(figure.Muted)) + gap
+	}
+}
+
+// drawRemarks draws the first remark and counts the rest, or else the view's hint if it fits.
+func drawRemarks(c screen.Canvas, remarks []figure.Cell, hint string) {
+	switch {
+	case len(remarks) > 1:
+		end := c.TextRight(c.W, 0, fmt.Sprintf("  +%d more", len(remarks)-1), screen.In(figure.Muted))
+		c.Part(0, 0, end, 1).Text(0, 0, remarks[0].Text, screen.In(remarks[0].Role))
+	case len(remarks) == 1:
+		c.Text(0, 0, remarks[0].Text, screen.In(remarks[0].Role))
+	default:
+		c.Text(0, 0, hint, screen.In(figure.Faint))
+	}
+}
+
+// drawMessage draws a message in full at the foot of c, over whatever is there.
+func drawMessage(c screen.Canvas, message figure.Cell) {
+	lines := c.Wrap(message.Text, c.W)
+	top := max(c.H-len(lines), 0)
+	for i, line := range lines {
+		c.Row(top+i).Fill(' ', screen.Style{})
+		c.Text(0, top+i, line, screen.In(message.Role))
+	}
+}
