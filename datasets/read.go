@@ -2,71 +2,184 @@ package datasets
 
 import (
 	"context"
-	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
+	"regpath/datasets/internal/arff"
+	"regpath/datasets/internal/cell"
+	"regpath/datasets/internal/column"
+	"regpath/datasets/internal/delimited"
+	"regpath/datasets/internal/grid"
+	"regpath/datasets/internal/libsvm"
 	"regpath/datasets/internal/plain"
+	"regpath/datasets/internal/records"
+	"regpath/datasets/internal/stream"
+	"regpath/datasets/internal/task"
+	"regpath/datasets/internal/workbook"
 )
 
-// Read reads comma-separated values under a header.
-func Read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
-	records, err := csv.NewReader(r).ReadAll()
-	switch {
-	case err != nil:
-		return nil, err
-	case len(records) == 0:
-		return nil, errors.New("the input is empty")
-	case len(records) == 1:
-		return nil, errors.New("there is a header but no rows of data")
-	}
-	t := &Table{Format: "CSV", lines: []lineRun{{0, 2}}}
-	for i, name := range records[0] {
-		c := Column{Name: plain.Clean(name), unnamed: name == ""}
-		if c.unnamed || len(t.named(c.Name)) > 0 {
-			c.Name += "col" + strconv.Itoa(i+1)
-		}
-		for !c.fill(records[1:], i, opt.NA) {
-			c.Kind++
-		}
-		t.Columns = append(t.Columns, c)
-	}
-	return t, ctx.Err()
+// parser knows one format by the start of a file, and takes such a file apart.
+type parser struct {
+	format Format
+	binary bool
+	detect func(head string) bool
+	read   func(ctx context.Context, in *stream.Input, opt Options) (*column.Draft, error)
 }
 
-// fill reads field i of each record as the column's kind, and reports whether all of them fit.
-func (c *Column) fill(records [][]string, i int, na []string) bool {
-	c.Values = make([]float64, len(records))
-	levels := map[string]int{}
-	for row, record := range records {
-		s := strings.TrimSpace(record[i])
-		var err error
-		switch {
-		case s == "" || s == "NA" || slices.Contains(na, s):
-			c.Values[row] = math.NaN()
-		case c.Kind == Number:
-			c.Values[row], err = strconv.ParseFloat(s, 64)
-		case c.Kind == Time:
-			var at time.Time
-			if at, err = time.Parse(time.DateOnly, s); err != nil {
-				at, err = time.Parse(time.RFC3339, s)
-			}
-			c.Values[row] = float64(at.UnixMilli()) / 1e3
-		default:
-			if _, seen := levels[s]; !seen {
-				levels[s] = len(c.Levels)
-				c.Levels = append(c.Levels, plain.Clean(s))
-			}
-			c.Values[row] = float64(levels[s])
-		}
-		if err != nil {
-			return false
-		}
+// parsers lists the formats in the order in which they are tried.
+func parsers() []parser {
+	return []parser{
+		{FormatXLSX, true, workbook.Detect, readWorkbook},
+		{FormatJSON, false, records.Detect, readJSON},
+		{FormatJSONL, false, records.Detect, readJSON},
+		{FormatARFF, false, arff.Detect, byLines(arff.Read)},
+		{FormatLIBSVM, false, libsvm.Detect, byLines(libsvm.Read)},
+		{FormatCSV, false, func(string) bool { return true }, readDelimited},
 	}
-	return true
+}
+
+func readWorkbook(ctx context.Context, in *stream.Input, opt Options) (*column.Draft, error) {
+	return workbook.Read(ctx, in, workbook.Options{Sheet: opt.Sheet, Skip: opt.Skip, Layout: opt.layout()})
+}
+
+func readJSON(ctx context.Context, in *stream.Input, opt Options) (*column.Draft, error) {
+	return records.Read(ctx, in, opt.Skip, opt.layout())
+}
+
+func readDelimited(_ context.Context, in *stream.Input, opt Options) (*column.Draft, error) {
+	return delimited.Read(in, delimited.Options{Delimiter: opt.Delimiter, Decimal: opt.Decimal, Skip: opt.Skip, Layout: opt.layout()})
+}
+
+func byLines(read func(in *stream.Input, skip int) (*column.Draft, error)) func(context.Context, *stream.Input, Options) (*column.Draft, error) {
+	return func(_ context.Context, in *stream.Input, opt Options) (*column.Draft, error) {
+		return read(in, opt.Skip)
+	}
+}
+
+// Read reads a table, which it recognizes by its content: delimited text, JSON, JSON Lines, xlsx, LIBSVM or
+// ARFF, compressed or not. Whatever it guesses or drops is in the notes of the table and of its columns.
+//
+// Read returns soon after ctx ends. If r is then blocked in a read, one goroutine lingers until that read returns.
+func Read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
+	if err := opt.check(); err != nil {
+		return nil, err
+	}
+	var t *Table
+	// A library may panic on a damaged file, and that must not take the program down.
+	err := task.Guard(func() (err error) {
+		t, err = read(ctx, r, opt)
+		return err
+	})
+	if err != nil && ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return t, err
+}
+
+func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
+	in, err := stream.Open(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	p, err := choose(in, opt)
+	if err != nil {
+		return nil, err
+	}
+	draft, err := p.read(ctx, in, opt)
+	if err != nil {
+		return nil, err
+	}
+	columns, err := draft.Resolve(ctx, column.Options{
+		Decimal: opt.Decimal, DayFirst: opt.Dates == DatesDMY, MonthFirst: opt.Dates == DatesMDY, NA: opt.NA,
+	})
+	if err != nil {
+		return nil, err
+	}
+	format := slices.DeleteFunc(append(draft.Format, in.Encoding, in.Packing), func(s string) bool { return s == "" })
+	t := &Table{Format: strings.Join(format, ", "), Notes: exportNotes(draft.Notes), lines: draft.Lines}
+	for _, c := range columns {
+		t.Columns = append(t.Columns, exportColumn(c))
+	}
+	t.markRowNames()
+	t.mergeDates()
+	return t, nil
+}
+
+// choose picks the parser, and refuses an input that is empty or of the wrong sort for it.
+func choose(in *stream.Input, opt Options) (parser, error) {
+	if cell.Trim(in.Head) == "" && in.IsWhole() && !strings.Contains(in.Head, "\x00") {
+		return parser{}, errors.New("the input is empty")
+	}
+	if opt.Format == FormatAuto && opt.Delimiter != 0 && !workbook.Detect(in.Head) {
+		opt.Format = FormatCSV
+	}
+	head := in.Head
+	if opt.Skip > 0 && !workbook.Detect(head) {
+		head = stream.Block{Text: head + "\n"}.Drop(opt.Skip).Text
+	}
+	all := parsers()
+	p := all[slices.IndexFunc(all, func(p parser) bool { return p.format == opt.Format || opt.Format == FormatAuto && p.detect(head) })]
+	if p.binary {
+		return p, nil
+	}
+	if err := in.CheckText(opt.Delimiter); err != nil {
+		return parser{}, err
+	}
+	if opt.Sheet != "" {
+		return parser{}, fmt.Errorf("--sheet is for xlsx workbooks, and this is %s", p.format)
+	}
+	return p, nil
+}
+
+func (opt Options) check() error {
+	switch {
+	case int(opt.Format) >= len(formatNames()):
+		return fmt.Errorf("--format %s is unknown", opt.Format)
+	case opt.Decimal != 0 && opt.Decimal != '.' && opt.Decimal != ',':
+		return fmt.Errorf("--decimal must be . or , and not %q", opt.Decimal)
+	case opt.Delimiter < 0, strings.ContainsRune("\"\r\n0123456789.+-", opt.Delimiter):
+		return fmt.Errorf("--delimiter cannot be %q", opt.Delimiter)
+	case opt.Skip < 0:
+		return fmt.Errorf("--skip must be 0 or more, not %d", opt.Skip)
+	}
+	return nil
+}
+
+func (opt Options) layout() grid.Options {
+	return grid.Options{Header: opt.Header == HeaderYes, NoHeader: opt.Header == HeaderNo, AtTop: opt.Skip > 0}
+}
+
+func exportNotes(notes plain.Notes) []Note {
+	var out []Note
+	for _, n := range notes {
+		out = append(out, Note(n))
+	}
+	return out
+}
+
+func exportColumn(c column.Column) Column {
+	out := Column{Name: c.Name, Values: c.Values, Levels: c.Levels, Unit: c.Unit, Notes: exportNotes(c.Notes), unnamed: c.Unnamed}
+	switch c.Kind {
+	case column.Number:
+	case column.Date:
+		out.Kind = Time
+	case column.Clock:
+		out.part = timeOfDay
+	case column.Text:
+		out.Kind = Text
+	}
+	out.withhold(c.Err)
+	return out
+}
+
+// withhold, given an error, makes the column unusable and hides its values.
+func (c *Column) withhold(err error) {
+	if err != nil {
+		c.Err, c.draft, c.Values = err, c.Values, slices.Repeat([]float64{math.NaN()}, len(c.Values))
+	}
 }

@@ -4,7 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
+
+	"regpath/datasets/internal/plain"
 )
 
 // This file tells what part a column plays in its table, from its name and its values.
@@ -36,7 +37,7 @@ func (c *Column) isNumeric() bool {
 func (c *Column) canRespond() bool { return c.isNumeric() || c.Kind == Text && len(c.Levels) == 2 }
 
 func (c *Column) isMeasurement() bool {
-	return c.Kind == Number && !c.isCounter() && !c.isIdentifier() && c.calendarPart() == noPart && c.varies()
+	return c.Kind == Number && !c.isCounter() && !c.isIdentifier() && (c.calendarPart() == noPart || c.isDuration()) && c.varies()
 }
 
 // isAxis reports whether a column that is no measurement can still stand in for the row number.
@@ -87,65 +88,28 @@ func (c *Column) isCounter() bool {
 
 // isIdentifier reports whether the column holds whole numbers under a name such as "id" or "customer_no".
 func (c *Column) isIdentifier() bool {
-	w := words(c.Name)
+	w := plain.Words(c.Name)
 	last := ""
 	if len(w) > 0 {
 		last = w[len(w)-1]
 	}
 	switch {
-	case c.Name == "#", c.Name == "No", c.Name == "No.":
-	case oneOf(strings.Join(w, ""), "row rownames rowname rowid rownumber index idx unnamed0 obs observation "+
+	case c.rowNames, c.Name == "#", c.Name == "No", c.Name == "No.":
+	case plain.Listed(strings.Join(w, ""), "row rownames rowname rowid rownumber index idx unnamed0 obs observation "+
 		"record serial serialnumber subject case key number nr station objectid fid uid pid qid"):
-	case oneOf(last, "id uuid identifier code zip zipcode postcode fips isbn"):
-	case len(w) > 1 && (w[0] == "id" || oneOf(last, "no nr")):
+	case plain.Listed(last, "id uuid identifier code zip zipcode postcode fips isbn"):
+	case len(w) > 1 && (w[0] == "id" || plain.Listed(last, "no nr")):
 	default:
 		return false
 	}
 	return c.within(math.Inf(-1), math.Inf(1), true)
 }
 
-// part is a field of the calendar or the clock.
-type part uint8
-
-const (
-	noPart part = iota
-	year
-	month
-	day
-	hour
-	minute
-	second
-	otherPart // a week, a quarter, a day of the week or of the year
-)
-
-// calendarPart tells which part the column is named as, provided that its values fit that part.
-func (c *Column) calendarPart() part {
-	if c.Kind != Number {
-		return noPart
-	}
-	name := strings.Join(words(c.Name), "")
-	switch {
-	case oneOf(name, "year yr yyyy yy année annee jahr año ano anno jaar år rok") && c.within(-1e4, 1e4, false),
-		oneOf(name, "decimaldate decimalyear decyear decimal yearfraction date time period timeperiod") && c.holdsYears(),
-		c.unnamed && c.holdsYears() && sorted(c.reading()):
-		return year
-	case oneOf(name, "month mon mo mm mn mnth mois monat mes mês mese maand") && c.within(1, 12, true):
-		return month
-	case oneOf(name, "day dd dy da dayofmonth jour tag día dia giorno dag") && c.within(1, 31, true):
-		return day
-	case oneOf(name, "hour hr hh heure stunde hora") && c.within(0, 24, true):
-		return hour
-	case oneOf(name, "minute mi mm mm2") && c.within(0, 59, true):
-		return minute
-	case oneOf(name, "second ss") && c.within(0, 60, false):
-		return second
-	case oneOf(name, "day month week weekday dayofweek dow dayofyear doy yday quarter qtr") && c.within(0, 366, true):
-		return otherPart
-	}
-	return noPart
+// markRowNames marks a first column of whole numbers that alone has no name: the index that R and pandas write.
+func (t *Table) markRowNames() {
+	c := &t.Columns[0]
+	c.rowNames = len(t.Columns) > 1 && c.unnamed && !t.Columns[1].unnamed && c.within(0, math.Inf(1), true)
 }
-
-func (c *Column) holdsYears() bool { return c.within(1600, 2200, false) }
 
 // within reports whether the column has values, all from lo to hi and, if whole is set, all integers.
 func (c *Column) within(lo, hi float64, whole bool) bool {
@@ -155,11 +119,12 @@ func (c *Column) within(lo, hi float64, whole bool) bool {
 	})
 }
 
-// timeAxis returns the column that makes the table a time series, or -1. Dates come before years.
+// timeAxis returns the column that makes the table a time series, or -1. Dates come before years and times of day.
 func (t *Table) timeAxis() int {
 	dates := t.where(func(c *Column) bool { return c.Kind == Time })
 	years := t.where(func(c *Column) bool { return c.calendarPart() == year })
-	for _, i := range append(dates, years...) {
+	clocks := t.where(func(c *Column) bool { return c.part == timeOfDay && !c.isDuration() })
+	for _, i := range slices.Concat(dates, years, clocks) {
 		if runsInOrder(t.Columns[i].reading()) {
 			return i
 		}
@@ -193,30 +158,4 @@ func steps(values []float64) (up, down int) {
 		}
 	}
 	return up, down
-}
-
-// words splits a name at punctuation and where lower case turns to upper, and folds its case.
-func words(name string) []string {
-	var spaced strings.Builder
-	last := ' '
-	for _, r := range name {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			r = ' '
-		} else if unicode.IsLower(last) && unicode.IsUpper(r) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		last = r
-	}
-	return strings.Fields(spaced.String())
-}
-
-// oneOf reports whether word is in a space-separated list.
-func oneOf(word, list string) bool {
-	for w := range strings.FieldsSeq(list) {
-		if w == word {
-			return true
-		}
-	}
-	return false
 }

@@ -7,9 +7,11 @@ package datasets
 import (
 	"fmt"
 	"math/rand/v2"
-	"sort"
 	"strconv"
 	"strings"
+
+	"regpath/datasets/internal/column"
+	"regpath/datasets/internal/plain"
 )
 
 // Kind is what a column's values mean.
@@ -42,8 +44,10 @@ type Column struct {
 	// Err says why the column cannot be used, and names the flag that settles it. Values is then all NaN.
 	Err error
 
-	unnamed bool      // the file gave no name
-	draft   []float64 // with Err, one of the possible readings: enough to tell the column's role
+	unnamed  bool      // the file gave no name
+	rowNames bool      // it only labels the rows
+	part     part      // a calendar part that the name does not show
+	draft    []float64 // with Err, one of the possible readings: enough to tell the column's role
 }
 
 // Note is one short sentence on how the data was read.
@@ -65,7 +69,7 @@ type Table struct {
 	// Truth is set for synthetic data only.
 	Truth *Truth
 
-	lines   []lineRun
+	lines   column.Lines
 	opening *Selection // a built-in's own default columns
 }
 
@@ -81,9 +85,6 @@ type Truth struct {
 	inputs func(r *rand.Rand, x []float64) // draws x from the input law
 }
 
-// lineRun says that rows lie on consecutive lines from this one until the next run.
-type lineRun struct{ Row, Line int }
-
 // Rows returns the number of rows.
 func (t *Table) Rows() int {
 	if len(t.Columns) == 0 {
@@ -94,13 +95,7 @@ func (t *Table) Rows() int {
 
 // Line returns the line of the file on which a row (counted from 0) starts. Where the data has no lines,
 // it returns the record's number, counted from 1.
-func (t *Table) Line(row int) int {
-	i := sort.Search(len(t.lines), func(i int) bool { return t.lines[i].Row > row })
-	if i == 0 {
-		return row + 1
-	}
-	return t.lines[i-1].Line + row - t.lines[i-1].Row
-}
+func (t *Table) Line(row int) int { return t.lines.Of(row) }
 
 // Find returns the index of the column that ref names: exactly, else loosely in case and spaces, else by
 // position from 1.
@@ -129,9 +124,10 @@ func (t *Table) named(name string) []int {
 	return t.where(func(c *Column) bool { return loose(c.Name) == key })
 }
 
-// loose folds case and drops spaces and underscores.
+// loose folds case and drops spaces, underscores and the comment marker that may have started the header.
 func loose(name string) string {
-	return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), ""))
+	name = strings.TrimLeft(plain.Clean(name), "#%")
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), " ", ""))
 }
 
 // where returns the indices of the columns that satisfy keep.

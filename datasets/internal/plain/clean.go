@@ -1,19 +1,24 @@
-// Package plain turns bytes from a file into text that is safe to show, and words the reader's messages.
+// Package plain makes text from a file safe to show, and words the reader's messages.
 package plain
 
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/unicode/norm"
 )
 
 // Clean makes text safe for a terminal. Runs of white space become one space, and none is left at the ends.
-// Invisible formatting (bidirectional marks too) is dropped, other control characters and invalid bytes become
-// U+FFFD, and accents are composed.
+// Colour codes and invisible formatting (bidirectional marks too) are dropped, other control characters and
+// invalid bytes become U+FFFD, and accents are composed.
 func Clean(s string) string {
 	if isClean(s) {
 		return s
+	}
+	if strings.Contains(s, "\x1b[") {
+		s = ansi.Strip(s)
 	}
 	s = strings.Map(func(r rune) rune {
 		switch {
@@ -39,4 +44,41 @@ func isClean(s string) bool {
 		last = s[i]
 	}
 	return last != ' '
+}
+
+// Shorten cuts s to at most n characters, the last three of which are then dots.
+func Shorten(s string, n int) string {
+	if utf8.RuneCountInString(s) <= n {
+		return s
+	}
+	return string([]rune(s)[:n-3]) + "..."
+}
+
+// Quote prepares a piece of a file for a message.
+func Quote(s string) string { return `"` + Shorten(Clean(s), 40) + `"` }
+
+// Listed reports whether word is in a list of words parted by single spaces.
+func Listed(word, list string) bool {
+	for w := range strings.SplitSeq(list, " ") {
+		if w == word {
+			return true
+		}
+	}
+	return false
+}
+
+// Words splits a name at punctuation and where lower case turns to upper, and folds its case.
+func Words(name string) []string {
+	var spaced strings.Builder
+	last := ' '
+	for _, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			r = ' '
+		} else if unicode.IsLower(last) && unicode.IsUpper(r) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		last = r
+	}
+	return strings.Fields(spaced.String())
 }

@@ -1,0 +1,306 @@
+package cell
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"regpath/datasets/internal/plain"
+)
+
+// Order is the order of the fields in a date such as 01/02/03.
+type Order uint8
+
+// The orders. YMD is in question only when the year has two digits.
+const (
+	DMY Order = iota
+	MDY
+	YMD
+	Orders // the number of orders
+)
+
+// Pivot is the first two-digit year that belongs to the 1900s.
+const Pivot = 50
+
+// Date is a date, perhaps with a time, whose order of fields may be open.
+type Date struct {
+	// Open is set when the spelling does not say which field is the day.
+	Open bool
+	// ShortYear is set when the year has two digits.
+	ShortYear bool
+
+	fields [3]int  // as written if Open, else year, month and day
+	clock  float64 // seconds after midnight UTC
+}
+
+// Unix returns the seconds since 1970 UTC, if the date exists when its fields are taken in that order.
+func (d Date) Unix(order Order) (float64, bool) {
+	year, month, day := d.fields[0], d.fields[1], d.fields[2]
+	switch {
+	case !d.Open:
+	case order == DMY:
+		day, year = year, day
+	case order == MDY:
+		month, day, year = year, month, day
+	case !d.ShortYear:
+		return 0, false
+	}
+	if d.ShortYear {
+		year = 1900 + Pivot + (year+100-Pivot)%100
+	}
+	midnight, ok := Midnight(year, month, day)
+	return midnight + d.clock, ok
+}
+
+// Midnight returns the seconds from 1970 UTC to the start of a day, if there is such a day.
+func Midnight(year, month, day int) (float64, bool) {
+	if year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 {
+		return 0, false
+	}
+	at := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	return float64(at.Unix()), day <= 28 || day <= 31 && at.Day() == day
+}
+
+// ParseDate reads a whole cell as a date with an optional time and zone. A month, a quarter or a week stands
+// for its first day. The date exists in at least one order.
+func ParseDate(s string) (Date, bool) {
+	if len(s) < 6 || len(s) > 80 {
+		return Date{}, false
+	}
+	d, ok := parseISO(s)
+	if !ok {
+		if d, ok = parseFree(fold(s)); !ok {
+			return Date{}, false
+		}
+	}
+	if !d.Open && d.fields[2] <= 28 && d.fields[2] >= 1 && d.fields[1] >= 1 && d.fields[1] <= 12 && d.fields[0] >= 1 {
+		return d, true
+	}
+	for order := range Orders {
+		if _, ok := d.Unix(order); ok {
+			return d, true
+		}
+	}
+	return Date{}, false
+}
+
+// parseISO is a short cut for the commonest spelling, 2024-01-31 with or without a time.
+func parseISO(s string) (Date, bool) {
+	if len(s) < 10 || s[4] != '-' || s[7] != '-' || digitRun(s) != 4 || digitRun(s[5:]) != 2 || digitRun(s[8:]) != 2 {
+		return Date{}, false
+	}
+	d := Date{fields: [3]int{atoi(s[:4]), atoi(s[5:7]), atoi(s[8:10])}}
+	if len(s) == 10 {
+		return d, true
+	}
+	clock, rest, ok := cutTime(s[11:])
+	d.clock = clock
+	return d, ok && rest == "" && strings.IndexByte("T _", s[10]) >= 0
+}
+
+// cutTime takes a time of day and its zone from the start of s.
+func cutTime(s string) (clock float64, rest string, ok bool) {
+	clock, rest, ok = cutClock(s)
+	if !ok || clock > 24*3600 {
+		return 0, "", false
+	}
+	offset, rest := cutZone(rest)
+	return clock - offset, rest, true
+}
+
+func parseFree(s string) (Date, bool) {
+	if digitRun(s) == 8 && len(s) > 9 && (s[8] == 'T' || s[8] == ' ') {
+		return parseCompact(s)
+	}
+	var d Date
+	var f dateFields
+	if at := clockStart(s); at >= 0 {
+		var year string // as in "Mon Jan 2 15:04:05 2006"
+		var ok bool
+		if d.clock, year, ok = cutTime(s[at:]); !ok || year != "" && (len(year) != 4 || digitRun(year) != 4) {
+			return Date{}, false
+		}
+		if s = strings.TrimRight(s[:at], "T:_-, "); year != "" {
+			s += " " + year
+		}
+	}
+	ok := f.lex(s) && f.assemble(&d)
+	return d, ok
+}
+
+// parseCompact reads 20240131T120000Z and 20240131 12:00.
+func parseCompact(s string) (Date, bool) {
+	clock := s[9:]
+	switch digitRun(clock) {
+	case 6:
+		clock = clock[:2] + ":" + clock[2:4] + ":" + clock[4:]
+	case 4:
+		clock = clock[:2] + ":" + clock[2:]
+	}
+	return parseISO(s[:4] + "-" + s[4:6] + "-" + s[6:8] + "T" + clock)
+}
+
+// clockStart returns the offset of the time of day in s, or -1.
+func clockStart(s string) int {
+	colon := strings.IndexByte(s, ':')
+	if colon < 0 {
+		if space := strings.LastIndexByte(s, ' '); space > 0 && strings.Count(s[space:], ".") == 2 && len(s)-space <= 9 {
+			return space + 1
+		}
+		return -1
+	}
+	start := len(strings.TrimRight(s[:colon], "0123456789"))
+	if colon-start == 4 { // a server log's 10/Oct/2000:13:55:36
+		return colon + 1
+	}
+	return start
+}
+
+// dateFields holds the parts of a date as they were written.
+type dateFields struct {
+	numbers, digits [3]int
+	n               int
+	separators      [2]byte // the first character after each of the first two numbers
+	month           int     // from a name
+	period          byte    // 'q', 'w' or 'm' for a quarter, a week or a month that is marked by its letter
+}
+
+func (f *dateFields) lex(s string) bool {
+	for s != "" {
+		switch digits, letters := digitRun(s), letterRun(s); {
+		case digits > 4, digits > 0 && f.n == len(f.numbers):
+			return false
+		case digits > 0:
+			f.numbers[f.n], f.digits[f.n] = atoi(s[:digits]), digits
+			if s = s[digits:]; s != "" && f.n < len(f.separators) {
+				f.separators[f.n] = s[0]
+			}
+			f.n++
+		case letters > 0 && f.takeWord(strings.ToLower(s[:letters])):
+			s = s[letters:]
+		case strings.IndexByte(" -/.,'", s[0]) >= 0 && (f.n > 0 || s[0] != '-'):
+			s = s[1:]
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func (f *dateFields) takeWord(word string) bool {
+	switch word {
+	case "q", "w", "m":
+		f.period = word[0]
+		return true
+	case "st", "nd", "rd", "th", "of", "de", "at", "年", "月", "日", "년", "월", "일":
+		return true
+	}
+	if month := Month(word); month > 0 && f.month == 0 {
+		f.month = month
+		return true
+	}
+	return f.n == 0 && plain.Listed(word, "mon tue tues wed thu thur thurs fri sat sun "+
+		"monday tuesday wednesday thursday friday saturday sunday")
+}
+
+// Month returns the number of the month that a lower-case word names in English, German, French or Spanish, or 0.
+func Month(word string) int {
+	switch word {
+	case "jan", "january", "januar", "janv", "janvier", "ene", "enero":
+		return 1
+	case "feb", "february", "februar", "févr", "février", "febrero":
+		return 2
+	case "mar", "march", "mär", "mrz", "märz", "mars", "marzo":
+		return 3
+	case "apr", "april", "avr", "avril", "abr", "abril":
+		return 4
+	case "may", "mai", "mayo":
+		return 5
+	case "jun", "june", "juni", "juin", "junio":
+		return 6
+	case "jul", "july", "juli", "juil", "juillet", "julio":
+		return 7
+	case "aug", "august", "août", "ago", "agosto":
+		return 8
+	case "sep", "sept", "september", "septembre", "septiembre":
+		return 9
+	case "oct", "october", "okt", "oktober", "octobre", "octubre":
+		return 10
+	case "nov", "november", "novembre", "noviembre":
+		return 11
+	case "dec", "december", "dez", "dezember", "déc", "décembre", "dic", "diciembre":
+		return 12
+	}
+	return 0
+}
+
+func (f *dateFields) assemble(d *Date) bool {
+	switch {
+	case f.month > 0:
+		return f.period == 0 && f.assembleNamed(d)
+	case f.n == 2:
+		return f.assemblePeriod(d)
+	case f.n != 3 || f.period != 0 || f.digits[1] > 2:
+		return false
+	}
+	d.fields = f.numbers
+	ideographs := f.separators[0] >= 0x80
+	if !ideographs && (f.separators[0] != f.separators[1] || strings.IndexByte("-/. ", f.separators[0]) < 0) {
+		return false
+	}
+	if f.digits[0] == 4 {
+		return f.digits[2] <= 2 && (f.separators[0] != ' ' || f.digits == [3]int{4, 2, 2})
+	}
+	d.Open, d.ShortYear = true, f.digits[2] == 2
+	return f.digits[0] <= 2 && (f.digits[2] == 4 || d.ShortYear) && f.separators[0] != ' '
+}
+
+// assembleNamed reads 31 Jan 2024, Jan 31 24, 2024 Jan 31, Jan 2024 and Jan-24.
+func (f *dateFields) assembleNamed(d *Date) bool {
+	year, day := f.n-1, 0
+	switch {
+	case f.n == 1 && (f.digits[0] == 4 || f.separators[0] == 0):
+		d.fields[2] = 1
+	case f.n != 2:
+		return false
+	case f.digits[0] == 4:
+		year, day = 0, 1
+		fallthrough
+	default:
+		d.fields[2] = f.numbers[day]
+	}
+	d.fields[0], d.fields[1], d.ShortYear = f.numbers[year], f.month, f.digits[year] == 2
+	return f.digits[year] == 4 || d.ShortYear
+}
+
+// assemblePeriod reads 2024-01, 01/2024, 2024M01, 2024Q1, Q1 2024 and 2024-W05.
+func (f *dateFields) assemblePeriod(d *Date) bool {
+	year, k := f.numbers[0], f.numbers[1]
+	if f.digits[0] != 4 {
+		year, k = k, year
+	}
+	if year < 1000 || year > 2999 || k < 1 || k > 53 {
+		return false
+	}
+	switch f.period {
+	case 'q':
+		k = 3*k - 2
+	case 'w': // ISO weeks start on Monday, and the first holds 4 January
+		fourth := time.Date(year, time.January, 4, 0, 0, 0, 0, time.UTC)
+		y, m, day := fourth.AddDate(0, 0, 7*(k-1)-(int(fourth.Weekday())+6)%7).Date()
+		d.fields = [3]int{y, int(m), day}
+		return true
+	case 0:
+		if c := f.separators[0]; c != '-' && c != '/' && c < 0x80 {
+			return false
+		}
+	}
+	d.fields = [3]int{year, k, 1}
+	return true
+}
+
+// FromSerial converts a spreadsheet's count of days to seconds since 1970, to the millisecond.
+func FromSerial(days float64) float64 {
+	const daysTo1970 = 25569
+	return math.Round((days-daysTo1970)*86400e3) / 1e3
+}

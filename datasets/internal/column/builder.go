@@ -1,0 +1,115 @@
+// Package column gathers the cells of a table, whatever its format, and then decides what each column holds.
+package column
+
+import (
+	"math"
+	"slices"
+
+	"regpath/datasets/internal/cell"
+)
+
+// Builder gathers one column. Plain numbers are parsed as they come. Other cells wait as text, since their
+// reading depends on the rest of the column. Rows must come in rising order; those never set are missing.
+type Builder struct {
+	Name, Unit string
+	// Verbatim makes every cell wait, which keeps the spelling of numbers among words.
+	Verbatim bool
+
+	values []float64
+	marks  [cell.Marks]int // how many of the parsed numbers had each mark
+	text   []byte          // the waiting cells, end to end
+	odd    []oddCell
+}
+
+// oddCell is a waiting cell. Its text starts where that of the one before it ends.
+type oddCell struct{ row, end uint32 }
+
+// Add sets a row from its trimmed text.
+func (b *Builder) Add(row int, s string) {
+	if s == "" {
+		return
+	}
+	if !b.Verbatim {
+		if v, n, mark := cell.Scan(s); n == len(s) && IsSettled(v, mark) {
+			b.Set(row, v, mark)
+			return
+		}
+	}
+	b.text = append(grow(b.text, len(s)), s...)
+	b.odd = append(grow(b.odd, 1), oddCell{uint32(row), uint32(len(b.text))})
+}
+
+// IsSettled reports whether a scanned number can do without its text. 1.234 can, since a fraction shows that
+// it had a point which may yet turn out to group thousands; 1.000 cannot.
+func IsSettled(v float64, mark cell.Mark) bool {
+	return mark != cell.PointOrGroup || v != math.Trunc(v)
+}
+
+// Set sets a row to a number that [IsSettled].
+func (b *Builder) Set(row int, v float64, mark cell.Mark) {
+	if len(b.values) < row {
+		b.pad(row)
+	}
+	b.values = append(b.values, v)
+	b.marks[mark]++
+}
+
+// Reserve makes room for n rows in all.
+func (b *Builder) Reserve(n int) {
+	if n > cap(b.values) {
+		b.values = append(make([]float64, 0, n), b.values...)
+	}
+}
+
+// Append adds the rows of another builder, whose row 0 becomes the given row.
+func (b *Builder) Append(row int, other *Builder) {
+	if len(other.values) > 0 {
+		b.pad(row)
+		b.values = append(grow(b.values, len(other.values)), other.values...)
+	}
+	for mark, n := range other.marks {
+		b.marks[mark] += n
+	}
+	b.odd = grow(b.odd, len(other.odd))
+	for _, c := range other.odd {
+		b.odd = append(b.odd, oddCell{c.row + uint32(row), c.end + uint32(len(b.text))})
+	}
+	b.text = append(grow(b.text, len(other.text)), other.text...)
+}
+
+// IsEmpty reports whether no row has been set.
+func (b *Builder) IsEmpty() bool { return len(b.values) == 0 && len(b.odd) == 0 }
+
+func (b *Builder) pad(rows int) {
+	b.values = grow(b.values, rows-len(b.values))
+	for len(b.values) < rows {
+		b.values = append(b.values, math.NaN())
+	}
+}
+
+// grow makes room for n more elements by doubling, which copies large slices less often than append does.
+func grow[T any](s []T, n int) []T {
+	if n <= cap(s)-len(s) {
+		return s
+	}
+	return slices.Grow(s, max(n, len(s)))
+}
+
+// Zeros returns a column of zeros, for a sparse format to fill in with [Builder.Replace].
+func Zeros(name string, rows int) Builder {
+	b := Builder{Name: name, values: make([]float64, rows)}
+	b.marks[cell.Point] = rows
+	return b
+}
+
+// Replace overwrites a row of a column that [Zeros] made.
+func (b *Builder) Replace(row int, v float64) { b.values[row] = v }
+
+// SetNumber sets a row to a number from a format that has numbers of its own, whose points are never in doubt.
+func (b *Builder) SetNumber(row int, v float64) {
+	if isFraction(v) {
+		b.Set(row, v, cell.Point)
+	} else {
+		b.Set(row, v, cell.NoMark)
+	}
+}

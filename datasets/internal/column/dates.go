@@ -1,0 +1,208 @@
+package column
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"regpath/datasets/internal/cell"
+	"regpath/datasets/internal/plain"
+)
+
+// openDate is a date whose order of fields the column must decide.
+type openDate struct {
+	row  int
+	text string
+	at   [cell.Orders]float64 // NaN where there is no such date
+}
+
+func (r *reader) readDates() {
+	r.rejectNumbers()
+	var open []openDate
+	var short plain.Tally
+	for row, s := range r.cells() {
+		d, ok := cell.ParseDate(s)
+		if !ok {
+			r.reject(row, s)
+			continue
+		}
+		if d.ShortYear {
+			short.Add(row, s)
+		}
+		if !d.Open {
+			r.Values[row], _ = d.Unix(cell.YMD)
+			continue
+		}
+		o := openDate{row: row, text: s}
+		for order := range cell.Orders {
+			if o.at[order], ok = d.Unix(order); !ok {
+				o.at[order] = math.NaN()
+			}
+		}
+		open = append(grow(open, 1), o)
+	}
+	if len(open) > 0 {
+		order := r.chooseOrder(open)
+		for _, o := range open {
+			if r.Values[o.row] = o.at[order]; math.IsNaN(o.at[order]) {
+				r.strays.Add(o.row, o.text)
+			}
+		}
+	}
+	if short.N > 0 {
+		r.Notes.Say("read the two-digit years of %s, such as %s, as %d to %d",
+			plain.Count(short.N, "date"), plain.Quote(short.Example), 1900+cell.Pivot, 1999+cell.Pivot)
+	}
+}
+
+// chooseOrder finds the one order in which the dates exist. If there is none, it sets Err and returns the likeliest.
+func (r *reader) chooseOrder(open []openDate) cell.Order {
+	switch {
+	case r.opt.DayFirst:
+		return cell.DMY
+	case r.opt.MonthFirst:
+		return cell.MDY
+	}
+	only := func(order, other cell.Order) int {
+		return slices.IndexFunc(open, func(o openDate) bool { return !math.IsNaN(o.at[order]) && math.IsNaN(o.at[other]) })
+	}
+	show := func(i int) string {
+		return fmt.Sprintf("%s (%s)", plain.Quote(open[i].text), r.table.where(plain.Tally{N: 1, First: [3]int{open[i].row}}))
+	}
+	dayFirst, monthFirst := only(cell.DMY, cell.MDY), only(cell.MDY, cell.DMY)
+	differs := slices.IndexFunc(open, func(o openDate) bool { return math.Abs(o.at[cell.DMY]-o.at[cell.MDY]) > 0 })
+	best := cell.DMY
+	if span(open, cell.MDY) < span(open, cell.DMY) {
+		best = cell.MDY
+	}
+	switch {
+	case max(dayFirst, monthFirst) >= 0 && span(open, cell.YMD) < span(open, best)/2,
+		math.IsInf(span(open, best), 1) && !math.IsInf(span(open, cell.YMD), 1):
+		r.Notes.Warn("read dates such as %s with the year first; if that is wrong, give --dates", show(0))
+		return cell.YMD
+	case dayFirst >= 0 && monthFirst >= 0:
+		r.Err = fmt.Errorf("column %q has the day first in %s but the month first in %s: give --dates dmy or --dates mdy",
+			r.Name, show(dayFirst), show(monthFirst))
+	case dayFirst >= 0:
+		r.Notes.Say("read dates with the day first, because of %s", show(dayFirst))
+		return cell.DMY
+	case monthFirst >= 0:
+		r.Notes.Say("read dates with the month first, because of %s", show(monthFirst))
+		return cell.MDY
+	case differs >= 0:
+		r.Err = fmt.Errorf("column %q: dates such as %s may have the day or the month first: give --dates dmy or --dates mdy",
+			r.Name, show(differs))
+	}
+	return best
+}
+
+// span returns how far the dates travel from row to row in one order, or +Inf if some do not exist in it.
+// The right order tends to travel least.
+func span(open []openDate, order cell.Order) float64 {
+	sum, last := 0.0, open[0].at[order]
+	for _, o := range open {
+		sum, last = sum+math.Abs(o.at[order]-last), o.at[order]
+	}
+	if math.IsNaN(sum) {
+		return math.Inf(1)
+	}
+	return sum
+}
+
+func (r *reader) readClocks() {
+	r.rejectNumbers()
+	first := -1
+	var example string
+	for row, s := range r.cells() {
+		seconds, ok := cell.ParseClock(s)
+		if !ok {
+			r.reject(row, s)
+			continue
+		}
+		if r.Values[row] = seconds; first < 0 || r.Values[first] == 0 {
+			first, example = row, s
+		}
+	}
+	if r.Unit = "s"; first >= 0 {
+		r.Notes.Say("read times as seconds: %s is %s", plain.Quote(example), format(r.Values[first]))
+	}
+}
+
+// dateCode is a way to write a date as one number.
+type dateCode struct {
+	name    string
+	names   string // words in a column's name that invite this reading
+	lo, hi  float64
+	convert func(float64) (float64, bool)
+}
+
+func dateCodes() []dateCode {
+	const dates = "date datum fecha datetime timestamp"
+	scaled := func(perSecond float64) func(float64) (float64, bool) {
+		return func(v float64) (float64, bool) { return v / perSecond, true }
+	}
+	return []dateCode{
+		{"YYYYMMDD", dates + " day time yyyymmdd ymd", 1600_01_01, 2200_12_31, packed(0)},
+		{"YYYYMM", dates + " month period yearmonth yyyymm ym", 1800_01, 2100_12, packed(-1)},
+		{"YYYYMMDDhh", dates + " time", 1800_01_01_00, 2100_12_31_24, packed(1)},
+		{"YYYYMMDDhhmm", dates + " time", 1800_01_01_00_00, 2100_12_31_24_00, packed(2)},
+		{"YYYYMMDDhhmmss", dates + " time", 1800_01_01_00_00_00, 2100_12_31_24_00_00, packed(3)},
+		{"seconds since 1970", dates + " time unix ts", 6e8, 2.5e9, scaled(1)},
+		{"milliseconds since 1970", dates + " unix ts", 6e11, 2.5e12, scaled(1e3)},
+		{"a spreadsheet's count of days", dates, 20_000, 60_000, func(v float64) (float64, bool) { return cell.FromSerial(v), true }},
+	}
+}
+
+// packed reads YYYYMMDD followed by the given number of two-digit clock fields; -1 leaves out the day.
+func packed(fields int) func(float64) (float64, bool) {
+	return func(v float64) (float64, bool) {
+		n := int64(v)
+		if fields < 0 {
+			n = 100*n + 1
+		}
+		for range 3 - max(fields, 0) {
+			n *= 100
+		}
+		hour, minute, second := n/1e4%100, n/100%100, n%100
+		midnight, ok := cell.Midnight(int(n/1e10), int(n/1e8%100), int(n/1e6%100))
+		return midnight + float64(3600*hour+60*minute+second), ok && !isFraction(v) && hour <= 24 && minute < 60 && second < 60
+	}
+}
+
+// checkForDates turns numbers into dates when the column's name invites it and every one of them fits.
+// A column with no name must be in order and spell out the calendar.
+func (r *reader) checkForDates() {
+	words := plain.Words(r.Name)
+	if r.Err != nil || slices.ContainsFunc(words, func(w string) bool { return plain.Listed(w, "julian mjd jd elapsed duration") }) {
+		return
+	}
+	for i, code := range dateCodes() {
+		invited := slices.ContainsFunc(words, func(w string) bool { return plain.Listed(w, code.names) })
+		if (invited || r.Unnamed && i < 2 && len(r.Values) > 12 && slices.IsSorted(r.Values)) && code.fits(r.Values) {
+			for row, v := range r.Values {
+				if !math.IsNaN(v) {
+					r.Values[row], _ = code.convert(v)
+				}
+			}
+			r.Kind, r.Unit = Date, ""
+			r.Notes.Say("read numbers as dates: %s", code.name)
+			return
+		}
+	}
+}
+
+func (code dateCode) fits(values []float64) bool {
+	seen := false
+	for _, v := range values {
+		if math.IsNaN(v) {
+			continue
+		}
+		if v < code.lo || v > code.hi {
+			return false
+		}
+		if _, seen = code.convert(v); !seen {
+			return false
+		}
+	}
+	return seen
+}

@@ -1,0 +1,68 @@
+package column
+
+import (
+	"math"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"regpath/datasets/internal/cell"
+	"regpath/datasets/internal/plain"
+)
+
+// readText numbers the distinct cells in order of first appearance.
+func (r *reader) readText(c census) {
+	r.dropCodes()
+	index := map[string]float64{}
+	level := func(s string) float64 {
+		if i, seen := index[s]; seen {
+			return i
+		}
+		clean := plain.Clean(s)
+		i, seen := index[clean]
+		if cell.IsMissingText(clean) {
+			i = math.NaN()
+		} else if !seen {
+			i = float64(len(r.Levels))
+			r.Levels = append(r.Levels, strings.Clone(clean))
+		}
+		index[s], index[clean] = i, i
+		return i
+	}
+	next := 0
+	numbersUpTo := func(end int) {
+		for ; next < end; next++ {
+			if v := r.Values[next]; !math.IsNaN(v) {
+				r.Values[next] = level(format(v))
+			}
+		}
+	}
+	for row, s := range r.cells() {
+		numbersUpTo(row)
+		r.Values[row], next = level(s), row+1
+	}
+	numbersUpTo(len(r.Values))
+
+	if values := c.numbers + c.dates + c.clocks; 5*values >= c.words {
+		r.Notes.Say("read as text, though %.0f%% of its cells are numbers or dates; --na names words that mean missing",
+			100*values/(values+c.words))
+	}
+	r.warnOfTwins()
+}
+
+// warnOfTwins warns when two categories differ only in case, width or a final stop.
+func (r *reader) warnOfTwins() {
+	const mostCategories = 100
+	if len(r.Levels) > mostCategories {
+		return
+	}
+	seen := map[string]string{}
+	for _, level := range r.Levels {
+		key := strings.TrimSuffix(strings.ToLower(width.Fold.String(level)), ".")
+		if twin, ok := seen[key]; ok {
+			r.Notes.Warn("%s and %s are kept as different values", plain.Quote(twin), plain.Quote(level))
+			return
+		}
+		seen[key] = level
+	}
+}

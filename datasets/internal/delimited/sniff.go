@@ -1,0 +1,220 @@
+package delimited
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"regpath/datasets/internal/cell"
+	"regpath/datasets/internal/grid"
+	"regpath/datasets/internal/stream"
+)
+
+// sample is the start of the text, cut in one dialect.
+type sample struct {
+	dialect
+	records []grid.Record
+	raw     []string // the text of each record
+}
+
+// sniff finds the dialect and the layout from the first block. A short look settles an ordinary file.
+func sniff(head stream.Block, opt Options) (*sample, *grid.Layout, error) {
+	const glance, study = 64, 2000 // lines
+	s, layout, err := sniffLines(head, glance, opt)
+	if strings.Count(head.Text, "\n") > glance && (err != nil || s.delimiter == spaces && !layout.IsNumeric() || !layout.IsPlain(s.records)) {
+		return sniffLines(head, study, opt)
+	}
+	return s, layout, err
+}
+
+func sniffLines(head stream.Block, n int, opt Options) (*sample, *grid.Layout, error) {
+	const mostBytes = 1 << 20
+	var lines []string
+	size := 0
+	for line := range strings.Lines(head.Text) {
+		if len(lines) == n || size > mostBytes && len(lines) >= 8 {
+			break
+		}
+		lines, size = append(lines, line[:len(line)-1]), size+len(line)
+	}
+	cut := func(delimiter rune) *sample { return newDialect(delimiter, lines).sample(head, len(lines)) }
+	var best *sample
+	if opt.Delimiter != 0 {
+		best = cut(opt.Delimiter)
+	} else if best = bestSample(head.Text[:size], cut); best.delimiter == ',' && best.isOneColumn(opt.Decimal) {
+		best = cut(nothing)
+	}
+	opt.Layout.Spaced, opt.Layout.Commas = best.delimiter == spaces, best.delimiter == ','
+	layout, err := grid.Find(best.records, opt.Layout)
+	return best, layout, err
+}
+
+// bestSample tries each delimiter that occurs in the text. The earlier one wins a tie.
+func bestSample(text string, cut func(delimiter rune) *sample) *sample {
+	var best *sample
+	top := -1.0
+	for _, delimiter := range []rune{'\t', ';', '│', '|', ',', nothing, spaces} {
+		if !strings.ContainsRune(text, delimiter) && delimiter != nothing && (delimiter != spaces || !strings.Contains(text, "\t")) {
+			continue
+		}
+		s := cut(delimiter)
+		if score := s.score(); score > top {
+			best, top = s, score
+		}
+		if top > 0.9*float64(len(s.records)) {
+			break
+		}
+	}
+	return best
+}
+
+func newDialect(delimiter rune, lines []string) dialect {
+	d := dialect{delimiter: byte(delimiter), markers: "#%/!"}
+	if delimiter >= utf8.RuneSelf {
+		d.delimiter, d.wide = '\x1f', delimiter
+	}
+	starts := func(prefix string) int {
+		n := 0
+		for _, line := range lines {
+			if strings.HasPrefix(strings.TrimLeft(line, " "), prefix) {
+				n++
+			}
+		}
+		return n
+	}
+	// Lines such as #ff0000,3 are data when there is hardly any other kind.
+	for _, marker := range []string{"#", "%", "/", "!"} {
+		if n := starts(marker) - starts(marker+" "); n > 1 && n >= len(lines)-2 && strings.HasPrefix(lines[len(lines)-1], marker) {
+			d.markers = strings.ReplaceAll(d.markers, marker, "")
+		}
+	}
+	switch delimiter {
+	case '|', '│':
+		d.bordered = starts(string(delimiter)) > 1 && !slices.ContainsFunc(lines, func(line string) bool {
+			line = strings.TrimSpace(line)
+			return strings.Count(line, string(delimiter)) > 1 && !strings.HasPrefix(line, string(delimiter))
+		})
+	case spaces:
+		d.columns = d.align(lines)
+	}
+	return d
+}
+
+// sample cuts the records that start in the first lines of a block.
+func (d dialect) sample(head stream.Block, lines int) *sample {
+	s := &sample{dialect: d}
+	for cut := d.split(head.Text, head.Line, head.Last); cut.line < head.Line+lines && cut.next(); {
+		r := cut.keep()
+		if d.delimiter == spaces && (r.Comment || 2*r.Values() < len(r.Cells) && len(cut.tokens) != d.columns.width || r.Values() == 0) {
+			line, _ := d.uncomment(cut.raw)
+			if r.Comment || r.Values() == 0 || len(r.Cells) != d.columns.width {
+				r = grid.Record{Line: r.Line, Cells: d.columns.labels(line), Comment: r.Comment, Quoted: r.Quoted}
+			}
+		}
+		s.records, s.raw = append(s.records, r), append(s.raw, cut.raw)
+	}
+	return s
+}
+
+// keep returns a copy of the record that later calls do not overwrite.
+func (s *splitter) keep() grid.Record {
+	r := s.record
+	r.Cells = slices.Clone(r.Cells)
+	return r
+}
+
+// score is about the number of records that the dialect makes into clean rows of one width.
+func (s *sample) score() float64 {
+	const doubtful, wordy = 0.7, 0.25
+	width := grid.Width(s.records)
+	if (width > 1) == (s.delimiter == nothing) {
+		return 0
+	}
+	score, first := 0.0, -1
+	for i := range s.records {
+		r := &s.records[i]
+		switch {
+		case len(r.Cells) < width || r.Extent() > width || r.IsFiller():
+		case r.Values() == 0 && s.delimiter == nothing:
+			score += wordy / 2
+		case r.Values() == 0:
+			score += wordy
+		case s.isGlued(r):
+			score += doubtful
+		default:
+			score++
+		}
+		if first < 0 && len(r.Cells) == width && !r.Comment && r.Values() > 0 {
+			first = i
+		}
+	}
+	if first >= 0 && !s.hasHeader(first, width) {
+		score *= doubtful
+	}
+	if s.delimiter == spaces { // nearly anything can be cut at its spaces
+		score *= 0.91
+	}
+	return score
+}
+
+// isGlued reports whether another delimiter would free more numbers from a record's cells.
+func (s *sample) isGlued(r *grid.Record) bool {
+	if strings.Contains(s.raw[0], "\"") && r.Quoted {
+		return false
+	}
+	for i, text := range r.Cells {
+		switch class := r.Class(i); {
+		case class == cell.Number && (s.delimiter == nothing || s.delimiter == ',') && strings.ContainsAny(text, ", "):
+			if !r.Quoted && (s.delimiter == nothing || strings.Contains(text, " ")) {
+				return true
+			}
+		case class == cell.Word && holdsNumber(text, s.delimiter == spaces):
+			return true
+		}
+	}
+	return false
+}
+
+// holdsNumber reports whether delimiters part text into numbers, or, if loosely is set, into at least one.
+func holdsNumber(text string, loosely bool) bool {
+	if !strings.ContainsAny(text, "\t;|, ") {
+		return false
+	}
+	found := false
+	for piece := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune("\t;|, ", c) }) {
+		isValue := cell.Classify(piece).IsValue()
+		if found = found || isValue; !isValue && !loosely && !strings.ContainsAny(text, "\t;|") {
+			return false
+		}
+	}
+	return found
+}
+
+// hasHeader reports whether one of the few records above the first row is as wide as the rows.
+func (s *sample) hasHeader(first, width int) bool {
+	row := &s.records[first]
+	for i := first - 1; i >= max(0, first-4); i-- {
+		r := &s.records[i]
+		if n := r.Extent(); n > 0 && (len(r.Cells) == width || n == row.Extent() || n == width-1 && (n > 1 || r.Quoted)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOneColumn reports whether records cut at commas are really single numbers such as 1,5 or 1,234.
+func (s *sample) isOneColumn(decimal rune) bool {
+	header, lone := false, false
+	for i := range s.records {
+		switch r := &s.records[i]; {
+		case r.IsFiller():
+		case len(r.Cells) == 1 && r.Values() == 0:
+			header = header || i+1 < len(s.records) && s.records[i+1].Values() > 0
+		case cell.Classify(cell.Trim(s.raw[i])) != cell.Number:
+			return false
+		default:
+			lone = lone || len(r.Cells) == 1
+		}
+	}
+	return header || lone || decimal == ','
+}

@@ -1,0 +1,269 @@
+package grid
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"regpath/datasets/internal/cell"
+	"regpath/datasets/internal/plain"
+)
+
+// above finds the header of the rows that include the given one, which fits.
+func (l *Layout) above(records []Record, row int) top {
+	const patience = 4 // lines that are neither header nor data
+	t := top{-1, row}
+	odd := 0
+	for i := row - 1; i >= 0 && odd < patience && t.header < 0; i-- {
+		r := &records[i]
+		if r.IsFiller() {
+			continue
+		}
+		switch values, words := l.judge(r); {
+		case l.isHeading(records, i):
+			t = l.bestHeading(records, i)
+		case words > 0 || values == 0 && 2*r.filled() <= l.usual && len(r.Cells) != l.usual:
+			odd++
+		case odd == 0 && (values > 0 || r.filled() == l.usual) && t.data == i+1:
+			t.data = i
+		}
+	}
+	// Names that are numbers pass for a row of data, so the lines above them may be only a title.
+	if (t.header < 0 || records[t.header].filled() < records[row].filled()) && l.isNumbered(records, row) {
+		return top{row, row + 1}
+	}
+	if t.header < 0 {
+		t.header = l.lastResort(records, t.data)
+	}
+	return t
+}
+
+// isHeading reports whether a record is wide enough to be a header, and has words where the rows have values.
+func (l *Layout) isHeading(records []Record, i int) bool {
+	r := &records[i]
+	n, filled := len(r.Cells), r.filled()
+	switch {
+	case l.opt.Spaced && n != l.usual && n != l.usual-1, 2*filled < l.usual-l.emptyColumns(), r.isRule():
+		return false
+	case n == 1 && l.usual > 1 && !r.Quoted:
+		return false
+	}
+	values, words := l.judge(r)
+	return words > values && 2*(words+max(0, l.usual-n)) >= l.valueColumns() || !l.fits(r) && l.isNumbered(records, i)
+}
+
+func (l *Layout) emptyColumns() int {
+	n := 0
+	for _, class := range l.classes {
+		if class == cell.Gap {
+			n++
+		}
+	}
+	return n
+}
+
+// bestHeading picks the names out of a stack of headings that ends at the given one. The others are titles,
+// groups, units or descriptions.
+func (l *Layout) bestHeading(records []Record, last int) top {
+	const tallest = 4
+	best := last
+	for i := last - 1; i >= 0 && i > last-tallest && records[i].Comment == records[last].Comment && l.isHeading(records, i); i-- {
+		// With nothing to choose between them, a wide line is the names over their descriptions, and a narrow
+		// one is a key and its value in a preamble.
+		lead := l.nameScore(&records[i]) - l.nameScore(&records[best])
+		if lead > 0 || lead == 0 && !l.opt.Spaced && (l.usual > 2 || l.usual == 2 && l.valueColumns() == 1 && i == 0) {
+			best = i
+		}
+	}
+	t := top{best, last + 1}
+	for t.data < len(records) {
+		r := &records[t.data]
+		if values, words := l.judge(r); !r.IsFiller() && (words == 0 || values > 0 && !isUnits(r)) {
+			break
+		}
+		t.data++
+	}
+	return t
+}
+
+// nameScore is about the number of columns that a record would give distinct names.
+func (l *Layout) nameScore(r *Record) int {
+	if isUnits(r) || strings.HasSuffix(r.first(), ":") {
+		return 0
+	}
+	distinct := map[string]bool{}
+	for _, s := range r.Cells[:min(len(r.Cells), l.usual)] {
+		distinct[s] = true
+	}
+	if delete(distinct, ""); r.Extent() > l.usual {
+		return len(distinct) - 1
+	}
+	return len(distinct)
+}
+
+// isNumbered reports whether a record's numbers are names: years, or even steps such as 0, 1, 2 or 400, 410, 420,
+// above columns that hold something else.
+func (l *Layout) isNumbered(records []Record, i int) bool {
+	r := &records[i]
+	columns, names := numbers(r)
+	if len(names) == 0 || len(r.Cells) < l.usual-1 || 2*len(names) < l.valueColumns() {
+		return false
+	}
+	var cells, years, fractions, rows, stepping int
+	for k := i + 1; k < min(len(records), i+30); k++ {
+		if !l.fits(&records[k]) {
+			continue
+		}
+		at, values := numbers(&records[k])
+		if rows++; isEvenlySpaced(values) {
+			stepping++
+		}
+		for j, v := range values {
+			if _, named := slices.BinarySearch(columns, at[j]); named {
+				cells, years, fractions = cells+1, years+btoi(isYear(v)), fractions+btoi(v != math.Trunc(v))
+			}
+		}
+	}
+	labelled := columns[0] > 0 && r.Class(0) <= cell.Word
+	switch {
+	case cells == 0:
+		return false
+	case !slices.ContainsFunc(names, func(v float64) bool { return !isYear(v) }) && isMonotone(names):
+		return len(names) > 1 && 5*years < cells || labelled && years == 0 && rows > 1
+	case !isEvenlySpaced(names) || 2*stepping >= rows:
+		return false
+	}
+	counts := names[1]-names[0] == 1 && (names[0] == 0 || names[0] == 1)
+	return len(names) > 5 || labelled && (len(names) > 3 || r.Cells[0] == "") || counts && 5*fractions > 4*cells
+}
+
+// numbers returns the plain numbers in a record, and their columns.
+func numbers(r *Record) (columns []int, values []float64) {
+	for i, s := range r.Cells {
+		if v, n, _ := cell.Scan(s); n > 0 && n == len(s) {
+			columns, values = append(columns, i), append(values, v)
+		}
+	}
+	return columns, values
+}
+
+func isYear(v float64) bool { return v >= 1700 && v <= 2200 && v == math.Trunc(v) }
+
+func isMonotone(values []float64) bool {
+	for i := 1; i < len(values); i++ {
+		if (values[i]-values[i-1])*(values[1]-values[0]) <= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func isEvenlySpaced(values []float64) bool {
+	for i := 2; i < len(values); i++ {
+		if step := values[1] - values[0]; step == 0 || math.Abs(values[i]-values[i-1]-step) > 1e-9*math.Abs(step) {
+			return false
+		}
+	}
+	return len(values) > 2
+}
+
+func btoi(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// lastResort looks just above the data for a header that has some numbers in it, or that is inside a comment.
+func (l *Layout) lastResort(records []Record, data int) int {
+	const reach = 6
+	for i := data - 1; i >= max(0, data-reach); i-- {
+		r := &records[i]
+		_, words := l.judge(r)
+		switch {
+		case r.Extent() == 0 || r.isRule():
+		case !r.Comment && words > 0 && len(r.Cells) == l.usual && r.filled() >= l.usual-l.emptyColumns():
+			return i
+		case !r.Comment:
+			return -1
+		case len(r.Cells) == l.usual && l.isHeading(records, i):
+			return l.bestHeading(records, i).header
+		}
+	}
+	return -1
+}
+
+// name fills in Names, and sizes Units.
+func (l *Layout) name(records []Record, t top) error {
+	var names []string
+	if t.header >= 0 {
+		h := &records[t.header]
+		l.header, names = h.Cells, slices.Clone(h.Cells)
+		l.borrowNames(names, records[t.header+1:t.data])
+		if rows := records[t.data:]; len(names) == l.usual-1 && l.hasRowNames(rows) {
+			names = slices.Insert(names, 0, "")
+			l.Notes.Say("the header on line %d is one name short, so the first column is taken for row names", h.Line)
+		} else if err := l.checkShortHeader(h, rows); err != nil {
+			return err
+		}
+		for len(names) > l.usual && names[len(names)-1] == "" {
+			names = names[:len(names)-1]
+		}
+	}
+	l.Names = append(names, make([]string, max(0, l.usual-len(names)))...)
+	l.Units = make([]string, len(l.Names))
+	return nil
+}
+
+// borrowNames names the first column from a line under the header that holds nothing else, as pandas writes it.
+func (l *Layout) borrowNames(names []string, below []Record) {
+	for i := range below {
+		if r := &below[i]; r.Extent() == 1 && len(r.Cells) == len(names) && len(names) > 1 && !r.IsFiller() && !isUnits(r) {
+			names[0] = r.Cells[0]
+		}
+	}
+}
+
+// hasRowNames reports whether the first column holds labels, as R writes them, and the last one is in use.
+func (l *Layout) hasRowNames(rows []Record) bool {
+	seen := map[string]bool{}
+	used, thousands := false, l.opt.Commas
+	for i := range rows {
+		r := &rows[i]
+		if values, _ := l.judge(r); r.IsFiller() || values == 0 {
+			continue
+		}
+		label := r.Cells[0]
+		if len(r.Cells) != l.usual && l.opt.Commas || seen[label] ||
+			!r.Quoted && r.Class(0) != cell.Word && (strings.Trim(label, "0123456789") != "" || l.opt.Commas) {
+			return false
+		}
+		last := r.Cells[len(r.Cells)-1]
+		seen[label], used, thousands = true, used || last != "", thousands && !r.Quoted && isThreeDigits(last)
+	}
+	return used && !thousands
+}
+
+func isThreeDigits(s string) bool {
+	whole, _, _ := strings.Cut(s, ".")
+	return len(whole) == 3 && strings.Trim(whole, "0123456789") == ""
+}
+
+// checkShortHeader refuses, or warns of, rows that have values past the end of the header.
+func (l *Layout) checkShortHeader(h *Record, rows []Record) error {
+	if len(h.Cells) >= l.usual || !slices.ContainsFunc(l.classes[len(h.Cells):], func(c cell.Class) bool { return c != cell.Gap }) {
+		return nil
+	}
+	i := slices.IndexFunc(rows, func(r Record) bool { return r.Extent() > len(h.Cells) && !r.IsFiller() })
+	if i < 0 {
+		return nil
+	}
+	mismatch := fmt.Sprintf("the header on line %d has %s but line %d has %d fields",
+		h.Line, plain.Count(len(h.Cells), "name"), rows[i].Line, rows[i].Extent())
+	if l.opt.Commas && l.classes[len(h.Cells)] == cell.Number {
+		return fmt.Errorf("%s: quote numbers that hold commas, or give --skip %d to read the fields without names", mismatch, h.Line)
+	}
+	l.Notes.Warn("%s; the names were given out from the left", mismatch)
+	return nil
+}

@@ -1,0 +1,232 @@
+package grid
+
+import (
+	"errors"
+	"slices"
+
+	"regpath/datasets/internal/cell"
+	"regpath/datasets/internal/limit"
+	"regpath/datasets/internal/plain"
+)
+
+// Options overrule the guesses, and say what kind of records they are.
+type Options struct {
+	// Header and NoHeader say whether there is a header, when that is known.
+	Header, NoHeader bool
+	// AtTop says that the table starts at the first record.
+	AtTop bool
+	// Spaced is set when spaces part the cells, so that an empty cell leaves no trace.
+	Spaced bool
+	// Commas is set when commas part the cells, so that a comma in a number cuts it in two.
+	Commas bool
+}
+
+// Layout says where a table starts and what its columns are like.
+type Layout struct {
+	// Start is the index of the first record after the header.
+	Start int
+	// Names and Units have an entry, perhaps empty, for each column.
+	Names, Units []string
+	Notes        plain.Notes
+
+	opt     Options
+	classes []cell.Class // what most of each column's cells are
+	usual   int          // the number of cells in most rows
+	header  []string     // as it stands in the file
+}
+
+// Find lays out the table that the records begin with.
+func Find(records []Record, opt Options) (*Layout, error) {
+	l := &Layout{opt: opt, usual: Width(records)}
+	if l.usual == 0 {
+		return nil, errors.New("there are no rows of data, only blank lines or comments")
+	}
+	if err := limit.Shape(0, l.usual); err != nil {
+		return nil, err
+	}
+	l.learnClasses(records)
+	top := l.locate(records)
+	l.Start = top.data
+	if err := l.name(records, top); err != nil {
+		return nil, err
+	}
+	l.reportTop(records, top)
+	for len(l.classes) < len(l.Names) {
+		l.classes = append(l.classes, cell.Gap)
+	}
+	return l, limit.Shape(0, len(l.Names))
+}
+
+// IsNumeric reports whether every column holds numbers.
+func (l *Layout) IsNumeric() bool {
+	return !slices.ContainsFunc(l.classes, func(c cell.Class) bool { return c != cell.Number })
+}
+
+// IsPlain reports whether the records are, beyond doubt, a header and rows, so that no longer sample is needed.
+func (l *Layout) IsPlain(records []Record) bool {
+	fitting := 0
+	for i := l.Start; i < len(records); i++ {
+		if l.fits(&records[i]) {
+			fitting++
+		}
+	}
+	return l.valueColumns() >= 2 && fitting >= 40 && 10*fitting >= 9*(len(records)-l.Start)
+}
+
+// learnClasses lets the rows vote on each column's class. The later ones count more, being surely past any preamble.
+func (l *Layout) learnClasses(records []Record) {
+	var rows []*Record
+	for i := range records {
+		if r := &records[i]; len(r.Cells) == l.usual && !r.IsFiller() {
+			rows = append(rows, r)
+		}
+	}
+	votes := make([][cell.Classes]int, l.usual)
+	for k, r := range rows {
+		weight := 1
+		if 2*k >= len(rows)-1 && r.Values() > 0 {
+			weight = 3
+		}
+		for i := range votes {
+			if class := r.Class(i); k > 0 || class != cell.Word || len(rows) == 1 { // the first may be a header
+				votes[i][class] += weight
+			}
+		}
+	}
+	l.classes = make([]cell.Class, l.usual)
+	for i, v := range votes {
+		v[cell.Gap] = 0
+		for class := range cell.Classes {
+			if v[class] > 0 && v[class] >= v[l.classes[i]] {
+				l.classes[i] = class
+			}
+		}
+	}
+}
+
+func (l *Layout) valueColumns() int {
+	n := 0
+	for _, class := range l.classes {
+		if class > cell.Word {
+			n++
+		}
+	}
+	return n
+}
+
+// judge counts, over the columns that hold values, the record's cells that fit and those that do not.
+func (l *Layout) judge(r *Record) (values, words int) {
+	for i, want := range l.classes[:min(len(l.classes), len(r.Cells))] {
+		switch got := r.Class(i); {
+		case want <= cell.Word, got == cell.Gap:
+		case got == want, want == cell.Quantity && got == cell.Number:
+			values++
+		default:
+			words++
+		}
+	}
+	return values, words
+}
+
+// fits reports whether a record is a row of data without a doubt.
+func (l *Layout) fits(r *Record) bool {
+	if r.Comment || len(r.Cells) < l.usual || r.Extent() > len(l.classes) {
+		return false
+	}
+	values, words := l.judge(r)
+	return values > 0 && words == 0
+}
+
+// top tells which records hold the header, or -1, and the first row of data.
+type top struct{ header, data int }
+
+func (l *Layout) locate(records []Record) top {
+	t := l.guess(records)
+	if l.opt.AtTop && (l.opt.Header || l.opt.NoHeader) {
+		first := slices.IndexFunc(records, func(r Record) bool { return !r.IsBlank() })
+		if t.header != first {
+			t = top{first, first + 1}
+		}
+	}
+	switch {
+	case l.opt.NoHeader && t.header >= 0:
+		return top{-1, t.header}
+	case l.opt.Header && t.header < 0:
+		return top{t.data, t.data + 1}
+	}
+	return t
+}
+
+func (l *Layout) guess(records []Record) top {
+	first := l.nextFit(records, 0)
+	if first == len(records) { // only words, or no clean row
+		i := slices.IndexFunc(records, func(r Record) bool { return !r.IsFiller() && len(r.Cells) == l.usual })
+		return top{i, i + 1}
+	}
+	t := l.above(records, first)
+	// A few lines of a preamble can pass for rows. They give way to a longer table under a header of its own.
+	const longestPreamble = 100
+	for i := first + 1; i < min(len(records), first+longestPreamble); i++ {
+		r := &records[i]
+		if r.Comment || !l.isHeading(records, i) || t.header >= 0 && (slices.Equal(r.Cells, records[t.header].Cells) || !records[i-1].IsFiller()) {
+			continue
+		}
+		if next := l.nextFit(records, i+1); l.countFits(records[next:]) > 2*l.countFits(records[t.data:i]) {
+			t, i = l.above(records, next), next
+		}
+	}
+	return t
+}
+
+func (l *Layout) nextFit(records []Record, i int) int {
+	for i < len(records) && !l.fits(&records[i]) {
+		i++
+	}
+	return i
+}
+
+func (l *Layout) countFits(records []Record) int {
+	n := 0
+	for i := range records {
+		if l.fits(&records[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// reportTop writes the notes on what lies above the data.
+func (l *Layout) reportTop(records []Record, t top) {
+	var above, below plain.Tally
+	end := t.header
+	if end < 0 {
+		end = t.data
+	}
+	for i := range records[:t.data] {
+		switch r := &records[i]; {
+		case i == t.header, r.IsBlank(), !r.Comment && r.isRule():
+		case i < end || r.Comment:
+			above.Add(r.Line, "")
+		case !l.takeUnits(r):
+			below.Add(r.Line, r.first())
+		}
+	}
+	if rows := l.countFits(records[:end]); rows > 0 {
+		l.Notes.Warn("skipped %s above the table (%s), of which %d could be data; --skip and --header say where it starts",
+			plain.Count(above.N, "line"), above.Lines(), rows)
+	} else if above.N > 0 {
+		l.Notes.Say("skipped %s above the table (%s)", plain.Count(above.N, "line"), above.Lines())
+	}
+	if below.N > 0 {
+		l.Notes.Say("skipped %s with no data under the header (%s)", plain.Count(below.N, "line"), below.Lines())
+	}
+	switch {
+	case l.opt.Header, l.opt.NoHeader:
+	case t.header < 0:
+		l.Notes.Say("found no header, so the columns are col1, col2 and so on; --header yes makes line %d one", records[t.data].Line)
+	case records[t.header].Comment:
+		l.Notes.Say("took the column names from the comment on line %d", records[t.header].Line)
+	case records[t.header].Values() > 0:
+		l.Notes.Say("took line %d as the header, though it holds numbers; --header no makes it data", records[t.header].Line)
+	}
+}

@@ -1,0 +1,110 @@
+// Package grid finds the table in a series of records, which are the lines of delimited text or the rows of a
+// sheet. It tells the preamble, the header and the footer from the data, and passes the data on to the columns.
+package grid
+
+import (
+	"slices"
+	"strings"
+
+	"regpath/datasets/internal/cell"
+)
+
+// Record is a line, or a row of a sheet, cut into trimmed cells.
+type Record struct {
+	Line  int
+	Cells []string
+	// Comment is set if the line had a comment marker. Cells then come from the text after it.
+	Comment bool
+	// Quoted is set if the line starts with a quote.
+	Quoted bool
+
+	classes []cell.Class
+}
+
+// Class tells what a cell looks like; those past the end are gaps. The answers are kept for the next call.
+func (r *Record) Class(i int) cell.Class {
+	if i >= len(r.Cells) {
+		return cell.Gap
+	}
+	if r.classes == nil {
+		r.classes = make([]cell.Class, len(r.Cells))
+		for j, s := range r.Cells {
+			r.classes[j] = cell.Classify(s)
+		}
+	}
+	return r.classes[i]
+}
+
+// Values counts the cells that are numbers or times.
+func (r *Record) Values() int {
+	n := 0
+	for i := range r.Cells {
+		if r.Class(i).IsValue() {
+			n++
+		}
+	}
+	return n
+}
+
+// Extent is the number of cells without the empty ones at the end.
+func (r *Record) Extent() int {
+	n := len(r.Cells)
+	for n > 0 && r.Cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+func (r *Record) filled() int {
+	n := 0
+	for _, s := range r.Cells {
+		if s != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// first returns the first cell that is not empty.
+func (r *Record) first() string {
+	if i := slices.IndexFunc(r.Cells, func(s string) bool { return s != "" }); i >= 0 {
+		return r.Cells[i]
+	}
+	return ""
+}
+
+// IsBlank reports whether the record holds nothing at all.
+func (r *Record) IsBlank() bool { return !r.Comment && r.Extent() == 0 }
+
+// isRule reports whether the record is a drawn line, such as ---+---, or a Markdown code fence.
+func (r *Record) isRule() bool {
+	drawn := false
+	for _, s := range r.Cells {
+		if strings.HasPrefix(s, "```") {
+			return true
+		}
+		if strings.ContainsFunc(s, func(c rune) bool { return !strings.ContainsRune("-=+|:_~ ", c) && (c < '─' || c > '╿') }) {
+			return false
+		}
+		drawn = drawn || strings.Trim(s, "+|: ") != ""
+	}
+	return drawn
+}
+
+// IsFiller reports whether the record is blank, a comment or a rule.
+func (r *Record) IsFiller() bool { return r.Comment || r.IsBlank() || r.isRule() }
+
+// Width returns the number of cells that most of the data has. Each record has as many votes as it has values.
+func Width(records []Record) int {
+	votes := map[int]int{}
+	best := 0
+	for i := range records {
+		if r := &records[i]; !r.IsFiller() {
+			n := len(r.Cells)
+			if votes[n] += 1 + 100*min(r.Values(), 3); votes[n] >= votes[best] {
+				best = n
+			}
+		}
+	}
+	return best
+}

@@ -1,0 +1,40 @@
+// Package limit bounds what the reader takes on, so that a huge or hostile input is refused in bounded memory.
+package limit
+
+import "fmt"
+
+// The limits. docs/input.md states them.
+const (
+	Rows       = 20_000_000
+	Columns    = 20_000
+	Cells      = 200_000_000
+	SheetCells = 20_000_000 // a sheet is held whole, as text
+	Line       = 4 << 20    // bytes in a line, or in a record with quoted line breaks
+	Input      = 2 << 30    // bytes as they arrive
+	Unpacked   = 1 << 30    // bytes out of a decompressor
+	Document   = 512 << 20  // bytes of JSON or of an unzipped workbook, which are held whole
+	Depth      = 64         // levels of JSON
+)
+
+// Shape refuses a table of too many rows, columns or cells.
+func Shape(rows, columns int) error {
+	switch {
+	case rows > Rows:
+		return fmt.Errorf("over the limit of %d rows: take a sample first", Rows)
+	case columns > Columns:
+		return fmt.Errorf("over the limit of %d columns: keep only those you need", Columns)
+	case int64(rows)*int64(columns) > Cells:
+		return fmt.Errorf("over the limit of %d cells (rows times columns): keep only those you need", Cells)
+	}
+	return nil
+}
+
+// Size is the refusal of something larger than the given number of bytes.
+func Size(what string, bytes int64) error {
+	return fmt.Errorf("%s is over the limit of %d MiB: take a sample first", what, bytes>>20)
+}
+
+// LongLine is the refusal of a line longer than [Line].
+func LongLine(line int) error {
+	return fmt.Errorf("line %d is over the limit of %d MiB a line: is this a table?", line, Line>>20)
+}
