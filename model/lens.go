@@ -66,7 +66,7 @@ func (s *Solution) lens(ctx context.Context, whole *Data, o outlook) (*lens, err
 	}
 	l.response = whole.responseIn(l.extents[0])
 
-	points := l.grid(whole, shown, s.Width)
+	points := l.grid(whole, shown, s.Width, o.frame.Zoom < 0)
 	l.along, l.truth = points[shown[0]], whole.truthAt(points)
 	x := whole.design.encode(len(l.along), func(input int) []float64 { return points[input] })
 	l.probe, err = s.derived.probe.get(digestOf(x, nil)(), func() (*solver.Probe, error) { return s.Spectrum.Probe(ctx, x) })
@@ -126,7 +126,8 @@ func (d *Data) responseIn(e Extent) Range {
 }
 
 // grid returns each input's value at the points to draw. Inputs that are not shown keep a typical value.
-func (l *lens) grid(d *Data, shown []int, width float64) [][]float64 {
+// A curve ends with the data, unless beyond is set.
+func (l *lens) grid(d *Data, shown []int, width float64, beyond bool) [][]float64 {
 	points := make([][]float64, len(d.Inputs))
 	first := l.extents[0]
 	switch {
@@ -139,6 +140,9 @@ func (l *lens) grid(d *Data, shown []int, width float64) [][]float64 {
 	case first.Input.Kind == datasets.Text:
 		points[shown[0]] = floats.Span(make([]float64, len(first.Input.Levels)), 0, first.Input.Max)
 	default:
+		if within := (Range{max(first.Min, first.Input.Min), min(first.Max, first.Input.Max)}); !beyond && within.Min < within.Max {
+			first.Range = within
+		}
 		count := float64(slicePoints)
 		if native, ok := d.NativeWidth(width); ok {
 			count = min(max(6*(first.Max-first.Min)/native, leastProbePoints), mostProbePoints)

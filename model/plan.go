@@ -55,6 +55,8 @@ type scored struct {
 	stops   []float64
 }
 
+func (s *scored) of(d *Data) bool { return s != nil && s.data == d }
+
 // A scene is all that the picture needs which does not depend on γ.
 type scene struct {
 	*scored
@@ -124,7 +126,7 @@ func (e *Exploration) needWidth(d *Data, s Settings) (width float64, final, ok b
 		return 0, false, false
 	}
 	// The search waits for a first picture, so that the two do not compete for cores.
-	if e.scene == nil || e.scene.data != d {
+	if !e.preview.last().of(d) && !e.solution.last().of(d) {
 		return leads[0].width(), false, true
 	}
 	width, final = e.width.need(&e.queue, search, func(ctx context.Context, report Reporter) (float64, error) {

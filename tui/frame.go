@@ -62,7 +62,7 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 	state, ready := view.StateOf(e)
 	current := view.Find(settings.View)
 	air := min(c.H/32, 1)
-	body, remarks, status := c.Part(0, 1+air, c.W, c.H-3-air), c.Row(c.H-2), c.Row(c.H-1)
+	body, remarks, status := c.Part(0, 1+air, c.W, c.H-3-2*air), c.Row(c.H-2), c.Row(c.H-1)
 	if c.H < leastWithRemarks {
 		body, remarks = c.Part(0, 1, c.W, c.H-2), status
 	}

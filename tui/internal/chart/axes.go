@@ -1,11 +1,53 @@
 package chart
 
 import (
+	"math"
+	"slices"
+
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
 )
+
+// verticalScale returns the chart's axis and its ticks. If a little more range
+// lets the ticks fall on the middles of evenly spaced lines, the axis gets it.
+func verticalScale(chart figure.Chart, height int) (figure.Axis, []figure.Tick) {
+	const mostStretch = 1.16
+	axis := chart.Y
+	ticks := verticalTicks(axis, height)
+	pinned := slices.ContainsFunc(chart.Layers, func(layer figure.Layer) bool {
+		_, heat := layer.(figure.Heat)
+		_, bars := layer.(figure.Bars)
+		return heat || bars
+	})
+	if pinned || axis.Scale != figure.Linear {
+		return axis, ticks
+	}
+	for try := ticks; len(try) >= 3; try = axis.Ticks(len(try) - 1) {
+		span, step := axis.Max-axis.Min, try[1].Value-try[0].Value
+		line := step / math.Floor(step/span*float64(height-1))
+		if slack := line*float64(height) - span; slack <= (mostStretch-1)*span {
+			axis.Min = try[0].Value - line*(math.Round((try[0].Value-axis.Min+slack/2)/line-0.5)+0.5)
+			axis.Max = axis.Min + line*float64(height)
+			return axis, try
+		}
+	}
+	return axis, ticks
+}
+
+// horizontalScale returns the chart's axis, lengthened if it has bars so that each is a whole number of columns wide.
+func horizontalScale(chart figure.Chart, width int) figure.Axis {
+	axis := chart.X.Within(width)
+	for _, layer := range chart.Layers {
+		if bars, ok := layer.(figure.Bars); ok && axis.Scale != figure.Log {
+			if pitch := math.Floor(float64(width) * bars.Step / (axis.Max - axis.Min)); pitch >= 1 {
+				axis.Max = axis.Min + float64(width)/pitch*bars.Step
+			}
+		}
+	}
+	return axis
+}
 
 // verticalTicks returns ticks for a plot of so many lines: airy if it is tall,
 // and two at least if that can be had.

@@ -12,7 +12,7 @@ import (
 // bars draws, in each column, the bar that stands there. Wide bars are kept apart.
 func (p plot) bars(b figure.Bars) {
 	barAt := func(x int) int { return max(int(math.Round((p.X.Value(centre(x, p.W))-b.First)/b.Step)), 0) }
-	width := int(float64(p.W) * b.Step / (p.X.Max - p.X.Min))
+	width := int(float64(p.W)*b.Step/(p.X.Max-p.X.Min) + 1e-6)
 	apart := p.X.Scale != figure.Log && width >= 2
 	for x, start := 0, 0; x < p.W; x++ {
 		bar := barAt(x)
@@ -25,8 +25,24 @@ func (p plot) bars(b figure.Bars) {
 		height := p.Y.Position(b.Heights[bar]) * float64(p.H)
 		for floor := 0; float64(floor) < height && floor < p.H; floor++ {
 			if glyph := runes.LowerBlockElementFromFloat64(min(height-float64(floor), 1)); glyph != runes.Null {
-				p.Set(x, p.H-1-floor, glyph, screen.In(b.Role))
+				p.Set(x, p.H-1-floor, glyph, p.barStyle(b.Role, floor))
 			}
 		}
 	}
+}
+
+// barStyle fades the fit's bars towards their foot, so that a wall of them does not glare.
+func (p plot) barStyle(role figure.Role, floor int) screen.Style {
+	if role != figure.Fit || !p.Gradients() {
+		return screen.In(role)
+	}
+	return screen.Style{Fore: screen.Shade(figure.Pillar, centre(floor, p.H))}
+}
+
+// onBar returns an ink that can be seen on a bar.
+func (p plot) onBar(ink screen.Ink) screen.Ink {
+	if p.Tints() {
+		return screen.Black
+	}
+	return ink
 }

@@ -40,8 +40,11 @@ func centre(i, n int) float64 { return (float64(i) + 0.5) / float64(n) }
 
 // stamp draws a glyph and keeps the tint behind it.
 func (p plot) stamp(x, y int, glyph rune, style screen.Style) {
-	_, under := p.At(x, y)
+	beneath, under := p.At(x, y)
 	style.Back = under.Back
+	if under.Back == 0 && '▅' <= beneath && beneath <= '█' { // most of a bar
+		style.Fore, style.Back = p.onBar(style.Fore), under.Fore
+	}
 	p.Set(x, y, glyph, style)
 }
 
@@ -52,7 +55,8 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart) {
 	if height < 2 || c.W < 12 {
 		return
 	}
-	yTicks := verticalTicks(chart.Y, height)
+	var yTicks []figure.Tick
+	chart.Y, yTicks = verticalScale(chart, height)
 	margin := 0
 	for _, tick := range yTicks {
 		margin = max(margin, c.Width(tick.Label))
@@ -60,7 +64,7 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart) {
 	margin = min(margin, c.W/3)
 
 	area := c.Part(margin+1, 1, c.W-margin-1, height)
-	chart.X = chart.X.Within(area.W)
+	chart.X = horizontalScale(chart, area.W)
 	p := plot{area, chart}
 	r.plots = append(r.plots, placed{chart, area.Bounds()})
 
@@ -98,10 +102,10 @@ func (r *Renderer) layers(p plot) {
 			}
 		}
 	}
-	p.smoothBands()
 	for _, draw := range last {
 		draw()
 	}
+	p.smoothBands()
 }
 
 func (p plot) cursor(c figure.Cursor) {

@@ -9,14 +9,14 @@ import (
 // heading draws a chart's title, and after it as much of the legend as fits.
 func (r *Renderer) heading(c screen.Canvas, p plot) {
 	x := c.Text(0, 0, p.Title, screen.Strong(figure.Plain)) + 1
-	for _, layer := range p.Layers {
-		if heat, ok := layer.(figure.Heat); ok && heat.Label != "" {
+	for _, layer := range p.Legend() {
+		if heat, ok := layer.(figure.Heat); ok {
 			x = colourBar(c, x, heat)
 			continue
 		}
 		key := layer.Legend()
 		sample, style := r.sample(p, layer)
-		if key.Label == "" || x+2+c.Width(sample+" "+key.Label) > c.W {
+		if x+2+c.Width(sample+" "+key.Label) > c.W {
 			continue
 		}
 		x = c.Text(x+2, 0, sample, style)
@@ -29,7 +29,7 @@ func (r *Renderer) sample(p plot, layer figure.Layer) (string, screen.Style) {
 	style := screen.In(layer.Legend().Role)
 	switch layer := layer.(type) {
 	case figure.Points:
-		if r.cloud(p, layer).sparse {
+		if r.cloud(p, layer).sparse || isClass(layer.Role) {
 			return string(bullet(layer.Role)), style
 		}
 		return p.either("⠢⠂", ".:"), style
@@ -39,7 +39,7 @@ func (r *Renderer) sample(p plot, layer figure.Layer) (string, screen.Style) {
 		return p.strokeSample(figure.Thin), style
 	case figure.Band:
 		if p.Tints() {
-			return "  ", screen.Style{Back: style.Fore}
+			return p.either("▆▆", "##"), style
 		}
 		return "░░", screen.In(figure.Faint)
 	case figure.Cursor:
@@ -82,7 +82,11 @@ func colourBar(c screen.Canvas, x int, heat figure.Heat) int {
 	x = c.Text(x+2, 0, low, screen.In(figure.Muted))
 	for i := range length {
 		shade := float64(i) / (length - 1)
-		paint(c, x+i, 0, heat.Ramp, shade, shade)
+		if c.Tints() && !c.ASCII {
+			c.Set(x+i, 0, '▆', screen.Style{Fore: screen.Shade(heat.Ramp, shade)})
+		} else {
+			paint(c, x+i, 0, heat.Ramp, shade, shade)
+		}
 	}
 	return c.Text(x+length, 0, high, screen.In(figure.Muted))
 }

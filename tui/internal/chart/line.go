@@ -40,6 +40,9 @@ func (p plot) stroke(dots []image.Point, stroke figure.Stroke, role figure.Role)
 		p.strokeASCII(dots, stroke, role)
 		return
 	}
+	if stroke == figure.Thick && len(dots) > 3*p.W*dotsAcross {
+		stroke = figure.Thin // a line that wiggles this much would blur
+	}
 	grid := graph.NewBrailleGrid(p.W, p.H, 0, 1, 0, 1)
 	for i, dot := range dots {
 		if !inked(stroke, i) {

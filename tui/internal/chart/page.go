@@ -44,19 +44,19 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 	if len(page.Strip) > 0 && c.H >= leastMainHeight+leastStripHeight {
 		height := min(max(c.H*31/100+1, leastStripHeight), c.H-leastMainHeight, 16)
 		air := min(c.H/28, 1)
-		r.row(c.Part(0, c.H-height, c.W, height), page.Strip)
+		r.row(c.Part(0, c.H-height, c.W, height), page.Strip, false)
 		main = c.Part(0, 0, c.W, c.H-height-air)
 	}
 	if len(page.Readout) > 0 && c.W >= leastWithReadout {
-		width := min(max(c.W/5, 22), 28)
+		width := min(max(c.W/5+1, 22), 28)
 		readout(main.Part(main.W-width, 0, width, main.H), page.Readout)
 		main = main.Part(0, 0, main.W-width-gutter, main.H)
 	}
-	r.row(main, page.Main)
+	r.row(main, page.Main, true)
 }
 
-// row draws panels side by side, as many as fit.
-func (r *Renderer) row(c screen.Canvas, panels []figure.Panel) {
+// row draws panels side by side, as many as fit. If lead is set, the first gets the most room.
+func (r *Renderer) row(c screen.Canvas, panels []figure.Panel, lead bool) {
 	// needs holds each panel's least width; the spare room goes to those that can use it.
 	var needs []int
 	spare, growing := c.W+gutter, 0
@@ -74,6 +74,9 @@ func (r *Renderer) row(c screen.Canvas, panels []figure.Panel) {
 	for i, width := range needs {
 		if _, grows := leastWidth(c, panels[i]); grows {
 			share := spare / growing
+			if i == 0 && lead {
+				share = min(2*spare/(growing+1)+gutter, spare)
+			}
 			width, spare, growing = width+share, spare-share, growing-1
 		}
 		r.panel(c.Part(x, 0, width, c.H), panels[i])

@@ -109,6 +109,9 @@ func (t tally) busiest(n int) []int {
 	return dots[:min(n, len(dots))]
 }
 
+// isClass reports whether points in a role must keep their own glyph, however many they are.
+func isClass(role figure.Role) bool { return role == figure.FirstClass || role == figure.SecondClass }
+
 // bullet returns the glyph for a lone point.
 func bullet(role figure.Role) rune {
 	if role == figure.SecondClass {
@@ -131,7 +134,7 @@ func (p plot) stipple(c cloud, role figure.Role) {
 			style.Fore = screen.Shade(figure.Density, math.Round(3*s.density)/3)
 		}
 		switch {
-		case role == figure.FirstClass || role == figure.SecondClass:
+		case isClass(role):
 			glyph = bullet(role)
 		case p.ASCII && s.density > 0.75:
 			glyph = 'o'

@@ -23,13 +23,16 @@ func readout(c screen.Canvas, readings []figure.Reading) {
 	}
 	y := 0
 	for i, reading := range readings {
-		if i > 0 && reading.Label != "" && lines <= c.H {
+		if i > 0 && reading.Label != "" && lines < c.H {
 			y++
 		}
 		c.Text(0, y, reading.Label, screen.In(figure.Muted))
 		x := c.Text(indent, y, reading.Value, screen.Strong(reading.Role))
 		if reading.Value != "" {
 			x++
+		}
+		if x+c.Width(reading.Remark) > c.W && reading.Value != "" {
+			x, y = indent, y+1
 		}
 		c.Text(x, y, reading.Remark, screen.In(figure.Muted))
 		y++

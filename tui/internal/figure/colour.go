@@ -7,20 +7,21 @@ import (
 // A Role says what an element means. Renderers take its colour from that.
 type Role uint8
 
-// The roles.
+// The roles. Legends list layers in this order.
 const (
 	Plain Role = iota
 	Muted
 	Faint
 	Data
+	FirstClass
+	SecondClass
 	Fit
 	Spread
 	Truth
 	Pinned
 	Score
+	Baseline
 	Warning
-	FirstClass
-	SecondClass
 	// Roles is the number of roles.
 	Roles
 )
@@ -38,13 +39,14 @@ func (r Role) Colour(dark bool) Colour {
 	pair := [Roles]struct{ dark, light Colour }{
 		Plain:       {Colour{0xe4e7ec, 254, 15}, Colour{0x1f242c, 235, 0}},
 		Muted:       {Colour{0x929bab, 246, 7}, Colour{0x626b7a, 242, 8}},
-		Faint:       {Colour{0x525b6b, 240, 8}, Colour{0xaab1bd, 249, 7}},
+		Faint:       {Colour{0x5d6677, 241, 8}, Colour{0xaab1bd, 249, 7}},
 		Data:        {Colour{0xc3c9d4, 251, 7}, Colour{0x4b5361, 240, 8}},
 		Fit:         {Colour{0x4cc2ff, 75, 14}, Colour{0x0067c0, 26, 4}},
 		Spread:      {Colour{0x1c3549, 236, 4}, Colour{0xd7e8f8, 189, 6}},
 		Truth:       {Colour{0x6fdca4, 79, 10}, Colour{0x00875f, 29, 2}},
 		Pinned:      {Colour{0xf08fd0, 212, 13}, Colour{0xb83f8f, 162, 5}},
 		Score:       {Colour{0xffb84d, 215, 11}, Colour{0xc26400, 166, 3}},
+		Baseline:    {Colour{0x929bab, 246, 7}, Colour{0x626b7a, 242, 8}},
 		Warning:     {Colour{0xff8a65, 209, 9}, Colour{0xc2370f, 160, 1}},
 		FirstClass:  {Colour{0x7fd1ff, 117, 14}, Colour{0x0067c0, 26, 4}},
 		SecondClass: {Colour{0xffb84d, 215, 11}, Colour{0xc26400, 166, 3}},
@@ -69,6 +71,8 @@ const (
 	Classes
 	// Density runs from near the ground to the colour of data.
 	Density
+	// Pillar runs from the foot of a bar to the colour of the fit.
+	Pillar
 	// Ramps is the number of ramps.
 	Ramps
 )
@@ -83,6 +87,10 @@ func (r Ramp) At(shade float64, dark bool) colorful.Color {
 		stops = []uint32{0x143d5c, 0x20232a, 0x573a12}
 	case r == Classes:
 		stops = []uint32{0xbcdcf7, 0xf7f7f7, 0xfbd9ab}
+	case r == Pillar && dark:
+		stops = []uint32{0x1f557c, 0x4cc2ff}
+	case r == Pillar:
+		stops = []uint32{0xa9cdee, 0x2b83d1}
 	case dark:
 		stops = []uint32{0x6b7485, 0xc3c9d4}
 	default:

@@ -5,6 +5,11 @@
 // Slices in a description are shared with its maker and are only read.
 package figure
 
+import (
+	"cmp"
+	"slices"
+)
+
 // A Page is everything that one view shows.
 type Page struct {
 	// Main holds the panels that get most of the room, side by side.
@@ -23,6 +28,13 @@ type Chart struct {
 	Title  string
 	X, Y   Axis
 	Layers []Layer
+}
+
+// Legend returns the layers that have a label, in the order of their roles.
+func (c Chart) Legend() []Layer {
+	labelled := slices.DeleteFunc(slices.Clone(c.Layers), func(l Layer) bool { return l.Legend().Label == "" })
+	slices.SortStableFunc(labelled, func(a, b Layer) int { return cmp.Compare(a.Legend().Role, b.Legend().Role) })
+	return labelled
 }
 
 // A Table is text in columns.

@@ -53,9 +53,9 @@ func (a area) title(title string) vg.Length {
 func (a area) heading(c figure.Chart) {
 	const sampleWidth = 14
 	x, y, style := a.title(c.Title), a.Max.Y-lineHeight, a.font(figure.Muted, bodySize-0.5)
-	for _, layer := range c.Layers {
+	for _, layer := range c.Legend() {
 		label, width := layer.Legend().Label, vg.Length(sampleWidth)
-		if label == "" || x+10+width+3+style.Width(label) > a.Max.X {
+		if x+10+width+3+style.Width(label) > a.Max.X {
 			continue
 		}
 		x += 10

@@ -74,6 +74,9 @@ func NewTheme(renderer *lipgloss.Renderer) *Theme {
 // Without them, areas are shaded with glyphs.
 func (t *Theme) Tints() bool { return t.renderer.ColorProfile() <= termenv.ANSI256 }
 
+// Gradients reports whether there are colours enough for a smooth ramp of one hue.
+func (t *Theme) Gradients() bool { return t.renderer.ColorProfile() == termenv.TrueColor }
+
 // codesFor asks Lip Gloss once for each style: rendering every run of cells
 // through it would take most of a frame's time.
 func (t *Theme) codesFor(s Style) codes {

@@ -12,7 +12,7 @@ func fitView() View {
 	return View{
 		ID:    model.FitView,
 		Title: "Fit",
-		Hint:  "The fit keeps the modes whose bars are tall. LOO is the error on a row left out: lowest is best.",
+		Hint:  "Tall bars are the modes kept. LOO is the error on a row left out: low is good.",
 		About: "The fit is a sum of modes, from smooth to wiggly, and γ damps each by its filter factor λ/(λ+γ). " +
 			"A small γ keeps them all and chases the noise; a large one flattens the fit. " +
 			"The training error always falls with γ, so go by the leave-one-out (LOO) error, whose minimum is marked ▲.",
@@ -88,7 +88,7 @@ func band(s State, p model.Picture) figure.Band {
 // boundaries marks where a curve crosses from one class to the other.
 func boundaries(p model.Picture, level float64) []figure.Layer {
 	var layers []figure.Layer
-	key := figure.Key{Label: "boundary", Role: figure.Muted}
+	key := figure.Key{Label: "boundary", Role: figure.Baseline}
 	for i := 1; i < len(p.Mean); i++ {
 		if (p.Mean[i-1] > level) != (p.Mean[i] > level) {
 			layers = append(layers, figure.Cursor{Key: key, X: p.Along[i-1]/2 + p.Along[i]/2})

@@ -46,10 +46,14 @@ func gammaText(gamma float64) string {
 }
 
 func rSquared(v float64) string {
-	if math.Abs(v) < 10 {
+	switch {
+	case v > 0.999:
+		return strconv.FormatFloat(v, 'f', 5, 64)
+	case v > -10:
 		return strconv.FormatFloat(v, 'f', 3, 64)
+	default:
+		return text.Number(v)
 	}
-	return text.Number(v)
 }
 
 // nativeWidth gives the width in the input's own units, where that differs and means something.
@@ -59,12 +63,12 @@ func nativeWidth(s State) string {
 	case !ok:
 		return ""
 	case input.Kind == datasets.Time:
-		return text.Duration(native)
+		return "(" + text.Duration(native) + ")"
 	case native == s.Solution.Width:
 		return ""
 	case input.Unit != "":
-		return text.Short(native) + " " + input.Unit
+		return "(" + text.Short(native) + " " + input.Unit + ")"
 	default:
-		return text.Short(native) + " in x"
+		return "(" + text.Short(native) + " in x)"
 	}
 }

@@ -2,22 +2,17 @@ package view
 
 import (
 	"math"
+	"sort"
 
 	"regpath/solver"
 	"regpath/tui/internal/figure"
 )
 
-// filterChart draws the filter factors of the modes that any γ on the path lets through.
+// filterChart draws the filter factors.
 func filterChart(s State) figure.Chart {
-	modes := 0
-	for _, eigenvalue := range s.Solution.Spectrum.Eigenvalues() {
-		if eigenvalue > s.Path[0].Gamma/50 {
-			modes++
-		}
-	}
 	c := figure.Chart{
 		Title:  "filter factors λ/(λ+γ)",
-		X:      figure.Axis{Label: "mode", Min: 0.5, Max: float64(max(modes, 8)) + 0.5, Scale: figure.Ordinal},
+		X:      modeAxis(s),
 		Y:      figure.Axis{Max: 1},
 		Layers: []figure.Layer{figure.Bars{Key: figure.Key{Role: figure.Fit}, First: 1, Step: 1, Heights: s.Factors()}},
 	}
@@ -26,6 +21,18 @@ func filterChart(s State) figure.Chart {
 		c.Layers = append(c.Layers, figure.Line{Key: pinnedKey(), X: counting(len(factors)), Y: factors})
 	}
 	return c
+}
+
+// modeAxis holds the modes that any γ on the path lets through. Many modes
+// get a log axis, unless the leading ones are so alike that it would show a plain wall.
+func modeAxis(s State) figure.Axis {
+	eigenvalues := s.Solution.Spectrum.Eigenvalues()
+	modes := sort.Search(len(eigenvalues), func(j int) bool { return eigenvalues[j] < s.Path[0].Gamma/50 })
+	axis := figure.Axis{Label: "mode", Min: 0.5, Max: float64(max(modes, 8)) + 0.5, Scale: figure.Ordinal}
+	if modes > 40 && eigenvalues[modes/10] > eigenvalues[0]/4 {
+		axis.Scale = figure.Linear
+	}
+	return axis
 }
 
 // counting returns 1, 2, …, n.
@@ -39,10 +46,10 @@ func counting(n int) []float64 {
 
 // errorChart draws the training and leave-one-out errors against γ.
 func errorChart(s State) figure.Chart {
-	c := figure.Chart{Title: "RMSE along the path", X: gammaAxis(s), Y: errorAxis(s)}
+	c := figure.Chart{Title: "RMSE", X: gammaAxis(s), Y: errorAxis(s)}
 	c.Layers = []figure.Layer{
 		figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: max(s.Gamma, c.X.Min)},
-		pathLine(s.Path, figure.Key{Label: "train", Role: figure.Muted}, figure.Dotted, trainRMSE),
+		pathLine(s.Path, figure.Key{Label: "train", Role: figure.Baseline}, figure.Dotted, trainRMSE),
 	}
 	if s.Pinned != nil {
 		if s.Pinned.Solution.Width != s.Solution.Width {

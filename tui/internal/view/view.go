@@ -60,12 +60,14 @@ func Heading(s State) []string {
 	if n := len(s.Data.Inputs); n > 2 {
 		inputs = text.Count(n) + " inputs"
 	}
-	return []string{
+	phrases := []string{
 		text.Abridge(s.Data.Response.Name, 28) + " ~ " + text.Abridge(inputs, 36),
 		text.Count(s.Data.Rows()) + " rows",
-		text.Abridge(s.Data.Source.Name, 32),
-		s.Settings.Kernel.String(),
 	}
+	if name := s.Data.Source.Name; name != s.Data.Response.Name {
+		phrases = append(phrases, text.Abridge(name, 32))
+	}
+	return append(phrases, s.Settings.Kernel.String())
 }
 
 // Remarks returns every note on the data and the fit, warnings first.
