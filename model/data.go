@@ -161,19 +161,26 @@ func (d *Data) keepComplete(variables []Variable, omit Rows) int {
 		d.Notes = append(d.Notes, datasets.Note{
 			Warning: 2*d.Dropped > total,
 			Text: fmt.Sprintf("dropped %s of %s rows with no value of %s (%s %s)",
-				humanize.Comma(int64(d.Dropped)), humanize.Comma(int64(total)), firstFew(culprits, " or "),
-				english.PluralWord(d.Dropped, "line", ""), firstFew(lines, ", ")),
+				humanize.Comma(int64(d.Dropped)), humanize.Comma(int64(total)), anyOf(culprits),
+				english.PluralWord(d.Dropped, "line", ""), firstFew(lines)),
 		})
 	}
 	return len(d.rows)
 }
 
+func anyOf(columns []string) string {
+	if len(columns) > 2 {
+		return fmt.Sprintf("%s or of %d other columns", columns[0], len(columns)-1)
+	}
+	return strings.Join(columns, " or ")
+}
+
 // firstFew joins up to three items, and shows if there are more.
-func firstFew(items []string, separator string) string {
+func firstFew(items []string) string {
 	if len(items) > 3 {
 		items = append(items[:3:3], "...")
 	}
-	return strings.Join(items, separator)
+	return strings.Join(items, ", ")
 }
 
 // Classes returns the rows of each value of a two-valued response, the lower first.

@@ -106,6 +106,6 @@ func (x *Explorer) moveCursor(s view.State, step int) {
 }
 
 func (x *Explorer) scrollRows(s view.State, step int) {
-	const page = 5
+	const page = 10
 	x.display(func(d *model.Display) { d.Scroll = max(min(d.Scroll+step*page, s.Data.Source.Rows()-page), 0) })
 }

@@ -95,9 +95,13 @@ func (r *Renderer) layers(p plot) {
 		case figure.Mark:
 			last = append(last, func() { p.mark(layer) })
 		case figure.Points:
-			if cloud := r.cloud(p, layer); cloud.sparse {
+			switch cloud := r.cloud(p, layer); {
+			case cloud.scarce:
 				last = append(last, func() { p.bullets(cloud, layer.Role) })
-			} else {
+			case p.shadedByGlyphs(): // many points would wipe the shading out
+			case cloud.sparse:
+				p.bullets(cloud, layer.Role)
+			default:
 				p.stipple(cloud, layer.Role)
 			}
 		}

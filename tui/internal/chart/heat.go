@@ -3,6 +3,7 @@ package chart
 import (
 	"image"
 	"math"
+	"slices"
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
@@ -37,6 +38,14 @@ func paint(c screen.Canvas, x, y int, ramp figure.Ramp, lower, upper float64) {
 	default:
 		c.Set(x, y, '▄', screen.Style{Fore: screen.Shade(ramp, lower), Back: screen.Shade(ramp, upper)})
 	}
+}
+
+// shadedByGlyphs reports whether the plot is a map of magnitudes that has no colours to be drawn in.
+func (p plot) shadedByGlyphs() bool {
+	return !p.Tints() && slices.ContainsFunc(p.Layers, func(layer figure.Layer) bool {
+		heat, ok := layer.(figure.Heat)
+		return ok && heat.Ramp == figure.Magnitude
+	})
 }
 
 // visibleAt returns a style that can be seen in a cell: black or white on a

@@ -16,7 +16,7 @@ func (r *Renderer) heading(c screen.Canvas, p plot) {
 		}
 		key := layer.Legend()
 		sample, style := r.sample(p, layer)
-		if x+2+c.Width(sample+" "+key.Label) > c.W {
+		if sample == "" || x+2+c.Width(sample+" "+key.Label) > c.W {
 			continue
 		}
 		x = c.Text(x+2, 0, sample, style)
@@ -24,11 +24,14 @@ func (r *Renderer) heading(c screen.Canvas, p plot) {
 	}
 }
 
-// sample returns how a layer appears in the legend.
+// sample returns how a layer appears in the legend, which is not at all if it is not drawn.
 func (r *Renderer) sample(p plot, layer figure.Layer) (string, screen.Style) {
 	style := screen.In(layer.Legend().Role)
 	switch layer := layer.(type) {
 	case figure.Points:
+		if p.shadedByGlyphs() && !r.cloud(p, layer).scarce {
+			return "", style
+		}
 		if r.cloud(p, layer).sparse || isClass(layer.Role) {
 			return string(bullet(layer.Role)), style
 		}

@@ -44,6 +44,9 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 	if len(page.Strip) > 0 && c.H >= leastMainHeight+leastStripHeight {
 		height := min(max(c.H*31/100+1, leastStripHeight), c.H-leastMainHeight, 16)
 		air := min(c.H/28, 1)
+		if lines, ok := linesOfText(page.Main); ok && lines+1 < c.H-height {
+			height, air = c.H-lines-1, 1
+		}
 		r.row(c.Part(0, c.H-height, c.W, height), page.Strip, false)
 		main = c.Part(0, 0, c.W, c.H-height-air)
 	}
@@ -53,6 +56,22 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 		main = main.Part(0, 0, main.W-width-gutter, main.H)
 	}
 	r.row(main, page.Main, true)
+}
+
+// linesOfText returns the height that a row of panels needs, unless it has a chart.
+func linesOfText(panels []figure.Panel) (lines int, ok bool) {
+	const leastWithProse = 8
+	for _, panel := range panels {
+		switch panel := panel.(type) {
+		case figure.Table:
+			lines = max(lines, len(panel.Rows)+2)
+		case figure.Prose:
+			lines = max(lines, leastWithProse)
+		default:
+			return 0, false
+		}
+	}
+	return lines, lines > 0
 }
 
 // row draws panels side by side, as many as fit. If lead is set, the first gets the most room.

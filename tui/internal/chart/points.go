@@ -14,9 +14,10 @@ import (
 
 // A cloud is a scatter reduced to cells.
 type cloud struct {
-	// sparse is whether the points are few enough to take a cell each.
-	sparse bool
-	specks []speck
+	// sparse is whether the points are few enough to take a cell each, and
+	// scarce whether they are so few that they may cover a line.
+	sparse, scarce bool
+	specks         []speck
 }
 
 // A speck is a cell with points in it.
@@ -73,7 +74,8 @@ func (p plot) gather(points figure.Points) cloud {
 		}
 	}
 
-	result := cloud{sparse: shown <= min(p.W*p.H/9, 2*p.W)}
+	result := cloud{sparse: shown <= min(p.W*p.H/4, 3*p.W)}
+	result.scarce = result.sparse && shown <= min(p.W*p.H/12, p.W)
 	grid := graph.NewBrailleGrid(p.W, p.H, 0, 1, 0, 1)
 	for i, t := range tallies {
 		if t.total == 0 {

@@ -53,7 +53,7 @@ func Write(w io.Writer, format string, sheet Sheet) error {
 	case "pdf":
 		surface = vgpdf.New(sheetWidth, height)
 	default:
-		surface = vgsvg.New(sheetWidth, height)
+		surface = portableSVG{vgsvg.New(sheetWidth, height)}
 	}
 
 	whole := area{draw.New(surface), sheet.Dark}
@@ -68,6 +68,19 @@ func Write(w io.Writer, format string, sheet Sheet) error {
 
 	_, err := surface.WriteTo(w)
 	return err
+}
+
+// portableSVG names fonts to fall back on. The first has the same metrics as the one that the text was measured in.
+type portableSVG struct{ *vgsvg.Canvas }
+
+func (s portableSVG) WriteTo(w io.Writer) (int64, error) {
+	var document strings.Builder
+	if _, err := s.Canvas.WriteTo(&document); err != nil {
+		return 0, err
+	}
+	const measured = `style="font-family:Liberation Sans`
+	n, err := io.WriteString(w, strings.ReplaceAll(document.String(), measured, measured+",Arial,Helvetica,sans-serif"))
+	return int64(n), err
 }
 
 // An area is a part of the sheet.

@@ -15,7 +15,7 @@ import (
 // A table is built only this far around what is in sight, which may be a small part of it.
 const (
 	columnsAround = 150
-	rowsInSight   = 16
+	rowsInSight   = 60
 	columnsAcross = 24
 )
 
@@ -26,7 +26,7 @@ func dataView() View {
 		Hint:  "R² alone is how well each column predicts y by itself, by leave-one-out.",
 		About: "Every column as it was read, with its gaps, range and histogram; x and y mark those that are fitted. " +
 			"R² alone is how well a column predicts y by itself, by leave-one-out on up to 2,000 rows, and the best are numbered. " +
-			"Below are the rows, and whatever was guessed, skipped or dropped in reading them.",
+			"Beside them is whatever was guessed, skipped or dropped; below are the rows, and y against the selected column.",
 		Page: dataPage,
 	}
 }
@@ -35,18 +35,20 @@ func dataView() View {
 func SelectedColumn(s State) int { return min(s.Settings.Cursor, len(s.Data.Source.Columns)-1) }
 
 func dataPage(s State) figure.Page {
-	page := figure.Page{Strip: []figure.Panel{rowTable(s), readingProse(s)}}
-	if s.Survey.Profiles != nil {
-		page.Main = []figure.Panel{columnTable(s), columnChart(s)}
+	if s.Survey.Profiles == nil {
+		return figure.Page{}
 	}
-	return page
+	return figure.Page{
+		Main:  []figure.Panel{columnTable(s), readingProse(s)},
+		Strip: []figure.Panel{rowTable(s), columnChart(s)},
+	}
 }
 
 func columnTable(s State) figure.Table {
 	columns, selected := s.Data.Source.Columns, SelectedColumn(s)
 	first := max(selected-columnsAround, 0)
 	t := figure.Table{
-		Title:    text.Count(len(columns)) + " columns",
+		Title:    text.Count(len(columns)) + " columns of " + s.Data.Source.Format,
 		Selected: selected - first + 1,
 		Columns: []figure.Column{
 			{}, {Name: "name"}, {Name: "R² alone"}, {Name: "type"}, {Name: "gaps", Numeric: true},

@@ -1,0 +1,148 @@
+package bench
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+
+	"regpath/model"
+	"regpath/tui"
+)
+
+// begin starts an exploration of a file.
+func begin(b *testing.B, file string, s model.Settings) *model.Exploration {
+	b.Helper()
+	world := model.World{Files: os.DirFS(filepath.Dir(file)), Cache: model.NewCache(1 << 30)}
+	s.Data = filepath.Base(file)
+	data, err := model.Load(b.Context(), world, s)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return model.Explore(b.Context(), world, data, s)
+}
+
+// open returns an explorer of 120×40 cells in full colour, with its picture finished.
+func open(b *testing.B, file string, s model.Settings) *tui.Explorer {
+	b.Helper()
+	e := begin(b, file, s)
+	if err := e.Wait(nil); err != nil {
+		b.Fatal(err)
+	}
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(termenv.TrueColor)
+	x := tui.New(e, tui.Terminal{Renderer: renderer, Dark: true})
+	x.Update(tea.WindowSizeMsg{Width: 120, Height: 40})
+	x.View()
+	return x
+}
+
+// sweep presses the γ keys there and back, and returns the mean time from a key to its frame.
+func sweep(b *testing.B, x *tui.Explorer) time.Duration {
+	b.Helper()
+	const presses, turn = 200, 10
+	runtime.GC()
+	frames := map[string]bool{}
+	elapsed := timed(func() {
+		for i := range presses {
+			x.Update(tea.KeyMsg{Type: []tea.KeyType{tea.KeyRight, tea.KeyLeft}[i/turn%2]})
+			frames[x.View()] = true
+		}
+	})
+	if len(frames) < turn {
+		b.Fatalf("the keys gave only %d different frames", len(frames))
+	}
+	return elapsed / presses
+}
+
+// BenchmarkKey sets a γ key against one refit in scikit-learn.
+func BenchmarkKey(b *testing.B) {
+	for _, w := range []struct {
+		inputs int
+		width  float64
+	}{{1, 0.3}, {8, 4}} {
+		b.Run(fmt.Sprint("2000x", w.inputs), func(b *testing.B) {
+			file := writeTable(b, 2000, w.inputs)
+			x := open(b, file, model.Settings{Width: model.Fixed(w.width)})
+			var r race
+			for b.Loop() {
+				refit, _ := peer(b, "refit", file, fmt.Sprint(w.width))
+				r.ours, r.theirs = append(r.ours, sweep(b, x)), append(r.theirs, refit)
+			}
+			r.report(b, "key", "refit")
+		})
+	}
+}
+
+// BenchmarkKeyAtScale sets a γ key at a million rows against one at 200.
+func BenchmarkKeyAtScale(b *testing.B) {
+	for inputs, width := range []float64{1: 0.3, 2: 2} {
+		if inputs == 0 {
+			continue
+		}
+		b.Run(fmt.Sprint(inputs, "-inputs"), func(b *testing.B) {
+			s := model.Settings{Width: model.Fixed(width)}
+			few, many := open(b, writeTable(b, 200, inputs), s), open(b, writeTable(b, 1_000_000, inputs), s)
+			var r race
+			for b.Loop() {
+				r.ours, r.theirs = append(r.ours, sweep(b, few)), append(r.theirs, sweep(b, many))
+			}
+			r.report(b, "200-rows", "million-rows")
+		})
+	}
+}
+
+// BenchmarkPreview sets the time to the first fit against that to the finished one, reading included.
+// It uses the file that DATA names, if that is set.
+func BenchmarkPreview(b *testing.B) {
+	file := os.Getenv("DATA")
+	if file == "" {
+		file = writeTable(b, 20_000, 8)
+	}
+	for name, width := range map[string]model.Dial{"width-given": model.Fixed(3), "width-searched": model.Searched()} {
+		b.Run(name, func(b *testing.B) {
+			var r race
+			for b.Loop() {
+				start := time.Now()
+				e := begin(b, file, model.Settings{Width: width})
+				for e.Result() == nil {
+					job := e.Jobs()[0]
+					job.Run()
+					if err := e.Finish(job); err != nil {
+						b.Fatal(err)
+					}
+				}
+				r.ours = append(r.ours, time.Since(start))
+				if err := e.Wait(nil); err != nil {
+					b.Fatal(err)
+				}
+				r.theirs = append(r.theirs, time.Since(start))
+			}
+			r.report(b, "first", "finished")
+		})
+	}
+}
+
+// BenchmarkRead sets reading a clean million-row file against pandas.
+func BenchmarkRead(b *testing.B) {
+	file := writeTable(b, 1_000_000, 1)
+	world := model.World{Files: os.DirFS(filepath.Dir(file))}
+	var r race
+	for b.Loop() {
+		theirs, _ := peer(b, "read", file)
+		r.theirs = append(r.theirs, theirs)
+		r.ours = append(r.ours, timed(func() {
+			if _, err := model.Open(b.Context(), world, model.Settings{Data: filepath.Base(file)}); err != nil {
+				b.Fatal(err)
+			}
+		}))
+	}
+	r.report(b, "regpath", "pandas")
+}
