@@ -33,7 +33,7 @@ type Decomposition struct {
 	job   *job
 }
 
-// Symmetric decomposes a, of which only the upper triangle (j ≥ i) is read. It
+// Symmetric decomposes a, of which only the upper triangle (j ≥ i) counts. It
 // takes over a's storage. progress, unless nil, is called on the caller's
 // goroutine with the share done of Symmetric and Vectors together, from 0 to 1.
 func Symmetric(ctx context.Context, team parallel.Team, a dense.Matrix, progress func(done float64)) (*Decomposition, error) {
@@ -41,11 +41,11 @@ func Symmetric(ctx context.Context, team parallel.Team, a dense.Matrix, progress
 		panic("eigen: the matrix is not square")
 	}
 	job := newJob(team, a.Rows, progress)
-	exponent, err := normalize(ctx, job.team, a)
+	normalized, exponent, err := normalize(ctx, job, a)
 	if err != nil {
 		return nil, err
 	}
-	t, h, err := reduce(ctx, job, a)
+	t, h, err := reduce(ctx, job, normalized, a)
 	if err != nil {
 		return nil, err
 	}

@@ -10,11 +10,7 @@ import (
 )
 
 const (
-	stripRows = simd.StripRows
-	panelCols = simd.PanelCols
-
-	// panelSteps is the number of reflections applied to the matrix at once. It
-	// is a multiple of panelCols.
+	// panelSteps is the number of reflections applied to the matrix at once.
 	panelSteps = 32
 
 	// maxParts bounds the pieces of a matrix-vector product.
@@ -29,73 +25,73 @@ const (
 // rest of the matrix: this is bound by the caches, so it is done in one pass over
 // the upper triangle, and is the only point of a step where the workers meet.
 //
-// All vectors are indexed by the matrix's columns.
+// All vectors are indexed by the matrix's columns, and padded like it.
 type reduction struct {
-	n       int
-	a       dense.Matrix
-	crew    *parallel.Crew
-	t       tridiagonal
-	tau     []float64
+	a    triangle
+	t    tridiagonal
+	h    reflectors
+	crew *parallel.Crew
+
 	panel   dense.Matrix // rows v, w, v, w and so on
 	waiting int          // the rows of panel in use
-	packed  []float64    // room for a packed copy of panel
+	spare   []float64    // room for a packed copy of panel
 	partial dense.Matrix // a row for each part of A·v
 	row     []float64    // the next row of the matrix, with the panel subtracted
 }
 
-// reduce returns T and H such that a = H·T·Hᵀ. H takes a's storage.
-func reduce(ctx context.Context, job *job, a dense.Matrix) (tridiagonal, reflectors, error) {
-	n := a.Rows
-	stride := roundUp(n, 2*panelCols) + panelCols // an odd number of cache lines
+// reduce returns T and H such that a = H·T·Hᵀ. H is written to storage.
+func reduce(ctx context.Context, job *job, a triangle, storage dense.Matrix) (tridiagonal, reflectors, error) {
+	n := job.n
+	stride := roundUp(a.width, 2*panelCols) + panelCols // an odd number of cache lines
 	r := &reduction{
-		n: n, a: a,
+		a:       a,
 		t:       tridiagonal{diagonal: make([]float64, n), beside: make([]float64, n)},
-		tau:     make([]float64, n),
-		panel:   dense.New(2*min(panelSteps, n), stride),
-		partial: dense.New(partsFor(n), stride),
-		packed:  job.store.Data,
-		row:     make([]float64, n),
+		h:       reflectors{v: storage, tau: make([]float64, n)},
+		panel:   dense.New(2*panelSteps, stride).Slice(0, 2*panelSteps, 0, a.width),
+		spare:   make([]float64, 2*panelSteps*a.width),
+		partial: dense.New(partsFor(a.width), a.width),
+		row:     make([]float64, a.width),
 	}
 	job.team.WithCrew(func(crew *parallel.Crew) {
 		r.crew = crew
 		for k := 0; k < n && ctx.Err() == nil; k++ {
 			if k%panelSteps == 0 {
 				job.report(reducing, 1-math.Pow(float64(n-k)/float64(n), 3))
-				r.subtractPanel(k)
-				copy(r.row[k:], a.Row(k)[k:])
+				r.subtractPanel(k / stripRows)
+				a.getRow(r.row, k, firstCol(k/stripRows), a.width)
 			}
-			r.step(k)
+			if r.t.diagonal[k] = r.row[k]; k+1 < n {
+				r.step(k)
+			}
 		}
 	})
-	return r.t, reflectors{v: a, tau: r.tau}, ctx.Err()
+	return r.t, r.h, ctx.Err()
 }
 
 // step clears row k beyond its second entry, and moves r.row on to row k+1.
 func (r *reduction) step(k int) {
-	r.t.diagonal[k] = r.row[k]
-	if k == r.n-1 {
-		return
-	}
-	from := (k + 1) &^ 3 // starting on a whole vector keeps the loads aligned
-	v, w := r.panel.Row(r.waiting)[:r.n], r.panel.Row(r.waiting + 1)[:r.n]
+	from := firstCol((k + 1) / stripRows)
+	v, w := r.panel.Row(r.waiting), r.panel.Row(r.waiting+1)
 	clear(v[from : k+1])
 	copy(v[k+1:], r.row[k+1:])
-	r.t.beside[k], r.tau[k] = householder(v[k+1:])
-	copy(r.a.Row(k)[k+1:], v[k+1:])
+	beta, tau := householder(v[k+1:])
+	r.t.beside[k], r.h.tau[k] = beta, tau
+	copy(r.h.v.Row(k)[k+1:], v[k+1:])
 
-	parts := partsFor(r.n - from)
-	r.crew.For(parts, func(part int) {
-		if r.tau[k] != 0 {
-			r.multiply(v, from, part, parts)
+	parts := partsFor(r.a.width - from)
+	r.crew.For(parts, func(i int) {
+		part := share{i, parts}
+		if tau != 0 {
+			r.multiply(v, k+1, part)
 		}
-		r.advance(k+1, from, part, parts)
+		r.advance(k+1, part)
 	})
 
 	clear(w[from:])
-	if tau := r.tau[k]; tau != 0 {
+	if tau != 0 {
 		var weights [maxParts]float64
-		for part := range parts {
-			weights[part] = tau
+		for i := range parts {
+			weights[i] = tau
 		}
 		simd.Combine(w[from:], r.partial.Data[from:], r.partial.Stride, weights[:parts])
 		clear(w[from : k+1])
@@ -105,6 +101,9 @@ func (r *reduction) step(k int) {
 	}
 	r.waiting += 2
 }
+
+// share is one of several equal pieces of a step's work.
+type share struct{ index, of int }
 
 // partsFor returns the number of pieces for a product with a matrix of order m.
 // The pieces affect the rounding, so their number cannot follow the workers'.
@@ -120,22 +119,21 @@ func partsFor(m int) int {
 }
 
 // multiply sets a row of r.partial to one part of A·v, where A is the matrix from
-// (from, from) on with the panel subtracted. Each part takes an equal area of the
+// (i, i) on with the panel subtracted. Each part takes an equal area of the
 // triangle and an equal share of the panel.
-func (r *reduction) multiply(v []float64, from, part, parts int) {
-	y := r.partial.Row(part)[:r.n]
+func (r *reduction) multiply(v []float64, i int, part share) {
+	first, end := i/stripRows, len(r.a.strips)
+	from, y := firstCol(first), r.partial.Row(part.index)
 	clear(y[from:])
-	boundary := func(part int) int {
-		left := float64(r.n-from) * math.Sqrt(1-float64(part)/float64(parts))
-		return min(r.n, roundUp(r.n-int(left), 4))
+	boundary := func(index int) int {
+		return end - int(math.Round(float64(end-first)*math.Sqrt(1-float64(index)/float64(part.of))))
 	}
-	if i0, i1 := boundary(part), boundary(part+1); i0 < i1 {
-		simd.SymmetricRows(y[i0:], r.a.Data[i0*r.a.Stride+i0:], r.a.Stride, v[i0:], i1-i0)
+	for s, stop := boundary(part.index), boundary(part.index+1); s < stop; s++ {
+		r.a.addProduct(y, v, s)
 	}
-	for l := 4 * part; l < r.waiting; l += 4 * parts {
+	for l := 4 * part.index; l < r.waiting; l += 4 * part.of {
 		var buffer [4]float64
-		weights := buffer[:min(4, r.waiting-l)]
-		rows := r.panel.Data[l*r.panel.Stride+from:]
+		weights, rows := buffer[:min(4, r.waiting-l)], r.panel.Data[l*r.panel.Stride+from:]
 		simd.Dots(weights, rows, r.panel.Stride, v[from:])
 		crossPairs(weights)
 		simd.Combine(y[from:], rows, r.panel.Stride, weights)
@@ -143,16 +141,17 @@ func (r *reduction) multiply(v []float64, from, part, parts int) {
 }
 
 // advance sets one part of r.row to row i of the matrix with the panel subtracted.
-func (r *reduction) advance(i, from, part, parts int) {
-	width := roundUp(ceilDiv(r.n-from, parts), panelCols)
-	j0, j1 := min(from+part*width, r.n), min(from+(part+1)*width, r.n)
+func (r *reduction) advance(i int, part share) {
+	from := firstCol(i / stripRows)
+	panels := (r.a.width - from) / panelCols
+	j0, j1 := from+panels*part.index/part.of*panelCols, from+panels*(part.index+1)/part.of*panelCols
 	var buffer [2 * panelSteps]float64
 	weights := buffer[:r.waiting]
 	for l := range weights {
 		weights[l] = r.panel.Data[l*r.panel.Stride+i]
 	}
 	crossPairs(weights)
-	copy(r.row[j0:j1], r.a.Row(i)[j0:j1])
+	r.a.getRow(r.row, i, j0, j1)
 	simd.Combine(r.row[j0:j1], r.panel.Data[j0:], r.panel.Stride, weights)
 }
 
@@ -164,34 +163,48 @@ func crossPairs(x []float64) {
 	}
 }
 
-// subtractPanel subtracts the waiting pairs from the upper triangle from (k, k) on.
-func (r *reduction) subtractPanel(k int) {
+// subtractPanel subtracts the waiting pairs from the strips from first on.
+func (r *reduction) subtractPanel(first int) {
 	const (
-		band  = 8 * stripRows              // the rows of a chunk
-		width = 1 << 15 / (2 * panelSteps) // the columns that fit the second-level cache
+		band  = 8   // the strips of a chunk
+		block = 256 // the columns that they cross together, which the second-level cache holds
 	)
 	if r.waiting == 0 {
 		return
 	}
-	m := r.n - k
-	crossed := simd.PackedPanels(r.packed, r.waiting)
-	r.crew.For(ceilDiv(m, width/2), func(chunk int) {
-		j0, j1 := chunk*width/2, min((chunk+1)*width/2, m)
+	from, width, end := firstCol(first), r.a.width, len(r.a.strips)
+	crossed := simd.PackedPanels(r.spare, r.waiting)
+	r.crew.For(ceilDiv(width-from, block), func(chunk int) {
+		j := from + chunk*block
 		for l := range r.waiting {
-			crossed.From(0, j0).SetRow(l^1, r.panel.Row(l)[k+j0:k+j1])
+			crossed.From(0, j).SetRow(l^1, r.panel.Row(l)[j:min(j+block, width)])
 		}
 	})
-	rest := simd.RowPanels(r.a.Data[k*r.a.Stride+k:], r.a.Stride)
-	r.crew.For(ceilDiv(m, band), func(chunk int) {
-		i := chunk * band
-		update := simd.Product{
-			Rows: min(band, m-i), Depth: r.waiting, Alpha: -1, Beta: 1,
-			A: simd.Strips{Data: r.panel.Data[k+i:], Strip: stripRows, Row: 1, Col: r.panel.Stride},
+	r.crew.For(ceilDiv(end-first, band), func(chunk int) {
+		s0, s1 := first+chunk*band, min(first+(chunk+1)*band, end)
+		for s := s0; s < s1; s++ {
+			r.a.open(s)
 		}
-		for j := i; j < m; j += width {
-			update.Cols, update.B, update.C = min(width, m-j), crossed.From(0, j), rest.From(i, j)
-			update.ComputeUpper(i - j)
+		for j := firstCol(s0); j < width; j += block {
+			for s := s0; s < s1; s++ {
+				r.subtractFrom(s, max(j, firstCol(s)), min(j+block, width), crossed)
+			}
+		}
+		for s := s0; s < s1; s++ {
+			r.a.seal(s)
 		}
 	})
 	r.waiting = 0
+}
+
+// subtractFrom subtracts the waiting pairs from columns [j0, j1) of strip s.
+// crossed is the panel with each v and w exchanged.
+func (r *reduction) subtractFrom(s, j0, j1 int, crossed simd.Panels) {
+	update := simd.Product{
+		Rows: stripRows, Cols: j1 - j0, Depth: r.waiting, Alpha: -1, Beta: 1,
+		A: simd.Strips{Data: r.panel.Data[s*stripRows:], Row: 1, Col: r.panel.Stride},
+		B: crossed.From(0, j0),
+		C: r.a.tiles(s, j0),
+	}
+	update.Compute()
 }

@@ -7,34 +7,39 @@ import (
 	"slices"
 
 	"regpath/solver/internal/dense"
-	"regpath/solver/internal/parallel"
 )
 
 // negligible is a size that counts as zero in a normalized matrix. Dropping such
 // entries keeps the arithmetic clear of subnormal numbers, which are slow.
 const negligible = 0x1p-200
 
-// normalize divides the upper triangle of a by 2^exponent, so that its largest
-// entry is near 1 and no later square overflows or underflows.
-func normalize(ctx context.Context, team parallel.Team, a dense.Matrix) (exponent int, err error) {
-	peaks := make([]uint64, a.Rows+1)
-	if err := team.For(ctx, a.Rows, func(_, i int) { peaks[i] = peakBits(a.Row(i)[i:]) }); err != nil {
-		return 0, err
+// normalize returns a divided by 2^exponent, so that its largest entry is near 1
+// and no later square overflows or underflows. The result lies in the job's store.
+func normalize(ctx context.Context, job *job, a dense.Matrix) (t triangle, exponent int, err error) {
+	peaks := make([]uint64, job.n+1)
+	if err := job.team.For(ctx, job.n, func(_, i int) { peaks[i] = peakBits(a.Row(i)[i:]) }); err != nil {
+		return t, 0, err
 	}
 	peak := math.Float64frombits(slices.Max(peaks))
 	if !isFinite(peak) {
-		return 0, ErrNotFinite
+		return t, 0, ErrNotFinite
 	}
 	_, exponent = math.Frexp(peak)
 	first, second := math.Ldexp(1, -exponent/2), math.Ldexp(1, exponent/2-exponent) // one factor could overflow
-	return exponent, team.For(ctx, a.Rows, func(_, i int) {
-		row := a.Row(i)[i:]
-		for j, v := range row {
+	t = triangleOver(job.n, job.store.Data)
+	return t, exponent, job.team.For(ctx, len(t.strips), func(_, s int) {
+		j := firstCol(s)
+		for i := s * stripRows; i < min((s+1)*stripRows, job.n); i++ {
+			t.tiles(s, j).SetRow(i%stripRows, a.Row(i)[j:])
+		}
+		strip := t.strips[s]
+		for l, v := range strip {
 			if v = v * first * second; v*v < negligible*negligible {
 				v = 0
 			}
-			row[j] = v
+			strip[l] = v
 		}
+		t.seal(s)
 	})
 }
 

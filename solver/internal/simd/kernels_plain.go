@@ -11,7 +11,7 @@ var (
 	scaleAsm     = scalePlain
 	dot4Asm      = dot4Plain
 	axpy4Asm     = axpy4Plain
-	mirror4Asm   = mirror4Plain
+	mirrorAsm    = mirrorPlain
 	poleSumAsm   = poleSumPlain
 	poleTermsAsm = poleTermsPlain
 	poleRatioAsm = poleRatioPlain

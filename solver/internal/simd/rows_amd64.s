@@ -69,37 +69,3 @@ loop:
 	NEXT(loop)
 	VZEROUPPER
 	RET
-
-// MIRROR uses a vector of one row twice: against x in Y8, and into y in Y9.
-#define MIRROR(row, sum, weight) \
-	VMOVUPD     (row)(AX*8), Y10; \
-	VFMADD231PD Y10, Y8, sum;     \
-	VFMADD231PD Y10, weight, Y9
-
-// func mirror4Asm(sums, w *[4]float64, a []float64, stride int, x, y []float64)
-TEXT ·mirror4Asm(SB), NOSPLIT, $0-96
-	MOVQ w+8(FP), BX
-	MOVQ a_base+16(FP), R8
-	MOVQ stride+40(FP), DX
-	MOVQ x_base+48(FP), SI
-	MOVQ x_len+56(FP), CX
-	MOVQ y_base+72(FP), DI
-	ROWS
-	WEIGHTS(BX)
-	ZERO4(Y0, Y1, Y2, Y3)
-	XORQ AX, AX
-	PCALIGN $32
-
-loop:
-	VMOVUPD (SI)(AX*8), Y8
-	VMOVUPD (DI)(AX*8), Y9
-	MIRROR(R8, Y0, Y4)
-	MIRROR(R9, Y1, Y5)
-	MIRROR(R10, Y2, Y6)
-	MIRROR(R11, Y3, Y7)
-	VMOVUPD Y9, (DI)(AX*8)
-	NEXT(loop)
-	MOVQ    sums+0(FP), BX
-	TOTALS(BX)
-	VZEROUPPER
-	RET

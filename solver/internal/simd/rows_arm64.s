@@ -20,11 +20,8 @@
 #define CLEAR(row, lo, hi, weight) ZERO2(lo, hi)
 
 // Entries of x are in V12 and V13, of y in V14 and V15, of a row in V16 and V17.
-#define INTO_SUMS(lo, hi) FMA(V16, V12, lo); FMA(V17, V13, hi)
-#define INTO_Y(weight) FMA(V16, weight, V14); FMA(V17, weight, V15)
-#define DOT(row, lo, hi, weight) LOAD(row, V16, V17); INTO_SUMS(lo, hi)
-#define AXPY(row, lo, hi, weight) LOAD(row, V16, V17); INTO_Y(weight)
-#define MIRROR(row, lo, hi, weight) LOAD(row, V16, V17); INTO_SUMS(lo, hi); INTO_Y(weight)
+#define DOT(row, lo, hi, weight) LOAD(row, V16, V17); FMA(V16, V12, lo); FMA(V17, V13, hi)
+#define AXPY(row, lo, hi, weight) LOAD(row, V16, V17); FMA(V16, weight, V14); FMA(V17, weight, V15)
 
 // TOTALS adds each row's running sums to its number of the four at p.
 #define TOTALS(p) \
@@ -71,26 +68,4 @@ loop:
 	EACH_ROW(AXPY)
 	STORE(V14, V15, R7)
 	NEXT(loop)
-	RET
-
-// func mirror4Asm(sums, w *[4]float64, a []float64, stride int, x, y []float64)
-TEXT ·mirror4Asm(SB), NOSPLIT, $0-96
-	MOVD sums+0(FP), R8
-	MOVD w+8(FP), R9
-	MOVD a_base+16(FP), R1
-	MOVD stride+40(FP), R5
-	MOVD x_base+48(FP), R6
-	MOVD x_len+56(FP), R0
-	MOVD y_base+72(FP), R7
-	ROWS
-	WEIGHTS(R9)
-	EACH_ROW(CLEAR)
-
-loop:
-	LOAD(R6, V12, V13)
-	VLD1 (R7), [V14.D2, V15.D2]
-	EACH_ROW(MIRROR)
-	STORE(V14, V15, R7)
-	NEXT(loop)
-	TOTALS(R8)
 	RET

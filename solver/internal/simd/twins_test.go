@@ -86,18 +86,17 @@ func TestRowKernelsMatchTheirDefinitions(t *testing.T) {
 					axpyPlain(o.x[r], o.a[r*rowStride:][:o.n], o.y)
 				}
 			})
-		checkTwins(t, fmt.Sprint("SymmetricRows of ", rows),
-			func(o *operands) { SymmetricRows(o.y, o.a, rowStride, o.x[:o.n], min(rows, o.n)) },
-			func(o *operands) {
-				for i := range o.n {
-					for j := range o.n {
-						if min(i, j) < rows {
-							o.y[i] += o.a[min(i, j)*rowStride+max(i, j)] * o.x[j]
-						}
-					}
-				}
-			})
 	}
+}
+
+func TestMirrorMatchesItsTwin(t *testing.T) {
+	with := func(mirror func(tiles, x, y []float64, xRows, yRows *[StripRows]float64)) func(*operands) {
+		return func(o *operands) {
+			width := max(1, o.n/PanelCols) * PanelCols
+			mirror(o.a, o.x[:width], o.y, (*[StripRows]float64)(o.x[2:]), (*[StripRows]float64)(o.y[2:]))
+		}
+	}
+	checkTwins(t, "Mirror", with(Mirror), with(mirrorPlain))
 }
 
 func TestStripKernelMatchesItsTwin(t *testing.T) {
