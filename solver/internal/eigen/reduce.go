@@ -11,7 +11,7 @@ import (
 
 const (
 	// panelSteps is the number of reflections applied to the matrix at once.
-	panelSteps = 32
+	panelSteps = 24
 
 	// maxParts bounds the pieces of a matrix-vector product.
 	maxParts = 16
@@ -76,7 +76,6 @@ func (r *reduction) step(k int) {
 	copy(v[k+1:], r.row[k+1:])
 	beta, tau := householder(v[k+1:])
 	r.t.beside[k], r.h.tau[k] = beta, tau
-	copy(r.h.v.Row(k)[k+1:], v[k+1:])
 
 	parts := partsFor(r.a.width - from)
 	r.crew.For(parts, func(i int) {
@@ -85,6 +84,8 @@ func (r *reduction) step(k int) {
 			r.multiply(v, k+1, part)
 		}
 		r.advance(k+1, part)
+		j0, j1 := part.cut(k+1, r.h.v.Cols, 1)
+		copy(r.h.v.Row(k)[j0:j1], v[j0:j1])
 	})
 
 	clear(w[from:])
@@ -104,6 +105,12 @@ func (r *reduction) step(k int) {
 
 // share is one of several equal pieces of a step's work.
 type share struct{ index, of int }
+
+// cut returns the share's piece of the range [from, to), in whole units.
+func (s share) cut(from, to, unit int) (start, end int) {
+	units := (to - from) / unit
+	return from + units*s.index/s.of*unit, from + units*(s.index+1)/s.of*unit
+}
 
 // partsFor returns the number of pieces for a product with a matrix of order m.
 // The pieces affect the rounding, so their number cannot follow the workers'.
@@ -142,9 +149,7 @@ func (r *reduction) multiply(v []float64, i int, part share) {
 
 // advance sets one part of r.row to row i of the matrix with the panel subtracted.
 func (r *reduction) advance(i int, part share) {
-	from := firstCol(i / stripRows)
-	panels := (r.a.width - from) / panelCols
-	j0, j1 := from+panels*part.index/part.of*panelCols, from+panels*(part.index+1)/part.of*panelCols
+	j0, j1 := part.cut(firstCol(i/stripRows), r.a.width, panelCols)
 	var buffer [2 * panelSteps]float64
 	weights := buffer[:r.waiting]
 	for l := range weights {

@@ -45,7 +45,7 @@ func (h reflectors) applyTransposed(x []float64) []float64 {
 	return y
 }
 
-// block is a product of consecutive reflectors, written I − u·vt. It acts on the
+// block is a product of consecutive reflectors, written I + u·vt. It acts on the
 // rows from first on.
 type block struct {
 	first int
@@ -86,5 +86,5 @@ func (h reflectors) fill(b block, w *dense.Workspace, scratch []float64) {
 		}
 		t.Set(j, j, tau)
 	}
-	w.Mul(b.u, 1, b.vt.T(), t.View(), 0)
+	w.Mul(b.u, -1, b.vt.T(), t.View(), 0)
 }

@@ -11,7 +11,7 @@ import (
 const (
 	// batchCols is the number of eigenvectors that a worker transforms together.
 	// It is a multiple of panelCols.
-	batchCols = 48
+	batchCols = 96
 
 	// batchRows is how much of a batch fits the second-level cache.
 	batchRows = 256
@@ -81,7 +81,7 @@ func reach(x []float64) int {
 	return 0
 }
 
-// reflect subtracts u·(vt·x) from x.
+// reflect adds u·(vt·x) to x.
 func (x batch) reflect(b block) {
 	count, m := b.vt.Rows, b.vt.Cols
 	y := simd.PackedPanels(x.spare, count)
@@ -93,7 +93,7 @@ func (x batch) reflect(b block) {
 		p.Beta = 1
 	}
 	p = simd.Product{
-		Rows: m, Cols: x.cols, Depth: count, Alpha: -1, Beta: 1,
+		Rows: m, Cols: x.cols, Depth: count, Alpha: 1, Beta: 1,
 		A: simd.RowStrips(b.u.Data, b.u.Stride), B: y, C: x.entries.From(b.first, 0),
 	}
 	p.Compute()

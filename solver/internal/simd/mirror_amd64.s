@@ -16,7 +16,7 @@
 	VBROADCASTSD (8*r)(p), weight
 
 // AHEAD asks for the tile that is ten further on.
-#define AHEAD(p, r, sum, weight) PREFETCHT0 (3840+64*r)(p)
+#define AHEAD(p, r, sum, weight) PREFETCHT1 (3840+64*r)(p)
 
 // BOTH uses a vector of one row twice: against x in Y12, and into y in Y13.
 #define BOTH(at, r, sum, weight) \

@@ -2,7 +2,8 @@
 
 #include "go_asm.h"
 #include "textflag.h"
-#include "macros_amd64.h"
+
+#define ONE 0x3ff0000000000000
 
 // The 6×8 tile lives in Y0 to Y11, two registers a row.
 #define EACH_ROW(f) \
@@ -46,6 +47,11 @@
 	VFMADD231PD (DI)(CX*8), Y13, lo;     \
 	VFMADD231PD 32(DI)(CX*8), Y13, hi
 
+#define PLUS_C(r, lo, hi) \
+	MOVQ   (strip_cRows+r)(SI), CX; \
+	VADDPD (DI)(CX*8), lo, lo;      \
+	VADDPD 32(DI)(CX*8), hi, hi
+
 #define STORE(r, lo, hi) \
 	MOVQ    (strip_cRows+r)(SI), CX; \
 	VMOVUPD lo, (DI)(CX*8);          \
@@ -71,12 +77,21 @@ panel:
 	MOVQ  strip_b(SI), BX
 	LEAQ  (BX)(CX*8), BX
 	MOVQ  strip_a(SI), AX
+
+	// Each of the first panels asks for one row of the next strip, at R14 from AX.
+	MOVQ    $5, CX
+	CMPQ    R13, CX
+	CMOVQLT R13, CX
+	MOVQ    strip_aRows(SI)(CX*8), R14
+	ADDQ    strip_aNext(SI), R14
+
 	MOVQ  strip_depth(SI), CX
 	SUBQ  $4, CX
 	JLT   rest
 	PCALIGN $32
 
 four:
+	PREFETCHT0 (AX)(R14*8)
 	STEP(0)
 	STEP(64)
 	STEP(128)
@@ -96,13 +111,25 @@ one:
 	JNZ  one
 
 finish:
+	// A factor of 1 needs no multiplier, which leaves them all to the next tile.
+	MOVQ         $ONE, AX
+	CMPQ         AX, strip_alpha(SI)
+	JEQ          scaled
 	VBROADCASTSD strip_alpha(SI), Y12
 	EACH_ROW(TIMES_ALPHA)
+
+scaled:
 	MOVQ         strip_beta(SI), CX
+	CMPQ         AX, CX
+	JEQ          add
 	SHLQ         $1, CX // drops the sign of a zero
 	JZ           store
 	VBROADCASTSD strip_beta(SI), Y13
 	EACH_ROW(PLUS_BETA_C)
+	JMP          store
+
+add:
+	EACH_ROW(PLUS_C)
 
 store:
 	EACH_ROW(STORE)

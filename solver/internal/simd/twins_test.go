@@ -101,10 +101,10 @@ func TestMirrorMatchesItsTwin(t *testing.T) {
 
 func TestStripKernelMatchesItsTwin(t *testing.T) {
 	for rows := 1; rows <= StripRows; rows++ {
-		for _, beta := range []float64{0, 0.7} {
+		for _, beta := range []float64{0, 0.7, 1} {
 			argument := func(o *operands) *strip {
 				return &strip{
-					a: o.a, b: o.a[1000:], c: o.a[4000:], depth: o.n + 1, panels: 3, alpha: 0.3, beta: beta,
+					a: o.a, b: o.a[1000:], c: o.a[4000:], depth: o.n + 1, panels: 3, alpha: []float64{0.3, 1}[o.n%3%2], beta: beta,
 					aCol: 2, bPanel: 600, cPanel: 11, aRows: rowOffsets(rows, 151), cRows: rowOffsets(rows, 40),
 				}
 			}
