@@ -11,33 +11,39 @@ type milestone struct {
 	gap  float64 // log(τ / rounding level)
 }
 
-// foresee returns the final rank, supposing that the fall in log τ stays the
-// power of the rank that it has been since about half the present rank.
-func (d decay) foresee() float64 {
-	start, now := d[0], d[len(d)-1]
-	var then milestone
-	for _, m := range d[1:] {
+// power returns the power of the rank that the fall in log τ has followed since
+// about half the present rank, or 1 if it is too early to tell.
+func (d decay) power() float64 {
+	start, then, now := d[0], d[0], d[len(d)-1]
+	for _, m := range d {
 		if 3*m.rank <= 2*now.rank {
 			then = m
 		}
 	}
-	fall := start.gap - now.gap
-	if !(fall > 0) {
-		return math.Inf(1)
+	if !(start.gap > then.gap && then.gap > now.gap) {
+		return 1
 	}
-	power := 1.0
-	if earlier := start.gap - then.gap; then.rank > 0 && earlier > 0 {
-		power = math.Log(fall/earlier) / math.Log(float64(now.rank)/float64(then.rank))
-	}
-	return float64(now.rank) * math.Pow(start.gap/fall, 1/power)
+	return math.Log((start.gap-now.gap)/(start.gap-then.gap)) / math.Log(float64(now.rank)/float64(then.rank))
 }
 
-// hopeless reports whether the final rank is going to be well above a limit. The
-// fall speeds up as the pivots start to crowd, so early forecasts run high, and
-// need a wider margin.
+// foresee returns the final rank, supposing that the fall keeps to its power.
+func (d decay) foresee() float64 {
+	start, now := d[0], d[len(d)-1]
+	if !(start.gap > now.gap) {
+		return math.Inf(1)
+	}
+	return float64(now.rank) * math.Pow(start.gap/(start.gap-now.gap), 1/d.power())
+}
+
+// hopeless reports whether the final rank is going to be well above a limit. Early
+// forecasts run high and need a wider margin. That goes most for a fall that is
+// speeding up, as with one input, where it turns steep once the pivots crowd.
 func (d decay) hopeless(limit int) bool {
-	rank := float64(d[len(d)-1].rank)
-	return 8*rank >= float64(limit) && d.foresee() > float64(limit)*math.Sqrt(float64(limit)/rank)
+	reached, earliest := float64(d[len(d)-1].rank)/float64(limit), 1.0/8
+	if d.power() >= 1 {
+		earliest = 1.0 / 3
+	}
+	return reached >= earliest && d.foresee() > float64(limit)/math.Sqrt(reached)
 }
 
 // share returns the part of the pivoting's time that it takes to reach a rank.

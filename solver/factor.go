@@ -16,7 +16,7 @@ type factor struct {
 	job
 	anchored anchored
 	rounding rounding
-	pad      scratchPad
+	scratch  []scratch // by worker
 
 	rank   int
 	blocks []pivotBlock
@@ -40,7 +40,14 @@ type survey struct {
 func surveyOf(leftover []float64, noise float64) survey {
 	var s survey
 	for _, d := range leftover {
-		s.add(survey{max(d, 0), liveWeight(d, noise), d, d})
+		s.trace += max(d, 0)
+		s.live += liveWeight(d, noise)
+		if d > s.most {
+			s.most = d
+		}
+		if d < s.least {
+			s.least = d
+		}
 	}
 	return s
 }
@@ -93,12 +100,12 @@ func newFactor(ctx context.Context, j job, maxRank int) (*factor, error) {
 		return nil, err
 	}
 	f := &factor{
-		job: j, anchored: newAnchored(j), pad: newScratchPad(j.team, j.x, maxRank),
+		job: j, anchored: newAnchored(j), scratch: newScratch(j.team, j.x, maxRank),
 		l: panel.Store{Layout: layout}, leftover: leftover, surveys: make([]survey, layout.Panels()),
 	}
 	traces := make([]float64, layout.Groups())
 	err = layout.Sweep(ctx, j.team, func(worker int, p panel.Panel) {
-		x, d := f.load(f.pad.of(worker), p), p.Of(leftover)
+		x, d := f.load(&f.scratch[worker], p), p.Of(leftover)
 		j.kernel.diagonal(d, x.points)
 		traces[p.Group] += simd.Sum(d)
 		f.anchored.anchorDiagonal(d, x)
@@ -111,7 +118,7 @@ func newFactor(ctx context.Context, j job, maxRank int) (*factor, error) {
 }
 
 func (f *factor) load(s *scratch, p panel.Panel) batch {
-	return f.anchored.load(rowRange(f.x, p.Lo, p.Hi), s.points)
+	return f.anchored.load(rowRange(f.x, p.Lo, p.Hi), &s.points)
 }
 
 func (f *factor) survey(p panel.Panel) {
@@ -124,10 +131,12 @@ func (f *factor) takeStock() error {
 	for _, s := range f.surveys {
 		f.total.add(s)
 	}
-	if !(f.total.least >= f.rounding.negative()) {
+	if f.total.least < f.rounding.negative() || math.IsNaN(f.total.trace) {
 		return errIndefinite
 	}
-	f.history = append(f.history, milestone{f.rank, math.Log(f.tau() / f.rounding.null())})
+	// Anchoring can double τ, which the first pivots undo. That is no sign of decay.
+	tau := min(f.tau(), float64(f.rounding))
+	f.history = append(f.history, milestone{f.rank, math.Log(tau / f.rounding.null())})
 	return nil
 }
 
@@ -147,8 +156,8 @@ func (f *factor) extend(ctx context.Context, b pivotBlock, progress stage) error
 
 	sums, dots := dense.New(f.l.Groups(), hi-lo), dense.New(f.l.Groups(), hi-lo)
 	err := f.l.Sweep(ctx, f.team, func(worker int, p panel.Panel) {
-		s := f.pad.of(worker)
-		lt := dense.Over(hi, p.Rows(), s.in)
+		s := &f.scratch[worker]
+		lt := s.in.matrix(hi, p.Rows())
 		split := lo * p.Rows()
 		f.l.Read(lt.Data[:split], p, 0)
 		b.extend(ctx, &s.Workspace, f.anchored, f.load(s, p), lt)

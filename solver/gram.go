@@ -40,14 +40,14 @@ func (f *factor) gram(ctx context.Context, means []float64, progress stage) (den
 	partial := dense.New(groups, r*r)
 	tasks := groups * len(tiles)
 	err := f.team.For(ctx, tasks, func(worker, task int) {
-		s, t, group := f.pad.of(worker), tiles[task%len(tiles)], task/len(tiles)
+		s, t, group := &f.scratch[worker], tiles[task%len(tiles)], task/len(tiles)
 		sum := dense.Over(r, r, partial.Row(group)).Slice(t.i0, t.i1, t.j0, t.j1)
 		f.l.Walk(ctx, group, groups, func(p panel.Panel) {
-			left := f.centred(s.in, p, means, t.i0, t.i1)
+			left := f.centred(&s.in, p, means, t.i0, t.i1)
 			if t.i0 == t.j0 {
 				addUpperProduct(&s.Workspace, sum, left)
 			} else {
-				s.Mul(sum, 1, left.View(), f.centred(s.out, p, means, t.j0, t.j1).T(), 1)
+				s.Mul(sum, 1, left.View(), f.centred(&s.out, p, means, t.j0, t.j1).T(), 1)
 			}
 		})
 		progress.reach(float64(task+1) / float64(tasks))
@@ -66,8 +66,8 @@ func addUpperProduct(w *dense.Workspace, sum, a dense.Matrix) {
 }
 
 // centred returns, in buf, rows [lo, hi) of Lᵀ at a panel, less their means.
-func (f *factor) centred(buf []float64, p panel.Panel, means []float64, lo, hi int) dense.Matrix {
-	lt := dense.Over(hi-lo, p.Rows(), buf)
+func (f *factor) centred(buf *buffer, p panel.Panel, means []float64, lo, hi int) dense.Matrix {
+	lt := buf.matrix(hi-lo, p.Rows())
 	for j := lo; j < hi; j++ {
 		simd.Offset(lt.Row(j-lo), f.l.Column(p, j), -means[j])
 	}

@@ -8,7 +8,6 @@ import (
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/eigen"
 	"regpath/solver/internal/panel"
-	"regpath/solver/internal/parallel"
 	"regpath/solver/internal/simd"
 	"regpath/solver/internal/triangle"
 )
@@ -70,7 +69,7 @@ func (f *factor) diagonalize(ctx context.Context, r dense.Matrix, out *modes, pr
 		return dense.Matrix{}, err
 	}
 	return w, f.team.For(ctx, strips(w.Cols), func(worker, i int) {
-		triangle.SolveUpper(ctx, &f.pad.of(worker).Workspace, r, strip(w, i))
+		triangle.SolveUpper(ctx, &f.scratch[worker].Workspace, r, strip(w, i))
 	})
 }
 
@@ -80,7 +79,7 @@ func (f *factor) outerProduct(ctx context.Context, r dense.Matrix) (dense.Matrix
 	product, tiles := dense.New(n, n), upperTiles(n)
 	return product, f.team.For(ctx, len(tiles), func(worker, i int) {
 		t := tiles[i]
-		f.pad.of(worker).Mul(product.Slice(t.i0, t.i1, t.j0, t.j1), 1, r.Slice(t.i0, t.i1, t.j0, n).View(), r.Slice(t.j0, t.j1, t.j0, n).T(), 0)
+		f.scratch[worker].Mul(product.Slice(t.i0, t.i1, t.j0, t.j1), 1, r.Slice(t.i0, t.i1, t.j0, n).View(), r.Slice(t.j0, t.j1, t.j0, n).T(), 0)
 	})
 }
 
@@ -92,8 +91,8 @@ func (f *factor) rotate(ctx context.Context, basis *pivotBasis, out *modes, prog
 	free := 1 - interceptLeverage(f.intercept, f.x.Rows)
 	squares, unexplained := make([]float64, f.l.Groups()), make([]float64, f.l.Groups())
 	err := f.l.Sweep(ctx, f.team, func(worker int, p panel.Panel) {
-		s, v, d := f.pad.of(worker), p.Of(f.v), p.Of(f.leftover)
-		lt, q := f.centred(s.in, p, basis.means, 0, f.rank), dense.Over(p.Rows(), k, s.out)
+		s, v, d := &f.scratch[worker], p.Of(f.v), p.Of(f.leftover)
+		lt, q := f.centred(&s.in, p, basis.means, 0, f.rank), s.out.matrix(p.Rows(), k)
 		basis.rotation.multiply(ctx, &s.Workspace, q, lt.T())
 		f.l.Write(q.Data, p, 0)
 		addColumnSquares(d, 1, lt)
@@ -110,8 +109,9 @@ func (f *factor) rotate(ctx context.Context, basis *pivotBasis, out *modes, prog
 		progress.reach(f.l.Share(p))
 	})
 	out.q, out.nullResidual, out.nullLeverage, out.nullSquares = f.l, f.v, f.leftover, simd.Sum(squares)
-	out.unexplained = (1+1.0/64)*floats.Max(unexplained) + f.rounding.noise(f.rank)
-	if f.intercept && k == f.x.Rows-1 || k == f.x.Rows {
+	const margin = 1.01 // a probe at the same rows rounds differently
+	out.unexplained = margin*floats.Max(unexplained) + f.rounding.noise(f.rank)
+	if k == f.x.Rows || f.intercept && k == f.x.Rows-1 { // no null modes, only rounding
 		clear(out.nullResidual)
 		clear(out.nullLeverage)
 		out.nullSquares = 0
@@ -124,40 +124,4 @@ func addColumnSquares(dst []float64, alpha float64, a dense.Matrix) {
 	for j := range a.Rows {
 		simd.AddSquares(dst, alpha, a.Row(j))
 	}
-}
-
-// pivotBasis evaluates the eigenvectors at new points from the pivots alone, by
-// the very steps that gave them at the rows.
-type pivotBasis struct {
-	anchored anchored
-	blocks   []pivotBlock
-	means    []float64 // of L's columns, or zeros without an intercept
-	rotation packedStrips
-}
-
-func (b *pivotBasis) evaluate(ctx context.Context, team parallel.Team, x, q dense.Matrix, prior []float64) error {
-	pad := newScratchPad(team, x, len(b.means))
-	return panel.Layout(x.Rows).Sweep(ctx, team, func(worker int, p panel.Panel) {
-		s, d := pad.of(worker), p.Of(prior)
-		at, lt := b.anchored.load(rowRange(x, p.Lo, p.Hi), s.points), dense.Over(len(b.means), p.Rows(), s.in)
-		for i := 0; i < len(b.blocks) && ctx.Err() == nil; i++ {
-			b.blocks[i].extend(ctx, &s.Workspace, b.anchored, at, lt)
-		}
-		b.anchored.kernel.diagonal(d, at.points)
-		b.anchored.anchorDiagonal(d, at)
-		addColumnSquares(d, -1, lt)
-		for j, mean := range b.means {
-			simd.Offset(lt.Row(j), lt.Row(j), -mean)
-		}
-		addColumnSquares(d, 1, lt)
-		b.rotation.multiply(ctx, &s.Workspace, rowRange(q, p.Lo, p.Hi), lt.T())
-	})
-}
-
-func (b *pivotBasis) bytes() int64 {
-	words := len(b.means) * (len(b.means) + 1)
-	for _, block := range b.blocks {
-		words += len(block.x.Data) + len(block.toAnchor) + len(block.l.Data)
-	}
-	return 8 * int64(words)
 }

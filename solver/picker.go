@@ -16,7 +16,7 @@ import (
 const (
 	minBlock      = 36
 	maxBlock      = 144
-	maxCandidates = 2*maxBlock + 1
+	maxCandidates = 2 * maxBlock
 
 	// leastPivot ends a round at a pivot this much smaller than the largest
 	// leftover when the round began. Rows that are not candidates may still have
@@ -31,33 +31,54 @@ type picker struct {
 	*factor
 	random *rand.Rand
 
-	rows                     []int
-	inputs, points, diagonal []float64
-	lt                       []float64 // Lᵀ at the candidates
-	weights                  []float64 // one candidate's row of L
+	rows           []int // the candidates
+	inputs, points buffer
+	lt             buffer    // Lᵀ at the candidates
+	diagonal       []float64 // their leftover
+	weights        []float64 // one candidate's row of L
 }
 
 func newPicker(f *factor, maxRank int) *picker {
-	n := min(f.x.Rows, maxCandidates)
+	n, d := min(f.x.Rows, maxCandidates+1), f.x.Cols
 	return &picker{
 		factor: f, random: rand.New(rand.NewPCG(1, 2)),
-		inputs: make([]float64, n*f.x.Cols), points: make([]float64, n*(f.x.Cols+1)), diagonal: make([]float64, n),
-		lt: make([]float64, n*maxRank), weights: make([]float64, maxRank),
+		inputs: buffer{limit: n * d}, points: buffer{limit: n * (d + 1)}, lt: buffer{limit: n * maxRank},
+		diagonal: make([]float64, n), weights: make([]float64, maxRank),
 	}
 }
 
 // next returns between 1 and room pivots. The factor must not be exact.
+//
+// Few candidates keep the choice close to random, which is best while the rank
+// may be capped. If they run out, the leftover is falling fast, and many
+// candidates find pivots that serve all the rows in fewer rounds.
 func (p *picker) next(ctx context.Context, room int) (pivotBlock, error) {
 	size := min(max(p.rank, minBlock), maxBlock, room)
-	p.draw(2 * max(size, minBlock))
+	chosen := p.choose(ctx, size, max(size, minBlock)*3/2)
+	if len(chosen.pivots) < size {
+		chosen = p.choose(ctx, size, maxCandidates)
+	}
+	return chosen.block(p.rank), ctx.Err()
+}
+
+// shortlist is a factorization of the candidates alone, in the picker's buffers.
+type shortlist struct {
+	x, lt    dense.Matrix
+	toAnchor []float64
+	pivots   []int
+}
+
+// choose finds up to size pivots among the rows of a new draw.
+func (p *picker) choose(ctx context.Context, size, draws int) shortlist {
+	p.draw(draws)
 	n := len(p.rows)
-	x, lt, diagonal := dense.Over(n, p.x.Cols, p.inputs), dense.Over(p.rank+size, n, p.lt), p.diagonal[:n]
+	x, lt, diagonal := p.inputs.matrix(n, p.x.Cols), p.lt.matrix(p.rank+size, n), p.diagonal[:n]
 	for c, i := range p.rows {
 		copy(x.Row(c), p.x.Row(i))
 		p.l.Gather(lt.Data[c:], n, i)
 		diagonal[c] = p.leftover[i]
 	}
-	candidates := p.anchored.load(x, p.points)
+	candidates := p.anchored.load(x, &p.points)
 
 	var chosen []int
 	least := max(leastPivot*p.total.most, p.rounding.noise(p.rank))
@@ -73,15 +94,19 @@ func (p *picker) next(ctx context.Context, room int) (pivotBlock, error) {
 		column[c], diagonal[c] = root, 0
 		chosen = append(chosen, c)
 	}
+	return shortlist{x, lt, candidates.toAnchor, chosen}
+}
 
-	k := len(chosen)
-	b := pivotBlock{dense.New(k, x.Cols), make([]float64, k), dense.New(k, p.rank+k)}
-	for j, c := range chosen {
-		copy(b.x.Row(j), x.Row(c))
-		b.toAnchor[j] = candidates.toAnchor[c]
-		columnOf(b.l.Row(j)[:p.rank+j+1], lt, c)
+// block copies out the pivots, which follow the first rank columns of L.
+func (s shortlist) block(rank int) pivotBlock {
+	k := len(s.pivots)
+	b := pivotBlock{dense.New(k, s.x.Cols), make([]float64, k), dense.New(k, rank+k)}
+	for j, c := range s.pivots {
+		copy(b.x.Row(j), s.x.Row(c))
+		b.toAnchor[j] = s.toAnchor[c]
+		columnOf(b.l.Row(j)[:rank+j+1], s.lt, c)
 	}
-	return b, ctx.Err()
+	return b
 }
 
 // columnOf fills dst from the top of a's column j, and returns it.

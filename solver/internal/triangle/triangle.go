@@ -11,8 +11,10 @@ import (
 	"regpath/solver/internal/simd"
 )
 
-// block is the number of rows that are substituted one at a time.
-const block = 48
+const (
+	block = 48  // rows that are substituted one at a time
+	strip = 256 // columns in one worker's share of a product
+)
 
 // SolveLower overwrites b with l⁻¹·b. Only the lower triangle of l is read.
 func SolveLower(w *dense.Workspace, l, b dense.Matrix) {
@@ -48,16 +50,19 @@ func SolveUpper(ctx context.Context, w *dense.Workspace, u, b dense.Matrix) {
 // diagonal must be positive.
 func Cholesky(ctx context.Context, team parallel.Team, g dense.Matrix) error {
 	n := g.Rows
+	spaces := make([]dense.Workspace, team.Workers())
 	var floors, above [block]float64
 	for lo := 0; lo < n; lo += block {
 		hi := min(lo+block, n)
 		for i := lo; i < hi; i++ {
 			floors[i-lo] = float64(n) * 0x1p-52 * g.At(i, i)
 		}
-		if lo > 0 {
-			if err := dense.Mul(ctx, team, g.Slice(lo, hi, lo, n), -1, g.Slice(0, lo, lo, hi).T(), g.Slice(0, lo, lo, n).View(), 1); err != nil {
-				return err
-			}
+		err := team.For(ctx, (n-lo+strip-1)/strip, func(worker, s int) {
+			from, to := lo+s*strip, min(lo+(s+1)*strip, n)
+			spaces[worker].Mul(g.Slice(lo, hi, from, to), -1, g.Slice(0, lo, lo, hi).T(), g.Slice(0, lo, from, to).View(), 1)
+		})
+		if err != nil {
+			return err
 		}
 		for i := lo; i < hi; i++ {
 			for k := lo; k < i; k++ {

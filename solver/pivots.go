@@ -1,0 +1,74 @@
+package solver
+
+import (
+	"context"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/panel"
+	"regpath/solver/internal/parallel"
+	"regpath/solver/internal/simd"
+	"regpath/solver/internal/triangle"
+)
+
+// pivotBlock is the pivots of one round: what it takes to compute the next few
+// columns of the factor L at any point.
+type pivotBlock struct {
+	x        dense.Matrix // a pivot a row
+	toAnchor []float64
+	l        dense.Matrix // their rows of L, whose last columns are lower triangular
+}
+
+// columns returns the range of L's columns that b adds.
+func (b pivotBlock) columns() (lo, hi int) { return b.l.Cols - b.l.Rows, b.l.Cols }
+
+// extend fills b's rows of lt, which is Lᵀ at x, from the rows before them.
+func (b pivotBlock) extend(ctx context.Context, w *dense.Workspace, k anchored, x batch, lt dense.Matrix) {
+	const depth = 1024 // of a product, between looks at ctx
+
+	lo, hi := b.columns()
+	fresh := rowRange(lt, lo, hi)
+	for i := range fresh.Rows {
+		k.evaluate(fresh.Row(i), b.x.Row(i), b.toAnchor[i], x)
+	}
+	for from := 0; from < lo && ctx.Err() == nil; from += depth {
+		to := min(from+depth, lo)
+		w.Mul(fresh, -1, b.l.Slice(0, b.l.Rows, from, to).View(), rowRange(lt, from, to).View(), 1)
+	}
+	triangle.SolveLower(w, b.l.Slice(0, b.l.Rows, lo, hi), fresh)
+}
+
+// pivotBasis evaluates the eigenvectors at new points from the pivots alone, by
+// the very steps that gave them at the rows.
+type pivotBasis struct {
+	anchored anchored
+	blocks   []pivotBlock
+	means    []float64 // of L's columns, or zeros without an intercept
+	rotation packedStrips
+}
+
+func (b *pivotBasis) evaluate(ctx context.Context, team parallel.Team, x, q dense.Matrix, prior []float64) error {
+	scratch := newScratch(team, x, len(b.means))
+	return panel.Layout(x.Rows).Sweep(ctx, team, func(worker int, p panel.Panel) {
+		s, d := &scratch[worker], p.Of(prior)
+		at, lt := b.anchored.load(rowRange(x, p.Lo, p.Hi), &s.points), s.in.matrix(len(b.means), p.Rows())
+		for i := 0; i < len(b.blocks) && ctx.Err() == nil; i++ {
+			b.blocks[i].extend(ctx, &s.Workspace, b.anchored, at, lt)
+		}
+		b.anchored.kernel.diagonal(d, at.points)
+		b.anchored.anchorDiagonal(d, at)
+		addColumnSquares(d, -1, lt)
+		for j, mean := range b.means {
+			simd.Offset(lt.Row(j), lt.Row(j), -mean)
+		}
+		addColumnSquares(d, 1, lt)
+		b.rotation.multiply(ctx, &s.Workspace, rowRange(q, p.Lo, p.Hi), lt.T())
+	})
+}
+
+func (b *pivotBasis) bytes() int64 {
+	words := len(b.means) * (len(b.means) + 1)
+	for _, block := range b.blocks {
+		words += len(block.x.Data) + len(block.toAnchor) + len(block.l.Data)
+	}
+	return 8 * int64(words)
+}
