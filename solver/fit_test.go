@@ -213,7 +213,7 @@ func TestSpectrumAccountsForTheFit(t *testing.T) {
 	var variance float64
 	for j, factor := range f.Factors() {
 		near(t, "factor", factor, values[j]/(values[j]+1e-3), 1e-15)
-		variance += math.Pow(factor*coefficients[j], 2)
+		variance += factor * factor * coefficients[j] * coefficients[j]
 	}
 	near(t, "the variance of the fit", variance, stat.PopVariance(must(f.Rows(t.Context())).Fitted, nil), 1e-13)
 }
