@@ -88,6 +88,18 @@ func TestLeaveOneOutHoldsUpToInterpolation(t *testing.T) {
 	}
 }
 
+// Beside repeats, the rows that stand alone are interpolated although there are
+// null modes. The error must level off as γ falls, without a false minimum.
+func TestLeaveOneOutLevelsOffBesideRepeats(t *testing.T) {
+	onEveryRoute(t, "repeats", repeats(0.005), func(t *testing.T, _ Problem, s *Spectrum) {
+		t.Helper()
+		steps := must(s.Path(t.Context(), []float64{1e-12, 1e-13, 1e-14, 0}))
+		for _, step := range steps {
+			near(t, "LOOMSE", step.LOOMSE, steps[0].LOOMSE, 1e-9)
+		}
+	})
+}
+
 func TestPseudosolutionInterpolates(t *testing.T) {
 	onEveryRoute(t, "line", line(25, 0.04), func(t *testing.T, p Problem, s *Spectrum) {
 		t.Helper()

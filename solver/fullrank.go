@@ -42,7 +42,7 @@ func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, 
 	out.setValues(e.Values[first:], m, r)
 	last := first + len(out.values)
 	out.z = z[first:last]
-	out.setNullSpace(q.Slice(0, m, last, m), z[last:])
+	out.setNullSpace(q.Slice(0, m, last, m), z[last:], out.nullNoise(m, j.intercept))
 	if len(out.values) == 0 {
 		out.q.Layout = panel.Layout(m)
 		return out, nil
@@ -54,10 +54,10 @@ func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, 
 }
 
 // setNullSpace sums over the null modes, which leaves nothing to cancel.
-func (o *modes) setNullSpace(q dense.Matrix, z []float64) {
+func (o *modes) setNullSpace(q dense.Matrix, z []float64, noise nullNoise) {
 	o.nullResidual, o.nullLeverage, o.nullSquares = make([]float64, q.Rows), make([]float64, q.Rows), simd.Dot(z, z)
 	for i := range q.Rows {
-		o.nullResidual[i], o.nullLeverage[i] = simd.Dot(q.Row(i), z), simd.Dot(q.Row(i), q.Row(i))
+		o.nullResidual[i], o.nullLeverage[i] = noise.clean(simd.Dot(q.Row(i), z), simd.Dot(q.Row(i), q.Row(i)))
 	}
 }
 

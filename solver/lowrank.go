@@ -88,7 +88,7 @@ func (f *factor) outerProduct(ctx context.Context, r dense.Matrix) (dense.Matrix
 func (f *factor) rotate(ctx context.Context, basis *pivotBasis, out *modes, progress stage) error {
 	k := len(out.values)
 	variances := out.variances(f.x.Rows)
-	free := 1 - interceptLeverage(f.intercept, f.x.Rows)
+	free, noise := 1-interceptLeverage(f.intercept, f.x.Rows), out.nullNoise(f.x.Rows, f.intercept)
 	squares, unexplained := make([]float64, f.l.Groups()), make([]float64, f.l.Groups())
 	err := f.l.Sweep(ctx, f.team, func(worker int, p panel.Panel) {
 		s, v, d := &f.scratch[worker], p.Of(f.v), p.Of(f.leftover)
@@ -101,8 +101,7 @@ func (f *factor) rotate(ctx context.Context, basis *pivotBasis, out *modes, prog
 			row := q.Row(i)
 			fitted, explained := simd.Moments(row, out.z, variances)
 			most = max(most, d[i]-explained)
-			v[i] -= fitted
-			d[i] = max(0, free-simd.Dot(row, row))
+			v[i], d[i] = noise.clean(v[i]-fitted, free-simd.Dot(row, row))
 		}
 		squares[p.Group] += simd.Dot(v, v)
 		unexplained[p.Group] = max(unexplained[p.Group], most)
@@ -111,11 +110,6 @@ func (f *factor) rotate(ctx context.Context, basis *pivotBasis, out *modes, prog
 	out.q, out.nullResidual, out.nullLeverage, out.nullSquares = f.l, f.v, f.leftover, simd.Sum(squares)
 	const margin = 1.01 // a probe at the same rows rounds differently
 	out.unexplained = margin*floats.Max(unexplained) + f.rounding.noise(f.rank)
-	if k == f.x.Rows || f.intercept && k == f.x.Rows-1 { // no null modes, only rounding
-		clear(out.nullResidual)
-		clear(out.nullLeverage)
-		out.nullSquares = 0
-	}
 	return err
 }
 
