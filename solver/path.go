@@ -82,10 +82,14 @@ func (f *Fit) looSquares(ctx context.Context) (float64, error) {
 	return simd.Sum(sums), err
 }
 
-// looSquares is Fit.looSquares for many fits at once, none with a vanishing γ.
-// For a few rows at a time, one product gives the residuals at every γ and another
-// 1 − h, and their ratios are summed while they are in the cache.
+// looSquares is Fit.looSquares for many fits at once, but not valid for a
+// vanishing γ; the result may have entries to spare. For a few rows at a time, one
+// product gives the residuals at every γ and another 1 − h, and their ratios are
+// summed while they are in the cache.
 func (s *Spectrum) looSquares(ctx context.Context, fits []*Fit) ([]float64, error) {
+	for len(fits)%simd.PanelCols != 0 { // a ragged edge costs more than a few repeats
+		fits = append(slices.Clip(fits), fits[0])
+	}
 	n, k := len(fits), s.Rank()
 	toResidual := packFilters(fits, func(f *Fit) []float64 { return f.stop.filtered })
 	toSlack := packFilters(fits, func(f *Fit) []float64 { return f.stop.factors })
