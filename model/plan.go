@@ -55,8 +55,6 @@ type scored struct {
 	stops   []float64
 }
 
-func (s *scored) of(d *Data) bool { return s != nil && s.data == d }
-
 // A scene is all that the picture needs which does not depend on γ.
 type scene struct {
 	*scored
@@ -93,7 +91,12 @@ func (e *Exploration) plan() {
 	if !ok {
 		return
 	}
-	e.scene, e.current, e.sound = &scene{solution, l}, true, s
+	if next := (scene{solution, l}); e.scene == nil || *e.scene != next {
+		e.scene = &next
+		e.plan() // for the work that waits for a picture
+		return
+	}
+	e.current, e.sound = true, s
 	e.needDetails(s)
 	if s.Pin != (Pin{}) && !solution.preview {
 		e.needPin(solution, s)
@@ -126,7 +129,7 @@ func (e *Exploration) needWidth(d *Data, s Settings) (width float64, final, ok b
 		return 0, false, false
 	}
 	// The search waits for a first picture, so that the two do not compete for cores.
-	if !e.preview.last().of(d) && !e.solution.last().of(d) {
+	if e.scene == nil || e.scene.data != d {
 		return leads[0].width(), false, true
 	}
 	width, final = e.width.need(&e.queue, search, func(ctx context.Context, report Reporter) (float64, error) {
@@ -139,7 +142,7 @@ func (e *Exploration) needWidth(d *Data, s Settings) (width float64, final, ok b
 }
 
 // needSolution returns the solution, or a preview while that is on its way.
-// The preview goes first, so a held key starts nothing large.
+// The solution waits until the preview is on show, so a held key starts nothing large.
 func (e *Exploration) needSolution(d *Data, s Settings) (*scored, bool) {
 	width, final, ok := e.needWidth(d, s)
 	if !ok {
@@ -152,18 +155,22 @@ func (e *Exploration) needSolution(d *Data, s Settings) (*scored, bool) {
 		preview, ok = e.preview.need(&e.queue, p, func(ctx context.Context, _ Reporter) (*scored, error) {
 			return w.preview(ctx, p)
 		})
-		if !ok || !final {
-			return preview, ok
+		switch {
+		case !ok:
+			return nil, false
+		case final && preview.Data == d && preview.Spectrum.Exact():
+			preview = nil // it missed nothing, so the solution is as quick, and is not worth a flicker
+		case !final || e.scene == nil || e.scene.scored != preview:
+			return preview, true
 		}
 	}
 	solution, ok := e.solution.need(&e.queue, p, func(ctx context.Context, report Reporter) (*scored, error) {
 		return w.score(ctx, d, p, report)
 	})
-	// If a preview has missed nothing, the solution is as quick, and is not worth a flicker.
-	if ok || preview == nil || preview.Data == d && preview.Spectrum.Exact() {
-		return solution, ok
+	if !ok {
+		return preview, preview != nil
 	}
-	return preview, true
+	return solution, true
 }
 
 // preview returns the solution if it is cached, and otherwise a quick approximation.

@@ -47,7 +47,7 @@ func roundSteps(least float64) func(func(float64) bool) {
 
 // multiples returns the first multiple of step in [lo, hi], in steps, and how many there are.
 func multiples(lo, hi, step float64) (first float64, count int) {
-	const slack = 1e-9
+	slack := 1e-9 * (hi - lo) / step
 	first = math.Ceil(lo/step - slack)
 	return first, int(min(math.Floor(hi/step+slack)-first+1, math.MaxInt32))
 }

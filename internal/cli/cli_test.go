@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestAShellSplitsTheQuitLineBackIntoItsWords(t *testing.T) {
+	shell, err := exec.LookPath("bash")
+	if err != nil {
+		t.Skip("there is no bash to try the line on")
+	}
+	words := []string{"plain", "", "two words", "it's", "$HOME `id` *", "sine(rows=5)", "~", "温度", "a\x1b[2J'\n\\", "\xff"}
+	line := shellLine(words)
+	out, err := exec.Command(shell, "-c", `printf '%s\0' `+line).Output()
+	if got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"); err != nil || !slices.Equal(got, words) {
+		t.Errorf("%s gives %q (%v)", line, got, err)
+	}
+	if strings.ContainsFunc(line, acts) {
+		t.Errorf("%q would act on a terminal", line)
+	}
+}
+
+func TestNumbersKeepEveryDigit(t *testing.T) {
+	for _, v := range []float64{0, 1e6, 0.1 + 0.2, -1.0 / 3, 5e-324, math.MaxFloat64, 1e16 + 2} {
+		text := string(appendNumber(nil, v, ""))
+		if got, err := strconv.ParseFloat(text, 64); err != nil || got != v || !json.Valid([]byte(text)) {
+			t.Errorf("%v is written %s", v, text)
+		}
+	}
+}
+
+func TestTextStaysTextInCSV(t *testing.T) {
+	var out bytes.Buffer
+	cells := []string{"=1+1", " @x", "-x", `a"b,c`, "plain"}
+	err := (&output{csv: true}).write(&out, table{textOf("+name", cells, func(s string) string { return s })})
+	if want := "'+name\n'=1+1\n' @x\n'-x\n\"a\"\"b,c\"\nplain\n"; err != nil || out.String() != want {
+		t.Errorf("got %q (%v)", out.String(), err)
+	}
+}
+
+func TestLocales(t *testing.T) {
+	for environment, want := range map[string]bool{
+		"LANG=en_US.UTF-8": true, "LANG=C.utf8": true, "LANG=en_US.UTF-8 LC_ALL=C": false,
+		"LC_CTYPE=de_DE.ISO-8859-1": false, "TERM=xterm": true, "TERM=vt100": false,
+	} {
+		getenv := func(name string) string {
+			_, rest, _ := strings.Cut(" "+environment, " "+name+"=")
+			value, _, _ := strings.Cut(rest, " ")
+			return value
+		}
+		if speaksUTF8(getenv) != want {
+			t.Errorf("%s: want %v", environment, want)
+		}
+	}
+}
+
+func TestAFailedWriteLeavesNothingBehind(t *testing.T) {
+	folder := t.TempDir()
+	if err := writeWhole(filepath.Join(folder, "a"), []byte("first")); err != nil {
+		t.Fatal(err)
+	}
+	if err := writeWhole(filepath.Join(folder, strings.Repeat("long", 100)), nil); err == nil || strings.Contains(err.Error(), ".regpath-") {
+		t.Errorf("got %v", err)
+	}
+	if entries, _ := os.ReadDir(folder); len(entries) != 1 {
+		t.Errorf("the folder holds %v", entries)
+	}
+}

@@ -1,0 +1,105 @@
+package model
+
+import (
+	"flag"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"regpath/datasets"
+)
+
+// everySetting has no field at its default.
+func everySetting() Settings {
+	return Settings{
+		Data: "my data.csv",
+		Read: datasets.Options{
+			Format: datasets.FormatCSV, Delimiter: '\t', Decimal: ',', Header: datasets.HeaderNo,
+			Skip: 2, Sheet: "Sheet 2", Dates: datasets.DatesDMY, NA: []string{"-99", "n, a"},
+		},
+		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
+		Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
+		Display: Display{
+			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3}, Along: "-c", Frame: Frame{-1, 0.25, -0.125},
+			Cursor: 4, Scroll: 10, Theme: Light, Charset: Braille,
+		},
+	}
+}
+
+// zeroFields returns the exported fields of a struct, at any depth, that are at their zero value.
+func zeroFields(v reflect.Value) []string {
+	var names []string
+	for field, value := range v.Fields() {
+		switch {
+		case !field.IsExported():
+		case value.IsZero():
+			names = append(names, field.Name)
+		case value.Kind() == reflect.Struct:
+			names = append(names, zeroFields(value)...)
+		}
+	}
+	return names
+}
+
+func TestEverySettingSurvivesTheCommandLine(t *testing.T) {
+	want := everySetting()
+	// There is only one kernel to set.
+	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Kernel"}) {
+		t.Fatalf("everySetting leaves %v at the default", zero)
+	}
+	got, err := parse(want.Args()...)
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%q gives\n%+v (%v), want\n%+v", want.Args(), got, err, want)
+	}
+	if args := (Settings{}).Args(); len(args) != 0 {
+		t.Errorf("the defaults are spelled %q", args)
+	}
+}
+
+func TestAnyNamesAndNumbersSurviveTheCommandLine(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.OneOf(rapid.StringN(1, 8, -1), rapid.SampledFrom([]string{"-", "--", "-x", `"`, "a,b", "[]"}))
+		positive := rapid.Float64Range(math.SmallestNonzeroFloat64, math.MaxFloat64)
+		want := Settings{
+			Data: name.Draw(t, "data"), X: rapid.SliceOfN(name, 1, 3).Draw(t, "x"), Y: name.Draw(t, "y"),
+			Width: Fixed(positive.Draw(t, "width")), Gamma: Fixed(positive.Draw(t, "gamma")),
+			Memory:  Bytes(rapid.Int64Range(0, 1<<40).Draw(t, "memory")),
+			Display: Display{Charset: Charset(rapid.IntRange(0, 2).Draw(t, "charset"))},
+		}
+		if got, err := parse(want.Args()...); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q gives\n%+v (%v), want\n%+v", want.Args(), got, err, want)
+		}
+	})
+}
+
+func TestBadValuesAreRefusedWithTheRemedy(t *testing.T) {
+	for line, remedy := range map[string]string{
+		"gamma -1": "0 or above", "gamma NaN": "finite", "gamma Inf": "finite", "gamma 1,5": "finite number",
+		"width 0": "above 0", "rank 0": "1 or above", "memory lots": "500MB", "kernel gausian": "gaussian",
+		"scale log": "standard, none", "omit 5-2": "40-45", "pin 1": "0.5,1e-3", "zoom 99": "-2 to 24",
+		"delimiter ;;": "one character", "decimal ;": ".,", "view ": "fit",
+	} {
+		name, value, _ := strings.Cut(line, " ")
+		_, err := Settings{}.With(name, value)
+		wantError(t, err, name, remedy)
+	}
+}
+
+func TestRowsMerge(t *testing.T) {
+	rows := settings(t, "--omit 9,3-5 --omit 6,20-22,21").Omit
+	if got := rows.String(); got != "3-6,9,20-22" {
+		t.Errorf("got %s", got)
+	}
+	for row, want := range map[int]bool{2: false, 3: true, 6: true, 7: false, 9: true, 22: true, 23: false} {
+		if rows.Has(row) != want {
+			t.Errorf("Has(%d) is not %v", row, want)
+		}
+	}
+}
