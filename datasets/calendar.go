@@ -51,7 +51,7 @@ func (c *Column) calendarPart() part {
 		return dayOfYear
 	case is("hour hr hh heure stunde hora") && c.within(0, 24, true):
 		return hour
-	case (is("minute mi") || c.Name == "mm_2") && c.within(0, 59, true):
+	case is("minute mi") && c.within(0, 59, true):
 		return minute
 	case is("second ss") && c.within(0, 60, true):
 		return second
@@ -73,6 +73,7 @@ type calendar [parts]*Column
 // mergeDates adds a column that joins a year with its month and day, or a date with its time.
 func (t *Table) mergeDates() {
 	t.markUnnamedParts()
+	t.markMinutes()
 	var cal calendar
 	for i := len(t.Columns) - 1; i >= 0; i-- {
 		c := &t.Columns[i]
@@ -125,6 +126,17 @@ func (t *Table) markUnnamedParts() {
 			return
 		}
 		c.part = next.part
+	}
+}
+
+// markMinutes knows "mm" and "min", which mean other things too, by their place after the hour.
+func (t *Table) markMinutes() {
+	for i := 1; i < len(t.Columns); i++ {
+		c := &t.Columns[i]
+		if c.Kind == Number && plain.Listed(strings.ToLower(c.Name), "mm mm_2 mn min") &&
+			t.Columns[i-1].calendarPart() == hour && c.within(0, 59, true) {
+			c.part = minute
+		}
 	}
 }
 
@@ -209,7 +221,12 @@ func (t *Table) merged(used []*Column, midnight func(row int) float64, clock []c
 	}
 	var names []string
 	for _, source := range used {
-		names, c.Notes = append(names, source.Name), append(c.Notes, source.Notes...)
+		names = append(names, source.Name)
+		for _, n := range source.Notes {
+			if n.Warning || source.Kind == Time {
+				c.Notes = append(c.Notes, Note{n.Warning, source.Name + ": " + n.Text})
+			}
+		}
 	}
 	notes := plain.Notes{{Text: "merged from " + strings.Join(names, ", ")}}
 	if impossible.N > 0 {

@@ -132,11 +132,12 @@ func (t *Table) timeAxis() int {
 	return -1
 }
 
-// runsInOrder reports whether values rise or fall with few gaps, repeats (a fifth) and steps back (a fiftieth).
+// runsInOrder reports whether values rise or fall with few repeats (a fifth) and steps back (a fiftieth),
+// and are at least half there.
 func runsInOrder(values []float64) bool {
 	up, down := steps(values)
-	n := len(values) - 1
-	return n > 0 && 5*max(up, down) >= 4*n && 50*min(up, down) <= n
+	n := count(values, present) - 1
+	return n > 0 && 2*n >= len(values)-1 && 5*max(up, down) >= 4*n && 50*min(up, down) <= n
 }
 
 func sorted(values []float64) bool {

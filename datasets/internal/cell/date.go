@@ -178,7 +178,7 @@ func (f *dateFields) lex(s string) bool {
 			f.n++
 		case letters > 0 && f.takeWord(strings.ToLower(s[:letters])):
 			s = s[letters:]
-		case strings.IndexByte(" -/.,'", s[0]) >= 0 && (f.n > 0 || s[0] != '-'):
+		case strings.IndexByte(" -/.,'", s[0]) >= 0 && (f.n+f.month > 0 || s[0] != '-'):
 			s = s[1:]
 		default:
 			return false

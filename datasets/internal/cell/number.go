@@ -300,7 +300,7 @@ func (num *Numeral) isFootnote(s string, spaced bool) bool {
 func isUnit(s string) bool {
 	first, _ := utf8.DecodeRuneInString(s)
 	if len(s) > 12 || !unicode.IsLetter(first) && !unicode.Is(unicode.So, first) && first != '‰' ||
-		plain.Listed(s, "st nd rd th") || digitRun(strings.TrimLeftFunc(s, unicode.IsLetter)) > 1 {
+		plain.Listed(s, "st nd rd th") || first == 'x' && len(s) > 1 || digitRun(strings.TrimLeftFunc(s, unicode.IsLetter)) > 1 {
 		return false
 	}
 	return !strings.ContainsAny(s, " \t,;|:_")

@@ -61,6 +61,13 @@ func (b *Builder) Reserve(n int) {
 	}
 }
 
+// Expect makes room for the builder to grow to the given multiple of its size.
+func (b *Builder) Expect(times float64) {
+	more := func(n int) int { return max(0, int(float64(n)*(times-1))) }
+	b.Reserve(len(b.values) + more(len(b.values)))
+	b.text, b.odd = slices.Grow(b.text, more(len(b.text))), slices.Grow(b.odd, more(len(b.odd)))
+}
+
 // Append adds the rows of another builder, whose row 0 becomes the given row.
 func (b *Builder) Append(row int, other *Builder) {
 	if len(other.values) > 0 {

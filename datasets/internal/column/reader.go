@@ -1,9 +1,11 @@
 package column
 
 import (
+	"fmt"
 	"iter"
 	"math"
 	"slices"
+	"strconv"
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/plain"
@@ -61,7 +63,7 @@ func (r *reader) finish(file evidence) {
 	if r.Kind == Number && r.Err == nil {
 		r.warnOfCodes()
 	}
-	if t := r.strays; t.N > 0 {
+	if t := r.strays; t.N > 0 && r.Err == nil {
 		wanted := [...]string{Number: "number", Date: "date", Clock: "time"}[r.Kind]
 		r.Notes.Warn("read as missing: %s with no %s, such as %s (%s)",
 			plain.Count(t.N, "cell"), wanted, plain.Quote(t.Example), r.table.where(t))
@@ -123,6 +125,7 @@ func (r *reader) rejectNumbers() {
 // census estimates how many cells of each sort a column has.
 type census struct {
 	numbers, dates, clocks, words float64
+	seasons                       float64            // such as 2011-12, which may pass for a month
 	suffixes                      map[string]float64 // numbers with a word after them
 	vocabulary                    map[string]bool    // the distinct words
 }
@@ -150,6 +153,9 @@ func (r *reader) census() census {
 }
 
 func (c *census) count(s string, weight float64, decimal rune) {
+	if isSeason(s) {
+		c.seasons += weight
+	}
 	switch cell.Classify(s) {
 	case cell.Gap:
 		return
@@ -174,6 +180,14 @@ func (c *census) count(s string, weight float64, decimal rune) {
 	c.vocabulary[s] = true
 }
 
+func isSeason(s string) bool {
+	if len(s) != len("2011-12") || s[4] != '-' && s[4] != '/' {
+		return false
+	}
+	from, err := strconv.Atoi(s[:4])
+	return err == nil && s[5:] == fmt.Sprintf("%02d", (from+1)%100)
+}
+
 // unit returns the word that follows nine in ten of the numbers, if there is one.
 func (c *census) unit() string {
 	all := c.numbers
@@ -195,7 +209,7 @@ func (c *census) kind() Kind {
 	numbers, times, words := c.numbers+withUnit, c.dates+c.clocks, c.words-withUnit
 	coded := len(c.vocabulary) <= 2 && len(c.suffixes) == 0 && numbers >= max(5, words/10)
 	switch {
-	case words > numbers+times && !coded, len(c.suffixes) > 1 && 3*words > numbers+times:
+	case words > numbers+times && !coded, c.seasons > 1 && c.seasons >= times, len(c.suffixes) > 1 && 3*words > numbers+times:
 		return Text
 	case numbers >= times:
 		return Number

@@ -57,8 +57,8 @@ func readToken(line string, start, position int) token {
 	t := token{span: span{position, position}, start: start, end: start}
 	if quote := line[start]; quote == '"' || quote == '\'' {
 		for end := start + 1; end < min(len(line), start+1024) && t.end == start; end++ {
-			if line[end] == quote && (end+1 == len(line) || line[end+1] <= ' ') {
-				t.text, t.end = cell.Trim(line[start+1:end]), end+1
+			if line[end] == quote && line[end-1] != '\\' && (end+1 == len(line) || line[end+1] <= ' ') {
+				t.text, t.end = cell.Trim(strings.ReplaceAll(line[start+1:end], `\"`, `"`)), end+1
 			}
 		}
 	}
@@ -145,7 +145,10 @@ func (a *alignment) labels(line string) []string {
 	if len(tokens) == a.width+1 && strings.HasSuffix(tokens[0].text, ":") { // "Columns: x y"
 		tokens = tokens[1:]
 	}
-	words := texts(tokens)
+	words, placed := texts(tokens), a.nearest(tokens)
+	if placed != nil && hasMixedGaps(tokens) && !slices.Contains(placed[1:], "") {
+		return placed
+	}
 	if len(words) == a.width || len(words) == 0 || len(words) == a.width-1 && tokens[0].from == 0 && line[0] == '"' {
 		return words
 	}
@@ -159,10 +162,26 @@ func (a *alignment) labels(line string) []string {
 			}
 		}
 	}
-	if names := a.nearest(tokens); names != nil {
-		return names
+	if placed != nil {
+		return placed
 	}
 	return words
+}
+
+// hasMixedGaps reports whether both single spaces and wider gaps part the tokens, as when names hold spaces.
+func hasMixedGaps(tokens []token) bool {
+	single := 0
+	for i := range tokens {
+		if follows(tokens, i) {
+			single++
+		}
+	}
+	return single > 0 && single < len(tokens)-1
+}
+
+// follows reports whether there is a token i, and it comes one space after another.
+func follows(tokens []token, i int) bool {
+	return i > 0 && i < len(tokens) && tokens[i].from == tokens[i-1].to+1
 }
 
 func texts(tokens []token) []string {
@@ -191,25 +210,39 @@ func (a *alignment) nearest(tokens []token) []string {
 		return nil
 	}
 	names := make([]string, len(a.spans))
-	column, wideGaps := 0, 0
+	column, gaps := 0, 0
 	for i, t := range tokens {
 		before := column
-		for column+1 < len(a.spans) && t.overlap(a.spans[column+1]) >= t.overlap(a.spans[column]) {
-			column++
+		column = a.columnOf(tokens, i, column)
+		if !follows(tokens, i) && t.from > 1 {
+			gaps++
 		}
-		close := i > 0 && t.from == tokens[i-1].to+1
-		if !close && t.from > 1 {
-			wideGaps++
-		}
-		if names[column] != "" && !close || column != before && close && len(tokens) > 2*len(a.spans) {
+		if names[column] != "" && !follows(tokens, i) || column != before && follows(tokens, i) && len(tokens) > 2*len(a.spans) {
 			return nil
 		}
 		names[column] = strings.TrimLeft(names[column]+" "+t.text, " ")
 	}
-	if wideGaps == 0 && len(tokens) > 1 {
+	if gaps == 0 && len(tokens) > 1 && tokens[len(tokens)-1].to != a.spans[len(a.spans)-1].to {
 		return nil
 	}
 	return names
+}
+
+// columnOf returns the column of a header's word i, given that of the word before. A word over a gutter goes
+// with the phrase that it is part of.
+func (a *alignment) columnOf(tokens []token, i, before int) int {
+	t, column := tokens[i], before
+	for column+1 < len(a.spans) && t.overlap(a.spans[column+1]) >= t.overlap(a.spans[column]) {
+		column++
+	}
+	switch {
+	case t.overlap(a.spans[column]) > 0:
+	case follows(tokens, i) && (!follows(tokens, i+1) || tokens[i-1].to != a.spans[before].to):
+		return before
+	case follows(tokens, i+1) && t.from >= a.spans[column].to:
+		return min(column+1, len(a.spans)-1)
+	}
+	return column
 }
 
 // align learns how spaces part the columns of the lines.
@@ -252,11 +285,11 @@ func (d dialect) align(lines []string) alignment {
 // namesDateAndTime reports whether a header gives a date and its time a name each.
 func namesDateAndTime(header []token, width int) bool {
 	for i := 1; i < len(header); i++ {
-		if strings.EqualFold(header[i-1].text, "date") && plain.Listed(strings.ToLower(header[i].text), "time hour utc") {
+		if strings.HasPrefix(strings.ToLower(header[i-1].text), "dat") && plain.Listed(strings.ToLower(header[i].text), "time hour utc zeit uhrzeit heure") {
 			return true
 		}
 	}
-	return len(header) == width
+	return len(header) == width && !hasMixedGaps(header)
 }
 
 // longestRun returns the tokens of the longest run of lines that look like data, and the index of its first line.
@@ -324,7 +357,7 @@ func (a *alignment) tidy(rows [][]token, header []token) {
 			}
 		}
 	}
-	if len(header) >= len(a.spans) {
+	if len(header) >= len(a.spans) && !hasMixedGaps(header) {
 		return
 	}
 	var spans []span

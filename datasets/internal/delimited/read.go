@@ -140,12 +140,18 @@ func (r *reader) add(p *part) error {
 	if r.body != nil {
 		r.body.Append(p.body)
 	} else if r.body = p.body; !p.block.Last && p.body.Rows > 0 {
-		expected := 1.05 * float64(r.size) * float64(p.body.Rows) / float64(len(p.block.Text))
-		if rows := int(min(expected, limit.Rows+1)); limit.Shape(rows, len(p.body.Columns)) == nil {
-			r.body.Reserve(rows)
-		}
+		r.expect(1.05 * float64(r.size) / float64(len(p.block.Text)))
 	}
 	return r.body.Check()
+}
+
+// expect makes room for the body to grow by a factor, which saves copying it as it grows.
+func (r *reader) expect(times float64) {
+	if rows := min(times*float64(r.body.Rows), limit.Rows+1); limit.Shape(int(rows), len(r.body.Columns)) == nil {
+		for i := range r.body.Columns {
+			r.body.Columns[i].Expect(times)
+		}
+	}
 }
 
 // parse reads the whole records of a block. It only reads r's dialect and layout, so it may run concurrently.

@@ -7,6 +7,7 @@ import (
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/grid"
+	"regpath/datasets/internal/plain"
 	"regpath/datasets/internal/stream"
 )
 
@@ -17,14 +18,20 @@ type sample struct {
 	raw     []string // the text of each record
 }
 
-// sniff finds the dialect and the layout from the first block. A short look settles an ordinary file.
+// sniff finds the dialect and the layout from the first block. A glance settles an ordinary file; longer
+// looks get past a preamble, and see more of how columns line up.
 func sniff(head stream.Block, opt Options) (*sample, *grid.Layout, error) {
-	const glance, study = 64, 2000 // lines
+	const glance, look, study = 64, 400, 4000 // lines
+	lines := strings.Count(head.Text, "\n")
 	s, layout, err := sniffLines(head, glance, opt)
-	if strings.Count(head.Text, "\n") > glance && (err != nil || s.delimiter == spaces && !layout.IsNumeric() || !layout.IsPlain(s.records)) {
-		return sniffLines(head, study, opt)
+	if lines <= glance || err == nil && layout.IsSteady(s.records) && layout.ValueColumns() > 1 && (s.delimiter != spaces || layout.IsNumeric()) {
+		return s, layout, err
 	}
-	return s, layout, err
+	s, layout, err = sniffLines(head, look, opt)
+	if lines <= look || err == nil && layout.IsSteady(s.records) {
+		return s, layout, err
+	}
+	return sniffLines(head, study, opt)
 }
 
 func sniffLines(head stream.Block, n int, opt Options) (*sample, *grid.Layout, error) {
@@ -39,13 +46,17 @@ func sniffLines(head stream.Block, n int, opt Options) (*sample, *grid.Layout, e
 	}
 	cut := func(delimiter rune) *sample { return newDialect(delimiter, lines).sample(head, len(lines)) }
 	var best *sample
+	rejoined := false
 	if opt.Delimiter != 0 {
 		best = cut(opt.Delimiter)
 	} else if best = bestSample(head.Text[:size], cut); best.delimiter == ',' && best.isOneColumn(opt.Decimal) {
-		best = cut(nothing)
+		best, rejoined = cut(nothing), true
 	}
 	opt.Layout.Spaced, opt.Layout.Commas = best.delimiter == spaces, best.delimiter == ','
 	layout, err := grid.Find(best.records, opt.Layout)
+	if err == nil && rejoined && opt.Decimal == 0 {
+		layout.Notes.Warn("read each line as one number with a comma in it; --delimiter , makes two columns")
+	}
 	return best, layout, err
 }
 
@@ -152,23 +163,20 @@ func (s *sample) score() float64 {
 		score *= doubtful
 	}
 	if s.delimiter == spaces { // nearly anything can be cut at its spaces
-		score *= 0.91
+		score *= 0.8
 	}
 	return score
 }
 
 // isGlued reports whether another delimiter would free more numbers from a record's cells.
 func (s *sample) isGlued(r *grid.Record) bool {
-	if strings.Contains(s.raw[0], "\"") && r.Quoted {
-		return false
-	}
 	for i, text := range r.Cells {
 		switch class := r.Class(i); {
 		case class == cell.Number && (s.delimiter == nothing || s.delimiter == ',') && strings.ContainsAny(text, ", "):
 			if !r.Quoted && (s.delimiter == nothing || strings.Contains(text, " ")) {
 				return true
 			}
-		case class == cell.Word && holdsNumber(text, s.delimiter == spaces):
+		case class == cell.Word && (holdsNumber(text, s.delimiter == spaces) || s.delimiter == spaces && plain.Listed(text, "| │ ; ,")):
 			return true
 		}
 	}
@@ -193,9 +201,10 @@ func holdsNumber(text string, loosely bool) bool {
 // hasHeader reports whether one of the few records above the first row is as wide as the rows.
 func (s *sample) hasHeader(first, width int) bool {
 	row := &s.records[first]
+	gaps := slices.Contains(row.Cells, "") // as when tabs are repeated to line up, and unlike rows with names
 	for i := first - 1; i >= max(0, first-4); i-- {
 		r := &s.records[i]
-		if n := r.Extent(); n > 0 && (len(r.Cells) == width || n == row.Extent() || n == width-1 && (n > 1 || r.Quoted)) {
+		if n := r.Extent(); n > 0 && (len(r.Cells) == width || n == row.Extent() || n == width-1 && (n > 1 || r.Quoted) && !gaps) {
 			return true
 		}
 	}

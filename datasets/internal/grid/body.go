@@ -24,6 +24,7 @@ const (
 	misfit
 	total
 	footer
+	otherTable
 	events // the number of events
 )
 
@@ -59,7 +60,7 @@ func (b *Body) Add(r *Record) {
 	if r.Comment || !b.hasDigits(cells) {
 		if skip, why := b.screen(r); skip {
 			if why < events {
-				b.tallies[why].Add(r.Line, r.first())
+				b.tallies[why].Add(r.Line, r.text())
 			}
 			return
 		}
@@ -111,7 +112,7 @@ func (b *Body) screen(r *Record) (skip bool, why event) {
 		return true, repeatedHeader
 	}
 	values, words := l.judge(r)
-	return values == 0 && (words > 1 || len(r.Cells) < l.usual && l.valueColumns() > 0), prose
+	return values == 0 && (words > 1 && !l.isRow(r) || len(r.Cells) < l.usual && l.ValueColumns() > 0), prose
 }
 
 // repair makes a record of the wrong width into a row, if that can be done without moving values to other columns.
@@ -122,7 +123,7 @@ func (b *Body) repair(r *Record) ([]string, event) {
 		if l.opt.Spaced && (words > 0 || slices.ContainsFunc(l.classes[len(r.Cells):], cell.Class.IsValue)) {
 			return nil, misfit // there is no telling which cell is missing
 		}
-		if len(r.Cells) >= l.usual && !slices.ContainsFunc(l.Names[len(r.Cells):], func(s string) bool { return s != "" }) {
+		if len(r.Cells) >= l.lastInUse() {
 			return r.Cells, events
 		}
 		return r.Cells, short
@@ -147,17 +148,30 @@ func (b *Body) repair(r *Record) ([]string, event) {
 	return nil, misfit
 }
 
+// lastInUse counts the columns up to the last that is not empty in the sample.
+func (l *Layout) lastInUse() int {
+	n := len(l.classes)
+	for n > 0 && l.classes[n-1] == cell.Gap {
+		n--
+	}
+	return n
+}
+
 // AddTail takes the last records of the data, leaving out the footer.
 func (b *Body) AddTail(tail []Record) {
-	start := b.layout.Footer(tail)
+	second := b.layout.secondTable(tail)
+	start := b.layout.footer(tail[:second])
 	for i := range tail {
 		switch r := &tail[i]; {
 		case i < start:
 			b.Add(r)
 		case r.IsBlank() && len(r.Cells) > 1:
 			b.tallies[blank].Add(r.Line, "")
-		case !r.IsBlank() && !r.isRule():
-			b.tallies[footer].Add(r.Line, r.first())
+		case r.IsBlank() || r.isRule():
+		case i >= second:
+			b.tallies[otherTable].Add(r.Line, r.text())
+		default:
+			b.tallies[footer].Add(r.Line, r.text())
 		}
 	}
 }
@@ -217,6 +231,9 @@ func (b *Body) report(why event, t plain.Tally, width int) {
 		b.Notes.Say("joined words that lacked quotes into one cell in %s (%s)", rows, t.Lines())
 	case misfit:
 		b.Notes.Warn("dropped %s that did not have %d fields (%s)", rows, width, t.Lines())
+	case otherTable:
+		b.Notes.Warn("skipped %s of what looks like another table, starting with %s (%s); --skip reaches it",
+			lines, plain.Quote(t.Example), t.Lines())
 	case total:
 		if t.N == 1 {
 			b.Notes.Warn("kept the row called %s (%s) as data; --omit leaves rows out", plain.Quote(t.Example), t.Lines())

@@ -10,15 +10,21 @@ import (
 // TailSize is the number of records at the end of the data in which a footer is looked for.
 const TailSize = 100
 
-// Footer returns the index at which the footer starts in the last records of the data: notes, totals and blanks.
-func (l *Layout) Footer(tail []Record) int {
+// footer returns the index at which the footer starts in the last records of the data: notes, totals and blanks.
+func (l *Layout) footer(tail []Record) int {
+	for i := 1; i < len(tail); i++ { // numbered notes can pass for rows
+		if r := &tail[i]; tail[i-1].IsBlank() && !r.Comment && r.filled() == 1 &&
+			plain.Listed(strings.ToLower(strings.TrimSuffix(r.first(), ":")), "note notes footnotes source sources key legend") {
+			tail = tail[:i]
+		}
+	}
 	start := len(tail)
 	for i := len(tail) - 1; i >= 0; i-- {
 		r := &tail[i]
 		switch {
 		case r.IsBlank(): // a last paragraph with no clean row is a footer as a whole
 			start = i
-		case r.IsFiller(), l.isRemark(r), isSummary(r) && !hasLabel(tail[:i], r.first()):
+		case r.IsFiller(), l.isRemark(r), l.isSummary(tail, i):
 			if start == i+1 {
 				start = i
 			}
@@ -27,6 +33,24 @@ func (l *Layout) Footer(tail []Record) int {
 		}
 	}
 	return start
+}
+
+// secondTable returns the index of a paragraph that starts with a header of its own, or len(tail).
+func (l *Layout) secondTable(tail []Record) int {
+	paragraph := -1
+	for i := 0; i+1 < len(tail); i++ {
+		r, next := &tail[i], &tail[i+1]
+		switch {
+		case r.IsBlank():
+			paragraph = i
+		case paragraph < 0 || r.IsFiller():
+		case r.Values() > 0 || slices.Equal(r.Cells, l.header) || l.isRow(r):
+			paragraph = -1
+		case r.filled() > 1 && r.Extent() == next.Extent() && next.Values() > 0 && paragraph > 0:
+			return paragraph
+		}
+	}
+	return len(tail)
 }
 
 // isGappy reports whether a record is a row that merely lacks values.
@@ -44,21 +68,30 @@ func (l *Layout) isRemark(r *Record) bool {
 	return values == 0 && (words > 0 && (r.filled() == 1 || words > 1) || r.filled() == 1 && l.usual > 2 && r.Cells[0] != "")
 }
 
-// isSummary reports whether a record starts with a label such as "Total" or "Mean:".
-func isSummary(r *Record) bool {
-	label := r.first()
-	if len(label) > 24 || label == "" || label[0] <= '9' && label[0] != '*' {
+// isSummary reports whether a record holds totals or statistics. Its label must not be a category of the rows
+// before it. One that could be a name, such as "Max" or "SD", must stand apart or next to another such label.
+func (l *Layout) isSummary(tail []Record, i int) bool {
+	r := &tail[i]
+	is, sure := summaryLabel(r.first())
+	if !is || slices.ContainsFunc(tail[:i], func(other Record) bool { return other.first() == r.first() }) {
 		return false
+	}
+	isLabel := func(k int) bool {
+		is, _ := summaryLabel(tail[k].first())
+		return is
+	}
+	return sure || !l.fits(r) || i > 0 && (tail[i-1].IsFiller() || isLabel(i-1)) || i+1 < len(tail) && isLabel(i+1)
+}
+
+func summaryLabel(label string) (is, sure bool) {
+	if len(label) > 24 {
+		return false, false
 	}
 	const totals = "total totals totale totaal subtotal grandtotal sum summe gesamt insgesamt somme suma"
 	words := plain.Words(label)
 	name := strings.Join(words, "")
-	return plain.Listed(name, totals+" mean average avg median min max minimum maximum sd std stdev stddev "+
-		"standarddeviation variance count all overall mittelwert moyenne") ||
+	sure = plain.Listed(name, totals+" mean average avg median minimum maximum stdev stddev standarddeviation "+
+		"variance overall mittelwert moyenne") ||
 		len(words) > 1 && (plain.Listed(words[0], totals) || plain.Listed(words[len(words)-1], totals))
-}
-
-// hasLabel reports whether some record starts with the label, which is then a category and no summary.
-func hasLabel(records []Record, label string) bool {
-	return slices.ContainsFunc(records, func(r Record) bool { return r.first() == label })
+	return sure || plain.Listed(name, "min max sd std count all"), sure
 }

@@ -23,14 +23,14 @@ func (l *Layout) above(records []Record, row int) top {
 		switch values, words := l.judge(r); {
 		case l.isHeading(records, i):
 			t = l.bestHeading(records, i)
-		case words > 0 || values == 0 && 2*r.filled() <= l.usual && len(r.Cells) != l.usual:
+		case !l.isRow(r) && (words > 0 || values == 0):
 			odd++
-		case odd == 0 && (values > 0 || r.filled() == l.usual) && t.data == i+1:
+		case odd == 0 && (values > 0 || r.filled() == l.usual):
 			t.data = i
 		}
 	}
 	// Names that are numbers pass for a row of data, so the lines above them may be only a title.
-	if (t.header < 0 || records[t.header].filled() < records[row].filled()) && l.isNumbered(records, row) {
+	if (t.header < 0 || l.nameScore(records, t.header) < l.nameScore(records, row)) && l.isNumbered(records, row) {
 		return top{row, row + 1}
 	}
 	if t.header < 0 {
@@ -50,7 +50,7 @@ func (l *Layout) isHeading(records []Record, i int) bool {
 		return false
 	}
 	values, words := l.judge(r)
-	return words > values && 2*(words+max(0, l.usual-n)) >= l.valueColumns() || !l.fits(r) && l.isNumbered(records, i)
+	return words > values && 2*(words+max(0, l.usual-n)) >= l.ValueColumns() && (i == 0 || !l.isRow(r)) || !l.fits(r) && l.isNumbered(records, i)
 }
 
 func (l *Layout) emptyColumns() int {
@@ -66,40 +66,69 @@ func (l *Layout) emptyColumns() int {
 // bestHeading picks the names out of a stack of headings that ends at the given one. The others are titles,
 // groups, units or descriptions.
 func (l *Layout) bestHeading(records []Record, last int) top {
-	const tallest = 4
-	best := last
-	for i := last - 1; i >= 0 && i > last-tallest && records[i].Comment == records[last].Comment && l.isHeading(records, i); i-- {
-		// With nothing to choose between them, a wide line is the names over their descriptions, and a narrow
-		// one is a key and its value in a preamble.
-		lead := l.nameScore(&records[i]) - l.nameScore(&records[best])
-		if lead > 0 || lead == 0 && !l.opt.Spaced && (l.usual > 2 || l.usual == 2 && l.valueColumns() == 1 && i == 0) {
+	first := l.topHeading(records, last)
+	// With nothing to choose between them, a wide line is the names over their descriptions, and a narrow one
+	// is a key and its value in a preamble.
+	upperWins := !l.opt.Spaced && (l.usual > 2 || l.usual == 2 && l.ValueColumns() == 1 && first == 0) ||
+		l.usual == 1 && !strings.Contains(records[first].first(), " ")
+	best := first
+	for i := first + 1; i <= last; i++ {
+		lead := l.nameScore(records, i) - l.nameScore(records, best)
+		if (lead > 0 || lead == 0 && !upperWins) && l.isHeading(records, i) && !isUnits(&records[i]) {
 			best = i
 		}
 	}
-	t := top{best, last + 1}
-	for t.data < len(records) {
-		r := &records[t.data]
-		if values, words := l.judge(r); !r.IsFiller() && (words == 0 || values > 0 && !isUnits(r)) {
-			break
-		}
+	t := top{best, best + 1}
+	for t.data < len(records) && l.isSubheading(&records[t.data]) {
 		t.data++
 	}
 	return t
 }
 
+// topHeading returns the start of the stack. In a wide table it may reach over rows that hold only words.
+func (l *Layout) topHeading(records []Record, last int) int {
+	const tallest, tallestWide = 4, 100
+	first := last
+	for i := last - 1; i >= 0 && records[i].Comment == records[last].Comment; i-- {
+		wide := l.usual > 2 && !l.opt.Spaced && len(records[i].Cells) == l.usual && !records[i].IsFiller() && last-i < tallestWide
+		if l.isHeading(records, i) && (wide || last-i < tallest) {
+			first = i
+		} else if !wide {
+			break
+		}
+	}
+	return first
+}
+
+// isSubheading reports whether a record under the header is still part of it.
+func (l *Layout) isSubheading(r *Record) bool {
+	values, words := l.judge(r)
+	switch {
+	case r.IsFiller():
+		return true
+	case words == 0, values > 0 && l.isRow(r):
+		return false
+	}
+	loneStray := l.ValueColumns() == 1 && r.filled() == l.usual
+	return isUnits(r) || values == 0 && !loneStray && !l.isRow(r)
+}
+
 // nameScore is about the number of columns that a record would give distinct names.
-func (l *Layout) nameScore(r *Record) int {
-	if isUnits(r) || strings.HasSuffix(r.first(), ":") {
+func (l *Layout) nameScore(records []Record, i int) int {
+	r := &records[i]
+	if strings.HasSuffix(r.first(), ":") {
 		return 0
 	}
 	distinct := map[string]bool{}
 	for _, s := range r.Cells[:min(len(r.Cells), l.usual)] {
 		distinct[s] = true
 	}
-	if delete(distinct, ""); r.Extent() > l.usual {
-		return len(distinct) - 1
+	delete(distinct, "")
+	score := len(distinct) - btoi(r.Extent() > l.usual)
+	if !l.isNumbered(records, i) {
+		score -= r.Values()
 	}
-	return len(distinct)
+	return score
 }
 
 // isNumbered reports whether a record's numbers are names: years, or even steps such as 0, 1, 2 or 400, 410, 420,
@@ -107,7 +136,7 @@ func (l *Layout) nameScore(r *Record) int {
 func (l *Layout) isNumbered(records []Record, i int) bool {
 	r := &records[i]
 	columns, names := numbers(r)
-	if len(names) == 0 || len(r.Cells) < l.usual-1 || 2*len(names) < l.valueColumns() {
+	if len(names) == 0 || len(r.Cells) < l.usual-1 || 2*len(names) < l.ValueColumns() {
 		return false
 	}
 	var cells, years, fractions, rows, stepping int
@@ -131,6 +160,8 @@ func (l *Layout) isNumbered(records []Record, i int) bool {
 		return false
 	case !slices.ContainsFunc(names, func(v float64) bool { return !isYear(v) }) && isMonotone(names):
 		return len(names) > 1 && 5*years < cells || labelled && years == 0 && rows > 1
+	case r.Cells[0] == "" && slices.Equal(names, []float64{0, 1}): // pandas' names for two columns
+		return records[i+1].first() == "0"
 	case !isEvenlySpaced(names) || 2*stepping >= rows:
 		return false
 	}

@@ -3,6 +3,7 @@ package grid
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/limit"
@@ -62,15 +63,15 @@ func (l *Layout) IsNumeric() bool {
 	return !slices.ContainsFunc(l.classes, func(c cell.Class) bool { return c != cell.Number })
 }
 
-// IsPlain reports whether the records are, beyond doubt, a header and rows, so that no longer sample is needed.
-func (l *Layout) IsPlain(records []Record) bool {
-	fitting := 0
-	for i := l.Start; i < len(records); i++ {
-		if l.fits(&records[i]) {
-			fitting++
+// IsSteady reports whether the records end in a long run of rows, so that they are surely past any preamble.
+func (l *Layout) IsSteady(records []Record) bool {
+	rows := 0
+	for i := len(records) / 3; i < len(records); i++ {
+		if r := &records[i]; i >= l.Start && (r.IsBlank() || l.isRow(r)) {
+			rows++
 		}
 	}
-	return l.valueColumns() >= 2 && fitting >= 40 && 10*fitting >= 9*(len(records)-l.Start)
+	return 10*rows >= 6*len(records)
 }
 
 // learnClasses lets the rows vote on each column's class. The later ones count more, being surely past any preamble.
@@ -104,7 +105,8 @@ func (l *Layout) learnClasses(records []Record) {
 	}
 }
 
-func (l *Layout) valueColumns() int {
+// ValueColumns counts the columns that hold numbers or times.
+func (l *Layout) ValueColumns() int {
 	n := 0
 	for _, class := range l.classes {
 		if class > cell.Word {
@@ -135,6 +137,36 @@ func (l *Layout) fits(r *Record) bool {
 	}
 	values, words := l.judge(r)
 	return values > 0 && words == 0
+}
+
+// isRow reports whether a record is more like a row than like anything else: it has a value in the first column
+// that should, or mostly values, or only gaps, or codes such as "ND" or "<0.5" throughout.
+func (l *Layout) isRow(r *Record) bool {
+	if r.Comment || len(r.Cells) < l.usual {
+		return false
+	}
+	values, words := l.judge(r)
+	if words == 0 || values > words {
+		return true
+	}
+	var code string
+	for i, want := range l.classes[:l.usual] {
+		switch got := r.Class(i); {
+		case want <= cell.Word, got == cell.Gap:
+		case code == "":
+			if code = r.Cells[i]; got == want {
+				return true
+			}
+		case r.Cells[i] != code && !isCensored(r.Cells[i]):
+			return false
+		}
+	}
+	return words > 1 && !isUnits(r)
+}
+
+func isCensored(s string) bool {
+	bound := strings.TrimLeft(s, "<>=≤≥ ")
+	return bound != s && cell.Classify(bound) == cell.Number
 }
 
 // top tells which records hold the header, or -1, and the first row of data.
@@ -197,7 +229,7 @@ func (l *Layout) countFits(records []Record) int {
 
 // reportTop writes the notes on what lies above the data.
 func (l *Layout) reportTop(records []Record, t top) {
-	var above, below plain.Tally
+	var above, below, units plain.Tally
 	end := t.header
 	if end < 0 {
 		end = t.data
@@ -205,9 +237,11 @@ func (l *Layout) reportTop(records []Record, t top) {
 	for i := range records[:t.data] {
 		switch r := &records[i]; {
 		case i == t.header, r.IsBlank(), !r.Comment && r.isRule():
-		case i < end || r.Comment:
+		case i < end:
 			above.Add(r.Line, "")
-		case !l.takeUnits(r):
+		case l.takeUnits(r):
+			units.Add(r.Line, "")
+		default:
 			below.Add(r.Line, r.first())
 		}
 	}
@@ -216,6 +250,9 @@ func (l *Layout) reportTop(records []Record, t top) {
 			plain.Count(above.N, "line"), above.Lines(), rows)
 	} else if above.N > 0 {
 		l.Notes.Say("skipped %s above the table (%s)", plain.Count(above.N, "line"), above.Lines())
+	}
+	if units.N > 0 {
+		l.Notes.Say("took %s for units", units.Lines())
 	}
 	if below.N > 0 {
 		l.Notes.Say("skipped %s with no data under the header (%s)", plain.Count(below.N, "line"), below.Lines())

@@ -73,6 +73,9 @@ func (r *Record) first() string {
 	return ""
 }
 
+// text returns the record for a message.
+func (r *Record) text() string { return strings.Join(r.Cells, " ") }
+
 // IsBlank reports whether the record holds nothing at all.
 func (r *Record) IsBlank() bool { return !r.Comment && r.Extent() == 0 }
 

@@ -10,8 +10,10 @@ import (
 // isUnits reports whether most of a record's cells are units or the names of types.
 func isUnits(r *Record) bool {
 	units, others := 0, 0
+	dated := plain.Listed(strings.ToLower(r.first()), "yy yyyy yr year")
 	for i, s := range r.Cells {
 		switch {
+		case dated && plain.Listed(strings.ToLower(s), "yy yyyy yr mm mo dd dy hh hr mn"): // these may be either
 		case isUnit(s) || isType(s):
 			units++
 		case r.Class(i) != cell.Gap:
@@ -42,7 +44,7 @@ func isUnit(s string) bool {
 
 // isType knows the types that R, DuckDB and the US Geological Survey print under a header.
 func isType(s string) bool {
-	if len(s) > 2 && len(s) < 5 && strings.Trim(s[:len(s)-1], "0123456789") == "" && strings.Contains("snd", s[len(s)-1:]) {
+	if len(s) > 1 && len(s) < 5 && strings.Trim(s[:len(s)-1], "0123456789") == "" && strings.Contains("snd", s[len(s)-1:]) {
 		return true
 	}
 	return len(s) > 2 && s[0] == '<' && s[len(s)-1] == '>' || plain.Listed(strings.ToLower(s),
@@ -67,9 +69,5 @@ func (l *Layout) takeUnits(r *Record) bool {
 			l.Units[i] = unbracket(s)
 		}
 	}
-	if strings.Join(l.Units, "") == "" {
-		return false
-	}
-	l.Notes.Say("took line %d for units", r.Line)
-	return true
+	return strings.Join(l.Units, "") != ""
 }

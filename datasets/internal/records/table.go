@@ -36,13 +36,13 @@ func (t *table) search(v value, path string) error {
 	}
 	var largest value
 	var key string
-	parts, tables := 0, 0
+	parts, alike := 0, 0
 	for k, part := range v.parts() {
 		if parts++; len(part) > len(largest) {
 			largest, key = part, k
 		}
-		if !part.isScalar() {
-			tables++
+		if part.isObject() && part.firstKey() == v.first().firstKey() {
+			alike++
 		}
 	}
 	var read func(value) error
@@ -54,11 +54,15 @@ func (t *table) search(v value, path string) error {
 	case v.isArray():
 	case v.member("columns").isArray() && v.member("data").first().isArray():
 		read = t.addSplit
-	case largest.isArray() && largest.first().isScalar(), largest.isObject() && tables == parts && isIndexed(largest):
+	case largest.isArray() && largest.first().isScalar(), largest.isObject() && largest.first().isScalar() && isIndexed(largest):
 		read = t.addColumns
 	case largest.isScalar():
 		read = func(v value) error { return t.addRow(1, "", v) }
-	case largest.isObject() && tables == parts && parts > 2 && 2*len(largest) < len(v):
+	case alike == parts && parts > 1 && (isIndexed(v) || parts >= largest.length()):
+		read = t.addRows
+	case alike == parts && largest.first().isScalar():
+		read = t.addColumns
+	case largest.isObject() && parts > 2 && 2*len(largest) < len(v):
 		read = t.addRows
 	}
 	if read == nil {
@@ -70,15 +74,8 @@ func (t *table) search(v value, path string) error {
 	return read(v)
 }
 
-// isIndexed reports whether an object maps row labels, which start with digits, to scalars.
-func isIndexed(v value) bool {
-	for key, part := range v.parts() {
-		if !part.isScalar() || !cell.Classify(key).IsValue() {
-			return false
-		}
-	}
-	return true
-}
+// isIndexed reports whether an object's keys are numbers or dates, which label rows.
+func isIndexed(v value) bool { return cell.Classify(v.firstKey()).IsValue() }
 
 // addRows takes each part of v as a row. The keys of an object become a first column.
 func (t *table) addRows(v value) error {

@@ -61,6 +61,15 @@ func (v value) first() value {
 	return "null"
 }
 
+func (v value) firstKey() string {
+	if v.isObject() {
+		for key := range v.parts() {
+			return key
+		}
+	}
+	return ""
+}
+
 // member returns the member with the given key, or null.
 func (v value) member(key string) value {
 	for k, part := range v.parts() {

@@ -55,7 +55,7 @@ func Read(ctx context.Context, in *stream.Input, opt Options) (d *column.Draft, 
 		return nil, fmt.Errorf("sheet %s: %w", plain.Quote(name), err)
 	}
 	d.Format = []string{"xlsx", "sheet " + plain.Quote(name)}
-	if sheets := f.GetSheetList(); len(sheets) > 1 && opt.Sheet == "" {
+	if sheets := slices.DeleteFunc(f.GetSheetList(), b.isEmpty); len(sheets) > 1 && opt.Sheet == "" {
 		d.Notes.Say("read sheet %s; --sheet picks among %s", plain.Quote(name), list(sheets))
 	}
 	return d, nil
@@ -119,6 +119,11 @@ func (b *book) choose(ctx context.Context, opt Options) (name string, records []
 		return "", nil, fmt.Errorf("the workbook is empty: there are no rows in %s", list(sheets))
 	}
 	return name, records, nil
+}
+
+func (b *book) isEmpty(sheet string) bool {
+	rows, err := b.Rows(sheet)
+	return err != nil || !rows.Next()
 }
 
 func find(sheets []string, ref string) (string, error) {
