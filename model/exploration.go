@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"time"
@@ -99,15 +100,15 @@ func (e *Exploration) Progress() (Progress, bool) {
 // Busy reports whether any job is unfinished.
 func (e *Exploration) Busy() bool { return len(e.queue.jobs) > 0 }
 
-// Held returns the settings with the width fixed where it now stands, so that
-// no search moves it. It reports false if the data on show is not the data asked for.
+// Held returns the settings with the width and the frame fixed where they now
+// stand, so that no search moves them. It reports false if the data on show is not the data asked for.
 func (e *Exploration) Held() (Settings, bool) {
 	s := e.settings
 	if e.scene == nil || e.scene.data != e.data.last() || e.data.answer.key != s.dataIdentity() {
 		return s, false
 	}
 	if _, fixed := s.Width.Value(); !fixed {
-		s.Width = Fixed(e.scene.Width)
+		s.Width, s.Frame = Fixed(e.scene.Width), cmp.Or(s.Frame, e.scene.lens.frame)
 	}
 	return s, true
 }

@@ -196,3 +196,17 @@ func TestTheCacheKeepsToItsBytes(t *testing.T) {
 		t.Errorf("it holds %d bytes, the oldest: %v, the newest: %v", w.Cache.bytes, oldest, newest)
 	}
 }
+
+func TestDetailTooFineToSeeOpensZoomedIn(t *testing.T) {
+	d := twoScales(t, 1000, 120)
+	e := Explore(t.Context(), World{}, d, Settings{Data: "-"})
+	wait(t, e)
+	opening := e.Result().Frame
+	if extent := e.Result().Picture().Extents[0]; opening.Zoom < 1 || extent.Max < d.Inputs[0].Max {
+		t.Fatalf("it opens on %+v", opening)
+	}
+	e.Set(e.StepWidth(6))
+	if wait(t, e); e.Result().Frame != opening {
+		t.Errorf("a width key moved the frame to %+v", e.Result().Frame)
+	}
+}

@@ -39,11 +39,27 @@ type outlook struct {
 	frame Frame
 }
 
-func (s Settings) outlook() outlook { return outlook{s.Along, s.Frame} }
+// outlook returns where to draw a fit. A search may find detail too fine to
+// show across the whole range. So while the width is left to the search, the
+// frame closes in on the end of the data until the detail can be seen.
+func (s Settings) outlook(d *Data, width float64) outlook {
+	const mostWidths = 160
+	o := outlook{s.Along, s.Frame}
+	native, single := d.NativeWidth(width)
+	if _, known := s.widthFor(d); known || !single || o.frame != (Frame{}) {
+		return o
+	}
+	if widths := (d.Inputs[0].Max - d.Inputs[0].Min) / native; widths > mostWidths {
+		o.frame.Zoom = min(int(math.Ceil(math.Log2(1.5*widths/mostWidths))), MaxZoom)
+		o.frame.PanX = 0.5 - math.Ldexp(0.5, -o.frame.Zoom)
+	}
+	return o
+}
 
 // A lens holds what it takes to draw a solution at any γ in time that does not
 // grow with the rows: a curve along one input, or a surface over two.
 type lens struct {
+	outlook
 	extents []Extent
 	// response is the range of the response at the rows in the frame.
 	response Range
@@ -60,7 +76,7 @@ func (s *Solution) lens(ctx context.Context, whole *Data, o outlook) (*lens, err
 	if err != nil {
 		return nil, err
 	}
-	l := new(lens)
+	l := &lens{outlook: o}
 	for i, input := range shown {
 		l.extents = append(l.extents, whole.Inputs[input].extent(o.frame.Zoom, []float64{o.frame.PanX, o.frame.PanY}[i]))
 	}

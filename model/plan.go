@@ -85,8 +85,9 @@ func (e *Exploration) plan() {
 	if !ok {
 		return
 	}
-	l, ok := e.lens.need(&e.queue, lensKey{solution, s.outlook()}, func(ctx context.Context, _ Reporter) (*lens, error) {
-		return solution.lens(ctx, d, s.outlook())
+	o := s.outlook(d, solution.Width)
+	l, ok := e.lens.need(&e.queue, lensKey{solution, o}, func(ctx context.Context, _ Reporter) (*lens, error) {
+		return solution.lens(ctx, d, o)
 	})
 	if !ok {
 		return
@@ -206,7 +207,7 @@ func (w World) score(ctx context.Context, whole *Data, p problem, report Reporte
 
 // needPin asks for the pinned fit. It holds on to its solution, which the cache may drop.
 func (e *Exploration) needPin(shown *scored, s Settings) {
-	w, key := e.world, pinKey{problem{shown.data, s.spec(s.Pin.Width)}, s.outlook()}
+	w, key := e.world, pinKey{problem{shown.data, s.spec(s.Pin.Width)}, e.scene.lens.outlook}
 	known := []*scored{shown}
 	if last := e.pin.last(); last != nil {
 		known = append(known, last.scored)

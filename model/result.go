@@ -26,6 +26,8 @@ type Result struct {
 	// Preview is whether the solution is a quick stand-in for one that is on its way.
 	// Stale is whether it answers earlier settings.
 	Preview, Stale bool
+	// Frame is the part of the inputs' range that is drawn.
+	Frame Frame
 	// Pinned is the fit to compare with, if there is one.
 	Pinned *Result
 
@@ -53,7 +55,7 @@ func (e *Exploration) Result() *Result {
 }
 
 func (sc *scene) result(dial Dial) *Result {
-	r := &Result{Data: sc.data, Solution: sc.Solution, Path: sc.path, Pick: sc.pick, Preview: sc.preview, lens: sc.lens}
+	r := &Result{Data: sc.data, Solution: sc.Solution, Path: sc.path, Pick: sc.pick, Preview: sc.preview, Frame: sc.lens.frame, lens: sc.lens}
 	var err error
 	if gamma, given := dial.Value(); given {
 		loo, _ := sc.looAt(gamma)

@@ -58,19 +58,25 @@ func (x *Explorer) cycleBand(view.State) {
 	x.display(func(d *model.Display) { d.Band = (d.Band + 1) % (model.NoBand + 1) })
 }
 
+// reframe moves the frame from where it stands.
+func (x *Explorer) reframe(change func(*model.Frame)) {
+	if s, ok := x.exploration.Held(); ok {
+		change(&s.Frame)
+		x.set(s)
+	}
+}
+
 func (x *Explorer) zoom(_ view.State, step int) {
-	x.display(func(d *model.Display) {
-		d.Frame.Zoom = min(max(d.Frame.Zoom+step, model.MinZoom), model.MaxZoom)
-	})
+	x.reframe(func(f *model.Frame) { f.Zoom = min(max(f.Zoom+step, model.MinZoom), model.MaxZoom) })
 }
 
 func (x *Explorer) panAcross(_ view.State, step int) {
-	x.display(func(d *model.Display) { d.Frame.PanX = panned(d.Frame.PanX, d.Frame.Zoom, step) })
+	x.reframe(func(f *model.Frame) { f.PanX = panned(f.PanX, f.Zoom, step) })
 }
 
 func (x *Explorer) panUp(s view.State, step int) {
 	if len(s.Picture().Extents) == 2 {
-		x.display(func(d *model.Display) { d.Frame.PanY = panned(d.Frame.PanY, d.Frame.Zoom, step) })
+		x.reframe(func(f *model.Frame) { f.PanY = panned(f.PanY, f.Zoom, step) })
 	}
 }
 
@@ -80,7 +86,7 @@ func panned(pan float64, zoom, step int) float64 {
 }
 
 func (x *Explorer) resetFrame(view.State) {
-	x.display(func(d *model.Display) { d.Frame = model.Frame{} })
+	x.reframe(func(f *model.Frame) { *f = model.Frame{} })
 }
 
 // stepAlong draws the fit along the next input. With two inputs, the map of both is one of the stops.

@@ -148,3 +148,17 @@ func TestRandomKeysAtRandomSizes(t *testing.T) {
 		}
 	}
 }
+
+// faulty is an overlay that cannot be drawn.
+type faulty struct{ overlay }
+
+func TestAPanicWhileDrawingRestoresTheTerminal(t *testing.T) {
+	u := sitDown(t, nil, fixed)
+	u.overlay = faulty{}
+	var out strings.Builder
+	err := u.Run(t.Context(), tea.WithInput(strings.NewReader("")), tea.WithOutput(&out))
+	const enter, leave = "\x1b[?1049h", "\x1b[?1049l"
+	if _, after, entered := strings.Cut(out.String(), enter); !errors.Is(err, tea.ErrProgramPanic) || !entered || !strings.Contains(after, leave) {
+		t.Errorf("it ends with %v, having written %q", err, out.String())
+	}
+}

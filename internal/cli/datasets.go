@@ -42,17 +42,17 @@ func listDatasets(format output) error {
 		return err
 	}
 	var synthetic []string
-	credits := "\nCredits:\n"
+	var credits strings.Builder
 	for _, entry := range catalog {
 		if entry.Synthetic {
 			synthetic = append(synthetic, entry.Name)
 		}
 		if entry.Credit != "" {
-			credits += fmt.Sprintf("  %-10s%s\n", entry.Name, strings.ReplaceAll(ansi.Wordwrap(entry.Credit, 66, ""), "\n", "\n            "))
+			fmt.Fprintf(&credits, "  %-10s%s\n", entry.Name, strings.ReplaceAll(ansi.Wordwrap(entry.Credit, 66, ""), "\n", "\n            "))
 		}
 	}
 	note := fmt.Sprintf("The sets from %s to %s are synthetic: they know their true function, and take arguments as in 'sine(rows=200,noise=0.1,seed=1)'.",
 		synthetic[0], synthetic[len(synthetic)-1])
-	_, err := fmt.Print("\n", ansi.Wordwrap(note, 78, ""), "\n", credits)
+	_, err := fmt.Print("\n", ansi.Wordwrap(note, 78, ""), "\n\nCredits:\n", credits.String())
 	return err
 }

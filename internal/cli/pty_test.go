@@ -80,7 +80,7 @@ func (s *sitting) Write(output []byte) (int, error) {
 	return s.emulator.Write(output)
 }
 
-func (s *sitting) until(what string, done func() bool) *sitting {
+func (s *sitting) until(what string, done func() bool) {
 	s.t.Helper()
 	deadline := time.After(patience)
 	for {
@@ -88,7 +88,7 @@ func (s *sitting) until(what string, done func() bool) *sitting {
 		ok, screen := done(), s.emulator.String()
 		s.mu.Unlock()
 		if ok {
-			return s
+			return
 		}
 		select {
 		case <-s.changed:

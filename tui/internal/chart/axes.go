@@ -24,7 +24,7 @@ func verticalScale(chart figure.Chart, height int) (figure.Axis, []figure.Tick) 
 	if pinned || axis.Scale != figure.Linear {
 		return axis, ticks
 	}
-	for try := ticks; len(try) >= 3; try = axis.Ticks(len(try) - 1) {
+	for try := ticks; len(try) >= max(min(len(ticks), 4), 3); try = axis.Ticks(len(try) - 1) {
 		span, step := axis.Max-axis.Min, try[1].Value-try[0].Value
 		line := step / math.Floor(step/span*float64(height-1))
 		if slack := line*float64(height) - span; slack <= (mostStretch-1)*span {

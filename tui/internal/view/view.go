@@ -73,6 +73,9 @@ func Heading(s State) []string {
 // Remarks returns every note on the data and the fit, warnings first.
 func Remarks(s State) []figure.Cell {
 	var warnings, others []figure.Cell
+	if s.Frame.Zoom > 0 && s.Settings.View == model.FitView {
+		others = append(others, remark(datasets.Note{Text: "zoomed in on 1/" + text.Count(1<<s.Frame.Zoom) + " of the range; z shows all of it"}))
+	}
 	for _, notes := range [][]datasets.Note{s.Data.Notes, s.Notes} {
 		for _, note := range notes {
 			if note.Warning {
