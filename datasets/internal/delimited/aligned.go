@@ -146,7 +146,7 @@ func (a *alignment) labels(line string) []string {
 		tokens = tokens[1:]
 	}
 	words, placed := texts(tokens), a.nearest(tokens)
-	if placed != nil && hasMixedGaps(tokens) && !slices.Contains(placed[1:], "") {
+	if placed != nil && hasMixedGaps(tokens) && placed[len(placed)-1] != "" {
 		return placed
 	}
 	if len(words) == a.width || len(words) == 0 || len(words) == a.width-1 && tokens[0].from == 0 && line[0] == '"' {
@@ -170,13 +170,18 @@ func (a *alignment) labels(line string) []string {
 
 // hasMixedGaps reports whether both single spaces and wider gaps part the tokens, as when names hold spaces.
 func hasMixedGaps(tokens []token) bool {
-	single := 0
+	n := singleGaps(tokens)
+	return n > 0 && n < len(tokens)-1
+}
+
+func singleGaps(tokens []token) int {
+	n := 0
 	for i := range tokens {
 		if follows(tokens, i) {
-			single++
+			n++
 		}
 	}
-	return single > 0 && single < len(tokens)-1
+	return n
 }
 
 // follows reports whether there is a token i, and it comes one space after another.
@@ -274,7 +279,7 @@ func (d dialect) align(lines []string) alignment {
 		}
 	}
 	a.tidy(rows, header)
-	if len(counts) == 1 && len(a.spans) < a.width && len(header) > len(a.spans) || !a.holds(lines[from:], rows) {
+	if len(counts) == 1 && len(a.spans) < a.width && len(header) > len(a.spans) || !a.holds(lines[from:], rows, len(header)) {
 		a.spans, a.phrases = nil, false
 	} else {
 		a.width = len(a.spans)
@@ -303,7 +308,7 @@ func (d dialect) longestRun(a *alignment, lines []string) (rows [][]token, from 
 	}
 	start, most := 0, 0
 	for i := 0; i <= len(lines); i++ {
-		if i < len(lines) && values[i] > 0 {
+		if i < len(lines) && (values[i] > 0 || i > start && slices.ContainsFunc(texts(all[i]), cell.IsMissingText)) {
 			continue
 		}
 		total := 0
@@ -371,10 +376,13 @@ func (a *alignment) tidy(rows [][]token, header []token) {
 	a.spans = spans
 }
 
-// holds reports whether cutting the rows by position keeps nearly all their values apart. It sets phrases.
-func (a *alignment) holds(lines []string, rows [][]token) bool {
+// holds reports whether cutting the rows by position keeps nearly all their values apart, or gives as many
+// columns as the header has names. Lines with no padding line up only by chance. It sets phrases.
+func (a *alignment) holds(lines []string, rows [][]token, names int) bool {
 	var before, after, failures int
+	padded := false
 	for i, tokens := range rows {
+		padded = padded || tokens[0].from > 0 || singleGaps(tokens) < len(tokens)-1
 		cells, ok := a.place(nil, lines[i], tokens)
 		if !ok {
 			failures++
@@ -384,5 +392,5 @@ func (a *alignment) holds(lines []string, rows [][]token) bool {
 		before, after = before+(&grid.Record{Cells: texts(tokens)}).Values(), after+placed.Values()
 		a.phrases = a.phrases || len(slices.DeleteFunc(cells, func(s string) bool { return s == "" })) < len(tokens)
 	}
-	return len(a.spans) > 1 && failures <= min(2, len(rows)/5) && 4*after >= 3*before
+	return len(a.spans) > 1 && (padded || !a.phrases) && failures <= min(2, len(rows)/5) && (4*after >= 3*before || names == len(a.spans))
 }

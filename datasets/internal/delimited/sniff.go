@@ -101,14 +101,28 @@ func newDialect(delimiter rune, lines []string) dialect {
 	}
 	switch delimiter {
 	case '|', '│':
-		d.bordered = starts(string(delimiter)) > 1 && !slices.ContainsFunc(lines, func(line string) bool {
-			line = strings.TrimSpace(line)
-			return strings.Count(line, string(delimiter)) > 1 && !strings.HasPrefix(line, string(delimiter))
-		})
+		d.bordered = hasBorders(lines, string(delimiter))
 	case spaces:
 		d.columns = d.align(lines)
 	}
 	return d
+}
+
+// hasBorders reports whether the lines that hold several bars all start with one, and most lines with a bar end in one.
+func hasBorders(lines []string, bar string) bool {
+	balance := 0
+	for _, line := range lines {
+		switch line = strings.TrimSpace(line); {
+		case strings.HasPrefix(line, bar) && strings.HasSuffix(line[len(bar):], bar):
+			balance++
+		case strings.HasPrefix(line, bar):
+		case strings.Count(line, bar) > 1:
+			return false
+		case strings.Contains(line, bar):
+			balance--
+		}
+	}
+	return balance > 0
 }
 
 // sample cuts the records that start in the first lines of a block.
@@ -141,25 +155,30 @@ func (s *sample) score() float64 {
 	if (width > 1) == (s.delimiter == nothing) {
 		return 0
 	}
-	score, first := 0.0, -1
+	var rows []int // the records of that width that hold values
+	var values []int
+	score := 0.0
 	for i := range s.records {
-		r := &s.records[i]
-		switch {
+		switch r := &s.records[i]; {
 		case len(r.Cells) < width || r.Extent() > width || r.IsFiller():
-		case r.Values() == 0 && s.delimiter == nothing:
+		case r.Values() > 0:
+			rows, values = append(rows, i), append(values, r.Values())
+		case s.delimiter == nothing:
 			score += wordy / 2
-		case r.Values() == 0:
-			score += wordy
-		case s.isGlued(r):
-			score += doubtful
 		default:
-			score++
-		}
-		if first < 0 && len(r.Cells) == width && !r.Comment && r.Values() > 0 {
-			first = i
+			score += wordy
 		}
 	}
-	if first >= 0 && !s.hasHeader(first, width) {
+	slices.Sort(values)
+	for _, i := range rows {
+		// Prose that happens to have the width has fewer values than the median row.
+		weight := min(1, float64(s.records[i].Values())/float64(values[len(values)/2]))
+		if s.isGlued(&s.records[i]) {
+			weight *= doubtful
+		}
+		score += weight
+	}
+	if len(rows) > 0 && !s.hasHeader(rows[0], width) {
 		score *= doubtful
 	}
 	if s.delimiter == spaces { // nearly anything can be cut at its spaces
@@ -206,6 +225,9 @@ func (s *sample) hasHeader(first, width int) bool {
 		r := &s.records[i]
 		if n := r.Extent(); n > 0 && (len(r.Cells) == width || n == row.Extent() || n == width-1 && (n > 1 || r.Quoted) && !gaps) {
 			return true
+		}
+		if len(r.Cells) == 1 && !r.Comment && strings.ContainsAny(r.Cells[0], "\t;|") { // a header, but with another delimiter
+			return false
 		}
 	}
 	return false

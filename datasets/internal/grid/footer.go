@@ -62,6 +62,9 @@ func (l *Layout) isGappy(r *Record) bool {
 // isRemark reports whether a record is prose and not a row.
 func (l *Layout) isRemark(r *Record) bool {
 	values, words := l.judge(r)
+	if text := r.text(); values == 0 && strings.HasPrefix(text, "(") && strings.Contains(text, " row") { // "(12 rows)"
+		return true
+	}
 	if len(r.Cells) < l.usual {
 		return words > 0 || values == 0
 	}

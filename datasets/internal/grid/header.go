@@ -235,6 +235,8 @@ func (l *Layout) name(records []Record, t top) error {
 		if rows := records[t.data:]; len(names) == l.usual-1 && l.hasRowNames(rows) {
 			names = slices.Insert(names, 0, "")
 			l.Notes.Say("the header on line %d is one name short, so the first column is taken for row names", h.Line)
+		} else if n := len(names); l.opt.Spaced && n == l.usual-1 && n > 0 && l.classes[n-1] == cell.Word && l.classes[n] == cell.Word {
+			l.usual, l.classes = n, l.classes[:n] // the last column holds phrases
 		} else if err := l.checkShortHeader(h, rows); err != nil {
 			return err
 		}

@@ -74,7 +74,8 @@ func (l *Layout) IsSteady(records []Record) bool {
 	return 10*rows >= 6*len(records)
 }
 
-// learnClasses lets the rows vote on each column's class. The later ones count more, being surely past any preamble.
+// learnClasses lets the rows vote on each column's class. Those with more values count more, and so do the
+// later ones, being surely past any preamble.
 func (l *Layout) learnClasses(records []Record) {
 	var rows []*Record
 	for i := range records {
@@ -84,9 +85,10 @@ func (l *Layout) learnClasses(records []Record) {
 	}
 	votes := make([][cell.Classes]int, l.usual)
 	for k, r := range rows {
-		weight := 1
-		if 2*k >= len(rows)-1 && r.Values() > 0 {
-			weight = 3
+		values := r.Values()
+		weight := max(1, values*values)
+		if 2*k >= len(rows)-1 && values > 0 {
+			weight *= 3
 		}
 		for i := range votes {
 			if class := r.Class(i); k > 0 || class != cell.Word || len(rows) == 1 { // the first may be a header
