@@ -293,7 +293,7 @@ func (num *Numeral) isFootnote(s string, spaced bool) bool {
 	case spaced && len(s) <= 3 && strings.Trim(s, "bcdefpru") == "":
 		return true
 	}
-	return len(s) == 1 && (spaced || num.Mark != NoMark) && strings.Contains("abcepruEPR", s)
+	return (spaced || num.Mark != NoMark) && plain.Listed(s, "a b c e p r u E P R")
 }
 
 // isUnit reports whether s could be a unit such as kg, °C or m/s2, or a scale such as M.

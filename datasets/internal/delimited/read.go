@@ -175,11 +175,12 @@ func (r *reader) parse(block stream.Block) *part {
 	for s.line < tail && p.body.Rows*width <= limit.Cells {
 		if row != nil && row.scan(s) {
 			row.addTo(&p.body.Draft, s.line-1)
-		} else if p.next(s) {
-			p.body.Add(&s.record)
-		} else {
+			continue
+		}
+		if !p.next(s) {
 			break
 		}
+		p.body.Add(&s.record)
 	}
 	if block.Last {
 		p.addTail(s)

@@ -178,13 +178,27 @@ func (s *sample) score() float64 {
 		}
 		score += weight
 	}
-	if len(rows) > 0 && !s.hasHeader(rows[0], width) {
+	if len(rows) > 0 && !s.hasHeader(longestStreak(rows), width) {
 		score *= doubtful
 	}
 	if s.delimiter == spaces { // nearly anything can be cut at its spaces
 		score *= 0.8
 	}
 	return score
+}
+
+// longestStreak returns the first of the longest run of consecutive numbers.
+func longestStreak(numbers []int) int {
+	best, longest, start := 0, 0, 0
+	for i, n := range numbers {
+		if n != numbers[start]+i-start {
+			start = i
+		}
+		if i-start >= longest {
+			best, longest = start, i-start+1
+		}
+	}
+	return numbers[best]
 }
 
 // isGlued reports whether another delimiter would free more numbers from a record's cells.

@@ -129,10 +129,12 @@ func (b *Body) repair(r *Record) ([]string, event) {
 		return r.Cells, short
 	}
 	extra := r.Extent() - width
+	tries := 8 // each costs a pass over the row
 	for i, class := range l.classes {
-		if class != cell.Word || r.Class(i) != cell.Word || !l.opt.Spaced && r.Class(i+extra) != cell.Word {
+		if tries == 0 || class != cell.Word || r.Class(i) != cell.Word || !l.opt.Spaced && r.Class(i+extra) != cell.Word {
 			continue
 		}
+		tries--
 		glue := ", "
 		if l.opt.Spaced {
 			glue = " "

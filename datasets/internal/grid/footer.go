@@ -13,8 +13,7 @@ const TailSize = 100
 // footer returns the index at which the footer starts in the last records of the data: notes, totals and blanks.
 func (l *Layout) footer(tail []Record) int {
 	for i := 1; i < len(tail); i++ { // numbered notes can pass for rows
-		if r := &tail[i]; tail[i-1].IsBlank() && !r.Comment && r.filled() == 1 &&
-			plain.Listed(strings.ToLower(strings.TrimSuffix(r.first(), ":")), "note notes footnotes source sources key legend") {
+		if r := &tail[i]; tail[i-1].IsBlank() && !r.Comment && r.filled() == 1 && startsNotes(strings.TrimSuffix(r.first(), ":")) {
 			tail = tail[:i]
 		}
 	}
@@ -65,10 +64,18 @@ func (l *Layout) isRemark(r *Record) bool {
 	if text := r.text(); values == 0 && strings.HasPrefix(text, "(") && strings.Contains(text, " row") { // "(12 rows)"
 		return true
 	}
+	if label, _, ok := strings.Cut(r.first(), ":"); ok && startsNotes(label) || strings.HasPrefix(r.first(), "©") {
+		return true
+	}
 	if len(r.Cells) < l.usual {
 		return words > 0 || values == 0
 	}
 	return values == 0 && (words > 0 && (r.filled() == 1 || words > 1) || r.filled() == 1 && l.usual > 2 && r.Cells[0] != "")
+}
+
+func startsNotes(label string) bool {
+	return len(label) < 20 && plain.Listed(strings.Join(plain.Words(label), ""),
+		"note notes footnotes source sources datasource quelle fuente key legend generated exported updated lastupdated")
 }
 
 // isSummary reports whether a record holds totals or statistics. Its label must not be a category of the rows

@@ -139,34 +139,43 @@ func (l *Layout) isNumbered(records []Record, i int) bool {
 	if len(names) == 0 || len(r.Cells) < l.usual-1 || 2*len(names) < l.ValueColumns() {
 		return false
 	}
-	var cells, years, fractions, rows, stepping int
-	for k := i + 1; k < min(len(records), i+30); k++ {
-		if !l.fits(&records[k]) {
-			continue
-		}
-		at, values := numbers(&records[k])
-		if rows++; isEvenlySpaced(values) {
-			stepping++
-		}
-		for j, v := range values {
-			if _, named := slices.BinarySearch(columns, at[j]); named {
-				cells, years, fractions = cells+1, years+btoi(isYear(v)), fractions+btoi(v != math.Trunc(v))
-			}
-		}
-	}
+	below := l.survey(records[i+1:min(len(records), i+30)], columns)
 	labelled := columns[0] > 0 && r.Class(0) <= cell.Word
 	switch {
-	case cells == 0:
+	case below.cells == 0:
 		return false
 	case !slices.ContainsFunc(names, func(v float64) bool { return !isYear(v) }) && isMonotone(names):
-		return len(names) > 1 && 5*years < cells || labelled && years == 0 && rows > 1
+		return len(names) > 1 && 5*below.years < below.cells || labelled && below.years == 0 && below.rows > 1
 	case r.Cells[0] == "" && slices.Equal(names, []float64{0, 1}): // pandas' names for two columns
 		return records[i+1].first() == "0"
-	case !isEvenlySpaced(names) || 2*stepping >= rows:
+	case !isEvenlySpaced(names) || 2*below.stepping >= below.rows:
 		return false
 	}
 	counts := names[1]-names[0] == 1 && (names[0] == 0 || names[0] == 1)
-	return len(names) > 5 || labelled && (len(names) > 3 || r.Cells[0] == "") || counts && 5*fractions > 4*cells
+	return len(names) > 5 || labelled && (len(names) > 3 || r.Cells[0] == "") || counts && 5*below.fractions > 4*below.cells
+}
+
+// survey counts what some rows hold: stepping rows are evenly spaced, and the cells are those in given columns.
+type survey struct{ rows, stepping, cells, years, fractions int }
+
+func (l *Layout) survey(records []Record, columns []int) survey {
+	var s survey
+	for i := range records {
+		if !l.fits(&records[i]) {
+			continue
+		}
+		at, values := numbers(&records[i])
+		s.rows++
+		s.stepping += btoi(isEvenlySpaced(values))
+		for j, v := range values {
+			if _, named := slices.BinarySearch(columns, at[j]); named {
+				s.cells++
+				s.years += btoi(isYear(v))
+				s.fractions += btoi(v != math.Trunc(v))
+			}
+		}
+	}
+	return s
 }
 
 // numbers returns the plain numbers in a record, and their columns.
@@ -244,7 +253,8 @@ func (l *Layout) name(records []Record, t top) error {
 			names = names[:len(names)-1]
 		}
 	}
-	l.Names = append(names, make([]string, max(0, l.usual-len(names)))...)
+	l.Names = make([]string, max(l.usual, len(names)))
+	copy(l.Names, names)
 	l.Units = make([]string, len(l.Names))
 	return nil
 }

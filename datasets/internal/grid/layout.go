@@ -74,37 +74,60 @@ func (l *Layout) IsSteady(records []Record) bool {
 	return 10*rows >= 6*len(records)
 }
 
-// learnClasses lets the rows vote on each column's class. Those with more values count more, and so do the
-// later ones, being surely past any preamble.
+// learnClasses finds the class of each column from the records of the usual width.
 func (l *Layout) learnClasses(records []Record) {
 	var rows []*Record
+	var values []int
 	for i := range records {
 		if r := &records[i]; len(r.Cells) == l.usual && !r.IsFiller() {
-			rows = append(rows, r)
-		}
-	}
-	votes := make([][cell.Classes]int, l.usual)
-	for k, r := range rows {
-		values := r.Values()
-		weight := max(1, values*values)
-		if 2*k >= len(rows)-1 && values > 0 {
-			weight *= 3
-		}
-		for i := range votes {
-			if class := r.Class(i); k > 0 || class != cell.Word || len(rows) == 1 { // the first may be a header
-				votes[i][class] += weight
-			}
+			rows, values = append(rows, r), append(values, r.Values())
 		}
 	}
 	l.classes = make([]cell.Class, l.usual)
-	for i, v := range votes {
-		v[cell.Gap] = 0
-		for class := range cell.Classes {
-			if v[class] > 0 && v[class] >= v[l.classes[i]] {
-				l.classes[i] = class
-			}
+	for i := range l.classes {
+		if l.classes[i] = vote(rows, values, i); l.classes[i] > cell.Word && isMixed(rows, i) {
+			l.classes[i] = cell.Word
 		}
 	}
+}
+
+// vote returns the commonest class in a column. A row counts more if it has values in other columns, and if it
+// comes late, being then surely past any preamble.
+func vote(rows []*Record, values []int, column int) cell.Class {
+	var votes [cell.Classes]int
+	for k, r := range rows {
+		class, others := r.Class(column), values[k]
+		if class.IsValue() {
+			others--
+		}
+		weight := 1 + others*others
+		if 2*k >= len(rows)-1 && values[k] > 0 {
+			weight *= 3
+		}
+		if class != cell.Gap && (k > 0 || class != cell.Word || len(rows) == 1) { // the first may be a header
+			votes[class] += weight
+		}
+	}
+	best := cell.Gap
+	for class := range cell.Classes {
+		if votes[class] > 0 && votes[class] >= votes[best] {
+			best = class
+		}
+	}
+	return best
+}
+
+// isMixed reports whether words so often follow values in a column that a word there says nothing about its row.
+func isMixed(rows []*Record, column int) bool {
+	switches, values := 0, 0
+	for k, r := range rows {
+		if r.Class(column).IsValue() {
+			values++
+		} else if k > 0 && r.Class(column) == cell.Word && rows[k-1].Class(column).IsValue() && rows[k-1].Line+1 == r.Line {
+			switches++
+		}
+	}
+	return switches >= 4 && 5*switches >= values
 }
 
 // ValueColumns counts the columns that hold numbers or times.

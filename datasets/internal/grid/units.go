@@ -44,7 +44,7 @@ func isUnit(s string) bool {
 
 // isType knows the types that R, DuckDB and the US Geological Survey print under a header.
 func isType(s string) bool {
-	if len(s) > 1 && len(s) < 5 && strings.Trim(s[:len(s)-1], "0123456789") == "" && strings.Contains("snd", s[len(s)-1:]) {
+	if len(s) > 1 && len(s) < 5 && strings.Trim(s[:len(s)-1], "0123456789") == "" && plain.Listed(s[len(s)-1:], "s n d") {
 		return true
 	}
 	return len(s) > 2 && s[0] == '<' && s[len(s)-1] == '>' || plain.Listed(strings.ToLower(s),

@@ -5,15 +5,15 @@ import "fmt"
 
 // The limits. docs/input.md states them.
 const (
-	Rows       = 20_000_000
-	Columns    = 20_000
-	Cells      = 200_000_000
-	SheetCells = 20_000_000 // a sheet is held whole, as text
-	Line       = 4 << 20    // bytes in a line, or in a record with quoted line breaks
-	Input      = 2 << 30    // bytes as they arrive
-	Unpacked   = 1 << 30    // bytes out of a decompressor
-	Document   = 512 << 20  // bytes of JSON or of an unzipped workbook, which are held whole
-	Depth      = 64         // levels of JSON
+	Rows      = 20_000_000
+	Columns   = 20_000
+	Cells     = 200_000_000
+	HeldCells = 20_000_000 // cells of a sheet or of JSON arrays, which are held whole as text
+	Line      = 4 << 20    // bytes in a line, or in a record with quoted line breaks
+	Input     = 2 << 30    // bytes as they arrive
+	Unpacked  = 1 << 30    // bytes out of a decompressor
+	Document  = 512 << 20  // bytes of JSON or of an unzipped workbook, which are held whole
+	Depth     = 64         // levels of JSON
 )
 
 // Shape refuses a table of too many rows, columns or cells.
@@ -32,6 +32,11 @@ func Shape(rows, columns int) error {
 // Size is the refusal of something larger than the given number of bytes.
 func Size(what string, bytes int64) error {
 	return fmt.Errorf("%s is over the limit of %d MiB: take a sample first", what, bytes>>20)
+}
+
+// Held is the refusal of more than [HeldCells].
+func Held(what string) error {
+	return fmt.Errorf("%s is over the limit of %d cells: save it as CSV", what, HeldCells)
 }
 
 // LongLine is the refusal of a line longer than [Line].

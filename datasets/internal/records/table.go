@@ -22,6 +22,7 @@ type table struct {
 	index  map[string]int // columns by name
 	filled []int          // for each column, the rows up to its last cell
 	arrays []grid.Record  // rows that are arrays, and may have a header among them
+	held   int            // the cells and rows in arrays
 	twice  plain.Tally    // keys that an object repeats
 }
 
@@ -36,12 +37,12 @@ func (t *table) search(v value, path string) error {
 	}
 	var largest value
 	var key string
-	parts, alike := 0, 0
+	parts, alike, firstKey := 0, 0, v.first().firstKey()
 	for k, part := range v.parts() {
 		if parts++; len(part) > len(largest) {
 			largest, key = part, k
 		}
-		if part.isObject() && part.firstKey() == v.first().firstKey() {
+		if part.isObject() && part.firstKey() == firstKey {
 			alike++
 		}
 	}
@@ -99,7 +100,10 @@ func (t *table) addRow(line int, key string, v value) error {
 			r.Cells = append(r.Cells, cell.Trim(part.text()))
 		}
 		t.arrays = append(t.arrays, r)
-		return limit.Shape(len(t.arrays), len(r.Cells))
+		if t.held += len(r.Cells) + 1; t.held > limit.HeldCells {
+			return limit.Held("the JSON")
+		}
+		return nil
 	}
 	row := t.NewRow(line)
 	if key != "" {

@@ -112,8 +112,8 @@ func (b *book) records(ctx context.Context, sheet string, skip int) ([]grid.Reco
 		if records = append(records, r); !r.IsBlank() {
 			left, right = min(left, slices.IndexFunc(cells, func(s string) bool { return s != "" })), max(right, r.Extent())
 		}
-		if len(records)*right > limit.SheetCells {
-			return nil, fmt.Errorf("the sheet is over the limit of %d cells: save it as CSV", limit.SheetCells)
+		if len(records)*right > limit.HeldCells {
+			return nil, limit.Held("the sheet")
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
