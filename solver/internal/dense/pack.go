@@ -46,9 +46,9 @@ func (p *Packed) block(l, j int) simd.Panels {
 func packPanels(dst simd.Panels, b View) {
 	m := b.stored
 	if !b.transposed {
-		for l := range m.Rows {
-			dst.SetRow(l, m.Row(l))
-		}
+		whole := m.Cols - m.Cols%panelCols
+		simd.Deal(dst.Data, dst.Panel, panelCols, m.Data, m.Stride, m.Rows, whole/panelCols)
+		packRest(dst.From(0, whole).Data, panelCols, m.Slice(0, m.Rows, whole, m.Cols))
 		return
 	}
 	var columns [panelCols][]float64
@@ -64,17 +64,23 @@ func packPanels(dst simd.Panels, b View) {
 // packStrips copies mᵀ to dst so that each strip is contiguous.
 func packStrips(dst []float64, m Matrix) simd.Strips {
 	size := m.Rows * stripRows
-	for l := range m.Rows {
-		row, at := m.Row(l), l*stripRows
-		for ; len(row) >= stripRows; row, at = row[stripRows:], at+size {
-			entries := [stripRows]float64(row)
-			*(*[stripRows]float64)(dst[at:]) = entries
-		}
-		if len(row) > 0 {
-			copy(dst[at:], row)
+	whole := m.Cols / stripRows
+	simd.Deal(dst, size, stripRows, m.Data, m.Stride, m.Rows, whole)
+	packRest(dst[whole*size:], stripRows, m.Slice(0, m.Rows, whole*stripRows, m.Cols))
+	return simd.Strips{Data: dst, Strip: size, Row: 1, Col: stripRows}
+}
+
+// packRest copies the few columns of m to dst, padding each row with zeros to width.
+func packRest(dst []float64, width int, m Matrix) {
+	if m.Cols == 0 {
+		return
+	}
+	clear(dst[:m.Rows*width])
+	for j := range m.Cols {
+		for l := range m.Rows {
+			dst[l*width+j] = m.Data[l*m.Stride+j]
 		}
 	}
-	return simd.Strips{Data: dst, Strip: size, Row: 1, Col: stripRows}
 }
 
 func ceilDiv(n, unit int) int { return (n + unit - 1) / unit }

@@ -59,8 +59,8 @@ func share(ctx context.Context, team parallel.Team, p product) error {
 
 const (
 	minShared      = 1 << 20 // multiplications that repay waking a worker
-	tilesPerWorker = 8
-	minTileSide    = 48 // a multiple of stripRows and panelCols
+	tilesPerWorker = 6
+	minTileSide    = 24 // a multiple of stripRows and panelCols
 	minSlabDepth   = 4 * blockDepth
 	maxSlabs       = 32
 	maxSlabEntries = 1 << 22 // in all the slabs' results together
@@ -90,7 +90,8 @@ func tileSide(c Matrix, wanted int) int {
 	for side > minTileSide && ceilDiv(c.Rows, side)*ceilDiv(c.Cols, side) < wanted {
 		side -= minTileSide
 	}
-	return side
+	longer := max(1, c.Rows, c.Cols)
+	return roundUp(ceilDiv(longer, ceilDiv(longer, side)), minTileSide) // evens the tiles out
 }
 
 // tiles cuts p into the products for square parts of its result.

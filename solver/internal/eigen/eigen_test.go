@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -115,6 +116,20 @@ func TestResidualAndOrthogonality(t *testing.T) {
 func TestLargeMatrices(t *testing.T) {
 	for name, n := range map[string]int{"uniform": 2 * soloOrder, "glued Wilkinson": 2*soloOrder + 1, "graded": 599, "wide gram": 643} {
 		t.Run(name, func(t *testing.T) { checkDecomposition(t, specimens()[name](n)) })
+	}
+}
+
+// Entries of wildly different sizes put poles and weights at every distance, which
+// tries the deflation and the root finder harder than a planted spectrum does.
+func TestRandomTridiagonals(t *testing.T) {
+	for seed := range uint64(500) {
+		rng := rand.New(rand.NewPCG(seed, 5))
+		decades, centre := 20*rng.Float64(), float64(rng.IntN(2))
+		wild := func() float64 { return rng.NormFloat64() * math.Pow(10, -decades*rng.Float64()) }
+		build := banded(func(int) (float64, float64) { return centre + wild(), wild() })
+		if checkDecomposition(t, build(2+rng.IntN(40))); t.Failed() {
+			t.Fatal("seed", seed)
+		}
 	}
 }
 

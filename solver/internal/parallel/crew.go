@@ -10,6 +10,7 @@ import (
 // each take only microseconds: less than it takes to wake a thread.
 type Crew struct {
 	size      int
+	backward  bool // the direction of the latest loop
 	loop      atomic.Pointer[loop]
 	dismissed atomic.Bool
 	fault     fault
@@ -23,6 +24,7 @@ type Crew struct {
 type loop struct {
 	n        int
 	body     func(i int)
+	backward bool
 	taken    []atomic.Int32
 	finished atomic.Int32
 }
@@ -42,18 +44,18 @@ func (t Team) WithCrew(lead func(*Crew)) {
 }
 
 // For calls body once for each chunk i in [0, n) and waits for all the calls. A
-// worker starts on the same share of the chunks each time, which keeps their data
-// in its cache, and then helps with the others: a worker that has lost its core
-// delays only a chunk it has begun. Only the lead may call For. A panic in body is
-// raised again there.
+// worker starts on the same share of the chunks each time, from the end where it
+// last stopped, so that it finds their data in its cache. Then it helps with the
+// other shares: a worker that has lost its core delays only a chunk it has begun.
+//
+// Only the lead may call For. A panic in body is raised again there.
 func (c *Crew) For(n int, body func(i int)) {
-	if c.size == 1 || n == 1 {
-		for i := range n {
-			body(i)
-		}
+	if n == 1 {
+		body(0)
 		return
 	}
-	l := &loop{n: n, body: body, taken: make([]atomic.Int32, c.size)}
+	c.backward = !c.backward
+	l := &loop{n: n, body: body, backward: c.backward, taken: make([]atomic.Int32, c.size)}
 	c.loop.Store(l)
 	c.ring()
 	c.work(l, 0)
@@ -82,6 +84,9 @@ func (c *Crew) work(l *loop, worker int) {
 			i := start + int(l.taken[share].Add(1)) - 1
 			if i >= end {
 				break
+			}
+			if l.backward {
+				i = start + end - 1 - i
 			}
 			c.run(l.body, i)
 			done++

@@ -28,3 +28,14 @@ func exp(x []float64) {
 		copy(x[n:], rest[:])
 	}
 }
+
+//go:noescape
+func dealAsm(dst []float64, pile, width int, src []float64, stride, rows, count int)
+
+func deal(dst []float64, pile, width int, src []float64, stride, rows, count int) {
+	if accelerated {
+		dealAsm(dst, pile, width, src, stride, rows, count)
+	} else {
+		dealPlain(dst, pile, width, src, stride, rows, count)
+	}
+}

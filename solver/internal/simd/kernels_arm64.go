@@ -6,3 +6,7 @@ package simd
 const accelerated = true
 
 func exp(x []float64) { expPlain(x) }
+
+func deal(dst []float64, pile, width int, src []float64, stride, rows, count int) {
+	dealPlain(dst, pile, width, src, stride, rows, count)
+}

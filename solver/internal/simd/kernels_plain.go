@@ -19,3 +19,7 @@ var (
 )
 
 func exp(x []float64) { expPlain(x) }
+
+func deal(dst []float64, pile, width int, src []float64, stride, rows, count int) {
+	dealPlain(dst, pile, width, src, stride, rows, count)
+}

@@ -99,6 +99,14 @@ func TestMirrorMatchesItsTwin(t *testing.T) {
 	checkTwins(t, "Mirror", with(Mirror), with(mirrorPlain))
 }
 
+func TestDealMatchesItsTwin(t *testing.T) {
+	for _, width := range []int{StripRows, PanelCols} {
+		checkTwins(t, fmt.Sprint("Deal of ", width),
+			func(o *operands) { Deal(o.a[3000:], 170, width, o.a, rowStride, o.n%20, o.n/20) },
+			func(o *operands) { dealPlain(o.a[3000:], 170, width, o.a, rowStride, o.n%20, o.n/20) })
+	}
+}
+
 func TestStripKernelMatchesItsTwin(t *testing.T) {
 	for rows := 1; rows <= StripRows; rows++ {
 		for _, beta := range []float64{0, 0.7, 1} {
