@@ -31,7 +31,7 @@ func (c *Column) reading() []float64 {
 }
 
 func (c *Column) isNumeric() bool {
-	return c.Kind == Number && slices.ContainsFunc(c.reading(), present)
+	return c.Kind == Number && !c.rowNames && slices.ContainsFunc(c.reading(), present)
 }
 
 func (c *Column) canRespond() bool { return c.isNumeric() || c.Kind == Text && len(c.Levels) == 2 }

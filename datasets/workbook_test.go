@@ -23,12 +23,13 @@ func sampleWorkbook(t *testing.T, date1904 bool) string {
 	for cell, row := range map[string][]any{
 		"B2": {"Run 7"},
 		"B4": {"day", "lap", "share", "mass", "ok"},
-		"B5": {day, 0.5, 0.125, 0.12345678901234548, "yes"},
+		"B5": {day, 0.5, 0.125, nil, "yes"},
 		"B6": {day + 1.75, 0.25, 0.5, "#DIV/0!", "no"},
 		"B7": {"Total", nil, 0.625},
 	} {
 		errs = append(errs, f.SetSheetRow("My Data", cell, &row))
 	}
+	errs = append(errs, f.SetCellDefault("My Data", "E5", "0.12345678901234548"))
 	month, days := "mmm yyyy", `0.0 "days"`
 	for column, style := range map[string]excelize.Style{"B": {CustomNumFmt: &month}, "C": {NumFmt: 20}, "D": {NumFmt: 9}, "E": {CustomNumFmt: &days}} {
 		id, err := f.NewStyle(&style)
@@ -51,7 +52,7 @@ ok: "yes" "no"`
 		for _, sheet := range []string{"", "my data", "2"} {
 			table := mustRead(t, sampleWorkbook(t, date1904), Options{Sheet: sheet})
 			if contents(table) != want || table.Line(1) != 6 || table.Columns[3].Values[0] != 0.12345678901234548 {
-				t.Errorf("1904 %v, sheet %q reads as\n%s", date1904, sheet, reading(table, nil))
+				t.Errorf("1904 %v, sheet %q: mass %v, line %d in\n%s", date1904, sheet, table.Columns[3].Values, table.Line(1), reading(table, nil))
 			}
 		}
 	}

@@ -137,12 +137,12 @@ type dateCode struct {
 }
 
 func dateCodes() []dateCode {
-	const dates = "date datum fecha datetime timestamp"
+	const dates = "date datum fecha datetime timestamp when day"
 	scaled := func(perSecond float64) func(float64) (float64, bool) {
 		return func(v float64) (float64, bool) { return v / perSecond, true }
 	}
 	return []dateCode{
-		{"YYYYMMDD", dates + " day time yyyymmdd ymd", 1600_01_01, 2200_12_31, packed(0)},
+		{"YYYYMMDD", dates + " time yyyymmdd ymd", 1600_01_01, 2200_12_31, packed(0)},
 		{"YYYYMM", dates + " month period yearmonth yyyymm ym", 1800_01, 2100_12, packed(-1)},
 		{"YYYYMMDDhh", dates + " time", 1800_01_01_00, 2100_12_31_24, packed(1)},
 		{"YYYYMMDDhhmm", dates + " time", 1800_01_01_00_00, 2100_12_31_24_00, packed(2)},

@@ -195,7 +195,7 @@ func (c *census) unit() string {
 		all += n
 	}
 	for suffix, n := range c.suffixes {
-		if n >= 0.9*all && 2*n > c.words {
+		if n >= 0.9*all && n >= 0.85*c.words {
 			return suffix
 		}
 	}

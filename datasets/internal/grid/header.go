@@ -225,6 +225,8 @@ func (l *Layout) lastResort(records []Record, data int) int {
 		case r.Extent() == 0 || r.isRule():
 		case !r.Comment && words > 0 && len(r.Cells) == l.usual && r.filled() >= l.usual-l.emptyColumns():
 			return i
+		case !r.Comment && r.Cells[0] == "" && r.filled() == l.usual-1 && r.Values() == 0 && l.ValueColumns() == 1:
+			return i // the only numbers are the row names
 		case !r.Comment:
 			return -1
 		case len(r.Cells) == l.usual && l.isHeading(records, i):

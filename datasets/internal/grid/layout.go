@@ -71,7 +71,7 @@ func (l *Layout) IsSteady(records []Record) bool {
 			rows++
 		}
 	}
-	return 10*rows >= 6*len(records)
+	return l.ValueColumns() > 0 && 10*rows >= 6*len(records)
 }
 
 // learnClasses finds the class of each column from the records of the usual width.
@@ -261,7 +261,7 @@ func (l *Layout) reportTop(records []Record, t top) {
 	}
 	for i := range records[:t.data] {
 		switch r := &records[i]; {
-		case i == t.header, r.IsBlank(), !r.Comment && r.isRule():
+		case i == t.header, r.IsBlank() && (i < end || len(r.Cells) < 2), !r.Comment && r.isRule():
 		case i < end:
 			above.Add(r.Line, "")
 		case l.takeUnits(r):
