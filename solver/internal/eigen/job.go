@@ -46,9 +46,12 @@ func scratchSize(n int) int { return max(mergeScratch(n), transformScratch(n)) }
 // Bytes bounds the memory that decomposing an n×n matrix needs beyond the
 // matrix itself, eigenvectors included. It is about twice the matrix.
 func Bytes(n int) int64 {
-	const perRow = 512 // the panel of the reduction, vectors and bookkeeping
+	const (
+		perRow    = 512     // the panel of the reduction, vectors and bookkeeping
+		perWorker = 1 << 17 // packed factors
+	)
 	workers := min(parallel.Team(0).Workers(), maxWorkers)
-	return 8 * (int64(n)*int64(n+storeCols(n)+perRow) + int64(workers)*int64(scratchSize(n)) + 1<<16)
+	return 8 * (int64(n)*int64(n+storeCols(n)+perRow) + int64(workers)*int64(scratchSize(n)+perWorker))
 }
 
 // stage is a part of the work, in the order of doing.
