@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/eigen"
@@ -137,6 +138,20 @@ func (b *rowBasis) evaluate(ctx context.Context, team parallel.Team, x, q dense.
 		}
 	}
 	return nil
+}
+
+func (b *rowBasis) expand(coordinates []float64) Expansion {
+	m := b.x.Cols
+	e := Expansion{Kernel: b.kernel, Centres: mat.NewDense(m, b.x.Rows, nil), Weights: make([]float64, m)}
+	for i := range m {
+		columnOf(e.Centres.RawRowView(i), b.x.Matrix, i)
+	}
+	simd.Dots(e.Weights, b.q.Data, b.q.Stride, floats.DivTo(make([]float64, len(coordinates)), coordinates, b.variances))
+	if b.means != nil {
+		floats.AddConst(-simd.Sum(e.Weights)/float64(m), e.Weights)
+		e.Intercept = -simd.Dot(b.means, e.Weights)
+	}
+	return e
 }
 
 // bytes leaves out q, which is the spectrum's own.

@@ -2,6 +2,9 @@ package solver
 
 import (
 	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/panel"
@@ -63,6 +66,36 @@ func (b *pivotBasis) evaluate(ctx context.Context, team parallel.Team, x, q dens
 		addColumnSquares(d, 1, lt)
 		b.rotation.multiply(ctx, &s.Workspace, rowRange(q, p.Lo, p.Hi), lt.T())
 	})
+}
+
+// expand puts the weights on the pivots, and then on the anchor if there is one.
+func (b *pivotBasis) expand(coordinates []float64) Expansion {
+	r, row := len(b.means), make([]float64, len(coordinates))
+	weights := make([]float64, r, r+1) // of L's columns, at first
+	for i := range weights {
+		weights[i] = simd.Dot(b.rotation.row(row, i), coordinates)
+	}
+	e := Expansion{Kernel: b.anchored.kernel, Intercept: -simd.Dot(b.means, weights)}
+	var centres []float64
+	for _, block := range b.blocks {
+		centres = append(centres, block.x.Data...)
+	}
+	for _, block := range slices.Backward(b.blocks) {
+		lo, hi := block.columns()
+		for j := hi - 1; j >= lo; j-- {
+			l := block.l.Row(j - lo)
+			weights[j] /= l[j]
+			simd.Axpy(-weights[j], l[:j], weights)
+			e.Intercept += weights[j] * (b.anchored.self - block.toAnchor[j-lo])
+		}
+	}
+	if b.anchored.anchor != nil {
+		centres, weights = append(centres, b.anchored.anchor...), append(weights, -simd.Sum(weights))
+	}
+	if e.Weights = weights; len(weights) > 0 {
+		e.Centres = mat.NewDense(len(weights), len(centres)/len(weights), centres)
+	}
+	return e
 }
 
 func (b *pivotBasis) bytes() int64 {

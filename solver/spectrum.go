@@ -46,6 +46,8 @@ type basis interface {
 	// evaluate sets each row of q to the eigenvectors at that row of x, and
 	// prior to the kernel's diagonal there, centred if there is an intercept.
 	evaluate(ctx context.Context, team parallel.Team, x, q dense.Matrix, prior []float64) error
+	// expand returns Σ coordinates[j]·qⱼ as a sum of kernel units.
+	expand(coordinates []float64) Expansion
 	bytes() int64
 }
 

@@ -32,3 +32,11 @@ func (b packedStrips) multiply(ctx context.Context, w *dense.Workspace, c dense.
 		w.MulPacked(strip(c, i), 1, a, b[i], 0)
 	}
 }
+
+// row fills dst from row i, and returns it.
+func (b packedStrips) row(dst []float64, i int) []float64 {
+	for s, packed := range b {
+		packed.GetRow(i, dst[s*stripWidth:])
+	}
+	return dst
+}

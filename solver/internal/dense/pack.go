@@ -36,6 +36,11 @@ func (p *Packed) SetRow(l int, x []float64) {
 	p.block(l-l%blockDepth, 0).SetRow(l%blockDepth, x[:p.cols])
 }
 
+// GetRow copies row l to the start of x.
+func (p *Packed) GetRow(l int, x []float64) {
+	p.block(l-l%blockDepth, 0).GetRow(l%blockDepth, x[:p.cols])
+}
+
 // block returns the panels of the blockDepth rows from l on, from column j on.
 func (p *Packed) block(l, j int) simd.Panels {
 	depth := min(blockDepth, p.rows-l)
