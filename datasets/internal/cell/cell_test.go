@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -110,6 +111,11 @@ func FuzzCell(f *testing.F) {
 		Classify(s)
 		if num, ok := ParseNumber(s); ok && (math.IsNaN(num.Value) || math.IsInf(num.Value, 0)) {
 			t.Fatalf("ParseNumber(%q) = %v", s, num.Value)
+		}
+		if v, n, mark := Scan(s); n == len(s) && mark == Point && isDigit(s[n-1]) {
+			if num, ok := ParseNumber(strings.Replace(s, ".", ",", 1)); ok && num.Value != v {
+				t.Fatalf("%q with a comma is %v", s, num.Value)
+			}
 		}
 		at, err := time.Parse(time.RFC3339, s)
 		if d, ok := ParseDate(s); ok && err == nil {

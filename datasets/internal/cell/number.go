@@ -31,6 +31,11 @@ func ParseNumber(s string) (Numeral, bool) {
 	if n > 0 && n == len(s) {
 		return Numeral{Value: v, Mark: mark}, true
 	}
+	if n > 0 && s[n] == ',' && isDigit(s[len(s)-1]) { // a short cut for the plain decimal comma
+		if v, n, mark = scan(s, ','); n == len(s) && mark == Point {
+			return Numeral{Value: v, Mark: Comma}, true
+		}
+	}
 	if len(s) > 80 {
 		return Numeral{}, false
 	}

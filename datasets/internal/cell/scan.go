@@ -25,7 +25,10 @@ const (
 
 // Scan reads a finite number such as -12.5e3 from the start of s, correctly rounded. It returns the number of
 // bytes it took, which is 0 if there is no such number.
-func Scan(s string) (v float64, n int, mark Mark) {
+func Scan(s string) (v float64, n int, mark Mark) { return scan(s, '.') }
+
+// scan reads a number with the given decimal mark, but reports that mark as if it were a point.
+func scan(s string, decimal byte) (v float64, n int, mark Mark) {
 	i := 0
 	if s != "" && (s[0] == '-' || s[0] == '+') {
 		i++
@@ -36,7 +39,7 @@ func Scan(s string) (v float64, n int, mark Mark) {
 		mantissa = 10*mantissa + uint64(s[i]-'0')
 	}
 	whole, decimals := i-start, 0
-	if i < len(s) && s[i] == '.' {
+	if i < len(s) && s[i] == decimal {
 		mantissa, decimals = appendDigits(mantissa, s[i+1:])
 		i += 1 + decimals
 		mark = Point

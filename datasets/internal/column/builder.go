@@ -15,14 +15,10 @@ type Builder struct {
 	// Verbatim makes every cell wait, which keeps the spelling of numbers among words.
 	Verbatim bool
 
-	values []float64
-	marks  [cell.Marks]int // how many of the parsed numbers had each mark
-	text   []byte          // the waiting cells, end to end
-	odd    []oddCell
+	values  []float64
+	marks   [cell.Marks]int // how many of the parsed numbers had each mark
+	waiting waiting
 }
-
-// oddCell is a waiting cell. Its text starts where that of the one before it ends.
-type oddCell struct{ row, end uint32 }
 
 // Add sets a row from its trimmed text.
 func (b *Builder) Add(row int, s string) {
@@ -35,8 +31,7 @@ func (b *Builder) Add(row int, s string) {
 			return
 		}
 	}
-	b.text = append(grow(b.text, len(s)), s...)
-	b.odd = append(grow(b.odd, 1), oddCell{uint32(row), uint32(len(b.text))})
+	b.waiting.add(row, s)
 }
 
 // IsSettled reports whether a scanned number can do without its text. 1.234 can, since a fraction shows that
@@ -61,12 +56,8 @@ func (b *Builder) Reserve(n int) {
 	}
 }
 
-// Expect makes room for the builder to grow to the given multiple of its size.
-func (b *Builder) Expect(times float64) {
-	more := func(n int) int { return max(0, int(float64(n)*(times-1))) }
-	b.Reserve(len(b.values) + more(len(b.values)))
-	b.text, b.odd = slices.Grow(b.text, more(len(b.text))), slices.Grow(b.odd, more(len(b.odd)))
-}
+// Expect makes room for the numbers to grow to the given multiple.
+func (b *Builder) Expect(times float64) { b.Reserve(int(times * float64(len(b.values)))) }
 
 // Append adds the rows of another builder, whose row 0 becomes the given row.
 func (b *Builder) Append(row int, other *Builder) {
@@ -77,15 +68,11 @@ func (b *Builder) Append(row int, other *Builder) {
 	for mark, n := range other.marks {
 		b.marks[mark] += n
 	}
-	b.odd = grow(b.odd, len(other.odd))
-	for _, c := range other.odd {
-		b.odd = append(b.odd, oddCell{c.row + uint32(row), c.end + uint32(len(b.text))})
-	}
-	b.text = append(grow(b.text, len(other.text)), other.text...)
+	b.waiting.take(row, &other.waiting)
 }
 
 // IsEmpty reports whether no row has been set.
-func (b *Builder) IsEmpty() bool { return len(b.values) == 0 && len(b.odd) == 0 }
+func (b *Builder) IsEmpty() bool { return len(b.values) == 0 && b.waiting.isEmpty() }
 
 func (b *Builder) pad(rows int) {
 	b.values = grow(b.values, rows-len(b.values))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/plain"
@@ -72,12 +73,12 @@ func (r *reader) chooseOrder(open []openDate) cell.Order {
 	dayFirst, monthFirst := only(cell.DMY, cell.MDY), only(cell.MDY, cell.DMY)
 	differs := slices.IndexFunc(open, func(o openDate) bool { return math.Abs(o.at[cell.DMY]-o.at[cell.MDY]) > 0 })
 	best := cell.DMY
-	if span(open, cell.MDY) < span(open, cell.DMY) {
+	if travel(open, cell.MDY) < travel(open, cell.DMY) {
 		best = cell.MDY
 	}
 	switch {
-	case max(dayFirst, monthFirst) >= 0 && span(open, cell.YMD) < span(open, best)/2,
-		math.IsInf(span(open, best), 1) && !math.IsInf(span(open, cell.YMD), 1):
+	case max(dayFirst, monthFirst) >= 0 && travel(open, cell.YMD) < travel(open, best)/2,
+		math.IsInf(travel(open, best), 1) && !math.IsInf(travel(open, cell.YMD), 1):
 		r.Notes.Warn("read dates such as %s with the year first; if that is wrong, give --dates", show(0))
 		return cell.YMD
 	case dayFirst >= 0 && monthFirst >= 0:
@@ -96,9 +97,9 @@ func (r *reader) chooseOrder(open []openDate) cell.Order {
 	return best
 }
 
-// span returns how far the dates travel from row to row in one order, or +Inf if some do not exist in it.
+// travel returns how far the dates travel from row to row in one order, or +Inf if some do not exist in it.
 // The right order tends to travel least.
-func span(open []openDate, order cell.Order) float64 {
+func travel(open []openDate, order cell.Order) float64 {
 	sum, last := 0.0, open[0].at[order]
 	for _, o := range open {
 		sum, last = sum+math.Abs(o.at[order]-last), o.at[order]
@@ -131,25 +132,24 @@ func (r *reader) readClocks() {
 // dateCode is a way to write a date as one number.
 type dateCode struct {
 	name    string
-	names   string // words in a column's name that invite this reading
+	names   string // column names that invite this reading, besides those that speak of a date
 	lo, hi  float64
 	convert func(float64) (float64, bool)
 }
 
 func dateCodes() []dateCode {
-	const dates = "date datum fecha datetime timestamp when day"
 	scaled := func(perSecond float64) func(float64) (float64, bool) {
 		return func(v float64) (float64, bool) { return v / perSecond, true }
 	}
 	return []dateCode{
-		{"YYYYMMDD", dates + " time yyyymmdd ymd", 1600_01_01, 2200_12_31, packed(0)},
-		{"YYYYMM", dates + " month period yearmonth yyyymm ym", 1800_01, 2100_12, packed(-1)},
-		{"YYYYMMDDhh", dates + " time", 1800_01_01_00, 2100_12_31_24, packed(1)},
-		{"YYYYMMDDhhmm", dates + " time", 1800_01_01_00_00, 2100_12_31_24_00, packed(2)},
-		{"YYYYMMDDhhmmss", dates + " time", 1800_01_01_00_00_00, 2100_12_31_24_00_00, packed(3)},
-		{"seconds since 1970", dates + " time unix ts", 6e8, 2.5e9, scaled(1)},
-		{"milliseconds since 1970", dates + " unix ts", 6e11, 2.5e12, scaled(1e3)},
-		{"a spreadsheet's count of days", dates, 20_000, 60_000, func(v float64) (float64, bool) { return cell.FromSerial(v), true }},
+		{"YYYYMMDD", "day time yyyymmdd ymd", 1600_01_01, 2200_12_31, packed(0)},
+		{"YYYYMM", "month period yearmonth yyyymm ym", 1800_01, 2100_12, packed(-1)},
+		{"YYYYMMDDhh", "time", 1800_01_01_00, 2100_12_31_24, packed(1)},
+		{"YYYYMMDDhhmm", "time", 1800_01_01_00_00, 2100_12_31_24_00, packed(2)},
+		{"YYYYMMDDhhmmss", "time", 1800_01_01_00_00_00, 2100_12_31_24_00_00, packed(3)},
+		{"seconds since 1970", "time ts unixtime", 6e8, 2.5e9, scaled(1)},
+		{"milliseconds since 1970", "ts", 6e11, 2.5e12, scaled(1e3)},
+		{"a spreadsheet's count of days", "day", 20_000, 60_000, func(v float64) (float64, bool) { return cell.FromSerial(v), true }},
 	}
 }
 
@@ -173,11 +173,15 @@ func packed(fields int) func(float64) (float64, bool) {
 // A column with no name must be in order and spell out the calendar.
 func (r *reader) checkForDates() {
 	words := plain.Words(r.Name)
-	if r.Err != nil || slices.ContainsFunc(words, func(w string) bool { return plain.Listed(w, "julian mjd jd elapsed duration") }) {
+	has := func(list string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return plain.Listed(w, list) })
+	}
+	if r.Err != nil || has("julian mjd jd elapsed duration to per since") { // "sales to date" is no date
 		return
 	}
+	dated := has("date datum fecha datetime timestamp when unix")
 	for i, code := range dateCodes() {
-		invited := slices.ContainsFunc(words, func(w string) bool { return plain.Listed(w, code.names) })
+		invited := dated || plain.Listed(strings.Join(words, ""), code.names)
 		if (invited || r.Unnamed && i < 2 && len(r.Values) > 12 && slices.IsSorted(r.Values)) && code.fits(r.Values) {
 			for row, v := range r.Values {
 				if !math.IsNaN(v) {

@@ -14,12 +14,11 @@ import (
 // reader turns one builder into a column.
 type reader struct {
 	*Column
-	table *Draft
-	opt   Options
-	na    codes
-	text  string
-	odd   []oddCell
-	marks [cell.Marks]int
+	table   *Draft
+	opt     Options
+	na      codes
+	waiting waiting
+	marks   [cell.Marks]int
 
 	unsettled    []unsettled // waiting cells that may hold thousands
 	decimalComma bool
@@ -31,8 +30,9 @@ type reader struct {
 func newReader(d *Draft, c *Column, b *Builder, opt Options, na codes) reader {
 	b.Reserve(d.Rows)
 	b.pad(d.Rows)
+	b.waiting.seal()
 	c.Values = b.values
-	r := reader{Column: c, table: d, opt: opt, na: na, text: string(b.text), odd: b.odd, marks: b.marks}
+	r := reader{Column: c, table: d, opt: opt, na: na, waiting: b.waiting, marks: b.marks}
 	*b = Builder{}
 	return r
 }
@@ -50,7 +50,7 @@ func (r *reader) read() {
 	case Text:
 		r.readText(c)
 	}
-	r.text, r.odd = "", nil
+	r.waiting = waiting{}
 }
 
 // finish completes the column in the light of the whole file, and writes its notes.
@@ -76,21 +76,10 @@ func (r *reader) finish(file evidence) {
 	}
 }
 
-// waiting returns the row and the text of a waiting cell.
-func (r *reader) waiting(i int) (row int, s string) {
-	start := uint32(0)
-	if i > 0 {
-		start = r.odd[i-1].end
-	}
-	return int(r.odd[i].row), r.text[start:r.odd[i].end]
-}
-
 // cells yields the waiting cells by row, but counts and passes over those that --na names.
 func (r *reader) cells() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		r.matched = plain.Tally{}
-		for i := range r.odd {
-			row, s := r.waiting(i)
+		for row, s := range r.waiting.all() {
 			if slices.Contains(r.na.texts, s) {
 				r.matched.Add(row, s)
 			} else if !yield(row, s) {
@@ -137,15 +126,16 @@ func (r *reader) census() census {
 	for _, n := range r.marks {
 		c.numbers += float64(n)
 	}
-	n := min(len(r.odd), sample)
-	weight := float64(len(r.odd)) / float64(max(n, 1))
+	all := r.waiting.count()
+	n := min(all, sample)
+	weight := float64(all) / float64(max(n, 1))
 	for k := range n {
 		i := k
-		if n < len(r.odd) { // steps of the golden ratio keep time with no cycle in the data
+		if n < all { // steps of the golden ratio keep time with no cycle in the data
 			_, position := math.Modf(float64(k) * math.Phi)
-			i = int(position * float64(len(r.odd)))
+			i = int(position * float64(all))
 		}
-		if _, s := r.waiting(i); !slices.Contains(r.na.texts, s) {
+		if s := r.waiting.at(i); !slices.Contains(r.na.texts, s) {
 			c.count(s, weight, r.opt.Decimal)
 		}
 	}
