@@ -107,7 +107,7 @@ func (t *table) addRow(line int, key string, v value) error {
 	}
 	row := t.NewRow(line)
 	if key != "" {
-		t.column("").Add(row, key)
+		t.label(row, key)
 	}
 	return t.flatten(row, "", v)
 }
@@ -134,25 +134,34 @@ func (t *table) flatten(row int, name string, v value) error {
 	return nil
 }
 
-func (t *table) column(name string) *column.Builder {
+// claim returns the column in which to set a cell, or nil if that cell or a later one has been set.
+func (t *table) claim(row int, name string) *column.Builder {
 	i, ok := t.index[name]
 	if !ok {
 		i = len(t.Columns)
 		t.index[name] = i
 		t.Columns, t.filled = append(t.Columns, column.Builder{Name: name}), append(t.filled, 0)
 	}
+	if row < t.filled[i] {
+		t.twice.Add(t.Lines.Of(row), name)
+		return nil
+	}
+	t.filled[i] = row + 1
 	return &t.Columns[i]
 }
 
-// set gives a cell its value, unless the cell or a later one in its column has been set.
+// label puts a row's key in the column that has no name.
+func (t *table) label(row int, key string) {
+	if b := t.claim(row, ""); b != nil {
+		b.Add(row, cell.Trim(key))
+	}
+}
+
 func (t *table) set(row int, name string, v value) {
-	b := t.column(name)
-	filled := &t.filled[t.index[name]]
-	if row < *filled {
-		t.twice.Add(t.Lines.Of(row), name)
+	b := t.claim(row, name)
+	if b == nil {
 		return
 	}
-	*filled = row + 1
 	if number, n, _ := cell.Scan(string(v)); n == len(v) {
 		b.SetNumber(row, number)
 	} else {
@@ -195,7 +204,7 @@ func (t *table) addColumn(name string, values value, rows map[string]int) error 
 		case !known:
 			row = t.Rows
 			rows[key] = row
-			t.set(row, "", value(strconv.Quote(key)))
+			t.label(row, key)
 		}
 		entries, t.Rows = append(entries, entry{row, part}), max(t.Rows, row+1)
 		if err := t.Check(); err != nil {
