@@ -18,6 +18,10 @@ const (
 	HighEdge      // the greatest γ is as good as any: the kernel finds no signal
 )
 
+// ErrNoChoice says that a selector has no answer: the L-curve has no corner,
+// the quasi-optimality function no minimum between its ends, or no γ a finite score.
+var ErrNoChoice = errors.New("the selector finds no gamma")
+
 // Choice is the γ that a selector picks.
 type Choice struct {
 	Step
@@ -36,16 +40,22 @@ const (
 
 // Choose returns the γ that a selector picks, refined between the points of the
 // grid. Of equal scores it takes the greatest γ, which is the simplest fit. A
-// score that is not finite never wins.
+// score that is not finite never wins. If there is no pick, the error is [ErrNoChoice].
 func (s *Scan) Choose(ctx context.Context, selector Selector) (Choice, error) {
-	score, err := selector.criterion()
+	r, err := selector.rule()
 	if err != nil {
 		return Choice{}, err
 	}
-	scores := score.of(s.steps)
+	if r.score == nil {
+		return s.matchNoise(ctx)
+	}
+	scores := s.scores(r, s.steps)
+	if r.interior {
+		trimEnds(scores)
+	}
 	best := lastMinimum(scores)
-	if math.IsInf(scores[best], 1) {
-		return Choice{}, errors.New("no gamma has a finite score")
+	if math.IsInf(scores[best], 1) || r.interior && scores[best] > r.ceiling {
+		return Choice{}, ErrNoChoice
 	}
 
 	choice := Choice{Step: s.steps[best]}
@@ -58,7 +68,7 @@ func (s *Scan) Choose(ctx context.Context, selector Selector) (Choice, error) {
 	case within(scores[0], scores[best], tie):
 		choice.Edge = LowEdge
 	default:
-		if choice.Step, err = s.refine(ctx, score, scores, best); err != nil {
+		if choice.Step, err = s.refine(ctx, r, scores, best); err != nil {
 			return Choice{}, err
 		}
 	}
@@ -66,15 +76,28 @@ func (s *Scan) Choose(ctx context.Context, selector Selector) (Choice, error) {
 	return choice, nil
 }
 
-// of returns the score of each step, with +Inf for any that is not finite.
-func (c criterion) of(steps []Step) []float64 {
+// scores returns the score of each step, with +Inf for any that is not finite.
+func (s *Scan) scores(r rule, steps []Step) []float64 {
 	scores := make([]float64, len(steps))
 	for i, step := range steps {
-		if scores[i] = c(step); !finite(scores[i]) {
+		if scores[i] = r.score(s.spectrum, step, 1); !finite(scores[i]) {
 			scores[i] = math.Inf(1)
 		}
 	}
 	return scores
+}
+
+// trimEnds rules out the slopes that lead down to either end, leaving the minima in between.
+func trimEnds(scores []float64) {
+	for range 2 {
+		for i := range scores {
+			if i+1 < len(scores) && !within(scores[i], scores[i+1], tie) {
+				break
+			}
+			scores[i] = math.Inf(1)
+		}
+		slices.Reverse(scores)
+	}
 }
 
 // within reports whether score exceeds base by no more than a share of it.
@@ -107,7 +130,7 @@ func rivalOf(scores []float64, best int) int {
 
 // refine searches between the neighbours of the best point in one more sweep: at
 // even steps of log γ, and at the vertex of the parabola through the three.
-func (s *Scan) refine(ctx context.Context, score criterion, scores []float64, best int) (Step, error) {
+func (s *Scan) refine(ctx context.Context, r rule, scores []float64, best int) (Step, error) {
 	lo, mid, hi := math.Log(s.steps[best-1].Gamma), math.Log(s.steps[best].Gamma), math.Log(s.steps[best+1].Gamma)
 	gammas := make([]float64, 0, refinements)
 	for i := 1; i < refinements; i++ {
@@ -122,5 +145,5 @@ func (s *Scan) refine(ctx context.Context, score criterion, scores []float64, be
 		return Step{}, err
 	}
 	steps = append(steps, s.steps[best])
-	return steps[lastMinimum(score.of(steps))], nil
+	return steps[lastMinimum(s.scores(r, steps))], nil
 }

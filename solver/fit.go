@@ -22,11 +22,12 @@ type Summary struct {
 	GCV float64
 	// Norm is ‖f‖ in the kernel's space.
 	Norm float64
-	// Objective is TrainMSE + γ·Norm².
+	// Objective is TrainMSE + γ·Norm², or TrainMSE + γ·Σcᵢ² under [WeightPenalty].
 	Objective float64
 	// ErrorBound bounds the distance from these fitted values to those of the
 	// whole kernel matrix, relative to the length of the centred response (of
-	// the response itself without an intercept). It is undefined at γ = 0.
+	// the response itself without an intercept). It is undefined at γ = 0,
+	// and for any filter but Tikhonov's.
 	ErrorBound float64
 	// NoiseSD is √(RSS/(m − DF)), an estimate of the noise. It is undefined
 	// when DF = m.
@@ -38,25 +39,25 @@ type Fit struct {
 	Summary
 
 	spectrum *Spectrum
-	working  Summary // in working units
-	pass     filter  // φⱼ
-	stop     filter  // 1 − φⱼ
-	limit    *filter // see vanishingLimit
+	working  Summary    // in working units
+	pass     weighting  // φⱼ
+	stop     weighting  // 1 − φⱼ
+	limit    *weighting // see vanishingLimit
 }
 
-// filter weights the modes. Applied to a row qᵢ of the eigenvectors, the factors
+// A weighting weights the modes. Applied to a row qᵢ of the eigenvectors, the factors
 // φⱼ give its fitted value and leverage; 1 − φⱼ give their complements.
-type filter struct {
+type weighting struct {
 	factors  []float64
 	filtered []float64 // factors times z
 }
 
-func newFilter(factors, z []float64) filter {
-	return filter{factors, floats.MulTo(make([]float64, len(z)), factors, z)}
+func newWeighting(factors, z []float64) weighting {
+	return weighting{factors, floats.MulTo(make([]float64, len(z)), factors, z)}
 }
 
 // apply returns Σ factorⱼ·zⱼ·qⱼ and Σ factorⱼ·qⱼ².
-func (f filter) apply(q []float64) (value, weight float64) {
+func (f weighting) apply(q []float64) (value, weight float64) {
 	return simd.Moments(q, f.filtered, f.factors)
 }
 
@@ -77,8 +78,8 @@ func (s *Spectrum) Fit(gamma float64) (*Fit, error) {
 }
 
 func (s *Spectrum) fit(gamma float64) *Fit {
-	pass, stop := s.tikhonov(gamma)
-	f := &Fit{spectrum: s, pass: newFilter(pass, s.z), stop: newFilter(stop, s.z)}
+	pass, stop := s.factors(gamma)
+	f := &Fit{spectrum: s, pass: newWeighting(pass, s.z), stop: newWeighting(stop, s.z)}
 	if s.vanishing(gamma) {
 		f.limit = s.vanishingLimit(gamma, pass)
 	}
@@ -87,36 +88,22 @@ func (s *Spectrum) fit(gamma float64) *Fit {
 	return f
 }
 
-// tikhonov returns the filter factors and their complements, each to full
-// relative accuracy.
-func (s *Spectrum) tikhonov(gamma float64) (pass, stop []float64) {
-	pass, stop = make([]float64, s.Rank()), make([]float64, s.Rank())
-	for j, lambda := range s.values {
-		if gamma == 0 && lambda <= s.rounding.pseudoNull(s.Rows()) {
-			stop[j] = 1
-		} else {
-			pass[j], stop[j] = lambda/(lambda+gamma), gamma/(lambda+gamma)
-		}
-	}
-	return pass, stop
-}
-
 // vanishing reports whether γ is so small that a row which the fit interpolates
 // has a residual and a 1 − h that are both lost in rounding.
 func (s *Spectrum) vanishing(gamma float64) bool {
-	return s.Rank() > 0 && gamma < 1e-14*s.values[0]
+	return s.Rank() > 0 && gamma < 1e-14*s.strength(0)
 }
 
 // vanishingLimit returns the filter (1 − φⱼ)/γ. For an interpolated row it gives
 // the ratio of those two quantities, which is the leave-one-out residual.
-func (s *Spectrum) vanishingLimit(gamma float64, pass []float64) *filter {
+func (s *Spectrum) vanishingLimit(gamma float64, pass []float64) *weighting {
 	factors := make([]float64, s.Rank())
-	for j, lambda := range s.values {
+	for j := range factors {
 		if pass[j] > 0 {
-			factors[j] = 1 / (lambda + gamma)
+			factors[j] = 1 / (s.strength(j) + gamma)
 		}
 	}
-	limit := newFilter(factors, s.z)
+	limit := newWeighting(factors, s.z)
 	return &limit
 }
 
@@ -126,19 +113,20 @@ func (f *Fit) summarize(gamma float64) Summary {
 	if s.intercept {
 		intercepts = 1
 	}
-	var normSquared float64
+	var normSquared, penalty float64
 	for j, c := range f.pass.filtered {
 		normSquared += c * c / (m * s.values[j])
+		penalty += c * c / (m * s.strength(j))
 	}
 	rss := s.nullSquares + simd.Dot(f.stop.filtered, f.stop.filtered)
 	free := (m - intercepts - float64(s.Rank())) + simd.Sum(f.stop.factors) // m − df
 
 	sum := Summary{
 		Gamma: gamma, DF: intercepts + simd.Sum(f.pass.factors), TrainMSE: rss / m,
-		GCV: m * rss / (free * free), Norm: math.Sqrt(normSquared), Objective: rss/m + gamma*normSquared,
+		GCV: m * rss / (free * free), Norm: math.Sqrt(normSquared), Objective: rss/m + gamma*penalty,
 		ErrorBound: s.missed / (s.missed + gamma), NoiseSD: math.Sqrt(rss / free),
 	}
-	if gamma == 0 {
+	if gamma == 0 || s.filter != (Filter{}) {
 		sum.ErrorBound = math.NaN()
 	}
 	return sum
@@ -151,5 +139,5 @@ func (u units) summary(s Summary) Summary {
 	return s
 }
 
-// Factors returns the filter factor φⱼ = λⱼ/(λⱼ + γ) of each mode, in a new slice.
+// Factors returns the filter factor φⱼ of each mode, in a new slice.
 func (f *Fit) Factors() []float64 { return slices.Clone(f.pass.factors) }

@@ -42,7 +42,7 @@ func (s *Spectrum) Probe(ctx context.Context, points *mat.Dense) (*Probe, error)
 
 	// What the modes leave unexplained at the rows themselves is rounding, or the
 	// cost of a capped rank. Only the excess over that comes from a gap in the data.
-	prior := newFilter(s.variances(s.Rows()), s.z)
+	prior := newWeighting(s.variances(s.Rows()), s.z)
 	err = panel.Layout(x.Rows).Sweep(ctx, s.team, func(_ int, at panel.Panel) {
 		for i := at.Lo; i < at.Hi; i++ {
 			_, explained := prior.apply(p.q.Row(i))
@@ -59,11 +59,11 @@ func (s *Spectrum) Probe(ctx context.Context, points *mat.Dense) (*Probe, error)
 // time proportional to the points and the rank. At the observations they are
 // [Rows.Fitted] and [Rows.SD]; the deviation widens in gaps and beyond the data.
 // At γ = 0 it is unbounded there, and NaN. Both are NaN for a fit that comes from
-// another spectrum.
+// another decomposition.
 func (p *Probe) Predict(f *Fit) (mean, sd []float64) {
 	s := p.spectrum
 	mean, sd = make([]float64, p.q.Rows), make([]float64, p.q.Rows)
-	if f == nil || f.spectrum != s {
+	if !p.serves(f) {
 		for i := range mean {
 			mean[i], sd[i] = math.NaN(), math.NaN()
 		}
@@ -81,4 +81,8 @@ func (p *Probe) Predict(f *Fit) (mean, sd []float64) {
 		mean[i], sd[i] = s.units.level(value), f.working.NoiseSD*math.Sqrt(base+variance)*s.units.scale
 	}
 	return mean, sd
+}
+
+func (p *Probe) serves(f *Fit) bool {
+	return f != nil && f.spectrum.decomposition() == p.spectrum.decomposition()
 }

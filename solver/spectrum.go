@@ -17,6 +17,9 @@ import (
 // in that basis. It is immutable and safe for concurrent use.
 type Spectrum struct {
 	modes
+	filter Filter
+	// origin is the spectrum that this one is a filtered copy of, or nil.
+	origin    *Spectrum
 	units     units
 	rounding  rounding
 	intercept bool
@@ -107,7 +110,8 @@ func (s *Spectrum) Coefficients() []float64 {
 }
 
 // GammaRange returns the range of γ worth searching: 10⁻¹²·λ₁ to 100·λ₁, widened
-// to the nearest points of the standard grid. At rank 0 it takes λ₁ as 1.
+// to the nearest points of the standard grid. At rank 0 it takes λ₁ as 1, and under
+// [WeightPenalty] it takes mλ₁² for it.
 func (s *Spectrum) GammaRange() (lo, hi float64) {
 	first, last := s.gridRange()
 	return gridPoint(first), gridPoint(last)
@@ -116,7 +120,7 @@ func (s *Spectrum) GammaRange() (lo, hi float64) {
 func (s *Spectrum) gridRange() (first, last int) {
 	top := 1.0
 	if s.Rank() > 0 {
-		top = s.values[0]
+		top = s.strength(0)
 	}
 	return gridBelow(1e-12 * top), gridBelow(100*top) + 1
 }
