@@ -24,8 +24,8 @@ type Result struct {
 	Weights []float64
 	// Trace is the objective after each unit. It ends early when no further unit helps.
 	Trace []float64
-	// NormSquared is cᵀKc.
-	NormSquared float64
+	// Loss is the sum of the squared residuals, and NormSquared is cᵀKc.
+	Loss, NormSquared float64
 	// Finished is false if the budget ran out.
 	Finished bool
 }
@@ -125,6 +125,8 @@ func (s *selection) add(c *candidate) (q []float64, pivot float64) {
 
 func (s *selection) result(trace []float64, finished bool) Result {
 	r := Result{Weights: make([]float64, s.k.Rows()), Trace: trace, Finished: finished}
+	upper := s.residual[:len(s.d.Target)]
+	r.Loss = simd.Dot(upper, upper) + s.d.Rest
 	s.qr.R.Solve(s.target)
 	// The lower part of the residual is −√penalty·Lᵀc.
 	for n, row := range s.rows {

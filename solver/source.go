@@ -1,0 +1,48 @@
+package solver
+
+import (
+	"context"
+	"errors"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kmatrix"
+	"regpath/solver/internal/panel"
+	"regpath/solver/internal/parallel"
+)
+
+// kernelSource computes the kernel matrix of its own copy of the inputs.
+type kernelSource struct {
+	kernel Kernel
+	x      dense.Matrix
+	panels []points
+	// identity marks a trainer's networks without keeping the trainer alive.
+	identity *byte
+}
+
+func newKernelMatrix(ctx context.Context, team parallel.Team, kernel Kernel, x dense.Matrix) (*kernelSource, *kmatrix.Matrix, error) {
+	layout, diagonal := panel.Layout(x.Rows), make([]float64, x.Rows)
+	s := &kernelSource{kernel: kernel, x: x.Clone(), panels: make([]points, layout.Panels()), identity: new(byte)}
+	err := layout.Sweep(ctx, team, func(_ int, p panel.Panel) {
+		s.panels[p.Index()] = transposed(rowRange(x, p.Lo, p.Hi), make([]float64, p.Rows()*x.Cols))
+		kernel.diagonal(p.Of(diagonal), s.panels[p.Index()])
+	})
+	k := kmatrix.New(s, diagonal)
+	if err == nil && !finite(k.Scale*k.Scale*float64(x.Rows)) {
+		err = errors.New("the kernel's values are too large on these inputs: scale the inputs")
+	}
+	return s, k, err
+}
+
+func (s *kernelSource) Column(dst []float64, j int) {
+	for index, x := range s.panels {
+		s.kernel.evaluate(panel.Layout(s.x.Rows).Panel(index).Of(dst), s.x.Row(j), x)
+	}
+}
+
+func (s *kernelSource) At(i, j int) float64 {
+	var entry [1]float64
+	s.kernel.evaluate(entry[:], s.x.Row(j), points{dense.Over(s.x.Cols, 1, s.x.Row(i))})
+	return entry[0]
+}
+
+func (s *kernelSource) Cost() int { return 8 + s.x.Cols }
