@@ -12,25 +12,25 @@ import (
 
 // Objective is a function to minimize that is not a filter of a [Spectrum], and so
 // needs a [Trainer]. Objectives can be compared with ==. The zero value is not one.
-type Objective struct{ method method }
+type Objective struct{ optimizer optimizer }
 
 // String names the objective.
 func (o Objective) String() string {
-	if o.method == nil {
+	if o.optimizer == nil {
 		return "none"
 	}
-	return o.method.String()
+	return o.optimizer.String()
 }
 
 func (o Objective) validate() error {
-	if o.method == nil {
+	if o.optimizer == nil {
 		return errors.New("there is no objective: use Hinge, L1 or Units")
 	}
-	return o.method.validate()
+	return o.optimizer.validate()
 }
 
-// method is how an objective is minimized.
-type method interface {
+// optimizer is how an objective is minimized.
+type optimizer interface {
 	fmt.Stringer
 	validate() error
 	// prepare gives a trainer the response, the range of γ, and whatever serves every γ.

@@ -24,11 +24,11 @@ const (
 // Trainer minimizes an [Objective] on one problem, at any γ. It is immutable and
 // safe for concurrent use.
 type Trainer struct {
-	method method
-	source *kernelSource
-	k      *kmatrix.Matrix
-	team   parallel.Team
-	all    design.Sample
+	optimizer optimizer
+	source    *kernelSource
+	k         *kmatrix.Matrix
+	team      parallel.Team
+	all       design.Sample
 
 	v      []float64 // the working response
 	units  units
@@ -53,7 +53,7 @@ func NewTrainer(ctx context.Context, p Problem, objective Objective, o Options) 
 		return nil, err
 	}
 	x := matrixOf(p.X)
-	t := &Trainer{method: objective.method, team: parallel.Team(o.Workers), memory: cmp.Or(o.Memory, defaultMemory), effort: trainingEffort}
+	t := &Trainer{optimizer: objective.optimizer, team: parallel.Team(o.Workers), memory: cmp.Or(o.Memory, defaultMemory), effort: trainingEffort}
 	if least := 8 * int64(x.Rows) * int64(2*x.Cols+4+4*folds*walkWords); least > t.memory {
 		return nil, &MemoryError{Needed: least, Allowed: t.memory}
 	}
@@ -70,7 +70,7 @@ func NewTrainer(ctx context.Context, p Problem, objective Objective, o Options) 
 	t.all = sampleOf(x.Rows, !p.NoIntercept, func(int) bool { return false })
 
 	progress := wholeStage(o.Progress)
-	if err := cmp.Or(t.method.prepare(ctx, t, p, progress), ctx.Err()); err != nil {
+	if err := cmp.Or(t.optimizer.prepare(ctx, t, p, progress), ctx.Err()); err != nil {
 		return nil, err
 	}
 	progress.reach(1)
@@ -149,8 +149,8 @@ func (t *Trainer) spread() float64 {
 }
 
 func (t *Trainer) checkGamma(gamma float64) error {
-	if _, unpenalized := t.method.(greedyUnits); gamma == 0 && !unpenalized {
-		return fmt.Errorf("gamma must be above 0 for the %s: at 0 the minimum is not unique", t.method)
+	if _, unpenalized := t.optimizer.(greedyUnits); gamma == 0 && !unpenalized {
+		return fmt.Errorf("gamma must be above 0 for the %s: at 0 the minimum is not unique", t.optimizer)
 	}
 	return checkGamma(gamma)
 }
@@ -165,7 +165,7 @@ type walker struct {
 func (t *Trainer) walker(ctx context.Context, s design.Sample, shares int, warm *Network) (walker, error) {
 	words := (t.spare()/shares - walkWords*t.k.Rows()) / 2
 	budget := effort.New(ctx, t.effort)
-	walk, err := t.method.start(ctx, t, t.k.Reader(budget, words), s, words, warm)
+	walk, err := t.optimizer.start(ctx, t, t.k.Reader(budget, words), s, words, warm)
 	return walker{walk, budget}, err
 }
 

@@ -9,26 +9,26 @@ type stepper struct {
 	// rising and falling list the rows worth searching that can go each way. Rows
 	// that have since reached a bound are skipped when they would be picked.
 	rising, falling []int
+	landings        int // moves of this round that ended at a bound
 }
 
-// stepPairs works until the gap is closed, or pivoting promises to be cheaper.
+// stepPairs works until the gap is closed, or pivoting promises to be cheaper. It is
+// not while most steps take a weight to a bound.
 func (s *Solver) stepPairs() {
 	const round = 128
 
-	p, start := stepper{Solver: s}, s.k.Spent()
+	p, start := stepper{Solver: s, landings: round}, s.k.Spent()
 	for s.gap() > aim && s.k.Lasts() {
 		free, noise := p.shrink(), s.noise()
-		if free <= s.room && float64(s.k.Spent()-start) > math.Pow(float64(free), 3) {
+		if p.landings < round && free <= s.room && float64(s.k.Spent()-start) > math.Pow(float64(free), 3) {
 			return
 		}
-		for n := 0; n < round && s.k.Wanted(); n++ {
-			if p.step(noise) {
-				continue
-			}
-			if n == 0 {
-				return
-			}
-			break
+		steps := 0
+		for p.landings = 0; steps < round && s.k.Wanted() && p.step(noise); {
+			steps++
+		}
+		if steps == 0 {
+			return
 		}
 	}
 }
@@ -84,7 +84,12 @@ func (p *stepper) step(noise float64) bool {
 	return true
 }
 
-func (p *stepper) move(i int, by float64) { p.k.AddColumn(p.pull, -p.shift(i, by), i) }
+func (p *stepper) move(i int, by float64) {
+	p.k.AddColumn(p.pull, -p.shift(i, by), i)
+	if p.reach(i, by) == 0 {
+		p.landings++
+	}
+}
 
 // steepest returns the row that is pulled the hardest in the direction of a sign, or −1.
 func (p *stepper) steepest(rows []int, sign float64) (row int, slope float64) {
