@@ -13,11 +13,17 @@ type View uint8
 
 // The views.
 const (
-	FitView  View = 0
+	FitView View = iota
+	SpectrumView
+	PathView
+	MapView
+	ResidualsView
 	DataView View = 7
 )
 
-func (View) names() []string { return []string{FitView: "fit", DataView: "data"} }
+func (View) names() []string {
+	return []string{"fit", "spectrum", "path", "map", "residuals", DataView: "data"}
+}
 
 // String returns the view's name.
 func (v View) String() string { return v.names()[v] }

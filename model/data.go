@@ -23,6 +23,8 @@ type Data struct {
 	Source   *Source
 	Inputs   []Variable
 	Response Variable
+	// HeldOut holds the rows that are kept for testing, if any are. They are not among the rows used.
+	HeldOut *Data
 	// Dropped counts the rows that lack a usable value. Rows omitted on request are not among them.
 	Dropped int
 	// Notes say what was guessed or dropped.
@@ -34,6 +36,8 @@ type Data struct {
 	// asGiven is whether the columns and their scaling are the defaults.
 	asGiven bool
 	classes func() [2]*Data
+	// order lists the rows so that neighbours are next to each other, or is nil if they are.
+	order func() []int
 }
 
 // Rows returns the number of rows used.
@@ -45,6 +49,14 @@ func (d *Data) RowNumber(i int) int {
 		return i + 1
 	}
 	return d.rows[i] + 1
+}
+
+// Index is the inverse of [Data.RowNumber]. It reports false for a row that is not used.
+func (d *Data) Index(number int) (i int, used bool) {
+	if d.rows == nil {
+		return number - 1, 0 < number && number <= d.Rows()
+	}
+	return slices.BinarySearch(d.rows, number-1)
 }
 
 // InputNames returns the names of the inputs.
@@ -82,15 +94,19 @@ func (source *Source) Select(s Settings) (*Data, error) {
 	if err != nil {
 		return nil, s.blame(err)
 	}
+	if d.HeldOut != nil {
+		d.HeldOut.design = d.design.of(d.HeldOut.Inputs)
+	}
 	d.asGiven = len(s.X) == 0 && s.Y == "" && len(s.Log) == 0 && s.Scale == Standard
-	d.classes = sync.OnceValue(d.splitClasses)
+	d.classes, d.order = sync.OnceValue(d.splitClasses), sync.OnceValue(d.neighbourOrder)
 	return d, nil
 }
 
 // dataIdentity returns a string that is equal for settings that give the same [Data].
 func (s Settings) dataIdentity() string {
 	return fmt.Sprintf("%q", Settings{
-		Data: s.source(), Read: s.Read, X: s.X, Y: s.Y, Log: s.Log, Omit: s.Omit, Scale: s.Scale,
+		Data: s.source(), Read: s.Read, X: s.X, Y: s.Y, Log: s.Log, Omit: s.Omit,
+		Scale: s.Scale, Holdout: s.Holdout, Group: s.Group,
 	}.Args())
 }
 
@@ -113,16 +129,40 @@ func (source *Source) take(s Settings) (*Data, error) {
 			leastRows, english.PluralWord(kept, "is", "are"), english.Plural(kept, "row", ""))
 	}
 
-	last := len(variables) - 1
-	for i := range variables {
-		variables[i] = variables[i].keep(d.rows).summarized()
-		if i < last && variables[i].Min == variables[i].Max {
-			return nil, fmt.Errorf("the input %q is constant, so nothing can be learned from it; choose another with -x", variables[i].Name)
-		}
+	var held []int
+	if d.rows, held, err = d.split(s); err != nil {
+		return nil, err
 	}
-	d.Inputs = variables[:last]
-	d.Response, err = variables[last].asResponse()
-	return d, err
+	if err := d.fill(variables); err != nil {
+		return nil, err
+	}
+	if held != nil {
+		d.HeldOut = d.others(variables, held)
+	}
+	return d, nil
+}
+
+// fill takes the inputs and then the response from whole columns.
+func (d *Data) fill(variables []Variable) (err error) {
+	last := len(variables) - 1
+	for _, whole := range variables[:last] {
+		input := whole.keep(d.rows).summarized()
+		if input.Min == input.Max {
+			return fmt.Errorf("the input %q is constant, so nothing can be learned from it; choose another with -x", input.Name)
+		}
+		d.Inputs = append(d.Inputs, input)
+	}
+	d.Response, err = variables[last].keep(d.rows).summarized().asResponse()
+	return err
+}
+
+// others returns other rows of the same whole columns, with text coded as it is in d.
+func (d *Data) others(variables []Variable, rows []int) *Data {
+	other := &Data{Source: d.Source, rows: rows, Response: d.Response.valuesOf(variables[len(d.Inputs)].keep(rows))}
+	for i, input := range d.Inputs {
+		other.Inputs = append(other.Inputs, input.valuesOf(variables[i].keep(rows)))
+	}
+	return other
 }
 
 // keepComplete finds the rows to use, notes those that are dropped, and returns how many are left.
@@ -214,6 +254,7 @@ func (d *Data) subset(rows []int) *Data {
 		part.rows[i] = d.RowNumber(row) - 1
 	}
 	part.design = d.design.subset(rows, part.Response.Values)
+	part.classes, part.order = sync.OnceValue(part.splitClasses), sync.OnceValue(part.neighbourOrder)
 	return &part
 }
 

@@ -7,7 +7,9 @@ import (
 	"math"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
 )
@@ -73,7 +75,7 @@ func newDesign(inputs []Variable, response []float64, scale Scale) (design, erro
 	if cells := float64(len(response)) * float64(len(d.features)); cells > 1<<29 {
 		return d, fmt.Errorf("%d rows of %d inputs and indicators pass the limit of 4 GiB; name fewer in -x", len(response), len(d.features))
 	}
-	d.x = d.encode(len(response), func(input int) []float64 { return inputs[input].Values })
+	d = d.of(inputs)
 	d.digest = digestOf(d.x, response)
 	return d, nil
 }
@@ -109,6 +111,12 @@ func (d design) encode(rows int, values func(input int) []float64) *mat.Dense {
 	return mat.NewDense(rows, width, cells)
 }
 
+// of returns the design of other rows of the same inputs.
+func (d design) of(inputs []Variable) design {
+	d.x, d.digest = d.encode(len(inputs[0].Values), func(input int) []float64 { return inputs[input].Values }), nil
+	return d
+}
+
 func (d design) subset(rows []int, response []float64) design {
 	x := mat.NewDense(len(rows), len(d.features), nil)
 	for i, row := range rows {
@@ -116,6 +124,17 @@ func (d design) subset(rows []int, response []float64) design {
 	}
 	d.x, d.digest = x, digestOf(x, response)
 	return d
+}
+
+// centred returns a copy of the matrix with each column's mean taken off.
+func (d design) centred() *mat.Dense {
+	x := mat.DenseCopyOf(d.x)
+	for j := range d.features {
+		column := mat.Col(nil, j, x)
+		floats.AddConst(-stat.Mean(column, nil), column)
+		x.SetCol(j, column)
+	}
+	return x
 }
 
 // digestOf puts the hashing off until it is needed: a command that solves once never asks.

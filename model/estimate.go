@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"regpath/datasets"
 	"regpath/solver"
@@ -12,69 +13,55 @@ import (
 // An Estimate is a solution at one γ.
 type Estimate struct {
 	*solver.Fit
-	// LOOMSE is NaN where it is undefined, and in an [Exploration] while it is being computed.
-	LOOMSE float64
-	// Chosen is whether γ was picked by a selector.
+	// LOOMSE and HeldOutMSE are NaN where they are undefined, and in an
+	// [Exploration] while they are being computed.
+	LOOMSE, HeldOutMSE float64
+	// Chosen is whether γ was picked by a selector, and By which.
 	Chosen bool
-	// Notes warn of an approximation or a doubtful γ.
+	By     solver.Selector
+	// Notes warn of an approximation, a doubtful γ or a weak fit.
 	Notes []datasets.Note
 }
 
-// Estimate returns the fit at the γ that settings gives, or else at the one that leave-one-out picks.
-func (s *Solution) Estimate(ctx context.Context, settings Settings, report Reporter) (Estimate, error) {
+// Estimate returns the fit at the γ that the settings give or lead to, and its values at every row.
+func (s *Solution) Estimate(ctx context.Context, settings Settings, report Reporter) (Estimate, Details, error) {
 	report.on(scoring)(0)
-	if gamma, given := settings.Gamma.Value(); given {
-		loo, err := s.looAt(ctx, gamma)
-		if err != nil {
-			return Estimate{}, err
-		}
-		return s.estimateAt(gamma, loo)
-	}
-	choice, err := s.choose(ctx, solver.LOO)
+	gamma, pick, err := s.gammaFor(ctx, settings)
 	if err != nil {
-		return Estimate{}, err
+		return Estimate{}, Details{}, err
 	}
-	return s.estimateFrom(choice)
-}
-
-func (s *Solution) looAt(ctx context.Context, gamma float64) (float64, error) {
-	steps, err := s.Spectrum.Path(ctx, []float64{gamma})
-	if err != nil {
-		return math.NaN(), err
-	}
-	return steps[0].LOOMSE, nil
-}
-
-func (s *Solution) estimateAt(gamma, loo float64) (Estimate, error) {
 	fit, err := s.Spectrum.Fit(gamma)
 	if err != nil {
-		return Estimate{}, err
+		return Estimate{}, Details{}, err
 	}
-	return Estimate{Fit: fit, LOOMSE: loo, Notes: s.Notes()}, nil
+	details, err := s.details(ctx, fit)
+	if err != nil {
+		return Estimate{}, Details{}, err
+	}
+	e := Estimate{Fit: fit, LOOMSE: details.looMSE, HeldOutMSE: details.heldOutMSE}
+	e.credit(pick)
+	e.Notes = s.notesOn(e, settings, pick, &details)
+	return e, details, nil
 }
 
-func (s *Solution) estimateFrom(choice solver.Choice) (Estimate, error) {
-	e, err := s.estimateAt(choice.Gamma, choice.LOOMSE)
-	e.Chosen = true
-	if s.Data.Response.Min == s.Data.Response.Max {
-		e.Notes = append(e.Notes, datasets.Note{Text: "the response is constant, so every γ fits it"})
-	} else if doubt := doubtAbout(choice); doubt != "" {
-		e.Notes = append(e.Notes, datasets.Note{Warning: true, Text: doubt})
+// credit records the pick that γ came from, unless that is nil.
+func (e *Estimate) credit(pick *Pick) {
+	if e.Chosen = pick != nil; e.Chosen && !pick.Missing {
+		e.By = pick.By
 	}
-	return e, err
 }
 
-func doubtAbout(choice solver.Choice) string {
-	switch {
-	case choice.Edge == solver.LowEdge:
-		return "the best γ is at the low edge of its range: the data may be noise-free, or the width too large"
-	case choice.Edge == solver.HighEdge:
-		return "the best γ is at the high edge of its range: at this width nothing beats a flat fit"
-	case choice.Rival > 0:
-		return fmt.Sprintf("a second minimum, at γ = %.2g, is nearly as good", choice.Rival)
-	default:
-		return ""
+// gammaFor returns γ, and the pick that it comes from, if any.
+func (s *Solution) gammaFor(ctx context.Context, settings Settings) (float64, *Pick, error) {
+	if gamma, given := settings.Gamma.Value(); given {
+		return gamma, nil, nil
 	}
+	if settings.DF > 0 {
+		step, err := s.forDF(ctx, settings.DF)
+		return step.Gamma, nil, err
+	}
+	pick, err := s.pick(ctx, settings.Select, settings.Noise)
+	return pick.Gamma, &pick, err
 }
 
 // Notes says if the spectrum is approximate.
@@ -82,27 +69,34 @@ func (s *Solution) Notes() []datasets.Note {
 	if s.Spectrum.Exact() {
 		return nil
 	}
-	return []datasets.Note{{
-		Warning: true,
-		Text:    fmt.Sprintf("approximate: the rank is capped at %d; --rank and --memory set the cap", s.Spectrum.Rank()),
-	}}
+	return warning("approximate: the rank is capped at %d; --rank and --memory set the cap", s.Spectrum.Rank())
 }
 
-// ErrorRate returns the share of rows whose leave-one-out prediction falls on the
-// side of the wrong class, given their LOO residuals. It is NaN unless the
-// response is two-valued.
-func (v Variable) ErrorRate(looResiduals []float64) float64 {
-	if !v.TwoValued {
-		return math.NaN()
+// notesOn returns all that should be said of an estimate. pick and details may be nil.
+func (s *Solution) notesOn(e Estimate, settings Settings, pick *Pick, details *Details) []datasets.Note {
+	const (
+		weak     = 0.05
+		flatters = 1.25 * 1.25
+	)
+	response, notes := s.Data.Response, s.Notes()
+	if response.Min == response.Max {
+		return append(notes, datasets.Note{Text: "the response is constant, so there is nothing for γ to choose"})
 	}
-	wrong, threshold := 0.0, v.Min/2+v.Max/2
-	for i, observed := range v.Values {
-		if math.IsNaN(looResiduals[i]) {
-			return math.NaN()
-		}
-		if (observed-looResiduals[i] > threshold) != (observed > threshold) {
-			wrong++
-		}
+	if settings.DF > 0 && math.Abs(e.DF-settings.DF) > 1e-3*settings.DF {
+		notes = append(notes, datasets.Note{Text: fmt.Sprintf("this filter moves in steps, so df is %.4g and not %g", e.DF, settings.DF)})
 	}
-	return wrong / float64(len(v.Values))
+	if r2 := 1 - e.LOOMSE/response.Variance; pick != nil && r2 < weak {
+		notes = slices.Concat(notes, warning("the fit barely beats the mean, if at all (LOO R² %.2f); try other columns", r2))
+	}
+	if pick != nil {
+		notes = slices.Concat(notes, pick.notes())
+	}
+	if e.HeldOutMSE > flatters*e.LOOMSE && s.Data.HeldOut.Rows() >= 20 {
+		notes = slices.Concat(notes, warning("leave-one-out flatters this fit: the RMSE on the held-out rows is %.2g times as large", math.Sqrt(e.HeldOutMSE/e.LOOMSE)))
+	}
+	if details != nil && details.Correlated() && s.Data.HeldOut == nil && (pick != nil || settings.View == ResidualsView) {
+		notes = slices.Concat(notes, warning(
+			"neighbouring residuals are correlated (r = %.2f), so LOO will undersmooth; check with --holdout last:N or --group", details.Correlation))
+	}
+	return notes
 }

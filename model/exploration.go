@@ -25,6 +25,8 @@ type Exploration struct {
 	// scene is what is on show, and current whether it is the one that the settings ask for.
 	scene   *scene
 	current bool
+	// result is made from them on demand.
+	result *Result
 }
 
 // Explore starts an exploration of data, which [Load] returned for the same settings.
@@ -45,7 +47,7 @@ func (e *Exploration) Files() fs.FS { return e.world.Files }
 
 // Set asks for new settings. Work that they make needless is cancelled.
 func (e *Exploration) Set(s Settings) {
-	e.settings = s
+	e.settings, e.result = s, nil
 	e.queue.replan(e.plan)
 }
 
@@ -128,9 +130,22 @@ func (e *Exploration) StepGamma(up, decade bool) Settings {
 	s, ok := e.Held()
 	switch {
 	case ok && decade:
-		s.Gamma = Fixed(decadeAfter(e.scene.path, e.scene.gamma(s), up))
+		s = s.WithGamma(Fixed(decadeAfter(e.scene.path, e.scene.gamma(s), up)))
 	case ok:
-		s.Gamma = Fixed(stopAfter(e.scene.stops, e.scene.gamma(s), up))
+		s = s.WithGamma(Fixed(stopAfter(e.scene.stops, e.scene.gamma(s), up)))
 	}
 	return s
+}
+
+// Aim returns the settings with γ at the grid's value nearest to gamma, and,
+// unless width is 0, the width at the rung nearest to that.
+func (e *Exploration) Aim(width, gamma float64) Settings {
+	s, ok := e.Held()
+	if !ok {
+		return s
+	}
+	if width > 0 {
+		s.Width = Fixed(nearestRung(width).width())
+	}
+	return s.WithGamma(Fixed(nearestGamma(e.scene.path, gamma)))
 }

@@ -149,7 +149,7 @@ func TestTheScreenAndTheCommandsAgree(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want, err := solution.Estimate(t.Context(), s, nil)
+		want, _, err := solution.Estimate(t.Context(), s, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -163,11 +163,11 @@ func TestTheScreenAndTheCommandsAgree(t *testing.T) {
 func TestRowsAreSampledUntilTheKeysRest(t *testing.T) {
 	e := explore(t, "surface(rows=1000) --width 1")
 	e.Set(e.StepGamma(true, false))
-	if p := e.Result().Predictions(); p.Whole || len(p.Predicted) != sampleRows {
+	if p := e.Result().Details(); p.Whole || len(p.Predicted) != sampleRows {
 		t.Errorf("a key drew %d rows", len(p.Predicted))
 	}
 	wait(t, e)
-	if p := e.Result().Predictions(); !p.Whole || len(p.Predicted) != 1000 {
+	if p := e.Result().Details(); !p.Whole || len(p.Predicted) != 1000 {
 		t.Errorf("at rest %d rows are drawn", len(p.Predicted))
 	}
 }

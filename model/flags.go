@@ -31,6 +31,8 @@ func (s *Settings) columnFlags() *pflag.FlagSet {
 	f.StringVarP(&s.Y, "response", "y", s.Y, "response `COL` (default: guessed)")
 	f.StringArrayVar(&s.Log, "log", s.Log, "take the natural logarithm of `COLS`")
 	f.Var(&s.Omit, "omit", "leave out `ROWS`, such as 3,17,40-45")
+	f.Var(&s.Holdout, "holdout", "test on a `FRACTION` of the rows, or on last:N, kept out of the fit")
+	f.StringArrayVar(&s.Group, "group", s.Group, "hold out whole groups of rows that agree in `COLS` (a fifth, unless --holdout says)")
 	f.Var(choice[Scale]{&s.Scale}, "scale", "give each input mean 0 and variance 1, or leave it")
 	return f
 }
@@ -38,8 +40,12 @@ func (s *Settings) columnFlags() *pflag.FlagSet {
 func (s *Settings) fittingFlags() *pflag.FlagSet {
 	f := newGroup("Fitting")
 	f.Var(choice[family]{&s.Kernel.family}, "kernel", "the kernel `EXPR`")
-	f.Var(dialValue{&s.Width, false}, "width", "kernel width `W`, in scaled inputs (default: by leave-one-out)")
-	f.Var(dialValue{&s.Gamma, true}, "gamma", "regularization `G`; 0 is the pseudosolution (default: by leave-one-out)")
+	f.Var(dialValue{&s.Width, false}, "width", "kernel width `W`, in scaled inputs (default: by --select)")
+	f.Var(dialValue{&s.Gamma, true}, "gamma", "regularization `G`; 0 is the pseudosolution (default: by --select)")
+	f.Var(positiveValue{&s.DF}, "df", "set gamma by the degrees of freedom `N`")
+	f.TextVar(&s.Select, "select", s.Select, "the `RULE` that chooses: loo, gcv, evidence, lcurve, discrepancy, quasi")
+	f.Var(positiveValue{&s.Noise}, "noise", "the noise's `SD`, for the discrepancy rule (default: estimated)")
+	f.TextVar(&s.Filter, "filter", s.Filter, "the filter `NAME`: tikhonov, tsvd, cutoff, iterated(k), landweber, nu")
 	f.BoolVar(&s.NoIntercept, "no-intercept", s.NoIntercept, "fit no free constant")
 	f.Var(wholeValue{&s.Rank, 1, math.MaxInt32}, "rank", "cap the decomposition at rank `R`")
 	f.Var(&s.Memory, "memory", "cap the decomposition at `SIZE`, such as 500MB (default: 2GiB)")
@@ -54,7 +60,7 @@ func (s *Settings) displayFlags() *pflag.FlagSet {
 	f.StringVar(&s.Along, "along", s.Along, "with several inputs, draw the fit along `COL`")
 	f.Var(wholeValue{&s.Frame.Zoom, MinZoom, MaxZoom}, "zoom", "magnify the inputs' range by 2 to the power `N`")
 	f.Var(panValue{&s.Frame}, "pan", "move the frame by `X[,Y]`, in shares of the range")
-	f.Var(wholeValue{&s.Cursor, 0, math.MaxInt32}, "cursor", "move the view's cursor on by `N` items")
+	f.Var(wholeValue{&s.Cursor, 0, math.MaxInt32}, "cursor", "select mode, row or column `N`")
 	f.Var(wholeValue{&s.Scroll, 0, math.MaxInt32}, "scroll", "scroll the table on by `N` rows")
 	f.Var(choice[Theme]{&s.Theme}, "theme", "colours for a dark or a light ground")
 	f.VarPF(switchValue{choice[Charset]{&s.Charset}}, "ascii", "", "draw in 7-bit ASCII (default in a locale that is not UTF-8)").NoOptDefVal = "true"
@@ -84,7 +90,11 @@ func (f Flags) all() *pflag.FlagSet {
 }
 
 // With returns s with one flag set from text, as if it were given on the command line.
+// Of gamma and df, the one given last holds.
 func (s Settings) With(flag, text string) (Settings, error) {
+	if flag == "gamma" || flag == "df" {
+		s = s.WithGamma(Dial{})
+	}
 	found := s.Flags().all().Lookup(flag)
 	if found == nil {
 		return s, fmt.Errorf("there is no setting %q", flag)

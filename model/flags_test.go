@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"regpath/datasets"
+	"regpath/solver"
 )
 
 // everySetting has no field at its default.
@@ -22,6 +23,7 @@ func everySetting() Settings {
 			Skip: 2, Sheet: "Sheet 2", Dates: datasets.DatesDMY, NA: []string{"-99", "n, a"},
 		},
 		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
+		Holdout: Holdout{0.2, 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
 		Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
 		Display: Display{
 			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3}, Along: "-c", Frame: Frame{-1, 0.25, -0.125},
@@ -47,8 +49,8 @@ func zeroFields(v reflect.Value) []string {
 
 func TestEverySettingSurvivesTheCommandLine(t *testing.T) {
 	want := everySetting()
-	// There is only one kernel to set.
-	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Kernel"}) {
+	// There is only one kernel to set, and a holdout is of one kind or the other.
+	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Last", "Kernel"}) {
 		t.Fatalf("everySetting leaves %v at the default", zero)
 	}
 	got, err := parse(want.Args()...)

@@ -61,6 +61,14 @@ func (s *slot[K, V]) last() (value V) {
 	return value
 }
 
+// get returns the answer to a question, if the slot has it.
+func (s *slot[K, V]) get(key K) (value V, ok bool) {
+	if s.answer == nil || s.answer.key != key {
+		return value, false
+	}
+	return s.answer.value, true
+}
+
 // need returns the answer to a question if the slot has it, and otherwise sees
 // to it that a job is working on it. A question that failed is not asked again
 // until another has been.

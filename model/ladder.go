@@ -16,8 +16,10 @@ type rung int
 const rungsPerDecade = 12
 
 // width returns the rung's width, rounded to two digits.
-func (r rung) width() float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(math.Pow(10, float64(r)/rungsPerDecade), 'e', 1, 64), 64)
+func (r rung) width() float64 { return roundDigits(math.Pow(10, float64(r)/rungsPerDecade), 2) }
+
+func roundDigits(v float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
 	return rounded
 }
 
@@ -76,10 +78,15 @@ func decadeAfter(path []solver.Step, gamma float64, up bool) float64 {
 	if up {
 		target = max(gamma*10, path[0].Gamma)
 	}
-	distance := func(s solver.Step) float64 { return math.Abs(math.Log(s.Gamma / target)) }
-	nearest := slices.MinFunc(path, func(a, b solver.Step) int { return cmp.Compare(distance(a), distance(b)) }).Gamma
+	nearest := nearestGamma(path, target)
 	if up != (nearest > gamma) {
 		return gamma
 	}
 	return nearest
+}
+
+// nearestGamma returns the grid's value that is nearest to a target.
+func nearestGamma(path []solver.Step, target float64) float64 {
+	distance := func(s solver.Step) float64 { return math.Abs(math.Log(s.Gamma / target)) }
+	return slices.MinFunc(path, func(a, b solver.Step) int { return cmp.Compare(distance(a), distance(b)) }).Gamma
 }

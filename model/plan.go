@@ -3,28 +3,24 @@ package model
 import (
 	"context"
 	"slices"
-
-	"regpath/solver"
 )
 
-// A preview is a decomposition of so few rows, at so low a rank, that it comes at once.
-const (
-	previewRows = 4000
-	previewRank = 120
-	// quickRows is the most rows that need no preview.
-	quickRows = 500
-)
+// quickRows is the most rows that need no preview.
+const quickRows = 500
 
 // slots holds every slow step between the settings and the picture.
 type slots struct {
 	data     slot[string, *Data]
 	leads    slot[widthSearch, []rung]
 	width    slot[widthSearch, float64]
-	preview  slot[problem, *scored]
-	solution slot[problem, *scored]
+	preview  slot[question, *scored]
+	solution slot[question, *scored]
 	lens     slot[lensKey, *lens]
 	pin      slot[pinKey, *scene]
-	details  slot[detailsKey, details]
+	details  slot[detailsKey, Details]
+	linear   slot[*Data, float64]
+	rules    slot[*scored, comparison]
+	widthMap slot[mapKey, *WidthMap]
 	profiles slot[*Source, []Profile]
 	ranking  slot[string, Ranking]
 }
@@ -34,39 +30,20 @@ type problem struct {
 	spec spec
 }
 
+// A question is a problem and a way to read its solution.
+type question struct {
+	problem
+	tuning tuning
+}
+
 type lensKey struct {
 	solution *scored
 	outlook  outlook
 }
 
 type pinKey struct {
-	problem
+	question
 	outlook outlook
-}
-
-// scored is a solution with its scores along the grid of γ.
-type scored struct {
-	*Solution
-	// data is the whole of what was asked for. A preview has solved a sample of it.
-	data    *Data
-	preview bool
-	path    []solver.Step
-	pick    solver.Choice
-	stops   []float64
-}
-
-// A scene is all that the picture needs which does not depend on γ.
-type scene struct {
-	*scored
-	lens *lens
-}
-
-// gamma returns the γ that s asks for.
-func (sc *scene) gamma(s Settings) float64 {
-	if gamma, given := s.Gamma.Value(); given {
-		return gamma
-	}
-	return sc.pick.Gamma
 }
 
 // plan asks for each thing that the settings call for, in order. What is at
@@ -99,8 +76,26 @@ func (e *Exploration) plan() {
 	}
 	e.current, e.sound = true, s
 	e.needDetails(s)
-	if s.Pin != (Pin{}) && !solution.preview {
-		e.needPin(solution, s)
+	if !solution.preview {
+		e.needExtras(solution, s)
+	}
+}
+
+// needExtras asks for what is drawn beside the fit, and can wait for it.
+func (e *Exploration) needExtras(shown *scored, s Settings) {
+	w := e.world
+	e.linear.need(&e.queue, shown.data, func(ctx context.Context, _ Reporter) (float64, error) {
+		return LinearR2(ctx, w, shown.data)
+	})
+	if s.Pin != (Pin{}) {
+		e.needPin(shown, s)
+	}
+	switch s.View {
+	case PathView:
+		e.rules.need(&e.queue, shown, func(ctx context.Context, _ Reporter) (comparison, error) { return shown.compare(ctx) })
+	case MapView:
+		e.needMap(shown.data, s)
+	default:
 	}
 }
 
@@ -149,24 +144,23 @@ func (e *Exploration) needSolution(d *Data, s Settings) (*scored, bool) {
 	if !ok {
 		return nil, false
 	}
-	w, p := e.world, problem{d, s.spec(width)}
-	solved := e.solution.answer != nil && e.solution.answer.key == p
+	w, q, last := e.world, question{problem{d, s.spec(width)}, s.tuning()}, e.solution.last()
 	var preview *scored
-	if !final || !solved && d.Rows() > quickRows {
-		preview, ok = e.preview.need(&e.queue, p, func(ctx context.Context, _ Reporter) (*scored, error) {
-			return w.preview(ctx, p)
+	if !final || !last.solves(q.problem) && d.Rows() > quickRows {
+		preview, ok = e.preview.need(&e.queue, q, func(ctx context.Context, _ Reporter) (*scored, error) {
+			return w.preview(ctx, q)
 		})
 		switch {
 		case !ok:
 			return nil, false
-		case final && preview.Data == d && preview.Spectrum.Exact():
+		case final && preview.Data.Rows() == d.Rows() && preview.Spectrum.Exact():
 			preview = nil // it missed nothing, so the solution is as quick, and is not worth a flicker
 		case !final || e.scene == nil || e.scene.scored != preview:
 			return preview, true
 		}
 	}
-	solution, ok := e.solution.need(&e.queue, p, func(ctx context.Context, report Reporter) (*scored, error) {
-		return w.score(ctx, d, p, report)
+	solution, ok := e.solution.need(&e.queue, q, func(ctx context.Context, report Reporter) (*scored, error) {
+		return w.answer(ctx, q, report, last)
 	})
 	if !ok {
 		return preview, preview != nil
@@ -174,54 +168,19 @@ func (e *Exploration) needSolution(d *Data, s Settings) (*scored, bool) {
 	return solution, true
 }
 
-// preview returns the solution if it is cached, and otherwise a quick approximation.
-func (w World) preview(ctx context.Context, p problem) (*scored, error) {
-	if _, cached := w.Cache.get(p.data, p.spec); cached {
-		return w.score(ctx, p.data, p, nil)
-	}
-	w.Cache = nil
-	preview, err := w.score(ctx, p.data, problem{p.data.thinned(previewRows), p.spec.capped(previewRank)}, nil)
-	if err == nil {
-		preview.preview = true
-	}
-	return preview, err
-}
-
-// score solves a problem, which may be a sample of the whole, and scores its path.
-func (w World) score(ctx context.Context, whole *Data, p problem, report Reporter) (*scored, error) {
-	solution, err := w.solve(ctx, p.data, p.spec, report.on(decomposing))
-	if err != nil {
-		return nil, err
-	}
-	report.on(scoring)(1)
-	scan, err := solution.scan(ctx)
-	if err != nil {
-		return nil, err
-	}
-	pick, err := solution.choose(ctx, solver.LOO)
-	if err != nil {
-		return nil, err
-	}
-	return &scored{Solution: solution, data: whole, path: scan.Steps(), pick: pick, stops: gammaStops(scan.Steps(), pick.Gamma)}, nil
-}
-
 // needPin asks for the pinned fit. It holds on to its solution, which the cache may drop.
 func (e *Exploration) needPin(shown *scored, s Settings) {
-	w, key := e.world, pinKey{problem{shown.data, s.spec(s.Pin.Width)}, e.scene.lens.outlook}
-	known := []*scored{shown}
+	w, known := e.world, []*scored{shown}
+	key := pinKey{question{problem{shown.data, s.spec(s.Pin.Width)}, tuning{filter: s.Filter}}, e.scene.lens.outlook}
 	if last := e.pin.last(); last != nil {
 		known = append(known, last.scored)
 	}
-	e.pin.need(&e.queue, key, func(ctx context.Context, report Reporter) (pinned *scene, err error) {
-		pinned = new(scene)
-		if i := slices.IndexFunc(known, func(k *scored) bool { return (problem{k.data, k.spec}) == key.problem }); i >= 0 {
-			pinned.scored = known[i]
-		} else if pinned.scored, err = w.score(ctx, key.data, key.problem, report); err != nil {
+	e.pin.need(&e.queue, key, func(ctx context.Context, report Reporter) (*scene, error) {
+		pinned, err := w.answer(ctx, key.question, report, known...)
+		if err != nil {
 			return nil, err
 		}
-		if pinned.lens, err = pinned.Solution.lens(ctx, key.data, key.outlook); err != nil {
-			return nil, err
-		}
-		return pinned, nil
+		l, err := pinned.lens(ctx, key.data, key.outlook)
+		return &scene{pinned, l}, err
 	})
 }

@@ -1,85 +1,98 @@
 package model
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"regpath/solver"
 )
 
-// sampleRows is how many rows the per-row panels draw while γ is moving.
-const sampleRows = 300
-
-// A Result is the state of an [Exploration] that a view reads.
-// Making one, and calling its methods, costs nothing in the number of rows.
+// A Result is the state of an [Exploration] that a view reads. Making one, and
+// calling its methods, costs nothing in the number of rows. It belongs to the
+// exploration's goroutine.
 type Result struct {
 	Estimate
 	Data     *Data
 	Solution *Solution
-	// Path holds the scores along the grid of γ, and Pick the best of them.
-	Path []solver.Step
-	Pick solver.Choice
+	// Path holds the scores along the grid of γ, and HeldOut the errors on the
+	// held-out rows there, if there are any.
+	Path    []solver.Step
+	HeldOut []float64
+	// Pick is the selector's choice, and Noise the deviation of the noise, given or estimated.
+	Pick  Pick
+	Noise float64
 	// Preview is whether the solution is a quick stand-in for one that is on its way.
 	// Stale is whether it answers earlier settings.
 	Preview, Stale bool
 	// Frame is the part of the inputs' range that is drawn.
 	Frame Frame
-	// Pinned is the fit to compare with, if there is one.
-	Pinned *Result
 
-	lens    *lens
-	details *details
+	// The rest is NaN or nil until a view has asked for it and it is ready.
+
+	// Pinned is the fit to compare with.
+	Pinned *Result
+	// LinearR2 is what [LinearR2] gives.
+	LinearR2     float64
+	Rules        []Rule
+	Coefficients []CoefficientPath
+	Map          *WidthMap
+	Survey       Survey
+
+	scene   *scene
+	details *Details
 }
 
 // Result returns the latest picture, or nil if there is none yet.
 func (e *Exploration) Result() *Result {
-	if e.scene == nil {
-		return nil
+	if e.scene != nil && e.result == nil {
+		e.result = e.newResult()
 	}
-	r := e.scene.result(e.settings.Gamma)
+	return e.result
+}
+
+func (e *Exploration) newResult() *Result {
+	sc, s := e.scene, e.settings
+	r := sc.result(sc.gamma(s))
+	var pick *Pick
+	if _, given := s.Gamma.Value(); !given && sc.tuning.df == 0 {
+		pick = &sc.pick
+	}
+	r.credit(pick)
 	r.Stale = !e.current
-	if found := e.details.answer; found != nil && found.key.solution == e.scene.scored && found.key.gamma == r.Gamma {
-		r.details = &found.value
-		if _, onPath := e.scene.looAt(r.Gamma); !onPath {
-			r.LOOMSE = found.value.loo
+
+	if details, ok := e.details.get(detailsKey{sc.scored, r.Gamma}); ok {
+		r.details, r.HeldOutMSE = &details, details.heldOutMSE
+		if math.IsNaN(r.LOOMSE) {
+			r.LOOMSE = details.looMSE
 		}
 	}
-	if pin := e.pin.last(); pin != nil && pin.data == r.Data && pin.Width == e.settings.Pin.Width {
-		r.Pinned = pin.result(Fixed(e.settings.Pin.Gamma))
+	if !sc.preview && e.current {
+		r.Notes = sc.notesOn(r.Estimate, s, pick, r.details)
 	}
+	if pin := e.pin.last(); pin != nil && pin.data == r.Data && pin.Width == s.Pin.Width {
+		r.Pinned = pin.result(s.Pin.Gamma)
+	}
+	if r2, ok := e.linear.get(sc.data); ok {
+		r.LinearR2 = r2
+	}
+	if c, ok := e.rules.get(sc.scored); ok {
+		r.Rules, r.Coefficients = c.rules, c.coefficients
+	}
+	r.Map, r.Survey = e.currentMap(sc.data, s), e.survey(sc.data)
 	return r
 }
 
-func (sc *scene) result(dial Dial) *Result {
-	r := &Result{Data: sc.data, Solution: sc.Solution, Path: sc.path, Pick: sc.pick, Preview: sc.preview, Frame: sc.lens.frame, lens: sc.lens}
-	var err error
-	if gamma, given := dial.Value(); given {
-		loo, _ := sc.looAt(gamma)
-		r.Estimate, err = sc.estimateAt(gamma, loo)
+func (sc *scene) result(gamma float64) *Result {
+	fit, err := sc.Spectrum.Fit(gamma)
+	if err != nil {
+		fit, _ = sc.Spectrum.Fit(sc.open.Gamma) // which has been fitted before
 	}
-	if r.Fit == nil || err != nil {
-		r.Estimate, _ = sc.estimateFrom(sc.pick) // the pick is a γ that has been fitted before
+	r := &Result{
+		Estimate: Estimate{Fit: fit}, Data: sc.data, Solution: sc.Solution, Path: sc.path, HeldOut: sc.heldOut,
+		Pick: sc.pick, Noise: sc.noise, Preview: sc.preview, Frame: sc.lens.frame, LinearR2: math.NaN(), scene: sc,
 	}
-	if sc.preview {
-		r.Notes = nil
-	}
+	r.LOOMSE, r.HeldOutMSE, _ = sc.errorsAt(fit.Gamma)
 	return r
-}
-
-// looAt looks the leave-one-out error up on the path.
-func (sc *scene) looAt(gamma float64) (loo float64, found bool) {
-	if gamma == sc.pick.Gamma {
-		return sc.pick.LOOMSE, true
-	}
-	i, found := slices.BinarySearchFunc(sc.path, gamma, func(s solver.Step, gamma float64) int { return cmp.Compare(s.Gamma, gamma) })
-	if !found {
-		return math.NaN(), false
-	}
-	return sc.path[i].LOOMSE, true
 }
 
 // A Picture is the fit at evenly spaced points: along one input, or over two,
@@ -97,42 +110,35 @@ type Picture struct {
 
 // Picture returns the fit as it is drawn.
 func (r *Result) Picture() Picture {
-	p := Picture{Extents: r.lens.extents, Response: r.lens.response, Columns: len(r.lens.along), Along: r.lens.along, Truth: r.lens.truth}
+	l := r.scene.lens
+	p := Picture{Extents: l.extents, Response: l.response, Columns: len(l.along), Along: l.along, Truth: l.truth}
 	if len(p.Extents) == 2 {
 		p.Columns = surfaceColumns
 	}
-	p.Mean, p.SD = r.lens.probe.Predict(r.Fit)
+	p.Mean, p.SD = l.probe.Predict(r.Fit)
 	return p
 }
 
-// Predictions sets leave-one-out predictions beside what was observed.
-type Predictions struct {
-	Observed, Predicted []float64
-	// ErrorRate is the share that fall on the wrong side, if the response is two-valued.
-	ErrorRate float64
-	// Whole is whether every row is there. While γ moves, a fixed sample is.
-	Whole bool
+// Mode returns, at the points of the [Picture], the eigenfunction of a mode
+// (counted from 0) and the fit summed up to and including that mode.
+func (r *Result) Mode(j int) (eigenfunction, partial []float64) {
+	probe := r.scene.lens.probe
+	return probe.Mode(j), probe.Partial(r.Fit, j+1)
 }
 
-// Predictions returns the leave-one-out predictions.
-func (r *Result) Predictions() Predictions {
-	if r.details != nil {
-		return r.details.predictions
+// Components returns a fixed sample of the rows, and their coordinates along two modes in the kernel's space.
+func (r *Result) Components(first, second int) (sample *Data, x, y []float64) {
+	sc := r.scene
+	return sc.sample, sc.Spectrum.Component(first, sc.sampled), sc.Spectrum.Component(second, sc.sampled)
+}
+
+// Details returns the fit row by row: at every row once the keys have rested, and until then at a sample.
+func (r *Result) Details() *Details {
+	if sc := r.scene; r.details == nil {
+		details := newDetails(sc.sample, r.RowsAt(sc.sampled), sc.sample == sc.Data)
+		r.details = &details
 	}
-	d := r.Solution.Data
-	rows := spreadRows(d.Rows(), sampleRows)
-	return predictions(d.Response.keep(rows), r.RowsAt(rows), len(rows) == d.Rows())
-}
-
-func predictions(response Variable, rows solver.Rows, whole bool) Predictions {
-	predicted := floats.SubTo(make([]float64, len(response.Values)), response.Values, rows.LOOResidual)
-	return Predictions{response.Values, predicted, response.ErrorRate(rows.LOOResidual), whole}
-}
-
-// details is what takes a pass over every row, and so waits until the keys rest.
-type details struct {
-	loo         float64
-	predictions Predictions
+	return r.details
 }
 
 type detailsKey struct {
@@ -140,23 +146,19 @@ type detailsKey struct {
 	gamma    float64
 }
 
+// needDetails asks for a pass over every row, if anything on show depends on one.
 func (e *Exploration) needDetails(s Settings) {
 	sc, gamma := e.scene, e.scene.gamma(s)
-	_, onPath := sc.looAt(gamma)
-	perRow := len(sc.Data.Inputs) > 1 || sc.Data.Response.TwoValued
-	if onPath && (!perRow || sc.Data.Rows() <= sampleRows) {
+	_, _, onPath := sc.errorsAt(gamma)
+	perRow := s.View == FitView && (len(sc.Data.Inputs) > 1 || sc.Data.Response.TwoValued) && sc.sample != sc.Data
+	if onPath && !perRow && s.View != ResidualsView && s.Gamma.mode == fixed {
 		return
 	}
-	e.details.need(&e.queue, detailsKey{sc.scored, gamma}, func(ctx context.Context, _ Reporter) (details, error) {
+	e.details.need(&e.queue, detailsKey{sc.scored, gamma}, func(ctx context.Context, _ Reporter) (Details, error) {
 		fit, err := sc.Spectrum.Fit(gamma)
 		if err != nil {
-			return details{}, err
+			return Details{}, err
 		}
-		rows, err := fit.Rows(ctx)
-		if err != nil {
-			return details{}, err
-		}
-		loo := floats.Dot(rows.LOOResidual, rows.LOOResidual) / float64(sc.Data.Rows())
-		return details{loo, predictions(sc.Data.Response, rows, true)}, nil
+		return sc.details(ctx, fit)
 	})
 }

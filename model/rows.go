@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,31 @@ type rowRun struct{ first, last int }
 func (r Rows) Has(row int) bool {
 	i, _ := slices.BinarySearchFunc(r, row, func(run rowRun, row int) int { return cmp.Compare(run.last, row) })
 	return i < len(r) && r[i].first <= row
+}
+
+// Toggle returns the set with a row added, or taken away if it was there.
+func (r Rows) Toggle(row int) Rows {
+	if !r.Has(row) {
+		return r.with(rowRun{row, row})
+	}
+	var rest Rows
+	for _, run := range r {
+		rest = append(rest, rowRun{run.first, min(run.last, row-1)}, rowRun{max(run.first, row+1), run.last})
+	}
+	return Rows(nil).with(slices.DeleteFunc(rest, func(run rowRun) bool { return run.first > run.last })...)
+}
+
+// All yields the rows, rising.
+func (r Rows) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, run := range r {
+			for row := run.first; row <= run.last; row++ {
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // with returns the union of r and more runs.

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"regpath/solver"
 )
 
 // The width is found in two stages. A sweep of the whole ladder on a few rows
@@ -23,47 +25,68 @@ const (
 	descentBudget = 12
 )
 
-// A widthSearch looks for the width with the least leave-one-out error: at
-// the given γ if there is one, and otherwise at each width's own best.
+// A widthSearch looks for the width with the least score: at the given γ or
+// degrees of freedom if there is one, and otherwise at each width's own best.
+// It always judges by Tikhonov's filter, for which leave-one-out is exact.
 type widthSearch struct {
 	data  *Data
 	spec  spec
+	judge solver.Selector
 	gamma Dial
+	df    float64
 }
 
-func (s Settings) widthSearch(d *Data) widthSearch { return widthSearch{d, s.spec(0), s.Gamma} }
+func (s Settings) widthSearch(d *Data) widthSearch {
+	return widthSearch{d, s.spec(0), s.widthJudge(), s.Gamma, s.DF}
+}
 
-// score returns the error at a rung, or +Inf if it has none.
+// widthJudge returns the selector, or leave-one-out if that cannot compare widths.
+func (s Settings) widthJudge() solver.Selector {
+	if s.Select.ComparesKernels() {
+		return s.Select
+	}
+	return solver.LOO
+}
+
+// score returns the score at a rung, or +Inf if it has none.
 func (s widthSearch) score(ctx context.Context, w World, at rung, progress func(float64)) (float64, error) {
 	solution, err := w.solve(ctx, s.data, s.spec.at(at.width()), progress)
 	if err != nil {
 		return 0, err
 	}
+	steps, err := s.candidates(ctx, solution)
 	least := math.Inf(1)
-	consider := func(loo float64) {
-		if loo < least {
-			least = loo
+	for _, step := range steps {
+		if score := solution.Spectrum.Score(s.judge, step); score < least {
+			least = score
 		}
 	}
+	return least, err
+}
+
+// candidates returns the fits that a width may compete with.
+func (s widthSearch) candidates(ctx context.Context, solution *Solution) ([]solver.Step, error) {
 	if gamma, given := s.gamma.Value(); given && gamma > 0 {
-		loo, err := solution.looAt(ctx, gamma)
-		consider(loo)
-		return least, err
+		return solution.Spectrum.Path(ctx, []float64{gamma})
 	}
 	scan, err := solution.scan(ctx)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	for _, step := range scan.Steps() {
-		consider(step.LOOMSE)
+	if s.df == 0 {
+		return scan.Steps(), nil
 	}
-	return least, nil
+	step, err := scan.ForDF(ctx, s.df)
+	if outside(err) {
+		return nil, nil
+	}
+	return []solver.Step{step}, err
 }
 
 // standIn returns the search on data that is cheap enough to decompose a dozen times.
 func (s widthSearch) standIn() widthSearch {
 	if s.data.Rows() > exactRows {
-		s.data, s.spec = s.data.thinned(standInRows), s.spec.capped(standInRank)
+		s.data, s.spec = s.data.thinned(standInRows), s.spec.capped(max(standInRank, int(min(2*s.df, exactRows))))
 	}
 	return s
 }
@@ -82,7 +105,7 @@ func (s widthSearch) leads(ctx context.Context, w World) ([]rung, error) {
 	widest := middle + 14
 
 	thinned, patch := s, s
-	thinned.data = s.data.thinned(sweepRows)
+	thinned.data = s.data.thinned(max(sweepRows, min(int(2*s.df), exactRows)))
 	minima, _, err := thinned.sweep(ctx, w, widest)
 	if err != nil {
 		return nil, err
@@ -91,7 +114,7 @@ func (s widthSearch) leads(ctx context.Context, w World) ([]rung, error) {
 	if len(minima) > 1 && minima[1].score < 1.5*minima[0].score {
 		leads = append(leads, minima[1].at)
 	}
-	if s.data.Rows() <= 2*sweepRows || len(s.data.design.features) > 3 {
+	if s.data.Rows() <= 2*sweepRows || s.df > 0 || len(s.data.design.features) > 3 {
 		return leads, nil
 	}
 	patch.data = s.data.patch(sweepRows)
@@ -125,6 +148,9 @@ func (s widthSearch) sweep(ctx context.Context, w World, widest rung) (minima []
 		}
 	}
 	slices.SortStableFunc(minima, func(a, b trial) int { return cmp.Compare(a.score, b.score) })
+	if math.IsInf(minima[0].score, 1) { // degrees of freedom out of reach: the narrowest width comes nearest
+		minima = all[len(all)-1:]
+	}
 	return minima, all[0].score, nil
 }
 

@@ -56,7 +56,7 @@ func TestTheSearchSeesDetailThatThinnedRowsHide(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The noise alone leaves 0.01, and a fit that misses the ripple 0.055.
-	if e, err := solution.Estimate(t.Context(), Settings{}, nil); err != nil || e.LOOMSE > 0.03 {
+	if e, _, err := solution.Estimate(t.Context(), Settings{}, nil); err != nil || e.LOOMSE > 0.03 {
 		t.Errorf("width %v leaves %v (%v)", solution.Width, e.LOOMSE, err)
 	}
 }

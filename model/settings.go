@@ -7,8 +7,10 @@ package model
 
 import (
 	"cmp"
+	"errors"
 
 	"regpath/datasets"
+	"regpath/solver"
 )
 
 // Settings is everything that a user can set, by key or by flag.
@@ -27,10 +29,21 @@ type Settings struct {
 	// Omit lists rows to leave out, counted from 1.
 	Omit  Rows
 	Scale Scale
+	// Holdout keeps rows out of the fitting and tuning, to test on.
+	// If Group names columns, rows that agree in all of them stay together.
+	Holdout Holdout
+	Group   []string
 
 	Kernel       Kernel
 	Width, Gamma Dial
-	NoIntercept  bool
+	// DF, unless it is 0, sets γ by the degrees of freedom.
+	DF float64
+	// Select chooses whatever is not given. Noise is the deviation that
+	// the discrepancy principle aims at, or 0 to estimate it.
+	Select      solver.Selector
+	Noise       float64
+	Filter      solver.Filter
+	NoIntercept bool
 	// Rank and Memory cap the decomposition, unless they are 0.
 	Rank   int
 	Memory Bytes
@@ -47,7 +60,8 @@ type Display struct {
 	// Along names the input that a fit of several inputs is drawn along.
 	Along string
 	Frame Frame
-	// Cursor and Scroll are the selected item and the first table row in sight, from 0.
+	// Cursor is the selected mode, row or column, counted from 1, or 0 for the view's default.
+	// Scroll is the number of table rows above those in sight.
 	Cursor, Scroll int
 	Theme          Theme
 	Charset        Charset
@@ -99,16 +113,33 @@ const (
 func (s Settings) WithData(name string) Settings {
 	s = s.WithColumns(nil, "")
 	s.Data, s.Read, s.Log, s.Omit = name, datasets.Options{}, nil, nil
-	s.Cursor, s.Scroll = 0, 0
+	s.Holdout, s.Group, s.Cursor, s.Scroll = Holdout{}, nil, 0, 0
 	return s
 }
 
 // WithColumns returns the settings for fitting other columns, with the dials left to the data.
 func (s Settings) WithColumns(x []string, y string) Settings {
 	s.X, s.Y = x, y
-	s.Width, s.Gamma = Dial{}, Dial{}
+	s.Width, s.Gamma, s.DF, s.Noise = Dial{}, Dial{}, 0, 0
 	s.Pin, s.Along, s.Frame = Pin{}, "", Frame{}
 	return s
+}
+
+// WithGamma returns the settings with γ on a dial, and no longer set by the degrees of freedom.
+func (s Settings) WithGamma(gamma Dial) Settings {
+	s.Gamma, s.DF = gamma, 0
+	return s
+}
+
+// Check refuses settings that contradict each other.
+func (s Settings) Check() error {
+	switch {
+	case s.DF > 0 && s.Gamma.mode != unset:
+		return errors.New("--df and --gamma both set the regularization; give one")
+	case s.Holdout.Last > 0 && s.Group != nil:
+		return errors.New("--holdout last:N would cut through the groups of --group; give it a fraction, such as 0.2")
+	}
+	return nil
 }
 
 // source returns the name of the data.

@@ -69,6 +69,8 @@ type Solution struct {
 	Spectrum *solver.Spectrum
 	// Took is how long the decomposition took.
 	Took time.Duration
+	// Filter is the one that the spectrum is read through.
+	Filter solver.Filter
 
 	spec    spec
 	derived *derived
@@ -76,9 +78,9 @@ type Solution struct {
 
 // derived holds what is worked out from a spectrum on demand and kept with it.
 type derived struct {
-	scan   memo[struct{}, *solver.Scan]
-	choice memo[solver.Selector, solver.Choice]
-	probe  memo[[sha256.Size]byte, *solver.Probe]
+	scan  memo[solver.Filter, *solver.Scan]
+	pick  memo[tuning, Pick]
+	probe memo[[sha256.Size]byte, *solver.Probe]
 }
 
 // Solve decomposes the data at the width that s gives, or else at the one that it finds best.
@@ -97,7 +99,17 @@ func Solve(ctx context.Context, w World, d *Data, s Settings, report Reporter) (
 			return nil, err
 		}
 	}
-	return w.solve(ctx, d, s.spec(width), report.on(decomposing))
+	solution, err := w.solve(ctx, d, s.spec(width), report.on(decomposing))
+	if err != nil {
+		return nil, err
+	}
+	return solution.filtered(s.Filter), nil
+}
+
+// filtered returns the same decomposition, read through another filter.
+func (s Solution) filtered(filter solver.Filter) *Solution {
+	s.Spectrum, s.Filter = s.Spectrum.Filtered(filter), filter
+	return &s
 }
 
 // widthFor returns the width, unless it takes a search to find.
@@ -130,16 +142,5 @@ func (w World) solve(ctx context.Context, d *Data, s spec, progress func(float64
 
 // scan returns the scores along the grid of γ.
 func (s *Solution) scan(ctx context.Context) (*solver.Scan, error) {
-	return s.derived.scan.get(struct{}{}, func() (*solver.Scan, error) { return s.Spectrum.Scan(ctx) })
-}
-
-// choose returns the γ that a selector picks.
-func (s *Solution) choose(ctx context.Context, by solver.Selector) (solver.Choice, error) {
-	return s.derived.choice.get(by, func() (solver.Choice, error) {
-		scan, err := s.scan(ctx)
-		if err != nil {
-			return solver.Choice{}, err
-		}
-		return scan.Choose(ctx, by)
-	})
+	return s.derived.scan.get(s.Filter, func() (*solver.Scan, error) { return s.Spectrum.Scan(ctx) })
 }

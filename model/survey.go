@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
+	"regpath/solver"
 )
 
 // Columns are ranked on a sample of the rows, and only the first so many.
@@ -27,14 +28,11 @@ type Survey struct {
 	Ranking  Ranking
 }
 
-// Survey returns what is known so far of the columns of some data.
-func (e *Exploration) Survey(d *Data) Survey {
-	var survey Survey
-	if found := e.profiles.answer; found != nil && found.key == d.Source {
-		survey.Profiles = found.value
-	}
-	if found := e.ranking.answer; found != nil && found.key == e.settings.rankingOf(d).dataIdentity() && d == e.data.last() {
-		survey.Ranking = found.value
+// survey returns what is known so far of the columns of some data.
+func (e *Exploration) survey(d *Data) (survey Survey) {
+	survey.Profiles, _ = e.profiles.get(d.Source)
+	if e.settings.View == DataView && d == e.data.last() {
+		survey.Ranking, _ = e.ranking.get(e.settings.rankingOf(d).dataIdentity())
 	}
 	return survey
 }
@@ -88,4 +86,25 @@ func explained(ctx context.Context, w World, d *Data) (float64, error) {
 		least = min(least, score)
 	}
 	return 1 - least/stat.PopVariance(d.Response.Values, nil), nil
+}
+
+// LinearR2 returns the leave-one-out R² of a linear fit, with its own best
+// ridge, as a yardstick. Of very many rows it takes a sample.
+func LinearR2(ctx context.Context, w World, d *Data) (float64, error) {
+	d = d.thinned(standInRows)
+	spectrum, err := solver.Decompose(ctx,
+		solver.Problem{X: d.design.centred(), Y: d.Response.Values, Kernel: solver.Linear()},
+		solver.Options{MaxRank: standInRank, Workers: w.Workers})
+	if err != nil {
+		return math.NaN(), ctx.Err() // a yardstick that cannot be had is no reason to fail
+	}
+	scan, err := spectrum.Scan(ctx)
+	if err != nil {
+		return math.NaN(), err
+	}
+	best, err := scan.Choose(ctx, solver.LOO)
+	if err != nil {
+		return math.NaN(), ctx.Err()
+	}
+	return 1 - best.LOOMSE/stat.PopVariance(d.Response.Values, nil), nil
 }

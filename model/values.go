@@ -73,6 +73,21 @@ func (p *Pin) Set(text string) error {
 	return nil
 }
 
+// positiveValue is a number above 0, which is 0 until it is set.
+type positiveValue struct{ value *float64 }
+
+func (positiveValue) Type() string     { return "number" }
+func (p positiveValue) String() string { return formatFloat(*p.value) }
+
+func (p positiveValue) Set(text string) error {
+	v, ok := parseFloats(text)
+	if !ok || len(v) != 1 || v[0] <= 0 {
+		return errors.New("give a finite number above 0")
+	}
+	*p.value = v[0]
+	return nil
+}
+
 type panValue struct{ frame *Frame }
 
 func (panValue) Type() string { return "X[,Y]" }

@@ -148,6 +148,21 @@ func (v Variable) summarized() Variable {
 	return v
 }
 
+// valuesOf returns v holding the values of other. Text takes v's codes, and −1 for a level that v lacks.
+func (v Variable) valuesOf(other Variable) Variable {
+	v.Values = other.Values
+	if v.Kind == datasets.Text {
+		v.Values = make([]float64, len(other.Values))
+		for i, level := range other.Values {
+			code, known := slices.BinarySearch(v.Levels, other.Levels[int(level)])
+			if v.Values[i] = float64(code); !known {
+				v.Values[i] = -1
+			}
+		}
+	}
+	return v
+}
+
 func (v Variable) asResponse() (Variable, error) {
 	between := func(value float64) bool { return value != v.Min && value != v.Max }
 	v.TwoValued = v.Min < v.Max && len(v.Values) > 2 && !slices.ContainsFunc(v.Values, between)

@@ -119,3 +119,19 @@ func (x *Explorer) toggleLog(s view.State, column int) {
 	}
 	x.refit(s, s.Settings.X, s.Settings.Y)
 }
+
+// toggleRow leaves the selected row out or puts it back, at the same width.
+func (x *Explorer) toggleRow(state view.State) {
+	if s, ok := x.exploration.Held(); ok && view.SelectedRow(state) > 0 {
+		s.Cursor = view.SelectedRow(state)
+		s.Omit = s.Omit.Toggle(s.Cursor)
+		x.set(s)
+	}
+}
+
+func (x *Explorer) restoreRows(view.State) {
+	if s, ok := x.exploration.Held(); ok {
+		s.Omit = nil
+		x.set(s)
+	}
+}

@@ -1,7 +1,10 @@
 package tui
 
 import (
+	"slices"
+
 	"regpath/model"
+	"regpath/solver"
 	"regpath/tui/internal/view"
 )
 
@@ -32,8 +35,8 @@ func (x *Explorer) stepWidth(s view.State, step int) {
 }
 
 func (x *Explorer) chooseDials(s view.State) {
-	s.Settings.Width, s.Settings.Gamma = model.Searched(), model.Dial{}
-	x.set(s.Settings)
+	s.Settings.Width = model.Searched()
+	x.set(s.Settings.WithGamma(model.Dial{}))
 }
 
 func (x *Explorer) toggleZero(view.State) {
@@ -42,11 +45,39 @@ func (x *Explorer) toggleZero(view.State) {
 		return
 	}
 	if s.Gamma == model.Fixed(0) {
-		s.Gamma = x.lastGamma
+		s.Gamma, s.DF = x.beforeZero.Gamma, x.beforeZero.DF
 	} else {
-		x.lastGamma, s.Gamma = s.Gamma, model.Fixed(0)
+		x.beforeZero, s = s, s.WithGamma(model.Fixed(0))
 	}
 	x.set(s)
+}
+
+// stepSelector moves γ to the next rule's pick. Away from a pick, it first goes back to the present rule's.
+func (x *Explorer) stepSelector(state view.State, step int) {
+	s, ok := x.exploration.Held()
+	if !ok {
+		return
+	}
+	if selectors := solver.Selectors(); state.Chosen || state.Stale {
+		s.Select = selectors[wrap(slices.Index(selectors, s.Select)+step, len(selectors))]
+	}
+	x.set(s.WithGamma(model.Dial{}))
+}
+
+func (x *Explorer) stepFilter(_ view.State, step int) {
+	if s, ok := x.exploration.Held(); ok {
+		filters := solver.Filters()
+		s.Filter = filters[wrap(slices.Index(filters, s.Filter)+step, len(filters))]
+		x.say(s.Filter.String() + ": " + s.Filter.Definition())
+		x.set(s)
+	}
+}
+
+func (x *Explorer) jumpToBest(s view.State) {
+	if s.Map != nil {
+		s.Settings.Width = model.Fixed(s.Map.Best.Width)
+		x.set(s.Settings.WithGamma(model.Fixed(s.Map.Best.Gamma)))
+	}
 }
 
 // togglePin pins the fit on show, or takes the pin away.

@@ -21,9 +21,11 @@ func (x *Explorer) display(change func(*model.Display)) {
 
 func (x *Explorer) quit(view.State) { x.exit = tea.Quit }
 
-func (x *Explorer) goToView(_ view.State, index int) {
+func (x *Explorer) goToView(_ view.State, index int) { x.show(view.All()[index].ID) }
+
+func (x *Explorer) show(id model.View) {
 	x.display(func(d *model.Display) {
-		if id := view.All()[index].ID; id != d.View {
+		if id != d.View {
 			d.View, d.Cursor = id, 0
 		}
 	})
@@ -108,10 +110,22 @@ func (x *Explorer) stepAlong(s view.State, step int) {
 }
 
 func (x *Explorer) moveCursor(s view.State, step int) {
-	x.display(func(d *model.Display) { d.Cursor = wrap(view.SelectedColumn(s)+step, len(s.Data.Source.Columns)) })
+	x.display(func(d *model.Display) { d.Cursor = 1 + wrap(view.SelectedColumn(s)+step, len(s.Data.Source.Columns)) })
 }
 
 func (x *Explorer) scrollRows(s view.State, step int) {
 	const page = 10
 	x.display(func(d *model.Display) { d.Scroll = max(min(d.Scroll+step*page, s.Data.Source.Rows()-page), 0) })
+}
+
+func (x *Explorer) stepMode(s view.State, step int) {
+	x.display(func(d *model.Display) {
+		d.Cursor = 1 + wrap(view.SelectedMode(s)+step, max(s.Solution.Spectrum.Rank(), 1))
+	})
+}
+
+func (x *Explorer) stepRow(s view.State, step int) {
+	if rows := view.ListedRows(s); len(rows) > 0 {
+		x.display(func(d *model.Display) { d.Cursor = rows[wrap(slices.Index(rows, view.SelectedRow(s))+step, len(rows))] })
+	}
 }

@@ -46,8 +46,9 @@ type Explorer struct {
 	history history
 	// home is the settings that the explorer opened with.
 	home model.Settings
-	// lastGamma is what γ was before it was set to 0.
-	lastGamma model.Dial
+	// beforeZero is the settings before γ was set to 0.
+	beforeZero model.Settings
+	player     player
 	// exit is the command that a key has asked for, and failure what ended the program.
 	exit    tea.Cmd
 	failure error
@@ -64,7 +65,7 @@ func New(e *model.Exploration, t Terminal) *Explorer {
 // Run shows the explorer full screen until the user quits or ctx ends.
 // The terminal is restored however that comes about.
 func (x *Explorer) Run(ctx context.Context, options ...tea.ProgramOption) error {
-	options = append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithoutSignalHandler())
+	options = append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
 	if _, err := tea.NewProgram(x, options...).Run(); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
@@ -93,6 +94,10 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		for _, key := range splitBurst(msg) {
 			x.press(key)
 		}
+	case tea.MouseMsg:
+		x.point(tea.MouseEvent(msg))
+	case frameDue:
+		x.advance(msg)
 	case jobFinished:
 		if err := x.exploration.Finish(msg.job); err != nil {
 			x.fail(err)
@@ -102,7 +107,7 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case ticked:
 		x.ticks, x.ticking = x.ticks+1, false
 	}
-	return x, tea.Batch(x.exit, x.startJobs())
+	return x, tea.Batch(x.exit, x.startJobs(), x.player.schedule())
 }
 
 // fail shows an error, or ends the program with it if there is no picture to fall back on.

@@ -23,7 +23,9 @@ func Frame(e *model.Exploration, t Terminal, width, height int) string {
 type painter struct {
 	terminal Terminal
 	theme    *screen.Theme
-	charts   chart.Renderer
+	// charts and tabs know where the parts of the last frame are.
+	charts chart.Renderer
+	tabs   []tab
 }
 
 func newPainter(t Terminal) *painter {
@@ -72,7 +74,7 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 		heading = view.Heading(state)
 		p.charts.Page(body, current.Page(state))
 	}
-	drawHeader(c.Row(0), heading, current.ID)
+	p.tabs = drawHeader(c.Row(0), heading, current.ID)
 	drawStatus(status, e, state, l)
 	switch {
 	case l.message.Text != "":

@@ -1,7 +1,8 @@
 package tui
 
 import (
-	"strconv"
+	"fmt"
+	"image"
 	"strings"
 
 	"regpath/model"
@@ -12,11 +13,14 @@ import (
 
 const separator = " · "
 
-// drawHeader draws the program's name, what is fitted, and the tabs.
-func drawHeader(c screen.Canvas, heading []string, current model.View) {
+// drawHeader draws the program's name, what is fitted, and the tabs, which it returns.
+func drawHeader(c screen.Canvas, heading []string, current model.View) []tab {
 	x := c.Text(0, 0, "regpath", screen.Strong(figure.Fit)) + 2
 	essential := c.Width(strings.Join(heading[:min(len(heading), 2)], separator))
-	c = c.Part(0, 0, drawTabs(c, c.W-x-essential-2, current)-2, 1)
+	tabs := drawTabs(c, c.W-x-essential-2, current)
+	if len(tabs) > 0 {
+		c = c.Part(0, 0, tabs[0].area.Min.X-c.Bounds().Min.X-1, 1)
+	}
 	for i, phrase := range heading {
 		switch {
 		case i == 0:
@@ -25,49 +29,52 @@ func drawHeader(c screen.Canvas, heading []string, current model.View) {
 			x = c.Text(x, 0, separator+phrase, screen.In(figure.Muted))
 		}
 	}
+	return tabs
 }
 
-// A tab is a view's label in the header.
+// A tab is a view's label in the header, and where it is on the screen.
 type tab struct {
-	label   string
-	current bool
+	view  model.View
+	label string
+	area  image.Rectangle
 }
 
-// drawTabs draws the tabs at the right in the fullest form that fits the room,
-// and returns the column where they start.
-func drawTabs(c screen.Canvas, room int, current model.View) int {
-	var tabs []tab
-	width := 0
-	for _, form := range []struct{ others, titles bool }{{true, true}, {true, false}, {false, false}} {
+// tabLabels returns the tabs in the fullest form that fits the room, and their width.
+func tabLabels(c screen.Canvas, room int, current model.View) (tabs []tab, width int) {
+	// The other views show their number and title, or one of the two, or nothing.
+	for _, form := range []string{" %[1]d %[2]s ", " %[2]s ", " %[1]d ", " %[1]d", ""} {
 		tabs, width = nil, 0
 		for _, v := range view.All() {
-			label := strconv.Itoa(int(v.ID) + 1)
-			switch {
-			case v.ID == current:
-				label = "[" + label + " " + v.Title + "]"
-			case form.titles:
-				label = " " + label + " " + v.Title + " "
-			case form.others:
-				label = " " + label
-			default:
-				continue
+			layout := form
+			if v.ID == current {
+				layout = "[%[1]d %[2]s]"
 			}
-			tabs, width = append(tabs, tab{label, v.ID == current}), width+c.Width(label)
+			if layout != "" {
+				label := fmt.Sprintf(layout, int(v.ID)+1, v.Title)
+				tabs, width = append(tabs, tab{view: v.ID, label: label}), width+c.Width(label)
+			}
 		}
 		if width <= room {
 			break
 		}
 	}
+	return tabs, width
+}
+
+// drawTabs draws the tabs at the right, unless they would crowd out the heading.
+func drawTabs(c screen.Canvas, room int, current model.View) []tab {
+	tabs, width := tabLabels(c, room, current)
 	if width > c.W/3 && width > room {
-		return c.W + 2
+		return nil
 	}
 	x := c.W - width
-	for _, t := range tabs {
+	for i, t := range tabs {
 		style := screen.In(figure.Muted)
-		if t.current {
+		if t.view == current {
 			style = screen.Strong(figure.Fit)
 		}
+		tabs[i].area = c.Part(x, 0, c.Width(t.label), 1).Bounds()
 		x = c.Text(x, 0, t.label, style)
 	}
-	return c.W - width
+	return tabs
 }

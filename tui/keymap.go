@@ -44,24 +44,35 @@ func (b binding) always() binding                { b.early = true; return b }
 
 // newKeymap returns the bindings. Where two claim a key, the first wins.
 func newKeymap(hasFiles bool) []binding {
-	const fit, data = model.FitView, model.DataView
+	const fit, spectrum, path, grid, residuals, data = model.FitView, model.SpectrumView, model.PathView, model.MapView, model.ResidualsView, model.DataView
 	open := single("o", "open a file", (*Explorer).pickFile, "o")
 	open.SetEnabled(hasFiles)
 	return []binding{
 		pair("↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").in(data).hinted("column"),
 		pair("←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").in(data),
-		single("x", "add or remove an input", (*Explorer).toggleInput, "x", " ").in(data).hinted("input"),
+		single("x", "add or remove an input", (*Explorer).toggleInput, "x").in(data).hinted("input"),
 		single("y", "make it the response", (*Explorer).chooseResponse, "y").in(data).hinted("response"),
 		single("enter", "fit by it alone", (*Explorer).fitAlone, "enter").in(data).hinted("fit alone"),
 		single("n", "take its log, or not", (*Explorer).logSelected, "n").in(data),
+		pair("[ ]", "select a mode", (*Explorer).stepMode, "[", "]").in(spectrum).hinted("mode"),
+		pair("[ ]", "jump to a rule's pick", (*Explorer).stepSelector, "[", "]").in(path).hinted("rule"),
+		single("enter", "jump to the best cell", (*Explorer).jumpToBest, "enter").in(grid).hinted("best"),
+		pair("[ ]", "select a row", (*Explorer).stepRow, "[", "]").in(residuals).hinted("row"),
+		single("enter", "leave it out, or put it back", (*Explorer).toggleRow, "enter").in(residuals).hinted("leave out"),
+		single("R", "put every row back", (*Explorer).restoreRows, "R").in(residuals),
 
 		pair("←→", "γ down, up (h l)", (*Explorer).stepGamma, "left", "right", "h", "l").hinted("γ"),
 		pair("⇧←→", "γ by a decade (H L)", (*Explorer).stepDecade, "shift+left", "shift+right", "H", "L"),
 		pair("↓↑", "width down, up (j k)", (*Explorer).stepWidth, "down", "up", "j", "k").hinted("width"),
 		single("a", "choose width and γ", (*Explorer).chooseDials, "a").hinted("auto"),
 		single("0", "γ = 0, and back", (*Explorer).toggleZero, "0"),
-		single("g", "type γ", ask("gamma", "γ"), "g"),
-		single("w", "type the width", ask("width", "width"), "w"),
+		single("g", "type γ", ask("gamma", "γ", "a number, or auto"), "g"),
+		single("w", "type the width", ask("width", "width", "a number, or auto"), "w"),
+		single("D", "type the degrees of freedom", ask("df", "df", "a number"), "D"),
+		pair("s S", "next rule, and its pick", (*Explorer).stepSelector, "S", "s"),
+		pair("f F", "next filter", (*Explorer).stepFilter, "F", "f"),
+		single("O", "hold rows out", ask("holdout", "hold out", "a fraction, last:N, or none"), "O"),
+		single("space", "play the whole path", (*Explorer).play, " "),
 		single("p", "pin the fit, or unpin", (*Explorer).togglePin, "p"),
 		single("u", "undo", (*Explorer).undo, "u"),
 
@@ -122,6 +133,9 @@ func splitBurst(msg tea.KeyMsg) []tea.KeyMsg {
 // press acts on one key.
 func (x *Explorer) press(msg tea.KeyMsg) {
 	x.say("")
+	if x.player.stop() && msg.Type == tea.KeySpace {
+		return
+	}
 	switch {
 	case msg.Type == tea.KeyCtrlC:
 		x.exit = tea.Quit

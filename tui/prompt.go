@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -12,12 +13,12 @@ import (
 // A prompt reads a value for one flag.
 type prompt struct {
 	field
-	flag, label string
+	flag, label, example string
 }
 
 // ask returns the action that opens a prompt.
-func ask(flag, label string) func(*Explorer, view.State) {
-	return func(x *Explorer, _ view.State) { x.overlay = &prompt{newField(), flag, label} }
+func ask(flag, label, example string) func(*Explorer, view.State) {
+	return func(x *Explorer, _ view.State) { x.overlay = &prompt{newField(), flag, label, example} }
 }
 
 func (p *prompt) press(x *Explorer, msg tea.KeyMsg) {
@@ -30,7 +31,8 @@ func (p *prompt) press(x *Explorer, msg tea.KeyMsg) {
 		return
 	}
 	held, _ := x.exploration.Held()
-	if s, err := held.With(p.flag, p.Value()); err != nil {
+	s, err := held.With(p.flag, p.Value())
+	if err = cmp.Or(err, s.Check()); err != nil {
 		x.warn(err.Error())
 	} else {
 		x.set(s)
@@ -40,5 +42,5 @@ func (p *prompt) press(x *Explorer, msg tea.KeyMsg) {
 func (p *prompt) draw(c screen.Canvas) {
 	line := c.Row(c.H - 1)
 	line.Fill(' ', screen.Style{})
-	p.field.draw(line, p.label+" = ", "a number, or auto; enter sets it, esc cancels")
+	p.field.draw(line, p.label+" = ", p.example+"; enter sets it, esc cancels")
 }

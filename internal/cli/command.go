@@ -42,7 +42,12 @@ func (c *command) with(groups ...*pflag.FlagSet) *command {
 
 // runs sets what the command does.
 func (c *command) runs(run func(context.Context) error) *cobra.Command {
-	c.RunE = func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) }
+	c.RunE = func(cmd *cobra.Command, _ []string) error {
+		if err := c.settings.Check(); err != nil {
+			return usageError{err}
+		}
+		return run(cmd.Context())
+	}
 	return c.Command
 }
 
@@ -90,20 +95,26 @@ func (c *command) solve(ctx context.Context, m *meter) (*model.Solution, error) 
 	return model.Solve(ctx, world(), data, c.settings, m.report)
 }
 
+// A fitting is the data fitted once.
+type fitting struct {
+	solution *model.Solution
+	model.Estimate
+	details model.Details
+}
+
 // estimate reads the data and fits it.
-func (c *command) estimate(ctx context.Context) (*model.Solution, model.Estimate, error) {
+func (c *command) estimate(ctx context.Context) (f fitting, err error) {
 	m := startMeter()
 	defer m.stop()
-	solution, err := c.solve(ctx, m)
-	if err != nil {
-		return nil, model.Estimate{}, err
+	if f.solution, err = c.solve(ctx, m); err != nil {
+		return f, err
 	}
-	estimate, err := solution.Estimate(ctx, c.settings, m.report)
-	if err == nil {
-		m.stop()
-		printNotes(solution.Data.Notes, estimate.Notes)
+	if f.Estimate, f.details, err = f.solution.Estimate(ctx, c.settings, m.report); err != nil {
+		return f, err
 	}
-	return solution, estimate, err
+	m.stop()
+	printNotes(f.solution.Data.Notes, f.Notes)
+	return f, nil
 }
 
 // start reads the data and begins to explore it.

@@ -45,20 +45,29 @@ func (c *command) path(ctx context.Context, span pathSpan, format output) error 
 		return err
 	}
 	m.report(model.Progress{Task: "scoring the path"})
-	steps, err := solution.Spectrum.Path(ctx, span.gammas(solution.Spectrum.GammaRange()))
+	gammas := span.gammas(solution.Spectrum.GammaRange())
+	steps, err := solution.Spectrum.Path(ctx, gammas)
+	if err != nil {
+		return err
+	}
+	heldOut, err := solution.HeldOutMSE(ctx, gammas...)
 	if err != nil {
 		return err
 	}
 	m.stop()
 	printNotes(solution.Data.Notes, c.widthNote(solution), solution.Notes())
-	return format.write(os.Stdout, table{
+	t := table{
 		numbersOf("gamma", steps, func(s solver.Step) float64 { return s.Gamma }),
 		numbersOf("df", steps, func(s solver.Step) float64 { return s.DF }),
 		numbersOf("train_mse", steps, func(s solver.Step) float64 { return s.TrainMSE }),
 		numbersOf("loo_mse", steps, func(s solver.Step) float64 { return s.LOOMSE }),
 		numbersOf("gcv", steps, func(s solver.Step) float64 { return s.GCV }),
 		numbersOf("norm", steps, func(s solver.Step) float64 { return s.Norm }),
-	})
+	}
+	if heldOut != nil {
+		t = append(t, numbers("holdout_mse", heldOut))
+	}
+	return format.write(os.Stdout, t)
 }
 
 // widthNote says what the width is, if the user did not: a table has no place for it.

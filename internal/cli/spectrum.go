@@ -26,10 +26,11 @@ func (c *command) spectrum(ctx context.Context, format output) error {
 	if err := format.check(); err != nil {
 		return err
 	}
-	solution, estimate, err := c.estimate(ctx)
+	estimate, err := c.estimate(ctx)
 	if err != nil {
 		return err
 	}
+	solution := estimate.solution
 	printNotes(c.widthNote(solution))
 	if estimate.Chosen {
 		printNotes([]datasets.Note{{Text: "the filter is at gamma " + brief(estimate.Gamma) + "; --gamma sets it"}})

@@ -16,6 +16,9 @@ func verticalScale(chart figure.Chart, height int) (figure.Axis, []figure.Tick) 
 	const mostStretch = 1.16
 	axis := chart.Y
 	ticks := verticalTicks(axis, height)
+	if axis.Names != nil {
+		return axis, axis.Ticks(height)
+	}
 	pinned := slices.ContainsFunc(chart.Layers, func(layer figure.Layer) bool {
 		_, heat := layer.(figure.Heat)
 		_, bars := layer.(figure.Bars)

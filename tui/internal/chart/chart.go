@@ -81,7 +81,7 @@ func (r *Renderer) layers(p plot) {
 	for _, layer := range p.Layers {
 		switch layer := layer.(type) {
 		case figure.Heat:
-			p.heat(layer)
+			r.heat(p, layer)
 		case figure.Contour:
 			p.contour(layer)
 		case figure.Band:

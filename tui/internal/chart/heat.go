@@ -9,14 +9,24 @@ import (
 	"regpath/tui/internal/screen"
 )
 
+// shadeKey identifies a heat map by its storage, which is never written to.
+type shadeKey struct {
+	values *float64
+	size   image.Point
+}
+
 // heat paints two values in each cell, one above the other.
-func (p plot) heat(h figure.Heat) {
+func (r *Renderer) heat(p plot, h figure.Heat) {
+	shades := r.shades.get(shadeKey{&h.Field.Values[0], image.Pt(p.W, p.H)}, func() []float64 {
+		shades := make([]float64, 2*p.H*p.W)
+		for i := range shades {
+			shades[i] = h.Shade(h.Field.At(centre(i%p.W, p.W), 1-centre(i/p.W, 2*p.H)))
+		}
+		return shades
+	})
 	for y := range p.H {
 		for x := range p.W {
-			u, floor := centre(x, p.W), 2*(p.H-1-y)
-			lower := h.Shade(h.Field.At(u, centre(floor, 2*p.H)))
-			upper := h.Shade(h.Field.At(u, centre(floor+1, 2*p.H)))
-			if !math.IsNaN(lower + upper) {
+			if upper, lower := shades[2*y*p.W+x], shades[(2*y+1)*p.W+x]; !math.IsNaN(lower + upper) {
 				paint(p.Canvas, x, y, h.Ramp, lower, upper)
 			}
 		}

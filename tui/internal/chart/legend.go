@@ -84,7 +84,7 @@ func colourBar(c screen.Canvas, x int, heat figure.Heat) int {
 	}
 	x = c.Text(x+2, 0, low, screen.In(figure.Muted))
 	for i := range length {
-		shade := float64(i) / (length - 1)
+		shade := heat.Shade(heat.Low + (heat.High-heat.Low)*float64(i)/(length-1))
 		if c.Tints() && !c.ASCII {
 			c.Set(x+i, 0, '▆', screen.Style{Fore: screen.Shade(heat.Ramp, shade)})
 		} else {

@@ -9,12 +9,50 @@ import (
 	"regpath/tui/internal/screen"
 )
 
-// A Renderer draws pages. It remembers the large scatters of the last page,
-// so that redrawing costs nothing in the number of rows.
+// A Renderer draws pages. It remembers the scatters and heat maps of the last
+// page, so that redrawing costs nothing in the number of rows.
 // The zero Renderer is ready; it is not safe for concurrent use.
 type Renderer struct {
-	clouds, earlier map[cloudKey]cloud
-	plots           []placed
+	clouds recent[cloudKey, cloud]
+	shades recent[shadeKey, []float64]
+	plots  []placed
+}
+
+// recent keeps what this page or the one before has used.
+type recent[K comparable, V any] struct{ now, before map[K]V }
+
+func (r *recent[K, V]) turn() { r.now, r.before = map[K]V{}, r.now }
+
+func (r *recent[K, V]) get(key K, compute func() V) V {
+	value, ok := r.now[key]
+	if !ok {
+		if value, ok = r.before[key]; !ok {
+			value = compute()
+		}
+		r.now[key] = value
+	}
+	return value
+}
+
+// A Hit is a place on a chart.
+type Hit struct {
+	figure.Chart
+	At figure.Point
+	// Cell is the size of a terminal cell on the chart.
+	Cell figure.Point
+}
+
+// Hit returns the place on a chart of the last page that a cell of the screen shows.
+func (r *Renderer) Hit(x, y int) (Hit, bool) {
+	for _, p := range r.plots {
+		if at, size := image.Pt(x, y).Sub(p.area.Min), p.area.Size(); image.Pt(x, y).In(p.area) {
+			return Hit{
+				p.chart, figure.Point{U: centre(at.X, size.X), V: 1 - centre(at.Y, size.Y)},
+				figure.Point{U: 1 / float64(size.X), V: 1 / float64(size.Y)},
+			}, true
+		}
+	}
+	return Hit{}, false
 }
 
 // placed is a chart and the cells that its plot took.
@@ -34,7 +72,9 @@ const (
 
 // Page draws a page over the whole canvas, leaving out panels that do not fit.
 func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
-	r.clouds, r.earlier, r.plots = map[cloudKey]cloud{}, r.clouds, nil
+	r.clouds.turn()
+	r.shades.turn()
+	r.plots = nil
 
 	if len(page.Readout) > 0 && c.W < leastWithReadout && c.H > 4 {
 		readoutLine(c.Row(c.H-1), page.Readout)

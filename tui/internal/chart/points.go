@@ -43,14 +43,7 @@ func (r *Renderer) cloud(p plot, points figure.Points) cloud {
 		&points.X[0], &points.Y[0], len(points.X),
 		image.Pt(p.W, p.H), [4]float64{p.X.Min, p.X.Max, p.Y.Min, p.Y.Max},
 	}
-	found, ok := r.clouds[key]
-	if !ok {
-		if found, ok = r.earlier[key]; !ok {
-			found = p.gather(points)
-		}
-		r.clouds[key] = found
-	}
-	return found
+	return r.clouds.get(key, func() cloud { return p.gather(points) })
 }
 
 // A tally counts the points on each dot of one cell.
@@ -116,10 +109,14 @@ func isClass(role figure.Role) bool { return role == figure.FirstClass || role =
 
 // bullet returns the glyph for a lone point.
 func bullet(role figure.Role) rune {
-	if role == figure.SecondClass {
+	switch role {
+	case figure.SecondClass:
 		return '×'
+	case figure.HeldOut:
+		return '+'
+	default:
+		return '•'
 	}
-	return '•'
 }
 
 func (p plot) bullets(c cloud, role figure.Role) {

@@ -28,7 +28,25 @@ type Chart struct {
 	Title  string
 	X, Y   Axis
 	Layers []Layer
+	// Target says what a click on the chart means.
+	Target Target
 }
+
+// A Target is what the position of a click stands for.
+type Target uint8
+
+// The targets.
+const (
+	NoTarget Target = iota
+	// Gamma is along X.
+	Gamma
+	// GammaAndWidth are along X and Y.
+	GammaAndWidth
+	// Mode is along X.
+	Mode
+	// Row is the nearest point of the chart's first [Points], which are the rows in order.
+	Row
+)
 
 // Legend returns the layers that have a label, in the order of their roles.
 func (c Chart) Legend() []Layer {

@@ -74,6 +74,9 @@ type Heat struct {
 	Field     Field
 	Low, High float64 // the values at the ends of the ramp
 	Ramp      Ramp
+	// Errors marks a field of positive errors. The least is then the
+	// brightest, and most of the ramp goes to the values near it.
+	Errors bool
 }
 
 // A Contour is the curve along which a field equals Level.
@@ -113,6 +116,9 @@ func split(u float64, n int) (node int, part float64) {
 func (h Heat) Shade(value float64) float64 {
 	if h.Low == h.High && !math.IsNaN(value) {
 		return 0.5
+	}
+	if h.Errors && h.Low > 0 {
+		return 1 - math.Sqrt(min(max(math.Log(value/h.Low)/math.Log(h.High/h.Low), 0), 1))
 	}
 	return min(max((value-h.Low)/(h.High-h.Low), 0), 1)
 }

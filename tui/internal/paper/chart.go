@@ -85,7 +85,8 @@ func sample(layer figure.Layer) figure.Layer {
 	case figure.Mark:
 		return figure.Mark{Key: key, X: 0.5, Y: 0.5, Glyph: layer.Glyph}
 	case figure.Heat:
-		return figure.Heat{Field: figure.Field{Columns: 2, Values: []float64{0, 1, 0, 1}}, High: 1, Ramp: layer.Ramp}
+		layer.Field = figure.Field{Columns: 2, Values: []float64{layer.Low, layer.High, layer.Low, layer.High}}
+		return layer
 	default:
 		return figure.Band{Key: key, X: ends, Low: []float64{0, 0}, High: []float64{1, 1}}
 	}

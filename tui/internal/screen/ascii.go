@@ -30,9 +30,9 @@ func asciiText(s string) string {
 }
 
 func asciiWord(r rune) (string, bool) {
-	const symbols = "γλφσψτ←→↑↓‖≤≥≈±∞…⇧"
+	const symbols = "γλφσψτθν√Σ←→↑↓‖≤≥≈±∞…⇧"
 	words := [...]string{
-		"gamma", "lambda", "phi", "sigma", "psi", "tau", "<", ">", "^", "v",
+		"gamma", "lambda", "phi", "sigma", "psi", "tau", "theta", "nu", "sqrt", "sum ", "<", ">", "^", "v",
 		"||", "<=", ">=", "~", "+-", "inf", "..", "shift ",
 	}
 	at := strings.IndexRune(symbols, r)
@@ -49,7 +49,7 @@ func asciiGlyph(r rune) rune {
 	}
 	for _, family := range [...]string{
 		"-─–−╌·", "|│┊", "+└┬┤├╭╮╰╯┴", "=━▄▅▃", "#█▇▆▓■", "_▁▂", ":░", "%▒", ".┄∙",
-		"o•○", "O●", "^▲△", "v▼", "*◆★", "x×✕", ">›▸", "<‹", "!⚠",
+		"o•○", "O●", "^▲△", "v▼", "*◆★", "@◎", "x×✕", ">›▸", "<‹", "!⚠",
 	} {
 		if strings.ContainsRune(family, r) {
 			return rune(family[0])

@@ -55,6 +55,9 @@ func Value(v float64) string {
 
 // Exponent writes v as in 3.15e-6, with at most so many digits.
 func Exponent(v float64, digits int) string {
+	if v == 0 || math.IsNaN(v) || math.IsInf(v, 0) {
+		return Number(v)
+	}
 	mantissa, power, _ := strings.Cut(strconv.FormatFloat(v, 'e', max(digits, 1)-1, 64), "e")
 	if strings.Contains(mantissa, ".") {
 		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")

@@ -32,7 +32,7 @@ func dataView() View {
 }
 
 // SelectedColumn returns the index of the column under the data view's cursor.
-func SelectedColumn(s State) int { return min(s.Settings.Cursor, len(s.Data.Source.Columns)-1) }
+func SelectedColumn(s State) int { return s.cursor(len(s.Data.Source.Columns)) }
 
 func dataPage(s State) figure.Page {
 	if s.Survey.Profiles == nil {

@@ -30,10 +30,9 @@ func fitPage(s State) figure.Page {
 
 	errorRate := math.NaN()
 	if several := len(s.Data.Inputs) > 1; several || s.Data.Response.TwoValued {
-		predictions := s.Predictions()
-		errorRate = predictions.ErrorRate
+		errorRate = s.Details().ErrorRate
 		if several {
-			page.Main = append(page.Main, predictionChart(s, predictions))
+			page.Main = append(page.Main, predictionChart(s))
 		}
 	}
 	page.Readout = readout(s, errorRate)
@@ -56,6 +55,9 @@ func curveChart(s State, p model.Picture) figure.Chart {
 		c.Layers = append(c.Layers, boundaries(p, threshold(response))...)
 	}
 	c.Layers = append(c.Layers, scatter(s.Data, along.Input.Column, response.Column)...)
+	if held := s.Data.HeldOut; held != nil {
+		c.Layers = append(c.Layers, points(held, heldOutKey(), along.Input.Column, response.Column))
+	}
 	if p.Truth != nil {
 		c.Layers = append(c.Layers, figure.Line{Key: figure.Key{Label: "truth", Role: figure.Truth}, X: p.Along, Y: p.Truth, Stroke: figure.Dashed})
 	}
@@ -98,20 +100,27 @@ func boundaries(p model.Picture, level float64) []figure.Layer {
 	return layers
 }
 
+func heldOutKey() figure.Key { return figure.Key{Label: "held out", Role: figure.HeldOut} }
+
+// values returns the input or response that comes from one of the table's columns.
+func values(d *model.Data, column int) []float64 {
+	if i := slices.IndexFunc(d.Inputs, func(v model.Variable) bool { return v.Column == column }); i >= 0 {
+		return d.Inputs[i].Values
+	}
+	return d.Response.Values
+}
+
+func points(d *model.Data, key figure.Key, across, up int) figure.Points {
+	return figure.Points{Key: key, X: values(d, across), Y: values(d, up)}
+}
+
 // scatter draws the rows by two of their columns, each class in its own way.
 func scatter(d *model.Data, across, up int) []figure.Layer {
-	points := func(d *model.Data, key figure.Key) figure.Layer {
-		variables := append(slices.Clip(d.Inputs), d.Response)
-		values := func(column int) []float64 {
-			return variables[slices.IndexFunc(variables, func(v model.Variable) bool { return v.Column == column })].Values
-		}
-		return figure.Points{Key: key, X: values(across), Y: values(up)}
-	}
 	if !d.Response.TwoValued {
-		return []figure.Layer{points(d, figure.Key{Label: "data", Role: figure.Data})}
+		return []figure.Layer{points(d, figure.Key{Label: "data", Role: figure.Data}, across, up)}
 	}
 	classes, keys := d.Classes(), classKeys(d.Response)
-	return []figure.Layer{points(classes[0], keys[0]), points(classes[1], keys[1])}
+	return []figure.Layer{points(classes[0], keys[0], across, up), points(classes[1], keys[1], across, up)}
 }
 
 // surfaceChart draws the fit over two inputs.

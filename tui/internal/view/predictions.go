@@ -8,23 +8,23 @@ import (
 )
 
 // predictionChart sets what the fit would predict for each row, had it not seen it, against what was observed.
-func predictionChart(s State, p model.Predictions) figure.Chart {
-	response := s.Data.Response
+func predictionChart(s State) figure.Chart {
+	response, p := s.Data.Response, s.Details()
 	axis := responseAxis(response, model.Range{Min: response.Min, Max: response.Max})
 	if response.TwoValued {
 		return classChart(response, p, axis)
 	}
-	c := figure.Chart{Title: "LOO prediction", X: axis, Y: axis}
+	c := figure.Chart{Title: "LOO prediction", X: axis, Y: axis, Target: figure.Row}
 	c.X.Label = "observed"
 	diagonal := []float64{axis.Min, axis.Max}
 	c.Layers = []figure.Layer{
-		figure.Points{Key: figure.Key{Label: sampleLabel(p), Role: figure.Data}, X: p.Observed, Y: p.Predicted},
+		figure.Points{Key: figure.Key{Label: sampleLabel(p), Role: figure.Data}, X: p.Data.Response.Values, Y: p.Predicted},
 		figure.Line{Key: figure.Key{Label: "exact", Role: figure.Score}, X: diagonal, Y: diagonal},
 	}
 	return c
 }
 
-func sampleLabel(p model.Predictions) string {
+func sampleLabel(p *model.Details) string {
 	if p.Whole {
 		return ""
 	}
@@ -33,14 +33,14 @@ func sampleLabel(p model.Predictions) string {
 
 // classChart draws the share of each class that is predicted on the wrong side
 // of a threshold, for every threshold. The two meet low if the classes part well.
-func classChart(response model.Variable, p model.Predictions, axis figure.Axis) figure.Chart {
+func classChart(response model.Variable, p *model.Details, axis figure.Axis) figure.Chart {
 	const bins = 80
 	axis.Label, axis.Names = "threshold", nil
 	var counts [2][bins + 2]float64 // with a bin for all that is off either end
 	var totals [2]float64
 	for i, predicted := range p.Predicted {
 		class := 0
-		if p.Observed[i] == response.Max {
+		if p.Data.Response.Values[i] == response.Max {
 			class = 1
 		}
 		if !math.IsNaN(predicted) {

@@ -5,31 +5,46 @@ import (
 	"strconv"
 
 	"regpath/datasets"
+	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
 
-// readout lists the current figures. errorRate is NaN unless the fit is a classification.
-func readout(s State, errorRate float64) []figure.Reading {
+// dials returns the readings of γ and the width.
+func dials(s State) []figure.Reading {
 	axis := gammaAxis(s)
 	gamma := figure.Reading{Label: "γ", Value: gammaText(s.Gamma), Role: figure.Fit, Slider: &figure.Slider{
 		At: axis.Position(max(s.Gamma, axis.Min)), Best: axis.Position(s.Pick.Gamma), Low: "wiggly", High: "smooth",
 	}}
-	if s.Chosen {
+	switch {
+	case !s.Chosen:
+	case s.By == solver.LOO:
 		gamma.Remark = "auto"
+	default:
+		gamma.Remark = s.By.String()
 	}
-	readings := []figure.Reading{
-		gamma,
-		{Label: "width", Value: text.Short(s.Solution.Width), Remark: nativeWidth(s)},
-		{Label: "df", Value: text.Number(s.DF)},
-		{Label: "RMSE", Value: text.Number(math.Sqrt(s.LOOMSE)), Remark: "LOO", Role: figure.Score},
-		{Value: text.Number(math.Sqrt(s.TrainMSE)), Remark: "train"},
+	return []figure.Reading{gamma, {Label: "width", Value: text.Short(s.Solution.Width), Remark: nativeWidth(s)}}
+}
+
+// errorReadings returns the readings of the RMSE.
+func errorReadings(s State) []figure.Reading {
+	readings := []figure.Reading{{Label: "RMSE", Value: text.Number(math.Sqrt(s.LOOMSE)), Remark: looName(s), Role: figure.Score}}
+	if s.HeldOut != nil {
+		readings = append(readings, figure.Reading{Value: text.Number(math.Sqrt(s.HeldOutMSE)), Remark: "held out", Role: figure.HeldOut})
 	}
+	return append(readings, figure.Reading{Value: text.Number(math.Sqrt(s.TrainMSE)), Remark: "train"})
+}
+
+// readout lists the current figures. errorRate is NaN unless the fit is a classification.
+func readout(s State, errorRate float64) []figure.Reading {
+	readings := append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF)})
+	readings = append(readings, errorReadings(s)...)
 	if s.Data.Response.TwoValued {
-		readings = append(readings, figure.Reading{Label: "wrong", Value: text.Percent(errorRate), Remark: "LOO", Role: figure.Score})
-	} else {
-		readings = append(readings, figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: "LOO"})
+		readings = append(readings, figure.Reading{Label: "wrong", Value: text.Percent(errorRate), Remark: looName(s), Role: figure.Score})
 	}
+	readings = append(readings,
+		figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: looName(s)},
+		figure.Reading{Value: rSquared(s.LinearR2), Remark: "linear", Role: figure.Muted})
 	if p := s.Pinned; p != nil {
 		readings = append(readings,
 			figure.Reading{Label: "pin", Value: text.Number(math.Sqrt(p.LOOMSE)), Remark: "LOO", Role: figure.Pinned},

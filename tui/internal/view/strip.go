@@ -4,17 +4,26 @@ import (
 	"math"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"regpath/solver"
 	"regpath/tui/internal/figure"
 )
 
 // filterChart draws the filter factors.
 func filterChart(s State) figure.Chart {
-	c := figure.Chart{
-		Title:  "filter factors λ/(λ+γ)",
-		X:      modeAxis(s),
-		Y:      figure.Axis{Max: 1},
-		Layers: []figure.Layer{figure.Bars{Key: figure.Key{Role: figure.Fit}, First: 1, Step: 1, Heights: s.Factors()}},
+	filter, factors := s.Solution.Filter, s.Factors()
+	c := figure.Chart{Title: "filter factors " + filter.Definition(), X: modeAxis(s), Y: figure.Axis{Max: 1}}
+	c.Layers = []figure.Layer{figure.Bars{Key: figure.Key{Role: figure.Fit}, First: 1, Step: 1, Heights: factors}}
+	if filter != (solver.Filter{}) {
+		c.Title = "filter: " + filter.String()
+		if filter.String() == "nu" {
+			c.Y.Max = 1.35 // its factors overshoot
+		}
+		if tikhonov, err := s.Solution.Spectrum.Filtered(solver.Filter{}).Fit(s.Gamma); err == nil {
+			key := figure.Key{Label: "tikhonov", Role: figure.Baseline}
+			c.Layers = append(c.Layers, figure.Line{Key: key, X: counting(len(factors)), Y: tikhonov.Factors(), Stroke: figure.Dotted})
+		}
 	}
 	if s.Pinned != nil {
 		factors := s.Pinned.Factors()
@@ -46,9 +55,9 @@ func counting(n int) []float64 {
 
 // errorChart draws the training and leave-one-out errors against γ.
 func errorChart(s State) figure.Chart {
-	c := figure.Chart{Title: "RMSE", X: gammaAxis(s), Y: errorAxis(s)}
+	c := figure.Chart{Title: "RMSE", X: gammaAxis(s), Y: errorAxis(s), Target: figure.Gamma}
 	c.Layers = []figure.Layer{
-		figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: max(s.Gamma, c.X.Min)},
+		gammaCursor(s),
 		pathLine(s.Path, figure.Key{Label: "train", Role: figure.Baseline}, figure.Dotted, trainRMSE),
 	}
 	if s.Pinned != nil {
@@ -57,23 +66,61 @@ func errorChart(s State) figure.Chart {
 		}
 		c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Role: figure.Pinned}, X: s.Pinned.Gamma, Y: math.Sqrt(s.Pinned.LOOMSE), Glyph: '◆'})
 	}
+	if s.HeldOut != nil {
+		c.Layers = append(c.Layers, figure.Line{Key: heldOutKey(), X: gammas(s.Path), Y: mapped(s.HeldOut, math.Sqrt), Stroke: figure.Thick})
+	}
+	pick := figure.Key{Label: "best", Role: figure.Score}
+	if s.Pick.By != solver.LOO && !s.Pick.Missing {
+		pick.Label = s.Pick.By.String()
+	}
 	c.Layers = append(c.Layers,
-		pathLine(s.Path, figure.Key{Label: "LOO", Role: figure.Score}, figure.Thin, looRMSE),
-		figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: s.Pick.Gamma, Y: looRMSE(s.Pick.Step), Glyph: '▲'})
+		pathLine(s.Path, figure.Key{Label: looName(s), Role: figure.Score}, figure.Thin, looRMSE),
+		figure.Mark{Key: pick, X: s.Pick.Gamma, Y: min(looRMSE(s.Pick.Step), c.Y.Max), Glyph: '▲'})
 	return c
+}
+
+func gammaCursor(s State) figure.Cursor {
+	axis := gammaAxis(s)
+	return figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: min(max(s.Gamma, axis.Min), axis.Max)}
+}
+
+// looName labels the leave-one-out error, which is exact only for Tikhonov's filter.
+func looName(s State) string {
+	if s.Solution.Filter != (solver.Filter{}) {
+		return "LOO est."
+	}
+	return "LOO"
+}
+
+func gammas(path []solver.Step) []float64 {
+	return mapped(path, func(s solver.Step) float64 { return s.Gamma })
+}
+
+// leastLOO returns the least leave-one-out RMSE on the path.
+func leastLOO(s State) float64 {
+	least := math.Inf(1)
+	for _, step := range s.Path {
+		if step.LOOMSE < least {
+			least = step.LOOMSE
+		}
+	}
+	return math.Sqrt(least)
 }
 
 func trainRMSE(s solver.Step) float64 { return math.Sqrt(s.TrainMSE) }
 func looRMSE(s solver.Step) float64   { return math.Sqrt(s.LOOMSE) }
 
 func pathLine(path []solver.Step, key figure.Key, stroke figure.Stroke, of func(solver.Step) float64) figure.Line {
-	return figure.Line{Key: key, Stroke: stroke, X: mapped(path, func(s solver.Step) float64 { return s.Gamma }), Y: mapped(path, of)}
+	return figure.Line{Key: key, Stroke: stroke, X: gammas(path), Y: mapped(path, of)}
 }
 
 // errorAxis holds the best error and that of a flat fit, with room for the
 // training error below. It is logarithmic if they are far apart.
 func errorAxis(s State) figure.Axis {
-	best, flat := looRMSE(s.Pick.Step), looRMSE(s.Path[len(s.Path)-1])
+	best, flat := leastLOO(s), looRMSE(s.Path[len(s.Path)-1])
+	if s.HeldOut != nil {
+		best, flat = min(best, math.Sqrt(floats.Min(s.HeldOut))), max(flat, math.Sqrt(s.HeldOut[len(s.HeldOut)-1]))
+	}
 	switch {
 	case !(flat > 0):
 		return figure.Axis{Max: 1}

@@ -15,7 +15,6 @@ import (
 type State struct {
 	*model.Result
 	Settings model.Settings
-	Survey   model.Survey
 }
 
 // StateOf returns the state of an exploration, and whether it has a picture yet.
@@ -24,7 +23,7 @@ func StateOf(e *model.Exploration) (State, bool) {
 	if result == nil {
 		return State{}, false
 	}
-	return State{result, e.Settings(), e.Survey(result.Data)}, true
+	return State{result, e.Settings()}, true
 }
 
 // A View is one way of looking at a state.
@@ -40,6 +39,10 @@ type View struct {
 func All() []View {
 	return []View{
 		fitView(),
+		spectrumView(),
+		pathView(),
+		mapView(),
+		residualsView(),
 		dataView(),
 	}
 }
@@ -60,10 +63,11 @@ func Heading(s State) []string {
 	if n := len(s.Data.Inputs); n > 2 {
 		inputs = text.Count(n) + " inputs"
 	}
-	phrases := []string{
-		text.Abridge(s.Data.Response.Name, 28) + " ~ " + text.Abridge(inputs, 36),
-		text.Count(s.Data.Rows()) + " rows",
+	rows := text.Count(s.Data.Rows()) + " rows"
+	if held := s.Data.HeldOut; held != nil {
+		rows += " + " + text.Count(held.Rows()) + " held out"
 	}
+	phrases := []string{text.Abridge(s.Data.Response.Name, 28) + " ~ " + text.Abridge(inputs, 36), rows}
 	if name := s.Data.Source.Name; name != s.Data.Response.Name {
 		phrases = append(phrases, text.Abridge(name, 32))
 	}
@@ -94,3 +98,6 @@ func remark(note datasets.Note) figure.Cell {
 	}
 	return figure.Cell{Text: note.Text, Role: figure.Muted}
 }
+
+// cursor returns the index of the selected one of so many items, or −1 if there are none.
+func (s State) cursor(items int) int { return min(max(s.Settings.Cursor, 1), items) - 1 }

@@ -1,0 +1,52 @@
+package view
+
+import (
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+func mapView() View {
+	return View{
+		ID:    model.MapView,
+		Title: "Map",
+		Hint:  "Bright is good. The valley is long: a wider kernel needs a smaller γ to match.",
+		About: "The score at every width and γ, brightest (or densest) where it is least. It fills in one width at a time. " +
+			"The arrow keys walk over it, enter jumps to the best cell, and a click jumps anywhere. " +
+			"Large data is mapped from a sample at a capped rank, and the title then says so.",
+		Page: mapPage,
+	}
+}
+
+func mapPage(s State) figure.Page {
+	page := figure.Page{Readout: append(append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF)}), errorReadings(s)...)}
+	m := s.Map
+	if m == nil {
+		return page
+	}
+	c := figure.Chart{
+		Title: "width", Target: figure.GammaAndWidth,
+		X: figure.Axis{Label: "γ", Min: m.Gammas[0], Max: m.Gammas[len(m.Gammas)-1], Scale: figure.Log},
+		Y: figure.Axis{Min: m.Widths[0], Max: m.Widths[len(m.Widths)-1], Scale: figure.Log},
+	}
+	if m.Approximate {
+		c.Title += " (approximate)"
+	}
+	c.Layers = []figure.Layer{
+		figure.Heat{
+			Key: figure.Key{Label: m.By.String()}, Field: figure.Field{Columns: len(m.Gammas), Values: m.Scores},
+			Low: m.BestScore, High: max(m.FlatScore, 1.05*m.BestScore), Errors: true,
+		},
+		figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: m.Best.Gamma, Y: m.Best.Width, Glyph: '▲'},
+		figure.Mark{
+			Key: figure.Key{Label: "now", Role: figure.Fit}, Glyph: '●',
+			X: min(max(s.Gamma, c.X.Min), c.X.Max), Y: min(max(s.Solution.Width, c.Y.Min), c.Y.Max),
+		},
+	}
+	page.Main = []figure.Panel{c}
+	page.Readout = append(page.Readout,
+		figure.Reading{Label: "best", Value: text.Number(m.BestScore), Remark: m.By.String(), Role: figure.Score},
+		figure.Reading{Value: gammaText(m.Best.Gamma), Remark: "γ"},
+		figure.Reading{Value: text.Short(m.Best.Width), Remark: "width"})
+	return page
+}

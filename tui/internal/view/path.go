@@ -1,0 +1,139 @@
+package view
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/model"
+	"regpath/solver"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+func pathView() View {
+	return View{
+		ID:    model.PathView,
+		Title: "Path",
+		Hint:  "Each rule picks the low point of its curve. Where they agree, γ is well found.",
+		About: "Each lane shows what one rule minimizes, on its own scale, with its pick marked ▲; the table compares the picks. " +
+			"The L-curve sets the fit's norm against its residual: its corner parts fitting signal from fitting noise. " +
+			"The coefficient paths show each leading mode fading out as γ passes its eigenvalue.",
+		Page: pathPage,
+	}
+}
+
+func pathPage(s State) figure.Page {
+	return figure.Page{
+		Main:  []figure.Panel{ruleChart(s), ruleTable(s)},
+		Strip: []figure.Panel{lCurveChart(s), coefficientChart(s)},
+	}
+}
+
+// ruleChart draws each selector's score in a lane of its own, the first on top.
+func ruleChart(s State) figure.Chart {
+	const depth = 0.8 // of a lane
+	selectors := solver.Selectors()
+	c := figure.Chart{Title: "what each rule minimizes", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
+	c.Y = figure.Axis{Min: -0.5, Max: float64(len(selectors)) - 0.5}
+	for _, selector := range slices.Backward(selectors) {
+		c.Y.Names = append(c.Y.Names, selector.String())
+	}
+	for i, rule := range s.Rules {
+		key, floor := figure.Key{Role: ruleRole(s, rule)}, float64(len(s.Rules)-1-i)-depth/2
+		heights := mapped(rule.Heights, func(h float64) float64 { return floor + depth*h })
+		c.Layers = append(c.Layers, figure.Line{Key: key, X: gammas(s.Path), Y: heights})
+		if !rule.Missing {
+			c.Layers = append(c.Layers, figure.Mark{Key: key, X: rule.Gamma, Y: floor, Glyph: '▲'})
+		}
+	}
+	return c
+}
+
+func ruleRole(s State, rule model.Rule) figure.Role {
+	if rule.By == s.Settings.Select {
+		return figure.Score
+	}
+	return figure.Baseline
+}
+
+func ruleTable(s State) figure.Table {
+	t := figure.Table{Title: "picks at width " + text.Short(s.Solution.Width), Columns: []figure.Column{
+		{Name: "rule"}, {Name: "γ", Numeric: true}, {Name: "df", Numeric: true}, {Name: looName(s), Numeric: true},
+	}}
+	if s.HeldOut != nil {
+		t.Columns = append(t.Columns, figure.Column{Name: "held", Numeric: true})
+	}
+	t.Columns = append(t.Columns, figure.Column{})
+	add := func(role figure.Role, name string, step solver.Step, heldOut float64, doubt string) {
+		cells := []string{name, text.Exponent(step.Gamma, 2), text.Number(step.DF), text.Number(looRMSE(step)), text.Number(math.Sqrt(heldOut))}
+		row := make([]figure.Cell, len(t.Columns))
+		for i := range row[:len(row)-1] {
+			row[i] = figure.Cell{Text: cells[i], Role: role}
+		}
+		row[len(row)-1] = figure.Cell{Text: doubt, Role: figure.Warning}
+		t.Rows = append(t.Rows, row)
+	}
+	nan := math.NaN()
+	for _, rule := range s.Rules {
+		if rule.Missing {
+			rule.Step, rule.HeldOutMSE = solver.Step{Summary: solver.Summary{Gamma: nan, DF: nan}, LOOMSE: nan}, nan
+		}
+		add(ruleRole(s, rule), rule.By.String(), rule.Step, rule.HeldOutMSE, rule.Doubt())
+	}
+	add(figure.Fit, "now", solver.Step{Summary: s.Summary, LOOMSE: s.LOOMSE}, s.HeldOutMSE, "")
+	return t
+}
+
+func lCurveChart(s State) figure.Chart {
+	residuals := mapped(s.Path, trainRMSE)
+	norms := mapped(s.Path, func(step solver.Step) float64 { return step.Norm })
+	// The curve's ends run off for decades, so the axes keep to the part around the picks.
+	norm, residual := s.Pick.Norm, trainRMSE(s.Pick.Step)
+	c := figure.Chart{
+		Title: "L-curve: ‖f‖",
+		X:     logSpan(max(floats.Min(residuals), residual/30), floats.Max(residuals)),
+		Y:     logSpan(max(norms[len(norms)-1], min(norm, norms[len(norms)-20])/3), min(floats.Max(norms), max(1e3*norm, 1e3*norms[len(norms)-20]))),
+	}
+	c.X.Label = "train RMSE"
+	c.Layers = []figure.Layer{figure.Line{Key: figure.Key{Role: figure.Baseline}, X: residuals, Y: norms}}
+	for _, rule := range s.Rules {
+		if rule.By == solver.LCurve && !rule.Missing {
+			c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Label: "corner", Role: figure.Score}, X: trainRMSE(rule.Step), Y: rule.Norm, Glyph: '▲'})
+		}
+	}
+	c.Layers = append(c.Layers, figure.Mark{
+		Key: figure.Key{Label: "now", Role: figure.Fit}, Glyph: '●',
+		X: min(max(math.Sqrt(s.TrainMSE), c.X.Min), c.X.Max), Y: min(max(s.Norm, c.Y.Min), c.Y.Max),
+	})
+	return c
+}
+
+// logSpan returns a log axis that holds lo to hi with a margin.
+func logSpan(lo, hi float64) figure.Axis {
+	if !(hi > 0) || math.IsInf(hi, 0) {
+		return figure.Axis{Min: 0.1, Max: 10, Scale: figure.Log}
+	}
+	if !(lo > 0 && lo < hi) {
+		lo = hi / 10
+	}
+	margin := math.Pow(hi/lo, 0.04)
+	return figure.Axis{Min: lo / margin, Max: hi * margin, Scale: figure.Log}
+}
+
+func coefficientChart(s State) figure.Chart {
+	c := figure.Chart{Title: "coefficients", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
+	roles := []figure.Role{figure.Fit, figure.Truth, figure.Pinned, figure.Score, figure.HeldOut}
+	lo, hi := 0.0, 0.0
+	for i, path := range slices.Backward(s.Coefficients) {
+		key := figure.Key{Role: figure.Faint}
+		if i < len(roles) {
+			key = figure.Key{Label: text.Abridge(path.Name, 12), Role: roles[i]}
+		}
+		c.Layers = append(c.Layers, figure.Line{Key: key, X: gammas(s.Path), Y: path.Values})
+		lo, hi = min(lo, floats.Min(path.Values)), max(hi, floats.Max(path.Values))
+	}
+	c.Y = figure.Span(lo, hi, 0.04)
+	return c
+}

@@ -1,0 +1,155 @@
+package view
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// mostOmitted is how many of the rows left out are listed.
+const mostOmitted = 40
+
+func residualsView() View {
+	return View{
+		ID:    model.ResidualsView,
+		Title: "Residuals",
+		Hint:  "A good fit leaves an even band with no pattern, and quantiles on the line.",
+		About: "Each residual is the response less what the fit would predict without that row. " +
+			"A curve in them is structure missed, and a funnel is noise that grows. Quantiles off the line are heavy tails or skew. " +
+			"A row of high leverage largely fits itself. The table lists the worst rows; leave one out to see what it did.",
+		Page: residualsPage,
+	}
+}
+
+// ListedRows returns the numbers of the rows in the residuals view's table: those left out, then the worst.
+func ListedRows(s State) []int {
+	var rows []int
+	for row := range s.Settings.Omit.All() {
+		if rows = append(rows, row); len(rows) == mostOmitted {
+			break
+		}
+	}
+	d := s.Details()
+	for _, i := range d.Worst {
+		if row := d.Data.RowNumber(i); !s.Settings.Omit.Has(row) {
+			rows = append(rows, row)
+		}
+	}
+	if row := s.Settings.Cursor; 0 < row && row <= s.Data.Source.Rows() && !slices.Contains(rows, row) {
+		rows = slices.Insert(rows, 0, row)
+	}
+	return slices.DeleteFunc(rows, func(row int) bool { return row > s.Data.Source.Rows() })
+}
+
+// SelectedRow returns the number of the row under the cursor, or 0 if there is none.
+func SelectedRow(s State) int {
+	rows := ListedRows(s)
+	if slices.Contains(rows, s.Settings.Cursor) {
+		return s.Settings.Cursor
+	}
+	return append(rows, 0)[0]
+}
+
+func residualsPage(s State) figure.Page {
+	d, response, along := s.Details(), s.Data.Response, s.Picture().Extents[0].Input
+	reach := 4.5 * leastLOO(s)
+	if !(reach > 0) || math.IsInf(reach, 0) {
+		reach = 1
+	}
+	selected, isUsed := d.Data.Index(SelectedRow(s))
+	against := func(title string, axis figure.Axis, x []float64) figure.Chart {
+		c := figure.Chart{Title: title, X: axis, Y: figure.Axis{Min: -reach, Max: reach}, Target: figure.Row}
+		c.Layers = []figure.Layer{
+			figure.Line{Key: figure.Key{Role: figure.Faint}, X: []float64{axis.Min, axis.Max}, Y: []float64{0, 0}},
+			figure.Points{Key: figure.Key{Label: sampleLabel(d), Role: figure.Data}, X: x, Y: d.LOOResidual},
+		}
+		for _, i := range d.Worst { // those off the chart stand at its edge
+			if r := d.LOOResidual[i]; math.Abs(r) > reach {
+				c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Role: figure.Warning}, X: x[i], Y: math.Copysign(reach, r), Glyph: '!'})
+			}
+		}
+		if isUsed {
+			c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Role: figure.Pinned}, X: x[selected], Y: min(max(d.LOOResidual[selected], -reach), reach), Glyph: '◆'})
+		}
+		return c
+	}
+	fitted := responseAxis(response, model.Range{Min: response.Min, Max: response.Max})
+	fitted.Label, fitted.Names = "fitted", nil
+	leverage := figure.Axis{Label: "leverage", Min: 0.7 / float64(s.Data.Rows()), Max: 1.2, Scale: figure.Log}
+
+	readings := append(append(dials(s), errorReadings(s)...), figure.Reading{Label: "r", Value: text.Number(d.Correlation), Remark: "neighbours"})
+	return figure.Page{
+		Main: []figure.Panel{
+			against("LOO residual", dress(figure.Span(along.Min, along.Max, 0.03), along), values(d.Data, along.Column)),
+			against("against the fit", fitted, d.Fitted),
+		},
+		Strip:   []figure.Panel{worstTable(s, along), quantileChart(d, reach), against("against leverage", leverage, d.Leverage)},
+		Readout: readings,
+	}
+}
+
+func worstTable(s State, along model.Variable) figure.Table {
+	d, source, selected := s.Details(), s.Data.Source, SelectedRow(s)
+	t := figure.Table{Title: "worst rows", Columns: []figure.Column{
+		{Name: "row", Numeric: true}, {Name: text.Abridge(along.Name, 8), Numeric: true},
+		{Name: text.Abridge(s.Data.Response.Name, 8), Numeric: true}, {Name: "LOO res", Numeric: true}, {Name: "lev", Numeric: true},
+	}}
+	if !d.Whole {
+		t.Title += " of a sample"
+	}
+	value := func(column, row int) string {
+		if column == model.NoColumn {
+			return strconv.Itoa(row)
+		}
+		c := source.Columns[column]
+		if c.Kind == datasets.Number {
+			return text.Short(c.Values[row-1])
+		}
+		return text.Abridge(cellText(c.Kind, c.Levels, c.Values[row-1]), 10)
+	}
+	for _, row := range ListedRows(s) {
+		cells := []figure.Cell{{Text: strconv.Itoa(row), Role: figure.Muted}, {Text: value(along.Column, row)}, {Text: value(s.Data.Response.Column, row)}, {}, {}}
+		if i, used := d.Data.Index(row); s.Settings.Omit.Has(row) {
+			cells[3] = figure.Cell{Text: "left out", Role: figure.Warning}
+		} else if used {
+			cells[3] = figure.Cell{Text: text.Number(d.LOOResidual[i]), Role: figure.Score}
+			cells[4].Text = strconv.FormatFloat(d.Leverage[i], 'f', 2, 64)
+		}
+		if t.Rows = append(t.Rows, cells); row == selected {
+			t.Selected = len(t.Rows)
+		}
+	}
+	return t
+}
+
+// quantileChart sets the residuals' quantiles against the normal's, with the line through their quartiles.
+func quantileChart(d *model.Details, reach float64) figure.Chart {
+	const (
+		edge     = 3.6
+		quartile = 0.6745
+	)
+	c := figure.Chart{Title: "normal quantiles", X: figure.Axis{Min: -edge, Max: edge}, Y: figure.Axis{Min: -reach, Max: reach}}
+	n := len(d.Sorted)
+	if n == 0 {
+		return c
+	}
+	points := figure.Points{Key: figure.Key{Role: figure.Data}}
+	for i := 0; i < n; i += max(min(i, n-1-i)/25, 1) { // every one in the tails, and fewer in the middle
+		points.X = append(points.X, distuv.UnitNormal.Quantile((float64(i)+0.5)/float64(n)))
+		points.Y = append(points.Y, d.Sorted[i])
+	}
+	lower, upper := d.Sorted[n/4], d.Sorted[3*n/4]
+	middle, rise := lower/2+upper/2, (upper-lower)/(2*quartile)*edge
+	c.Layers = []figure.Layer{
+		figure.Line{Key: figure.Key{Role: figure.Score}, X: []float64{-edge, edge}, Y: []float64{middle - rise, middle + rise}},
+		points,
+	}
+	return c
+}

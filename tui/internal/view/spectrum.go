@@ -1,0 +1,146 @@
+package view
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+func spectrumView() View {
+	return View{
+		ID:    model.SpectrumView,
+		Title: "Spectrum",
+		Hint:  "Modes above the noise line carry signal; a good γ cuts where they sink to it.",
+		About: "The Picard plot sets each mode's eigenvalue λ beside its share of the response's variance, before and after the filter. " +
+			"Signal falls with λ, and noise stays level, so a good γ crosses the eigenvalues where the shares reach the noise line. " +
+			"Below are the selected mode with the fit summed up to it, and the rows along two modes (kernel PCA), marked by their response.",
+		Page: spectrumPage,
+	}
+}
+
+// SelectedMode returns the index of the mode under the cursor, or −1 if there are none.
+func SelectedMode(s State) int { return s.cursor(s.Solution.Spectrum.Rank()) }
+
+func spectrumPage(s State) figure.Page {
+	page := figure.Page{Main: []figure.Panel{picardChart(s)}, Readout: dials(s)}
+	j := SelectedMode(s)
+	if j < 0 {
+		return page
+	}
+	spectrum := s.Solution.Spectrum
+	eigenvalues, coefficient := spectrum.Eigenvalues(), spectrum.Coefficients()[j]
+	page.Strip = append(modeCharts(s, j), componentChart(s, j))
+	page.Readout = append(page.Readout,
+		figure.Reading{Label: "mode", Value: text.Count(j + 1), Remark: "of rank " + text.Count(spectrum.Rank()), Role: figure.Pinned},
+		figure.Reading{Value: text.Number(eigenvalues[j]), Remark: "λ"},
+		figure.Reading{Value: text.Number(coefficient), Remark: "coeff."},
+		figure.Reading{Value: text.Number(s.Factors()[j]), Remark: "filter"},
+		figure.Reading{Label: "cond", Value: text.Exponent(eigenvalues[0]/eigenvalues[len(eigenvalues)-1], 2), Remark: "of K"},
+		figure.Reading{Value: text.Exponent((eigenvalues[0]+s.Gamma)/(eigenvalues[len(eigenvalues)-1]+s.Gamma), 2), Remark: "with γ"},
+		figure.Reading{Label: "df", Value: text.Number(s.DF)})
+	return page
+}
+
+// picardChart draws the coefficients squared and as shares of the variance, which puts them on the eigenvalues' scale.
+func picardChart(s State) figure.Chart {
+	spectrum, variance := s.Solution.Spectrum, s.Data.Response.Variance
+	eigenvalues := spectrum.Eigenvalues()
+	shares := mapped(spectrum.Coefficients(), func(c float64) float64 { return c * c / variance })
+	filtered := s.Factors()
+	floats.Mul(filtered, filtered)
+	floats.Mul(filtered, shares)
+	noise := s.Noise * s.Noise / float64(spectrum.Rows()) / variance
+
+	c := figure.Chart{Title: "Picard plot", X: modeAxis(s), Y: picardAxis(s, eigenvalues, noise), Target: figure.Mode}
+	modes := counting(len(eigenvalues))
+	level := func(key figure.Key, at float64) figure.Line {
+		return figure.Line{Key: key, X: []float64{c.X.Min, 2 * c.X.Max}, Y: []float64{at, at}, Stroke: figure.Dashed}
+	}
+	c.Layers = []figure.Layer{
+		figure.Cursor{Key: figure.Key{Role: figure.Pinned}, X: float64(SelectedMode(s) + 1)},
+		level(figure.Key{Label: "noise", Role: figure.Baseline}, noise),
+		figure.Points{Key: figure.Key{Label: "share of y", Role: figure.Data}, X: modes, Y: shares},
+		level(figure.Key{Label: "γ", Role: figure.Truth}, s.Gamma),
+		figure.Line{Key: figure.Key{Label: "filtered", Role: figure.Fit}, X: modes, Y: filtered, Stroke: figure.Dotted},
+		figure.Line{Key: figure.Key{Label: "λ", Role: figure.Score}, X: modes, Y: eigenvalues, Stroke: figure.Thick},
+	}
+	return c
+}
+
+// picardAxis reaches from the top eigenvalue to the last, or to well below the noise if that is lower.
+func picardAxis(s State, eigenvalues []float64, noise float64) figure.Axis {
+	axis := figure.Axis{Min: s.Path[0].Gamma, Max: 3, Scale: figure.Log}
+	if len(eigenvalues) > 0 {
+		axis.Max = 3 * max(eigenvalues[0], 1)
+		axis.Min = max(axis.Min, min(eigenvalues[len(eigenvalues)-1], cmp.Or(noise, 1)/300, s.Pick.Gamma/10))
+	}
+	if !(axis.Min < axis.Max/100) {
+		axis.Min = axis.Max / 100
+	}
+	return axis
+}
+
+// modeCharts draws a mode's eigenfunction, and the fit summed up to it.
+func modeCharts(s State, j int) []figure.Panel {
+	p, number := s.Picture(), strconv.Itoa(j+1)
+	eigenfunction, partial := s.Mode(j)
+	reach := max(floats.Norm(eigenfunction, math.Inf(1)), 1e-9)
+	shape := figure.Chart{Title: "mode " + number, X: inputAxis(p.Extents[0])}
+	sum := figure.Chart{Title: "up to mode " + number, X: shape.X}
+
+	if len(p.Extents) == 2 {
+		shape.Y, sum.Y = inputAxis(p.Extents[1]), inputAxis(p.Extents[1])
+		reach = min(reach, 3)
+		shape.Layers = []figure.Layer{figure.Heat{Field: figure.Field{Columns: p.Columns, Values: eigenfunction}, Low: -reach, High: reach}}
+		sum.Layers = []figure.Layer{figure.Heat{Field: figure.Field{Columns: p.Columns, Values: partial}, Low: p.Response.Min, High: p.Response.Max}}
+		return []figure.Panel{shape, sum}
+	}
+	shape.Y, sum.Y = figure.Span(-reach, reach, 0.05), responseAxis(s.Data.Response, p.Response)
+	shape.Layers = []figure.Layer{figure.Line{Key: figure.Key{Role: figure.Pinned}, X: p.Along, Y: eigenfunction}}
+	sum.Layers = []figure.Layer{
+		figure.Line{Key: figure.Key{Label: "fit", Role: figure.Baseline}, X: p.Along, Y: p.Mean, Stroke: figure.Dotted},
+		figure.Line{Key: figure.Key{Role: figure.Fit}, X: p.Along, Y: partial},
+	}
+	return []figure.Panel{shape, sum}
+}
+
+// componentChart draws a sample of the rows along the first mode and another,
+// in three groups by their response.
+func componentChart(s State, j int) figure.Chart {
+	j = max(j, 1)
+	sample, x, y := s.Components(0, j)
+	response := sample.Response.Values
+	sorted := slices.Sorted(slices.Values(response))
+	low, high := sorted[len(sorted)/3], sorted[2*len(sorted)/3]
+
+	groups := [3]figure.Points{
+		{Key: figure.Key{Role: figure.Faint}},
+		{Key: figure.Key{Label: "low y", Role: figure.FirstClass}},
+		{Key: figure.Key{Label: "high", Role: figure.SecondClass}},
+	}
+	if sample.Response.TwoValued {
+		keys := classKeys(sample.Response)
+		groups[1].Key, groups[2].Key, low, high = keys[0], keys[1], sample.Response.Min, sample.Response.Max
+	}
+	for i, v := range response {
+		group := &groups[0]
+		if v <= low {
+			group = &groups[1]
+		} else if v >= high {
+			group = &groups[2]
+		}
+		group.X, group.Y = append(group.X, x[i]), append(group.Y, y[i])
+	}
+	c := figure.Chart{
+		Title: "PCA 1, " + strconv.Itoa(j+1), Layers: []figure.Layer{groups[0], groups[1], groups[2]},
+		X: figure.Span(floats.Min(x), floats.Max(x), 0.03), Y: figure.Span(floats.Min(y), floats.Max(y), 0.03),
+	}
+	return c
+}
