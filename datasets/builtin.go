@@ -42,7 +42,7 @@ func builtins() []builtin {
 		{Entry{Name: "moons", Rows: 200, About: "two interleaved classes in the plane"}, moons()},
 		{Entry{Name: "friedman", Rows: 400, About: "Friedman's first function: ten inputs, five of them idle",
 			Credit: "Friedman (1991), Annals of Statistics 19"}, friedman()},
-		{Entry{Name: "co2", Rows: 2225, About: "weekly carbon dioxide at Mauna Loa, 1958-2001",
+		{Entry{Name: "co2", Rows: 2225, Width: 0.083, About: "weekly carbon dioxide at Mauna Loa, 1958-2001",
 			Credit: "Keeling and Whorf (2004), CDIAC, Oak Ridge; public domain"}, recorded{"", "ppm"}},
 		{Entry{Name: "nile", Rows: 100, About: "yearly flow of the Nile at Aswan, 1871-1970",
 			Credit: "Cobb (1978), Biometrika 65; public domain"}, recorded{"", "10^8 m^3"}},

@@ -1,17 +1,19 @@
 package model
 
 import (
+	"context"
 	"crypto/sha256"
 	"slices"
 	"sync"
-	"sync/atomic"
 )
 
 // A Cache keeps the most recently used solutions within a number of bytes.
-// It goes by the content of the data, and is safe for concurrent use.
+// It goes by the content of the data, and is safe for concurrent use: explorations
+// that want the same solution at once work it out once.
 // A nil Cache keeps nothing.
 type Cache struct {
 	limit int64
+	gate  gate[cacheKey]
 
 	mu      sync.Mutex
 	entries []cacheEntry // the least recently used first
@@ -35,6 +37,14 @@ func NewCache(bytes int64) *Cache { return &Cache{limit: bytes} }
 func (e cacheEntry) size() int64 {
 	const scanBytes = 16 << 10
 	return e.solution.Spectrum.Bytes() + scanBytes + 8*mostProbePoints*int64(e.solution.Spectrum.Rank())
+}
+
+// reserve waits until no one else is solving the same, and returns the function that lets the next in.
+func (c *Cache) reserve(ctx context.Context, d *Data, s spec) (release func(), err error) {
+	if c == nil {
+		return func() {}, nil
+	}
+	return c.gate.enter(ctx, cacheKey{d.design.digest(), s})
 }
 
 func (c *Cache) get(d *Data, s spec) (*Solution, bool) {
@@ -74,26 +84,4 @@ func (c *Cache) put(s *Solution) {
 
 func (c *Cache) index(key cacheKey) int {
 	return slices.IndexFunc(c.entries, func(e cacheEntry) bool { return e.key == key })
-}
-
-// A memo keeps the answer to the last question that was answered without error.
-// It holds no lock while it works, so a cancelled asker delays no one.
-type memo[K comparable, V any] struct {
-	last atomic.Pointer[answer[K, V]]
-}
-
-type answer[K comparable, V any] struct {
-	key   K
-	value V
-}
-
-func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
-	if last := m.last.Load(); last != nil && last.key == key {
-		return last.value, nil
-	}
-	value, err := compute()
-	if err == nil {
-		m.last.Store(&answer[K, V]{key, value})
-	}
-	return value, err
 }

@@ -18,11 +18,13 @@ const (
 	PathView
 	MapView
 	ResidualsView
-	DataView View = 7
+	KernelView
+	TheoryView
+	DataView
 )
 
 func (View) names() []string {
-	return []string{"fit", "spectrum", "path", "map", "residuals", DataView: "data"}
+	return []string{"fit", "spectrum", "path", "map", "residuals", "kernel", "theory", "data"}
 }
 
 // String returns the view's name.
@@ -88,7 +90,7 @@ func (k Kernel) String() string { return k.family.names()[k.family] }
 
 func (Kernel) at(width float64) solver.Kernel { return solver.Gaussian(width) }
 
-// An enum is a small set of values that have names. A gap in the names is no value.
+// An enum is a small set of values that have names.
 type enum interface {
 	~uint8
 	names() []string
@@ -101,13 +103,11 @@ func (c choice[T]) String() string { return (*c.value).names()[*c.value] }
 
 func (c choice[T]) Type() string { return strings.Join(c.choices(), "|") }
 
-func (c choice[T]) choices() []string {
-	return slices.DeleteFunc((*c.value).names(), func(name string) bool { return name == "" })
-}
+func (c choice[T]) choices() []string { return (*c.value).names() }
 
 func (c choice[T]) Set(name string) error {
 	i := slices.Index((*c.value).names(), strings.ToLower(strings.TrimSpace(name)))
-	if i < 0 || strings.TrimSpace(name) == "" {
+	if i < 0 {
 		return fmt.Errorf("choose from %s", strings.Join(c.choices(), ", "))
 	}
 	*c.value = T(i)

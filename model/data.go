@@ -121,7 +121,7 @@ func (source *Source) take(s Settings) (*Data, error) {
 	d := &Data{Source: source, Notes: slices.Clone(source.Notes)}
 	for _, v := range variables {
 		if v.Column != NoColumn {
-			d.Notes = append(d.Notes, source.Columns[v.Column].Notes...)
+			d.Notes = append(d.Notes, source.NotesOn(v.Column)...)
 		}
 	}
 	if kept := d.keepComplete(variables, s.Omit); kept < leastRows {

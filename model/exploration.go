@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"slices"
 	"time"
 )
 
@@ -44,6 +45,9 @@ func (e *Exploration) Settings() Settings { return e.settings }
 
 // Files returns the files that the exploration may open, or nil if it may open none.
 func (e *Exploration) Files() fs.FS { return e.world.Files }
+
+// Tables returns the tables that the exploration was offered.
+func (e *Exploration) Tables() []*Source { return slices.Clone(e.world.Tables) }
 
 // Set asks for new settings. Work that they make needless is cancelled.
 func (e *Exploration) Set(s Settings) {

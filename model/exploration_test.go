@@ -198,7 +198,7 @@ func TestTheCacheKeepsToItsBytes(t *testing.T) {
 }
 
 func TestDetailTooFineToSeeOpensZoomedIn(t *testing.T) {
-	d := twoScales(t, 1000, 120)
+	d := twoScales(t, 1000, 170)
 	e := Explore(t.Context(), World{}, d, Settings{Data: "-"})
 	wait(t, e)
 	opening := e.Result().Frame

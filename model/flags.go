@@ -62,6 +62,7 @@ func (s *Settings) displayFlags() *pflag.FlagSet {
 	f.Var(panValue{&s.Frame}, "pan", "move the frame by `X[,Y]`, in shares of the range")
 	f.Var(wholeValue{&s.Cursor, 0, math.MaxInt32}, "cursor", "select mode, row or column `N`")
 	f.Var(wholeValue{&s.Scroll, 0, math.MaxInt32}, "scroll", "scroll the table on by `N` rows")
+	s.Study.addFlags(f)
 	f.Var(choice[Theme]{&s.Theme}, "theme", "colours for a dark or a light ground")
 	f.VarPF(switchValue{choice[Charset]{&s.Charset}}, "ascii", "", "draw in 7-bit ASCII (default in a locale that is not UTF-8)").NoOptDefVal = "true"
 	return f

@@ -50,7 +50,7 @@ func zeroFields(v reflect.Value) []string {
 func TestEverySettingSurvivesTheCommandLine(t *testing.T) {
 	want := everySetting()
 	// There is only one kernel to set, and a holdout is of one kind or the other.
-	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Last", "Kernel"}) {
+	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Last", "Kernel", "Study"}) {
 		t.Fatalf("everySetting leaves %v at the default", zero)
 	}
 	got, err := parse(want.Args()...)

@@ -85,7 +85,7 @@ func (s *Solution) lens(ctx context.Context, whole *Data, o outlook) (*lens, err
 	points := l.grid(whole, shown, s.Width, o.frame.Zoom < 0)
 	l.along, l.truth = points[shown[0]], whole.truthAt(points)
 	x := whole.design.encode(len(l.along), func(input int) []float64 { return points[input] })
-	l.probe, err = s.derived.probe.get(digestOf(x, nil)(), func() (*solver.Probe, error) { return s.Spectrum.Probe(ctx, x) })
+	l.probe, err = s.derived.probe.get(ctx, digestOf(x, nil)(), func() (*solver.Probe, error) { return s.Spectrum.Probe(ctx, x) })
 	return l, err
 }
 

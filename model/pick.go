@@ -29,7 +29,7 @@ type Pick struct {
 
 // pick returns a selector's choice of γ.
 func (s *Solution) pick(ctx context.Context, selector solver.Selector, noise float64) (Pick, error) {
-	return s.derived.pick.get(tuning{filter: s.Filter, selector: selector, noise: noise}, func() (Pick, error) {
+	return s.derived.pick.get(ctx, tuning{filter: s.Filter, selector: selector, noise: noise}, func() (Pick, error) {
 		p := Pick{By: selector}
 		scan, err := s.scan(ctx)
 		if err != nil {

@@ -21,6 +21,7 @@ type slots struct {
 	linear   slot[*Data, float64]
 	rules    slot[*scored, comparison]
 	widthMap slot[mapKey, *WidthMap]
+	studySlots
 	profiles slot[*Source, []Profile]
 	ranking  slot[string, Ranking]
 }
@@ -95,6 +96,8 @@ func (e *Exploration) needExtras(shown *scored, s Settings) {
 		e.rules.need(&e.queue, shown, func(ctx context.Context, _ Reporter) (comparison, error) { return shown.compare(ctx) })
 	case MapView:
 		e.needMap(shown.data, s)
+	case KernelView, TheoryView:
+		e.needStudy(s)
 	default:
 	}
 }

@@ -37,6 +37,7 @@ type Result struct {
 	Coefficients []CoefficientPath
 	Map          *WidthMap
 	Survey       Survey
+	Study        Study
 
 	scene   *scene
 	details *Details
@@ -79,6 +80,7 @@ func (e *Exploration) newResult() *Result {
 		r.Rules, r.Coefficients = c.rules, c.coefficients
 	}
 	r.Map, r.Survey = e.currentMap(sc.data, s), e.survey(sc.data)
+	r.Study = e.study(r)
 	return r
 }
 

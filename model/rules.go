@@ -89,7 +89,7 @@ type CoefficientPath struct {
 
 // coefficientPaths returns the paths of the modes with the largest coefficients, the largest first.
 func (sc *scored) coefficientPaths() ([]CoefficientPath, error) {
-	const most = 12
+	const most = 8
 	coefficients := sc.Spectrum.Coefficients()
 	modes := largest(coefficients, most)
 	paths := make([]CoefficientPath, len(modes))

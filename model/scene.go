@@ -93,7 +93,6 @@ func (w World) preview(ctx context.Context, q question) (*scored, error) {
 	if _, cached := w.Cache.get(q.data, q.spec); cached {
 		return w.answer(ctx, q, nil)
 	}
-	w.Cache = nil
 	sample := *q.data.thinned(previewRows)
 	if sample.HeldOut != nil {
 		sample.HeldOut = sample.HeldOut.thinned(previewRows)

@@ -100,7 +100,6 @@ func (s widthSearch) leads(ctx context.Context, w World) ([]rung, error) {
 	if s.data.Response.Min == s.data.Response.Max {
 		return []rung{middle}, nil
 	}
-	w.Cache = nil
 	s = s.standIn()
 	widest := middle + 14
 

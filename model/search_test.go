@@ -33,17 +33,18 @@ func TestTheSearchFindsTheBestRungWithinItsBudget(t *testing.T) {
 		"friedman":   load(t, settings(t, "friedman(rows=150)")),
 	} {
 		w, search := World{Cache: NewCache(1 << 30)}, Settings{}.widthSearch(d)
-		solution, err := Solve(t.Context(), w, d, Settings{}, nil)
+		leads, err := search.leads(t.Context(), World{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if taken := len(w.Cache.entries); taken > descentBudget {
-			t.Errorf("%s: took %d decompositions", name, taken)
+		width, err := search.refine(t.Context(), w, leads, func(float64) {})
+		if taken := len(w.Cache.entries); err != nil || taken > descentBudget {
+			t.Errorf("%s: took %d decompositions (%v)", name, taken, err)
 		}
-		found, _ := search.score(t.Context(), w, nearestRung(solution.Width), nil)
+		found, _ := search.score(t.Context(), w, nearestRung(width), nil)
 		for at := rung(-26); at <= 22; at++ {
 			if score, _ := search.score(t.Context(), w, at, nil); score < found/1.01 {
-				t.Errorf("%s: width %v scores %v, but %v was chosen with %v", name, at.width(), score, solution.Width, found)
+				t.Errorf("%s: width %v scores %v, but %v was chosen with %v", name, at.width(), score, width, found)
 			}
 		}
 	}

@@ -63,6 +63,7 @@ type Display struct {
 	// Cursor is the selected mode, row or column, counted from 1, or 0 for the view's default.
 	// Scroll is the number of table rows above those in sight.
 	Cursor, Scroll int
+	Study          StudySettings
 	Theme          Theme
 	Charset        Charset
 }

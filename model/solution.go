@@ -83,6 +83,12 @@ type derived struct {
 	probe memo[[sha256.Size]byte, *solver.Probe]
 }
 
+func newDerived() *derived {
+	d := new(derived)
+	d.scan.keep, d.pick.keep, d.probe.keep = 8, 32, 1
+	return d
+}
+
 // Solve decomposes the data at the width that s gives, or else at the one that it finds best.
 func Solve(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*Solution, error) {
 	width, known := s.widthFor(d)
@@ -122,25 +128,37 @@ func (s Settings) widthFor(d *Data) (width float64, known bool) {
 
 // solve is the one place where a decomposition starts.
 func (w World) solve(ctx context.Context, d *Data, s spec, progress func(float64)) (*Solution, error) {
+	release, err := w.Cache.reserve(ctx, d, s)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	if found, ok := w.Cache.get(d, s); ok {
 		return found, nil
 	}
+	options, done, err := w.admit(ctx, d.Rows(), s, progress)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+
 	start := time.Now()
 	spectrum, err := solver.Decompose(ctx,
 		solver.Problem{X: d.design.x, Y: d.Response.Values, Kernel: s.kernel.at(s.width), NoIntercept: s.noIntercept},
-		solver.Options{MaxRank: s.rank, Memory: int64(s.memory), Workers: w.Workers, Progress: progress})
+		options)
 	if _, short := errors.AsType[*solver.MemoryError](err); short {
 		return nil, fmt.Errorf("%w; allow more with --memory", err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	solution := &Solution{Data: d, Width: s.width, Spectrum: spectrum, Took: time.Since(start), spec: s, derived: new(derived)}
+	solution := &Solution{Data: d, Width: s.width, Spectrum: spectrum, Took: time.Since(start), spec: s, derived: newDerived()}
+	charge(w.Budget, spectrum, spectrum.Bytes())
 	w.Cache.put(solution)
 	return solution, nil
 }
 
 // scan returns the scores along the grid of γ.
 func (s *Solution) scan(ctx context.Context) (*solver.Scan, error) {
-	return s.derived.scan.get(s.Filter, func() (*solver.Scan, error) { return s.Spectrum.Scan(ctx) })
+	return s.derived.scan.get(ctx, s.Filter, func() (*solver.Scan, error) { return s.Spectrum.Scan(ctx) })
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"regpath/datasets"
@@ -21,8 +22,12 @@ type World struct {
 	Stdin io.Reader
 	// Cache keeps recent solutions. Explorations may share one.
 	Cache *Cache
-	// Workers is the most cores that a job may use, or 0 for all.
-	Workers int
+	// Budget limits the work of all the explorations that share it.
+	Budget *Budget
+	// Tables have been read already, and are offered by their names. They win over files.
+	Tables []*Source
+	// MaxRows, unless it is 0, is the most rows that other data may have.
+	MaxRows int
 }
 
 // A Source is a table and where it came from.
@@ -37,6 +42,16 @@ type Source struct {
 	openingWidth float64
 }
 
+// NotesOn returns the notes on a column, each led by its name.
+func (source *Source) NotesOn(column int) []datasets.Note {
+	c := source.Columns[column]
+	notes := slices.Clone(c.Notes)
+	for i := range notes {
+		notes[i].Text = c.Name + ": " + notes[i].Text
+	}
+	return notes
+}
+
 // sourceIdentity returns a string that is equal for settings that read the same table.
 func (s Settings) sourceIdentity() string {
 	return fmt.Sprintf("%q", Settings{Data: s.source(), Read: s.Read}.Args())
@@ -44,7 +59,15 @@ func (s Settings) sourceIdentity() string {
 
 // Open reads the table that s names. A file wins over a built-in set of the same name.
 func Open(ctx context.Context, w World, s Settings) (*Source, error) {
+	if i := slices.IndexFunc(w.Tables, func(t *Source) bool { return t.Name == s.Data }); i >= 0 {
+		source := *w.Tables[i]
+		source.identity = s.sourceIdentity()
+		return &source, nil
+	}
 	source, err := open(ctx, w, s)
+	if err == nil && w.MaxRows > 0 && source.Rows() > w.MaxRows {
+		err = fmt.Errorf("it has %d rows, and the limit here is %d", source.Rows(), w.MaxRows)
+	}
 	if err != nil {
 		return nil, s.blame(err)
 	}

@@ -54,7 +54,7 @@ func (s Settings) rankingOf(d *Data) Settings {
 
 // Rank scores each column of the table as the only input to d's response.
 func Rank(ctx context.Context, w World, d *Data, s Settings, report Reporter) (Ranking, error) {
-	w.Cache, s = nil, s.rankingOf(d)
+	s = s.rankingOf(d)
 	columns := d.Source.Columns
 	ranking := make(Ranking, len(columns))
 	for i, column := range columns {
@@ -92,9 +92,12 @@ func explained(ctx context.Context, w World, d *Data) (float64, error) {
 // ridge, as a yardstick. Of very many rows it takes a sample.
 func LinearR2(ctx context.Context, w World, d *Data) (float64, error) {
 	d = d.thinned(standInRows)
-	spectrum, err := solver.Decompose(ctx,
-		solver.Problem{X: d.design.centred(), Y: d.Response.Values, Kernel: solver.Linear()},
-		solver.Options{MaxRank: standInRank, Workers: w.Workers})
+	options, done, err := w.admit(ctx, d.Rows(), spec{rank: min(len(d.design.features), standInRank)}, nil)
+	if err != nil {
+		return math.NaN(), err
+	}
+	defer done()
+	spectrum, err := solver.Decompose(ctx, solver.Problem{X: d.design.centred(), Y: d.Response.Values, Kernel: solver.Linear()}, options)
 	if err != nil {
 		return math.NaN(), ctx.Err() // a yardstick that cannot be had is no reason to fail
 	}

@@ -70,7 +70,6 @@ func (e *Exploration) needMap(d *Data, s Settings) {
 			return
 		}
 	}
-	w.Cache = nil
 	e.widthMap.need(&e.queue, key, func(ctx context.Context, report Reporter) (*WidthMap, error) {
 		if m == nil {
 			m = blankMap(key)

@@ -146,6 +146,9 @@ func (f *Filter) UnmarshalText(text []byte) error {
 // Filtered returns the same decomposition, to be read through another filter.
 // It takes no time, and a [Probe] of either serves the fits of both.
 func (s *Spectrum) Filtered(filter Filter) *Spectrum {
+	if filter == s.filter {
+		return s
+	}
 	other := *s
 	other.filter, other.origin = filter, s.decomposition()
 	return &other

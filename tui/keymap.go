@@ -47,7 +47,7 @@ func newKeymap(hasFiles bool) []binding {
 	const fit, spectrum, path, grid, residuals, data = model.FitView, model.SpectrumView, model.PathView, model.MapView, model.ResidualsView, model.DataView
 	open := single("o", "open a file", (*Explorer).pickFile, "o")
 	open.SetEnabled(hasFiles)
-	return []binding{
+	return append(studyKeys(), []binding{
 		pair("↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").in(data).hinted("column"),
 		pair("←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").in(data),
 		single("x", "add or remove an input", (*Explorer).toggleInput, "x").in(data).hinted("input"),
@@ -95,7 +95,7 @@ func newKeymap(hasFiles bool) []binding {
 		single("A", "braille or ASCII", (*Explorer).toggleCharset, "A"),
 		single("?", "help", (*Explorer).openHelp, "?").hinted("help"),
 		single("q", "quit", (*Explorer).quit, "q").hinted("quit").always(),
-	}
+	}...)
 }
 
 func viewKeys() []string {

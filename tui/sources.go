@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"regpath/datasets"
+	"regpath/tui/internal/text"
 	"regpath/tui/internal/view"
 )
 
@@ -24,6 +25,9 @@ func matches(name, typed string) bool {
 
 func (x *Explorer) pickDataset(view.State) {
 	var all []option
+	for _, table := range x.exploration.Tables() {
+		all = append(all, opening(table.Name, text.Count(table.Rows())+" rows"))
+	}
 	for _, entry := range datasets.Catalog() {
 		all = append(all, opening(entry.Name, entry.About))
 	}

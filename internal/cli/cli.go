@@ -30,6 +30,7 @@ func Main(args []string) int {
 		showCommand(), fitCommand(), pathCommand(), spectrumCommand(),
 		exportCommand(), describeCommand(), datasetsCommand(),
 	)
+	addServing(root)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Version = version()
 	root.SetVersionTemplate("regpath {{.Version}}\n")

@@ -75,7 +75,7 @@ func (c *command) survey(ctx context.Context) (*model.Source, []description, []d
 	for i, profile := range source.Profiles() {
 		column := source.Columns[i]
 		columns[i] = description{Column: column, Profile: profile, alone: math.NaN()}
-		notes = append(notes, column.Notes...)
+		notes = append(notes, source.NotesOn(i)...)
 		if column.Err != nil {
 			notes = append(notes, datasets.Note{Warning: true, Text: column.Err.Error()})
 		}

@@ -212,7 +212,7 @@ func readingProse(s State) figure.Prose {
 	if column.Err != nil {
 		p.Paragraphs = append(p.Paragraphs, remark(datasets.Note{Warning: true, Text: column.Err.Error()}))
 	}
-	for _, note := range column.Notes {
+	for _, note := range source.NotesOn(SelectedColumn(s)) {
 		if !slices.Contains(s.Data.Notes, note) {
 			p.Paragraphs = append(p.Paragraphs, remark(note))
 		}

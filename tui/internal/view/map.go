@@ -46,7 +46,7 @@ func mapPage(s State) figure.Page {
 	page.Main = []figure.Panel{c}
 	page.Readout = append(page.Readout,
 		figure.Reading{Label: "best", Value: text.Number(m.BestScore), Remark: m.By.String(), Role: figure.Score},
-		figure.Reading{Value: gammaText(m.Best.Gamma), Remark: "γ"},
-		figure.Reading{Value: text.Short(m.Best.Width), Remark: "width"})
+		figure.Reading{Remark: "γ " + gammaText(m.Best.Gamma)},
+		figure.Reading{Remark: "width " + text.Short(m.Best.Width)})
 	return page
 }

@@ -39,9 +39,9 @@ func spectrumPage(s State) figure.Page {
 	page.Strip = append(modeCharts(s, j), componentChart(s, j))
 	page.Readout = append(page.Readout,
 		figure.Reading{Label: "mode", Value: text.Count(j + 1), Remark: "of rank " + text.Count(spectrum.Rank()), Role: figure.Pinned},
-		figure.Reading{Value: text.Number(eigenvalues[j]), Remark: "λ"},
-		figure.Reading{Value: text.Number(coefficient), Remark: "coeff."},
-		figure.Reading{Value: text.Number(s.Factors()[j]), Remark: "filter"},
+		figure.Reading{Label: "λ", Value: text.Number(eigenvalues[j])},
+		figure.Reading{Label: "coeff", Value: text.Number(coefficient)},
+		figure.Reading{Label: "kept", Value: text.Percent(s.Factors()[j])},
 		figure.Reading{Label: "cond", Value: text.Exponent(eigenvalues[0]/eigenvalues[len(eigenvalues)-1], 2), Remark: "of K"},
 		figure.Reading{Value: text.Exponent((eigenvalues[0]+s.Gamma)/(eigenvalues[len(eigenvalues)-1]+s.Gamma), 2), Remark: "with γ"},
 		figure.Reading{Label: "df", Value: text.Number(s.DF)})
@@ -67,19 +67,19 @@ func picardChart(s State) figure.Chart {
 		figure.Cursor{Key: figure.Key{Role: figure.Pinned}, X: float64(SelectedMode(s) + 1)},
 		level(figure.Key{Label: "noise", Role: figure.Baseline}, noise),
 		figure.Points{Key: figure.Key{Label: "share of y", Role: figure.Data}, X: modes, Y: shares},
-		level(figure.Key{Label: "γ", Role: figure.Truth}, s.Gamma),
+		level(figure.Key{Label: "γ", Role: figure.Truth}, min(max(s.Gamma, c.Y.Min), c.Y.Max)),
 		figure.Line{Key: figure.Key{Label: "filtered", Role: figure.Fit}, X: modes, Y: filtered, Stroke: figure.Dotted},
 		figure.Line{Key: figure.Key{Label: "λ", Role: figure.Score}, X: modes, Y: eigenvalues, Stroke: figure.Thick},
 	}
 	return c
 }
 
-// picardAxis reaches from the top eigenvalue to the last, or to well below the noise if that is lower.
+// picardAxis reaches from the top eigenvalue to well below both the noise and the best γ.
 func picardAxis(s State, eigenvalues []float64, noise float64) figure.Axis {
 	axis := figure.Axis{Min: s.Path[0].Gamma, Max: 3, Scale: figure.Log}
 	if len(eigenvalues) > 0 {
 		axis.Max = 3 * max(eigenvalues[0], 1)
-		axis.Min = max(axis.Min, min(eigenvalues[len(eigenvalues)-1], cmp.Or(noise, 1)/300, s.Pick.Gamma/10))
+		axis.Min = max(axis.Min, min(cmp.Or(noise, 1), s.Pick.Gamma)/3000)
 	}
 	if !(axis.Min < axis.Max/100) {
 		axis.Min = axis.Max / 100

@@ -43,6 +43,8 @@ func All() []View {
 		pathView(),
 		mapView(),
 		residualsView(),
+		kernelView(),
+		theoryView(),
 		dataView(),
 	}
 }

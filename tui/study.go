@@ -1,0 +1,4 @@
+package tui
+
+// studyKeys returns the bindings of the kernel and theory views.
+func studyKeys() []binding { return nil }
