@@ -48,7 +48,7 @@ func newAnchored(j job) anchored {
 	}
 	k.anchor = slices.Clone(nearest)
 	var self [1]float64
-	k.kernel.diagonal(self[:], points{dense.Over(len(mean), 1, k.anchor)})
+	k.kernel.diagonal(self[:], single(k.anchor))
 	k.self = self[0]
 	return k
 }

@@ -68,10 +68,11 @@ type job struct {
 const pivotingShare = 0.3
 
 func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Spectrum, error) {
-	j := job{x: matrixOf(p.X), kernel: p.Kernel, intercept: !p.NoIntercept, team: pl.team}
-	if err := checkFinite(ctx, j.team, "inputs", j.x); err != nil {
+	kernel, err := trainingKernel(ctx, pl.team, p.Kernel, matrixOf(p.X))
+	if err != nil {
 		return nil, err
 	}
+	j := job{x: matrixOf(p.X), kernel: kernel, intercept: !p.NoIntercept, team: pl.team}
 	v, units, err := workingResponse(ctx, j.team, p)
 	if err != nil {
 		return nil, err

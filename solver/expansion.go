@@ -87,13 +87,8 @@ func Gram(k Kernel, a, b *mat.Dense) (*mat.Dense, error) {
 	if pairs.x.Rows == 0 || pairs.centres.Rows == 0 {
 		return &mat.Dense{}, nil
 	}
-	gram := mat.NewDense(pairs.x.Rows, pairs.centres.Rows, nil)
-	out := matrixOf(gram)
-	return gram, pairs.sweep(ctx, func(p panel.Panel, centre int, k []float64) {
-		for i, v := range k {
-			out.Set(p.Lo+i, centre, v)
-		}
-	})
+	gram, err := pairs.matrix(ctx)
+	return mat.NewDense(gram.Rows, gram.Cols, gram.Data), err
 }
 
 // pairing is a kernel between some points and some centres, all of them checked.
@@ -117,6 +112,10 @@ func newPairing(ctx context.Context, k Kernel, x, centres *mat.Dense) (pairing, 
 	if err := checkFinite(ctx, p.team, "centres", p.centres); err != nil {
 		return p, err
 	}
+	var err error
+	if p.kernel, err = kernelOver(k, p.centres); err != nil {
+		return p, err
+	}
 	return p, checkFinite(ctx, p.team, "points", p.x)
 }
 
@@ -126,11 +125,20 @@ func (p pairing) sweep(ctx context.Context, visit func(at panel.Panel, centre in
 	scratch := newScratch(p.team, p.x, 1)
 	return panel.Layout(p.x.Rows).Sweep(ctx, p.team, func(worker int, at panel.Panel) {
 		s := &scratch[worker]
-		x := transposed(rowRange(p.x, at.Lo, at.Hi), s.points.matrix(p.x.Cols, at.Rows()).Data)
-		k := s.in.matrix(1, at.Rows()).Row(0)
+		x, k := s.load(p.x, at), s.in.matrix(1, at.Rows()).Row(0)
 		for j := 0; j < p.centres.Rows && ctx.Err() == nil; j++ {
 			p.kernel.evaluate(k, p.centres.Row(j), x)
 			visit(at, j, k)
+		}
+	})
+}
+
+// matrix returns the kernel with a row for each point and a column for each centre.
+func (p pairing) matrix(ctx context.Context) (dense.Matrix, error) {
+	out := dense.New(p.x.Rows, p.centres.Rows)
+	return out, p.sweep(ctx, func(at panel.Panel, centre int, k []float64) {
+		for i, v := range k {
+			out.Set(at.Lo+i, centre, v)
 		}
 	})
 }

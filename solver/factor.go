@@ -114,6 +114,9 @@ func newFactor(ctx context.Context, j job, maxRank int) (*factor, error) {
 		return nil, err
 	}
 	f.rounding = rounding(simd.Sum(traces) / float64(j.x.Rows))
+	if err := f.rounding.validate(); err != nil {
+		return nil, err
+	}
 	return f, layout.Sweep(ctx, j.team, func(_ int, p panel.Panel) { f.survey(p) })
 }
 

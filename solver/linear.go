@@ -1,6 +1,17 @@
 package solver
 
-import "regpath/solver/internal/simd"
+import (
+	"regpath/solver/internal/expr"
+	"regpath/solver/internal/simd"
+)
+
+var linearFamily = family{
+	Family: Family{
+		Name: "linear", Example: "linear", Definition: "x·x′",
+		About: "Lines and planes: ridge regression, where the norm is the slope.",
+	},
+	build: func(s scope, _ []*expr.Expr) (Kernel, error) { return s.plain(linear{}), nil },
+}
 
 // Linear returns the kernel x·x′, whose fits are planes and whose norm is their slope.
 func Linear() Kernel { return linear{} }
@@ -12,16 +23,10 @@ func (linear) validate() error { return nil }
 
 func (linear) evaluate(dst, at []float64, x points) {
 	clear(dst)
-	for k, v := range at {
-		simd.Axpy(v, x.Row(k), dst)
-	}
+	simd.Combine(dst, x.Data, x.Stride, at)
 }
 
 func (linear) diagonal(dst []float64, x points) {
 	clear(dst)
-	for k := range x.Rows {
-		for i, v := range x.Row(k) {
-			dst[i] += v * v
-		}
-	}
+	addColumnSquares(dst, 1, x.Matrix)
 }

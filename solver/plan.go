@@ -61,6 +61,10 @@ func makePlan(p Problem, o Options) (plan, error) {
 		}
 	}
 
+	if _, given := p.Kernel.(*precomputed); given && pl.dense {
+		pl.rank = 0 // its entries are rounded far more coarsely than pivoting allows for
+	}
+
 	pl.team = parallel.Team(min(parallel.Team(o.Workers).Workers(), panel.MaxGroups))
 	for size.bytes(pl) > allowed {
 		pl.team--

@@ -16,6 +16,18 @@ var errIndefinite = errors.New("the kernel is not positive semidefinite on these
 // derives from it.
 type rounding float64
 
+// validate reports a kernel whose values could not be squared and summed.
+func (r rounding) validate() error {
+	const reach = 1e120
+	switch {
+	case !(r <= reach):
+		return errors.New("the kernel's values are too large to compute with; scale the inputs, widen it, or lower its degree or weights")
+	case 0 < r && r < 1/reach:
+		return errors.New("the kernel's values are too small to compute with; scale the inputs, or raise its weights")
+	}
+	return nil
+}
+
 // null is the level at or under which an eigenvalue counts as zero.
 func (r rounding) null() float64 { return 8 * epsilon * float64(r) }
 

@@ -39,3 +39,8 @@ func newScratch(team parallel.Team, x dense.Matrix, maxRank int) []scratch {
 	}
 	return workers
 }
+
+// load lays a panel of the rows of x out as points.
+func (s *scratch) load(x dense.Matrix, p panel.Panel) points {
+	return transposed(rowRange(x, p.Lo, p.Hi), s.points.matrix(x.Cols, p.Rows()).Data)
+}

@@ -1,0 +1,104 @@
+package solver
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// Formula is a kernel expression such as "gaussian + 0.5*linear[age]", with its
+// width left open. Formulas that differ only in spacing, needless brackets or the
+// spelling of numbers are equal. The zero value is "gaussian".
+type Formula struct {
+	text  string // canonical, or empty for the default
+	fixed bool   // no term follows the free width
+}
+
+const (
+	defaultFormula = "gaussian"
+	maxFormula     = 4096 // bytes
+)
+
+// ParseFormula reads a kernel expression. Any error is a [*SyntaxError].
+func ParseFormula(text string) (Formula, error) {
+	t, free, err := parseFormula(text)
+	if err != nil {
+		return Formula{}, err
+	}
+	f := Formula{t.String(), !free}
+	if len(f.text) > maxFormula {
+		return Formula{}, tooLong(text)
+	}
+	if f.text == defaultFormula {
+		f.text = ""
+	}
+	return f, nil
+}
+
+// String returns the canonical text.
+func (f Formula) String() string { return cmp.Or(f.text, defaultFormula) }
+
+// MarshalText returns the canonical text.
+func (f Formula) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// UnmarshalText is [ParseFormula]. After an error f is unchanged.
+func (f *Formula) UnmarshalText(text []byte) error {
+	parsed, err := ParseFormula(string(text))
+	if err == nil {
+		*f = parsed
+	}
+	return err
+}
+
+// HasWidth reports whether any term follows the width that Bind is given.
+func (f Formula) HasWidth() bool { return !f.fixed }
+
+// Precomputed reports whether the inputs are the kernel matrix itself. They must
+// then be unscaled, with a column for each row and in the same order.
+func (f Formula) Precomputed() bool { return f.text == precomputedName }
+
+// Bind returns the kernel for a problem whose X has a column for each of inputs.
+// The width is ignored unless [Formula.HasWidth].
+func (f Formula) Bind(inputs []Input, width float64) (Kernel, error) {
+	if f.HasWidth() {
+		if err := checkWidth(width); err != nil {
+			return nil, err
+		}
+	}
+	t, _, err := parseFormula(f.String())
+	if err != nil {
+		return nil, err
+	}
+	return bind(t, inputs, width)
+}
+
+// SyntaxError is a fault in a kernel expression.
+type SyntaxError struct {
+	Text string
+	// Offset is the number of bytes of Text before the fault.
+	Offset int
+	Reason string
+}
+
+// Error returns one line that quotes the place.
+func (e *SyntaxError) Error() string {
+	const shown = 20 // characters
+	before, after := []rune(e.Text[:e.Offset]), []rune(e.Text[e.Offset:])
+	switch {
+	case strings.TrimSpace(e.Text) == "":
+		return "the kernel is empty: " + e.Reason
+	case len(after) == 0:
+		return fmt.Sprintf("in the kernel, after %q: %s", string(before[max(0, len(before)-shown):]), e.Reason)
+	default:
+		return fmt.Sprintf("in the kernel, at %q (character %d): %s", string(after[:min(len(after), shown)]), len(before)+1, e.Reason)
+	}
+}
+
+func tooLong(text string) error {
+	offset := min(len(text), maxFormula)
+	for 0 < offset && offset < len(text) && !utf8.RuneStart(text[offset]) {
+		offset--
+	}
+	return &SyntaxError{text, offset, fmt.Sprintf("it is longer than %d bytes", maxFormula)}
+}

@@ -1,0 +1,136 @@
+package solver
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/simd"
+	"regpath/solver/internal/triangle"
+)
+
+// Predictor is all that prediction needs of a fit, as plain data that can be
+// stored. One made from an [Expansion] alone predicts the mean.
+type Predictor struct {
+	Expansion
+	// NoiseSD is the s of [Posterior], or 0 where it is undefined.
+	NoiseSD float64
+	// Posterior is nil where the deviation is undefined.
+	Posterior *Posterior
+}
+
+// Predictor returns the fit as plain data. The deviation is defined for Tikhonov's
+// filter, unless γ is 0 or near rounding level or the kernel is precomputed.
+func (f *Fit) Predictor(ctx context.Context) (*Predictor, error) {
+	const clearance = 64 // of γ over rounding; at that, the deviation has three digits left
+
+	s := f.spectrum
+	e, err := f.Expansion(ctx)
+	if err != nil {
+		return nil, err
+	}
+	_, given := e.Kernel.(*precomputed)
+	if centres := matrixOf(e.Centres); given && centres.Rows != centres.Cols {
+		return nil, errors.New("a precomputed kernel can only be saved from its whole matrix; lift the limits on rank and memory")
+	}
+	p := &Predictor{Expansion: e}
+	if !finite(f.NoiseSD) {
+		return p, nil
+	}
+	p.NoiseSD = f.NoiseSD
+	ridge := float64(s.Rows()) * f.Gamma
+	if given || s.filter != (Filter{}) || f.Gamma <= clearance*s.rounding.null() || !finite(ridge) {
+		return p, nil
+	}
+	p.Posterior = &Posterior{Ridge: ridge, FreeIntercept: s.intercept}
+	if !s.exact {
+		p.Posterior.Leftover = s.unexplained
+	}
+	if pivots, ok := s.basis.(*pivotBasis); ok {
+		if p.Posterior.Design, err = pivots.design(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// Predict returns the mean and its posterior deviation at each row of points, which
+// must be scaled like the centres. The deviation is NaN without a Posterior. With
+// one, each call takes time cubic in the centres, so predict many points at once.
+//
+// Fields that are not finite or do not fit together give an error.
+func (p *Predictor) Predict(ctx context.Context, points *mat.Dense) (mean, sd []float64, err error) {
+	if p == nil {
+		return nil, nil, errors.New("there is no predictor")
+	}
+	if mean, err = p.Expansion.Predict(ctx, points); err != nil {
+		return nil, nil, err
+	}
+	sd = make([]float64, len(mean))
+	if p.Posterior == nil {
+		setAll(sd, math.NaN())
+		return mean, sd, nil
+	}
+	if !(p.NoiseSD >= 0 && finite(p.NoiseSD)) {
+		return nil, nil, errors.New("the noise's deviation must be a finite number that is 0 or more")
+	}
+	if err := p.Posterior.variances(ctx, sd, p.Kernel, points, p.Centres); err != nil {
+		return nil, nil, err
+	}
+	for i, v := range sd {
+		sd[i] = p.NoiseSD * math.Sqrt(max(v, 0))
+	}
+	return mean, sd, nil
+}
+
+// design returns [Posterior.Design] for the centres that expand gives.
+func (b *pivotBasis) design(ctx context.Context, s *Spectrum) ([]float64, error) {
+	// A row's weights on the centres are T⁻ᵀ·l, where l is its row of L and T the
+	// pivots' rows. Over the rows, Σ l·lᵀ has the root [rotation·mΛ, √m·means].
+	r, k, variances := len(b.means), s.Rank(), s.variances(s.Rows())
+	n, rootRows := r, math.Sqrt(float64(s.Rows()))
+	if s.intercept {
+		n++
+	}
+	root, transpose := dense.New(n, k+1), dense.New(r, r)
+	for i := range r {
+		floats.Mul(b.rotation.row(root.Row(i)[:k], i), variances)
+		root.Set(i, k, rootRows*b.means[i])
+	}
+	for _, block := range b.blocks {
+		lo, hi := block.columns()
+		for j := lo; j < hi; j++ {
+			for i, v := range block.l.Row(j - lo)[:j+1] {
+				transpose.Set(i, j, v)
+			}
+		}
+	}
+	err := s.team.For(ctx, strips(root.Cols), func(_, i int) {
+		triangle.SolveUpper(ctx, new(dense.Workspace), transpose, rowRange(strip(root, i), 0, r))
+	})
+	if err != nil || n == 0 {
+		return nil, err
+	}
+	if s.intercept { // the anchor's weight brings the sum to 1
+		root.Set(r, k, rootRows)
+		for i := range r {
+			simd.Axpy(-1, root.Row(i), root.Row(r))
+		}
+	}
+	design := dense.New(n, n)
+	if err := dense.Gram(ctx, s.team, design, 1, root.T()); err != nil {
+		return nil, err
+	}
+	if err := liftedCholesky(ctx, s.team, design); err != nil {
+		return nil, err
+	}
+	packed := make([]float64, 0, n*(n+1)/2)
+	for i := range n {
+		packed = append(packed, design.Row(i)[i:]...)
+	}
+	return packed, nil
+}
