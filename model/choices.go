@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"regpath/solver"
 )
 
 // A View is one of the explorer's screens. Its number key is its value plus one.
@@ -78,17 +76,34 @@ const (
 
 func (Charset) names() []string { return []string{"auto", "true", "false"} }
 
-// A Kernel is a kernel with its width left open. The zero Kernel is the Gaussian.
-type Kernel struct{ family family }
+// Loss is what a fit pays for missing a row.
+type Loss uint8
 
-type family uint8
+// The losses.
+const (
+	Square Loss = iota
+	Hinge
+)
 
-func (family) names() []string { return []string{"gaussian"} }
+func (Loss) names() []string { return []string{"square", "hinge"} }
 
-// String returns the kernel as the flag --kernel takes it.
-func (k Kernel) String() string { return k.family.names()[k.family] }
+// String returns the loss' name.
+func (l Loss) String() string { return l.names()[l] }
 
-func (Kernel) at(width float64) solver.Kernel { return solver.Gaussian(width) }
+// Penalty is what γ multiplies: the squared norm in the kernel's space, or a sum over the weights of the kernel units.
+type Penalty uint8
+
+// The penalties.
+const (
+	KernelNorm Penalty = iota
+	L2
+	L1
+)
+
+func (Penalty) names() []string { return []string{"kernel", "l2", "l1"} }
+
+// String returns the penalty's name.
+func (p Penalty) String() string { return p.names()[p] }
 
 // An enum is a small set of values that have names.
 type enum interface {

@@ -37,7 +37,10 @@ type Data struct {
 	asGiven bool
 	classes func() [2]*Data
 	// order lists the rows so that neighbours are next to each other, or is nil if they are.
-	order func() []int
+	order   func() []int
+	numbers func() Variable
+	// matrix is whether the inputs are a precomputed kernel matrix.
+	matrix bool
 }
 
 // Rows returns the number of rows used.
@@ -68,12 +71,21 @@ func (d *Data) InputNames() []string {
 	return names
 }
 
-// NativeWidth returns a width in the units of the input, if there is just one and it has units.
-func (d *Data) NativeWidth(width float64) (native float64, ok bool) {
-	if len(d.design.features) != 1 {
-		return 0, false
+// RowNumbers returns the number of each row used, as a variable to draw against.
+func (d *Data) RowNumbers() Variable { return d.numbers() }
+
+func (d *Data) countRows() Variable {
+	v := Variable{Name: "row number", Column: NoColumn, Values: make([]float64, d.Rows())}
+	for i := range v.Values {
+		v.Values[i] = float64(d.RowNumber(i))
 	}
-	return width * d.design.features[0].unit, true
+	return v.summarized()
+}
+
+// deferred sets up what is worked out only if it is asked for.
+func (d *Data) deferred() *Data {
+	d.classes, d.order, d.numbers = sync.OnceValue(d.splitClasses), sync.OnceValue(d.neighbourOrder), sync.OnceValue(d.countRows)
+	return d
 }
 
 // Load reads the table that s names and takes from it the rows and columns to fit.
@@ -87,6 +99,9 @@ func Load(ctx context.Context, w World, s Settings) (*Data, error) {
 
 // Select takes from the table the rows and columns that s asks for.
 func (source *Source) Select(s Settings) (*Data, error) {
+	if s.Kernel.Precomputed() {
+		s.Scale = Unscaled
+	}
 	d, err := source.take(s)
 	if err == nil {
 		d.design, err = newDesign(d.Inputs, d.Response.Values, s.Scale)
@@ -98,13 +113,12 @@ func (source *Source) Select(s Settings) (*Data, error) {
 		d.HeldOut.design = d.design.of(d.HeldOut.Inputs)
 	}
 	d.asGiven = len(s.X) == 0 && s.Y == "" && len(s.Log) == 0 && s.Scale == Standard
-	d.classes, d.order = sync.OnceValue(d.splitClasses), sync.OnceValue(d.neighbourOrder)
-	return d, nil
+	return d.deferred(), nil
 }
 
 // dataIdentity returns a string that is equal for settings that give the same [Data].
 func (s Settings) dataIdentity() string {
-	return fmt.Sprintf("%q", Settings{
+	return fmt.Sprintf("%t%q", s.Kernel.Precomputed(), Settings{
 		Data: s.source(), Read: s.Read, X: s.X, Y: s.Y, Log: s.Log, Omit: s.Omit,
 		Scale: s.Scale, Holdout: s.Holdout, Group: s.Group,
 	}.Args())
@@ -118,7 +132,7 @@ func (source *Source) take(s Settings) (*Data, error) {
 	if n := len(s.Omit); n > 0 && s.Omit[n-1].last > source.Rows() {
 		return nil, fmt.Errorf("--omit names row %d, but there are only %d rows", s.Omit[n-1].last, source.Rows())
 	}
-	d := &Data{Source: source, Notes: slices.Clone(source.Notes)}
+	d := &Data{Source: source, Notes: slices.Clone(source.Notes), matrix: s.Kernel.Precomputed()}
 	for _, v := range variables {
 		if v.Column != NoColumn {
 			d.Notes = append(d.Notes, source.NotesOn(v.Column)...)
@@ -132,6 +146,9 @@ func (source *Source) take(s Settings) (*Data, error) {
 	var held []int
 	if d.rows, held, err = d.split(s); err != nil {
 		return nil, err
+	}
+	if d.matrix {
+		variables = matrixColumns(variables, d.rows)
 	}
 	if err := d.fill(variables); err != nil {
 		return nil, err
@@ -147,7 +164,7 @@ func (d *Data) fill(variables []Variable) (err error) {
 	last := len(variables) - 1
 	for _, whole := range variables[:last] {
 		input := whole.keep(d.rows).summarized()
-		if input.Min == input.Max {
+		if input.Min == input.Max && !d.matrix {
 			return fmt.Errorf("the input %q is constant, so nothing can be learned from it; choose another with -x", input.Name)
 		}
 		d.Inputs = append(d.Inputs, input)
@@ -162,7 +179,7 @@ func (d *Data) others(variables []Variable, rows []int) *Data {
 	for i, input := range d.Inputs {
 		other.Inputs = append(other.Inputs, input.valuesOf(variables[i].keep(rows)))
 	}
-	return other
+	return other.deferred()
 }
 
 // keepComplete finds the rows to use, notes those that are dropped, and returns how many are left.
@@ -254,8 +271,7 @@ func (d *Data) subset(rows []int) *Data {
 		part.rows[i] = d.RowNumber(row) - 1
 	}
 	part.design = d.design.subset(rows, part.Response.Values)
-	part.classes, part.order = sync.OnceValue(part.splitClasses), sync.OnceValue(part.neighbourOrder)
-	return &part
+	return part.deferred()
 }
 
 // thinned returns the data at no more than n rows, spread over all of it.

@@ -19,11 +19,14 @@ const maxLevels = 200
 
 // A design is the matrix that the kernel sees.
 type design struct {
+	scale    Scale
 	features []feature
 	x        *mat.Dense
 	// radius is the root mean square distance of the rows from their centre.
 	radius float64
-	// digest identifies the matrix and the response, wherever they came from.
+	// legend spells out the columns' names and units, which some kernels read.
+	legend string
+	// digest identifies all that and the response, wherever they came from.
 	digest func() [sha256.Size]byte
 }
 
@@ -47,7 +50,7 @@ func (f feature) raw(value float64) float64 {
 }
 
 func newDesign(inputs []Variable, response []float64, scale Scale) (design, error) {
-	var d design
+	d := design{scale: scale}
 	for i, input := range inputs {
 		levels := []float64{math.NaN()}
 		if input.Kind == datasets.Text {
@@ -63,7 +66,9 @@ func newDesign(inputs []Variable, response []float64, scale Scale) (design, erro
 		for _, level := range levels {
 			f := feature{input: i, level: level, unit: 1}
 			mean, deviation := f.moments(input)
-			if math.IsInf(input.Max-input.Min, 0) || !(deviation > 0) {
+			if input.Min == input.Max { // a column of a precomputed matrix
+				deviation = 0
+			} else if math.IsInf(input.Max-input.Min, 0) || !(deviation > 0) {
 				return d, fmt.Errorf("the input %q spans a range that cannot be computed with; rescale it", input.Name)
 			}
 			if scale == Standard {
@@ -76,7 +81,8 @@ func newDesign(inputs []Variable, response []float64, scale Scale) (design, erro
 		return d, fmt.Errorf("%d rows of %d inputs and indicators pass the limit of 4 GiB; name fewer in -x", len(response), len(d.features))
 	}
 	d = d.of(inputs)
-	d.digest = digestOf(d.x, response)
+	d.legend = fmt.Sprint(d.describe(inputs))
+	d.digest = digestOf(d.legend, d.x, response)
 	return d, nil
 }
 
@@ -122,7 +128,7 @@ func (d design) subset(rows []int, response []float64) design {
 	for i, row := range rows {
 		x.SetRow(i, d.x.RawRowView(row))
 	}
-	d.x, d.digest = x, digestOf(x, response)
+	d.x, d.digest = x, digestOf(d.legend, x, response)
 	return d
 }
 
@@ -138,9 +144,10 @@ func (d design) centred() *mat.Dense {
 }
 
 // digestOf puts the hashing off until it is needed: a command that solves once never asks.
-func digestOf(x *mat.Dense, y []float64) func() [sha256.Size]byte {
+func digestOf(legend string, x *mat.Dense, y []float64) func() [sha256.Size]byte {
 	return sync.OnceValue(func() [sha256.Size]byte {
 		hash, buffer := sha256.New(), make([]byte, 0, 1<<15)
+		hash.Write([]byte(legend))
 		for _, values := range [][]float64{{float64(len(y))}, y, x.RawMatrix().Data} {
 			for _, value := range values {
 				if buffer = binary.LittleEndian.AppendUint64(buffer, math.Float64bits(value)); len(buffer) == cap(buffer) {

@@ -82,6 +82,9 @@ func (s *Solution) notesOn(e Estimate, settings Settings, pick *Pick, details *D
 	if response.Min == response.Max {
 		return append(notes, datasets.Note{Text: "the response is constant, so there is nothing for γ to choose"})
 	}
+	if _, given := settings.Width.Value(); given && math.IsNaN(s.Width) {
+		notes = slices.Concat(notes, warning("the kernel %v has no width to set, so --width does nothing", s.spec.kernel))
+	}
 	if settings.DF > 0 && math.Abs(e.DF-settings.DF) > 1e-3*settings.DF {
 		notes = append(notes, datasets.Note{Text: fmt.Sprintf("this filter moves in steps, so df is %.4g and not %g", e.DF, settings.DF)})
 	}

@@ -107,13 +107,13 @@ func (e *Exploration) Progress() (Progress, bool) {
 func (e *Exploration) Busy() bool { return len(e.queue.jobs) > 0 }
 
 // Held returns the settings with the width and the frame fixed where they now
-// stand, so that no search moves them. It reports false if the data on show is not the data asked for.
+// stand, so that no search moves them. It reports false if the data or the kernel on show is not the one asked for.
 func (e *Exploration) Held() (Settings, bool) {
 	s := e.settings
-	if e.scene == nil || e.scene.data != e.data.last() || e.data.answer.key != s.dataIdentity() {
+	if e.scene == nil || e.scene.data != e.data.last() || e.data.answer.key != s.dataIdentity() || e.scene.spec.kernel != s.Kernel {
 		return s, false
 	}
-	if _, fixed := s.Width.Value(); !fixed {
+	if _, fixed := s.Width.Value(); !fixed && s.Kernel.HasWidth() {
 		s.Width, s.Frame = Fixed(e.scene.Width), cmp.Or(s.Frame, e.scene.lens.frame)
 	}
 	return s, true
@@ -122,7 +122,7 @@ func (e *Exploration) Held() (Settings, bool) {
 // StepWidth returns the settings with the width so many rungs up its ladder, or down.
 func (e *Exploration) StepWidth(rungs int) Settings {
 	s, ok := e.Held()
-	if ok {
+	if ok && s.Kernel.HasWidth() {
 		s.Width = Fixed(e.scene.data.widthAfter(s.Width.value, rungs))
 	}
 	return s

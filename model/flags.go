@@ -39,7 +39,7 @@ func (s *Settings) columnFlags() *pflag.FlagSet {
 
 func (s *Settings) fittingFlags() *pflag.FlagSet {
 	f := newGroup("Fitting")
-	f.Var(choice[family]{&s.Kernel.family}, "kernel", "the kernel `EXPR`")
+	f.TextVar(&s.Kernel, "kernel", s.Kernel, "the kernel `EXPR`, such as matern(1.5) or 'gaussian + periodic(1y)'")
 	f.Var(dialValue{&s.Width, false}, "width", "kernel width `W`, in scaled inputs (default: by --select)")
 	f.Var(dialValue{&s.Gamma, true}, "gamma", "regularization `G`; 0 is the pseudosolution (default: by --select)")
 	f.Var(positiveValue{&s.DF}, "df", "set gamma by the degrees of freedom `N`")
@@ -56,7 +56,7 @@ func (s *Settings) displayFlags() *pflag.FlagSet {
 	f := newGroup("Display")
 	f.Var(choice[View]{&s.View}, "view", "the view to show, by `NAME`: "+strings.Join(choice[View]{&s.View}.choices(), ", "))
 	f.Var(choice[Band]{&s.Band}, "band", "95% band for the mean, for a new point, or none")
-	f.Var(&s.Pin, "pin", "also draw the fit at `W,G`")
+	f.Var(&s.Pin, "pin", "also draw the fit at width and gamma `W,G[,KERNEL]`")
 	f.StringVar(&s.Along, "along", s.Along, "with several inputs, draw the fit along `COL`")
 	f.Var(wholeValue{&s.Frame.Zoom, MinZoom, MaxZoom}, "zoom", "magnify the inputs' range by 2 to the power `N`")
 	f.Var(panValue{&s.Frame}, "pan", "move the frame by `X[,Y]`, in shares of the range")

@@ -14,6 +14,14 @@ import (
 	"regpath/solver"
 )
 
+func formula(text string) solver.Formula {
+	parsed, err := solver.ParseFormula(text)
+	if err != nil {
+		panic(err)
+	}
+	return parsed
+}
+
 // everySetting has no field at its default.
 func everySetting() Settings {
 	return Settings{
@@ -24,9 +32,9 @@ func everySetting() Settings {
 		},
 		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
 		Holdout: Holdout{0.2, 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
-		Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
+		Kernel: formula("matern(1.5) + 2*linear"), Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
 		Display: Display{
-			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3}, Along: "-c", Frame: Frame{-1, 0.25, -0.125},
+			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, Along: "-c", Frame: Frame{-1, 0.25, -0.125},
 			Cursor: 4, Scroll: 10, Theme: Light, Charset: Braille,
 		},
 	}
@@ -49,8 +57,8 @@ func zeroFields(v reflect.Value) []string {
 
 func TestEverySettingSurvivesTheCommandLine(t *testing.T) {
 	want := everySetting()
-	// There is only one kernel to set, and a holdout is of one kind or the other.
-	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Last", "Kernel", "Study"}) {
+	// A holdout is of one kind or the other.
+	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Last", "Study"}) {
 		t.Fatalf("everySetting leaves %v at the default", zero)
 	}
 	got, err := parse(want.Args()...)

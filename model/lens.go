@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
@@ -42,10 +43,10 @@ type outlook struct {
 // outlook returns where to draw a fit. A search may find detail too fine to
 // show across the whole range. So while the width is left to the search, the
 // frame closes in on the end of the data until the detail can be seen.
-func (s Settings) outlook(d *Data, width float64) outlook {
+func (s Settings) outlook(sc *scored) outlook {
 	const mostWidths = 160
-	o := outlook{s.Along, s.Frame}
-	native, single := d.NativeWidth(width)
+	d, o := sc.data, outlook{s.Along, s.Frame}
+	native, single := sc.NativeWidth()
 	if _, known := s.widthFor(d); known || !single || o.frame != (Frame{}) {
 		return o
 	}
@@ -67,11 +68,16 @@ type lens struct {
 	along []float64
 	// truth holds the regression function at each point, if it is known.
 	truth []float64
+	// x holds the points as the kernel sees them.
+	x     *mat.Dense
 	probe *solver.Probe
 }
 
 // lens prepares to draw the solution over the whole data, of which it may have seen a sample.
 func (s *Solution) lens(ctx context.Context, whole *Data, o outlook) (*lens, error) {
+	if whole.matrix {
+		return s.lensOnRows(ctx, o)
+	}
 	shown, err := whole.shownInputs(o.along)
 	if err != nil {
 		return nil, err
@@ -82,11 +88,37 @@ func (s *Solution) lens(ctx context.Context, whole *Data, o outlook) (*lens, err
 	}
 	l.response = whole.responseIn(l.extents[0])
 
-	points := l.grid(whole, shown, s.Width, o.frame.Zoom < 0)
+	points := l.grid(whole, shown, s.curvePoints(l.extents[0].Range), o.frame.Zoom < 0)
 	l.along, l.truth = points[shown[0]], whole.truthAt(points)
-	x := whole.design.encode(len(l.along), func(input int) []float64 { return points[input] })
-	l.probe, err = s.derived.probe.get(ctx, digestOf(x, nil)(), func() (*solver.Probe, error) { return s.Spectrum.Probe(ctx, x) })
-	return l, err
+	l.x = whole.design.encode(len(l.along), func(input int) []float64 { return points[input] })
+	return l, s.focus(ctx, l)
+}
+
+func (s *Solution) focus(ctx context.Context, l *lens) (err error) {
+	l.probe, err = s.derived.probe.get(ctx, digestOf("", l.x, nil)(), func() (*solver.Probe, error) { return s.Spectrum.Probe(ctx, l.x) })
+	return err
+}
+
+// lensOnRows draws along the row number, since a precomputed kernel has no other points.
+func (s *Solution) lensOnRows(ctx context.Context, o outlook) (*lens, error) {
+	extent, sample := s.Data.RowNumbers().extent(o.frame.Zoom, o.frame.PanX), s.Data.thinned(leastProbePoints)
+	l := &lens{outlook: o, extents: []Extent{extent}, response: s.Data.responseIn(extent), along: sample.RowNumbers().Values, x: sample.design.x}
+	return l, s.focus(ctx, l)
+}
+
+// curvePoints returns how many points it takes to draw the fit over a range of one input.
+func (s *Solution) curvePoints(r Range) int {
+	native, known := s.NativeWidth()
+	switch {
+	case len(s.Data.Inputs) > 1:
+		return slicePoints
+	case known:
+		return int(min(max(6*(r.Max-r.Min)/native, leastProbePoints), mostProbePoints))
+	case s.Data.Rows() > leastProbePoints/4:
+		return mostProbePoints
+	default:
+		return leastProbePoints
+	}
 }
 
 // shownInputs returns the inputs to draw over: the one named; or both of two,
@@ -143,7 +175,7 @@ func (d *Data) responseIn(e Extent) Range {
 
 // grid returns each input's value at the points to draw. Inputs that are not shown keep a typical value.
 // A curve ends with the data, unless beyond is set.
-func (l *lens) grid(d *Data, shown []int, width float64, beyond bool) [][]float64 {
+func (l *lens) grid(d *Data, shown []int, count int, beyond bool) [][]float64 {
 	points := make([][]float64, len(d.Inputs))
 	first := l.extents[0]
 	switch {
@@ -159,11 +191,7 @@ func (l *lens) grid(d *Data, shown []int, width float64, beyond bool) [][]float6
 		if within := (Range{max(first.Min, first.Input.Min), min(first.Max, first.Input.Max)}); !beyond && within.Min < within.Max {
 			first.Range = within
 		}
-		count := float64(slicePoints)
-		if native, ok := d.NativeWidth(width); ok {
-			count = min(max(6*(first.Max-first.Min)/native, leastProbePoints), mostProbePoints)
-		}
-		points[shown[0]] = floats.Span(make([]float64, int(count)), first.Min, first.Max)
+		points[shown[0]] = floats.Span(make([]float64, count), first.Min, first.Max)
 	}
 	for i, input := range d.Inputs {
 		if points[i] == nil {

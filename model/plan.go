@@ -63,7 +63,7 @@ func (e *Exploration) plan() {
 	if !ok {
 		return
 	}
-	o := s.outlook(d, solution.Width)
+	o := s.outlook(solution)
 	l, ok := e.lens.need(&e.queue, lensKey{solution, o}, func(ctx context.Context, _ Reporter) (*lens, error) {
 		return solution.lens(ctx, d, o)
 	})
@@ -128,7 +128,7 @@ func (e *Exploration) needWidth(d *Data, s Settings) (width float64, final, ok b
 		return 0, false, false
 	}
 	// The search waits for a first picture, so that the two do not compete for cores.
-	if e.scene == nil || e.scene.data != d {
+	if e.scene == nil || e.scene.data != d || e.scene.spec.kernel != s.Kernel {
 		return leads[0].width(), false, true
 	}
 	width, final = e.width.need(&e.queue, search, func(ctx context.Context, report Reporter) (float64, error) {
@@ -149,7 +149,7 @@ func (e *Exploration) needSolution(d *Data, s Settings) (*scored, bool) {
 	}
 	w, q, last := e.world, question{problem{d, s.spec(width)}, s.tuning()}, e.solution.last()
 	var preview *scored
-	if !final || !last.solves(q.problem) && d.Rows() > quickRows {
+	if !final || !last.solves(q.problem) && d.Rows() > quickRows && !d.matrix {
 		preview, ok = e.preview.need(&e.queue, q, func(ctx context.Context, _ Reporter) (*scored, error) {
 			return w.preview(ctx, q)
 		})
@@ -174,7 +174,7 @@ func (e *Exploration) needSolution(d *Data, s Settings) (*scored, bool) {
 // needPin asks for the pinned fit. It holds on to its solution, which the cache may drop.
 func (e *Exploration) needPin(shown *scored, s Settings) {
 	w, known := e.world, []*scored{shown}
-	key := pinKey{question{problem{shown.data, s.spec(s.Pin.Width)}, tuning{filter: s.Filter}}, e.scene.lens.outlook}
+	key := pinKey{question{problem{shown.data, s.pinSpec()}, tuning{filter: s.Filter}}, e.scene.lens.outlook}
 	if last := e.pin.last(); last != nil {
 		known = append(known, last.scored)
 	}

@@ -70,7 +70,7 @@ func (e *Exploration) newResult() *Result {
 	if !sc.preview && e.current {
 		r.Notes = sc.notesOn(r.Estimate, s, pick, r.details)
 	}
-	if pin := e.pin.last(); pin != nil && pin.data == r.Data && pin.Width == s.Pin.Width {
+	if pin := e.pin.last(); pin != nil && pin.data == r.Data && s.Pin != (Pin{}) && pin.spec == s.pinSpec() {
 		r.Pinned = pin.result(s.Pin.Gamma)
 	}
 	if r2, ok := e.linear.get(sc.data); ok {

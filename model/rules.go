@@ -1,10 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 	"strconv"
+
+	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver"
 )
@@ -81,6 +84,8 @@ func (sc *scored) heights(pick Pick) []float64 {
 	return heights
 }
 
+const mostPaths = 8
+
 // A CoefficientPath is one coefficient of the fit at each γ of the path.
 type CoefficientPath struct {
 	Name   string
@@ -88,10 +93,12 @@ type CoefficientPath struct {
 }
 
 // coefficientPaths returns the paths of the modes with the largest coefficients, the largest first.
-func (sc *scored) coefficientPaths() ([]CoefficientPath, error) {
-	const most = 8
+func (sc *scored) coefficientPaths(ctx context.Context) ([]CoefficientPath, error) {
+	if sc.spec.kernel.String() == "linear" && len(sc.Data.design.features) <= rankingColumns {
+		return sc.slopePaths(ctx)
+	}
 	coefficients := sc.Spectrum.Coefficients()
-	modes := largest(coefficients, most)
+	modes := largest(coefficients, mostPaths)
 	paths := make([]CoefficientPath, len(modes))
 	for _, step := range sc.path {
 		fit, err := sc.Spectrum.Fit(step.Gamma)
@@ -106,6 +113,35 @@ func (sc *scored) coefficientPaths() ([]CoefficientPath, error) {
 	return paths, nil
 }
 
+// slopePaths returns the paths of a linear fit's steepest slopes, per scaled input.
+func (sc *scored) slopePaths(ctx context.Context) ([]CoefficientPath, error) {
+	features := sc.Data.design.features
+	units := mat.NewDense(len(features)+1, len(features), nil) // the last row is the origin
+	paths := make([]CoefficientPath, len(features))
+	for j, f := range features {
+		units.Set(j, j, 1)
+		if paths[j].Name = sc.Data.Inputs[f.input].Name; !math.IsNaN(f.level) {
+			paths[j].Name = sc.Data.Inputs[f.input].Levels[int(f.level)]
+		}
+	}
+	probe, err := sc.Spectrum.Probe(ctx, units)
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range sc.path {
+		fit, err := sc.Spectrum.Fit(step.Gamma)
+		if err != nil {
+			return nil, err
+		}
+		values, _ := probe.Predict(fit)
+		for j := range paths {
+			paths[j].Values = append(paths[j].Values, values[j]-values[len(features)])
+		}
+	}
+	slices.SortStableFunc(paths, func(a, b CoefficientPath) int { return cmp.Compare(math.Abs(b.Values[0]), math.Abs(a.Values[0])) })
+	return paths[:min(len(paths), mostPaths)], nil
+}
+
 // comparison is what the path view shows.
 type comparison struct {
 	rules        []Rule
@@ -114,7 +150,7 @@ type comparison struct {
 
 func (sc *scored) compare(ctx context.Context) (c comparison, err error) {
 	if c.rules, err = sc.rules(ctx); err == nil {
-		c.coefficients, err = sc.coefficientPaths()
+		c.coefficients, err = sc.coefficientPaths(ctx)
 	}
 	return c, err
 }

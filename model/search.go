@@ -51,8 +51,8 @@ func (s Settings) widthJudge() solver.Selector {
 // score returns the score at a rung, or +Inf if it has none.
 func (s widthSearch) score(ctx context.Context, w World, at rung, progress func(float64)) (float64, error) {
 	solution, err := w.solve(ctx, s.data, s.spec.at(at.width()), progress)
-	if err != nil {
-		return 0, err
+	if err != nil { // some kernels overflow at some widths; if it fails at all of them, the last solve will say why
+		return math.Inf(1), ctx.Err()
 	}
 	steps, err := s.candidates(ctx, solution)
 	least := math.Inf(1)

@@ -8,6 +8,7 @@ package model
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	"regpath/datasets"
 	"regpath/solver"
@@ -34,7 +35,7 @@ type Settings struct {
 	Holdout Holdout
 	Group   []string
 
-	Kernel       Kernel
+	Kernel       solver.Formula
 	Width, Gamma Dial
 	// DF, unless it is 0, sets γ by the degrees of freedom.
 	DF float64
@@ -93,7 +94,12 @@ func Searched() Dial { return Dial{mode: searched} }
 func (d Dial) Value() (v float64, ok bool) { return d.value, d.mode == fixed }
 
 // A Pin holds the dials of a fit to compare with. The zero Pin is none.
-type Pin struct{ Width, Gamma float64 }
+type Pin struct {
+	Width, Gamma float64
+	// Kernel is the pinned fit's if OwnKernel is set. Otherwise it follows the settings'.
+	Kernel    solver.Formula
+	OwnKernel bool
+}
 
 // A Frame is the part of the inputs' range that is drawn. The zero Frame is all of it.
 type Frame struct {
@@ -114,6 +120,9 @@ const (
 func (s Settings) WithData(name string) Settings {
 	s = s.WithColumns(nil, "")
 	s.Data, s.Read, s.Log, s.Omit = name, datasets.Options{}, nil, nil
+	if s.Kernel.Precomputed() || strings.ContainsAny(s.Kernel.String(), "[(") { // it may name columns, or their units
+		s.Kernel = solver.Formula{}
+	}
 	s.Holdout, s.Group, s.Cursor, s.Scroll = Holdout{}, nil, 0, 0
 	return s
 }
@@ -130,6 +139,16 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 func (s Settings) WithGamma(gamma Dial) Settings {
 	s.Gamma, s.DF = gamma, 0
 	return s
+}
+
+// WithKernel returns the settings with another kernel, and the dials left to
+// the data. A pinned fit keeps the kernel that it had.
+func (s Settings) WithKernel(kernel solver.Formula) Settings {
+	if s.Pin != (Pin{}) && !s.Pin.OwnKernel {
+		s.Pin.Kernel, s.Pin.OwnKernel = s.Kernel, true
+	}
+	s.Kernel, s.Width = kernel, Dial{}
+	return s.WithGamma(Dial{})
 }
 
 // Check refuses settings that contradict each other.

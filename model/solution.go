@@ -1,10 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"regpath/solver"
@@ -38,7 +40,7 @@ const (
 
 // A spec is what a spectrum depends on besides the data. γ is not in it.
 type spec struct {
-	kernel      Kernel
+	kernel      solver.Formula
 	width       float64
 	noIntercept bool
 	rank        int
@@ -46,11 +48,21 @@ type spec struct {
 }
 
 func (s Settings) spec(width float64) spec {
-	return spec{s.Kernel, width, s.NoIntercept, s.Rank, s.Memory}
+	return spec{s.Kernel, 0, s.NoIntercept, s.Rank, s.Memory}.at(width)
+}
+
+// pinSpec returns the spec of the pinned fit.
+func (s Settings) pinSpec() spec {
+	if s.Pin.OwnKernel {
+		s.Kernel = s.Pin.Kernel
+	}
+	return s.spec(s.Pin.Width)
 }
 
 func (s spec) at(width float64) spec {
-	s.width = width
+	if s.kernel.HasWidth() {
+		s.width = width
+	}
 	return s
 }
 
@@ -64,7 +76,8 @@ func (s spec) capped(rank int) spec {
 // A Solution is the spectrum of some data at one width. It serves every γ.
 type Solution struct {
 	// Data is what was decomposed. For a preview it is a sample.
-	Data     *Data
+	Data *Data
+	// Width is NaN if the kernel has none.
 	Width    float64
 	Spectrum *solver.Spectrum
 	// Took is how long the decomposition took.
@@ -120,10 +133,14 @@ func (s Solution) filtered(filter solver.Filter) *Solution {
 
 // widthFor returns the width, unless it takes a search to find.
 func (s Settings) widthFor(d *Data) (width float64, known bool) {
-	if s.Width.mode == unset && d.asGiven && d.Source.openingWidth > 0 {
+	switch {
+	case !s.Kernel.HasWidth():
+		return 0, true
+	case s.Width.mode == unset && d.asGiven && s.Kernel == (solver.Formula{}) && d.Source.openingWidth > 0:
 		return d.Source.openingWidth, true
+	default:
+		return s.Width.Value()
 	}
-	return s.Width.Value()
 }
 
 // solve is the one place where a decomposition starts.
@@ -142,20 +159,32 @@ func (w World) solve(ctx context.Context, d *Data, s spec, progress func(float64
 	}
 	defer done()
 
-	start := time.Now()
-	spectrum, err := solver.Decompose(ctx,
-		solver.Problem{X: d.design.x, Y: d.Response.Values, Kernel: s.kernel.at(s.width), NoIntercept: s.noIntercept},
-		options)
-	if _, short := errors.AsType[*solver.MemoryError](err); short {
-		return nil, fmt.Errorf("%w; allow more with --memory", err)
-	}
+	problem, err := s.problemOf(d)
 	if err != nil {
 		return nil, err
 	}
-	solution := &Solution{Data: d, Width: s.width, Spectrum: spectrum, Took: time.Since(start), spec: s, derived: newDerived()}
+	start := time.Now()
+	spectrum, err := solver.Decompose(ctx, problem, options)
+	if err != nil {
+		return nil, withRemedy(err)
+	}
+	solution := &Solution{Data: d, Width: cmp.Or(s.width, math.NaN()), Spectrum: spectrum, Took: time.Since(start), spec: s, derived: newDerived()}
 	charge(w.Budget, spectrum, spectrum.Bytes())
 	w.Cache.put(solution)
 	return solution, nil
+}
+
+func (s spec) problemOf(d *Data) (solver.Problem, error) {
+	kernel, err := s.kernelFor(d)
+	return solver.Problem{X: d.design.x, Y: d.Response.Values, Kernel: kernel, NoIntercept: s.noIntercept}, err
+}
+
+// withRemedy names the flag that lifts a limit of the solver.
+func withRemedy(err error) error {
+	if _, short := errors.AsType[*solver.MemoryError](err); short {
+		return fmt.Errorf("%w; allow more with --memory", err)
+	}
+	return err
 }
 
 // scan returns the scores along the grid of γ.

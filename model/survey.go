@@ -91,6 +91,9 @@ func explained(ctx context.Context, w World, d *Data) (float64, error) {
 // LinearR2 returns the leave-one-out R² of a linear fit, with its own best
 // ridge, as a yardstick. Of very many rows it takes a sample.
 func LinearR2(ctx context.Context, w World, d *Data) (float64, error) {
+	if d.matrix {
+		return math.NaN(), nil
+	}
 	d = d.thinned(standInRows)
 	options, done, err := w.admit(ctx, d.Rows(), spec{rank: min(len(d.design.features), standInRank)}, nil)
 	if err != nil {

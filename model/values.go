@@ -60,16 +60,23 @@ func (p *Pin) String() string {
 	if *p == (Pin{}) {
 		return ""
 	}
-	return formatFloat(p.Width) + "," + formatFloat(p.Gamma)
+	text := formatFloat(p.Width) + "," + formatFloat(p.Gamma)
+	if p.OwnKernel {
+		text += "," + p.Kernel.String()
+	}
+	return text
 }
 
-// Set reads a width and a γ parted by a comma.
+// Set reads a width, a γ and perhaps a kernel, parted by commas.
 func (p *Pin) Set(text string) error {
-	v, ok := parseFloats(text)
+	parts := strings.SplitN(text, ",", 3)
+	v, ok := parseFloats(strings.Join(parts[:min(len(parts), 2)], ","))
 	if !ok || len(v) != 2 || v[0] <= 0 || v[1] < 0 {
 		return errors.New("give a width above 0 and a gamma of 0 or above, such as 0.5,1e-3")
 	}
-	*p = Pin{v[0], v[1]}
+	if *p = (Pin{Width: v[0], Gamma: v[1], OwnKernel: len(parts) == 3}); p.OwnKernel {
+		return p.Kernel.UnmarshalText([]byte(parts[2]))
+	}
 	return nil
 }
 

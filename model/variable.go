@@ -43,6 +43,9 @@ type Variable struct {
 // variables returns the inputs that s asks for and then the response, at every row of the table.
 func (source *Source) variables(s Settings) ([]Variable, error) {
 	selection, err := source.Table.Select(s.X, s.Y)
+	if s.Kernel.Precomputed() {
+		selection, err = source.matrixSelection(s)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -64,6 +64,9 @@ func (e *Exploration) currentMap(d *Data, s Settings) *WidthMap {
 
 // needMap asks for the map's next stage.
 func (e *Exploration) needMap(d *Data, s Settings) {
+	if !s.Kernel.HasWidth() {
+		return
+	}
 	w, m, key := e.world, e.currentMap(d, s), s.mapKey(d)
 	if m != nil {
 		if key.done = m.Done; m.Done == len(m.Widths) {
@@ -127,7 +130,7 @@ func (m WidthMap) extended(ctx context.Context, w World) (*WidthMap, error) {
 	}
 
 	if best := floats.MinIdx(row); m.Done == 0 || row[best] < m.BestScore {
-		m.Best, m.BestScore = Pin{m.Widths[next], roundDigits(m.Gammas[best], 2)}, row[best]
+		m.Best, m.BestScore = Pin{Width: m.Widths[next], Gamma: roundDigits(m.Gammas[best], 2)}, row[best]
 	}
 	m.FlatScore = cmp.Or(m.FlatScore, row[len(row)-1])
 	m.Approximate = m.Approximate || !spectrum.Exact() || m.standIn.data != m.key.data

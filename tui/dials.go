@@ -29,7 +29,9 @@ func (x *Explorer) moveGamma(s view.State, up, decade bool) {
 func (x *Explorer) stepWidth(s view.State, step int) {
 	next := x.exploration.StepWidth(step)
 	x.set(next)
-	if next.Width == s.Settings.Width && !s.Stale {
+	if !next.Kernel.HasWidth() {
+		x.say("this kernel has no width")
+	} else if next.Width == s.Settings.Width && !s.Stale {
 		x.say("the width is at the end of its range; press w to type one")
 	}
 }
@@ -86,7 +88,10 @@ func (x *Explorer) togglePin(state view.State) {
 	if !ok {
 		return
 	}
-	pin := model.Pin{Width: state.Solution.Width, Gamma: state.Gamma}
+	pin := model.Pin{Width: 1, Gamma: state.Gamma}
+	if s.Kernel.HasWidth() {
+		pin.Width = state.Solution.Width
+	}
 	if s.Pin == (model.Pin{}) {
 		x.say("pinned: move γ or the width to compare, and press p again to unpin")
 	} else {

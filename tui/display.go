@@ -93,8 +93,8 @@ func (x *Explorer) resetFrame(view.State) {
 
 // stepAlong draws the fit along the next input. With two inputs, the map of both is one of the stops.
 func (x *Explorer) stepAlong(s view.State, step int) {
-	if len(s.Data.Inputs) == 1 {
-		x.say("there is only one input")
+	if len(s.Data.Inputs) == 1 || s.Settings.Kernel.Precomputed() {
+		x.say("there is no other input to draw along")
 		return
 	}
 	stops := inputNames(s.Data)

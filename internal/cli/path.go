@@ -72,7 +72,7 @@ func (c *command) path(ctx context.Context, span pathSpan, format output) error 
 
 // widthNote says what the width is, if the user did not: a table has no place for it.
 func (c *command) widthNote(solution *model.Solution) []datasets.Note {
-	if _, given := c.settings.Width.Value(); given {
+	if _, given := c.settings.Width.Value(); given || math.IsNaN(solution.Width) {
 		return nil
 	}
 	return []datasets.Note{{Text: "the width is " + brief(solution.Width) + "; --width sets it"}}

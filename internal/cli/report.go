@@ -93,7 +93,7 @@ func (r fitReport) text(d *model.Data, s model.Settings) string {
 
 	line("data", "%s: %s rows%s%s", d.Source.Name, humanize.Comma(int64(r.Rows)), count(r.HoldoutRows, "held out"), count(r.Dropped, "dropped"))
 	line("model", "%s ~ %s", r.Y, strings.Join(r.X, " + "))
-	line("kernel", "%s, width %v", r.Kernel, r.Width)
+	line("kernel", "%s%s", r.Kernel, when(s.Kernel.HasWidth(), fmt.Sprint(", width ", r.Width)))
 	line("gamma", "%v%s%s", r.Gamma, when(r.Select != nil, fmt.Sprint(", chosen by ", r.Select)), when(!tikhonov, fmt.Sprint(", filter ", r.Filter)))
 	line("df", "%v", r.DF)
 	line("RMSE", "%s%v %s, %v training, %v GCV",

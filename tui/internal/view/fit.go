@@ -44,7 +44,7 @@ func curveChart(s State, p model.Picture) figure.Chart {
 	along, response := p.Extents[0], s.Data.Response
 	c := figure.Chart{Title: label(response), X: inputAxis(along), Y: responseAxis(response, p.Response)}
 	fit := figure.Key{Label: "fit", Role: figure.Fit}
-	if len(s.Data.Inputs) > 1 {
+	if len(s.Data.Inputs) > 1 && along.Input.Column != model.NoColumn {
 		fit.Label = "fit, the rest at medians"
 	}
 
@@ -106,6 +106,9 @@ func heldOutKey() figure.Key { return figure.Key{Label: "held out", Role: figure
 func values(d *model.Data, column int) []float64 {
 	if i := slices.IndexFunc(d.Inputs, func(v model.Variable) bool { return v.Column == column }); i >= 0 {
 		return d.Inputs[i].Values
+	}
+	if column == model.NoColumn {
+		return d.RowNumbers().Values
 	}
 	return d.Response.Values
 }

@@ -21,6 +21,10 @@ func mapView() View {
 func mapPage(s State) figure.Page {
 	page := figure.Page{Readout: append(append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF)}), errorReadings(s)...)}
 	m := s.Map
+	if !s.Solution.Kernel().HasWidth() {
+		page.Main = []figure.Panel{errorChart(s)}
+		page.Strip = []figure.Panel{figure.Prose{Title: "no width", Paragraphs: []figure.Cell{{Text: "This kernel has no width, so its map is one path.", Role: figure.Muted}}}}
+	}
 	if m == nil {
 		return page
 	}

@@ -19,7 +19,7 @@ func pathView() View {
 		Hint:  "Each rule picks the low point of its curve. Where they agree, γ is well found.",
 		About: "Each lane shows what one rule minimizes, on its own scale, with its pick marked ▲; the table compares the picks. " +
 			"The L-curve sets the fit's norm against its residual: its corner parts fitting signal from fitting noise. " +
-			"The coefficient paths show each leading mode fading out as γ passes its eigenvalue.",
+			"The coefficient paths show each leading mode fading out as γ passes its eigenvalue; for the linear kernel, each input's slope.",
 		Page: pathPage,
 	}
 }
@@ -59,7 +59,7 @@ func ruleRole(s State, rule model.Rule) figure.Role {
 }
 
 func ruleTable(s State) figure.Table {
-	t := figure.Table{Title: "picks at width " + text.Short(s.Solution.Width), Columns: []figure.Column{
+	t := figure.Table{Title: "their picks", Columns: []figure.Column{
 		{Name: "rule"}, {Name: "γ", Numeric: true}, {Name: "df", Numeric: true}, {Name: looName(s), Numeric: true},
 	}}
 	if s.HeldOut != nil {

@@ -73,7 +73,7 @@ func rSquared(v float64) string {
 
 // nativeWidth gives the width in the input's own units, where that differs and means something.
 func nativeWidth(s State) string {
-	native, ok := s.Data.NativeWidth(s.Solution.Width)
+	native, ok := s.Solution.NativeWidth()
 	switch input := s.Data.Inputs[0]; {
 	case !ok:
 		return ""

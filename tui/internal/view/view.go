@@ -73,7 +73,7 @@ func Heading(s State) []string {
 	if name := s.Data.Source.Name; name != s.Data.Response.Name {
 		phrases = append(phrases, text.Abridge(name, 32))
 	}
-	return append(phrases, s.Settings.Kernel.String())
+	return append(phrases, s.Solution.Kernel().String())
 }
 
 // Remarks returns every note on the data and the fit, warnings first.
