@@ -35,7 +35,7 @@ func everySetting() Settings {
 		Kernel: formula("matern(1.5) + 2*linear"), Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
 		Display: Display{
 			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, Along: "-c", Frame: Frame{-1, 0.25, -0.125},
-			Cursor: 4, Scroll: 10, Theme: Light, Charset: Braille,
+			Cursor: 4, Scroll: 10, Study: StudySettings{PicardPage, -0.25}, Theme: Light, Charset: Braille,
 		},
 	}
 }
@@ -58,7 +58,7 @@ func zeroFields(v reflect.Value) []string {
 func TestEverySettingSurvivesTheCommandLine(t *testing.T) {
 	want := everySetting()
 	// A holdout is of one kind or the other.
-	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Last", "Study"}) {
+	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Last"}) {
 		t.Fatalf("everySetting leaves %v at the default", zero)
 	}
 	got, err := parse(want.Args()...)

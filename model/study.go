@@ -1,12 +1,5 @@
 package model
 
-import "github.com/spf13/pflag"
-
-// StudySettings holds what the kernel and theory views are set to.
-type StudySettings struct{}
-
-func (*StudySettings) addFlags(*pflag.FlagSet) {}
-
 // A Study is what the kernel and theory views show.
 type Study struct{}
 
