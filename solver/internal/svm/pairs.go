@@ -20,7 +20,7 @@ func (s *Solver) stepPairs() {
 	p, start := stepper{Solver: s, landings: round}, s.k.Spent()
 	for s.gap() > aim && s.k.Lasts() {
 		free, noise := p.shrink(), s.noise()
-		if p.landings < round && free <= s.room && float64(s.k.Spent()-start) > math.Pow(float64(free), 3) {
+		if p.landings < round && free <= s.room && float64(s.k.Spent()-start) > math.Pow(float64(free), 3)/16 {
 			return
 		}
 		steps := 0
@@ -60,7 +60,7 @@ func (p *stepper) shrink() (free int) {
 
 // step reports whether it found a move whose slope is above the noise.
 func (p *stepper) step(noise float64) bool {
-	p.k.Spend(6 * (len(p.rising) + len(p.falling)))
+	p.k.Spend(14 * (len(p.rising) + len(p.falling)))
 	i, up := p.steepest(p.rising, 1)
 	if !p.Intercept {
 		if j, down := p.steepest(p.falling, -1); down > up {

@@ -50,6 +50,7 @@ func (s *Solver) pivot() {
 	if s.Intercept {
 		p.lift = s.k.Scale
 	}
+	p.seed()
 	for best, idle := math.Inf(-1), 0; idle < patience && s.k.Lasts() && s.gap() > aim*aim; idle++ {
 		violations, drives := p.violations(), batch+len(p.basis)
 		if len(violations) == 0 {
@@ -122,10 +123,7 @@ func (p *pivoter) flush() {
 // drive moves weight j down its slope. A weight of the basis that meets a bound on
 // the way leaves, and the drive goes on without it.
 func (p *pivoter) drive(j int, slope float64) {
-	column, u := p.k.Column(j), p.coordinates[:0]
-	for _, i := range p.basis {
-		u = append(u, column[i]+p.lift)
-	}
+	u := p.gather(p.coordinates[:0], j)
 	p.factor.SolveTransposed(u)
 	p.coordinates = u
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"regpath/solver/internal/dense"
 	"regpath/solver/internal/simd"
 )
 
@@ -33,9 +34,24 @@ func (t *Triangle) Solve(x []float64) {
 }
 
 // SolveTransposed overwrites x with R⁻ᵀx.
-func (t *Triangle) SolveTransposed(x []float64) {
-	for j, column := range t.columns {
+func (t *Triangle) SolveTransposed(x []float64) { t.SolveTransposedFrom(x, 0) }
+
+// SolveTransposedFrom is SolveTransposed for an x whose first entries are solved already.
+func (t *Triangle) SolveTransposedFrom(x []float64, solved int) {
+	for j := solved; j < len(t.columns); j++ {
+		column := t.columns[j]
 		x[j] = (x[j] - simd.Dot(column[:j], x)) / column[j]
+	}
+}
+
+// SolveRows is SolveTransposed for each row of x, in one pass over R.
+func (t *Triangle) SolveRows(x dense.Matrix) {
+	sums := make([]float64, x.Rows)
+	for j, column := range t.columns {
+		simd.Dots(sums, x.Data, x.Stride, column[:j])
+		for n, sum := range sums {
+			x.Set(n, j, (x.At(n, j)-sum)/column[j])
+		}
 	}
 }
 
