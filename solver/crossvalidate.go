@@ -19,6 +19,9 @@ const folds = 5
 // ends, leaving NaN, where a fold does not converge or once the error has stayed
 // well above its least for a long way.
 //
+// The folds take five times the memory of one solve; if that is over the limit, the
+// error is a [*MemoryError].
+//
 // progress is like [Options.Progress], and may be nil.
 func (t *Trainer) CrossValidate(ctx context.Context, gammas []float64, progress func(done float64)) ([]float64, error) {
 	scores, order := make([]float64, len(gammas)), make([]int, len(gammas))

@@ -39,12 +39,11 @@ func (g greedyUnits) prepare(ctx context.Context, t *Trainer, p Problem, progres
 	}
 	spread := t.spread()
 	t.setRange(1e-10*spread, 100*spread)
-	if t.k.Rows() <= fewRows {
-		if err := t.holdIfRoom(ctx); err != nil {
-			return err
-		}
+	t.walkWords += int64(greedy.Words(t.design, g.n))
+	if t.k.Rows() > fewRows {
+		return nil
 	}
-	return t.shortOf(folds * (2*int64(greedy.Words(t.design, g.n)) + int64(walkWords*t.k.Rows())))
+	return t.holdIfRoom(ctx)
 }
 
 func (g greedyUnits) start(ctx context.Context, t *Trainer, k *kmatrix.Reader, s design.Sample, _ int, _ *Network) (walk, error) {
@@ -52,6 +51,7 @@ func (g greedyUnits) start(ctx context.Context, t *Trainer, k *kmatrix.Reader, s
 	if err != nil {
 		return nil, err
 	}
+	k = t.k.Reader(k.Budget, 0) // a column is seldom read twice
 	m := float64(len(t.v))
 	perfect := 1e-9 * simd.Dot(t.v, t.v) / m // an objective whose own rounding does not matter
 	return func(gamma float64) trained {

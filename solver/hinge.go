@@ -60,7 +60,7 @@ func (hingeLoss) start(_ context.Context, t *Trainer, k *kmatrix.Reader, s desig
 	cost := func(gamma float64) float64 { return min(max(1/(2*m*gamma), 1e-300), 1e30/k.Scale) }
 
 	machine := svm.New(k, s, t.v, words)
-	if warm != nil && warm.Converged {
+	if warm != nil {
 		machine.Start(t.weightsOf(warm), cost(warm.Gamma))
 	}
 	return func(gamma float64) trained {

@@ -41,7 +41,7 @@ func (s *kernelSource) Column(dst []float64, j int) {
 
 func (s *kernelSource) At(i, j int) float64 {
 	var entry [1]float64
-	s.kernel.evaluate(entry[:], s.x.Row(j), points{dense.Over(s.x.Cols, 1, s.x.Row(i))})
+	s.kernel.evaluate(entry[:], s.x.Row(j), single(s.x.Row(i)))
 	return entry[0]
 }
 

@@ -34,7 +34,7 @@ func (t *Trainer) prepareSquares(ctx context.Context, p Problem, progress stage)
 func (t *Trainer) lowRank(ctx context.Context, progress stage) (dense.Matrix, error) {
 	const (
 		mostRank = 400
-		copies   = 4 * (folds + 1) // of L that the trainer and its walks hold at most
+		copies   = 5 // of L that are alive while the design is made
 	)
 	m := t.k.Rows()
 	limit := min(mostRank, m/3, t.spare()/m/copies)

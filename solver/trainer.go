@@ -17,8 +17,8 @@ import (
 const (
 	// trainingEffort bounds the multiply-adds of one solve: tens of seconds.
 	trainingEffort = 1e11
-	// walkWords bounds what a walk needs for each row, beside its factors and cache.
-	walkWords = 24
+	// rowWords bounds what a walk needs for each row, with the least factors and cache.
+	rowWords = 32
 )
 
 // Trainer minimizes an [Objective] on one problem, at any γ. It is immutable and
@@ -37,9 +37,10 @@ type Trainer struct {
 	lt     dense.Matrix   // Lᵀ with K = LLᵀ, if the square loss found the rank low
 	design *design.Design // of all rows, for the square loss
 
-	lo, hi float64
-	memory int64 // the limit in bytes
-	effort int64
+	lo, hi    float64
+	memory    int64 // the limit in bytes
+	walkWords int64 // the least that a walk can do with
+	effort    int64
 }
 
 // NewTrainer does the work that serves every γ.
@@ -54,23 +55,24 @@ func NewTrainer(ctx context.Context, p Problem, objective Objective, o Options) 
 	}
 	x := matrixOf(p.X)
 	t := &Trainer{optimizer: objective.optimizer, team: parallel.Team(o.Workers), memory: cmp.Or(o.Memory, defaultMemory), effort: trainingEffort}
-	if least := 8 * int64(x.Rows) * int64(2*x.Cols+4+4*folds*walkWords); least > t.memory {
+	t.walkWords = rowWords * int64(x.Rows)
+	if least := 8 * (int64(x.Rows)*int64(2*x.Cols+3) + t.walkWords); least > t.memory {
 		return nil, &MemoryError{Needed: least, Allowed: t.memory}
 	}
-	if err := checkFinite(ctx, t.team, "inputs", x); err != nil {
+	kernel, err := trainingKernel(ctx, t.team, p.Kernel, x)
+	if err != nil {
 		return nil, err
 	}
 	if err := checkFinite(ctx, t.team, "response", dense.Over(len(p.Y), 1, p.Y)); err != nil {
 		return nil, err
 	}
-	var err error
-	if t.source, t.k, err = newKernelMatrix(ctx, t.team, p.Kernel, x); err != nil {
+	if t.source, t.k, err = newKernelMatrix(ctx, t.team, kernel, x); err != nil {
 		return nil, err
 	}
 	t.all = sampleOf(x.Rows, !p.NoIntercept, func(int) bool { return false })
 
 	progress := wholeStage(o.Progress)
-	if err := cmp.Or(t.optimizer.prepare(ctx, t, p, progress), ctx.Err()); err != nil {
+	if err := cmp.Or(t.optimizer.prepare(ctx, t, p, progress), t.shortOf(t.walkWords), ctx.Err()); err != nil {
 		return nil, err
 	}
 	progress.reach(1)
@@ -113,7 +115,7 @@ func (t *Trainer) shortOf(words int64) error {
 // hold keeps the whole kernel matrix if that leaves the walks enough memory.
 func (t *Trainer) hold(ctx context.Context) error {
 	m := int64(t.k.Rows())
-	if err := t.shortOf(m*m*3/2 + m*folds*walkWords); err != nil {
+	if err := t.shortOf(m*m*3/2 + folds*t.walkWords); err != nil {
 		return err
 	}
 	return t.k.Hold(ctx, t.team)
@@ -163,7 +165,14 @@ type walker struct {
 
 // walker starts a walk that has one of several equal shares of the spare memory.
 func (t *Trainer) walker(ctx context.Context, s design.Sample, shares int, warm *Network) (walker, error) {
-	words := (t.spare()/shares - walkWords*t.k.Rows()) / 2
+	least := t.walkWords
+	if len(s.HeldOut) > 0 {
+		least += 2 * int64(len(t.lt.Data)) // for a design of its own
+	}
+	if err := t.shortOf(int64(shares) * least); err != nil {
+		return walker{}, err
+	}
+	words := (t.spare()/shares-int(least))/2 + 4*t.k.Rows()
 	budget := effort.New(ctx, t.effort)
 	walk, err := t.optimizer.start(ctx, t, t.k.Reader(budget, words), s, words, warm)
 	return walker{walk, budget}, err
