@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -79,11 +80,11 @@ func (f features) check(m memo) error {
 		if i < 0 {
 			continue
 		}
-		where := join(e.Columns(), " and", func(name string) string {
+		where := join(e.Columns(), " and ", func(name string) string {
 			k := f.place[name]
-			return fmt.Sprintf(" where %s = %.12g", expr.Quote(name), f.input(k).own(m.x.At(k, i)))
+			return fmt.Sprintf("%s = %.12g", expr.Quote(name), f.input(k).own(m.x.At(k, i)))
 		})
-		return fmt.Errorf("the kernel's feature %v is not finite%s", e, where)
+		return fmt.Errorf("the kernel's feature %v is not finite at %s", e, cmp.Or(where, "any row"))
 	}
 	return nil
 }

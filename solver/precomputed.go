@@ -125,7 +125,7 @@ func checkSemidefinite(ctx context.Context, team parallel.Team, k dense.Matrix, 
 	}
 	for i, least := range wipedOut {
 		if !(k.At(i, i) > least) {
-			return errors.New("the precomputed kernel matrix is not positive semidefinite: it has a negative eigenvalue, so it is no kernel's")
+			return errors.New("the precomputed kernel matrix is not positive semidefinite: it must hold inner products, not distances, and to at least 9 digits")
 		}
 	}
 	return nil

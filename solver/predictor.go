@@ -24,9 +24,11 @@ type Predictor struct {
 }
 
 // Predictor returns the fit as plain data. The deviation is defined for Tikhonov's
-// filter, unless γ is 0 or near rounding level or the kernel is precomputed.
+// filter and up to 16,384 centres, unless the kernel is precomputed or γ is under
+// about 10⁻¹³·k̄, where k̄ is the mean of K(x, x) over the rows. Its relative error
+// is about 10⁻¹⁵·k̄/γ.
 func (f *Fit) Predictor(ctx context.Context) (*Predictor, error) {
-	const clearance = 64 // of γ over rounding; at that, the deviation has three digits left
+	const clearance = 64 // of γ over rounding; at that, the deviation has about two digits left
 
 	s := f.spectrum
 	e, err := f.Expansion(ctx)
@@ -43,7 +45,8 @@ func (f *Fit) Predictor(ctx context.Context) (*Predictor, error) {
 	}
 	p.NoiseSD = f.NoiseSD
 	ridge := float64(s.Rows()) * f.Gamma
-	if given || s.filter != (Filter{}) || f.Gamma <= clearance*s.rounding.null() || !finite(ridge) {
+	inRange := f.Gamma > clearance*s.rounding.null() && finite(ridge)
+	if given || s.filter != (Filter{}) || !inRange || len(e.Weights) > maxCentres {
 		return p, nil
 	}
 	p.Posterior = &Posterior{Ridge: ridge, FreeIntercept: s.intercept}

@@ -82,6 +82,18 @@ func TestPredictorWithoutADeviation(t *testing.T) {
 	}
 }
 
+func TestPredictorOfAnotherFilter(t *testing.T) {
+	onEveryRoute(t, "", cloud(70, 1, 0.5), func(t *testing.T, p Problem, s *Spectrum) {
+		t.Helper()
+		f := must(s.Filtered(WeightPenalty()).Fit(1e-3))
+		mean, sd, err := must(f.Predictor(t.Context())).Predict(t.Context(), p.X)
+		if err != nil || !math.IsNaN(sd[0]) {
+			t.Fatalf("sd %v, error %v", sd, err)
+		}
+		allNear(t, "fitted", mean, must(f.Rows(t.Context())).Fitted, 1e-12)
+	})
+}
+
 func TestPredictorRefusesDamage(t *testing.T) {
 	p := cloud(80, 1, 1)
 	f := must(routes[0].decompose(t, p).Fit(1e-3))

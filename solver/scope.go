@@ -46,7 +46,7 @@ func (in Input) own(x float64) float64 {
 	}
 	grid := math.Pow10(max(0, digits-int(math.Log10(size))))
 	if short := math.Round(value*grid) / grid; math.Abs(short-value) <= 2*epsilon*size {
-		return short
+		return short + 0 // never −0
 	}
 	return value
 }
