@@ -119,7 +119,7 @@ func (source *Source) Select(s Settings) (*Data, error) {
 // dataIdentity returns a string that is equal for settings that give the same [Data].
 func (s Settings) dataIdentity() string {
 	return fmt.Sprintf("%t%q", s.Kernel.Precomputed(), Settings{
-		Data: s.source(), Read: s.Read, X: s.X, Y: s.Y, Log: s.Log, Omit: s.Omit,
+		Data: s.source(), Read: s.Read, X: s.X, Y: s.Y, Log: s.Log, Omit: s.Omit, Add: s.Add,
 		Scale: s.Scale, Holdout: s.Holdout, Group: s.Group,
 	}.Args())
 }
@@ -129,8 +129,11 @@ func (source *Source) take(s Settings) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n := len(s.Omit); n > 0 && s.Omit[n-1].last > source.Rows() {
-		return nil, fmt.Errorf("--omit names row %d, but there are only %d rows", s.Omit[n-1].last, source.Rows())
+	if err := s.Add.appendTo(variables); err != nil {
+		return nil, err
+	}
+	if n, total := len(s.Omit), len(variables[0].Values); n > 0 && s.Omit[n-1].last > total {
+		return nil, fmt.Errorf("--omit names row %d, but there are only %d rows", s.Omit[n-1].last, total)
 	}
 	d := &Data{Source: source, Notes: slices.Clone(source.Notes), matrix: s.Kernel.Precomputed()}
 	for _, v := range variables {
@@ -138,6 +141,7 @@ func (source *Source) take(s Settings) (*Data, error) {
 			d.Notes = append(d.Notes, source.NotesOn(v.Column)...)
 		}
 	}
+	d.Notes = append(d.Notes, s.editNotes()...)
 	if kept := d.keepComplete(variables, s.Omit); kept < leastRows {
 		return nil, fmt.Errorf("a fit needs at least %d complete rows, and there %s %s",
 			leastRows, english.PluralWord(kept, "is", "are"), english.Plural(kept, "row", ""))
@@ -157,6 +161,25 @@ func (source *Source) take(s Settings) (*Data, error) {
 		d.HeldOut = d.others(variables, held)
 	}
 	return d, nil
+}
+
+// editNotes says that the data is no longer the file's.
+func (s Settings) editNotes() []datasets.Note {
+	omitted := 0
+	for _, run := range s.Omit {
+		omitted += run.last - run.first + 1
+	}
+	var edits []string
+	if len(s.Add) > 0 {
+		edits = append(edits, english.Plural(len(s.Add), "row", "")+" added")
+	}
+	if omitted > 0 {
+		edits = append(edits, english.Plural(omitted, "row", "")+" left out")
+	}
+	if edits == nil {
+		return nil
+	}
+	return []datasets.Note{{Text: "edited: " + strings.Join(edits, ", ")}}
 }
 
 // fill takes the inputs and then the response from whole columns.
@@ -184,7 +207,7 @@ func (d *Data) others(variables []Variable, rows []int) *Data {
 
 // keepComplete finds the rows to use, notes those that are dropped, and returns how many are left.
 func (d *Data) keepComplete(variables []Variable, omit Rows) int {
-	total := d.Source.Rows()
+	total := len(variables[0].Values)
 	lacking := make([]bool, total)
 	var culprits []string
 	for _, v := range variables {

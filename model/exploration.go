@@ -132,13 +132,22 @@ func (e *Exploration) StepWidth(rungs int) Settings {
 // It costs no decomposition, and nothing in the number of rows.
 func (e *Exploration) StepGamma(up, decade bool) Settings {
 	s, ok := e.Held()
-	switch {
-	case ok && decade:
-		s = s.WithGamma(Fixed(decadeAfter(e.scene.path, e.scene.gamma(s), up)))
-	case ok:
-		s = s.WithGamma(Fixed(stopAfter(e.scene.stops, e.scene.gamma(s), up)))
+	if !ok {
+		return s
 	}
-	return s
+	gamma, grid, stops := e.gammaDial(s)
+	if decade {
+		return s.WithGamma(Fixed(decadeAfter(grid, gamma, up)))
+	}
+	return s.WithGamma(Fixed(stopAfter(stops, gamma, up)))
+}
+
+// gammaDial returns where γ stands, the values that it is aimed at, and those that the keys stop at.
+func (e *Exploration) gammaDial(s Settings) (gamma float64, grid, stops []float64) {
+	if t := e.trainerFor(s); t != nil {
+		return e.trainedGamma(t, s), t.Gammas, t.Gammas
+	}
+	return e.scene.gamma(s), e.scene.grid, e.scene.stops
 }
 
 // Aim returns the settings with γ at the grid's value nearest to gamma, and,
@@ -151,5 +160,6 @@ func (e *Exploration) Aim(width, gamma float64) Settings {
 	if width > 0 {
 		s.Width = Fixed(nearestRung(width).width())
 	}
-	return s.WithGamma(Fixed(nearestGamma(e.scene.path, gamma)))
+	_, grid, _ := e.gammaDial(s)
+	return s.WithGamma(Fixed(nearestGamma(grid, max(gamma, grid[0]))))
 }

@@ -73,12 +73,12 @@ func stopAfter(stops []float64, gamma float64, up bool) float64 {
 }
 
 // decadeAfter returns the grid's value nearest to ten times gamma, or a tenth of it.
-func decadeAfter(path []solver.Step, gamma float64, up bool) float64 {
+func decadeAfter(grid []float64, gamma float64, up bool) float64 {
 	target := gamma / 10
 	if up {
-		target = max(gamma*10, path[0].Gamma)
+		target = max(gamma*10, grid[0])
 	}
-	nearest := nearestGamma(path, target)
+	nearest := nearestGamma(grid, target)
 	if up != (nearest > gamma) {
 		return gamma
 	}
@@ -86,7 +86,7 @@ func decadeAfter(path []solver.Step, gamma float64, up bool) float64 {
 }
 
 // nearestGamma returns the grid's value that is nearest to a target.
-func nearestGamma(path []solver.Step, target float64) float64 {
-	distance := func(s solver.Step) float64 { return math.Abs(math.Log(s.Gamma / target)) }
-	return slices.MinFunc(path, func(a, b solver.Step) int { return cmp.Compare(distance(a), distance(b)) }).Gamma
+func nearestGamma(grid []float64, target float64) float64 {
+	distance := func(gamma float64) float64 { return math.Abs(math.Log(gamma / target)) }
+	return slices.MinFunc(grid, func(a, b float64) int { return cmp.Compare(distance(a), distance(b)) })
 }

@@ -16,7 +16,7 @@ type tuning struct {
 	noise, df float64
 }
 
-func (s Settings) tuning() tuning { return tuning{s.Filter, s.Select, s.Noise, s.DF} }
+func (s Settings) tuning() tuning { return tuning{s.filter(), s.Select, s.Noise, s.DF} }
 
 // A Pick is the γ that a selector chooses.
 type Pick struct {

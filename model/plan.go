@@ -22,6 +22,7 @@ type slots struct {
 	rules    slot[*scored, comparison]
 	widthMap slot[mapKey, *WidthMap]
 	studySlots
+	trainingSlots
 	profiles slot[*Source, []Profile]
 	ranking  slot[string, Ranking]
 }
@@ -73,6 +74,9 @@ func (e *Exploration) plan() {
 	if next := (scene{solution, l}); e.scene == nil || *e.scene != next {
 		e.scene = &next
 		e.plan() // for the work that waits for a picture
+		return
+	}
+	if s.Trained() && s.View == FitView && !solution.preview && !e.needTraining(s) {
 		return
 	}
 	e.current, e.sound = true, s
@@ -174,7 +178,7 @@ func (e *Exploration) needSolution(d *Data, s Settings) (*scored, bool) {
 // needPin asks for the pinned fit. It holds on to its solution, which the cache may drop.
 func (e *Exploration) needPin(shown *scored, s Settings) {
 	w, known := e.world, []*scored{shown}
-	key := pinKey{question{problem{shown.data, s.pinSpec()}, tuning{filter: s.Filter}}, e.scene.lens.outlook}
+	key := pinKey{question{problem{shown.data, s.pinSpec()}, tuning{filter: s.filter()}}, e.scene.lens.outlook}
 	if last := e.pin.last(); last != nil {
 		known = append(known, last.scored)
 	}

@@ -3,7 +3,9 @@ package model
 import (
 	"context"
 	"math"
+	"slices"
 
+	"regpath/datasets"
 	"regpath/solver"
 )
 
@@ -31,6 +33,9 @@ type Result struct {
 
 	// Pinned is the fit to compare with.
 	Pinned *Result
+	// Trained is the fit of an objective that is no filter, in the fit view.
+	// The rest of the result is then that of the square loss.
+	Trained *Trained
 	// LinearR2 is what [LinearR2] gives.
 	LinearR2     float64
 	Rules        []Rule
@@ -69,6 +74,11 @@ func (e *Exploration) newResult() *Result {
 	}
 	if !sc.preview && e.current {
 		r.Notes = sc.notesOn(r.Estimate, s, pick, r.details)
+	}
+	if r.Trained = e.currentTraining(s); r.Trained != nil {
+		r.Notes = r.Trained.Notes
+	} else if s.Trained() && s.View != FitView && s.View != DataView {
+		r.Notes = slices.Concat(r.Notes, []datasets.Note{{Text: "this view shows the square loss; the objective that is set has no spectrum"}})
 	}
 	if pin := e.pin.last(); pin != nil && pin.data == r.Data && s.Pin != (Pin{}) && pin.spec == s.pinSpec() {
 		r.Pinned = pin.result(s.Pin.Gamma)
@@ -112,12 +122,17 @@ type Picture struct {
 
 // Picture returns the fit as it is drawn.
 func (r *Result) Picture() Picture {
-	l := r.scene.lens
+	p := r.scene.lens.picture()
+	p.Mean, p.SD = r.scene.lens.probe.Predict(r.Fit)
+	return p
+}
+
+// picture returns a picture with no fit in it yet.
+func (l *lens) picture() Picture {
 	p := Picture{Extents: l.extents, Response: l.response, Columns: len(l.along), Along: l.along, Truth: l.truth}
 	if len(p.Extents) == 2 {
 		p.Columns = surfaceColumns
 	}
-	p.Mean, p.SD = l.probe.Predict(r.Fit)
 	return p
 }
 

@@ -25,6 +25,7 @@ type scored struct {
 	preview bool
 	tuning  tuning
 
+	grid []float64
 	path []solver.Step
 	// heldOut holds the error on the held-out rows at each step, if there are any.
 	heldOut []float64
@@ -59,7 +60,7 @@ func (sc *scored) gamma(s Settings) float64 {
 // errorsAt looks up the leave-one-out and held-out errors, which are NaN if they are not known.
 func (sc *scored) errorsAt(gamma float64) (loo, heldOut float64, onPath bool) {
 	loo, heldOut = math.NaN(), math.NaN()
-	i, onPath := slices.BinarySearchFunc(sc.path, gamma, func(s solver.Step, gamma float64) int { return cmp.Compare(s.Gamma, gamma) })
+	i, onPath := slices.BinarySearch(sc.grid, gamma)
 	switch {
 	case onPath && sc.heldOut != nil:
 		loo, heldOut = sc.path[i].LOOMSE, sc.heldOut[i]
@@ -129,10 +130,10 @@ func (sc *scored) score(ctx context.Context) (err error) {
 	sc.sampled = spreadRows(sc.Data.Rows(), sampleRows)
 	sc.sample = sc.Data.subset(sc.sampled)
 
-	gammas := make([]float64, len(sc.path))
+	sc.grid = make([]float64, len(sc.path))
 	for i, step := range sc.path {
-		gammas[i] = step.Gamma
+		sc.grid[i] = step.Gamma
 	}
-	sc.heldOut, err = sc.HeldOutMSE(ctx, gammas...)
+	sc.heldOut, err = sc.HeldOutMSE(ctx, sc.grid...)
 	return err
 }

@@ -37,6 +37,9 @@ type widthSearch struct {
 }
 
 func (s Settings) widthSearch(d *Data) widthSearch {
+	if s.Trained() || s.Penalty != KernelNorm { // their γ is on another scale
+		s = s.WithGamma(Dial{})
+	}
 	return widthSearch{d, s.spec(0), s.widthJudge(), s.Gamma, s.DF}
 }
 

@@ -8,6 +8,8 @@ package model
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"regpath/datasets"
@@ -27,8 +29,9 @@ type Settings struct {
 	X   []string
 	Y   string
 	Log []string
-	// Omit lists rows to leave out, counted from 1.
+	// Omit lists rows to leave out, counted from 1. Add lists rows to put after the table's last.
 	Omit  Rows
+	Add   Points
 	Scale Scale
 	// Holdout keeps rows out of the fitting and tuning, to test on.
 	// If Group names columns, rows that agree in all of them stay together.
@@ -41,9 +44,13 @@ type Settings struct {
 	DF float64
 	// Select chooses whatever is not given. Noise is the deviation that
 	// the discrepancy principle aims at, or 0 to estimate it.
-	Select      solver.Selector
-	Noise       float64
-	Filter      solver.Filter
+	Select solver.Selector
+	Noise  float64
+	Filter solver.Filter
+	// Loss, Penalty and Units (unless it is 0) choose another objective. At most one may be set.
+	Loss        Loss
+	Penalty     Penalty
+	Units       int
 	NoIntercept bool
 	// Rank and Memory cap the decomposition, unless they are 0.
 	Rank   int
@@ -123,13 +130,17 @@ func (s Settings) WithData(name string) Settings {
 	if s.Kernel.Precomputed() || strings.ContainsAny(s.Kernel.String(), "[(") { // it may name columns, or their units
 		s.Kernel = solver.Formula{}
 	}
+	s.Loss = Square
 	s.Holdout, s.Group, s.Cursor, s.Scroll = Holdout{}, nil, 0, 0
 	return s
 }
 
 // WithColumns returns the settings for fitting other columns, with the dials left to the data.
 func (s Settings) WithColumns(x []string, y string) Settings {
-	s.X, s.Y = x, y
+	if s.Add != nil {
+		s.Omit = nil // it may name the added rows, or rows that they stand in for
+	}
+	s.X, s.Y, s.Add = x, y, nil
 	s.Width, s.Gamma, s.DF, s.Noise = Dial{}, Dial{}, 0, 0
 	s.Pin, s.Along, s.Frame = Pin{}, "", Frame{}
 	return s
@@ -153,13 +164,37 @@ func (s Settings) WithKernel(kernel solver.Formula) Settings {
 
 // Check refuses settings that contradict each other.
 func (s Settings) Check() error {
+	var objectives []string
+	for flag, set := range map[string]bool{
+		"--loss hinge": s.Loss == Hinge, "--penalty " + s.Penalty.String(): s.Penalty != KernelNorm,
+		"--units": s.Units > 0, "--filter " + s.Filter.String(): s.Filter != solver.Filter{},
+	} {
+		if set {
+			objectives = append(objectives, flag)
+		}
+	}
+	slices.Sort(objectives)
 	switch {
+	case len(objectives) > 1:
+		return fmt.Errorf("%s are different ways to fit and cannot be combined; give one", strings.Join(objectives, " and "))
+	case s.Trained() && (s.DF > 0 || s.Select != solver.LOO):
+		return fmt.Errorf("%s has no spectrum for --df or --select to read; give --gamma, or leave it to cross-validation", objectives[0])
+	case s.Add != nil && (s.Holdout != Holdout{} || s.Group != nil):
+		return errors.New("rows from --add cannot be held out; drop --holdout and --group, or the added rows")
 	case s.DF > 0 && s.Gamma.mode != unset:
 		return errors.New("--df and --gamma both set the regularization; give one")
 	case s.Holdout.Last > 0 && s.Group != nil:
 		return errors.New("--holdout last:N would cut through the groups of --group; give it a fraction, such as 0.2")
 	}
 	return nil
+}
+
+// filter returns the filter that the spectrum is read through.
+func (s Settings) filter() solver.Filter {
+	if s.Penalty == L2 {
+		return solver.WeightPenalty()
+	}
+	return s.Filter
 }
 
 // source returns the name of the data.

@@ -104,25 +104,31 @@ func newDerived() *derived {
 
 // Solve decomposes the data at the width that s gives, or else at the one that it finds best.
 func Solve(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*Solution, error) {
-	width, known := s.widthFor(d)
-	if !known {
-		if w.Cache == nil {
-			w.Cache = NewCache(256 << 20) // the search has often solved at the width that it ends on
-		}
-		search := s.widthSearch(d)
-		leads, err := search.leads(ctx, w)
-		if err == nil {
-			width, err = search.refine(ctx, w, leads, report.on(searching))
-		}
-		if err != nil {
-			return nil, err
-		}
+	if _, known := s.widthFor(d); !known && w.Cache == nil {
+		w.Cache = NewCache(256 << 20) // the search has often solved at the width that it ends on
+	}
+	width, err := w.width(ctx, d, s, report)
+	if err != nil {
+		return nil, err
 	}
 	solution, err := w.solve(ctx, d, s.spec(width), report.on(decomposing))
 	if err != nil {
 		return nil, err
 	}
-	return solution.filtered(s.Filter), nil
+	return solution.filtered(s.filter()), nil
+}
+
+// width returns the width, by a search if need be.
+func (w World) width(ctx context.Context, d *Data, s Settings, report Reporter) (float64, error) {
+	if width, known := s.widthFor(d); known {
+		return width, nil
+	}
+	search := s.widthSearch(d)
+	leads, err := search.leads(ctx, w)
+	if err != nil {
+		return 0, err
+	}
+	return search.refine(ctx, w, leads, report.on(searching))
 }
 
 // filtered returns the same decomposition, read through another filter.

@@ -49,7 +49,7 @@ func (e *Exploration) needSurvey(d *Data, s Settings) {
 
 // rankingOf returns just the settings that a ranking against d's response depends on.
 func (s Settings) rankingOf(d *Data) Settings {
-	return Settings{Data: s.Data, Read: s.Read, Y: d.Source.Columns[d.Response.Column].Name, Log: s.Log, Omit: s.Omit}
+	return Settings{Data: s.Data, Read: s.Read, Y: d.Source.Columns[d.Response.Column].Name, Log: s.Log, Omit: s.Omit.upTo(d.Source.Rows())}
 }
 
 // Rank scores each column of the table as the only input to d's response.

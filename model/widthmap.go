@@ -51,7 +51,7 @@ type mapKey struct {
 }
 
 func (s Settings) mapKey(d *Data) mapKey {
-	return mapKey{problem: problem{d, s.spec(0)}, filter: s.Filter, by: s.widthJudge()}
+	return mapKey{problem: problem{d, s.spec(0)}, filter: s.filter(), by: s.widthJudge()}
 }
 
 // currentMap returns as much of the map for the settings as there is, or nil.

@@ -18,7 +18,7 @@ func (x *Explorer) moveGamma(s view.State, up, decade bool) {
 	next := x.exploration.StepGamma(up, decade)
 	x.set(next)
 	switch {
-	case next.Gamma != model.Fixed(s.Gamma) || s.Gamma == 0:
+	case next.Gamma != s.Settings.Gamma || next.Gamma == model.Fixed(0):
 	case up:
 		x.say("γ is at the top of its range: the fit is as flat as it gets")
 	default:
@@ -71,6 +71,14 @@ func (x *Explorer) stepFilter(_ view.State, step int) {
 		filters := solver.Filters()
 		s.Filter = filters[wrap(slices.Index(filters, s.Filter)+step, len(filters))]
 		x.say(s.Filter.String() + ": " + s.Filter.Definition())
+		x.set(s)
+	}
+}
+
+func (x *Explorer) toggleIntercept(view.State) {
+	if s, ok := x.exploration.Held(); ok {
+		s.NoIntercept = !s.NoIntercept
+		x.say(map[bool]string{true: "no intercept: the fit shrinks towards 0", false: "with an intercept: the fit shrinks towards the mean"}[s.NoIntercept])
 		x.set(s)
 	}
 }

@@ -49,6 +49,9 @@ type Explorer struct {
 	// beforeZero is the settings before γ was set to 0.
 	beforeZero model.Settings
 	player     player
+	// tour is nil unless one is under way. drag is the point that the mouse holds.
+	tour *tour
+	drag drag
 	// exit is the command that a key has asked for, and failure what ended the program.
 	exit    tea.Cmd
 	failure error
@@ -164,6 +167,6 @@ func (e *PanicError) Error() string { return "internal error: " + e.Cause }
 // View implements [tea.Model].
 func (x *Explorer) View() string {
 	return x.painter.frame(x.exploration, x.width, x.height, live{
-		message: x.message, overlay: x.overlay, keymap: x.keymap, waited: x.ticks,
+		message: x.message, overlay: x.overlay, keymap: x.keymap, waited: x.ticks, tour: x.tour,
 	})
 }

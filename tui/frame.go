@@ -38,6 +38,7 @@ type live struct {
 	message figure.Cell
 	overlay overlay
 	keymap  []binding
+	tour    *tour
 	// waited counts the beats that the work in hand has taken.
 	waited int
 }
@@ -69,6 +70,10 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 		body, remarks = c.Part(0, 1, c.W, c.H-2), status
 	}
 
+	if l.tour != nil {
+		body = l.tour.draw(c.Part(0, 0, c.W, c.H-1), body)
+	}
+
 	var heading []string
 	if ready {
 		heading = view.Heading(state)
@@ -79,7 +84,7 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 	switch {
 	case l.message.Text != "":
 		drawMessage(c.Part(0, 0, c.W, remarks.Bounds().Max.Y), l.message)
-	case ready && c.H >= leastWithRemarks:
+	case ready && c.H >= leastWithRemarks && l.tour == nil:
 		drawRemarks(remarks, view.Remarks(state), current.Hint)
 	}
 	if l.overlay != nil {

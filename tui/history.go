@@ -31,6 +31,10 @@ func (h *history) record(before model.Settings) {
 
 // set is how every action changes the settings.
 func (x *Explorer) set(s model.Settings) {
+	if err := s.Check(); err != nil {
+		x.warn(err.Error())
+		return
+	}
 	if before := x.exploration.Settings(); !slices.Equal(s.Args(), before.Args()) {
 		x.history.record(before)
 	}

@@ -71,6 +71,9 @@ func newKeymap(hasFiles bool) []binding {
 		single("D", "type the degrees of freedom", ask("df", "df", "a number"), "D"),
 		pair("s S", "next rule, and its pick", (*Explorer).stepSelector, "S", "s"),
 		pair("f F", "next filter", (*Explorer).stepFilter, "F", "f"),
+		single("K", "pick or type a kernel", (*Explorer).pickKernel, "K"),
+		single("m", "pick an objective", (*Explorer).pickObjective, "m"),
+		single("i", "intercept, or none", (*Explorer).toggleIntercept, "i"),
 		single("O", "hold rows out", ask("holdout", "hold out", "a fraction, last:N, or none"), "O"),
 		single("space", "play the whole path", (*Explorer).play, " "),
 		single("p", "pin the fit, or unpin", (*Explorer).togglePin, "p"),
@@ -93,6 +96,7 @@ func newKeymap(hasFiles bool) []binding {
 		bind("1–8", "go to a view", (*Explorer).goToView, viewKeys()...),
 		single("t", "light or dark", (*Explorer).toggleTheme, "t"),
 		single("A", "braille or ASCII", (*Explorer).toggleCharset, "A"),
+		single("T", "take the tour", (*Explorer).openTour, "T"),
 		single("?", "help", (*Explorer).openHelp, "?").hinted("help"),
 		single("q", "quit", (*Explorer).quit, "q").hinted("quit").always(),
 	}...)
@@ -145,7 +149,7 @@ func (x *Explorer) press(msg tea.KeyMsg) {
 		x.overlay = nil
 	case x.overlay != nil:
 		x.overlay.press(x, msg)
-	default:
+	case x.tour == nil || !x.tour.press(x, msg):
 		x.dispatch(msg)
 	}
 }

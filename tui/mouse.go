@@ -22,18 +22,19 @@ func (x *Explorer) point(event tea.MouseEvent) {
 	if event.Action == tea.MouseActionPress {
 		x.say("")
 		x.player.stop()
+		x.drag = drag{}
+		if !event.IsWheel() {
+			x.history.begin("") // each click is a step of its own, with its drag
+			x.history.begin("click")
+		}
 	}
 	switch event.Button {
 	case tea.MouseButtonWheelUp:
 		x.roll(state, -1)
 	case tea.MouseButtonWheelDown:
 		x.roll(state, 1)
-	case tea.MouseButtonLeft:
-		if event.Action == tea.MouseActionPress {
-			x.history.begin("") // each click is a step of its own, with its drag
-			x.history.begin("click")
-		}
-		x.click(state, image.Pt(event.X, event.Y))
+	case tea.MouseButtonLeft, tea.MouseButtonRight:
+		x.click(state, event)
 	default:
 	}
 }
@@ -47,15 +48,16 @@ func (x *Explorer) roll(s view.State, step int) {
 	}
 }
 
-func (x *Explorer) click(s view.State, at image.Point) {
+func (x *Explorer) click(s view.State, event tea.MouseEvent) {
+	at := image.Pt(event.X, event.Y)
 	for _, t := range x.painter.tabs {
-		if at.In(t.area) {
+		if at.In(t.area) && event.Action == tea.MouseActionPress {
 			x.show(t.view)
 			return
 		}
 	}
 	hit, ok := x.painter.charts.Hit(at.X, at.Y)
-	if !ok {
+	if !ok || x.drag.held && hit.Target != figure.Edit {
 		return
 	}
 	across, up := hit.X.Value(hit.At.U), hit.Y.Value(hit.At.V)
@@ -67,28 +69,32 @@ func (x *Explorer) click(s view.State, at image.Point) {
 		x.set(x.exploration.Aim(up, across))
 	case figure.Mode:
 		x.display(func(d *model.Display) { d.Cursor = max(int(math.Round(across)), 1) })
+	case figure.Edit:
+		x.edit(s, hit, event)
 	case figure.Row:
-		if i, found := nearestPoint(hit); found && i < s.Details().Data.Rows() {
+		if i, found := nearestPoint(hit, firstScatter(hit.Chart)); found && i < s.Details().Data.Rows() {
 			x.display(func(d *model.Display) { d.View, d.Cursor = model.ResidualsView, s.Details().Data.RowNumber(i) })
 		}
 	}
 }
 
-// nearestPoint returns the index of the point, in a chart's first scatter, that is nearest to a hit and within a few cells of it.
-func nearestPoint(hit chart.Hit) (index int, found bool) {
-	for _, layer := range hit.Layers {
-		points, ok := layer.(figure.Points)
-		if !ok {
-			continue
+func firstScatter(c figure.Chart) figure.Points {
+	for _, layer := range c.Layers {
+		if points, ok := layer.(figure.Points); ok {
+			return points
 		}
-		nearest := 2.5 // columns; a line is about two of them
-		for i := range points.X {
-			p := hit.Locate(points.X[i], points.Y[i])
-			if distance := math.Hypot((p.U-hit.At.U)/hit.Cell.U, 2*(p.V-hit.At.V)/hit.Cell.V); distance < nearest {
-				nearest, index, found = distance, i, true
-			}
+	}
+	return figure.Points{}
+}
+
+// nearestPoint returns the index of the point that is nearest to a hit, if any is in or beside its cell.
+func nearestPoint(hit chart.Hit, points figure.Points) (index int, found bool) {
+	nearest := 1.8 // columns; a line is about two of them
+	for i := range points.X {
+		p := hit.Locate(points.X[i], points.Y[i])
+		if distance := math.Hypot((p.U-hit.At.U)/hit.Cell.U, 2*(p.V-hit.At.V)/hit.Cell.V); distance < nearest {
+			nearest, index, found = distance, i, true
 		}
-		break
 	}
 	return index, found
 }

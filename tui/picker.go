@@ -12,6 +12,8 @@ type option struct {
 	name, about string
 	// choose acts on the option. The picker is closed by then, and choose may open it again.
 	choose func(*Explorer)
+	// detail, if it is set, draws more about the option while it is selected.
+	detail func(screen.Canvas)
 }
 
 // A picker offers options that depend on what has been typed.
@@ -56,9 +58,14 @@ func (p *picker) press(x *Explorer, msg tea.KeyMsg) {
 }
 
 func (p *picker) draw(c screen.Canvas) {
+	const detailWidth = 34
 	box := drawBox(c, p.title, 76, min(p.height, 24)+2)
 	p.field.draw(box.Row(0), "› ", p.placeholder)
 	list := box.Part(0, 2, box.W, box.H-2)
+	if len(p.options) > 0 && p.options[p.selected].detail != nil && list.W > 2*detailWidth {
+		p.options[p.selected].detail(list.Part(list.W-detailWidth, 0, detailWidth, list.H))
+		list = list.Part(0, 0, list.W-detailWidth-2, list.H)
+	}
 	first := min(max(p.selected-list.H/2, 0), max(len(p.options)-list.H, 0))
 	shown := p.options[first:min(first+list.H, len(p.options))]
 

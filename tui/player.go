@@ -39,10 +39,10 @@ func (p *player) schedule() tea.Cmd {
 	return tea.Tick(frameTime, func(time.Time) tea.Msg { return next })
 }
 
-func (x *Explorer) play(s view.State) {
+func (x *Explorer) play(view.State) {
 	if held, ok := x.exploration.Held(); ok {
 		x.player.before = &held
-		x.set(held.WithGamma(model.Fixed(s.Path[0].Gamma)))
+		x.set(x.exploration.Aim(0, 0))
 	}
 }
 
@@ -51,6 +51,9 @@ func (x *Explorer) advance(due frameDue) {
 		return
 	}
 	x.player.due = false
+	if x.exploration.Result().Stale {
+		return
+	}
 	next := x.exploration.StepGamma(true, false)
 	if next.Gamma == x.exploration.Settings().Gamma {
 		next = *x.player.before

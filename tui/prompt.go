@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -31,8 +30,7 @@ func (p *prompt) press(x *Explorer, msg tea.KeyMsg) {
 		return
 	}
 	held, _ := x.exploration.Held()
-	s, err := held.With(p.flag, p.Value())
-	if err = cmp.Or(err, s.Check()); err != nil {
+	if s, err := held.With(p.flag, p.Value()); err != nil {
 		x.warn(err.Error())
 	} else {
 		x.set(s)

@@ -16,7 +16,7 @@ import (
 // This file holds the pickers that open other data.
 
 func opening(name, about string) option {
-	return option{name, about, func(x *Explorer) { x.set(x.exploration.Settings().WithData(name)) }}
+	return option{name: name, about: about, choose: func(x *Explorer) { x.set(x.exploration.Settings().WithData(name)) }}
 }
 
 func matches(name, typed string) bool {
@@ -32,7 +32,7 @@ func (x *Explorer) pickDataset(view.State) {
 		all = append(all, opening(entry.Name, entry.About))
 	}
 	if home := x.home; home.Data != "" && !slices.ContainsFunc(all, func(o option) bool { return o.name == home.Data }) {
-		all = slices.Insert(all, 0, option{filepath.Base(home.Data), "the data you opened", func(x *Explorer) {
+		all = slices.Insert(all, 0, option{name: filepath.Base(home.Data), about: "the data you opened", choose: func(x *Explorer) {
 			now := x.exploration.Settings()
 			home.Theme, home.Charset = now.Theme, now.Charset
 			x.set(home)
@@ -73,7 +73,7 @@ func listing(files fs.FS, typed string) []option {
 	folder, start := path.Split(filepath.ToSlash(typed))
 	entries, _ := fs.ReadDir(files, cmp.Or(strings.TrimSuffix(folder, "/"), folder, "."))
 	entering := func(name string) option {
-		return option{name + "/", "", func(x *Explorer) { x.browse(strings.TrimPrefix(path.Join(folder, name)+"/", "./")) }}
+		return option{name: name + "/", choose: func(x *Explorer) { x.browse(strings.TrimPrefix(path.Join(folder, name)+"/", "./")) }}
 	}
 	var tables, folders []option
 	for _, entry := range entries {

@@ -33,11 +33,12 @@ With no DATA, piped input is read, or else a small demo opens.`,
 		if !interactive() {
 			return c.show(ctx, size{})
 		}
-		return c.explore(ctx)
+		return c.explore(ctx, func(*tui.Explorer) {})
 	})
 }
 
-func (c *command) explore(ctx context.Context) error {
+// explore runs the explorer, once prepare has had it.
+func (c *command) explore(ctx context.Context, prepare func(*tui.Explorer)) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	m := startMeter()
@@ -58,7 +59,9 @@ func (c *command) explore(ctx context.Context) error {
 		case <-ctx.Done():
 		}
 	}()
-	if err := tui.New(e, localTerminal()).Run(ctx); err != nil {
+	explorer := tui.New(e, localTerminal())
+	prepare(explorer)
+	if err := explorer.Run(ctx); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	settings, _ := e.Held()

@@ -85,8 +85,8 @@ func (p plot) contour(c figure.Contour) {
 		}
 		above, previous = previous, above
 	}
-	stroke := figure.Thin
-	if p.ASCII {
+	stroke := c.Stroke
+	if p.ASCII && stroke != figure.Dotted {
 		stroke = figure.Thick // the dots are in no order, so they have no slope to draw
 	}
 	p.stroke(dots, stroke, c.Role)

@@ -39,7 +39,7 @@ func (r *Renderer) sample(p plot, layer figure.Layer) (string, screen.Style) {
 	case figure.Line:
 		return p.strokeSample(layer.Stroke), style
 	case figure.Contour:
-		return p.strokeSample(figure.Thin), style
+		return p.strokeSample(layer.Stroke), style
 	case figure.Band:
 		if p.Tints() {
 			return p.either("▆▆", "##"), style

@@ -105,13 +105,17 @@ func (t tally) busiest(n int) []int {
 }
 
 // isClass reports whether points in a role must keep their own glyph, however many they are.
-func isClass(role figure.Role) bool { return role == figure.FirstClass || role == figure.SecondClass }
+func isClass(role figure.Role) bool {
+	return role == figure.FirstClass || role == figure.SecondClass || role == figure.Unit
+}
 
 // bullet returns the glyph for a lone point.
 func bullet(role figure.Role) rune {
 	switch role {
 	case figure.SecondClass:
 		return '×'
+	case figure.Unit:
+		return '◎'
 	case figure.HeldOut:
 		return '+'
 	default:

@@ -21,6 +21,7 @@ const (
 	Pinned
 	Score
 	HeldOut
+	Unit
 	Baseline
 	Warning
 	// Roles is the number of roles.
@@ -48,6 +49,7 @@ func (r Role) Colour(dark bool) Colour {
 		Pinned:      {Colour{0xf08fd0, 212, 13}, Colour{0xb83f8f, 162, 5}},
 		Score:       {Colour{0xffb84d, 215, 11}, Colour{0xc26400, 166, 3}},
 		HeldOut:     {Colour{0xb8a1ff, 141, 13}, Colour{0x6a45c9, 92, 5}},
+		Unit:        {Colour{0xf08fd0, 212, 13}, Colour{0xb83f8f, 162, 5}},
 		Baseline:    {Colour{0x929bab, 246, 7}, Colour{0x626b7a, 242, 8}},
 		Warning:     {Colour{0xff8a65, 209, 9}, Colour{0xc2370f, 160, 1}},
 		FirstClass:  {Colour{0x7fd1ff, 117, 14}, Colour{0x0067c0, 26, 4}},

@@ -46,6 +46,8 @@ const (
 	Mode
 	// Row is the nearest point of the chart's first [Points], which are the rows in order.
 	Row
+	// Edit is a row's input along X and its response along Y.
+	Edit
 )
 
 // Legend returns the layers that have a label, in the order of their roles.

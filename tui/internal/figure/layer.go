@@ -82,8 +82,9 @@ type Heat struct {
 // A Contour is the curve along which a field equals Level.
 type Contour struct {
 	Key
-	Field Field
-	Level float64
+	Field  Field
+	Level  float64
+	Stroke Stroke
 }
 
 // A Field holds values on an even grid whose corners are those of the chart,

@@ -79,7 +79,7 @@ func sample(layer figure.Layer) figure.Layer {
 	case figure.Line:
 		return figure.Line{Key: key, X: ends, Y: middle, Stroke: layer.Stroke}
 	case figure.Contour:
-		return figure.Line{Key: key, X: ends, Y: middle}
+		return figure.Line{Key: key, X: ends, Y: middle, Stroke: layer.Stroke}
 	case figure.Cursor:
 		return figure.Cursor{Key: key, X: 0.5}
 	case figure.Mark:

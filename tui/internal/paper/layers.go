@@ -144,8 +144,14 @@ func (f frame) points(p figure.Points) {
 		Radius: vg.Length(min(3.2-2.4*crowding, 2)),
 		Shape:  draw.CircleGlyph{},
 	}
-	if p.Role == figure.SecondClass {
+	switch p.Role {
+	case figure.SecondClass:
 		style.Shape, style.Radius = draw.PyramidGlyph{}, 1.3*style.Radius
+	case figure.Unit:
+		style.Shape, style.Radius = draw.RingGlyph{}, 2*style.Radius
+	case figure.HeldOut:
+		style.Shape, style.Radius = draw.PlusGlyph{}, 1.5*style.Radius
+	default:
 	}
 	for i, x := range p.X {
 		if at := f.chart.Locate(x, p.Y[i]); at.Inside() {
@@ -199,7 +205,7 @@ func (f frame) heat(h figure.Heat) {
 
 func (f frame) contour(c figure.Contour) {
 	contour := plotter.NewContour(unitGrid{c.Field}, []float64{c.Level}, nil)
-	contour.LineStyles = []draw.LineStyle{f.lineStyle(c.Role, figure.Thin)}
+	contour.LineStyles = []draw.LineStyle{f.lineStyle(c.Role, c.Stroke)}
 	unit := plot.New()
 	unit.X.Min, unit.X.Max, unit.Y.Min, unit.Y.Max = 0, 1, 0, 1
 	contour.Plot(f.Canvas, unit)

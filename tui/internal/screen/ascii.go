@@ -30,9 +30,9 @@ func asciiText(s string) string {
 }
 
 func asciiWord(r rune) (string, bool) {
-	const symbols = "γλφσψτθν√Σ←→↑↓‖≤≥≈±∞…⇧"
+	const symbols = "γλφσψτθν√Σπ′←→↑↓‖≤≥≈±∞…⇧"
 	words := [...]string{
-		"gamma", "lambda", "phi", "sigma", "psi", "tau", "theta", "nu", "sqrt", "sum ", "<", ">", "^", "v",
+		"gamma", "lambda", "phi", "sigma", "psi", "tau", "theta", "nu", "sqrt", "sum ", "pi", "'", "<", ">", "^", "v",
 		"||", "<=", ">=", "~", "+-", "inf", "..", "shift ",
 	}
 	at := strings.IndexRune(symbols, r)

@@ -21,13 +21,10 @@ func fitView() View {
 }
 
 func fitPage(s State) figure.Page {
-	page := figure.Page{Strip: []figure.Panel{filterChart(s), errorChart(s)}}
-	if picture := s.Picture(); len(picture.Extents) == 2 {
-		page.Main = append(page.Main, surfaceChart(s, picture))
-	} else {
-		page.Main = append(page.Main, curveChart(s, picture))
+	if s.Trained != nil {
+		return trainedPage(s)
 	}
-
+	page := figure.Page{Main: []figure.Panel{fitChart(s, s.Picture())}, Strip: []figure.Panel{filterChart(s), errorChart(s)}}
 	errorRate := math.NaN()
 	if several := len(s.Data.Inputs) > 1; several || s.Data.Response.TwoValued {
 		errorRate = s.Details().ErrorRate
@@ -39,16 +36,26 @@ func fitPage(s State) figure.Page {
 	return page
 }
 
+func fitChart(s State, p model.Picture) figure.Chart {
+	if len(p.Extents) == 2 {
+		return surfaceChart(s, p)
+	}
+	return curveChart(s, p)
+}
+
 // curveChart draws the fit along one input.
 func curveChart(s State, p model.Picture) figure.Chart {
 	along, response := p.Extents[0], s.Data.Response
 	c := figure.Chart{Title: label(response), X: inputAxis(along), Y: responseAxis(response, p.Response)}
+	if s.Data.Editable() {
+		c.Target = figure.Edit
+	}
 	fit := figure.Key{Label: "fit", Role: figure.Fit}
 	if len(s.Data.Inputs) > 1 && along.Input.Column != model.NoColumn {
 		fit.Label = "fit, the rest at medians"
 	}
 
-	if s.Settings.Band != model.NoBand && s.Gamma > 0 {
+	if s.Settings.Band != model.NoBand && s.Gamma > 0 && p.SD != nil {
 		c.Layers = append(c.Layers, band(s, p))
 	}
 	if response.TwoValued {

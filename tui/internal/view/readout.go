@@ -12,10 +12,7 @@ import (
 
 // dials returns the readings of γ and the width.
 func dials(s State) []figure.Reading {
-	axis := gammaAxis(s)
-	gamma := figure.Reading{Label: "γ", Value: gammaText(s.Gamma), Role: figure.Fit, Slider: &figure.Slider{
-		At: axis.Position(max(s.Gamma, axis.Min)), Best: axis.Position(s.Pick.Gamma), Low: "wiggly", High: "smooth",
-	}}
+	gamma := gammaReading(gammaAxis(s), s.Gamma, s.Pick.Gamma)
 	switch {
 	case !s.Chosen:
 	case s.By == solver.LOO:
@@ -23,7 +20,17 @@ func dials(s State) []figure.Reading {
 	default:
 		gamma.Remark = s.By.String()
 	}
-	return []figure.Reading{gamma, {Label: "width", Value: text.Short(s.Solution.Width), Remark: nativeWidth(s)}}
+	return []figure.Reading{gamma, widthReading(s)}
+}
+
+func gammaReading(axis figure.Axis, gamma, best float64) figure.Reading {
+	return figure.Reading{Label: "γ", Value: gammaText(gamma), Role: figure.Fit, Slider: &figure.Slider{
+		At: axis.Position(max(gamma, axis.Min)), Best: axis.Position(best), Low: "wiggly", High: "smooth",
+	}}
+}
+
+func widthReading(s State) figure.Reading {
+	return figure.Reading{Label: "width", Value: text.Short(s.Solution.Width), Remark: nativeWidth(s)}
 }
 
 // errorReadings returns the readings of the RMSE.

@@ -42,10 +42,10 @@ func ListedRows(s State) []int {
 			rows = append(rows, row)
 		}
 	}
-	if row := s.Settings.Cursor; 0 < row && row <= s.Data.Source.Rows() && !slices.Contains(rows, row) {
+	if row := s.Settings.Cursor; 0 < row && !slices.Contains(rows, row) {
 		rows = slices.Insert(rows, 0, row)
 	}
-	return slices.DeleteFunc(rows, func(row int) bool { return row > s.Data.Source.Rows() })
+	return slices.DeleteFunc(rows, func(row int) bool { return row > s.Data.Source.Rows()+len(s.Settings.Add) })
 }
 
 // SelectedRow returns the number of the row under the cursor, or 0 if there is none.
@@ -107,6 +107,11 @@ func worstTable(s State, along model.Variable) figure.Table {
 	value := func(column, row int) string {
 		if column == model.NoColumn {
 			return strconv.Itoa(row)
+		}
+		if added := row - source.Rows() - 1; added >= 0 && column == s.Data.Response.Column {
+			return text.Short(s.Settings.Add[added].Y)
+		} else if added >= 0 {
+			return text.Short(s.Settings.Add[added].X)
 		}
 		c := source.Columns[column]
 		if c.Kind == datasets.Number {

@@ -3,6 +3,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"regpath/datasets"
@@ -72,6 +73,9 @@ func Heading(s State) []string {
 	phrases := []string{text.Abridge(s.Data.Response.Name, 28) + " ~ " + text.Abridge(inputs, 36), rows}
 	if name := s.Data.Source.Name; name != s.Data.Response.Name {
 		phrases = append(phrases, text.Abridge(name, 32))
+	}
+	if objective := ObjectiveName(s.Settings); objective != "" {
+		phrases = slices.Insert(phrases, 2, objective)
 	}
 	return append(phrases, s.Solution.Kernel().String())
 }

@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"regpath/model"
+	"regpath/solver"
+	"regpath/tui/internal/chart"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+	"regpath/tui/internal/view"
+)
+
+// This file holds the pickers that choose the kernel and the objective.
+
+func (x *Explorer) pickKernel(s view.State) {
+	families := solver.Families()
+	x.overlay = newPicker("Kernel: "+s.Settings.Kernel.String(), "type to narrow, or as in gaussian + 0.5*linear", "", func(typed string) []option {
+		var found []option
+		for _, family := range families {
+			if strings.HasPrefix(family.Name, strings.TrimSpace(typed)) {
+				found = append(found, kernelOption(family.Example, family.Definition, family.About))
+			}
+		}
+		if len(found) == 0 {
+			return []option{kernelOption(typed, "", "")}
+		}
+		return found
+	})
+}
+
+// kernelOption offers an expression, with its shape or with what is wrong with it.
+func kernelOption(expression, definition, about string) option {
+	formula, err := solver.ParseFormula(expression)
+	if err != nil {
+		about = err.Error()
+	}
+	return option{
+		name: expression,
+		choose: func(x *Explorer) {
+			if err != nil {
+				x.warn(err.Error())
+				return
+			}
+			x.set(x.exploration.Settings().WithKernel(formula))
+		},
+		detail: func(c screen.Canvas) {
+			lines := slices.Concat(c.Wrap(definition, c.W), c.Wrap(about, c.W))
+			for y, line := range lines {
+				c.Text(0, y, line, screen.In(figure.Muted))
+			}
+			if shape, ok := kernelShape(formula); ok && err == nil {
+				top := max(len(lines), 5)
+				new(chart.Renderer).Page(c.Part(0, top, c.W, c.H-top), figure.Page{Main: []figure.Panel{shape}})
+			}
+		},
+	}
+}
+
+// kernelShape draws K(·, x₀) at width 1 on one standardized input, if the kernel can be had there.
+func kernelShape(formula solver.Formula) (figure.Chart, bool) {
+	const reach, centre = 3, 0.5
+	kernel, err := formula.Bind([]solver.Input{{Name: "x", Unit: 1, Min: -reach, Max: reach, Standardized: true}}, 1)
+	if err != nil || formula.Precomputed() {
+		return figure.Chart{}, false
+	}
+	along := floats.Span(make([]float64, 200), -reach, reach)
+	values, err := solver.Gram(kernel, mat.NewDense(1, 1, []float64{centre}), mat.NewDense(len(along), 1, along))
+	if err != nil {
+		return figure.Chart{}, false
+	}
+	shape := values.RawRowView(0)
+	return figure.Chart{
+		Title: "K(x, 0.5)", X: figure.Axis{Min: -reach, Max: reach}, Y: figure.Span(min(floats.Min(shape), 0), floats.Max(shape), 0.02),
+		Layers: []figure.Layer{figure.Line{Key: figure.Key{Role: figure.Fit}, X: along, Y: shape}},
+	}, true
+}
+
+func (x *Explorer) pickObjective(view.State) {
+	objective := func(name, about string, loss model.Loss, penalty model.Penalty, units int) option {
+		return option{name: name, about: about, choose: func(x *Explorer) {
+			s, _ := x.exploration.Held()
+			s.Loss, s.Penalty, s.Units, s.Filter, s.Select = loss, penalty, units, solver.Filter{}, solver.LOO
+			x.set(s.WithGamma(model.Dial{}))
+		}}
+	}
+	units := func(n int) option {
+		return objective(strconv.Itoa(n)+" units", "the square loss over so many units, chosen greedily", model.Square, model.KernelNorm, n)
+	}
+	all := []option{
+		objective("square", "the square loss and the kernel norm: the usual fit", model.Square, model.KernelNorm, 0),
+		objective("hinge", "a support vector machine, for two classes", model.Hinge, model.KernelNorm, 0),
+		objective("l2", "penalize the squared weights of the units", model.Square, model.L2, 0),
+		objective("l1", "penalize their absolute weights: most become 0", model.Square, model.L1, 0),
+		units(10),
+	}
+	x.overlay = newPicker("Objective", "type to narrow, or a number of units", "", func(typed string) []option {
+		if n, err := strconv.Atoi(strings.TrimSpace(typed)); err == nil && 0 < n && n <= 1e6 {
+			return []option{units(n)}
+		}
+		return slices.DeleteFunc(slices.Clone(all), func(o option) bool { return !matches(o.name, typed) })
+	})
+}
