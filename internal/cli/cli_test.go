@@ -5,29 +5,11 @@ import (
 	"encoding/json"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 )
-
-func TestAShellSplitsTheQuitLineBackIntoItsWords(t *testing.T) {
-	shell, err := exec.LookPath("bash")
-	if err != nil {
-		t.Skip("there is no bash to try the line on")
-	}
-	words := []string{"plain", "", "two words", "it's", "$HOME `id` *", "sine(rows=5)", "~", "温度", "a\x1b[2J'\n\\", "\xff"}
-	line := shellLine(words)
-	out, err := exec.Command(shell, "-c", `printf '%s\0' `+line).Output()
-	if got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"); err != nil || !slices.Equal(got, words) {
-		t.Errorf("%s gives %q (%v)", line, got, err)
-	}
-	if strings.ContainsFunc(line, acts) {
-		t.Errorf("%q would act on a terminal", line)
-	}
-}
 
 func TestNumbersKeepEveryDigit(t *testing.T) {
 	for _, v := range []float64{0, 1e6, 0.1 + 0.2, -1.0 / 3, 5e-324, math.MaxFloat64, 1e16 + 2} {

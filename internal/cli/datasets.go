@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"regpath/datasets"
+	"regpath/internal/shell"
 )
 
 func datasetsCommand() *cobra.Command {
@@ -18,7 +19,7 @@ func datasetsCommand() *cobra.Command {
 		Short: "List the built-in data, with credits",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return usagef("datasets takes no arguments; to look into one, try regpath describe %s", shellWord(args[0]))
+				return usagef("datasets takes no arguments; to look into one, try regpath describe %s", shell.Word(args[0]))
 			}
 			return format.check()
 		},

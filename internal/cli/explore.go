@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"regpath/internal/shell"
 	"regpath/tui"
 )
 
@@ -65,7 +66,7 @@ func (c *command) explore(ctx context.Context, prepare func(*tui.Explorer)) erro
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	settings, _ := e.Held()
-	_, err = fmt.Println(shellLine(append([]string{"regpath"}, settings.Args()...)))
+	_, err = fmt.Println(shell.Line(append([]string{"regpath"}, settings.Args()...)))
 	return err
 }
 

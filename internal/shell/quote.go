@@ -1,4 +1,5 @@
-package cli
+// Package shell writes text for a user's shell and terminal: lines to paste, and text that must not act.
+package shell
 
 import (
 	"fmt"
@@ -7,16 +8,17 @@ import (
 	"unicode/utf8"
 )
 
-// shellLine joins words into a line that a POSIX shell splits back into them.
-func shellLine(words []string) string {
+// Line joins words into a line that a POSIX shell splits back into them.
+func Line(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = shellWord(word)
+		quoted[i] = Word(word)
 	}
 	return strings.Join(quoted, " ")
 }
 
-func shellWord(word string) string {
+// Word quotes one word, if it needs that.
+func Word(word string) string {
 	special := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./,:=+@", r)
 	}

@@ -1,0 +1,24 @@
+package shell
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestAShellSplitsTheQuitLineBackIntoItsWords(t *testing.T) {
+	bash, err := exec.LookPath("bash")
+	if err != nil {
+		t.Skip("there is no bash to try the line on")
+	}
+	words := []string{"plain", "", "two words", "it's", "$HOME `id` *", "sine(rows=5)", "~", "温度", "a\x1b[2J'\n\\", "\xff"}
+	line := Line(words)
+	out, err := exec.Command(bash, "-c", `printf '%s\0' `+line).Output()
+	if got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"); err != nil || !slices.Equal(got, words) {
+		t.Errorf("%s gives %q (%v)", line, got, err)
+	}
+	if strings.ContainsFunc(line, acts) {
+		t.Errorf("%q would act on a terminal", line)
+	}
+}
