@@ -1,0 +1,82 @@
+package server
+
+import (
+	"cmp"
+	"io"
+	"sync"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/wish"
+
+	"regpath/model"
+	"regpath/tui"
+)
+
+// framesPerSecond keeps up with a held key.
+const framesPerSecond = 60
+
+// explore runs the explorer, and then prints the command that brings its state back.
+func (s *session) explore(r request) error {
+	ctx, world := s.visit.ctx, s.server.world
+	if r.verb != tourVerb {
+		r.settings.Data = cmp.Or(r.settings.Data, s.server.opening())
+	}
+	data, err := model.Load(ctx, world, r.settings)
+	if err != nil {
+		return err
+	}
+	e := model.Explore(ctx, world, data, r.settings)
+	explorer := tui.New(e, environment(s.Environ()).terminal())
+	if r.verb == tourVerb {
+		explorer.StartTour()
+	}
+	err = explorer.Run(ctx, s.programOptions()...)
+	if err == nil || ctx.Err() != nil {
+		settings, _ := e.Held()
+		settings.Data = cmp.Or(settings.Data, "demo") // ssh would take a leading flag for its own
+		wish.Println(s, s.server.config.Address.Command(settings.Args()...))
+	}
+	return err
+}
+
+// programOptions ties a program to the visitor's keyboard, screen and window.
+func (s *session) programOptions() []tea.ProgramOption {
+	var program *tea.Program
+	// A program takes messages only once it runs, and the first sign of that is that it reads.
+	keyboard := &announcing{Reader: s, first: func() { go s.followWindow(program) }}
+	return append([]tea.ProgramOption{
+		func(p *tea.Program) { program = p },
+		tea.WithInput(keyboard),
+		tea.WithOutput(&patcher{out: &pacer{ctx: s.visit.ctx, out: s, ping: s.ping}}),
+		tea.WithEnvironment(s.Environ()),
+	}, s.server.options...)
+}
+
+// ping returns when the client has taken in all that was sent before.
+func (s *session) ping() { _, _ = s.SendRequest("keepalive@openssh.com", true, nil) }
+
+// followWindow tells a program the window's size, now and whenever it changes.
+func (s *session) followWindow(program *tea.Program) {
+	pty, _, _ := s.Pty()
+	for window := pty.Window; ; {
+		window = s.server.config.Limits.fit(window)
+		program.Send(tea.WindowSizeMsg{Width: window.Width, Height: window.Height})
+		select {
+		case window = <-s.visit.resized:
+		case <-s.visit.ctx.Done():
+			return
+		}
+	}
+}
+
+// An announcing reader calls a function before it is first read.
+type announcing struct {
+	io.Reader
+	first func()
+	once  sync.Once
+}
+
+func (a *announcing) Read(p []byte) (int, error) {
+	a.once.Do(a.first)
+	return a.Reader.Read(p)
+}

@@ -1,0 +1,107 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/ssh"
+	"github.com/spf13/pflag"
+
+	"regpath/model"
+)
+
+// A verb may lead a visitor's command. Without one, the explorer opens.
+type verb string
+
+const (
+	tourVerb verb = "tour"
+	showVerb verb = "show"
+	helpVerb verb = "help"
+)
+
+func isVerb(word string) bool {
+	return slices.Contains([]verb{tourVerb, showVerb, helpVerb}, verb(word))
+}
+
+// A request is what a visitor asks for.
+type request struct {
+	verb     verb
+	settings model.Settings
+	// size is that of a still frame, or zero.
+	size ssh.Window
+}
+
+// A usageError is a fault in a visitor's command.
+type usageError struct{ error }
+
+// parse reads a command of the form [regpath] [VERB] [DATA] [FLAGS].
+func (s *Server) parse(line string) (r request, err error) {
+	words, err := splitWords(line)
+	if err != nil {
+		return r, err
+	}
+	if len(words) > 0 && words[0] == software {
+		words = words[1:]
+	}
+	if len(words) > 0 && isVerb(words[0]) {
+		r.verb, words = verb(words[0]), words[1:]
+	}
+	flags := r.flags(s.config.Limits)
+	switch err := flags.Parse(words); {
+	case errors.Is(err, pflag.ErrHelp):
+		return request{verb: helpVerb}, nil
+	case err != nil:
+		return r, fmt.Errorf("%w; see %s", err, s.config.Address.Command(string(helpVerb)))
+	case flags.NArg() > 1:
+		return r, fmt.Errorf(`expected one DATA, but got %q; this server runs no commands, and a name with spaces needs two pairs of quotes, as in '"a b"'`, flags.Args())
+	}
+	r.settings.Data = s.resolve(flags.Arg(0))
+	if rows := rowsAskedFor(r.settings.Data); rows > s.config.Limits.Rows && !s.offers(r.settings.Data) {
+		return r, fmt.Errorf("%s: it has %d rows, and the limit here is %d", r.settings.Data, rows, s.config.Limits.Rows)
+	}
+	return r, r.settings.Check()
+}
+
+// flags returns the flags that fill in r.
+func (r *request) flags(limits Limits) *pflag.FlagSet {
+	flags, groups := pflag.NewFlagSet(software, pflag.ContinueOnError), r.settings.Flags()
+	flags.SortFlags = false
+	flags.SetOutput(io.Discard)
+	for _, group := range []*pflag.FlagSet{groups.Columns, groups.Fitting, groups.Display, groups.Reading} {
+		flags.AddFlagSet(group)
+	}
+	flags.Func("size", "a single frame's `COLUMNSxLINES` (default: the terminal's, or 120x40)", func(text string) error {
+		columns, lines, _ := strings.Cut(text, "x")
+		r.size.Width, _ = strconv.Atoi(columns)
+		r.size.Height, _ = strconv.Atoi(lines)
+		if r.size != limits.fit(r.size) {
+			return fmt.Errorf("give columns and lines as in 120x40, up to %dx%d", limits.Width, limits.Height)
+		}
+		return nil
+	})
+	return flags
+}
+
+// resolve lets a quit line that was made at a desk, with a path in it, find the table of that name.
+func (s *Server) resolve(data string) string {
+	if base := path.Base(data); s.offers(base) {
+		return base
+	}
+	return data
+}
+
+// rowsAskedFor returns the largest rows= in the name of a synthetic set, so
+// that too large a set is refused before it is made.
+func rowsAskedFor(data string) (most int) {
+	for _, match := range regexp.MustCompile(`(?i)[(,][\s\pZ]*rows[\s\pZ]*=[\s\pZ]*\+?(\d+)`).FindAllStringSubmatch(data, -1) {
+		rows, _ := strconv.Atoi(match[1])
+		most = max(most, rows)
+	}
+	return most
+}

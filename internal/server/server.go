@@ -1,0 +1,124 @@
+// Package server gives each visitor over SSH an explorer of their own.
+//
+// Visitors share one [model.World], which has no file system, and the only
+// thing that they can open is a session that draws the explorer. Nothing here
+// starts a process or a connection.
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"sync"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/ssh"
+	"github.com/charmbracelet/wish"
+	gossh "golang.org/x/crypto/ssh"
+
+	"regpath/model"
+)
+
+// A Config describes a server.
+type Config struct {
+	HostKey gossh.Signer
+	// AuthorizedKeys names the file of the keys that may join. If it is empty, anyone may.
+	AuthorizedKeys string
+	// Address is where visitors find the server, for the commands that it prints.
+	Address Address
+	// Tables are offered beside the built-in data, and visitors open on the first.
+	Tables []*model.Source
+	Limits Limits
+	Log    *slog.Logger
+}
+
+// A Server serves explorers.
+type Server struct {
+	config Config
+	ssh    *ssh.Server
+	world  model.World
+	door   door
+	// reading lets one upload at a time be taken apart, which the budget does not cover.
+	reading sync.Mutex
+	// options are given to every visitor's program.
+	options []tea.ProgramOption
+}
+
+// New returns a server that is ready to serve.
+func New(c Config) (*Server, error) {
+	s := &Server{config: c, door: door{limits: c.Limits}, options: []tea.ProgramOption{tea.WithFPS(framesPerSecond)}}
+	s.world = model.World{
+		Tables: named(c.Tables), MaxRows: c.Limits.Rows,
+		Cache: model.NewCache(c.Limits.cacheBytes()), Budget: model.NewBudget(c.Limits.Cores, int64(c.Limits.Memory)),
+	}
+	options := []ssh.Option{wish.WithVersion(software), s.onlySessions}
+	if c.AuthorizedKeys != "" {
+		if _, err := readAuthorizedKeys(c.AuthorizedKeys); err != nil {
+			return nil, err
+		}
+		options = append(options, wish.WithPublicKeyAuth(s.authorized), wish.WithKeyboardInteractiveAuth(explainRefusal))
+	}
+	var err error
+	s.ssh, err = wish.NewServer(options...)
+	return s, err
+}
+
+// onlySessions names all that the server answers to: no forwarding, and no subsystem.
+func (s *Server) onlySessions(srv *ssh.Server) error {
+	srv.AddHostKey(s.config.HostKey)
+	srv.ChannelHandlers = map[string]ssh.ChannelHandler{"session": openSession}
+	srv.RequestHandlers = map[string]ssh.RequestHandler{}
+	srv.SubsystemHandlers = map[string]ssh.SubsystemHandler{}
+	srv.Handler = s.host
+	srv.ConnCallback = func(ctx ssh.Context, conn net.Conn) net.Conn {
+		ctx.SetValue(visitKey{}, conn)
+		return conn
+	}
+	return nil
+}
+
+var errShutdown = errors.New("the server is shutting down")
+
+// Serve takes visitors until ctx ends or the listener is closed. Then it
+// restores their terminals, tells them why, and returns when the last has gone.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) {
+	var visits sync.WaitGroup
+	defer visits.Wait()
+	open, shut := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer shut(errShutdown)
+	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
+	for {
+		conn, err := listener.Accept()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			s.config.Log.Info("shutting down")
+			return
+		case err != nil:
+			// As a rule the process is out of descriptors, which passes.
+			s.config.Log.Error("cannot accept", "error", err)
+			time.Sleep(100 * time.Millisecond)
+		default:
+			visits.Go(func() { s.receive(open, conn) })
+		}
+	}
+}
+
+// receive sees one connection through.
+func (s *Server) receive(ctx context.Context, conn net.Conn) {
+	log := s.config.Log.With("from", conn.RemoteAddr().String())
+	leave, err := s.door.enter(conn.RemoteAddr())
+	if err != nil {
+		log.Warn("refused", "why", err)
+		turnAway(conn, err)
+		return
+	}
+	log.Info("connected")
+	start := time.Now()
+	v := newVisit(ctx, conn, log, s.config.Limits.Handshake)
+	s.ssh.HandleConn(v)
+	why := v.finish()
+	leave()
+	log.Info("left", "why", why, "after", time.Since(start).Round(time.Millisecond))
+}

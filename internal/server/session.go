@@ -1,0 +1,118 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/ssh"
+	"github.com/charmbracelet/wish"
+	gossh "golang.org/x/crypto/ssh"
+
+	"regpath/internal/shell"
+	"regpath/tui"
+)
+
+// The exit codes of a session.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+var errInternal = errors.New("an internal error ended your session, and has been logged")
+
+// A session is a visitor's command being carried out.
+type session struct {
+	ssh.Session
+	server *Server
+	visit  *visit
+	// idle ends the visit, unless input puts it off.
+	idle *time.Timer
+}
+
+// host runs a session, and tells the visitor if it ends badly.
+func (s *Server) host(channel ssh.Session) {
+	v := visitOf(channel.Context())
+	v.hosting.Lock()
+	defer v.hosting.Unlock()
+	v.started.Store(true)
+	v.handshake.Stop()
+
+	limit := s.config.Limits.Idle
+	session := &session{channel, s, v, v.endAfter(limit, fmt.Errorf("closed after %v without input", limit))}
+	defer session.idle.Stop()
+	session.logStart()
+
+	err := session.guarded()
+	v.end(cmp.Or(err, errDone))
+	if err == nil {
+		return
+	}
+	wish.Errorln(channel, "regpath:", shell.Inert(context.Cause(v.ctx).Error()))
+	code := exitFailure
+	if errors.As(err, new(usageError)) {
+		code = exitUsage
+	}
+	_ = channel.Exit(code)
+}
+
+func (s *session) logStart() {
+	pty, _, _ := s.Pty()
+	log := s.visit.log.With("user", clipped(s.User()), "term", clipped(pty.Term), "command", clipped(s.RawCommand()))
+	if key := s.PublicKey(); key != nil {
+		log = log.With("key", gossh.FingerprintSHA256(key))
+	}
+	log.Info("joined")
+}
+
+// clipped keeps a client's text from filling the log.
+func clipped(text string) string { return text[:min(len(text), 200)] }
+
+// guarded runs the session, and turns a panic anywhere in it into an error. The details go only to the log.
+func (s *session) guarded() (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &tui.PanicError{Cause: fmt.Sprint(cause), Stack: string(debug.Stack())}
+		}
+		if crash, ok := errors.AsType[*tui.PanicError](err); ok {
+			s.visit.log.Error("panic", "cause", crash.Cause, "stack", crash.Stack)
+			err = errInternal
+		} else if errors.Is(err, tea.ErrProgramPanic) { // Bubble Tea has printed the stack
+			s.visit.log.Error("panic", "cause", err)
+			err = errInternal
+		}
+	}()
+	return s.run()
+}
+
+func (s *session) run() error {
+	r, err := s.server.parse(s.RawCommand())
+	if err != nil {
+		return usageError{err}
+	}
+	pty, _, ok := s.Pty()
+	switch interactive := ok && pty.Term != "dumb"; {
+	case r.verb == helpVerb:
+		wish.Print(s, s.server.help())
+		return nil
+	case r.verb == tourVerb && !interactive:
+		return usageError{fmt.Errorf("the tour needs a terminal: %s", s.server.config.Address.Command(string(tourVerb)))}
+	case r.verb == showVerb || !interactive:
+		return s.show(r)
+	default:
+		return s.explore(r)
+	}
+}
+
+// Read puts off the idle limit. The protocol's own keepalives do not.
+func (s *session) Read(p []byte) (int, error) {
+	n, err := s.Session.Read(p)
+	if n > 0 && s.visit.ctx.Err() == nil {
+		s.idle.Reset(s.server.config.Limits.Idle)
+	}
+	return n, err
+}

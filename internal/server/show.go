@@ -1,0 +1,98 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/charmbracelet/ssh"
+	"github.com/charmbracelet/wish"
+
+	"regpath/internal/shell"
+	"regpath/model"
+	"regpath/tui"
+)
+
+// show prints one finished frame, of the data that is named or else of what is piped in.
+func (s *session) show(r request) error {
+	pty, _, hasTerminal := s.Pty()
+	world, size := s.server.world, ssh.Window{Width: 120, Height: 40}
+	if hasTerminal {
+		size = ssh.Window{Width: pty.Window.Width, Height: pty.Window.Height - 2} // leaves the command and the next prompt in sight
+	} else if r.settings.Data == "" || r.settings.Data == "-" {
+		upload, err := s.upload()
+		if err != nil {
+			return err
+		}
+		if len(upload) > 0 || r.settings.Data == "-" {
+			// The cache is the visitor's own, so that nothing of the data outlives the session.
+			r.settings.Data, world.Stdin, world.Cache = "-", bytes.NewReader(upload), model.NewCache(s.server.config.Limits.cacheBytes()/8)
+		}
+	}
+	r.settings.Data = cmp.Or(r.settings.Data, s.server.opening())
+
+	data, err := s.load(world, r.settings)
+	if err != nil {
+		return err
+	}
+	e := model.Explore(s.visit.ctx, world, data, r.settings)
+	if err := e.Wait(nil); err != nil {
+		return err
+	}
+	for _, note := range slices.Concat(data.Notes, e.Result().Notes) {
+		kind := "note:"
+		if note.Warning {
+			kind = "warning:"
+		}
+		wish.Errorln(s, "regpath:", kind, shell.Inert(note.Text))
+	}
+	size = s.server.config.Limits.fit(cmp.Or(r.size, size))
+	wish.Println(s, tui.Frame(e, environment(s.Environ()).terminal(), size.Width, size.Height))
+	if !hasTerminal && world.Stdin == nil && r.verb != showVerb {
+		wish.Errorln(s, "regpath: to explore this live:", s.server.config.Address.Command(r.settings.Args()...))
+	}
+	return nil
+}
+
+func (s *session) load(world model.World, settings model.Settings) (*model.Data, error) {
+	if world.Stdin != nil {
+		s.server.reading.Lock()
+		defer s.server.reading.Unlock()
+	}
+	return model.Load(s.visit.ctx, world, settings)
+}
+
+// upload reads what is piped in. It refuses packed data, whose size says nothing of what it would unpack to.
+func (s *session) upload() ([]byte, error) {
+	limit := s.server.config.Limits.Upload
+	type outcome struct {
+		content []byte
+		err     error
+	}
+	read := make(chan outcome, 1)
+	go func() {
+		content, err := io.ReadAll(io.LimitReader(s, int64(limit)+1))
+		read <- outcome{content, err}
+	}()
+	select {
+	case <-s.visit.ctx.Done():
+		return nil, s.visit.ctx.Err()
+	case got := <-read:
+		switch {
+		case len(got.content) > int(limit):
+			return nil, fmt.Errorf("your data is over this server's limit of %s; send a sample of its rows", &limit)
+		case packed(got.content):
+			return nil, errors.New("this server takes no compressed file or workbook; unpack it, or save it as CSV")
+		}
+		return got.content, got.err
+	}
+}
+
+// packed reports whether content is gzip, bzip2 or zip, which a workbook is.
+func packed(content []byte) bool {
+	head := content[:min(len(content), 16)]
+	return bytes.HasPrefix(head, []byte("\x1f\x8b")) || bytes.Contains(head, []byte("1AY&SY")) || bytes.Contains(head, []byte("PK\x03\x04"))
+}

@@ -1,0 +1,77 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/charmbracelet/ssh"
+)
+
+// grace is how long a client has to take its last lines and hang up, once its visit has ended.
+const grace = 3 * time.Second
+
+var (
+	errDone    = errors.New("done")
+	errDropped = errors.New("the client hung up")
+)
+
+// A visit is one connection, which may hold one session.
+type visit struct {
+	net.Conn
+	log *slog.Logger
+	// ctx carries all the visit's work, and end cancels that with a reason.
+	ctx context.Context
+	end context.CancelCauseFunc
+	// handshake ends the visit unless its session starts in time.
+	handshake *time.Timer
+	// resized holds the latest change of the window that has not been acted on.
+	resized chan ssh.Window
+
+	// refused, opened and started say whether a login has failed, and how far the session has come.
+	refused, opened, started atomic.Bool
+	// hosting is held while the session runs.
+	hosting sync.Mutex
+}
+
+type visitKey struct{}
+
+func visitOf(ctx ssh.Context) *visit { return ctx.Value(visitKey{}).(*visit) }
+
+func newVisit(ctx context.Context, conn net.Conn, log *slog.Logger, handshake time.Duration) *visit {
+	v := &visit{Conn: conn, log: log, resized: make(chan ssh.Window, 1)}
+	v.ctx, v.end = context.WithCancelCause(ctx)
+	v.handshake = v.endAfter(handshake, fmt.Errorf("no session was started within %v", handshake))
+	context.AfterFunc(v.ctx, v.hangUp)
+	return v
+}
+
+func (v *visit) endAfter(d time.Duration, why error) *time.Timer {
+	return time.AfterFunc(d, func() { v.end(why) })
+}
+
+// hangUp closes the connection, which also frees whatever is blocked on a client that has stopped reading.
+func (v *visit) hangUp() {
+	conn, wait := v.Conn, time.Duration(0)
+	if v.started.Load() {
+		wait = grace
+	}
+	time.AfterFunc(wait, func() { _ = conn.Close() })
+}
+
+// finish cancels the work of a connection that has closed, waits for its session, and returns why it ended.
+func (v *visit) finish() error {
+	v.handshake.Stop()
+	if v.refused.Load() && !v.opened.Load() {
+		v.end(errors.New("no listed key"))
+	}
+	v.end(errDropped)
+	v.hosting.Lock()
+	defer v.hosting.Unlock()
+	return context.Cause(v.ctx)
+}
