@@ -38,7 +38,7 @@ func (g greedyUnits) prepare(ctx context.Context, t *Trainer, p Problem, progres
 		return err
 	}
 	spread := t.spread()
-	t.setRange(1e-10*spread, 100*spread)
+	t.setRange(1e-9*spread, 100*spread)
 	t.walkWords += int64(greedy.Words(t.design, g.n))
 	if t.k.Rows() > fewRows {
 		return nil

@@ -173,6 +173,16 @@ func TestTrainingReachesTheMinimumColdOrWarm(t *testing.T) {
 	}
 }
 
+func TestL1ConvergesWhenTheKernelIsNearlyConstant(t *testing.T) {
+	for rows := 5; rows < 15; rows++ {
+		trainer := must(NewTrainer(t.Context(), cloud(rows, 1, 12), L1(), Options{}))
+		lo, _ := trainer.GammaRange()
+		if n := must(trainer.Train(t.Context(), lo/10, nil)); !n.Converged {
+			t.Errorf("%d rows: the gap is %g", rows, n.Gap)
+		}
+	}
+}
+
 func TestL1RangeEndsWhereTheWeightsVanish(t *testing.T) {
 	for _, p := range []Problem{cloud(150, 1, 0.6), cloud(70, 8, 2)} {
 		floats.Scale(1000, p.Y)

@@ -72,7 +72,15 @@ func (d *Design) Column(k *kmatrix.Reader, dst []float64, j int) {
 	}
 }
 
-// Correlation returns aⱼᵀr, where r is a combination of the target and the columns.
+// Clean takes from a combination of the target and the columns the level that
+// rounding has given it, which large weights magnify.
+func (d *Design) Clean(r []float64) {
+	if !d.Compressed() {
+		d.project(r, r)
+	}
+}
+
+// Correlation returns aⱼᵀr, for an r that is clean.
 func (d *Design) Correlation(k *kmatrix.Reader, j int, r []float64) float64 {
 	k.Spend(len(r))
 	if d.Compressed() {

@@ -112,6 +112,7 @@ func (a *activeSet) settle() {
 	for n, q := range a.qr.Q {
 		simd.Axpy(-fit[n], q, a.residual)
 	}
+	a.d.Clean(a.residual)
 	a.k.Spend(len(fit) * len(a.residual))
 }
 
