@@ -6,56 +6,130 @@ import (
 	"errors"
 	"runtime"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"regpath/solver"
 )
 
-// quickWork is the most rows × rank² that counts as quick.
-const quickWork = 2e9
+const (
+	// quickWork is the most rows × rank² that counts as quick.
+	quickWork = 2e9
+	// ampleShare is the memory that a piece of work gets before a further piece is let in beside it.
+	ampleShare = 256 << 20
+	// timeSlice is how long work keeps a core that other work is waiting for.
+	timeSlice = 20 * time.Millisecond
+)
 
 // A Budget shares cores and memory among the explorations of one process.
-// Slow work takes turns on one core each, and quick work has turns of its own,
-// so that it never waits behind the slow. A nil Budget sets no limit.
+// Quick work has a lane of its own, so that it never waits behind the slow.
+// A nil Budget sets no limit.
 type Budget struct {
-	slow, quick *semaphore.Weighted
-	// share is the memory of one piece of work. held is that of the results
-	// still in use, which may reach limit.
-	share, limit int64
-	held         atomic.Int64
+	slow, quick lane
+	// share is the memory of one piece of work.
+	share int64
+
+	// held is the bytes of the results that have not been collected.
+	held atomic.Int64
+}
+
+// A lane lets a few pieces of work in at once, each on one core. They take
+// turns on the cores, so that a short piece need not wait for a long one to end.
+type lane struct {
+	places, cores *semaphore.Weighted
+	// limit is the bytes of results in use beyond which the lane is closed.
+	limit int64
 }
 
 // NewBudget returns a budget of so many cores and bytes. Half the memory is for
-// work in hand, and half for its results, those in a [Cache] included.
+// work in hand, and half for its results, those in a [Cache] included. Slow work
+// leaves one core for keys and frames, and a quarter of the room for results to quick work.
 func NewBudget(cores int, memory int64) *Budget {
-	turns := int64(max(cores, 1))
-	return &Budget{slow: semaphore.NewWeighted(turns), quick: semaphore.NewWeighted(turns), share: memory / (4 * turns), limit: memory / 2}
+	places := max(min(2*int64(cores), memory/4/ampleShare), 1)
+	newLane := func(limit int64) lane {
+		return lane{semaphore.NewWeighted(places), semaphore.NewWeighted(int64(max(cores-1, 1))), limit}
+	}
+	return &Budget{slow: newLane(memory / 8 * 3), quick: newLane(memory / 2), share: memory / 4 / places}
 }
 
 var errOverBudget = errors.New("the memory that is shared with others is full; try again later, or with fewer rows")
 
-// admit waits for a turn to work on so many rows. It returns the options to
-// work with, and the function that ends the turn.
+// admit waits for a place to work on so many rows. It returns the options to
+// work with, and the function that gives the place up.
 func (w World) admit(ctx context.Context, rows int, s spec, progress func(float64)) (solver.Options, func(), error) {
 	options, b := solver.Options{MaxRank: s.rank, Memory: int64(s.memory), Progress: progress}, w.Budget
 	if b == nil {
 		return options, func() {}, nil
 	}
-	options.Workers, options.Memory = 1, min(cmp.Or(options.Memory, b.share), b.share)
-	turns := b.slow
+	l := b.slow
 	if rank := float64(min(cmp.Or(s.rank, rows), rows)); float64(rows)*rank*rank <= quickWork {
-		turns = b.quick
+		l = b.quick
 	}
-	if err := turns.Acquire(ctx, 1); err != nil {
+	if err := l.places.Acquire(ctx, 1); err != nil {
 		return options, nil, err
 	}
-	if b.held.Load() > b.limit {
-		runtime.GC() // so that what is no longer in use is counted off for the next try
-		turns.Release(1)
+	p := &place{lane: l}
+	if b.exceeds(l.limit) {
+		p.leave()
 		return options, nil, errOverBudget
 	}
-	return options, func() { turns.Release(1) }, nil
+	options.Workers, options.Memory = 1, min(cmp.Or(options.Memory, b.share), b.share)
+	options.Progress = func(done float64) {
+		if progress != nil {
+			progress(done)
+		}
+		p.takeTurn(ctx)
+	}
+	return options, p.leave, nil
+}
+
+// A place is held by one piece of work. Turns change where the work reports
+// its progress, so work that reports none is bounded only by the number of places.
+type place struct {
+	lane
+	// since is when its turn began, or zero if it has no core.
+	since time.Time
+	left  bool
+}
+
+// takeTurn returns when the work may go on, or has been cancelled.
+func (p *place) takeTurn(ctx context.Context) {
+	if p.left || time.Since(p.since) < timeSlice {
+		return
+	}
+	p.endTurn()
+	if p.cores.Acquire(ctx, 1) == nil {
+		p.since = time.Now()
+	}
+}
+
+func (p *place) endTurn() {
+	if !p.since.IsZero() {
+		p.since = time.Time{}
+		p.cores.Release(1)
+	}
+}
+
+func (p *place) leave() {
+	p.endTurn()
+	p.left = true
+	p.places.Release(1)
+}
+
+// exceeds reports whether the results in use are over a limit. Before it says so, it
+// has the garbage collected, and gives what was collected a moment to be counted off.
+func (b *Budget) exceeds(limit int64) bool {
+	if b.held.Load() > limit {
+		runtime.GC()
+	}
+	for wait := time.Millisecond; b.held.Load() > limit; wait *= 2 {
+		if wait > 100*time.Millisecond {
+			return true
+		}
+		time.Sleep(wait)
+	}
+	return false
 }
 
 // charge counts a result's bytes against a budget for as long as anything refers to it.
