@@ -75,7 +75,7 @@ func (d *Data) InputNames() []string {
 func (d *Data) RowNumbers() Variable { return d.numbers() }
 
 func (d *Data) countRows() Variable {
-	v := Variable{Name: "row number", Column: NoColumn, Values: make([]float64, d.Rows())}
+	v := Variable{Name: rowNumber, Column: NoColumn, Values: make([]float64, d.Rows())}
 	for i := range v.Values {
 		v.Values[i] = float64(d.RowNumber(i))
 	}

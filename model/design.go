@@ -49,21 +49,26 @@ func (f feature) raw(value float64) float64 {
 	}
 }
 
+// featureLevels returns the level of each of an input's features.
+func (v Variable) featureLevels() []float64 {
+	if v.Kind != datasets.Text {
+		return []float64{math.NaN()}
+	}
+	levels := make([]float64, len(v.Levels))
+	for code := range levels {
+		levels[code] = float64(code)
+	}
+	return levels
+}
+
 func newDesign(inputs []Variable, response []float64, scale Scale) (design, error) {
 	d := design{scale: scale}
 	for i, input := range inputs {
-		levels := []float64{math.NaN()}
-		if input.Kind == datasets.Text {
-			if len(input.Levels) > maxLevels {
-				return d, fmt.Errorf("the text input %q has %d different values, and the limit is %d; leave it out of -x",
-					input.Name, len(input.Levels), maxLevels)
-			}
-			levels = make([]float64, len(input.Levels))
-			for code := range levels {
-				levels[code] = float64(code)
-			}
+		if len(input.Levels) > maxLevels {
+			return d, fmt.Errorf("the text input %q has %d different values, and the limit is %d; leave it out of -x",
+				input.Name, len(input.Levels), maxLevels)
 		}
-		for _, level := range levels {
+		for _, level := range input.featureLevels() {
 			f := feature{input: i, level: level, unit: 1}
 			mean, deviation := f.moments(input)
 			if input.Min == input.Max { // a column of a precomputed matrix
@@ -146,17 +151,23 @@ func (d design) centred() *mat.Dense {
 // digestOf puts the hashing off until it is needed: a command that solves once never asks.
 func digestOf(legend string, x *mat.Dense, y []float64) func() [sha256.Size]byte {
 	return sync.OnceValue(func() [sha256.Size]byte {
-		hash, buffer := sha256.New(), make([]byte, 0, 1<<15)
-		hash.Write([]byte(legend))
-		for _, values := range [][]float64{{float64(len(y))}, y, x.RawMatrix().Data} {
-			for _, value := range values {
-				if buffer = binary.LittleEndian.AppendUint64(buffer, math.Float64bits(value)); len(buffer) == cap(buffer) {
-					hash.Write(buffer)
-					buffer = buffer[:0]
-				}
+		return digestFloats(legend, []float64{float64(len(y))}, y, x.RawMatrix().Data)
+	})
+}
+
+// digestFloats returns the SHA-256 of a text and then of numbers, each as its eight bytes, the least first.
+// Model files hold such digests, so this must never change.
+func digestFloats(text string, lists ...[]float64) [sha256.Size]byte {
+	hash, buffer := sha256.New(), make([]byte, 0, 1<<15)
+	hash.Write([]byte(text))
+	for _, values := range lists {
+		for _, value := range values {
+			if buffer = binary.LittleEndian.AppendUint64(buffer, math.Float64bits(value)); len(buffer) == cap(buffer) {
+				hash.Write(buffer)
+				buffer = buffer[:0]
 			}
 		}
-		hash.Write(buffer)
-		return [sha256.Size]byte(hash.Sum(nil))
-	})
+	}
+	hash.Write(buffer)
+	return [sha256.Size]byte(hash.Sum(nil))
 }

@@ -90,7 +90,7 @@ func (e *Exploration) plan() {
 func (e *Exploration) needExtras(shown *scored, s Settings) {
 	w := e.world
 	e.linear.need(&e.queue, shown.data, func(ctx context.Context, _ Reporter) (float64, error) {
-		return LinearR2(ctx, w, shown.data)
+		return linearR2(ctx, w, shown.data)
 	})
 	if s.Pin != (Pin{}) {
 		e.needPin(shown, s)

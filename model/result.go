@@ -36,7 +36,7 @@ type Result struct {
 	// Trained is the fit of an objective that is no filter, in the fit view.
 	// The rest of the result is then that of the square loss.
 	Trained *Trained
-	// LinearR2 is what [LinearR2] gives.
+	// LinearR2 is the leave-one-out R² of a linear fit, as a yardstick.
 	LinearR2     float64
 	Rules        []Rule
 	Coefficients []CoefficientPath
@@ -106,6 +106,9 @@ func (sc *scene) result(gamma float64) *Result {
 	r.LOOMSE, r.HeldOutMSE, _ = sc.errorsAt(fit.Gamma)
 	return r
 }
+
+// Z95 is how many deviations either side of a normal mean hold 95% of it.
+const Z95 = 1.96
 
 // A Picture is the fit at evenly spaced points: along one input, or over two,
 // row by row from the least of both. Other inputs stay at their medians.

@@ -88,9 +88,9 @@ func explained(ctx context.Context, w World, d *Data) (float64, error) {
 	return 1 - least/stat.PopVariance(d.Response.Values, nil), nil
 }
 
-// LinearR2 returns the leave-one-out R² of a linear fit, with its own best
+// linearR2 returns the leave-one-out R² of a linear fit, with its own best
 // ridge, as a yardstick. Of very many rows it takes a sample.
-func LinearR2(ctx context.Context, w World, d *Data) (float64, error) {
+func linearR2(ctx context.Context, w World, d *Data) (float64, error) {
 	if d.matrix {
 		return math.NaN(), nil
 	}

@@ -82,14 +82,14 @@ func (e *Exploration) needTraining(s Settings) bool {
 	})
 	if warm != nil { // the first picture goes before the path
 		e.validation.need(&e.queue, t, func(ctx context.Context, report Reporter) ([]float64, error) {
-			return t.Validate(ctx, t.Gammas, report)
+			return t.validate(ctx, t.Gammas, report)
 		})
 	}
 	return ok
 }
 
 func (t *Trainer) draw(ctx context.Context, gamma float64, warm *solver.Network, l *lens) (Trained, error) {
-	fit, err := t.Train(ctx, gamma, warm)
+	fit, err := t.train(ctx, gamma, warm)
 	if err != nil {
 		return Trained{}, err
 	}

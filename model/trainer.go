@@ -101,8 +101,8 @@ func (t *Trainer) turn(ctx context.Context) (done func(), err error) {
 	return done, err
 }
 
-// Validate returns the five-fold error at each γ: the error rate for the hinge loss, and otherwise the mean squared error.
-func (t *Trainer) Validate(ctx context.Context, gammas []float64, report Reporter) ([]float64, error) {
+// validate returns the five-fold error at each γ: the error rate for the hinge loss, and otherwise the mean squared error.
+func (t *Trainer) validate(ctx context.Context, gammas []float64, report Reporter) ([]float64, error) {
 	done, err := t.turn(ctx)
 	if err != nil {
 		return nil, err
@@ -123,8 +123,8 @@ type Training struct {
 	Notes  []datasets.Note
 }
 
-// Train fits at one γ, starting from an earlier fit unless that is nil. It leaves Error NaN.
-func (t *Trainer) Train(ctx context.Context, gamma float64, warm *solver.Network) (Training, error) {
+// train fits at one γ, starting from an earlier fit unless that is nil. It leaves Error NaN.
+func (t *Trainer) train(ctx context.Context, gamma float64, warm *solver.Network) (Training, error) {
 	done, err := t.turn(ctx)
 	if err != nil {
 		return Training{}, err
@@ -135,7 +135,7 @@ func (t *Trainer) Train(ctx context.Context, gamma float64, warm *solver.Network
 		return fit, err
 	}
 	if !fit.Converged {
-		fit.Notes = warning("not converged: the objective may be %.2g of itself above its minimum; a larger γ converges sooner", fit.Gap)
+		fit.Notes = warning("not converged at γ = %.3g: the objective may be %.2g of itself above its minimum", gamma, fit.Gap)
 	}
 	if held := t.Data.HeldOut; held != nil {
 		predicted, err := fit.Predict(ctx, held.design.x)
@@ -158,24 +158,42 @@ func (fit Training) inResponse(values []float64, response Variable) []float64 {
 	return values
 }
 
-// Estimate fits at the γ that the settings give, or else at the one that cross-validation picks.
-func (t *Trainer) Estimate(ctx context.Context, s Settings, report Reporter) (Training, error) {
+// estimate fits at the γ that the settings give, or else at the one that cross-validation picks.
+func (t *Trainer) estimate(ctx context.Context, s Settings, report Reporter) (Training, error) {
 	gammas := t.Gammas
 	gamma, given := s.Gamma.Value()
 	if given {
 		gammas = []float64{gamma}
 	}
-	scores, err := t.Validate(ctx, gammas, report)
+	scores, err := t.validate(ctx, gammas, report)
 	if err != nil {
 		return Training{}, err
 	}
 	best := bestValidated(scores)
 	report.on(training)(0)
-	fit, err := t.Train(ctx, gammas[best], nil)
+	fit, err := t.train(ctx, gammas[best], nil)
 	if fit.Error = scores[best]; !given {
 		fit.credit(scores, best)
 	}
 	return fit, err
+}
+
+// Path fits at each γ, which must rise. It works from the greatest down, each fit starting from the one before.
+func (t *Trainer) Path(ctx context.Context, gammas []float64, report Reporter) ([]Training, error) {
+	scores, err := t.validate(ctx, gammas, report)
+	if err != nil {
+		return nil, err
+	}
+	fits := make([]Training, len(gammas))
+	var warm *solver.Network
+	for i, gamma := range slices.Backward(gammas) {
+		report.on(training)(1 - float64(i+1)/float64(len(gammas)))
+		if fits[i], err = t.train(ctx, gamma, warm); err != nil {
+			return nil, err
+		}
+		fits[i].Error, warm = scores[i], fits[i].Network
+	}
+	return fits, nil
 }
 
 // bestValidated returns the index of the least error, and of equal ones that of the simplest fit.

@@ -19,6 +19,8 @@ import (
 // input of a table that has no other.
 const NoColumn = -1
 
+const rowNumber = "row number"
+
 // A Variable is an input or the response, at the rows used.
 type Variable struct {
 	// Name is the column's, or "log(name)".
@@ -26,7 +28,7 @@ type Variable struct {
 	Kind       datasets.Kind
 	// Column is the variable's index in the table.
 	Column int
-	// Values are finite. Those of text index Levels.
+	// Values are finite in [Data]. Those of text index Levels.
 	Values []float64
 	// Levels are the distinct values of text, sorted.
 	Levels   []string
@@ -56,15 +58,10 @@ func (source *Source) variables(s Settings) ([]Variable, error) {
 
 	var variables []Variable
 	if len(selection.X) == 0 {
-		numbers := make([]float64, source.Rows())
-		for i := range numbers {
-			numbers[i] = float64(i + 1)
-		}
-		variables = append(variables, Variable{Name: "row number", Column: NoColumn, Values: numbers})
+		variables = append(variables, source.rowNumbers())
 	}
 	for _, i := range append(selection.X, selection.Y) {
-		c := source.Columns[i]
-		v := Variable{Name: c.Name, Unit: c.Unit, Kind: c.Kind, Column: i, Values: c.Values, Levels: c.Levels}
+		v := source.variable(i)
 		if slices.Contains(logged, i) {
 			if v, err = v.logarithm(); err != nil {
 				return nil, err
@@ -73,6 +70,20 @@ func (source *Source) variables(s Settings) ([]Variable, error) {
 		variables = append(variables, v)
 	}
 	return variables, nil
+}
+
+// variable returns a whole column, gaps included.
+func (source *Source) variable(i int) Variable {
+	c := source.Columns[i]
+	return Variable{Name: c.Name, Unit: c.Unit, Kind: c.Kind, Column: i, Values: c.Values, Levels: c.Levels}
+}
+
+func (source *Source) rowNumbers() Variable {
+	v := Variable{Name: rowNumber, Column: NoColumn, Values: make([]float64, source.Rows())}
+	for i := range v.Values {
+		v.Values[i] = float64(i + 1)
+	}
+	return v
 }
 
 // findAll returns the columns that refs name. A ref that is no column's name may be a list.
@@ -104,14 +115,20 @@ func (v Variable) logarithm() (Variable, error) {
 	if !slices.ContainsFunc(v.Values, func(value float64) bool { return value > 0 }) {
 		return v, fmt.Errorf("--log needs values above 0, and %q has none", v.Name)
 	}
-	logs := make([]float64, len(v.Values))
-	for i, value := range v.Values {
+	v.Name, v.Unit, v.Values, v.Logged = logName(v.Name), "", logarithms(v.Values), true
+	return v, nil
+}
+
+func logName(name string) string { return "log(" + name + ")" }
+
+func logarithms(values []float64) []float64 {
+	logs := make([]float64, len(values))
+	for i, value := range values {
 		if logs[i] = math.NaN(); value > 0 {
 			logs[i] = math.Log(value)
 		}
 	}
-	v.Name, v.Unit, v.Values, v.Logged = "log("+v.Name+")", "", logs, true
-	return v, nil
+	return logs
 }
 
 // keep returns v at some rows, or at all if rows is nil.
@@ -157,6 +174,9 @@ func (v Variable) valuesOf(other Variable) Variable {
 	if v.Kind == datasets.Text {
 		v.Values = make([]float64, len(other.Values))
 		for i, level := range other.Values {
+			if v.Values[i] = level; math.IsNaN(level) {
+				continue
+			}
 			code, known := slices.BinarySearch(v.Levels, other.Levels[int(level)])
 			if v.Values[i] = float64(code); !known {
 				v.Values[i] = -1

@@ -19,7 +19,7 @@ func (x *Explorer) display(change func(*model.Display)) {
 	x.set(s)
 }
 
-func (x *Explorer) quit(view.State) { x.exit = tea.Quit }
+func (x *Explorer) quit(view.State) { x.command = tea.Quit }
 
 func (x *Explorer) goToView(_ view.State, index int) { x.show(view.All()[index].ID) }
 

@@ -24,6 +24,8 @@ type Terminal struct {
 	Dark, ASCII bool
 	// Suspend is whether Ctrl-Z may stop the process.
 	Suspend bool
+	// Writer writes exports and models. Without one, there are no keys for that.
+	Writer Writer
 }
 
 // An Explorer is the interactive program. It shares nothing with any other.
@@ -31,8 +33,6 @@ type Explorer struct {
 	exploration *model.Exploration
 	painter     *painter
 	keymap      []binding
-	// suspend is whether Ctrl-Z may stop the process.
-	suspend bool
 
 	width, height int
 	// overlay takes the keys while it is open.
@@ -52,16 +52,16 @@ type Explorer struct {
 	// tour is nil unless one is under way. drag is the point that the mouse holds.
 	tour *tour
 	drag drag
-	// exit is the command that a key has asked for, and failure what ended the program.
-	exit    tea.Cmd
+	// command is what a key has asked for, and failure what ended the program.
+	command tea.Cmd
 	failure error
 }
 
 // New returns an explorer of e.
 func New(e *model.Exploration, t Terminal) *Explorer {
 	return &Explorer{
-		exploration: e, painter: newPainter(t), keymap: newKeymap(e.Files() != nil),
-		suspend: t.Suspend, home: e.Settings(),
+		exploration: e, painter: newPainter(t), keymap: newKeymap(e.Files() != nil, t.Writer != nil),
+		home: e.Settings(),
 	}
 }
 
@@ -89,7 +89,7 @@ func (x *Explorer) Init() tea.Cmd { return x.startJobs() }
 
 // Update implements [tea.Model]. It never waits for anything.
 func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	x.exit = nil
+	x.command = nil
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		x.width, x.height = msg.Width, msg.Height
@@ -105,19 +105,23 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if err := x.exploration.Finish(msg.job); err != nil {
 			x.fail(err)
 		}
+	case written:
+		if x.say(msg.message); msg.err != nil {
+			x.warn(msg.err.Error())
+		}
 	case jobPanicked:
-		x.failure, x.exit = msg.err, tea.Quit
+		x.failure, x.command = msg.err, tea.Quit
 	case ticked:
 		x.ticks, x.ticking = x.ticks+1, false
 	}
-	return x, tea.Batch(x.exit, x.startJobs(), x.player.schedule())
+	return x, tea.Batch(x.command, x.startJobs(), x.player.schedule())
 }
 
 // fail shows an error, or ends the program with it if there is no picture to fall back on.
 func (x *Explorer) fail(err error) {
 	x.warn(err.Error())
 	if x.exploration.Result() == nil {
-		x.failure, x.exit = err, tea.Quit
+		x.failure, x.command = err, tea.Quit
 	}
 }
 
@@ -131,7 +135,12 @@ func (x *Explorer) warn(text string) {
 func (x *Explorer) startJobs() tea.Cmd {
 	var commands []tea.Cmd
 	for _, job := range x.exploration.Jobs() {
-		commands = append(commands, run(job.Run, jobFinished{job}))
+		commands = append(commands, guarded(func() tea.Msg {
+			if job.Run() {
+				return jobFinished{job}
+			}
+			return nil
+		}))
 	}
 	switch {
 	case !x.exploration.Busy():
@@ -143,19 +152,15 @@ func (x *Explorer) startJobs() tea.Cmd {
 	return tea.Batch(commands...)
 }
 
-// run returns a command that does work and then, if that has a result, sends done.
-// It catches a panic itself, since Bubble Tea would print it on the screen that it is about to leave.
-func run(work func() bool, done tea.Msg) tea.Cmd {
+// guarded catches a command's panic, which Bubble Tea would print on the screen that it is about to leave.
+func guarded(command tea.Cmd) tea.Cmd {
 	return func() (msg tea.Msg) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				msg = jobPanicked{&PanicError{fmt.Sprint(cause), string(debug.Stack())}}
 			}
 		}()
-		if work() {
-			return done
-		}
-		return nil
+		return command()
 	}
 }
 

@@ -30,7 +30,7 @@ func TestDialKeys(t *testing.T) {
 func TestABurstOfLettersIsSoManyKeysButAPasteIsNone(t *testing.T) {
 	single, burst := sitDown(t, nil, fixed).press("right", "right", "right"), sitDown(t, nil, fixed).press("lll")
 	burst.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("hhq"), Paste: true})
-	if a, b := single.exploration.Settings().Gamma, burst.exploration.Settings().Gamma; a != b || a == model.Fixed(0.001) || burst.exit != nil {
+	if a, b := single.exploration.Settings().Gamma, burst.exploration.Settings().Gamma; a != b || a == model.Fixed(0.001) || burst.command != nil {
 		t.Errorf("three keys give %v, and a burst %v", a, b)
 	}
 }
@@ -117,16 +117,16 @@ func TestKeysBeforeTheFirstPictureDoNoHarm(t *testing.T) {
 	u := seat(t, model.Explore(t.Context(), model.World{}, data, model.Settings{}), termenv.TrueColor)
 	u.Update(keyNamed("lk8p?"))
 	u.has("").sees("regpath")
-	if u.Update(keyNamed("q")); u.exit == nil {
+	if u.Update(keyNamed("q")); u.command == nil {
 		t.Error("q does not quit")
 	}
 }
 
 func TestAPanicInAJobEndsTheProgramWithItsCause(t *testing.T) {
 	u := sitDown(t, nil, fixed)
-	u.Update(run(func() bool { panic("on purpose") }, nil)())
+	u.Update(guarded(func() tea.Msg { panic("on purpose") })())
 	crash, ok := errors.AsType[*PanicError](u.failure)
-	if !ok || u.exit == nil || crash.Cause != "on purpose" || !strings.Contains(crash.Stack, "explorer_test.go") {
+	if !ok || u.command == nil || crash.Cause != "on purpose" || !strings.Contains(crash.Stack, "explorer_test.go") {
 		t.Errorf("the explorer ends with %v", u.failure)
 	}
 }

@@ -39,12 +39,20 @@ func Export(w io.Writer, e *model.Exploration, format ImageFormat) error {
 	if !ready {
 		return errors.New("there is no fit to export yet")
 	}
-	heading := view.Heading(state)
-	return paper.Write(w, string(format), paper.Sheet{
+	return writeSheet(w, format, sheetOf(state))
+}
+
+func sheetOf(s view.State) paper.Sheet {
+	heading := view.Heading(s)
+	return paper.Sheet{
 		Title:    heading[0],
 		Subtitle: strings.Join(heading[1:], separator),
-		Page:     view.Find(state.Settings.View).Page(state),
-		Remarks:  view.Remarks(state),
-		Dark:     state.Settings.Theme == model.Dark,
-	})
+		Page:     view.Find(s.Settings.View).Page(s),
+		Remarks:  view.Remarks(s),
+		Dark:     s.Settings.Theme == model.Dark,
+	}
+}
+
+func writeSheet(w io.Writer, format ImageFormat, sheet paper.Sheet) error {
+	return paper.Write(w, string(format), sheet)
 }

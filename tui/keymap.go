@@ -40,13 +40,12 @@ func single(label, help string, act func(*Explorer, view.State), keys ...string)
 
 func (b binding) in(views ...model.View) binding { b.views = views; return b }
 func (b binding) hinted(brief string) binding    { b.brief = brief; return b }
+func (b binding) only(when bool) binding         { b.SetEnabled(when); return b }
 func (b binding) always() binding                { b.early = true; return b }
 
 // newKeymap returns the bindings. Where two claim a key, the first wins.
-func newKeymap(hasFiles bool) []binding {
+func newKeymap(reads, writes bool) []binding {
 	const fit, spectrum, path, grid, residuals, data = model.FitView, model.SpectrumView, model.PathView, model.MapView, model.ResidualsView, model.DataView
-	open := single("o", "open a file", (*Explorer).pickFile, "o")
-	open.SetEnabled(hasFiles)
 	return append(studyKeys(), []binding{
 		pair("↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").in(data).hinted("column"),
 		pair("←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").in(data),
@@ -90,7 +89,9 @@ func newKeymap(hasFiles bool) []binding {
 		single("y", "next response", (*Explorer).stepResponse, "y"),
 		single("n", "log of the response", (*Explorer).logResponse, "n"),
 		single("d", "pick a dataset", (*Explorer).pickDataset, "d").hinted("data"),
-		open,
+		single("o", "open a file", (*Explorer).pickFile, "o").only(reads),
+		single("e", "export this view", (*Explorer).exportView, "e").only(writes),
+		single("E", "save the model", (*Explorer).saveModel, "E").only(writes),
 
 		pair("tab", "next view", (*Explorer).stepView, "shift+tab", "tab").hinted("view"),
 		bind("1–8", "go to a view", (*Explorer).goToView, viewKeys()...),
@@ -142,9 +143,9 @@ func (x *Explorer) press(msg tea.KeyMsg) {
 	}
 	switch {
 	case msg.Type == tea.KeyCtrlC:
-		x.exit = tea.Quit
-	case msg.Type == tea.KeyCtrlZ && x.suspend:
-		x.exit = tea.Suspend
+		x.command = tea.Quit
+	case msg.Type == tea.KeyCtrlZ && x.painter.terminal.Suspend:
+		x.command = tea.Suspend
 	case x.overlay != nil && msg.Type == tea.KeyEsc:
 		x.overlay = nil
 	case x.overlay != nil:

@@ -9,15 +9,25 @@ import (
 	"regpath/tui/internal/view"
 )
 
-// A prompt reads a value for one flag.
+// A prompt reads one line.
 type prompt struct {
 	field
-	flag, label, example string
+	label, hint string
+	use         func(typed string)
 }
 
-// ask returns the action that opens a prompt.
-func ask(flag, label, example string) func(*Explorer, view.State) {
-	return func(x *Explorer, _ view.State) { x.overlay = &prompt{newField(), flag, label, example} }
+// ask returns the action that prompts for the value of a flag.
+func ask(flag, label, hint string) func(*Explorer, view.State) {
+	return func(x *Explorer, _ view.State) {
+		x.overlay = &prompt{newField(), label + " = ", hint, func(typed string) {
+			held, _ := x.exploration.Held()
+			if s, err := held.With(flag, typed); err != nil {
+				x.warn(err.Error())
+			} else {
+				x.set(s)
+			}
+		}}
+	}
 }
 
 func (p *prompt) press(x *Explorer, msg tea.KeyMsg) {
@@ -26,19 +36,13 @@ func (p *prompt) press(x *Explorer, msg tea.KeyMsg) {
 		return
 	}
 	x.overlay = nil
-	if strings.TrimSpace(p.Value()) == "" {
-		return
-	}
-	held, _ := x.exploration.Held()
-	if s, err := held.With(p.flag, p.Value()); err != nil {
-		x.warn(err.Error())
-	} else {
-		x.set(s)
+	if typed := strings.TrimSpace(p.Value()); typed != "" {
+		p.use(typed)
 	}
 }
 
 func (p *prompt) draw(c screen.Canvas) {
 	line := c.Row(c.H - 1)
 	line.Fill(' ', screen.Style{})
-	p.field.draw(line, p.label+" = ", p.example+"; enter sets it, esc cancels")
+	p.field.draw(line, p.label, p.hint+"; enter confirms, esc cancels")
 }

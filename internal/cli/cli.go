@@ -28,7 +28,7 @@ func Main(args []string) int {
 	root := explorerCommand()
 	root.AddCommand(
 		showCommand(), fitCommand(), pathCommand(), spectrumCommand(),
-		exportCommand(), describeCommand(), datasetsCommand(), tourCommand(),
+		predictCommand(), exportCommand(), describeCommand(), datasetsCommand(), tourCommand(),
 	)
 	addServing(root)
 	root.SilenceErrors, root.SilenceUsage = true, true

@@ -15,6 +15,8 @@ type column struct {
 	rows   int
 	number func(row int) float64
 	text   func(row int) string
+	// literal text is the program's own, such as true or -1, and is written bare.
+	literal bool
 }
 
 func numbers(name string, values []float64) column {
@@ -34,11 +36,33 @@ func counter(name string, rows int) column {
 	return column{name: name, rows: rows, number: func(row int) float64 { return float64(row + 1) }}
 }
 
+// variableColumns returns variables as columns. A name that a result has
+// gets an underscore, so that a script can rely on the results' names.
+func variableColumns(variables []model.Variable, results table) table {
+	taken := map[string]bool{}
+	for _, c := range results {
+		taken[c.name] = true
+	}
+	var t table
+	for _, v := range variables {
+		for taken[v.Name] {
+			v.Name += "_"
+		}
+		t, taken[v.Name] = append(t, variableColumn(v)), true
+	}
+	return t
+}
+
 // variableColumn returns a variable as it was in the file: numbers, times or text.
 func variableColumn(v model.Variable) column {
 	switch v.Kind {
 	case datasets.Text:
-		return textOf(v.Name, v.Values, func(level float64) string { return v.Levels[int(level)] })
+		return textOf(v.Name, v.Values, func(level float64) string {
+			if math.IsNaN(level) {
+				return ""
+			}
+			return v.Levels[int(level)]
+		})
 	case datasets.Time:
 		return textOf(v.Name, v.Values, isoFormat(v.Values))
 	default:

@@ -22,13 +22,13 @@ type command struct {
 	flags    model.Flags
 }
 
-// newCommand returns a command that takes DATA and the flags for reading it and choosing its columns.
+// newCommand returns a command that takes DATA and the flags for reading it.
 func newCommand(cmd *cobra.Command) *command {
 	c := &command{Command: cmd}
 	c.flags = c.settings.Flags()
 	c.Flags().SortFlags = false
 	c.Args = c.takeData
-	return c.with(c.flags.Columns, c.flags.Reading)
+	return c.with(c.flags.Reading)
 }
 
 // with adds groups of flags, each of which gets its own heading in the help.
@@ -95,27 +95,8 @@ func (c *command) solve(ctx context.Context, m *meter) (*model.Solution, error) 
 	return model.Solve(ctx, world(), data, c.settings, m.report)
 }
 
-// A fitting is the data fitted once.
-type fitting struct {
-	solution *model.Solution
-	model.Estimate
-	details model.Details
-}
-
-// estimate reads the data and fits it.
-func (c *command) estimate(ctx context.Context) (f fitting, err error) {
-	m := startMeter()
-	defer m.stop()
-	if f.solution, err = c.solve(ctx, m); err != nil {
-		return f, err
-	}
-	if f.Estimate, f.details, err = f.solution.Estimate(ctx, c.settings, m.report); err != nil {
-		return f, err
-	}
-	m.stop()
-	printNotes(f.solution.Data.Notes, f.Notes)
-	return f, nil
-}
+// isInput reports whether a path leads to the data, by its name or as standard input.
+func (c *command) isInput(name string) bool { return isInput(name, c.settings.Data) }
 
 // start reads the data and begins to explore it.
 func (c *command) start(ctx context.Context, m *meter) (*model.Exploration, error) {

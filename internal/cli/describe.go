@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -20,13 +21,14 @@ import (
 
 func describeCommand() *cobra.Command {
 	c := newCommand(&cobra.Command{
-		Use:   "describe [DATA]",
-		Short: "Show the columns as they were read, and what each says about y",
+		Use:   "describe [DATA | MODEL]",
+		Short: "Show a table's columns as they were read, or a saved model",
 		Example: `  regpath describe data.csv
   regpath describe book.xlsx --sheet 2 -y price --json`,
 	})
 	var format output
 	format.register(c.Flags(), "write CSV", "write JSON")
+	c.with(c.flags.Columns)
 	return c.runs(func(ctx context.Context) error { return c.describe(ctx, format) })
 }
 
@@ -42,6 +44,13 @@ type description struct {
 func (c *command) describe(ctx context.Context, format output) error {
 	if err := format.check(); err != nil {
 		return err
+	}
+	if info, err := os.Stat(c.settings.Data); err == nil && info.Mode().IsRegular() { // a pipe cannot be tried twice
+		if saved, err := readModel(c.settings.Data); err == nil {
+			return describeModel(saved, format)
+		} else if !errors.Is(err, model.ErrNotAModel) {
+			return err
+		}
 	}
 	source, columns, notes, err := c.survey(ctx)
 	if err != nil {

@@ -17,7 +17,7 @@ func exportCommand() *cobra.Command {
   regpath export data.csv -x time -y level --gamma 1e-4 --theme dark -o fit.png`,
 	})
 	name := c.Flags().StringP("output", "o", "", "the `FILE` to write; its ending gives the format")
-	c.with(c.flags.Fitting, c.flags.Display)
+	c.with(c.flags.Columns, c.flags.Fitting, c.flags.Display)
 	return c.runs(func(ctx context.Context) error { return c.export(ctx, *name) })
 }
 
@@ -28,7 +28,7 @@ func (c *command) export(ctx context.Context, name string) error {
 		return usagef("name the file to write with -o, as in -o fit.svg")
 	case err != nil:
 		return usagef("-o: %w", err)
-	case sameFile(name, c.settings.Data):
+	case c.isInput(name):
 		return usagef("-o names the data itself, which is never overwritten")
 	}
 	e, err := c.finished(ctx)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // localFiles opens any path that the user may. Unlike [os.DirFS], it takes absolute and ".." paths.
@@ -21,11 +22,26 @@ func (localFiles) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) 
 // ReadDir refuses at once what is not a folder, where opening a named pipe would wait.
 func (localFiles) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
 
-// sameFile reports whether two paths lead to one existing file.
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+// Check implements [tui.Writer].
+func (localFiles) Check(name string, inputs ...string) (exists bool, err error) {
+	if slices.ContainsFunc(inputs, func(input string) bool { return isInput(name, input) }) {
+		return true, fmt.Errorf("%s is the data itself, which is never overwritten", name)
+	}
+	_, err = os.Lstat(name)
+	return err == nil, nil
+}
+
+// Write implements [tui.Writer].
+func (localFiles) Write(name string, content []byte) error { return writeWhole(name, content) }
+
+// isInput reports whether a path leads to the file that some data is read from.
+func isInput(name, data string) bool {
+	input, errInput := os.Stat(data)
+	if data == "-" {
+		input, errInput = os.Stdin.Stat()
+	}
+	target, errTarget := os.Stat(name)
+	return errInput == nil && errTarget == nil && os.SameFile(input, target)
 }
 
 // writeWhole gives a file its content all at once, or leaves it as it was.

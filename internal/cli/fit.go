@@ -1,16 +1,16 @@
 package cli
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"regpath/datasets"
 	"regpath/model"
-	"regpath/solver"
 )
 
 func fitCommand() *cobra.Command {
@@ -19,52 +19,70 @@ func fitCommand() *cobra.Command {
 		Short: "Fit once, and report the scores or the fitted rows",
 		Example: `  regpath fit engel
   regpath fit data.csv -x time -y level --width 0.3 --gamma 1e-4 --json
-  regpath fit data.csv --csv > fitted.csv`,
+  regpath fit data.csv --csv > fitted.csv
+  regpath fit data.csv --holdout 0.2 --save model.json`,
 	})
 	var format output
 	format.register(c.Flags(), "a line for each row used, with its fit and residuals", "the report as one object")
-	c.with(c.flags.Fitting)
-	return c.runs(func(ctx context.Context) error { return c.fit(ctx, format) })
+	save := c.Flags().String("save", "", "also write the model to `FILE`, for predict")
+	c.with(c.flags.Columns, c.flags.Fitting)
+	return c.runs(func(ctx context.Context) error { return c.fit(ctx, format, *save) })
 }
 
-func (c *command) fit(ctx context.Context, format output) error {
+func (c *command) fit(ctx context.Context, format output, save string) error {
 	if err := format.check(); err != nil {
 		return err
 	}
-	f, err := c.estimate(ctx)
+	if c.isInput(save) {
+		return usagef("--save names the data itself, which is never overwritten")
+	}
+	f, err := c.fitAndSave(ctx, save)
 	if err != nil {
 		return err
 	}
-	data := f.solution.Data
-	if format.csv {
-		return format.write(os.Stdout, rowTable(data, f.details.Rows))
+	printNotes(f.Notes)
+	switch {
+	case format.csv:
+		return format.write(os.Stdout, rowTable(f))
+	case format.json:
+		return printJSON(f.Report)
 	}
-	linear, err := model.LinearR2(ctx, world(), data)
-	if err != nil {
-		return err
+	var l listing
+	l.line("data", f.Data.Source.Name)
+	l.report(f.Report)
+	if f.Report.Sklearn != nil {
+		l.sklearn(*f.Report.Sklearn, c.settings)
 	}
-	report := newFitReport(c.settings, f, linear)
-	if format.json {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(report)
-	}
-	_, err = fmt.Print(report.text(data, c.settings))
+	_, err = fmt.Print(l.String())
 	return err
 }
 
-func rowTable(d *model.Data, rows solver.Rows) table {
+func (c *command) fitAndSave(ctx context.Context, name string) (*model.Fitted, error) {
+	m := startMeter()
+	defer m.stop()
+	data, err := c.load(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	f, err := model.Fit(ctx, world(), data, c.settings, m.report)
+	if err != nil || name == "" {
+		return f, err
+	}
+	m.report(model.Progress{Task: "saving"})
+	var content bytes.Buffer
+	if err := f.Save(ctx, &content); err != nil {
+		return nil, err
+	}
+	f.Notes = append(f.Notes, datasets.Note{Text: "saved " + name + "; " + model.SaveNotice})
+	return f, writeWhole(name, content.Bytes())
+}
+
+func rowTable(f *model.Fitted) table {
+	d, rows := f.Data, f.Rows
+	number := table{numbers("row", d.RowNumbers().Values)}
 	results := table{
 		numbers("fitted", rows.Fitted), numbers("sd", rows.SD), numbers("residual", rows.Residual),
 		numbers("loo_residual", rows.LOOResidual), numbers("leverage", rows.Leverage),
 	}
-	t := table{{name: "row", rows: d.Rows(), number: func(i int) float64 { return float64(d.RowNumber(i)) }}}
-	for _, v := range append(slices.Clip(d.Inputs), d.Response) {
-		// The results keep their names, so that a script can rely on them.
-		for slices.ContainsFunc(slices.Concat(t, results), func(c column) bool { return c.name == v.Name }) {
-			v.Name += "_"
-		}
-		t = append(t, variableColumn(v))
-	}
-	return append(t, results...)
+	return slices.Concat(number, variableColumns(append(slices.Clip(d.Inputs), d.Response), slices.Concat(number, results)), results)
 }

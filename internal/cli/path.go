@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -30,7 +31,7 @@ func pathCommand() *cobra.Command {
 	c.Flags().Float64Var(&span.to, "to", 0, "the greatest gamma `G` (default: 100 times the top eigenvalue)")
 	c.Flags().IntVar(&span.steps, "steps", 29, "the number `N` of values, evenly spaced in the logarithm")
 	format.register(c.Flags(), "write CSV", "write JSON")
-	c.with(c.flags.Fitting)
+	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.path(ctx, span, format) })
 }
 
@@ -40,23 +41,21 @@ func (c *command) path(ctx context.Context, span pathSpan, format output) error 
 	}
 	m := startMeter()
 	defer m.stop()
-	solution, err := c.solve(ctx, m)
-	if err != nil {
-		return err
+	walk := c.filterPath
+	if c.settings.Trained() {
+		walk = c.trainedPath
 	}
-	m.report(model.Progress{Task: "scoring the path"})
-	gammas := span.gammas(solution.Spectrum.GammaRange())
-	steps, err := solution.Spectrum.Path(ctx, gammas)
-	if err != nil {
-		return err
-	}
-	heldOut, err := solution.HeldOutMSE(ctx, gammas...)
+	t, notes, err := walk(ctx, span, m)
 	if err != nil {
 		return err
 	}
 	m.stop()
-	printNotes(solution.Data.Notes, c.widthNote(solution), solution.Notes())
-	t := table{
+	printNotes(notes)
+	return format.write(os.Stdout, t)
+}
+
+func stepTable(steps []solver.Step) table {
+	return table{
 		numbersOf("gamma", steps, func(s solver.Step) float64 { return s.Gamma }),
 		numbersOf("df", steps, func(s solver.Step) float64 { return s.DF }),
 		numbersOf("train_mse", steps, func(s solver.Step) float64 { return s.TrainMSE }),
@@ -64,18 +63,69 @@ func (c *command) path(ctx context.Context, span pathSpan, format output) error 
 		numbersOf("gcv", steps, func(s solver.Step) float64 { return s.GCV }),
 		numbersOf("norm", steps, func(s solver.Step) float64 { return s.Norm }),
 	}
+}
+
+func (c *command) filterPath(ctx context.Context, span pathSpan, m *meter) (table, []datasets.Note, error) {
+	solution, err := c.solve(ctx, m)
+	if err != nil {
+		return nil, nil, err
+	}
+	m.report(model.Progress{Task: "scoring the path"})
+	gammas := span.gammas(solution.Spectrum.GammaRange())
+	steps, err := solution.Spectrum.Path(ctx, gammas)
+	if err != nil {
+		return nil, nil, err
+	}
+	t := stepTable(steps)
+	heldOut, err := solution.HeldOutMSE(ctx, gammas...)
 	if heldOut != nil {
 		t = append(t, numbers("holdout_mse", heldOut))
 	}
-	return format.write(os.Stdout, t)
+	return t, slices.Concat(solution.Data.Notes, c.widthNote(solution.Width), solution.Notes()), err
+}
+
+func (c *command) trainedPath(ctx context.Context, span pathSpan, m *meter) (table, []datasets.Note, error) {
+	data, err := c.load(ctx, m)
+	if err != nil {
+		return nil, nil, err
+	}
+	trainer, err := model.NewTrainer(ctx, world(), data, c.settings, m.report)
+	if err != nil {
+		return nil, nil, err
+	}
+	fits, err := trainer.Path(ctx, span.gammas(trainer.Gammas[0], trainer.Gammas[len(trainer.Gammas)-1]), m.report)
+	if err != nil {
+		return nil, nil, err
+	}
+	notes, nan := slices.Concat(data.Notes, c.widthNote(trainer.Width)), math.NaN()
+	steps, hinge, heldOut := make([]solver.Step, len(fits)), c.settings.Loss == model.Hinge, "holdout_mse"
+	for i, fit := range fits {
+		steps[i] = solver.Step{Summary: solver.Summary{Gamma: fit.Gamma, DF: nan, TrainMSE: fit.TrainMSE, GCV: nan, Norm: fit.Norm}, LOOMSE: fit.Error}
+		if notes = append(notes, fit.Notes...); hinge {
+			steps[i].LOOMSE = nan
+		}
+	}
+	t := append(stepTable(steps),
+		numbersOf("objective", fits, func(f model.Training) float64 { return f.Objective }),
+		numbersOf("units", fits, func(f model.Training) float64 { return float64(len(f.Active)) }))
+	if hinge {
+		heldOut = "holdout_error_rate"
+		t = append(t,
+			numbersOf("train_error_rate", fits, func(f model.Training) float64 { return f.ErrorRate }),
+			numbersOf("loo_error_rate", fits, func(f model.Training) float64 { return f.Error }))
+	}
+	if data.HeldOut != nil {
+		t = append(t, numbersOf(heldOut, fits, func(f model.Training) float64 { return f.HeldOutError }))
+	}
+	return t, notes, nil
 }
 
 // widthNote says what the width is, if the user did not: a table has no place for it.
-func (c *command) widthNote(solution *model.Solution) []datasets.Note {
-	if _, given := c.settings.Width.Value(); given || math.IsNaN(solution.Width) {
+func (c *command) widthNote(width float64) []datasets.Note {
+	if _, given := c.settings.Width.Value(); given || math.IsNaN(width) {
 		return nil
 	}
-	return []datasets.Note{{Text: "the width is " + brief(solution.Width) + "; --width sets it"}}
+	return []datasets.Note{{Text: "the width is " + brief(width) + "; --width sets it"}}
 }
 
 // A pathSpan is a range of γ. An end that is 0 is left to the spectrum.

@@ -18,7 +18,7 @@ func spectrumCommand() *cobra.Command {
 	})
 	var format output
 	format.register(c.Flags(), "write CSV", "write JSON")
-	c.with(c.flags.Fitting)
+	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.spectrum(ctx, format) })
 }
 
@@ -26,12 +26,21 @@ func (c *command) spectrum(ctx context.Context, format output) error {
 	if err := format.check(); err != nil {
 		return err
 	}
-	estimate, err := c.estimate(ctx)
+	if c.settings.Trained() {
+		return usagef("--loss hinge, --penalty l1 and --units are not filters of a spectrum; use fit or path")
+	}
+	m := startMeter()
+	defer m.stop()
+	solution, err := c.solve(ctx, m)
 	if err != nil {
 		return err
 	}
-	solution := estimate.solution
-	printNotes(c.widthNote(solution))
+	estimate, _, err := solution.Estimate(ctx, c.settings, m.report)
+	if err != nil {
+		return err
+	}
+	m.stop()
+	printNotes(solution.Data.Notes, estimate.Notes, c.widthNote(solution.Width))
 	if estimate.Chosen {
 		printNotes([]datasets.Note{{Text: "the filter is at gamma " + brief(estimate.Gamma) + "; --gamma sets it"}})
 	}

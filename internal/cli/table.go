@@ -2,9 +2,11 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"io"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 
@@ -43,6 +45,12 @@ func (o *output) write(w io.Writer, t table) error {
 	return out.Flush()
 }
 
+func printJSON[T any](value T) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
 // The writers below leave errors to the buffer, which keeps the first for Flush.
 
 func (t table) writeCSV(out *bufio.Writer) {
@@ -55,6 +63,8 @@ func (t table) writeCSV(out *bufio.Writer) {
 			switch {
 			case row < 0:
 				line = appendCSVText(line, c.name)
+			case c.literal:
+				line = append(line, c.text(row)...)
 			case c.text != nil:
 				line = appendCSVText(line, c.text(row))
 			default:
@@ -102,9 +112,12 @@ func (t table) writeJSON(out *bufio.Writer) {
 				line = append(line, ", "...)
 			}
 			line = append(appendJSONText(line, c.name), ": "...)
-			if c.text != nil {
+			switch {
+			case c.literal:
+				line = append(line, cmp.Or(c.text(row), "null")...)
+			case c.text != nil:
 				line = appendJSONText(line, c.text(row))
-			} else {
+			default:
 				line = appendNumber(line, c.number(row), "null")
 			}
 		}

@@ -14,7 +14,7 @@ import (
 
 func localTerminal() tui.Terminal {
 	renderer := lipgloss.DefaultRenderer() // Bubble Tea has already asked the terminal for its ground through this one.
-	return tui.Terminal{Renderer: renderer, Dark: renderer.HasDarkBackground(), ASCII: !speaksUTF8(os.Getenv), Suspend: true}
+	return tui.Terminal{Renderer: renderer, Dark: renderer.HasDarkBackground(), ASCII: !speaksUTF8(os.Getenv), Suspend: true, Writer: localFiles{}}
 }
 
 // speaksUTF8 goes by the locale or, if none is set, by the kind of terminal.

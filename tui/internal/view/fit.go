@@ -81,14 +81,13 @@ func pinnedKey() figure.Key { return figure.Key{Label: "pinned", Role: figure.Pi
 
 // band is the 95% band for the mean, or for a new point.
 func band(s State, p model.Picture) figure.Band {
-	const z95 = 1.96
 	b := figure.Band{Key: figure.Key{Label: "95% for the mean", Role: figure.Spread}, X: p.Along}
 	noise := 0.0
 	if s.Settings.Band == model.NewPointBand {
 		b.Label, noise = "95% for a new point", s.NoiseSD
 	}
 	for i, mean := range p.Mean {
-		half := z95 * math.Hypot(p.SD[i], noise)
+		half := model.Z95 * math.Hypot(p.SD[i], noise)
 		b.Low, b.High = append(b.Low, mean-half), append(b.High, mean+half)
 	}
 	return b

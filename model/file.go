@@ -1,0 +1,219 @@
+package model
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"regpath/datasets"
+	"regpath/solver"
+)
+
+// A model file is JSON of this shape, which docs/model-file.md describes.
+// Fields may be added, but what a version has written must always be read.
+const (
+	fileFormat  = "regpath-model"
+	fileVersion = 1
+)
+
+// SaveNotice is what a user should be told on saving a model.
+const SaveNotice = "its centres are training rows, so share it as you would the data"
+
+type fileHeader struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+type file struct {
+	fileHeader
+	Settings   []string `json:"settings"`
+	DataSHA256 string   `json:"data_sha256"`
+	Warnings   []string `json:"warnings"`
+	Report     Report   `json:"report"`
+
+	Inputs       []fileColumn `json:"inputs"`
+	Response     fileColumn   `json:"response"`
+	Standardized bool         `json:"standardized"`
+	Kernel       string       `json:"kernel"`
+	Width        float64      `json:"width"`
+	// Threshold is the prediction that parts two classes, if there are two.
+	Threshold *float64 `json:"threshold"`
+
+	Checksum  string         `json:"checksum"`
+	Intercept float64        `json:"intercept"`
+	Weights   []float64      `json:"weights"`
+	Centres   [][]float64    `json:"centres"`
+	Posterior *filePosterior `json:"posterior"`
+}
+
+// A fileColumn is a column, and how it becomes one or more of the kernel's coordinates.
+type fileColumn struct {
+	// Name is empty for the row number.
+	Name   string   `json:"name"`
+	Type   string   `json:"type"`
+	Log    bool     `json:"log"`
+	Levels []string `json:"levels,omitempty"`
+	Min    float64  `json:"min"`
+	Max    float64  `json:"max"`
+	// Centre and Unit have an entry for each level of text, and otherwise one.
+	Centre []float64 `json:"centre,omitempty"`
+	Unit   []float64 `json:"unit,omitempty"`
+}
+
+type filePosterior struct {
+	NoiseSD       float64   `json:"noise_sd"`
+	Ridge         float64   `json:"ridge"`
+	FreeIntercept bool      `json:"free_intercept"`
+	Leftover      float64   `json:"leftover"`
+	Design        []float64 `json:"design"`
+}
+
+// checksum is the SHA-256 of the numbers that predictions are made from.
+func (f *file) checksum() string {
+	lists := append([][]float64{{f.Width, f.Intercept}, f.Weights}, f.Centres...)
+	for _, input := range f.Inputs {
+		lists = append(lists, input.Centre, input.Unit)
+	}
+	if p := f.Posterior; p != nil {
+		lists = append(lists, []float64{p.NoiseSD, p.Ridge, p.Leftover}, p.Design)
+	}
+	return hexDigest(digestFloats(f.Kernel, lists...))
+}
+
+func hexDigest(sum [sha256.Size]byte) string { return hex.EncodeToString(sum[:]) }
+
+// Save writes the model file. The centres in it are training rows.
+func (f *Fitted) Save(ctx context.Context, w io.Writer) error {
+	predictor, err := f.predictor(ctx)
+	if err != nil {
+		return err
+	}
+	content := f.newFile(predictor)
+	content.Checksum = content.checksum()
+	text, err := json.Marshal(content)
+	if err != nil {
+		return fmt.Errorf("this fit cannot be saved: %w", err)
+	}
+	return writeByField(w, text)
+}
+
+func (f *Fitted) newFile(p *solver.Predictor) *file {
+	d, s := f.Data, f.settings
+	s.Display = Display{}
+	content := &file{
+		fileHeader: fileHeader{fileFormat, fileVersion}, Settings: s.Args(), Warnings: []string{}, Report: f.Report,
+		Response: d.fileColumn(d.Response), Standardized: d.design.scale == Standard, Kernel: s.Kernel.String(),
+		Intercept: p.Intercept, Weights: append([]float64{}, p.Weights...), Centres: [][]float64{},
+	}
+	var columns [][]float64
+	for _, input := range d.Inputs {
+		content.Inputs, columns = append(content.Inputs, d.fileColumn(input)), append(columns, input.Values)
+	}
+	content.DataSHA256 = hexDigest(digestFloats("", append(columns, d.Response.Values)...))
+	for _, feature := range d.design.features {
+		input := &content.Inputs[feature.input]
+		input.Centre, input.Unit = append(input.Centre, feature.centre), append(input.Unit, feature.unit)
+	}
+	for _, note := range f.Notes {
+		if note.Warning {
+			content.Warnings = append(content.Warnings, note.Text)
+		}
+	}
+	if s.Kernel.HasWidth() {
+		content.Width = float64(f.Report.Width)
+	}
+	if s.Loss == Hinge {
+		content.Threshold = new(0.0)
+	} else if d.Response.TwoValued {
+		content.Threshold = new(d.Response.Min/2 + d.Response.Max/2)
+	}
+	for i := range p.Weights {
+		content.Centres = append(content.Centres, p.Centres.RawRowView(i))
+	}
+	if q := p.Posterior; q != nil && !math.IsNaN(p.NoiseSD) {
+		content.Posterior = &filePosterior{p.NoiseSD, q.Ridge, q.FreeIntercept, q.Leftover, append([]float64{}, q.Design...)}
+	}
+	return content
+}
+
+func (d *Data) fileColumn(v Variable) fileColumn {
+	c := fileColumn{Type: v.Kind.String(), Log: v.Logged, Levels: v.Levels, Min: v.Min, Max: v.Max}
+	if v.Column != NoColumn {
+		c.Name = d.Source.Columns[v.Column].Name
+	}
+	return c
+}
+
+func (c fileColumn) kind() (datasets.Kind, error) {
+	for _, kind := range []datasets.Kind{datasets.Number, datasets.Time, datasets.Text} {
+		if kind.String() == c.Type {
+			return kind, nil
+		}
+	}
+	return 0, fmt.Errorf("a column has the type %q", c.Type)
+}
+
+// writeByField writes a JSON object with each of its fields on one line, in order.
+// Full indentation would spend a line on each of millions of numbers.
+func writeByField(w io.Writer, object []byte) error {
+	out, decoder := bufio.NewWriter(w), json.NewDecoder(bytes.NewReader(object))
+	if _, err := decoder.Token(); err != nil {
+		return err
+	}
+	for lead := "{"; decoder.More(); lead = "," {
+		var value json.RawMessage
+		name, err := decoder.Token()
+		if err = cmp.Or(err, decoder.Decode(&value)); err != nil {
+			return err
+		}
+		_, _ = fmt.Fprintf(out, "%s\n  %q: %s", lead, name, value) // the buffer keeps an error for Flush
+	}
+	_, _ = out.WriteString("\n}\n")
+	return out.Flush()
+}
+
+// ErrNotAModel says that a file is not one that [Fitted.Save] wrote.
+var ErrNotAModel = errors.New("it is not a regpath model; fit --save makes one")
+
+// readFile reads a model file of any version up to this one.
+func readFile(r io.Reader) (*file, error) {
+	const largest = 1 << 30
+	in := bufio.NewReader(io.LimitReader(r, largest))
+	if start, _ := in.Peek(in.Size()); !bytes.Contains(start, []byte(`"`+fileFormat+`"`)) || !bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("{")) {
+		return nil, ErrNotAModel
+	}
+	text, err := io.ReadAll(in)
+	if err != nil {
+		return nil, err
+	}
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	var content file
+	if err := json.Unmarshal(text, &content.fileHeader); err != nil {
+		return nil, damaged(err)
+	}
+	switch {
+	case content.Format != fileFormat:
+		return nil, ErrNotAModel
+	case content.Version > fileVersion:
+		return nil, fmt.Errorf("the model is of format version %d, and this regpath reads up to %d; upgrade regpath", content.Version, fileVersion)
+	}
+	if err := json.Unmarshal(text, &content); err != nil {
+		return nil, damaged(err)
+	}
+	if content.Version < 1 || content.checksum() != content.Checksum {
+		return nil, damaged(errors.New("its numbers do not match its checksum"))
+	}
+	return &content, nil
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("the model file is damaged (%w); save it again with fit --save", cause)
+}

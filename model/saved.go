@@ -1,0 +1,229 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"regpath/datasets"
+	"regpath/solver"
+)
+
+// Saved is a model that has been read from a file.
+type Saved struct {
+	// Version is that of the file's format.
+	Version int
+	// Args are the settings that it was fitted with, as a command line.
+	Args []string
+	// DataSHA256 is a hash of the values that it was fitted to.
+	DataSHA256 string
+	Warnings   []string
+	Report     Report
+	// Centres is the number of training rows that it holds.
+	Centres int
+	// Response is the kind of what it predicts.
+	Response datasets.Kind
+
+	file      *file
+	inputs    []Variable
+	design    design
+	predictor solver.Predictor
+}
+
+// ReadSaved reads a model file. If it is some other kind of file, the error is [ErrNotAModel].
+func ReadSaved(r io.Reader) (*Saved, error) {
+	f, err := readFile(r)
+	if err != nil {
+		return nil, err
+	}
+	m := &Saved{Version: f.Version, Args: f.Settings, DataSHA256: f.DataSHA256, Warnings: f.Warnings, Report: f.Report, Centres: len(f.Centres), file: f}
+	m.Response, err = f.Response.kind()
+	if err := cmp.Or(err, m.readInputs(), m.readPredictor()); err != nil {
+		return nil, damaged(err)
+	}
+	return m, nil
+}
+
+func (m *Saved) readInputs() error {
+	if !m.file.Standardized {
+		m.design.scale = Unscaled
+	}
+	for i, c := range m.file.Inputs {
+		kind, err := c.kind()
+		if err != nil {
+			return err
+		}
+		v := Variable{Name: cmp.Or(c.Name, rowNumber), Kind: kind, Levels: c.Levels, Min: c.Min, Max: c.Max, Logged: c.Log}
+		if c.Log {
+			v.Name = logName(v.Name)
+		}
+		levels := v.featureLevels()
+		if len(c.Centre) != len(levels) || len(c.Unit) != len(levels) || slices.Contains(c.Unit, 0) || !slices.IsSorted(c.Levels) {
+			return fmt.Errorf("the scaling of %q does not fit it", v.Name)
+		}
+		for k, level := range levels {
+			m.design.features = append(m.design.features, feature{i, level, c.Centre[k], c.Unit[k]})
+		}
+		m.inputs = append(m.inputs, v)
+	}
+	if len(m.design.features) == 0 {
+		return errors.New("it has no inputs")
+	}
+	return nil
+}
+
+func (m *Saved) readPredictor() error {
+	f, width := m.file, len(m.design.features)
+	formula, err := solver.ParseFormula(f.Kernel)
+	if err != nil || width == 0 {
+		return err
+	}
+	if len(f.Weights) != len(f.Centres) || slices.ContainsFunc(f.Centres, func(row []float64) bool { return len(row) != width }) {
+		return errors.New("its centres do not fit its weights and inputs")
+	}
+	m.predictor.Intercept, m.predictor.Weights = f.Intercept, f.Weights
+	if len(f.Centres) > 0 {
+		m.predictor.Centres = mat.NewDense(len(f.Centres), width, slices.Concat(f.Centres...))
+	}
+	if p := f.Posterior; p != nil {
+		m.predictor.NoiseSD = p.NoiseSD
+		m.predictor.Posterior = &solver.Posterior{Ridge: p.Ridge, FreeIntercept: p.FreeIntercept, Design: p.Design, Leftover: p.Leftover}
+	}
+	m.predictor.Kernel, err = formula.Bind(m.design.describe(m.inputs), f.Width)
+	return err
+}
+
+// Predictions has an entry for every row of a table, in order. A row with a gap in an input has NaN.
+type Predictions struct {
+	// Inputs are the table's own columns, gaps included.
+	Inputs []Variable
+	// Mean and SD are those of the fit. Lower and Upper bound a new point with 95% probability.
+	Mean, SD, Lower, Upper []float64
+	// Outside marks rows with an input beyond the training rows' range, or with text that they did not have.
+	Outside []bool
+	// Class holds the predicted value of a two-valued response, or is nil.
+	Class []string
+	Notes []datasets.Note
+}
+
+// Predict applies the model to a table whose columns have the names of its inputs.
+func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error) {
+	p := Predictions{Outside: make([]bool, source.Rows()), Notes: slices.Clone(source.Notes)}
+	coded := make([]Variable, len(m.inputs))
+	for i, input := range m.inputs {
+		raw, err := source.match(m.file.Inputs[i].Name, input.Kind)
+		if err != nil {
+			return p, err
+		}
+		if p.Inputs = append(p.Inputs, raw); raw.Column != NoColumn {
+			p.Notes = append(p.Notes, source.NotesOn(raw.Column)...)
+		}
+		if input.Logged {
+			raw.Values = logarithms(raw.Values)
+		}
+		coded[i] = input.valuesOf(raw)
+	}
+
+	var complete []int
+	for row := range source.Rows() {
+		p.Outside[row] = slices.ContainsFunc(coded, func(v Variable) bool { return v.Values[row] < v.Min || v.Values[row] > v.Max })
+		if !slices.ContainsFunc(coded, func(v Variable) bool { return math.IsNaN(v.Values[row]) }) {
+			complete = append(complete, row)
+		}
+	}
+	p.Mean = slices.Repeat([]float64{math.NaN()}, source.Rows())
+	p.SD = slices.Clone(p.Mean)
+	if len(complete) > 0 {
+		mean, sd, err := m.predictor.Predict(ctx, m.design.encode(len(complete), func(i int) []float64 { return pick(coded[i].Values, complete) }))
+		if err != nil {
+			return p, err
+		}
+		for k, row := range complete {
+			p.Mean[row], p.SD[row] = mean[k], sd[k]
+		}
+	}
+	m.finish(&p, source.Rows()-len(complete))
+	return p, nil
+}
+
+// finish adds the interval, the classes and the notes.
+func (m *Saved) finish(p *Predictions, blank int) {
+	half, outside := make([]float64, len(p.SD)), 0
+	for i, sd := range p.SD {
+		if half[i] = Z95 * math.Hypot(sd, m.predictor.NoiseSD); p.Outside[i] {
+			outside++
+		}
+	}
+	p.Lower, p.Upper = floats.SubTo(make([]float64, len(half)), p.Mean, half), floats.AddTo(half, p.Mean, half)
+
+	response := m.file.Response
+	if threshold := m.file.Threshold; threshold != nil {
+		names := []string{strconv.FormatFloat(response.Min, 'f', -1, 64), strconv.FormatFloat(response.Max, 'f', -1, 64)}
+		if len(response.Levels) == 2 {
+			names = response.Levels
+		}
+		p.Class = make([]string, len(p.Mean))
+		for i, mean := range p.Mean {
+			if mean > *threshold {
+				p.Class[i] = names[1]
+			} else if mean <= *threshold {
+				p.Class[i] = names[0]
+			}
+		}
+	}
+	if blank > 0 {
+		p.Notes = append(p.Notes, datasets.Note{Text: "left " + english.Plural(blank, "row", "") + " blank for a gap in an input"})
+	}
+	if outside > 0 {
+		p.Notes = append(p.Notes, warning("%s outside the range that the model was fitted on", english.Plural(outside, "row lies", "rows lie"))...)
+	}
+	if response.Log {
+		p.Notes = append(p.Notes, datasets.Note{Text: "the predictions are of " + logName(response.Name)})
+	}
+}
+
+// match returns the column of a name, loosely in case and spaces but never by position.
+func (source *Source) match(name string, kind datasets.Kind) (Variable, error) {
+	if name == "" {
+		return source.rowNumbers(), nil
+	}
+	i, err := source.Find(name)
+	if _, notNumber := strconv.Atoi(name); err == nil && notNumber == nil && strings.TrimSpace(source.Columns[i].Name) != name {
+		err = fmt.Errorf("no column is named %q", name)
+	}
+	if err != nil {
+		return Variable{}, fmt.Errorf("the model needs the input %q: %w", name, err)
+	}
+	v := source.variable(i)
+	switch {
+	case source.Columns[i].Err != nil:
+		return v, source.Columns[i].Err
+	case kind == datasets.Text && v.Kind == datasets.Number:
+		return v.asText(), nil // these rows may have only the levels that look like numbers
+	case kind != v.Kind && slices.ContainsFunc(v.Values, func(x float64) bool { return !math.IsNaN(x) }):
+		return v, fmt.Errorf("the model's input %q is of type %v, and the column here is of type %v", name, kind, v.Kind)
+	}
+	return v, nil
+}
+
+// asText returns numbers as text.
+func (v Variable) asText() Variable {
+	numbers := v.Values
+	v.Kind, v.Values, v.Levels = datasets.Text, slices.Clone(numbers), make([]string, len(numbers))
+	for i, number := range numbers {
+		if !math.IsNaN(number) {
+			v.Values[i], v.Levels[i] = float64(i), strconv.FormatFloat(number, 'f', -1, 64)
+		}
+	}
+	return v
+}

@@ -1,0 +1,115 @@
+package tui
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/screen"
+	"regpath/tui/internal/view"
+)
+
+// A Writer lets an explorer's user take results away.
+type Writer interface {
+	// Check reports whether a file exists. It refuses one that must not be
+	// written, such as any of the inputs, which are named as [model.Settings.Data] is.
+	Check(name string, inputs ...string) (exists bool, err error)
+	// Write gives a file its content whole, or leaves it as it was.
+	Write(name string, content []byte) error
+}
+
+// A job of writing makes a file's content away from the event loop, and then says what it did.
+type writing struct {
+	name, done string
+	make       func(io.Writer) error
+}
+
+type written struct {
+	message string
+	err     error
+}
+
+func (x *Explorer) exportView(s view.State) {
+	x.askName("export to", suggestion(s, "-"+s.Settings.View.String()+".svg"), ".svg, .png or .pdf", func(name string) {
+		format, err := FormatOf(name)
+		if err != nil {
+			x.warn(err.Error())
+			return
+		}
+		now, _ := view.StateOf(x.exploration)
+		sheet := sheetOf(now)
+		x.write(writing{name, "exported " + name, func(w io.Writer) error { return writeSheet(w, format, sheet) }})
+	})
+}
+
+func (x *Explorer) saveModel(s view.State) {
+	x.askName("save the model to", suggestion(s, "-model.json"), "a file for regpath predict", func(name string) {
+		save, ok := x.exploration.Saver()
+		if !ok {
+			x.warn("the fit is not finished; save it when it is")
+			return
+		}
+		x.write(writing{name, "saved " + name + "; " + model.SaveNotice, save})
+	})
+}
+
+// suggestion returns a file name made from the data's.
+func suggestion(s view.State, ending string) string {
+	name := s.Data.Source.Name
+	if cut := strings.IndexAny(name, ".("); cut > 0 {
+		name = name[:cut]
+	}
+	return name + ending
+}
+
+func (x *Explorer) askName(label, suggested, hint string, use func(name string)) {
+	p := &prompt{field: newField(), label: label + " ", hint: hint, use: use}
+	p.SetValue(suggested)
+	x.overlay = p
+}
+
+// write starts a job, after asking if that would replace a file.
+func (x *Explorer) write(job writing) {
+	writer := x.painter.terminal.Writer
+	start := func() {
+		x.say("writing " + job.name + "…")
+		x.command = guarded(func() tea.Msg {
+			var content bytes.Buffer
+			err := job.make(&content)
+			if err == nil {
+				err = writer.Write(job.name, content.Bytes())
+			}
+			return written{job.done, err}
+		})
+	}
+	switch exists, err := writer.Check(job.name, x.home.Data, x.exploration.Settings().Data); {
+	case err != nil:
+		x.warn(err.Error())
+	case exists:
+		x.overlay = question{"replace " + job.name + "? y or n", start}
+	default:
+		start()
+	}
+}
+
+// A question is answered yes by y, and no by any other key.
+type question struct {
+	text string
+	yes  func()
+}
+
+func (q question) press(x *Explorer, msg tea.KeyMsg) {
+	if x.overlay = nil; strings.EqualFold(msg.String(), "y") {
+		q.yes()
+	} else {
+		x.say("nothing was written")
+	}
+}
+
+func (q question) draw(c screen.Canvas) {
+	drawMessage(c, figure.Cell{Text: q.text, Role: figure.Warning})
+}
