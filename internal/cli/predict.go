@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"regpath/datasets"
+	"regpath/internal/shell"
 	"regpath/model"
 )
 
@@ -101,7 +102,7 @@ func describeModel(saved *model.Saved, format output) error {
 	}
 	var l listing
 	l.line("file", "a regpath model, format version ", strconv.Itoa(saved.Version), ", holding ", strconv.Itoa(saved.Centres), " training rows")
-	l.line("fitted by", shellLine(append([]string{"regpath", "fit"}, saved.Args...)))
+	l.line("fitted by", shell.Line(append([]string{"regpath", "fit"}, saved.Args...)))
 	l.line("data hash", "sha256:", saved.DataSHA256)
 	l.report(saved.Report)
 	for _, warning := range saved.Warnings {
