@@ -36,7 +36,7 @@ func (l1Penalty) prepare(ctx context.Context, t *Trainer, p Problem, progress st
 			return err
 		}
 		if t.k.Rows() > manyUnits {
-			depth = 1e-4
+			depth = 1e-5
 		}
 	}
 	top := lasso.Ceiling(t.k.Reader(effort.New(ctx, t.effort), 0), t.design) / float64(t.k.Rows()) * t.units.scale

@@ -30,7 +30,7 @@ type pool struct {
 func poolSize(d *design.Design) int {
 	const (
 		entries     = 1 << 18
-		least, most = 64, 1024
+		least, most = 64, 512
 	)
 	return min(max(entries/len(d.Target), least), most, len(d.Rows))
 }
@@ -76,8 +76,8 @@ func (p *pool) take(chosen *candidate) {
 		return
 	}
 	p.draw(chosen)
-	// A fresh candidate costs a step for each unit, so this doubles the work at most.
-	p.replace(len(p.candidates) / max(len(p.rows), 8))
+	// A fresh candidate costs a step for each unit, so this adds a quarter to the work.
+	p.replace(len(p.candidates) / (4 * max(len(p.rows), 4)))
 }
 
 // replace exchanges the n worst candidates for waiting rows.

@@ -15,9 +15,6 @@ type Triangle struct {
 	rotations []Rotation
 }
 
-// Size returns the order of R.
-func (t *Triangle) Size() int { return len(t.columns) }
-
 // Append adds a last column: a copy of above, and then a diagonal entry that is not 0.
 func (t *Triangle) Append(above []float64, diagonal float64) {
 	column := make([]float64, len(above)+1)
