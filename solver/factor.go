@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"regpath/solver/internal/dense"
@@ -16,6 +17,7 @@ type factor struct {
 	job
 	anchored anchored
 	rounding rounding
+	coarse   float64   // the level at which pivoting must stop if it is above rounding, or 0
 	scratch  []scratch // by worker
 
 	rank   int
@@ -69,16 +71,27 @@ func (s *survey) add(t survey) {
 // factorize pivots until the factor is exact, reaches the plan's rank, or is
 // clearly going to lose to the dense route.
 func factorize(ctx context.Context, j job, pl plan, progress stage) (*factor, error) {
+	f, err := pivotDownTo(ctx, 0, j, pl, progress)
+	if _, given := j.kernel.(*precomputed); given && errors.Is(err, errIndefinite) {
+		// The matrix was admitted, so the fault lies in the rounding of its entries.
+		return pivotDownTo(ctx, precomputedFloor, j, pl, progress)
+	}
+	return f, err
+}
+
+// pivotDownTo takes no pivot under a share of the mean diagonal.
+func pivotDownTo(ctx context.Context, share float64, j job, pl plan, progress stage) (*factor, error) {
 	f, err := newFactor(ctx, j, pl.rank)
 	if err != nil {
 		return nil, err
 	}
+	f.coarse = share * float64(f.rounding)
 	picker := newPicker(f, pl.rank)
 	for {
 		if err := f.takeStock(); err != nil {
 			return nil, err
 		}
-		if f.exact() || f.rank == pl.rank || pl.dense && f.history.hopeless(pl.rank) {
+		if f.exact() || f.rank == pl.rank || f.total.most <= f.coarse || pl.dense && f.history.hopeless(pl.rank) {
 			return f, nil
 		}
 		block, err := picker.next(ctx, pl.rank-f.rank)
@@ -134,7 +147,7 @@ func (f *factor) takeStock() error {
 	for _, s := range f.surveys {
 		f.total.add(s)
 	}
-	if f.total.least < f.rounding.negative() || math.IsNaN(f.total.trace) {
+	if f.total.least < min(f.rounding.negative(), -f.coarse) || math.IsNaN(f.total.trace) {
 		return errIndefinite
 	}
 	// Anchoring can double τ, which the first pivots undo. That is no sign of decay.

@@ -84,7 +84,8 @@ type SyntaxError struct {
 // Error returns one line that quotes the place.
 func (e *SyntaxError) Error() string {
 	const shown = 20 // characters
-	before, after := []rune(e.Text[:e.Offset]), []rune(e.Text[e.Offset:])
+	offset := min(max(e.Offset, 0), len(e.Text))
+	before, after := []rune(e.Text[:offset]), []rune(e.Text[offset:])
 	switch {
 	case strings.TrimSpace(e.Text) == "":
 		return "the kernel is empty: " + e.Reason

@@ -81,7 +81,7 @@ func (p *picker) choose(ctx context.Context, size, draws int) shortlist {
 	candidates := p.anchored.load(x, &p.points)
 
 	var chosen []int
-	least := max(leastPivot*p.total.most, p.rounding.noise(p.rank))
+	least := max(leastPivot*p.total.most, p.rounding.noise(p.rank), p.coarse)
 	for j := p.rank; j < lt.Rows && ctx.Err() == nil; j++ {
 		c := floats.MaxIdx(diagonal)
 		if diagonal[c] <= least {

@@ -12,7 +12,12 @@ import (
 	"regpath/solver/internal/triangle"
 )
 
-const precomputedName = "precomputed"
+const (
+	precomputedName = "precomputed"
+	// precomputedFloor is the least pivot, as a share of the mean diagonal, for
+	// entries that were rounded to be written. A smaller one would amplify that.
+	precomputedFloor = 1e-6
+)
 
 var precomputedFamily = family{
 	Family: Family{

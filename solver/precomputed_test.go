@@ -38,6 +38,19 @@ func TestPrecomputedIsTheKernelThatMadeIt(t *testing.T) {
 	refused(t, err, "whole matrix")
 }
 
+func TestPrecomputedMayBeRounded(t *testing.T) {
+	for _, direct := range []Problem{cloud(300, 1, 0.8), cloud(300, 2, 2)} {
+		k := must(Gram(direct.Kernel, direct.X, direct.X))
+		k.Apply(func(_, _ int, v float64) float64 { return math.Round(v*1e9) / 1e9 }, k)
+		given := withKernel(Problem{X: k, Y: direct.Y}, "precomputed", 0)
+		fitted := func(p Problem, o Options) []float64 {
+			return must(must(must(Decompose(t.Context(), p, o)).Fit(1e-3)).Rows(t.Context())).Fitted
+		}
+		allNear(t, "whole", fitted(given, Options{}), fitted(direct, Options{}), 1e-6)
+		allNear(t, "capped", fitted(given, Options{MaxRank: 200}), fitted(direct, Options{}), 1e-3)
+	}
+}
+
 func TestPrecomputedRefusals(t *testing.T) {
 	for _, c := range []struct {
 		want string
