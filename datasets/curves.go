@@ -1,9 +1,6 @@
 package datasets
 
-import (
-	"math"
-	"math/rand/v2"
-)
+import "math"
 
 // curve is f plus normal noise, with x uniform from lo to hi.
 func curve(f func(float64) float64, lo, hi, noise float64) generator {
@@ -41,10 +38,12 @@ func chirp(x float64) float64 { return math.Sin(12 * math.Pi * x * x) }
 
 // gap is a rising wave on [0, 10] with no inputs between 3.5 and 6.5.
 func gap() generator {
-	draw := func(r *rand.Rand, x []float64) {
-		if x[0] = 7 * r.Float64(); x[0] > 3.5 {
-			x[0] += 3
+	inputs := independent(func(share float64) float64 {
+		x := 7 * share
+		if x > 3.5 {
+			x += 3
 		}
-	}
-	return generator{inputs: 1, noise: 0.15, law: fixed(draw, func(x []float64) float64 { return math.Sin(1.5*x[0]) + 0.1*x[0] })}
+		return x
+	})
+	return generator{inputs: 1, noise: 0.15, law: fixed(inputs, func(x []float64) float64 { return math.Sin(1.5*x[0]) + 0.1*x[0] })}
 }

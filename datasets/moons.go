@@ -3,6 +3,8 @@ package datasets
 import (
 	"math"
 	"math/rand/v2"
+
+	"gonum.org/v1/gonum/mathext"
 )
 
 // moons is an even mixture of two half circles, blurred by normal noise. Class 0 is the upper half of the
@@ -10,15 +12,26 @@ import (
 func moons() generator {
 	return generator{inputs: 2, noise: 0.2, classes: true, law: func(noise float64) law {
 		draw := func(r *rand.Rand, x []float64) {
-			b, a := math.Sincos(math.Pi * r.Float64())
-			if r.IntN(2) == 1 {
-				a, b = 1-a, 0.5-b
-			}
+			a, b := onMoon(r.Float64(), r.IntN(2) == 1)
 			x[0], x[1] = a+noise*r.NormFloat64(), b+noise*r.NormFloat64()
 		}
+		place := func(share func(int) float64, x []float64) {
+			second, along := math.Modf(2 * share(0))
+			a, b := onMoon(along, second == 1)
+			x[0], x[1] = a+noise*mathext.NormalQuantile(share(1)), b+noise*mathext.NormalQuantile(share(2))
+		}
 		arc := halfCircle()
-		return law{draw, func(x []float64) float64 { return secondMoon(arc, x, noise) }}
+		return law{inputLaw{draw, place}, func(x []float64) float64 { return secondMoon(arc, x, noise) }}
 	}}
+}
+
+// onMoon returns the point at a share of the way along one of the half circles.
+func onMoon(along float64, second bool) (a, b float64) {
+	b, a = math.Sincos(math.Pi * along)
+	if second {
+		return 1 - a, 0.5 - b
+	}
+	return a, b
 }
 
 // halfCircle returns the nodes of the midpoint rule on the upper half of the unit circle.

@@ -6,7 +6,6 @@ package datasets
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strconv"
 	"strings"
 
@@ -82,7 +81,7 @@ type Truth struct {
 	// Noise is the standard deviation of Y about Func.
 	Noise float64
 
-	inputs func(r *rand.Rand, x []float64) // draws x from the input law
+	inputs inputLaw
 }
 
 // Rows returns the number of rows.

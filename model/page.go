@@ -56,7 +56,7 @@ type StudySettings struct {
 func (s *StudySettings) addFlags(f *pflag.FlagSet) {
 	page := choice[Page]{&s.Page}
 	f.Var(page, "page", "with --view kernel or theory, the page to show, by `NAME`: "+strings.Join(page.choices(), ", "))
-	f.Var(shareValue{&s.Offset}, "at", "centre the modified kernel at a `SHARE` of the input's range, from 0 to 1")
+	f.Var(shareValue{&s.Offset}, "at", "in the kernel view, put x0 at a `SHARE` of the input's range, from 0 to 1")
 }
 
 // shareValue is a share of a range, kept as its offset from the middle so that the zero value is ½.
