@@ -27,12 +27,14 @@ func (l *lesson) limit(context.Context) (reader, error) {
 		least *= least * float64(l.Data.Rows())
 	}
 	part.Gaps.X = floats.LogSpan(make([]float64, gammas), max(beyond*least, 1e-300), l.path[len(l.path)-1].Gamma)
+	part.Norms.X = part.Gaps.X
 	for _, gamma := range part.Gaps.X {
-		part.Gaps.Y = append(part.Gaps.Y, limit.Gap(fitAt(l.Spectrum, gamma).Factors()))
+		gap, norm := limit.Measure(fitAt(l.Spectrum, gamma).Factors())
+		part.Gaps.Y, part.Norms.Y = append(part.Gaps.Y, gap), append(part.Norms.Y, norm)
 	}
 	return func(st *Study, fit *solver.Fit, _ int) {
 		st.Limit = part
-		st.Limit.Gap = limit.Gap(fit.Factors())
+		st.Limit.Gap, _ = limit.Measure(fit.Factors())
 	}, nil
 }
 
@@ -65,16 +67,21 @@ func (l *lesson) stability(ctx context.Context) (reader, error) {
 		}
 		return most
 	}
-	moves, bounds, pseudoBound := l.alongPath(ctx, moveOf), l.alongPath(ctx, boundOf), boundOf(fitAt(l.Spectrum, 0))
-	return func(st *Study, fit *solver.Fit, _ int) {
-		part, factors, base := &st.Stability, fit.Factors(), pick(st.Fit.Y, points)
-		part.Delta, part.Move, part.Bound = delta, moveOf(fit), boundOf(fit)
-		part.Moves, part.Bounds, part.PseudoBound = moves, bounds, pseudoBound
-		for _, jolt := range jolts {
-			refit := jolt.Shift(modes, factors)
-			floats.Add(refit, base)
-			part.Refits = append(part.Refits, Curve{along, refit})
+	refitsOf := func(fit *solver.Fit) []Curve {
+		factors, base, curves := fit.Factors(), valuesAt(probe, fit), make([]Curve, len(jolts))
+		for k, jolt := range jolts {
+			curves[k] = Curve{along, jolt.Shift(modes, factors)}
+			floats.Add(curves[k].Y, base)
 		}
+		return curves
+	}
+	part, pseudo := Study{}.Stability, fitAt(l.Spectrum, 0)
+	part.Delta, part.PseudoRefits, part.PseudoBound = delta, refitsOf(pseudo), boundOf(pseudo)
+	part.Moves, part.Bounds = l.alongPath(ctx, moveOf), l.alongPath(ctx, boundOf)
+	return func(st *Study, fit *solver.Fit, _ int) {
+		now := part
+		now.Refits, now.Move, now.Bound = refitsOf(fit), moveOf(fit), boundOf(fit)
+		st.Stability = now
 	}, nil
 }
 

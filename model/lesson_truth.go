@@ -121,14 +121,17 @@ func (l *lesson) solutions(ctx context.Context) (reader, error) {
 	path, errorOf := l.tabulated(ctx, func(fit *solver.Fit) float64 {
 		return theory.Distance(valuesAt(nodes, fit), operator.Data.Response.Values)
 	})
-	part.FitErrors, part.PseudoError = path, errorOf(pseudo)
-	part.PopulationErrors = l.alongPath(ctx, func(fit *solver.Fit) float64 { return math.Sqrt(populationAt(fit.Gamma).TrainMSE) })
-	along := pick(l.line.along, points)
+	part.LeastError, part.PseudoError = floats.Min(path.Y), errorOf(pseudo)
+	along, truth := pick(l.line.along, points), pick(l.line.truth, points)
+	miss := func(values []float64) Curve {
+		return Curve{along, floats.SubTo(make([]float64, len(truth)), values, truth)}
+	}
 	return func(st *Study, fit *solver.Fit, _ int) {
-		population := populationAt(fit.Gamma)
-		st.Solutions = part
-		st.Solutions.Population = Curve{along, valuesAt(probe, population)}
-		st.Solutions.FitError, st.Solutions.PopulationError = errorOf(fit), math.Sqrt(population.TrainMSE)
+		population, now := populationAt(fit.Gamma), part
+		now.Population = Curve{along, valuesAt(probe, population)}
+		now.FitMiss, now.PopulationMiss = miss(pick(st.Fit.Y, points)), miss(now.Population.Y)
+		now.FitError, now.PopulationError = errorOf(fit), math.Sqrt(population.TrainMSE)
+		st.Solutions = now
 	}, nil
 }
 
@@ -183,7 +186,7 @@ func (l *lesson) trueRisk(ctx context.Context) (func(*solver.Fit) Risk, error) {
 }
 
 func (l *lesson) mercer(ctx context.Context) (reader, error) {
-	const shownModes, mostRows = 3, 1000
+	const shownModes, mostRows = 2, 1000
 	part := Study{}.Mercer
 	part.Gram = l.Spectrum.Eigenvalues()
 	for j := range min(shownModes, l.Spectrum.Rank()) {

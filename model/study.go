@@ -52,12 +52,13 @@ type Study struct {
 		Rows  int
 	}
 
-	// Solutions holds f⁺ and the population solution. Errors are distances
-	// from the truth in L²(ρ), now and along the path, and are NaN without one.
+	// Solutions holds f⁺ and the population solution. Misses are differences from
+	// the truth, and errors their sizes in L²(ρ), which are NaN without a truth.
 	Solutions struct {
-		Pseudo, Population                     Curve
-		FitError, PseudoError, PopulationError float64
-		FitErrors, PopulationErrors            Curve
+		Pseudo, Population, FitMiss, PopulationMiss Curve
+		FitError, PseudoError, PopulationError      float64
+		// LeastError is the fit's at the best γ on the path.
+		LeastError float64
 	}
 	// Bias splits the expected squared error, now and at each γ of the path.
 	Bias struct {
@@ -78,16 +79,16 @@ type Study struct {
 		Settled          bool
 		Rank             int
 	}
-	// Limit holds f⁺, its norm, and ‖f − f⁺‖_K now and over γ, to well below the Least eigenvalue.
+	// Limit holds f⁺, its Norm and the Gap ‖f − f⁺‖_K. Gaps and Norms follow the fit over γ, to well below the Least eigenvalue.
 	Limit struct {
-		Pseudo           Curve
-		Gaps             Curve
-		Norm, Gap, Least float64
+		Pseudo, Gaps, Norms Curve
+		Norm, Gap, Least    float64
 	}
 	// Stability holds refits after changes in the responses of root mean square Delta. Move is the
 	// furthest that they went in the kernel's norm and Bound the furthest possible, now and along the path.
+	// PseudoRefits and PseudoBound are those at γ = 0.
 	Stability struct {
-		Refits                          []Curve
+		Refits, PseudoRefits            []Curve
 		Delta, Move, Bound, PseudoBound float64
 		Moves, Bounds                   Curve
 	}

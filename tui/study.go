@@ -1,4 +1,104 @@
 package tui
 
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/tui/internal/text"
+	"regpath/tui/internal/view"
+)
+
 // studyKeys returns the bindings of the kernel and theory views.
-func studyKeys() []binding { return nil }
+func studyKeys() []binding {
+	const fit, kernel, theory = model.FitView, model.KernelView, model.TheoryView
+	rows := pair("r R", "fewer, more synthetic rows", (*Explorer).stepRows, "r", "R")
+	noise := pair("v V", "less, more synthetic noise", (*Explorer).stepNoise, "v", "V")
+	seed := single("c", "draw a synthetic set afresh", (*Explorer).stepSeed, "c")
+	return []binding{
+		pair("[ ]", "turn the page", (*Explorer).stepPage, "[", "]").in(kernel, theory).hinted("page"),
+		pair(", .", "move x₀ left, right", (*Explorer).stepAt, ",", ".").in(kernel).hinted("x₀"),
+		rows.in(theory).hinted("rows"), noise.in(theory).hinted("noise"), seed.in(theory).hinted("redraw"),
+		rows.in(fit, kernel), noise.in(fit, kernel), seed.in(fit, kernel),
+	}
+}
+
+func (x *Explorer) stepPage(_ view.State, step int) {
+	x.display(func(d *model.Display) {
+		pages := d.View.Pages()
+		d.Study.Page = pages[wrap(slices.Index(pages, d.Shown())+step, len(pages))]
+	})
+}
+
+func (x *Explorer) stepAt(_ view.State, step int) {
+	const stops = 40
+	x.display(func(d *model.Display) {
+		if d.Shown() != model.GramPage {
+			d.Study.Page = model.ModifiedPage
+		}
+		d.Study.Offset = min(max((math.Round(d.Study.Offset*stops)+float64(step))/stops, -0.5), 0.5)
+	})
+}
+
+func (x *Explorer) stepRows(s view.State, step int) {
+	const least, most = 5, 1e6
+	x.regenerate(s, func(r *datasets.Recipe) {
+		if next := roundAfter(float64(r.Rows), step); step < 0 && next >= least || step > 0 && next <= most {
+			r.Rows = int(next)
+		}
+	})
+}
+
+func (x *Explorer) stepNoise(s view.State, step int) {
+	const least, most = 0.01, 100
+	x.regenerate(s, func(r *datasets.Recipe) {
+		switch {
+		case step < 0 && r.Noise <= least:
+			r.Noise = 0
+		case step > 0 && r.Noise < least:
+			r.Noise = least
+		case step < 0 || r.Noise < most:
+			r.Noise = roundAfter(r.Noise, step)
+		}
+	})
+}
+
+func (x *Explorer) stepSeed(s view.State) { x.regenerate(s, func(r *datasets.Recipe) { r.Seed++ }) }
+
+// regenerate changes the arguments of a synthetic set, and holds the width so that only the data changes.
+func (x *Explorer) regenerate(state view.State, change func(*datasets.Recipe)) {
+	s, _ := x.exploration.Held() // a key that came just before has held it already
+	recipe, ok := datasets.RecipeOf(cmp.Or(s.Data, "demo"))
+	if !ok || state.Data.Source.Truth == nil {
+		x.say("only a synthetic set can be drawn again; press d and pick one, such as sine")
+		return
+	}
+	before := recipe
+	if change(&recipe); recipe == before {
+		x.say("that is as far as the key goes; press d and type the set with its arguments")
+		return
+	}
+	s.Data, s.Omit, s.Add = recipe.String(), nil, nil
+	x.set(s)
+	x.say(fmt.Sprintf("%s: %s rows, noise %g, seed %d", recipe.Name, text.Count(recipe.Rows), recipe.Noise, recipe.Seed))
+}
+
+// roundAfter returns the next of … 0.5, 1, 2, 5, 10 … above a positive v, or below it.
+func roundAfter(v float64, step int) float64 {
+	var ladder []float64
+	for power := range 3 {
+		for _, digit := range "125" {
+			rung, _ := strconv.ParseFloat(fmt.Sprintf("%ce%d", digit, int(math.Floor(math.Log10(v)))+power-1), 64)
+			ladder = append(ladder, rung)
+		}
+	}
+	i, on := slices.BinarySearch(ladder, v)
+	if step > 0 && !on {
+		step = 0
+	}
+	return ladder[i+step]
+}

@@ -77,11 +77,11 @@ func NewLimit(s *solver.Spectrum, pseudo *solver.Fit) Limit {
 	return l
 }
 
-// Gap returns ‖f − f⁺‖_K = √(Σ (1 − φⱼ)²aⱼ²/λⱼ).
-func (l Limit) Gap(factors []float64) float64 {
-	sum := 0.0
+// Measure returns ‖f − f⁺‖_K = √(Σ (1 − φⱼ)²aⱼ²/λⱼ), and ‖f‖_K.
+func (l Limit) Measure(factors []float64) (gap, norm float64) {
 	for j, term := range l.terms {
-		sum += (1 - factors[j]) * (1 - factors[j]) * term
+		gap += (1 - factors[j]) * (1 - factors[j]) * term
+		norm += factors[j] * factors[j] * term
 	}
-	return math.Sqrt(sum)
+	return math.Sqrt(gap), math.Sqrt(norm)
 }

@@ -1,5 +1,99 @@
 package view
 
-import "regpath/model"
+import (
+	"cmp"
+	"math"
 
-func theoryView() View { return View{ID: model.TheoryView, Title: "Theory", Page: fitPage} }
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/model"
+	"regpath/solver"
+	"regpath/tui/internal/figure"
+)
+
+func theoryView() View {
+	return View{
+		ID:    model.TheoryView,
+		Title: "Theory",
+		Hint:  "Seven pages on why regularization works. A synthetic set shows the most.",
+		About: "Learning is an inverse problem: the pseudosolution f⁺ fits best but is unstable, and γ repairs it at the price of a bias. " +
+			"A synthetic set knows its true function and the law of its inputs, so the pages can set the sample's fit, errors and eigenvalues " +
+			"beside those of the whole population. On other data they show what needs no truth.",
+		Page: studyPage,
+	}
+}
+
+func pseudoLine(c model.Curve) figure.Line { return line("f⁺", figure.Warning, figure.Dotted, c) }
+
+func solutionsSheet(s State) sheet {
+	part := s.Study.Solutions
+	sh := sheet{main: []figure.Panel{with(dataChart(s), pseudoLine(part.Pseudo),
+		line("truth", figure.Truth, figure.Dashed, s.Study.Truth), line("population", figure.Pinned, figure.Thin, part.Population),
+		line("fit", figure.Fit, figure.Thin, s.Study.Fit))}}
+	if part.Population.X == nil {
+		sh.words = "f⁺ is the fit at γ = 0. It follows the rows best, and swings between them."
+		sh.try, sh.side, sh.readings = trySynthetic, errorChart(s), errorReadings(s)
+		return sh
+	}
+	reach := cmp.Or(4*part.LeastError, 1)
+	misses := figure.Chart{Title: "off the truth", X: inputAxis(s.Study.Along), Y: figure.Axis{Min: -reach, Max: reach}}
+	sh.side = with(misses, underCurve(part.FitMiss), line("population", figure.Pinned, figure.Thin, part.PopulationMiss), line("fit", figure.Fit, figure.Thin, part.FitMiss))
+	sh.words = "f⁺, the fit at γ = 0, chases the noise. The population solution is the fit to endless rows at this γ, so it errs by bias alone."
+	sh.formula = "more rows: fit → population"
+	sh.try = "Press R for more rows, and the fit closes on the population solution. Lower γ, and that closes on the truth."
+	sh.readings = []figure.Reading{
+		reading("off", part.FitError, "fit", figure.Fit), reading("", part.PopulationError, "population", figure.Pinned),
+		reading("", part.PseudoError, "f⁺", figure.Warning), reading("df", s.DF, "", figure.Plain),
+	}
+	return sh
+}
+
+const trySynthetic = "Press d and pick a synthetic set, such as sine, to see the rest."
+
+func expected(r model.Risk) float64 { return r.Bias + r.Variance + r.Noise }
+
+func biasSheet(s State) sheet {
+	now, path := s.Study.Bias.Now, s.Study.Bias.Path
+	if len(path) != len(s.Path) {
+		return sheet{}
+	}
+	along := func(of func(model.Risk) float64) model.Curve {
+		return model.Curve{X: gammas(s.Path), Y: mapped(path, of)}
+	}
+	variance := line("variance", figure.Pinned, figure.Thin, along(func(r model.Risk) float64 { return r.Variance }))
+	noise := line("noise", figure.Baseline, figure.Dashed, across(gammaAxis(s), now.Noise))
+	loo := pathLine(s.Path, figure.Key{Label: looName(s), Role: figure.Score}, figure.Thin, func(step solver.Step) float64 { return step.LOOMSE })
+	flat := loo.Y[len(loo.Y)-1]
+	if math.IsNaN(now.Bias) {
+		return sheet{
+			main:  []figure.Panel{overGamma(s, "squared error", logSpan(variance.Y[len(path)-1]/2, 4*flat), noise, variance, loo)},
+			side:  with(dataChart(s), fitLine(s)),
+			words: "The variance needs no truth. What LOO has beyond it and the noise is mostly bias.",
+			try:   trySynthetic,
+			readings: []figure.Reading{
+				reading("MSE", s.LOOMSE, looName(s), figure.Score), reading("", now.Variance, "variance", figure.Pinned),
+				reading("", now.Noise, "noise, est.", figure.Baseline),
+			},
+		}
+	}
+
+	total := along(expected)
+	best := floats.MinIdx(total.Y)
+	flat, least := max(flat, total.Y[len(path)-1]), total.Y[best]
+	ideal := figure.Mark{Key: figure.Key{Role: figure.Fit}, X: total.X[best], Y: least, Glyph: '▲'}
+	return sheet{
+		main: []figure.Panel{overGamma(s, "error²", logSpan(min((least-now.Noise)/20, least/50), 3*flat), noise, variance,
+			line("bias²", figure.Truth, figure.Thin, along(func(r model.Risk) float64 { return r.Bias })),
+			line("sum", figure.Fit, figure.Thick, total), ideal)},
+		side: overGamma(s, "error²", logSpan(least/2, 2*flat), line("sum", figure.Fit, figure.Thin, total),
+			line("this fit", figure.HeldOut, figure.Dotted, along(func(r model.Risk) float64 { return r.Actual })), loo),
+		words:   "A large γ misses the truth the same way every time: bias. A small one follows each draw of the noise: variance. The best γ (▲) trades them off.",
+		formula: "expected = bias² + variance + noise",
+		try:     "Add noise with V or take rows away with r, and the best γ moves up. LOO finds it without the truth.",
+		readings: []figure.Reading{
+			reading("error²", expected(now), "expected", figure.Fit), reading("", now.Bias, "bias²", figure.Truth),
+			reading("", now.Variance, "variance", figure.Pinned), reading("", now.Noise, "noise", figure.Baseline),
+			reading("", now.Actual, "this fit", figure.HeldOut), {Label: "best γ", Value: gammaText(ideal.X), Role: figure.Fit},
+		},
+	}
+}

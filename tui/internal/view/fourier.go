@@ -1,0 +1,78 @@
+package view
+
+import (
+	"math"
+	"slices"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+func fourierSheet(s State) sheet {
+	part, input := s.Study.Fourier, s.Study.Along.Input
+	if part.Pass.X == nil {
+		if len(s.Data.Inputs) > 1 && !s.Settings.Kernel.Precomputed() {
+			return sheet{try: "Press x to fit by one input at a time."}
+		}
+		return sheet{}
+	}
+	top := part.Pass.X[len(part.Pass.X)-1]
+	unit, name := cycleUnit(input, top)
+	per := func(c model.Curve, peak float64) model.Curve {
+		return scaled(model.Curve{X: mapped(c.X, func(x float64) float64 { return x * unit }), Y: c.Y}, 1/peak)
+	}
+	x, loudest := figure.Axis{Label: "cycles per " + name, Max: top * unit}, slices.Max(part.Data.Y)
+	pass, cutoff := per(part.Pass, 1), cutoffOf(part.Pass)
+
+	filter := figure.Chart{Title: "share kept", X: x, Y: figure.Axis{Max: 1.04}}
+	spectra := figure.Chart{Title: "amplitude", X: x, Y: logSpan(loudest/1000, loudest)}
+	edge := figure.Cursor{Key: figure.Key{Label: "half kept", Role: figure.Pinned}, X: cutoff * unit}
+	period := reading("period", 1/cutoff, input.Unit, figure.Plain)
+	if input.Kind == datasets.Time && cutoff > 0 {
+		period.Value, period.Remark = text.Duration(1/cutoff), ""
+	}
+	return sheet{
+		main: []figure.Panel{with(filter, underCurve(pass),
+			line("transform", figure.Score, figure.Dashed, per(part.Transform, slices.Max(part.Transform.Y))),
+			line("pass band", figure.Fit, figure.Thick, pass),
+			line("data", figure.Data, figure.Thin, per(part.Data, loudest)))},
+		side: with(spectra, edge, line("data", figure.Data, figure.Thin, per(part.Data, 1)), line("fit", figure.Fit, figure.Thin, per(part.Fit, 1))),
+		words: "The fit keeps the waves that are strong in the kernel's transform k, and drops the rest. " +
+			"γ sets where the pass band ends.",
+		formula:  "kept = pk/(pk + γ); p is the density",
+		try:      "Lower γ with ← and the band widens, until it lets the noise in. A narrower kernel does the same.",
+		readings: []figure.Reading{reading("cutoff", cutoff*unit, "cycles", figure.Pinned), period, reading("df", s.DF, "", figure.Plain)},
+	}
+}
+
+// cycleUnit returns the length of input to count cycles in, up to a top frequency, and its name.
+func cycleUnit(input model.Variable, top float64) (length float64, name string) {
+	if input.Kind != datasets.Time {
+		if input.Unit != "" {
+			return 1, text.Abridge(input.Unit, 12)
+		}
+		return 1, "unit " + text.Abridge(input.Name, 12)
+	}
+	length, name = 1, "second"
+	for _, unit := range [...]struct {
+		length float64
+		name   string
+	}{{60, "minute"}, {3600, "hour"}, {86400, "day"}, {365.25 * 86400, "year"}} {
+		if top*unit.length <= 30 {
+			length, name = unit.length, unit.name
+		}
+	}
+	return length, name
+}
+
+// cutoffOf returns the frequency at which a pass band last falls through ½, or NaN if it does not.
+func cutoffOf(pass model.Curve) float64 {
+	for i := len(pass.Y) - 1; i > 0 && pass.Y[i] < 0.5; i-- {
+		if before := pass.Y[i-1]; before >= 0.5 {
+			return pass.X[i-1] + (pass.X[i]-pass.X[i-1])*(before-0.5)/(before-pass.Y[i])
+		}
+	}
+	return math.NaN()
+}

@@ -1,0 +1,174 @@
+package view
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// This file holds what the pages of the kernel and theory views share.
+
+// A topic is one such page.
+type topic struct {
+	title string
+	draw  func(State) sheet
+}
+
+// A sheet is what a topic has to show: one picture, a smaller one, and the words for them.
+type sheet struct {
+	main []figure.Panel
+	side figure.Panel
+	// words and formula together fit the strip of an 80×24 frame. try suggests a key.
+	words, formula, try string
+	readings            []figure.Reading
+}
+
+func topicOf(page model.Page) topic {
+	return [...]topic{
+		model.ModifiedPage:  {"The modified kernel", modifiedSheet},
+		model.FourierPage:   {"A low-pass filter", fourierSheet},
+		model.GramPage:      {"Likeness and distance", gramSheet},
+		model.WeightsPage:   {"A sum of units", weightsSheet},
+		model.SolutionsPage: {"Three solutions and the truth", solutionsSheet},
+		model.BiasPage:      {"Bias and variance", biasSheet},
+		model.MercerPage:    {"Mercer's eigenvalues", mercerSheet},
+		model.PicardPage:    {"Picard's condition", picardSheet},
+		model.LimitPage:     {"The limit as γ falls", limitSheet},
+		model.StabilityPage: {"Stability", stabilitySheet},
+		model.UnitsPage:     {"Networks of n units", unitsSheet},
+	}[page]
+}
+
+func studyPage(s State) figure.Page {
+	topic, pages := topicOf(s.Study.Page), s.Settings.View.Pages()
+	var sh sheet
+	if s.Study.Data != nil {
+		sh = topic.draw(s)
+	}
+	if sh.main == nil {
+		sh.main = []figure.Panel{curveOrSurface(s)}
+	}
+	page := figure.Page{Main: sh.main, Readout: append(dials(s), sh.readings...)}
+	words := figure.Prose{Title: fmt.Sprintf("%d/%d %s", slices.Index(pages, s.Study.Page)+1, len(pages), topic.title)}
+	say := func(role figure.Role, paragraphs ...string) {
+		for _, paragraph := range paragraphs {
+			if paragraphs[len(paragraphs)-1] != "" {
+				words.Paragraphs = append(words.Paragraphs, figure.Cell{Text: paragraph, Role: role})
+			}
+		}
+	}
+	say(figure.Score, sentence(s.Study.Absent))
+	say(figure.Plain, sh.words)
+	say(figure.Fit, sh.formula)
+	say(figure.Muted, "", sh.try)
+	say(figure.Faint, "", contents(pages, s.Study.Page))
+	if page.Strip = []figure.Panel{words}; sh.side != nil {
+		page.Strip = append(page.Strip, sh.side)
+	}
+	return page
+}
+
+// curveOrSurface stands in for a page's picture while it has none.
+func curveOrSurface(s State) figure.Chart {
+	p := s.Picture()
+	if len(p.Extents) == 2 {
+		return surfaceChart(s, p)
+	}
+	return curveChart(s, p)
+}
+
+func sentence(clause string) string {
+	if clause == "" {
+		return ""
+	}
+	return strings.ToUpper(clause[:1]) + clause[1:] + "."
+}
+
+// contents names the pages, with the one on show in brackets.
+func contents(pages []model.Page, shown model.Page) string {
+	names := make([]string, len(pages))
+	for i, page := range pages {
+		if names[i] = page.String(); page == shown {
+			names[i] = "[" + names[i] + "]"
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+func line(label string, role figure.Role, stroke figure.Stroke, c model.Curve) figure.Line {
+	if len(c.X) == 0 {
+		label = ""
+	}
+	return figure.Line{Key: figure.Key{Label: label, Role: role}, X: c.X, Y: c.Y, Stroke: stroke}
+}
+
+// bundle joins curves into one that breaks between them, which is quicker to draw than many.
+func bundle(curves []model.Curve) (all model.Curve) {
+	for _, c := range curves {
+		all.X, all.Y = append(append(all.X, c.X...), math.NaN()), append(append(all.Y, c.Y...), math.NaN())
+	}
+	return all
+}
+
+// numbered returns values over 1, 2, 3, …
+func numbered(values []float64) model.Curve { return model.Curve{X: counting(len(values)), Y: values} }
+
+// across returns a level line over an axis, which a renderer may lengthen.
+func across(axis figure.Axis, level float64) model.Curve {
+	return model.Curve{X: []float64{axis.Min, 2 * axis.Max}, Y: []float64{level, level}}
+}
+
+func scaled(c model.Curve, factor float64) model.Curve {
+	return model.Curve{X: c.X, Y: mapped(c.Y, func(y float64) float64 { return y * factor })}
+}
+
+// extremes returns the least and the greatest of the values that a log axis can hold.
+func extremes(lists ...[]float64) (lo, hi float64) {
+	lo = math.Inf(1)
+	for _, v := range slices.Concat(lists...) {
+		if v > 0 && !math.IsInf(v, 0) {
+			lo, hi = min(lo, v), max(hi, v)
+		}
+	}
+	return lo, hi
+}
+
+func magnitude(values []float64) (most float64) {
+	for _, v := range values {
+		most = max(most, math.Abs(v))
+	}
+	return most
+}
+
+// dataChart draws the rows along the study's input, for functions to be laid over.
+func dataChart(s State) figure.Chart {
+	st := &s.Study
+	along, response := st.Along.Input.Column, st.Data.Response
+	c := figure.Chart{Title: label(response), X: inputAxis(st.Along), Y: responseAxis(response, st.Response)}
+	if len(st.Data.Inputs) > 1 && along != model.NoColumn {
+		c.Title += ", the rest at medians"
+	}
+	c.Layers = []figure.Layer{points(st.Data, figure.Key{Role: figure.Data}, along, response.Column)}
+	return c
+}
+
+func fitLine(s State) figure.Line { return line("fit", figure.Fit, figure.Thick, s.Study.Fit) }
+
+func with(c figure.Chart, layers ...figure.Layer) figure.Chart {
+	c.Layers = append(c.Layers, layers...)
+	return c
+}
+
+// overGamma returns a chart along the path, with a cursor at γ.
+func overGamma(s State, title string, y figure.Axis, layers ...figure.Layer) figure.Chart {
+	return with(figure.Chart{Title: title, X: gammaAxis(s), Y: y, Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}, layers...)
+}
+
+func reading(label string, value float64, remark string, role figure.Role) figure.Reading {
+	return figure.Reading{Label: label, Value: text.Number(value), Remark: remark, Role: role}
+}
