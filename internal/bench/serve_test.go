@@ -38,6 +38,7 @@ func BenchmarkServe(b *testing.B) {
 	if testing.Short() {
 		keys = int(4 * time.Second / keyInterval)
 	}
+	defer server.DefaultLimits().Confine()()
 	for _, data := range []string{"demo", "co2"} {
 		b.Run(data, func(b *testing.B) {
 			for b.Loop() {
@@ -45,6 +46,7 @@ func BenchmarkServe(b *testing.B) {
 				b.ReportMetric(1000*lone.p95.Seconds(), "lone-p95-ms")
 				b.ReportMetric(1000*many.p95.Seconds(), "crowd-p95-ms")
 				b.ReportMetric(many.p95.Seconds()/lone.p95.Seconds(), "crowd/lone")
+				b.ReportMetric(float64(many.late), "late-keys")
 				b.ReportMetric(1000*many.joined.Seconds(), "last-join-ms")
 				b.ReportMetric(many.gammaBytes, "B/gamma-key")
 				b.ReportMetric(many.widthBytes, "B/width-key")
@@ -61,7 +63,9 @@ func BenchmarkServe(b *testing.B) {
 // A lesson is what was measured of one class.
 type lesson struct {
 	// p95 is from a γ key to its frame, and joined from the start to the last visitor's first fit.
-	p95, joined            time.Duration
+	p95, joined time.Duration
+	// late counts the γ keys that had no frame when the next key was due.
+	late                   int
 	gammaBytes, widthBytes float64
 	// busyHeap is what the heap has grown by after the last key, the clients' records included.
 	// heapLeft, which includes the cache, and goroutinesLeft are the growth once all have gone.
@@ -112,11 +116,11 @@ func (l *lesson) score(b *testing.B, start time.Time, pupils []*pupil) {
 	var gamma, width struct{ keys, bytes float64 }
 	for i, p := range pupils {
 		l.joined = max(l.joined, p.joined.Sub(start))
-		answered, ok := p.waits()
-		if !ok {
-			b.Errorf("visitor %d had a γ key without a frame of its own", i)
+		own := p.waits()
+		if slices.Min(own) == giveUp {
+			b.Errorf("visitor %d was not served", i)
 		}
-		waits = append(waits, answered...)
+		waits = append(waits, own...)
 		for _, key := range p.keys {
 			tally := &width
 			if key.gamma {
@@ -126,10 +130,9 @@ func (l *lesson) score(b *testing.B, start time.Time, pupils []*pupil) {
 			tally.bytes += float64(p.bytesBetween(key.at, key.at.Add(keyInterval)))
 		}
 	}
-	if len(waits) == 0 {
-		b.Fatal("no γ key was answered")
-	}
 	slices.Sort(waits)
+	inTime, _ := slices.BinarySearch(waits, keyInterval)
+	l.late = len(waits) - inTime
 	l.p95 = waits[int(math.Ceil(0.95*float64(len(waits))))-1]
 	l.gammaBytes, l.widthBytes = gamma.bytes/gamma.keys, width.bytes/width.keys
 }
@@ -256,21 +259,21 @@ func (p *pupil) leave() {
 	_ = p.session.Wait()
 }
 
-// waits returns the time from each γ key to the first frame, not claimed by an
-// earlier key, that shows another γ. It reports false if a key has no such frame.
-func (p *pupil) waits() (waits []time.Duration, ok bool) {
+// waits returns the time from each γ key to the next frame that shows another γ.
+// That may be an earlier key's frame only if that key's own wait is over a key's interval.
+func (p *pupil) waits() (waits []time.Duration) {
 	changes := p.gammaChanges()
 	for _, key := range p.keys {
 		if !key.gamma {
 			continue
 		}
-		i := slices.IndexFunc(changes, key.at.Before)
-		if i < 0 {
-			return waits, false
+		wait := giveUp
+		if i := slices.IndexFunc(changes, key.at.Before); i >= 0 {
+			wait = changes[i].Sub(key.at)
 		}
-		waits, changes = append(waits, changes[i].Sub(key.at)), changes[i+1:]
+		waits = append(waits, wait)
 	}
-	return waits, true
+	return waits
 }
 
 // gammaChanges replays the record, and returns when the readout of γ changed.

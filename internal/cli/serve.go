@@ -9,8 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"strconv"
 	"syscall"
 
@@ -24,6 +22,7 @@ import (
 // addServing adds the SSH server and shell completion.
 func addServing(root *cobra.Command) {
 	root.AddCommand(serveCommand())
+	addCompletion(root)
 }
 
 // serving holds the flags of serve.
@@ -91,7 +90,7 @@ func (s serving) serve(ctx context.Context, names []string, reading model.Settin
 	if err != nil {
 		return err
 	}
-	confine(s.limits)
+	defer s.limits.Confine()()
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -169,12 +168,4 @@ func hostName(address *net.TCPAddr) string {
 	}
 	name, _ := os.Hostname()
 	return cmp.Or(name, "localhost")
-}
-
-// confine makes the runtime keep to the budget too, which covers drawing and garbage.
-func confine(l server.Limits) {
-	if l.Cores < runtime.GOMAXPROCS(0) {
-		runtime.GOMAXPROCS(l.Cores)
-	}
-	debug.SetMemoryLimit(min(int64(l.Memory), debug.SetMemoryLimit(-1)))
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"regpath/model"
@@ -36,3 +37,16 @@ func DefaultLimits() Limits {
 
 // cacheBytes is a quarter of what the budget has for results, so that the cache alone never fills it.
 func (l Limits) cacheBytes() int64 { return int64(l.Memory) / 8 }
+
+// Confine makes the whole process keep to the cores and the memory, drawing and garbage
+// included. Within that it collects garbage less often: frames make much of it, over a small heap.
+func (l Limits) Confine() (undo func()) {
+	cores := runtime.GOMAXPROCS(min(l.Cores, runtime.GOMAXPROCS(0)))
+	memory := debug.SetMemoryLimit(min(int64(l.Memory), debug.SetMemoryLimit(-1)))
+	percent := debug.SetGCPercent(300)
+	return func() {
+		runtime.GOMAXPROCS(cores)
+		debug.SetMemoryLimit(memory)
+		debug.SetGCPercent(percent)
+	}
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"bufio"
+	"net"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"golang.org/x/crypto/ssh"
+)
+
+func TestOnlyLoopbackIsOpenWithoutBeingAskedFor(t *testing.T) {
+	for listen, loopback := range map[string]bool{
+		"127.0.0.1:2222": true, "[::1]:22": true, "2222": true,
+		":2222": false, "": false, "0.0.0.0:2222": false, "[::]:2222": false, "192.0.2.1:2222": false,
+	} {
+		if _, err := (serving{listen: listen}).address(); (err == nil) != loopback || err != nil && !strings.Contains(err.Error(), "--public") {
+			t.Errorf("%q gives %v", listen, err)
+		}
+		for _, s := range []serving{{listen: listen, public: true}, {listen: listen, authorizedKeys: "keys"}} {
+			if _, err := s.address(); err != nil {
+				t.Errorf("%+v gives %v", s, err)
+			}
+		}
+	}
+	if _, err := (serving{listen: "2222", public: true, authorizedKeys: "keys"}).address(); err == nil {
+		t.Error("both ways of admitting were taken at once")
+	}
+}
+
+func TestServePrintsHowToJoinAndStopsOnSIGTERM(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("there is no SIGTERM to send")
+	}
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	cmd := exec.CommandContext(t.Context(), "regpath", "serve", "-", "--listen", "127.0.0.1:0", "--host-key", filepath.Join(t.TempDir(), "key"))
+	cmd.Stdin = strings.NewReader("dose,level\n1,2\n2,5\n3,6\n4,9\n")
+	stdout, err := cmd.StdoutPipe()
+	check(err)
+	check(cmd.Start())
+	lines := bufio.NewReader(stdout)
+	first, _ := lines.ReadString('\n')
+	second, _ := lines.ReadString('\n')
+	said := regexp.MustCompile(`(SHA256:\S+)\n.*ssh -p (\d+) 127\.0\.0\.1\n`).FindStringSubmatch(first + second)
+	if said == nil {
+		t.Fatalf("it said %q", first+second)
+	}
+
+	client, err := ssh.Dial("tcp", "127.0.0.1:"+said[2], &ssh.ClientConfig{HostKeyCallback: func(_ string, _ net.Addr, key ssh.PublicKey) error {
+		if got := ssh.FingerprintSHA256(key); got != said[1] {
+			t.Errorf("the host key is %s, not %s", got, said[1])
+		}
+		return nil
+	}})
+	check(err)
+	session, err := client.NewSession()
+	check(err)
+	if frame, err := session.Output(""); err != nil || !strings.Contains(string(frame), "level ~ dose") {
+		t.Errorf("got %s (%v)", frame, err)
+	}
+	check(client.Close())
+	check(cmd.Process.Signal(syscall.SIGTERM))
+	check(cmd.Wait())
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"strings"
+)
+
+// A shape says whether it covers a point, given in pixels from the middle of a cell, with y downwards.
+// Shapes stand in for the characters that must join their neighbours, and those that the font lacks.
+type shape func(x, y float64) bool
+
+// mask smooths the edges by sampling each pixel on a grid.
+func (s shape) mask() *image.Alpha {
+	const grid = 4
+	mask := image.NewAlpha(image.Rect(0, 0, cellWidth, cellHeight))
+	for y := range cellHeight {
+		for x := range cellWidth {
+			covered := 0
+			for i := range grid * grid {
+				if s(float64(x-cellWidth/2)+(float64(i%grid)+0.5)/grid, float64(y-cellHeight/2)+(float64(i/grid)+0.5)/grid) {
+					covered++
+				}
+			}
+			mask.SetAlpha(x, y, color.Alpha{uint8(255 * covered / (grid * grid))})
+		}
+	}
+	return mask
+}
+
+// shapeOf returns nil for a character that is left to the font.
+func shapeOf(glyph rune) shape {
+	switch {
+	case '⠀' <= glyph && glyph <= '⣿':
+		return braille(glyph - '⠀')
+	case '▁' <= glyph && glyph <= '█':
+		return func(_, y float64) bool { return y > cellHeight*(0.5-float64(glyph-'▀')/8) }
+	case '░' <= glyph && glyph <= '▓':
+		return func(x, y float64) bool { return rune(math.Floor(4*x)+math.Floor(4*y))&3 <= glyph-'░' }
+	case '─' <= glyph && glyph <= '╿':
+		return boxLine(glyph)
+	default:
+		return symbol(glyph)
+	}
+}
+
+func braille(dots rune) shape {
+	bits := [4][2]rune{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}
+	return func(x, y float64) bool {
+		const pitch, radius = cellWidth / 2, 2.7
+		x, y = x+cellWidth/2, y+cellHeight/2
+		return dots&bits[int(y/pitch)][int(x/pitch)] != 0 && math.Hypot(math.Mod(x, pitch)-pitch/2, math.Mod(y, pitch)-pitch/2) < radius
+	}
+}
+
+// boxLine draws arms from the middle of the cell to its sides.
+func boxLine(glyph rune) shape {
+	among := func(glyphs string) bool { return strings.ContainsRune(glyphs, glyph) }
+	left, right := among("─━┄╌┐┘┤┬┴┼╮╯"), among("─━┄╌┌└├┬┴┼╭╰")
+	up, down := among("│┊└┘├┤┴┼╯╰"), among("│┊┌┐├┤┬┼╭╮")
+	if !left && !right && !up && !down {
+		return nil
+	}
+	half, dashed := 1.0, among("┄╌┊")
+	if among("━") {
+		half = 2
+	}
+	return func(x, y float64) bool {
+		across := math.Abs(y) < half && (left && x < half || right && x > -half)
+		along := math.Abs(x) < half && (up && y < half || down && y > -half)
+		return (across || along) && (!dashed || math.Mod(x+y+cellHeight, 8) < 4)
+	}
+}
+
+func symbol(glyph rune) shape {
+	triangle := func(x, y, size float64) bool { return y < size && 2*math.Abs(x) < y+size*1.2 }
+	return map[rune]shape{
+		' ': func(_, _ float64) bool { return false },
+		'▀': func(_, y float64) bool { return y < 0 },
+		'‖': func(x, y float64) bool { return math.Abs(math.Abs(x)-3) < 1 && math.Abs(y) < 12 },
+		'●': func(x, y float64) bool { return math.Hypot(x, y) < 7 },
+		'◎': func(x, y float64) bool { r := math.Hypot(x, y); return r < 3 || 5.5 < r && r < 7.5 },
+		'◆': func(x, y float64) bool { return math.Abs(x)+math.Abs(y) < 8 },
+		'▲': func(x, y float64) bool { return triangle(x, y, 6.5) },
+		'△': func(x, y float64) bool { return triangle(x, y, 6.5) && !triangle(x, y-1, 3.5) },
+		'▸': func(x, y float64) bool { return triangle(y, -x, 4.5) },
+		'✕': func(x, y float64) bool { return math.Abs(math.Abs(x)-math.Abs(y)) < 1.5 && math.Abs(x) < 6 },
+		'★': func(x, y float64) bool {
+			const point = 2 * math.Pi / 5
+			angle := math.Abs(math.Remainder(math.Atan2(x, -y), point))
+			return math.Hypot(x, y)*math.Cos(point-angle) < 8.5*math.Cos(point)
+		},
+	}[glyph]
+}
