@@ -97,9 +97,9 @@ func (s *Solution) notesOn(e Estimate, settings Settings, pick *Pick, details *D
 	if e.HeldOutMSE > flatters*e.LOOMSE && s.Data.HeldOut.Rows() >= 20 {
 		notes = slices.Concat(notes, warning("leave-one-out flatters this fit: the RMSE on the held-out rows is %.2g times as large", math.Sqrt(e.HeldOutMSE/e.LOOMSE)))
 	}
-	if details != nil && details.Correlated() && s.Data.HeldOut == nil && (pick != nil || settings.View == ResidualsView) {
-		notes = slices.Concat(notes, warning(
-			"neighbouring residuals are correlated (r = %.2f), so LOO will undersmooth; check with --holdout last:N or --group", details.Correlation))
+	if asked := settings.View == ResidualsView; details != nil && details.Correlated() && s.Data.HeldOut == nil && (pick != nil || asked) {
+		notes = append(slices.Clip(notes), datasets.Note{Warning: asked, Text: fmt.Sprintf(
+			"neighbouring residuals are correlated (r = %.2f), so LOO will undersmooth; check with --holdout last:N or --group", details.Correlation)})
 	}
 	return notes
 }

@@ -202,10 +202,10 @@ func (l *lens) grid(d *Data, shown []int, count int, beyond bool) [][]float64 {
 }
 
 // truthAt returns the regression function at some points, or nil unless the
-// data is synthetic and is fitted by the very columns that it was made from.
+// data is synthetic and is fitted by the very columns that it was made from, with some of its own rows.
 func (d *Data) truthAt(points [][]float64) []float64 {
 	truth, names := d.Source.Truth, d.InputNames()
-	if truth == nil || truth.Y != d.Response.Name || len(truth.X) != len(names) {
+	if truth == nil || truth.Y != d.Response.Name || len(truth.X) != len(names) || d.RowNumber(0) > d.Source.Rows() {
 		return nil
 	}
 	ordered := make([][]float64, len(names))

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"cmp"
+
 	"regpath/model"
 	"regpath/tui/internal/chart"
 	"regpath/tui/internal/figure"
@@ -75,17 +77,18 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 	}
 
 	var heading []string
+	var page figure.Page
 	if ready {
-		heading = view.Heading(state)
-		p.charts.Page(body, current.Page(state))
+		heading, page = view.Heading(state), current.Page(state)
 	}
-	p.tabs = drawHeader(c.Row(0), heading, current.ID)
+	p.charts.Page(body, page)
+	p.tabs = drawHeader(c.Part(0, 0, c.W, 1+air), heading, current.ID)
 	drawStatus(status, e, state, l)
 	switch {
 	case l.message.Text != "":
 		drawMessage(c.Part(0, 0, c.W, remarks.Bounds().Max.Y), l.message)
 	case ready && c.H >= leastWithRemarks && l.tour == nil:
-		drawRemarks(remarks, view.Remarks(state), current.Hint)
+		drawRemarks(remarks, view.Remarks(state), cmp.Or(page.Hint, current.Hint))
 	}
 	if l.overlay != nil {
 		l.overlay.draw(c.Part(0, 0, c.W, max(c.H-1, 1)))

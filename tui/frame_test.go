@@ -44,6 +44,7 @@ func awkward() fstest.MapFS {
 		"offset":  table("x,y\n1e15,1e7\n1000000000000001,10000000.001\n1000000000000003,10000000.004\n"),
 		"tiny":    table("x,y\n1e-300,1e-140\n2e-300,5e-140\n4e-300,2e-140\n"),
 		"names":   table("温度🌡️é,\"</text>&\x1b]0;x\a\u202e\"\n1.5,2\n3,5\n4,4\n7,1\n"),
+		"gram":    table("a,b,c,y\n2,1,0,1\n1,2,1,3\n0,1,2,2\n"),
 		"times":   table("when,y\n2024-02-29T10:00:00.25Z,1\n2024-02-29T10:00:00.5Z,3\n2024-02-29T10:00:01Z,2\n"),
 	}
 }
@@ -53,6 +54,8 @@ func everyState(t *testing.T, visit func(t *testing.T, e *model.Exploration)) {
 	lines := []string{
 		"demo --pin 0.2,0", "demo --gamma 1e300", "demo --width 1e-9 --gamma 1e-300", "demo --width 1e9", "demo --zoom 24 --pan 4",
 		"nile --zoom -2", "surface(rows=80)", "moons(rows=80) --pin 1,1", "moons(rows=80) --along x1", "longley", "wild --width 1 --gamma 0",
+		"nile --width 1 --holdout last:30 --filter nu --select quasi", "demo --kernel linear", "gram --kernel precomputed",
+		"moons(rows=40) --width 1 --loss hinge", "demo --width 1 --penalty l1 --gamma 1e3",
 	}
 	for name := range awkward() {
 		lines = append(lines, name)

@@ -14,11 +14,13 @@ import (
 const separator = " · "
 
 // drawHeader draws the program's name, what is fitted, and the tabs, which it returns.
+// They take the second line, if there is one and they would crowd the first.
 func drawHeader(c screen.Canvas, heading []string, current model.View) []tab {
 	x := c.Text(0, 0, "regpath", screen.Strong(figure.Fit)) + 2
-	essential := c.Width(strings.Join(heading[:min(len(heading), 2)], separator))
-	tabs := drawTabs(c, c.W-x-essential-2, current)
-	if len(tabs) > 0 {
+	var tabs []tab
+	if _, full := tabLabels(c, c.W, current); c.H > 1 && x+c.Width(strings.Join(heading, separator))+2+full > c.W {
+		tabs = drawTabs(c.Row(1), c.W, current)
+	} else if tabs = drawTabs(c, c.W-x-c.Width(strings.Join(heading[:min(len(heading), 2)], separator))-2, current); tabs != nil {
 		c = c.Part(0, 0, tabs[0].area.Min.X-c.Bounds().Min.X-1, 1)
 	}
 	for i, phrase := range heading {

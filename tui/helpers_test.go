@@ -79,10 +79,15 @@ func keyNamed(name string) tea.KeyMsg {
 func (u user) press(keys ...string) user {
 	for _, name := range keys {
 		u.Update(keyNamed(name))
-		for u.exploration.Busy() {
-			if err := u.exploration.Wait(nil); err != nil {
-				u.fail(err)
-			}
+		u.settle()
+	}
+	return u
+}
+
+func (u user) settle() user {
+	for u.exploration.Busy() {
+		if err := u.exploration.Wait(nil); err != nil {
+			u.fail(err)
 		}
 	}
 	return u

@@ -20,7 +20,7 @@ import (
 
 func (x *Explorer) pickKernel(s view.State) {
 	families := solver.Families()
-	x.overlay = newPicker("Kernel: "+s.Settings.Kernel.String(), "type to narrow, or as in gaussian + 0.5*linear", "", func(typed string) []option {
+	x.overlay = newPicker("Kernel: "+s.Settings.Kernel.String(), "type, as in gaussian + 0.5*linear; tab edits the selected one", "", func(typed string) []option {
 		var found []option
 		for _, family := range families {
 			if strings.HasPrefix(family.Name, strings.TrimSpace(typed)) {

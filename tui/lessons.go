@@ -27,7 +27,7 @@ func (l lesson) settings() (s model.Settings, err error) {
 
 func lessons() []lesson {
 	const (
-		wave = "sine(rows=22,noise=0.25,seed=3) "
+		wave = "sine(rows=16,noise=0.25,seed=2) "
 		// Two classes on a line, with all the set's own rows left out.
 		pairs = "step(rows=2,noise=0) omit=1-2 kernel=linear loss=hinge scale=none gamma=1e-4 add=-1,0;1,1;"
 	)
@@ -36,13 +36,13 @@ func lessons() []lesson {
 			"Interpolation is unstable", "c: new noise",
 			"With γ = 0 the fit must pass through every point, noise included. Between close points it swings wildly, " +
 				"and a little change in the noise gives a quite different curve.",
-			wave + "width=0.32 gamma=0",
+			wave + "width=0.22 gamma=0",
 		},
 		{
 			"γ repairs it", "hold →, then ←",
 			"γ charges the fit for its size and its wiggles, so it no longer pays to chase the noise. " +
 				"Too little and it still swings; too much and it melts to a flat line.",
-			wave + "width=0.68 gamma=1e-8",
+			wave + "width=0.46 gamma=1e-7",
 		},
 		{
 			"Filter factors", "space: play",

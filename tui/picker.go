@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"cmp"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"regpath/tui/internal/figure"
@@ -10,6 +12,8 @@ import (
 // An option is one line of a picker.
 type option struct {
 	name, about string
+	// typed is what one would type for the option, if that is not its name.
+	typed string
 	// choose acts on the option. The picker is closed by then, and choose may open it again.
 	choose func(*Explorer)
 	// detail, if it is set, draws more about the option while it is selected.
@@ -42,9 +46,15 @@ func (p *picker) refresh() {
 
 func (p *picker) press(x *Explorer, msg tea.KeyMsg) {
 	switch msg.Type {
-	case tea.KeyUp, tea.KeyShiftTab:
+	case tea.KeyUp:
 		p.selected = wrap(p.selected-1, max(len(p.options), 1))
-	case tea.KeyDown, tea.KeyTab:
+	case tea.KeyTab: // takes the name over, to edit it
+		if len(p.options) > 0 {
+			p.SetValue(cmp.Or(p.options[p.selected].typed, p.options[p.selected].name))
+			p.CursorEnd()
+			p.refresh()
+		}
+	case tea.KeyDown:
 		p.selected = wrap(p.selected+1, max(len(p.options), 1))
 	case tea.KeyEnter:
 		if len(p.options) > 0 {

@@ -73,7 +73,7 @@ func listing(files fs.FS, typed string) []option {
 	folder, start := path.Split(filepath.ToSlash(typed))
 	entries, _ := fs.ReadDir(files, cmp.Or(strings.TrimSuffix(folder, "/"), folder, "."))
 	entering := func(name string) option {
-		return option{name: name + "/", choose: func(x *Explorer) { x.browse(strings.TrimPrefix(path.Join(folder, name)+"/", "./")) }}
+		return option{name: name + "/", typed: folder + name + "/", choose: func(x *Explorer) { x.browse(strings.TrimPrefix(path.Join(folder, name)+"/", "./")) }}
 	}
 	var tables, folders []option
 	for _, entry := range entries {
@@ -86,7 +86,7 @@ func listing(files fs.FS, typed string) []option {
 			continue
 		}
 		file := opening(folder+name, "")
-		if file.name = name; name == start {
+		if file.name, file.typed = name, file.name; name == start {
 			tables = slices.Insert(tables, 0, file)
 		} else {
 			tables = append(tables, file)

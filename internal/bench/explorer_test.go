@@ -29,23 +29,37 @@ func begin(b *testing.B, file string, s model.Settings) *model.Exploration {
 	return model.Explore(b.Context(), world, data, s)
 }
 
-// open returns an explorer of 120×40 cells in full colour, with its picture finished.
-func open(b *testing.B, file string, s model.Settings) *tui.Explorer {
+// A seat is an explorer of 120×40 cells in full colour.
+type seat struct {
+	*tui.Explorer
+	exploration *model.Exploration
+}
+
+// in returns the seat with a view's picture finished.
+func (x seat) in(b *testing.B, v model.View) seat {
 	b.Helper()
-	e := begin(b, file, s)
-	if err := e.Wait(nil); err != nil {
+	s := x.exploration.Settings()
+	s.View = v
+	x.exploration.Set(s)
+	if err := x.exploration.Wait(nil); err != nil {
 		b.Fatal(err)
 	}
-	renderer := lipgloss.NewRenderer(io.Discard)
-	renderer.SetColorProfile(termenv.TrueColor)
-	x := tui.New(e, tui.Terminal{Renderer: renderer, Dark: true})
-	x.Update(tea.WindowSizeMsg{Width: 120, Height: 40})
 	x.View()
 	return x
 }
 
+func open(b *testing.B, file string, s model.Settings) seat {
+	b.Helper()
+	e := begin(b, file, s)
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(termenv.TrueColor)
+	x := tui.New(e, tui.Terminal{Renderer: renderer, Dark: true})
+	x.Update(tea.WindowSizeMsg{Width: 120, Height: 40})
+	return seat{x, e}.in(b, model.FitView)
+}
+
 // sweep presses the γ keys there and back, and returns the mean time from a key to its frame.
-func sweep(b *testing.B, x *tui.Explorer) time.Duration {
+func (x seat) sweep(b *testing.B) time.Duration {
 	b.Helper()
 	const presses, turn = 200, 10
 	runtime.GC()
@@ -74,27 +88,40 @@ func BenchmarkKey(b *testing.B) {
 			var r race
 			for b.Loop() {
 				refit, _ := peer(b, "refit", file, fmt.Sprint(w.width))
-				r.ours, r.theirs = append(r.ours, sweep(b, x)), append(r.theirs, refit)
+				r.ours, r.theirs = append(r.ours, x.sweep(b)), append(r.theirs, refit)
 			}
 			r.report(b, "key", "refit")
 		})
 	}
 }
 
-// BenchmarkKeyAtScale sets a γ key at a million rows against one at 200.
-func BenchmarkKeyAtScale(b *testing.B) {
-	for inputs, width := range []float64{1: 0.3, 2: 2} {
-		if inputs == 0 {
-			continue
-		}
-		b.Run(fmt.Sprint(inputs, "-inputs"), func(b *testing.B) {
-			s := model.Settings{Width: model.Fixed(width)}
-			few, many := open(b, writeTable(b, 200, inputs), s), open(b, writeTable(b, 1_000_000, inputs), s)
-			var r race
+// BenchmarkKeyOnASurface sets a γ key at a million rows of two inputs against one at 200.
+func BenchmarkKeyOnASurface(b *testing.B) {
+	s := model.Settings{Width: model.Fixed(2)}
+	few, many := open(b, writeTable(b, 200, 2), s), open(b, writeTable(b, 1_000_000, 2), s)
+	var r race
+	for b.Loop() {
+		r.ours, r.theirs = append(r.ours, few.sweep(b)), append(r.theirs, many.sweep(b))
+	}
+	r.report(b, "200-rows", "million-rows")
+}
+
+// BenchmarkKeyInEachView sets a γ key in each view against one in the fit view,
+// and the same key at a million rows against that at 200.
+func BenchmarkKeyInEachView(b *testing.B) {
+	s := model.Settings{Width: model.Fixed(0.3)}
+	few, many := open(b, writeTable(b, 200, 1), s), open(b, writeTable(b, 1_000_000, 1), s)
+	for v := model.FitView; v < model.DataView; v++ {
+		b.Run(v.String(), func(b *testing.B) {
+			var fit, here, atScale []time.Duration
 			for b.Loop() {
-				r.ours, r.theirs = append(r.ours, sweep(b, few)), append(r.theirs, sweep(b, many))
+				fit = append(fit, few.in(b, model.FitView).sweep(b))
+				here, atScale = append(here, few.in(b, v).sweep(b)), append(atScale, many.in(b, v).sweep(b))
 			}
-			r.report(b, "200-rows", "million-rows")
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(1000*median(here), "key-ms")
+			b.ReportMetric(median(here)/median(fit), "of-fit")
+			b.ReportMetric(median(atScale)/median(here), "million-of-200")
 		})
 	}
 }

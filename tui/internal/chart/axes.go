@@ -55,7 +55,7 @@ func horizontalScale(chart figure.Chart, width int) figure.Axis {
 // verticalTicks returns ticks for a plot of so many lines: airy if it is tall,
 // and two at least if that can be had.
 func verticalTicks(axis figure.Axis, height int) []figure.Tick {
-	limit := min(height/3+2, (height+1)/2, 9)
+	limit := min(height/3+1+height/12, 9)
 	ticks := axis.Ticks(limit)
 	for len(ticks) < 2 && limit < height {
 		limit++

@@ -18,6 +18,8 @@ type Page struct {
 	Main, Strip []Panel
 	// Readout holds the current figures, most important first.
 	Readout []Reading
+	// Hint, if it is set, replaces the view's line on how to read it.
+	Hint string
 }
 
 // A Panel is a [Chart], a [Table] or [Prose].

@@ -42,9 +42,9 @@ func spectrumPage(s State) figure.Page {
 		figure.Reading{Label: "λ", Value: text.Number(eigenvalues[j])},
 		figure.Reading{Label: "coeff", Value: text.Number(coefficient)},
 		figure.Reading{Label: "kept", Value: text.Percent(s.Factors()[j])},
-		figure.Reading{Label: "cond", Value: text.Exponent(eigenvalues[0]/eigenvalues[len(eigenvalues)-1], 2), Remark: "of K"},
-		figure.Reading{Value: text.Exponent((eigenvalues[0]+s.Gamma)/(eigenvalues[len(eigenvalues)-1]+s.Gamma), 2), Remark: "with γ"},
-		figure.Reading{Label: "df", Value: text.Number(s.DF)})
+		figure.Reading{Label: "cond", Value: text.Number(eigenvalues[0] / eigenvalues[len(eigenvalues)-1]), Remark: "of K"},
+		figure.Reading{Value: text.Number((eigenvalues[0] + s.Gamma) / (eigenvalues[len(eigenvalues)-1] + s.Gamma)), Remark: "with γ"},
+	)
 	return page
 }
 

@@ -33,6 +33,7 @@ func trainedPage(s State) figure.Page {
 		Main:    []figure.Panel{trainedChart(s)},
 		Strip:   []figure.Panel{weightChart(s), validationChart(t, axis)},
 		Readout: trainedReadout(s, axis),
+		Hint:    "Only the ringed rows carry a weight. The 5-fold error stands in for LOO.",
 	}
 }
 

@@ -1,0 +1,123 @@
+package model
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+func saveText(t *testing.T, f *Fitted) string {
+	t.Helper()
+	var text strings.Builder
+	if err := f.Save(t.Context(), &text); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+func predictText(t *testing.T, file, table string) (Predictions, error) {
+	t.Helper()
+	saved, err := ReadSaved(strings.NewReader(file))
+	if err != nil {
+		return Predictions{}, err
+	}
+	source, err := Open(t.Context(), World{Stdin: strings.NewReader(table)}, Settings{Data: "-"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return saved.Predict(t.Context(), source)
+}
+
+func TestPredictionsAtTheTrainingRowsAreTheFit(t *testing.T) {
+	for _, line := range []string{
+		"sine(rows=600) --width 0.5 --gamma 1e-6",            // the rank-revealing route
+		"friedman(rows=90) --width 4 --gamma 1e-4",           // the dense route
+		"friedman(rows=90) --width 4 --gamma 1e-4 --rank 20", // the capped route
+		"engel --log income,2 --width 1 --no-intercept --scale none", "nile --kernel laplace+linear --width 1 --filter tsvd",
+		"demo --kernel periodic(3)*gaussian(2) --width 1", "demo --kernel sobolev", "sine(rows=9) --width 0.2 --gamma 0",
+		"demo --width 1 --penalty l2", "demo --width 1 --penalty l1 --gamma 0.01", "demo --width 1 --penalty l1 --gamma 100",
+		"demo --width 1 --units 4 --gamma 0.01", "moons(rows=60) --width 1 --loss hinge --gamma 0.001",
+	} {
+		s := settings(t, line)
+		f := fitData(t, load(t, s), s)
+		saved, err := ReadSaved(strings.NewReader(saveText(t, f)))
+		if err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+		p, err := saved.Predict(t.Context(), f.Data.Source)
+		if err != nil || !floats.EqualApprox(p.Mean, f.Rows.Fitted, 1e-8) || slices.Contains(p.Outside, true) {
+			t.Errorf("%s: the predictions are off by %v (%v)", line, floats.Distance(p.Mean, f.Rows.Fitted, math.Inf(1)), err)
+		}
+		if saved.predictor.Posterior != nil && !floats.EqualApprox(p.SD, f.Rows.SD, 1e-5) {
+			t.Errorf("%s: the deviations are off by %v", line, floats.Distance(p.SD, f.Rows.SD, math.Inf(1)))
+		}
+		if saved.Report.Gamma != f.Report.Gamma || !slices.Equal(saved.Args, s.Args()) {
+			t.Errorf("%s: the file has %q and γ = %v", line, saved.Args, saved.Report.Gamma)
+		}
+	}
+}
+
+const garden = `sown,soil,water,sprouted
+2024-03-01,sand,1.5,no
+2024-03-09,clay,2.5,yes
+2024-03-15,sand,9,yes
+2024-04-02,clay,0.5,no
+2024-04-20,sand,6,yes
+2024-05-01,clay,1,no
+`
+
+// The file was written by format version 1, from garden, and must open for ever. Never rewrite it.
+func TestAVersionOneFileOpensWhole(t *testing.T) {
+	file, err := os.ReadFile("../testdata/model-v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, err := ReadSaved(bytes.NewReader(file))
+	if err != nil || saved.Version != 1 || saved.Report.Rows != 6 || saved.Report.Kernel != "matern(1.5) + 0.5*linear" {
+		t.Fatalf("got %+v (%v)", saved, err)
+	}
+	p, err := predictText(t, string(file), "Water,other,SOIL,sown\n2.5,1,clay,2024-03-09\n,2,sand,2024-03-10\n3,3,peat,2024-04-01\n40,4,sand,2024-04-01\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	fresh := fitText(t, garden, "-x sown,soil,water -y sprouted --log water --kernel matern(1.5)+0.5*linear --width 2 --gamma 0.01")
+	if math.Abs(p.Mean[0]-fresh.Rows.Fitted[1]) > 1e-9 || math.Abs(p.SD[0]-fresh.Rows.SD[1]) > 1e-9 || p.Upper[0]-p.Mean[0] < Z95*p.SD[0] {
+		t.Errorf("at a training row it gives %v ± %v, and a fresh fit %v ± %v", p.Mean[0], p.SD[0], fresh.Rows.Fitted[1], fresh.Rows.SD[1])
+	}
+	if !math.IsNaN(p.Mean[1]) || !slices.Equal(p.Outside, []bool{false, false, true, true}) || !slices.Equal(p.Class, []string{"yes", "", "yes", "yes"}) {
+		t.Errorf("got %+v", p)
+	}
+}
+
+func TestDamagedNewerAndMismatchedFilesAreNamed(t *testing.T) {
+	good := saveText(t, fitText(t, garden, "-x sown,water -y sprouted --width 1 --gamma 0.01"))
+	for words, file := range map[string]string{
+		"unexpected end":  good[:len(good)/2],
+		"checksum":        strings.Replace(good, `"intercept": 0`, `"intercept": 1`, 1),
+		"upgrade regpath": strings.Replace(good, `"version": 1`, `"version": 2, "inputs": 7`, 1),
+		`the type "tame"`: strings.Replace(good, `"time"`, `"tame"`, 1),
+		"does not fit it": strings.Replace(good, `"type":"number"`, `"type":"text","levels":["a","b"]`, 1),
+	} {
+		_, err := predictText(t, file, garden)
+		wantError(t, err, words)
+	}
+	if _, err := ReadSaved(strings.NewReader(garden)); !errors.Is(err, ErrNotAModel) {
+		t.Errorf("a table gives %v", err)
+	}
+	for table, words := range map[string]string{"sown,rain\n2024-03-01,1\n": `"water"`, "sown,water\n3.5,1\n": "of type time"} {
+		_, err := predictText(t, good, table)
+		wantError(t, err, words)
+	}
+}
+
+func TestAnInputNamedByANumberIsNotMatchedByPosition(t *testing.T) {
+	file := saveText(t, fitText(t, "2,y\n1.5,2\n3,5\n4,4\n", "--header yes -x 2 -y y --width 1"))
+	_, err := predictText(t, file, "a,b\n1.5,2\n3,5\n")
+	wantError(t, err, `"2"`)
+}
