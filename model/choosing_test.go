@@ -74,7 +74,10 @@ func TestHeldOutRowsHaveNoPartInTheFit(t *testing.T) {
 }
 
 func TestCorrelatedResidualsAndWeakFitsAreSaid(t *testing.T) {
-	if f := fitText(t, batches(), "-x x -y y --width 3"); !f.says("correlated") || !f.says("barely beats the mean") {
+	if f := fitText(t, batches(), "-x x -y y --width 3"); !f.says("correlated") {
+		t.Errorf("got %v", f.Notes)
+	}
+	if f := fitData(t, load(t, settings(t, "sine(noise=100)")), Settings{}); !f.says("barely beats the mean") {
 		t.Errorf("got %v", f.Notes)
 	}
 	if f := fitData(t, load(t, settings(t, "sine")), Settings{}); len(f.Notes) > 0 || f.Report.LOOR2 < 0.8 || f.Report.LinearR2 > 0.3 {

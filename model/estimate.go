@@ -69,7 +69,7 @@ func (s *Solution) Notes() []datasets.Note {
 	if s.Spectrum.Exact() {
 		return nil
 	}
-	return warning("approximate: the rank is capped at %d; --rank and --memory set the cap", s.Spectrum.Rank())
+	return warning("approximate: the decomposition stopped at rank %d; --rank and --memory set its cap", s.Spectrum.Rank())
 }
 
 // notesOn returns all that should be said of an estimate. pick and details may be nil.

@@ -92,6 +92,9 @@ func hexDigest(sum [sha256.Size]byte) string { return hex.EncodeToString(sum[:])
 
 // Save writes the model file. The centres in it are training rows.
 func (f *Fitted) Save(ctx context.Context, w io.Writer) error {
+	if f.Data.matrix && f.settings.Trained() {
+		return errors.New("a precomputed kernel can be saved only with the square loss and every row as a unit")
+	}
 	predictor, err := f.predictor(ctx)
 	if err != nil {
 		return err

@@ -125,6 +125,7 @@ func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error
 		if err != nil {
 			return p, err
 		}
+		raw.Name = cmp.Or(m.file.Inputs[i].Name, raw.Name)
 		if p.Inputs = append(p.Inputs, raw); raw.Column != NoColumn {
 			p.Notes = append(p.Notes, source.NotesOn(raw.Column)...)
 		}

@@ -28,7 +28,7 @@ type MemoryError struct {
 }
 
 func (e *MemoryError) Error() string {
-	return fmt.Sprintf("the decomposition needs at least %s of memory and is allowed %s",
+	return fmt.Sprintf("this needs at least %s of memory and is allowed %s",
 		humanize.IBytes(uint64(e.Needed)), humanize.IBytes(uint64(e.Allowed)))
 }
 

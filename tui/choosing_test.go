@@ -84,7 +84,7 @@ func TestTheMousePicksTabsGammasCellsAndRows(t *testing.T) {
 	if gamma := u.clicks(x+2, y-3).exploration.Result().Gamma; gamma < 5e-7 || gamma > 2e-6 {
 		t.Errorf("a click above 1e-6 gives γ = %v", gamma)
 	}
-	u.clicks(u.at("4 Map")).sees("[4 Map]").press("enter")
+	u.clicks(u.at("Map")).sees("[4 Map]").press("enter")
 	best := u.exploration.Result().Map.Best
 	x, y = u.at("0.1┤")
 	if r := u.clicks(x+20, y).exploration.Result(); r.Solution.Width < 0.08 || r.Solution.Width > 0.13 || r.Gamma >= best.Gamma {

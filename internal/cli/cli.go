@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"regpath/datasets"
+	"regpath/solver"
 	"regpath/tui"
 )
 
@@ -47,6 +48,9 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 func flagError(cmd *cobra.Command, err error) error {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		if _, quotes := errors.AsType[*solver.SyntaxError](err); quotes {
+			return usageError{invalid.Unwrap()}
+		}
 		return usagef("--%s cannot be %q: %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
 	}
 	return usagef("%w; see %s --help", err, cmd.CommandPath())
