@@ -87,15 +87,15 @@ func (l *lesson) stability(ctx context.Context) (reader, error) {
 
 // units has a sequel and no reader, since the greedy choice depends on γ.
 func (l *lesson) units(ctx context.Context) (reader, error) {
-	const mostRows, mostUnits = 1000, 40
-	whole := l.Solution
+	const mostRows, leastUnits, mostUnits = 1000, 20, 150
+	whole, n := l.Solution, min(max(int(2*l.pick.DF), leastUnits), mostUnits)
 	if d := l.Data; d.Rows() > mostRows && !d.matrix {
 		var err error
 		if whole, err = l.world.solve(ctx, d.thinned(mostRows), l.spec, l.progress); err != nil {
 			return nil, err
 		}
 	}
-	d, tikhonov, small := whole.Data, whole.filtered(solver.Filter{}).Spectrum, l.spec.capped(mostUnits)
+	d, tikhonov, small := whole.Data, whole.filtered(solver.Filter{}).Spectrum, l.spec.capped(n)
 	problem, err := l.spec.problemOf(d)
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func (l *lesson) units(ctx context.Context) (reader, error) {
 		return nil, err
 	}
 	defer done()
-	trainer, err := solver.NewTrainer(ctx, problem, solver.Units(mostUnits), options)
+	trainer, err := solver.NewTrainer(ctx, problem, solver.Units(n), options)
 	if err != nil {
 		return nil, withRemedy(err)
 	}

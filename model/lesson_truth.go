@@ -20,6 +20,7 @@ import (
 // and the inputs stay. Without a truth, the noise is an estimate, the variance is taken at the
 // rows, and the rest is NaN.
 type Risk struct {
+	Gamma float64
 	// Bias is squared. With Variance and Noise it sums to the expected error.
 	Bias, Variance, Noise float64
 	// Actual is the error of the fit to the noise that was drawn.
@@ -140,7 +141,7 @@ func (l *lesson) bias(ctx context.Context) (reader, error) {
 	if missing != nil {
 		scatter := theory.NewScatter(l.Spectrum, nil, l.noise, l.intercept())
 		riskOf = func(fit *solver.Fit) Risk {
-			return Risk{math.NaN(), scatter.Variance(fit.Factors()), l.noise * l.noise, math.NaN()}
+			return Risk{fit.Gamma, math.NaN(), scatter.Variance(fit.Factors()), l.noise * l.noise, math.NaN()}
 		}
 	}
 	path := make([]Risk, len(l.path))
@@ -181,7 +182,7 @@ func (l *lesson) trueRisk(ctx context.Context) (func(*solver.Fit) Risk, error) {
 	})
 	return func(fit *solver.Fit) Risk {
 		bias, miss := biasOf(fit), missOf(fit)
-		return Risk{bias * bias, scatter.Variance(fit.Factors()), noise * noise, miss*miss + noise*noise}
+		return Risk{fit.Gamma, bias * bias, scatter.Variance(fit.Factors()), noise * noise, miss*miss + noise*noise}
 	}, nil
 }
 

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -50,10 +51,7 @@ func fourierSheet(s State) sheet {
 // cycleUnit returns the length of input to count cycles in, up to a top frequency, and its name.
 func cycleUnit(input model.Variable, top float64) (length float64, name string) {
 	if input.Kind != datasets.Time {
-		if input.Unit != "" {
-			return 1, text.Abridge(input.Unit, 12)
-		}
-		return 1, "unit " + text.Abridge(input.Name, 12)
+		return 1, text.Abridge(cmp.Or(input.Unit, "unit"), 12)
 	}
 	length, name = 1, "second"
 	for _, unit := range [...]struct {

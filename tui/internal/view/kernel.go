@@ -85,7 +85,7 @@ func gramSheet(s State) sheet {
 		c.X.Label = "rows by " + text.Abridge(s.Study.Along.Input.Name, 12)
 		return with(c, figure.Heat{
 			Key: figure.Key{Label: " "}, Field: figure.Field{Columns: part.Rows, Values: values},
-			Low: min(slices.Min(values), 0), High: slices.Max(values),
+			Low: slices.Min(values), High: slices.Max(values),
 		})
 	}
 	furthest := max(slices.Max(part.Distances), magnitude(part.FromAt.Y))
@@ -106,7 +106,7 @@ func gramSheet(s State) sheet {
 }
 
 func weightsSheet(s State) sheet {
-	const coloured = 10
+	const coloured, most = 10, 30
 	st, part := &s.Study, s.Study.Weights
 	if part.Units == nil {
 		return sheet{}
@@ -118,8 +118,9 @@ func weightsSheet(s State) sheet {
 		c.Y.Min, c.Y.Max = min(c.Y.Min, -c.Y.Max/3), max(c.Y.Max, -c.Y.Min/3)
 	}
 	units := slices.SortedFunc(slices.Values(part.Units), func(a, b model.Curve) int { return cmp.Compare(magnitude(b.Y), magnitude(a.Y)) })
+	units = units[:min(len(units), most)]
 	zoom := unitZoom(magnitude(units[0].Y), min(c.Y.Max-level, level-c.Y.Min))
-	name := "the tallest units"
+	name := "tall units"
 	if zoom != 1 {
 		name += " × " + text.Short(zoom)
 	}
@@ -155,7 +156,7 @@ func weightsSheet(s State) sheet {
 		try:     "Hold ← and watch the factor that the units are drawn at.",
 		readings: []figure.Reading{
 			reading("‖f‖", s.Norm, "", figure.Fit), sum,
-			{Label: "drawn", Value: text.Count(len(part.Units)), Remark: "of " + text.Count(st.Data.Rows())},
+			{Label: "drawn", Value: text.Count(len(units)), Remark: "of " + text.Count(st.Data.Rows())},
 		},
 	}
 }

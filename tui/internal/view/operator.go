@@ -38,7 +38,7 @@ func mercerSheet(s State) sheet {
 			line(other, figure.Truth, figure.Thin, numbered(shown)),
 			figure.Points{Key: figure.Key{Label: "Gram matrix", Role: figure.Score}, X: gram.X, Y: gram.Y})},
 		side:  shapes,
-		words: "Fewer rows give nearly the same leading eigenvalues, so those are near the operator's.",
+		words: "Where fewer rows give the same eigenvalues, they are near the operator's.",
 		try:   trySynthetic,
 	}
 	if synthetic {

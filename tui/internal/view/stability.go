@@ -57,7 +57,7 @@ func stabilitySheet(s State) sheet {
 		try:     "Hold ← and the fan opens, first at the ends and in the gaps. Press 0 for f⁺.",
 		readings: []figure.Reading{
 			reading("noise", part.Delta, "added", figure.Plain), reading("move", part.Move, "worst", figure.Pinned),
-			reading("bound", part.Bound, "", figure.Score), reading("", part.PseudoBound, "for f⁺", figure.Warning),
+			reading("bound", part.Bound, "", figure.Score), reading("", part.PseudoBound, "f⁺", figure.Warning),
 		},
 	}
 	if s.Solution.Filter != (solver.Filter{}) || s.Gamma == 0 {

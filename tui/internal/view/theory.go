@@ -42,8 +42,8 @@ func solutionsSheet(s State) sheet {
 	sh.formula = "more rows: fit → population"
 	sh.try = "Press R for more rows, and the fit closes on the population solution. Lower γ, and that closes on the truth."
 	sh.readings = []figure.Reading{
-		reading("off", part.FitError, "fit", figure.Fit), reading("", part.PopulationError, "population", figure.Pinned),
-		reading("", part.PseudoError, "f⁺", figure.Warning), reading("df", s.DF, "", figure.Plain),
+		reading("fit", part.FitError, "off", figure.Fit), reading("pop.", part.PopulationError, "off", figure.Pinned),
+		reading("f⁺", part.PseudoError, "off", figure.Warning),
 	}
 	return sh
 }
@@ -54,25 +54,24 @@ func expected(r model.Risk) float64 { return r.Bias + r.Variance + r.Noise }
 
 func biasSheet(s State) sheet {
 	now, path := s.Study.Bias.Now, s.Study.Bias.Path
-	if len(path) != len(s.Path) {
+	if path == nil {
 		return sheet{}
 	}
-	along := func(of func(model.Risk) float64) model.Curve {
-		return model.Curve{X: gammas(s.Path), Y: mapped(path, of)}
-	}
+	grid := mapped(path, func(r model.Risk) float64 { return r.Gamma })
+	along := func(of func(model.Risk) float64) model.Curve { return model.Curve{X: grid, Y: mapped(path, of)} }
 	variance := line("variance", figure.Pinned, figure.Thin, along(func(r model.Risk) float64 { return r.Variance }))
 	noise := line("noise", figure.Baseline, figure.Dashed, across(gammaAxis(s), now.Noise))
 	loo := pathLine(s.Path, figure.Key{Label: looName(s), Role: figure.Score}, figure.Thin, func(step solver.Step) float64 { return step.LOOMSE })
 	flat := loo.Y[len(loo.Y)-1]
 	if math.IsNaN(now.Bias) {
 		return sheet{
-			main:  []figure.Panel{overGamma(s, "squared error", logSpan(variance.Y[len(path)-1]/2, 4*flat), noise, variance, loo)},
+			main:  []figure.Panel{overGamma(s, "error²", logSpan(variance.Y[len(path)-1]/2, 4*flat), noise, variance, loo)},
 			side:  with(dataChart(s), fitLine(s)),
 			words: "The variance needs no truth. What LOO has beyond it and the noise is mostly bias.",
 			try:   trySynthetic,
 			readings: []figure.Reading{
-				reading("MSE", s.LOOMSE, looName(s), figure.Score), reading("", now.Variance, "variance", figure.Pinned),
-				reading("", now.Noise, "noise, est.", figure.Baseline),
+				reading("MSE", s.LOOMSE, looName(s), figure.Score), reading("var.", now.Variance, "", figure.Pinned),
+				reading("noise", now.Noise, "est.", figure.Baseline),
 			},
 		}
 	}
@@ -86,14 +85,14 @@ func biasSheet(s State) sheet {
 			line("bias²", figure.Truth, figure.Thin, along(func(r model.Risk) float64 { return r.Bias })),
 			line("sum", figure.Fit, figure.Thick, total), ideal)},
 		side: overGamma(s, "error²", logSpan(least/2, 2*flat), line("sum", figure.Fit, figure.Thin, total),
-			line("this fit", figure.HeldOut, figure.Dotted, along(func(r model.Risk) float64 { return r.Actual })), loo),
-		words:   "A large γ misses the truth the same way every time: bias. A small one follows each draw of the noise: variance. The best γ (▲) trades them off.",
+			line("actual", figure.HeldOut, figure.Dotted, along(func(r model.Risk) float64 { return r.Actual })), loo),
+		words:   "A large γ misses the truth alike every time: bias. A small one follows each draw of the noise: variance. ▲ marks the best trade.",
 		formula: "expected = bias² + variance + noise",
 		try:     "Add noise with V or take rows away with r, and the best γ moves up. LOO finds it without the truth.",
 		readings: []figure.Reading{
-			reading("error²", expected(now), "expected", figure.Fit), reading("", now.Bias, "bias²", figure.Truth),
-			reading("", now.Variance, "variance", figure.Pinned), reading("", now.Noise, "noise", figure.Baseline),
-			reading("", now.Actual, "this fit", figure.HeldOut), {Label: "best γ", Value: gammaText(ideal.X), Role: figure.Fit},
+			reading("bias²", now.Bias, "", figure.Truth), reading("var.", now.Variance, "", figure.Pinned), reading("noise", now.Noise, "", figure.Baseline),
+			reading("sum", expected(now), "", figure.Fit), reading("", now.Actual, "actual", figure.HeldOut),
+			{Label: "best", Value: gammaText(ideal.X), Remark: "γ", Role: figure.Fit},
 		},
 	}
 }
