@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -71,6 +72,13 @@ func TestHeldOutRowsHaveNoPartInTheFit(t *testing.T) {
 	}
 	_, err := loadText(t, batches(), "-x x -y y --holdout last:199")
 	wantError(t, err, "--holdout leaves 1")
+}
+
+func TestHeldOutRowsAreInTheFrame(t *testing.T) {
+	p := explore(t, "co2 --holdout last:500").Result().Picture()
+	if year := time.Unix(int64(p.Along[len(p.Along)-1]), 0).UTC().Year(); year != 2001 || p.Response.Max < 373 {
+		t.Errorf("the picture ends in %d, at %v", year, p.Response.Max)
+	}
 }
 
 func TestCorrelatedResidualsAndWeakFitsAreSaid(t *testing.T) {

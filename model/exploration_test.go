@@ -210,3 +210,11 @@ func TestDetailTooFineToSeeOpensZoomedIn(t *testing.T) {
 		t.Errorf("a width key moved the frame to %+v", e.Result().Frame)
 	}
 }
+
+func TestAMachinesMemoryLowersTheRankWhateverTheFlagsAllow(t *testing.T) {
+	s := settings(t, "friedman(rows=700) --width 3 --memory 1TB")
+	solution, err := Solve(t.Context(), World{MaxMemory: 8 << 20}, load(t, s), s, nil)
+	if err != nil || solution.Spectrum.Exact() || solution.Spectrum.Bytes() > 8<<20 {
+		t.Errorf("got %+v (%v)", solution, err)
+	}
+}

@@ -68,7 +68,7 @@ func (s *Settings) displayFlags() *pflag.FlagSet {
 	f.Var(wholeValue{&s.Scroll, 0, math.MaxInt32}, "scroll", "scroll the table on by `N` rows")
 	s.Study.addFlags(f)
 	f.Var(choice[Theme]{&s.Theme}, "theme", "colours for a dark or a light ground")
-	f.VarPF(switchValue{choice[Charset]{&s.Charset}}, "ascii", "", "draw in 7-bit ASCII (default in a locale that is not UTF-8)").NoOptDefVal = "true"
+	f.VarPF(switchValue{choice[Charset]{&s.Charset}}, "ascii", "", "draw in 7-bit ASCII; auto goes by the locale").NoOptDefVal = "true"
 	return f
 }
 
@@ -77,7 +77,7 @@ func (s *Settings) readingFlags() *pflag.FlagSet {
 	f.TextVar(&read.Format, "format", read.Format, "file format `NAME`: csv, json, jsonl, xlsx, libsvm, arff")
 	f.Var(markValue{&read.Delimiter, ""}, "delimiter", "field separator `CHAR`, or tab or space")
 	f.Var(markValue{&read.Decimal, ".,"}, "decimal", "decimal mark `CHAR`")
-	f.TextVar(&read.Header, "header", read.Header, "whether the first row holds names: `yes|no`")
+	f.TextVar(&read.Header, "header", read.Header, "`yes|no`: whether the first row holds names")
 	f.Var(wholeValue{&read.Skip, 0, math.MaxInt32}, "skip", "pass over the first `N` lines")
 	f.StringVar(&read.Sheet, "sheet", read.Sheet, "a workbook's sheet, by `NAME` or position")
 	f.TextVar(&read.Dates, "dates", read.Dates, "the order of day and month: `dmy|mdy`")

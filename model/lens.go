@@ -84,7 +84,7 @@ func (s *Solution) lens(ctx context.Context, whole *Data, o outlook) (*lens, err
 	}
 	l := &lens{outlook: o}
 	for i, input := range shown {
-		l.extents = append(l.extents, whole.Inputs[input].extent(o.frame.Zoom, []float64{o.frame.PanX, o.frame.PanY}[i]))
+		l.extents = append(l.extents, whole.inputInSight(input).extent(o.frame.Zoom, []float64{o.frame.PanX, o.frame.PanY}[i]))
 	}
 	l.response = whole.responseIn(l.extents[0])
 
@@ -144,6 +144,16 @@ func (d *Data) shownInputs(along string) ([]int, error) {
 	return []int{floats.MaxIdx(strengths)}, nil
 }
 
+// inputInSight returns an input with its range widened to take in the held-out rows.
+func (d *Data) inputInSight(i int) Variable {
+	v := d.Inputs[i]
+	if d.HeldOut != nil && v.Kind != datasets.Text {
+		held := d.HeldOut.Inputs[i].Values
+		v.Min, v.Max = min(v.Min, floats.Min(held)), max(v.Max, floats.Max(held))
+	}
+	return v
+}
+
 // extent returns the part of v's range that a zoom and a pan leave in the frame, with a margin.
 func (v Variable) extent(zoom int, pan float64) Extent {
 	if v.Kind == datasets.Text {
@@ -158,6 +168,10 @@ func (v Variable) extent(zoom int, pan float64) Extent {
 // responseIn returns the range of the response within an extent, or everywhere if that holds no range.
 func (d *Data) responseIn(e Extent) Range {
 	whole := Range{d.Response.Min, d.Response.Max}
+	if d.HeldOut != nil && !d.Response.TwoValued {
+		held := d.HeldOut.Response.Values
+		whole = Range{min(whole.Min, floats.Min(held)), max(whole.Max, floats.Max(held))}
+	}
 	if e.Min <= e.Input.Min && e.Input.Max <= e.Max {
 		return whole
 	}

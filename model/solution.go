@@ -159,7 +159,7 @@ func (w World) solve(ctx context.Context, d *Data, s spec, progress func(float64
 	if found, ok := w.Cache.get(d, s); ok {
 		return found, nil
 	}
-	options, done, err := w.admit(ctx, d.Rows(), s, progress)
+	options, done, err := w.admit(ctx, d.Rows(), w.affordable(s), progress)
 	if err != nil {
 		return nil, err
 	}
@@ -180,6 +180,15 @@ func (w World) solve(ctx context.Context, d *Data, s spec, progress func(float64
 	return solution, nil
 }
 
+// affordable returns a spec with its memory cut to what the world has.
+func (w World) affordable(s spec) spec {
+	const usual = 2 << 30
+	if w.MaxMemory > 0 {
+		s.memory = min(cmp.Or(s.memory, usual), Bytes(w.MaxMemory))
+	}
+	return s
+}
+
 func (s spec) problemOf(d *Data) (solver.Problem, error) {
 	kernel, err := s.kernelFor(d)
 	return solver.Problem{X: d.design.x, Y: d.Response.Values, Kernel: kernel, NoIntercept: s.noIntercept}, err
@@ -188,7 +197,7 @@ func (s spec) problemOf(d *Data) (solver.Problem, error) {
 // withRemedy names the flag that lifts a limit of the solver.
 func withRemedy(err error) error {
 	if _, short := errors.AsType[*solver.MemoryError](err); short {
-		return fmt.Errorf("%w; allow more with --memory", err)
+		return fmt.Errorf("%w; --memory allows more, up to a third of the machine's", err)
 	}
 	return err
 }

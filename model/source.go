@@ -26,6 +26,8 @@ type World struct {
 	Budget *Budget
 	// Tables have been read already, and are offered by their names. They win over files.
 	Tables []*Source
+	// MaxMemory, unless it is 0, is the most bytes that one decomposition may take, whatever the settings allow.
+	MaxMemory int64
 	// MaxRows, unless it is 0, is the most rows that other data may have.
 	MaxRows int
 }

@@ -77,7 +77,7 @@ func (w World) newTrainer(ctx context.Context, key trainerKey, report Reporter) 
 	if err != nil {
 		return nil, err
 	}
-	options, done, err := w.admit(ctx, key.data.Rows(), key.spec, nil)
+	options, done, err := w.admit(ctx, key.data.Rows(), w.affordable(key.spec), nil)
 	if err != nil {
 		return nil, err
 	}

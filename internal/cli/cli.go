@@ -26,6 +26,7 @@ const (
 
 // Main runs a command line and returns its exit code.
 func Main(args []string) int {
+	tuneCollector()
 	root := explorerCommand()
 	root.AddCommand(
 		showCommand(), fitCommand(), pathCommand(), spectrumCommand(),

@@ -77,8 +77,11 @@ func piped(f *os.File) bool {
 	return err == nil && info.Mode()&fs.ModeCharDevice == 0
 }
 
-// world returns the machine that this runs on.
-func world() model.World { return model.World{Files: localFiles{}, Stdin: os.Stdin} }
+// world returns the machine that this runs on. An explorer holds one solution
+// while it works on the next, so each may have a third of the memory.
+func world() model.World {
+	return model.World{Files: localFiles{}, Stdin: os.Stdin, MaxMemory: machineMemory() / 3}
+}
 
 // load reads the data.
 func (c *command) load(ctx context.Context, m *meter) (*model.Data, error) {
@@ -105,7 +108,7 @@ func (c *command) start(ctx context.Context, m *meter) (*model.Exploration, erro
 		return nil, err
 	}
 	w := world()
-	w.Cache = model.NewCache(cacheBytes)
+	w.Cache = model.NewCache(min(cacheBytes, w.MaxMemory/3))
 	return model.Explore(ctx, w, data, c.settings), nil
 }
 

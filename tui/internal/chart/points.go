@@ -68,7 +68,7 @@ func (p plot) gather(points figure.Points) cloud {
 	}
 
 	result := cloud{sparse: shown <= min(p.W*p.H/4, 3*p.W)}
-	result.scarce = result.sparse && shown <= min(p.W*p.H/12, p.W)
+	result.scarce = result.sparse && shown <= min(p.W*p.H/8, 5*p.W/4)
 	grid := graph.NewBrailleGrid(p.W, p.H, 0, 1, 0, 1)
 	for i, t := range tallies {
 		if t.total == 0 {
