@@ -95,7 +95,7 @@ func (s *Solution) notesOn(e Estimate, settings Settings, pick *Pick, details *D
 		notes = slices.Concat(notes, pick.notes())
 	}
 	if e.HeldOutMSE > flatters*e.LOOMSE && s.Data.HeldOut.Rows() >= 20 {
-		notes = slices.Concat(notes, warning("leave-one-out flatters this fit: the RMSE on the held-out rows is %.2g times as large", math.Sqrt(e.HeldOutMSE/e.LOOMSE)))
+		notes = slices.Concat(notes, warning("leave-one-out flatters this fit: the held-out RMSE is %.2g times as large", math.Sqrt(e.HeldOutMSE/e.LOOMSE)))
 	}
 	if asked := settings.View == ResidualsView; details != nil && details.Correlated() && s.Data.HeldOut == nil && (pick != nil || asked) {
 		notes = append(slices.Clip(notes), datasets.Note{Warning: asked, Text: fmt.Sprintf(

@@ -111,7 +111,7 @@ func BenchmarkKeyOnASurface(b *testing.B) {
 func BenchmarkKeyInEachView(b *testing.B) {
 	s := model.Settings{Width: model.Fixed(0.3)}
 	few, many := open(b, writeTable(b, 200, 1), s), open(b, writeTable(b, 1_000_000, 1), s)
-	for v := model.FitView; v < model.DataView; v++ {
+	for v := range model.DataView {
 		b.Run(v.String(), func(b *testing.B) {
 			var fit, here, atScale []time.Duration
 			for b.Loop() {

@@ -7,13 +7,12 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"regpath/datasets"
+	"regpath/internal/shell"
 	"regpath/solver"
 	"regpath/tui"
 )
@@ -65,7 +64,7 @@ func report(err error) int {
 	if stop, ok := errors.AsType[signalError](err); ok {
 		return stop.exitCode()
 	}
-	fmt.Fprintln(os.Stderr, "regpath:", inert(err.Error()))
+	fmt.Fprintln(os.Stderr, "regpath:", shell.Inert(err.Error()))
 	if crash, ok := errors.AsType[*tui.PanicError](err); ok {
 		fmt.Fprint(os.Stderr, crash.Stack)
 	}
@@ -82,21 +81,9 @@ func printNotes(lists ...[]datasets.Note) {
 		if note.Warning {
 			kind = "warning:"
 		}
-		fmt.Fprintln(os.Stderr, "regpath:", kind, inert(note.Text))
+		fmt.Fprintln(os.Stderr, "regpath:", kind, shell.Inert(note.Text))
 	}
 }
-
-// inert replaces the characters that would act on a terminal.
-func inert(s string) string {
-	return strings.Map(func(r rune) rune {
-		if acts(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
-}
-
-func acts(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
 // version returns the module's version, or the commit that it was built from.
 func version() string {

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"regpath/datasets"
+	"regpath/internal/shell"
 	"regpath/model"
 )
 
@@ -60,7 +61,7 @@ func (c *command) describe(ctx context.Context, format output) error {
 	if format.csv || format.json {
 		return format.write(os.Stdout, exactDescriptions(columns))
 	}
-	fmt.Printf("%s: %s %s, %s; %s\n", inert(source.Name), humanize.Comma(int64(source.Rows())),
+	fmt.Printf("%s: %s %s, %s; %s\n", shell.Inert(source.Name), humanize.Comma(int64(source.Rows())),
 		english.PluralWord(source.Rows(), "row", ""), english.Plural(len(columns), "column", ""), source.Format)
 	if source.Credit != "" {
 		fmt.Println(source.Credit)

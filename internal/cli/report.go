@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 
+	"regpath/internal/shell"
 	"regpath/model"
 )
 
@@ -15,7 +16,7 @@ import (
 type listing struct{ strings.Builder }
 
 func (l *listing) line(label string, parts ...string) {
-	fmt.Fprintf(l, "%-11s%s\n", label, inert(strings.Join(parts, "")))
+	fmt.Fprintf(&l.Builder, "%-11s%s\n", label, shell.Inert(strings.Join(parts, "")))
 }
 
 // when returns text if a condition holds.

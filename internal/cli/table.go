@@ -12,6 +12,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/pflag"
+
+	"regpath/internal/shell"
 )
 
 // A table is a result in columns of equal length.
@@ -142,7 +144,7 @@ func (t table) writeText(out *bufio.Writer) {
 		case row < 0:
 			return c.name
 		case c.text != nil:
-			return inert(c.text(row))
+			return shell.Inert(c.text(row))
 		default:
 			return brief(c.number(row))
 		}
