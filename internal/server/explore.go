@@ -49,6 +49,7 @@ func (s *session) programOptions() []tea.ProgramOption {
 		tea.WithInput(keyboard),
 		tea.WithOutput(&patcher{out: &pacer{ctx: s.visit.ctx, out: s, ping: s.ping}}),
 		tea.WithEnvironment(s.Environ()),
+		tea.WithFilter(new(redrawer).filter),
 	}, s.server.options...)
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 )
@@ -110,4 +111,31 @@ func TestWritesWaitForASlowLink(t *testing.T) {
 		}
 		close(arrive)
 	})
+}
+
+// A counter is a model that counts its messages.
+type counter struct {
+	tea.Model
+	messages int
+}
+
+func (c *counter) Update(tea.Msg) (tea.Model, tea.Cmd) { c.messages++; return c, nil }
+
+func TestNewsFromTheBackgroundIsDrawnOnce(t *testing.T) {
+	type news struct{}
+	var r redrawer
+	var c counter
+	var passed []string
+	for _, msg := range []tea.Msg{news{}, news{}, redraw{}, news{}, tea.KeyMsg{}, redraw{}, tea.QuitMsg{}} {
+		switch got := r.filter(&c, msg).(type) {
+		case tea.BatchMsg:
+			passed = append(passed, fmt.Sprint(len(got)))
+		default:
+			passed = append(passed, fmt.Sprintf("%T", got))
+		}
+	}
+	// A batch of two holds the timer of a redraw.
+	if got := strings.Join(passed, " "); got != "2 1 server.redraw 2 tea.KeyMsg <nil> tea.QuitMsg" || c.messages != 3 {
+		t.Errorf("%d messages were delivered, and these passed on: %s", c.messages, got)
+	}
 }

@@ -1,0 +1,56 @@
+package server
+
+import (
+	"reflect"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// gatherFor is how long news from the background waits for more, or for a key, to be drawn with.
+const gatherFor = 35 * time.Millisecond
+
+// A redrawer saves frames, which are most of what a visitor costs. Bubble Tea draws one after every
+// message, and a key is followed by several from the explorer's own jobs and timers. The redrawer
+// delivers those at once but draws them together. Keys are drawn without delay.
+type redrawer struct {
+	// behind is whether the model has changed since it was drawn, and due whether a redraw is on its way.
+	behind, due bool
+}
+
+type redraw struct{}
+
+// filter is for [tea.WithFilter]. It relies on a batch of commands being run without a frame.
+func (r *redrawer) filter(m tea.Model, msg tea.Msg) tea.Msg {
+	switch msg.(type) {
+	case nil:
+		return nil
+	case tea.KeyMsg, tea.MouseMsg, tea.WindowSizeMsg:
+		r.behind = false
+		return msg
+	case redraw:
+		behind := r.behind
+		if *r = (redrawer{}); !behind {
+			return nil
+		}
+		return msg
+	}
+	if packageOf(msg) != packageOf(m) {
+		return msg
+	}
+	_, next := m.Update(msg) // an explorer changes in place
+	commands := tea.BatchMsg{next}
+	if !r.due {
+		commands = append(commands, tea.Tick(gatherFor, func(time.Time) tea.Msg { return redraw{} }))
+	}
+	r.behind, r.due = true, true
+	return commands
+}
+
+func packageOf(value any) string {
+	t := reflect.TypeOf(value)
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t.PkgPath()
+}
