@@ -7,8 +7,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-// gatherFor is how long news from the background waits for more, or for a key, to be drawn with.
-const gatherFor = 35 * time.Millisecond
+// News from the background waits this long for more news, or for a key, to be drawn with.
+const leastGather, mostGather = 35 * time.Millisecond, 250 * time.Millisecond
 
 // A redrawer saves frames, which are most of what a visitor costs. Bubble Tea draws one after every
 // message, and a key is followed by several from the explorer's own jobs and timers. The redrawer
@@ -41,10 +41,19 @@ func (r *redrawer) filter(m tea.Model, msg tea.Msg) tea.Msg {
 	_, next := m.Update(msg) // an explorer changes in place
 	commands := tea.BatchMsg{next}
 	if !r.due {
-		commands = append(commands, tea.Tick(gatherFor, func(time.Time) tea.Msg { return redraw{} }))
+		commands = append(commands, gather)
 	}
 	r.behind, r.due = true, true
 	return commands
+}
+
+// gather waits for a redraw. To wake late means that the cores are busy, and then it waits longer, to leave them to keys.
+func gather() tea.Msg {
+	start := time.Now()
+	time.Sleep(leastGather)
+	late := time.Since(start) - leastGather
+	time.Sleep(min(20*late, mostGather-leastGather))
+	return redraw{}
 }
 
 func packageOf(value any) string {
