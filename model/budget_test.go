@@ -118,8 +118,10 @@ func TestResultsCountWhileTheyAreInUse(t *testing.T) {
 	}
 	runtime.KeepAlive(first)
 	runtime.KeepAlive(second)
-	if refused(manyRows) && refused(manyRows) {
-		t.Error("results that are no longer in use still count")
+	for tries := 0; refused(manyRows); tries++ { // cleanups may be slow to run
+		if tries == 50 {
+			t.Fatal("results that are no longer in use still count")
+		}
 	}
 }
 

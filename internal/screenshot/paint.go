@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/vt"
@@ -28,6 +29,9 @@ const (
 	bold    = 1 << 0
 	reverse = 1 << 5
 )
+
+// The font lacks these subscripts.
+const subscripts, subscripted = "ᵢⱼₖₘₙ", "ijkmn"
 
 // paint draws a terminal's screen.
 func paint(screen *vt.Emulator, dark bool) (image.Image, error) {
@@ -82,7 +86,12 @@ func maskOf(glyph rune, face font.Face) (*image.Alpha, error) {
 		return covers.mask(), nil
 	}
 	if _, ok := face.GlyphAdvance(glyph); !ok {
-		return nil, fmt.Errorf("neither the font nor shapeOf has %q", glyph)
+		at := slices.Index([]rune(subscripts), glyph)
+		if at < 0 {
+			return nil, fmt.Errorf("neither the font nor shapeOf has %q", glyph)
+		}
+		full, err := maskOf(rune(subscripted[at]), face)
+		return lowered(full).mask(), err
 	}
 	mask := image.NewAlpha(image.Rect(0, 0, cellWidth, cellHeight))
 	(&font.Drawer{Dst: mask, Src: image.Opaque, Face: face, Dot: fixed.P(0, baseline)}).DrawString(string(glyph))

@@ -93,3 +93,11 @@ func symbol(glyph rune) shape {
 		},
 	}[glyph]
 }
+
+// lowered makes a subscript of a character.
+func lowered(full *image.Alpha) shape {
+	const scale, drop = 0.7, 6
+	return func(x, y float64) bool {
+		return full.AlphaAt(int(math.Floor(x/scale+cellWidth/2)), int(math.Floor((y-drop)/scale+cellHeight/2))).A >= 0x80
+	}
+}

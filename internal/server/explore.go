@@ -2,8 +2,6 @@ package server
 
 import (
 	"cmp"
-	"io"
-	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/wish"
@@ -11,9 +9,6 @@ import (
 	"regpath/model"
 	"regpath/tui"
 )
-
-// framesPerSecond keeps up with a held key.
-const framesPerSecond = 60
 
 // explore runs the explorer, and then prints the command that brings its state back.
 func (s *session) explore(r request) error {
@@ -43,13 +38,17 @@ func (s *session) explore(r request) error {
 func (s *session) programOptions() []tea.ProgramOption {
 	var program *tea.Program
 	// A program takes messages only once it runs, and the first sign of that is that it reads.
-	keyboard := &announcing{Reader: s, first: func() { go s.followWindow(program) }}
+	keys := &keyboard{in: s, started: func() { go s.followWindow(program) }, flooded: s.visit.end}
+	var frames redrawer
 	return append([]tea.ProgramOption{
 		func(p *tea.Program) { program = p },
-		tea.WithInput(keyboard),
+		tea.WithInput(keys),
 		tea.WithOutput(&patcher{out: &pacer{ctx: s.visit.ctx, out: s, ping: s.ping}}),
 		tea.WithEnvironment(s.Environ()),
-		tea.WithFilter(new(redrawer).filter),
+		tea.WithFilter(func(m tea.Model, msg tea.Msg) tea.Msg {
+			keys.heard(msg)
+			return frames.filter(m, msg)
+		}),
 	}, s.server.options...)
 }
 
@@ -68,16 +67,4 @@ func (s *session) followWindow(program *tea.Program) {
 			return
 		}
 	}
-}
-
-// An announcing reader calls a function before it is first read.
-type announcing struct {
-	io.Reader
-	first func()
-	once  sync.Once
-}
-
-func (a *announcing) Read(p []byte) (int, error) {
-	a.once.Do(a.first)
-	return a.Reader.Read(p)
 }

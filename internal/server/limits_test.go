@@ -112,3 +112,13 @@ func TestSetupIsLimited(t *testing.T) {
 		t.Error("the environment may grow without bound")
 	}
 }
+
+func TestPastesAreLimited(t *testing.T) {
+	v := serve(t, nil).join("")
+	v.sees("exact")
+	paste := "\x1b[200~" + strings.Repeat("1,2\n", mostUnheard/6)
+	v.press(paste + "\x1b[201~" + paste + "\x1b[201~2")
+	v.sees("[2 Spectrum]")
+	v.press(paste + paste)
+	v.ends(exitFailure, "the paste is too long")
+}

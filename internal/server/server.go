@@ -42,13 +42,13 @@ type Server struct {
 	door   door
 	// reading lets one upload at a time be taken apart, which the budget does not cover.
 	reading sync.Mutex
-	// options are given to every visitor's program.
+	// options are added to those of every visitor's program. Tests plant faults with them.
 	options []tea.ProgramOption
 }
 
 // New returns a server that is ready to serve.
 func New(c Config) (*Server, error) {
-	s := &Server{config: c, door: door{limits: c.Limits}, options: []tea.ProgramOption{tea.WithFPS(framesPerSecond)}}
+	s := &Server{config: c, door: door{limits: c.Limits}}
 	s.world = model.World{
 		Tables: named(c.Tables), MaxRows: c.Limits.Rows,
 		Cache: model.NewCache(c.Limits.cacheBytes()), Budget: model.NewBudget(c.Limits.Cores, int64(c.Limits.Memory)),
