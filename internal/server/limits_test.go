@@ -117,8 +117,10 @@ func TestPastesAreLimited(t *testing.T) {
 	v := serve(t, nil).join("")
 	v.sees("exact")
 	paste := "\x1b[200~" + strings.Repeat("1,2\n", mostUnheard/6)
-	v.press(paste + "\x1b[201~" + paste + "\x1b[201~2")
-	v.sees("[2 Spectrum]")
+	for _, view := range []string{"2", "1"} {
+		v.press(paste + "\x1b[201~" + view)
+		v.sees("[" + view + " ")
+	}
 	v.press(paste + paste)
 	v.ends(exitFailure, "the paste is too long")
 }
