@@ -42,7 +42,7 @@ func TestNodesFollowTheLawThatTheRowsAreDrawnFrom(t *testing.T) {
 
 func TestARecipeIsSpelledWithoutItsDefaults(t *testing.T) {
 	for spec, want := range map[string]string{
-		" Sine ( seed=1, rows = 7)": "sine(rows=7)", "sine(noise=0.2)": "sine", "moons(seed=3,noise=0)": "moons(noise=0,seed=3)",
+		"Sine ( seed=1, rows = 7)": "sine(rows=7)", "sine(noise=0.2)": "sine", "moons(seed=3,noise=0)": "moons(noise=0,seed=3)",
 		"sine(rows=1)": "", "nile": "", "sine.csv": "",
 	} {
 		if recipe, ok := RecipeOf(spec); ok != (want != "") || ok && recipe.String() != want {

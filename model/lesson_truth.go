@@ -90,6 +90,9 @@ func (l *lesson) tabulated(ctx context.Context, of func(*solver.Fit) float64) (C
 	for i, gamma := range path.X {
 		known[gamma] = path.Y[i]
 	}
+	for _, gamma := range [...]float64{0, l.pick.Gamma, l.open.Gamma} {
+		known[gamma] = of(fitAt(l.Spectrum, gamma))
+	}
 	return path, func(fit *solver.Fit) float64 {
 		if value, ok := known[fit.Gamma]; ok {
 			return value
@@ -146,6 +149,9 @@ func (l *lesson) bias(ctx context.Context) (reader, error) {
 	}
 	path := make([]Risk, len(l.path))
 	for i, step := range l.path {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		path[i] = riskOf(fitAt(l.Spectrum, step.Gamma))
 	}
 	return despite(missing, func(st *Study, fit *solver.Fit, _ int) { st.Bias.Now, st.Bias.Path = riskOf(fit), path })

@@ -66,7 +66,7 @@ type Study struct {
 		Path []Risk
 	}
 	// Mercer holds the eigenvalues and first eigenfunctions of the Gram matrix, and of another
-	// to compare with: the operator on so many Nodes or, without a truth, a part of the rows.
+	// to compare with: the operator on so many Nodes or, without a truth, so many of the rows.
 	Mercer struct {
 		Gram, Other           []float64
 		GramModes, OtherModes []Curve

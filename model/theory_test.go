@@ -367,7 +367,7 @@ func TestKernelDistances(t *testing.T) {
 	u := r.Data.Inputs[0].Values
 	for cell, k := range laplaceGram(u, u).RawMatrix().Data {
 		within(t, "K", st.Gram.Matrix[cell], k, 1e-14)
-		within(t, "a squared distance", math.Pow(st.Gram.Distances[cell], 2), 2*(1-k), 1e-14)
+		within(t, "a squared distance", st.Gram.Distances[cell]*st.Gram.Distances[cell], 2*(1-k), 1e-14)
 	}
 	r, st = studyOf(t, GramPage, "demo --kernel linear --scale none --at 0.2")
 	for i, x := range st.Gram.FromAt.X {

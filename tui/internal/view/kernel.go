@@ -31,7 +31,7 @@ func atCursor(s State) figure.Cursor {
 func atReading(s State) figure.Reading {
 	input := s.Study.Along.Input
 	r := reading("x₀", s.Study.At, "", figure.Pinned)
-	if input.Kind != datasets.Number {
+	if input.Kind != datasets.Number || s.Study.At == math.Trunc(s.Study.At) {
 		r.Value = text.Abridge(cellText(input.Kind, input.Levels, s.Study.At), 20)
 	}
 	if input.Kind == datasets.Time && input.Max-input.Min > 30*86400 {
@@ -59,9 +59,9 @@ func modifiedSheet(s State) sheet {
 		side:    with(dataChart(s), atCursor(s), fitLine(s)),
 		words:   "The fit at x₀ is a mean of the responses, weighted by Kγ. A small γ makes it narrower than K, and it rings.",
 		formula: "Kγ(x,x₀) = Σ φⱼ ψⱼ(x) ψⱼ(x₀)",
-		try:     "Move x₀ with , and . to an end or a gap: K keeps its shape, while Kγ leans towards the rows.",
+		try:     "Move x₀ with , and . to an end or a gap: K keeps its shape, while Kγ adapts to where the rows are.",
 		readings: []figure.Reading{
-			atReading(s), reading("peak", part.Own, "Kγ(x₀,x₀)", figure.Fit), reading("df", s.DF, "", figure.Plain),
+			atReading(s), reading("Kγ", part.Own, "at x₀", figure.Fit), reading("df", s.DF, "", figure.Plain),
 		},
 	}
 }
@@ -83,10 +83,11 @@ func gramSheet(s State) sheet {
 	heat := func(title string, values []float64) figure.Chart {
 		c := figure.Chart{Title: title, X: rows, Y: rows}
 		c.X.Label = "rows by " + text.Abridge(s.Study.Along.Input.Name, 12)
-		return with(c, figure.Heat{
-			Key: figure.Key{Label: " "}, Field: figure.Field{Columns: part.Rows, Values: values},
-			Low: slices.Min(values), High: slices.Max(values),
-		})
+		low, high := slices.Min(values), slices.Max(values)
+		if math.Abs(low) < high/100 {
+			low = 0
+		}
+		return with(c, figure.Heat{Key: figure.Key{Label: " "}, Field: figure.Field{Columns: part.Rows, Values: values}, Low: low, High: high})
 	}
 	furthest := max(slices.Max(part.Distances), magnitude(part.FromAt.Y))
 	from := figure.Chart{Title: "distance from x₀", X: inputAxis(s.Study.Along), Y: figure.Span(0, furthest, 0.05)}
