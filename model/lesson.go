@@ -10,7 +10,7 @@ import (
 )
 
 // coarsePoints is the most points in a curve of which a page draws many, or that is known to be smooth.
-const coarsePoints = 200
+const coarsePoints = 160
 
 // A lesson is all that one page needs of a scene which does not depend on γ.
 type lesson struct {

@@ -29,9 +29,11 @@ func column(values ...float64) *mat.Dense { return mat.NewDense(len(values), 1, 
 func TestTransformsMatchTheirClosedForms(t *testing.T) {
 	const width = 0.7
 	for text, want := range map[string]func(omega float64) float64{
-		"gaussian":    func(omega float64) float64 { return width * math.SqrtPi * math.Exp(-width*width*omega*omega/4) },
-		"laplace":     func(omega float64) float64 { return 2 * width / (1 + width*width*omega*omega) },
-		"matern(1.5)": func(omega float64) float64 { return 12 * math.Sqrt(3) * width * math.Pow(3+width*width*omega*omega, -2) },
+		"gaussian": func(omega float64) float64 { return width * math.SqrtPi * math.Exp(-width*width*omega*omega/4) },
+		"laplace":  func(omega float64) float64 { return 2 * width / (1 + width*width*omega*omega) },
+		"matern(1.5)": func(omega float64) float64 {
+			return 12 * math.Sqrt(3) * width * math.Pow(3+width*width*omega*omega, -2)
+		},
 	} {
 		grid := NewGrid(-3, 7, 400)
 		for j, got := range must(grid.Transform(kernel(text, width)))[:200] {

@@ -107,7 +107,7 @@ func gramSheet(s State) sheet {
 }
 
 func weightsSheet(s State) sheet {
-	const coloured, most = 10, 30
+	const coloured, most = 8, 20
 	st, part := &s.Study, s.Study.Weights
 	if part.Units == nil {
 		return sheet{}
