@@ -118,10 +118,7 @@ func (source *Source) Select(s Settings) (*Data, error) {
 
 // dataIdentity returns a string that is equal for settings that give the same [Data].
 func (s Settings) dataIdentity() string {
-	return fmt.Sprintf("%t%q", s.Kernel.Precomputed(), Settings{
-		Data: s.source(), Read: s.Read, X: s.X, Y: s.Y, Log: s.Log, Omit: s.Omit, Add: s.Add,
-		Scale: s.Scale, Holdout: s.Holdout, Group: s.Group,
-	}.Args())
+	return s.sourceIdentity() + fmt.Sprintf("%q %q %q %q %v %v %v %v %t", s.X, s.Y, s.Log, s.Group, s.Omit, s.Add, s.Holdout, s.Scale, s.Kernel.Precomputed())
 }
 
 func (source *Source) take(s Settings) (*Data, error) {

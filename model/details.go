@@ -15,12 +15,15 @@ import (
 const (
 	worstRows    = 40
 	quantileRows = 20_000
+	// drawnRows is the most that a screen is given, apart from the worst.
+	drawnRows = 100_000
 )
 
 // Details is a fit row by row.
 type Details struct {
-	// Data holds the rows that are covered. Whole is whether that is all of
-	// them; while γ moves in an [Exploration], it is a fixed sample.
+	// Data holds the rows that are listed. Whole is whether the rest is worked out from
+	// all of them; while γ moves in an [Exploration], it is from a fixed sample.
+	// Even then an exploration lists at most 100,000 rows, and the worst.
 	Data  *Data
 	Whole bool
 	solver.Rows
@@ -78,6 +81,22 @@ func newDetails(data *Data, rows solver.Rows, whole bool) Details {
 		}
 		d.Correlation = stat.Correlation(r[1:], r[:len(r)-1], nil)
 	}
+	return d
+}
+
+// drawable returns the details with no more rows than can be drawn at once.
+func (d Details) drawable() Details {
+	if d.Data.Rows() <= drawnRows {
+		return d
+	}
+	rows := append(spreadRows(d.Data.Rows(), drawnRows), d.Worst...)
+	slices.Sort(rows)
+	rows = slices.Compact(rows)
+	d.Data = d.Data.subset(rows)
+	for _, values := range []*[]float64{&d.Fitted, &d.SD, &d.Residual, &d.LOOResidual, &d.Leverage, &d.Predicted} {
+		*values = pick(*values, rows)
+	}
+	d.Worst = largest(d.LOOResidual, worstRows)
 	return d
 }
 

@@ -218,3 +218,18 @@ func TestAMachinesMemoryLowersTheRankWhateverTheFlagsAllow(t *testing.T) {
 		t.Errorf("got %+v (%v)", solution, err)
 	}
 }
+
+func TestVeryManyRowsAreThinnedForDrawingButKeepTheWorst(t *testing.T) {
+	s := settings(t, "sine(rows=120000) --width 3 --gamma 0.001 --view residuals")
+	all := fitData(t, load(t, s), s).Rows.LOOResidual
+	e := Explore(t.Context(), World{}, load(t, s), s)
+	wait(t, e)
+	d := e.Result().Details()
+	if worst := largest(all, 1)[0]; len(d.Fitted) > drawnRows+worstRows || d.Data.RowNumber(d.Worst[0]) != worst+1 || d.LOOResidual[d.Worst[0]] != all[worst] {
+		t.Errorf("%d rows are drawn, and the worst of them is row %d", len(d.Fitted), d.Data.RowNumber(d.Worst[0]))
+	}
+	e.Set(e.StepGamma(true, true))
+	if e.Set(s); e.Result().Details().Whole {
+		t.Error("a sweep back to the same γ draws every row")
+	}
+}

@@ -171,14 +171,22 @@ func (e *Exploration) needDetails(s Settings) {
 	sc, gamma := e.scene, e.scene.gamma(s)
 	_, _, onPath := sc.errorsAt(gamma)
 	perRow := s.View == FitView && (len(sc.Data.Inputs) > 1 || sc.Data.Response.TwoValued) && sc.sample != sc.Data
+	key := detailsKey{sc.scored, gamma}
+	if _, held := e.details.get(key); !held {
+		e.details.answer = nil // so that a sweep past its γ draws the sample like any other
+	}
 	if onPath && !perRow && s.View != ResidualsView && s.Gamma.mode == fixed {
 		return
 	}
-	e.details.need(&e.queue, detailsKey{sc.scored, gamma}, func(ctx context.Context, _ Reporter) (Details, error) {
+	e.details.need(&e.queue, key, func(ctx context.Context, _ Reporter) (Details, error) {
 		fit, err := sc.Spectrum.Fit(gamma)
 		if err != nil {
 			return Details{}, err
 		}
-		return sc.details(ctx, fit)
+		details, err := sc.details(ctx, fit)
+		if err != nil {
+			return Details{}, err
+		}
+		return details.drawable(), nil
 	})
 }

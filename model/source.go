@@ -56,7 +56,7 @@ func (source *Source) NotesOn(column int) []datasets.Note {
 
 // sourceIdentity returns a string that is equal for settings that read the same table.
 func (s Settings) sourceIdentity() string {
-	return fmt.Sprintf("%q", Settings{Data: s.source(), Read: s.Read}.Args())
+	return fmt.Sprintf("%q %#v", s.source(), s.Read)
 }
 
 // Open reads the table that s names. A file wins over a built-in set of the same name.

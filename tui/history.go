@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"slices"
+	"reflect"
 
 	"regpath/model"
 	"regpath/tui/internal/view"
@@ -35,7 +35,7 @@ func (x *Explorer) set(s model.Settings) {
 		x.warn(err.Error())
 		return
 	}
-	if before := x.exploration.Settings(); !slices.Equal(s.Args(), before.Args()) {
+	if before := x.exploration.Settings(); !reflect.DeepEqual(s, before) {
 		x.history.record(before)
 	}
 	x.exploration.Set(s)
@@ -45,7 +45,7 @@ func (x *Explorer) undo(s view.State) {
 	for n := len(x.history.steps); n > 0; n-- {
 		last := x.history.steps[n-1]
 		x.history.steps = x.history.steps[:n-1]
-		if !slices.Equal(last.Args(), s.Settings.Args()) { // equal after a change that failed
+		if !reflect.DeepEqual(last, s.Settings) { // equal after a change that failed
 			x.exploration.Set(last)
 			return
 		}

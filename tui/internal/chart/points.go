@@ -52,16 +52,41 @@ type tally struct {
 	total int
 }
 
+// A ruler places values on an axis of so many dots. It does what
+// [figure.Axis.Position] does, fast enough for millions of points.
+type ruler struct {
+	origin, span float64
+	dots         int
+	log          bool
+}
+
+func newRuler(axis figure.Axis, dots int) ruler {
+	if axis.Scale == figure.Log {
+		return ruler{math.Log(axis.Min), math.Log(axis.Max / axis.Min), dots, true}
+	}
+	return ruler{axis.Min, axis.Max - axis.Min, dots, false}
+}
+
+func (r *ruler) dot(value float64) (dot int, inside bool) {
+	if r.log {
+		value = math.Log(value)
+	}
+	position := (value - r.origin) / r.span
+	return min(int(position*float64(r.dots)), r.dots-1), 0 <= position && position <= 1
+}
+
 // gather counts the points in each cell. Where they are dense enough to blot
 // the chart, a cell keeps only its busiest dots, in proportion to its density.
 func (p plot) gather(points figure.Points) cloud {
 	tallies := make([]tally, p.W*p.H)
 	shown, busiest := 0, 0
-	for i, x := range points.X {
-		if at := p.Locate(x, points.Y[i]); at.Inside() {
-			dot := p.dot(at)
-			t := &tallies[dot.Y/dotsDown*p.W+dot.X/dotsAcross]
-			t.dots[dot.Y%dotsDown*dotsAcross+dot.X%dotsAcross]++
+	across, up := newRuler(p.X, p.W*dotsAcross), newRuler(p.Y, p.H*dotsDown)
+	for i, value := range points.X {
+		x, inX := across.dot(value)
+		y, inY := up.dot(points.Y[i])
+		if y = p.H*dotsDown - 1 - y; inX && inY {
+			t := &tallies[y/dotsDown*p.W+x/dotsAcross]
+			t.dots[y%dotsDown*dotsAcross+x%dotsAcross]++
 			t.total++
 			shown, busiest = shown+1, max(busiest, t.total)
 		}
