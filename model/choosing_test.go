@@ -222,3 +222,15 @@ func TestToggleSplitsAndJoinsRuns(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestSurprisingGuessesAndIdleFlagsAreSaid(t *testing.T) {
+	const table = "x,y\n1.5,14±0.1\n2,15±0.1\n4,13±0.2\n7,12±0.1\n"
+	for flags, words := range map[string]string{
+		"": "the input is the row number, since y (text)", "--noise 1": "--noise does nothing",
+		"--width 1 --gamma 1 --select gcv": "nothing to choose", "--kernel linear --width 1": "--width does nothing",
+	} {
+		if f := fitText(t, table, flags); !f.says(words) {
+			t.Errorf("%q: %v", flags, f.Notes)
+		}
+	}
+}

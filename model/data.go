@@ -138,7 +138,7 @@ func (source *Source) take(s Settings) (*Data, error) {
 			d.Notes = append(d.Notes, source.NotesOn(v.Column)...)
 		}
 	}
-	d.Notes = append(d.Notes, s.editNotes()...)
+	d.Notes = slices.Concat(d.Notes, source.guessNotes(s, variables), s.editNotes())
 	if kept := d.keepComplete(variables, s.Omit); kept < leastRows {
 		return nil, fmt.Errorf("a fit needs at least %d complete rows, and there %s %s",
 			leastRows, english.PluralWord(kept, "is", "are"), english.Plural(kept, "row", ""))
@@ -158,6 +158,28 @@ func (source *Source) take(s Settings) (*Data, error) {
 		d.HeldOut = d.others(variables, held)
 	}
 	return d, nil
+}
+
+// guessNotes says what a guess of the columns passed over, where that may surprise:
+// text that is partly numbers, and every other column if the row number is all that was left.
+func (source *Source) guessNotes(s Settings, used []Variable) []datasets.Note {
+	if s.X != nil && s.Y != "" {
+		return nil
+	}
+	var notes []datasets.Note
+	var unused []string
+	for i, column := range source.Columns {
+		if slices.ContainsFunc(used, func(v Variable) bool { return v.Column == i }) {
+			continue
+		}
+		if unused = append(unused, fmt.Sprintf("%s (%v)", column.Name, column.Kind)); column.Kind == datasets.Text {
+			notes = append(notes, slices.DeleteFunc(source.NotesOn(i), func(n datasets.Note) bool { return !n.Warning })...)
+		}
+	}
+	if used[0].Column == NoColumn && unused != nil {
+		return slices.Concat(warning("the input is the row number, since %s would not serve; describe shows the columns, and -x picks one", firstFew(unused)), notes)
+	}
+	return notes
 }
 
 // editNotes says that the data is no longer the file's.

@@ -87,6 +87,7 @@ func TestUnfittableDataIsRefusedByName(t *testing.T) {
 		{"a,b\n3,1\n3,2\n3,4\n", "-x a -y b", `"a" is constant`},
 		{"a,b\n-1e308,1\n1e308,2\n0,3\n", "-x a -y b", "rescale"},
 		{"a,b\n1,1e200\n2,2\n3,3\n", "-x a -y b", "too large"},
+		{"a,b\n1,1e-200\n2,2e-200\n3,5e-200\n", "-x a -y b", "too little"},
 		{plants, "-x height -y soil --log nothing", "--log"},
 		{plants, "-x height -y note", "two values"},
 		{plants, "-x soil -y mass --log soil", "holds text"},

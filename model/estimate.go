@@ -95,9 +95,9 @@ func (s *Solution) notesOn(e Estimate, settings Settings, pick *Pick, details *D
 		notes = slices.Concat(notes, pick.notes())
 	}
 	if e.HeldOutMSE > flatters*e.LOOMSE && s.Data.HeldOut.Rows() >= 20 {
-		notes = slices.Concat(notes, warning("leave-one-out flatters this fit: the held-out RMSE is %.2g times as large", math.Sqrt(e.HeldOutMSE/e.LOOMSE)))
+		notes = slices.Concat(notes, warning("leave-one-out flatters this fit: the held-out RMSE is %v times as large", roundDigits(math.Sqrt(e.HeldOutMSE/e.LOOMSE), 2)))
 	}
-	if asked := settings.View == ResidualsView; details != nil && details.Correlated() && s.Data.HeldOut == nil && (pick != nil || asked) {
+	if asked := settings.View == ResidualsView; details != nil && details.Correlated() && e.DF > 2 && s.Data.HeldOut == nil && (pick != nil || asked) {
 		notes = append(slices.Clip(notes), datasets.Note{Warning: asked, Text: fmt.Sprintf(
 			"neighbouring residuals are correlated (r = %.2f), so LOO will undersmooth; check with --holdout last:N or --group", details.Correlation)})
 	}

@@ -33,6 +33,7 @@ type Exploration struct {
 // Explore starts an exploration of data, which [Load] returned for the same settings.
 // Its jobs end when ctx does.
 func Explore(ctx context.Context, w World, d *Data, s Settings) *Exploration {
+	w.Stdin = nil // it has been read
 	e := &Exploration{world: w, sound: s, home: d.Source, queue: queue{ctx: ctx}}
 	e.data.answer = &answer[string, *Data]{s.dataIdentity(), d}
 	e.details.delay = 120 * time.Millisecond
@@ -102,6 +103,9 @@ func (e *Exploration) Progress() (Progress, bool) {
 	}
 	return Progress{}, false
 }
+
+// Searching reports whether the width on show is a first guess that a search is improving on.
+func (e *Exploration) Searching() bool { return slices.Contains(e.queue.jobs, e.width.job) }
 
 // Busy reports whether any job is unfinished.
 func (e *Exploration) Busy() bool { return len(e.queue.jobs) > 0 }

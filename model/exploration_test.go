@@ -197,6 +197,16 @@ func TestTheCacheKeepsToItsBytes(t *testing.T) {
 	}
 }
 
+func TestThePictureDuringASearchShowsFineDetail(t *testing.T) {
+	e := Explore(t.Context(), World{}, twoScales(t, 900, 150), Settings{Data: "-"})
+	for e.Result() == nil {
+		finish(t, e, e.queue.jobs[0])
+	}
+	if r := e.Result(); !e.Searching() || r.LOOMSE > 0.04 { // a fit that misses the ripple leaves 0.055
+		t.Errorf("the first picture, at width %v, leaves %v", r.Solution.Width, r.LOOMSE)
+	}
+}
+
 func TestDetailTooFineToSeeOpensZoomedIn(t *testing.T) {
 	d := twoScales(t, 1000, 170)
 	e := Explore(t.Context(), World{}, d, Settings{Data: "-"})

@@ -12,6 +12,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"regpath/datasets"
 	"regpath/solver"
@@ -23,9 +26,6 @@ const (
 	fileFormat  = "regpath-model"
 	fileVersion = 1
 )
-
-// SaveNotice is what a user should be told on saving a model.
-const SaveNotice = "its centres are training rows, so share it as you would the data"
 
 type fileHeader struct {
 	Format  string `json:"format"`
@@ -90,25 +90,46 @@ func (f *file) checksum() string {
 
 func hexDigest(sum [sha256.Size]byte) string { return hex.EncodeToString(sum[:]) }
 
-// Save writes the model file. The centres in it are training rows.
-func (f *Fitted) Save(ctx context.Context, w io.Writer) error {
+// Save writes the model file, and returns what should be said of it: that its
+// centres are training rows, and where it falls short of the fit.
+func (f *Fitted) Save(ctx context.Context, w io.Writer) ([]datasets.Note, error) {
 	if f.Data.matrix && f.settings.Trained() {
-		return errors.New("a precomputed kernel can be saved only with the square loss and every row as a unit")
+		return nil, errors.New("a precomputed kernel can be saved only with the square loss and every row as a unit")
 	}
 	predictor, err := f.predictor(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	content := f.newFile(predictor)
+	notes, err := f.shortfalls(ctx, predictor)
+	if err != nil {
+		return nil, err
+	}
+	content := f.newFile(predictor, slices.Concat(f.Notes, notes))
 	content.Checksum = content.checksum()
 	text, err := json.Marshal(content)
 	if err != nil {
-		return fmt.Errorf("this fit cannot be saved: %w", err)
+		return nil, fmt.Errorf("this fit cannot be saved: %w", err)
 	}
-	return writeByField(w, text)
+	return append(notes, datasets.Note{Text: "the model's centres are training rows, so share it as you would the data"}), writeByField(w, text)
 }
 
-func (f *Fitted) newFile(p *solver.Predictor) *file {
+// shortfalls tries a predictor on some of the training rows.
+func (f *Fitted) shortfalls(ctx context.Context, p *solver.Predictor) (notes []datasets.Note, err error) {
+	rows := spreadRows(f.Data.Rows(), sampleRows)
+	mean, err := p.Expansion.Predict(ctx, f.Data.subset(rows).design.x)
+	if err != nil {
+		return nil, err
+	}
+	if gap := floats.Distance(mean, pick(f.Rows.Fitted, rows), math.Inf(1)); gap > 1e-6*math.Sqrt(f.Data.Response.Variance)+1e-12*math.Abs(mean[0]) {
+		notes = warning("at so small a γ the saved weights lose digits: predictions are off the fit by up to %.2g", gap)
+	}
+	if p.Posterior == nil && !math.IsNaN(f.Rows.SD[0]) {
+		notes = slices.Concat(notes, warning("the model will predict no sd or interval: that needs Tikhonov's filter, a larger γ, or a kernel that is not precomputed"))
+	}
+	return notes, nil
+}
+
+func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
 	d, s := f.Data, f.settings
 	s.Display = Display{}
 	content := &file{
@@ -125,7 +146,7 @@ func (f *Fitted) newFile(p *solver.Predictor) *file {
 		input := &content.Inputs[feature.input]
 		input.Centre, input.Unit = append(input.Centre, feature.centre), append(input.Unit, feature.unit)
 	}
-	for _, note := range f.Notes {
+	for _, note := range notes {
 		if note.Warning {
 			content.Warnings = append(content.Warnings, note.Text)
 		}
@@ -186,11 +207,16 @@ func writeByField(w io.Writer, object []byte) error {
 // ErrNotAModel says that a file is not one that [Fitted.Save] wrote.
 var ErrNotAModel = errors.New("it is not a regpath model; fit --save makes one")
 
+// startsModel reports whether a file's first bytes are those of a model.
+func startsModel(start []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("{")) && bytes.Contains(start, []byte(`"`+fileFormat+`"`))
+}
+
 // readFile reads a model file of any version up to this one.
 func readFile(r io.Reader) (*file, error) {
 	const largest = 1 << 30
 	in := bufio.NewReader(io.LimitReader(r, largest))
-	if start, _ := in.Peek(in.Size()); !bytes.Contains(start, []byte(`"`+fileFormat+`"`)) || !bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("{")) {
+	if start, _ := in.Peek(in.Size()); !startsModel(start) {
 		return nil, ErrNotAModel
 	}
 	text, err := io.ReadAll(in)

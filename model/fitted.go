@@ -36,8 +36,21 @@ func Fit(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*F
 	}
 	linear, err := linearR2(ctx, w, d)
 	f.Report.LOOR2, f.Report.LinearR2 = 1-f.Report.LOOMSE/Score(d.Response.Variance), Score(linear)
-	f.Notes = slices.Concat(d.Notes, f.Notes)
+	f.Notes = slices.Concat(d.Notes, f.Notes, s.idleFlags())
 	return f, err
+}
+
+// idleFlags warns of flags that have no effect on one fit. An explorer can still use them.
+func (s Settings) idleFlags() []datasets.Note {
+	_, width := s.Width.Value()
+	switch _, gamma := s.Gamma.Value(); {
+	case s.Noise > 0 && s.Select != solver.Discrepancy:
+		return warning("--noise does nothing without --select discrepancy")
+	case s.Select != solver.LOO && (gamma || s.DF > 0) && (width || !s.Kernel.HasWidth() || !s.Select.ComparesKernels()):
+		return warning("--select %v has nothing to choose, since the regularization is given", s.Select)
+	default:
+		return nil
+	}
 }
 
 func (f *Fitted) byFilter(ctx context.Context, w World, report Reporter) error {
@@ -76,16 +89,16 @@ func (f *Fitted) byTraining(ctx context.Context, w World, report Reporter) error
 
 // Saver returns a function that writes the model file of the fit on show, and may be run
 // on any goroutine. It reports false while the picture is not the one that the settings ask for.
-func (e *Exploration) Saver() (save func(io.Writer) error, ok bool) {
+func (e *Exploration) Saver() (save func(io.Writer) ([]datasets.Note, error), ok bool) {
 	s, ok := e.Held()
 	if !ok || !e.current || e.scene.preview {
 		return nil, false
 	}
 	ctx, w, d := e.queue.ctx, e.world, e.scene.data
-	return func(out io.Writer) error {
+	return func(out io.Writer) ([]datasets.Note, error) {
 		f, err := Fit(ctx, w, d, s, nil)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		return f.Save(ctx, out)
 	}, true

@@ -101,6 +101,12 @@ func (s Settings) With(flag, text string) (Settings, error) {
 		s = s.WithGamma(Dial{})
 	}
 	found := s.Flags().all().Lookup(flag)
+	if found != nil {
+		if list, ok := found.Value.(pflag.SliceValue); ok { // a flag that repeats adds to its list
+			err := list.Replace(append(list.GetSlice(), text))
+			return s, err
+		}
+	}
 	if found == nil {
 		return s, fmt.Errorf("there is no setting %q", flag)
 	}

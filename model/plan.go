@@ -155,7 +155,7 @@ func (e *Exploration) needSolution(d *Data, s Settings) (*scored, bool) {
 	var preview *scored
 	if !final || !last.solves(q.problem) && d.Rows() > quickRows && !d.matrix {
 		preview, ok = e.preview.need(&e.queue, q, func(ctx context.Context, _ Reporter) (*scored, error) {
-			return w.preview(ctx, q)
+			return w.preview(ctx, q, !final)
 		})
 		switch {
 		case !ok:

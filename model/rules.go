@@ -107,7 +107,7 @@ func (sc *scored) coefficientPaths(ctx context.Context) ([]CoefficientPath, erro
 		}
 		factors := fit.Factors()
 		for k, j := range modes {
-			paths[k] = CoefficientPath{"ψ" + strconv.Itoa(j+1), append(paths[k].Values, factors[j]*coefficients[j])}
+			paths[k] = CoefficientPath{"mode " + strconv.Itoa(j+1), append(paths[k].Values, factors[j]*coefficients[j])}
 		}
 	}
 	return paths, nil

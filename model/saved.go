@@ -103,6 +103,31 @@ func (m *Saved) readPredictor() error {
 	return err
 }
 
+// Reading returns settings for reading new data. How the model's own data spelled
+// its values (the decimal mark, the order of dates, missing-value codes) carries
+// over where s leaves it open, and the notes say so.
+func (m *Saved) Reading(s Settings) (Settings, []datasets.Note) {
+	var saved Settings
+	flags := saved.Flags().all()
+	flags.SetOutput(io.Discard)
+	_ = flags.Parse(m.Args) // what cannot be read is not carried over
+
+	var carried Settings
+	if s.Read.Decimal == 0 {
+		s.Read.Decimal, carried.Read.Decimal = saved.Read.Decimal, saved.Read.Decimal
+	}
+	if s.Read.Dates == datasets.DatesAuto {
+		s.Read.Dates, carried.Read.Dates = saved.Read.Dates, saved.Read.Dates
+	}
+	if s.Read.NA == nil {
+		s.Read.NA, carried.Read.NA = saved.Read.NA, saved.Read.NA
+	}
+	if args := carried.Args(); args != nil {
+		return s, []datasets.Note{{Text: "reading with " + strings.Join(args, " ") + ", as the model's data was"}}
+	}
+	return s, nil
+}
+
 // Predictions has an entry for every row of a table, in order. A row with a gap in an input has NaN.
 type Predictions struct {
 	// Inputs are the table's own columns, gaps included.
@@ -187,6 +212,9 @@ func (m *Saved) finish(p *Predictions, blank int) {
 	}
 	if outside > 0 {
 		p.Notes = append(p.Notes, warning("%s outside the range that the model was fitted on", english.Plural(outside, "row lies", "rows lie"))...)
+	}
+	if m.predictor.Posterior == nil {
+		p.Notes = append(p.Notes, datasets.Note{Text: "this model has no sd, so there are no intervals"})
 	}
 	if response.Log {
 		p.Notes = append(p.Notes, datasets.Note{Text: "the predictions are of " + logName(response.Name)})

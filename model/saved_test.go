@@ -3,11 +3,14 @@ package model
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"io"
 	"math"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -15,7 +18,7 @@ import (
 func saveText(t *testing.T, f *Fitted) string {
 	t.Helper()
 	var text strings.Builder
-	if err := f.Save(t.Context(), &text); err != nil {
+	if _, err := f.Save(t.Context(), &text); err != nil {
 		t.Fatal(err)
 	}
 	return text.String()
@@ -120,4 +123,27 @@ func TestAnInputNamedByANumberIsNotMatchedByPosition(t *testing.T) {
 	file := saveText(t, fitText(t, "2,y\n1.5,2\n3,5\n4,4\n", "--header yes -x 2 -y y --width 1"))
 	_, err := predictText(t, file, "a,b\n1.5,2\n3,5\n")
 	wantError(t, err, `"2"`)
+}
+
+func TestSavingSaysWhatTheFileCannotDo(t *testing.T) {
+	for flags, words := range map[string]string{"--filter landweber --gamma 0.01": "no sd", "--gamma 1e-15": "lose digits", "--gamma 0.01": ""} {
+		s := settings(t, "sine --width 0.3 "+flags)
+		notes, err := fitData(t, load(t, s), s).Save(t.Context(), io.Discard)
+		if said := fmt.Sprint(notes); err != nil || !strings.Contains(said, words) || (len(notes) == 1) != (words == "") {
+			t.Errorf("%s: %s (%v)", flags, said, err)
+		}
+	}
+}
+
+func TestHowValuesAreSpelledCarriesOverToNewData(t *testing.T) {
+	file := saveText(t, fitText(t, "x;y\n1.100;2\n2.300;5\n4.000;4\n-9;1\n", "--decimal , --na -9 --delimiter ; --width 1"))
+	saved, err := ReadSaved(strings.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s, notes := saved.Reading(settings(t, "--na 7")); strings.Join(s.Args(), " ") != "--decimal , --na 7" || len(notes) != 1 {
+		t.Errorf("got %q and %v", s.Args(), notes)
+	}
+	_, err = Open(t.Context(), World{Files: fstest.MapFS{"m": {Data: []byte(file)}}}, Settings{Data: "m"})
+	wantError(t, err, "saved model")
 }

@@ -13,6 +13,8 @@ const (
 	// A preview is a decomposition of so few rows, at so low a rank, that it comes at once.
 	previewRows = 4000
 	previewRank = 120
+	// lastingWork is the rows × rank² that a preview may take if it is to last.
+	lastingWork = 1e9
 	// sampleRows is how many rows the per-row panels draw while γ is moving.
 	sampleRows = 300
 )
@@ -90,7 +92,8 @@ func (w World) answer(ctx context.Context, q question, report Reporter, known ..
 }
 
 // preview answers in full if the solution is cached, and otherwise from a quick approximation.
-func (w World) preview(ctx context.Context, q question) (*scored, error) {
+// One that will last through a search may take longer, so that a narrow kernel on one input shows its detail.
+func (w World) preview(ctx context.Context, q question, lasting bool) (*scored, error) {
 	if _, cached := w.Cache.get(q.data, q.spec); cached {
 		return w.answer(ctx, q, nil)
 	}
@@ -98,7 +101,11 @@ func (w World) preview(ctx context.Context, q question) (*scored, error) {
 	if sample.HeldOut != nil {
 		sample.HeldOut = sample.HeldOut.thinned(previewRows)
 	}
-	solution, err := w.solve(ctx, &sample, q.spec.capped(previewRank), nil)
+	rank := previewRank
+	if lasting && len(sample.design.features) == 1 {
+		rank = int(math.Sqrt(lastingWork / float64(sample.Rows())))
+	}
+	solution, err := w.solve(ctx, &sample, q.spec.capped(rank), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,8 @@ const (
 	exactRows   = 3000
 	standInRows = 20_000
 	standInRank = 500
+	// Beyond costlyRows, a descent gives up gains of under a fifth of a percent.
+	costlyRows = 1000
 	// descentBudget is the most decompositions that a descent may take.
 	descentBudget = 12
 )
@@ -108,7 +110,7 @@ func (s widthSearch) leads(ctx context.Context, w World) ([]rung, error) {
 
 	thinned, patch := s, s
 	thinned.data = s.data.thinned(max(sweepRows, min(int(2*s.df), exactRows)))
-	minima, _, err := thinned.sweep(ctx, w, widest)
+	minima, flat, err := thinned.sweep(ctx, w, widest)
 	if err != nil {
 		return nil, err
 	}
@@ -120,11 +122,19 @@ func (s widthSearch) leads(ctx context.Context, w World) ([]rung, error) {
 		return leads, nil
 	}
 	patch.data = s.data.patch(sweepRows)
-	minima, first, err := patch.sweep(ctx, w, slices.Min(leads))
-	if err == nil && minima[0].score < 0.9*first {
-		leads = append(leads, minima[0].at)
+	gain := minima[0].score / flat
+	minima, wide, err := patch.sweep(ctx, w, slices.Min(leads))
+	if err != nil || !(minima[0].score < 0.9*wide) {
+		return leads, err
 	}
-	return leads, err
+	// Such detail has a high rank on all the rows, so most of its descent is done on a larger patch.
+	patch.data = s.data.patch(2 * sweepRows)
+	d := patch.descent(ctx, w, func(float64) {})
+	fine := d.from(minima[0].at)
+	if minima[0].score < min(gain, 0.5)*wide || gain > 0.9 {
+		return slices.Insert(leads, 0, fine), d.err
+	}
+	return append(leads, fine), d.err
 }
 
 type trial struct {
@@ -161,13 +171,7 @@ func (s widthSearch) refine(ctx context.Context, w World, leads []rung, progress
 	if s.data.Response.Min == s.data.Response.Max {
 		return leads[0].width(), nil
 	}
-	s = s.standIn()
-	d := descent{scores: map[rung]float64{}, widest: nearestRung(s.data.design.radius) + 2*rungsPerDecade}
-	d.evaluate = func(at rung) (float64, error) {
-		// The number of steps is not known ahead, so each takes a share of what is left.
-		taken := float64(len(d.scores))
-		return s.score(ctx, w, at, func(done float64) { progress(1 - math.Pow(0.72, taken+done)) })
-	}
+	d := s.standIn().descent(ctx, w, progress)
 	slices.SortStableFunc(leads, func(a, b rung) int { return cmp.Compare(d.score(a), d.score(b)) })
 	best := d.from(leads[0])
 	for _, lead := range leads[1:] {
@@ -180,13 +184,25 @@ func (s widthSearch) refine(ctx context.Context, w World, leads []rung, progress
 	return best.width(), d.err
 }
 
+func (s widthSearch) descent(ctx context.Context, w World, progress func(float64)) *descent {
+	d := &descent{scores: map[rung]float64{}, widest: nearestRung(s.data.design.radius) + 2*rungsPerDecade, costly: s.data.Rows() > costlyRows}
+	d.evaluate = func(at rung) (float64, error) {
+		// The number of steps is not known ahead, so each takes a share of what is left.
+		taken := float64(len(d.scores))
+		return s.score(ctx, w, at, func(done float64) { progress(1 - math.Pow(0.72, taken+done)) })
+	}
+	return d
+}
+
 // A descent walks downhill on the ladder within a budget. After an error, or
 // when the budget is spent, every new rung scores +Inf and so the walk ends.
 type descent struct {
 	evaluate func(rung) (float64, error)
 	widest   rung
-	scores   map[rung]float64
-	err      error
+	// costly descents stop where little is left to gain.
+	costly bool
+	scores map[rung]float64
+	err    error
 }
 
 func (d *descent) score(at rung) float64 {
@@ -206,15 +222,23 @@ func (d *descent) score(at rung) float64 {
 
 // from strides downhill two rungs at a time, and then tries the rung on the lower side.
 func (d *descent) from(at rung) rung {
-	const worthwhile = 1 - 1e-4
+	worthwhile := 1 - 1e-4
+	if d.costly {
+		worthwhile = 1 - 2e-3
+	}
 	for _, stride := range [...]rung{-2, 2} {
 		for d.score(at+stride) < worthwhile*d.score(at) {
 			at += stride
 		}
 	}
+	below, here, above := d.score(at-2), d.score(at), d.score(at+2)
 	side := at - 1
-	if d.score(at+2) < d.score(at-2) {
+	if above < below {
 		side = at + 1
+	}
+	// A parabola through the three says what the rung in between would score.
+	if expected := (3*min(below, above) + 6*here - max(below, above)) / 8; d.costly && expected > worthwhile*here {
+		return at
 	}
 	if d.score(side) < d.score(at) {
 		return side

@@ -88,7 +88,7 @@ func (s Settings) blame(err error) error {
 func open(ctx context.Context, w World, s Settings) (*Source, error) {
 	if s.Data == "-" {
 		if w.Stdin == nil {
-			return nil, errors.New("there is none to read")
+			return nil, errors.New("it cannot be read again; give the reading flags on the command line")
 		}
 		table, err := datasets.Read(ctx, w.Stdin, s.Read)
 		return &Source{Table: table, Name: "stdin"}, err
@@ -97,6 +97,12 @@ func open(ctx context.Context, w World, s Settings) (*Source, error) {
 	file, fileErr := w.openFile(s.Data)
 	if fileErr == nil {
 		defer file.Close() //nolint:errcheck // It was only read.
+		if seekable, ok := file.(io.ReaderAt); ok {
+			start := make([]byte, 64)
+			if n, _ := seekable.ReadAt(start, 0); startsModel(start[:n]) {
+				return nil, errors.New("it is a saved model, not a table; use it with predict or describe")
+			}
+		}
 		table, err := datasets.Read(ctx, file, s.Read)
 		return &Source{Table: table, Name: filepath.Base(s.Data)}, err
 	}

@@ -196,6 +196,8 @@ func (v Variable) asResponse() (Variable, error) {
 			v.Name, english.Plural(len(v.Levels), "value", ""))
 	case max(-v.Min, v.Max) > 1e150:
 		return v, fmt.Errorf("the response %q reaches %g, too large to square; rescale it or use --log", v.Name, max(-v.Min, v.Max))
+	case v.Min < v.Max && v.Max-v.Min < 1e-150:
+		return v, fmt.Errorf("the response %q spans only %g, too little to square; rescale it", v.Name, v.Max-v.Min)
 	}
 	return v, nil
 }

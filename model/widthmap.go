@@ -93,6 +93,9 @@ func blankMap(key mapKey) *WidthMap {
 	patch := m.standIn.data.patch(min(sweepRows, m.standIn.data.Rows()))
 	span := min(max(widest-nearestRung(patch.spacing())+2, 20), 2*(mapWidths-1))
 	stride := (span + mapWidths - 2) / (mapWidths - 1)
+	if d.Rows() <= sweepRows {
+		stride = 1
+	}
 	for at := widest - span/stride*stride; at <= widest; at += stride {
 		m.Widths = append(m.Widths, at.width())
 	}

@@ -2,9 +2,11 @@ package tui
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
@@ -188,4 +190,40 @@ func TestExportAndSaveAskBeforeReplacing(t *testing.T) {
 	if saved, err := model.ReadSaved(strings.NewReader(files["sine-model.json"])); err != nil || float64(saved.Report.DF) != u.exploration.Result().DF {
 		t.Errorf("the saved model is not the one on show (%v)", err)
 	}
+}
+
+func TestHoldingOutByKeyTunesWithoutTheHeldOutRows(t *testing.T) {
+	byKey, byFlag := sitDown(t, nil, "demo --width 3 --gamma 1").press("O", "0.3", "enter"), sitDown(t, nil, "demo --holdout 0.3")
+	if a, b := byKey.exploration.Result(), byFlag.exploration.Result(); a.HeldOutMSE != b.HeldOutMSE || a.Solution.Width != b.Solution.Width {
+		t.Errorf("the key gives %v at width %v, and the flag %v at %v", a.HeldOutMSE, a.Solution.Width, b.HeldOutMSE, b.Solution.Width)
+	}
+}
+
+func TestAMissingValueCodeShowsItsFlagAndCanBeNamed(t *testing.T) {
+	table := "hour of the day,temperature at the station\n"
+	for i := range 60 {
+		table += fmt.Sprintf("%d.5,%v\n", i, []float64{-9999, 10 + float64(i%7)}[min(i%20, 1)])
+	}
+	u := sitDown(t, fstest.MapFS{"t.csv": {Data: []byte(table)}}, "t.csv -x 1 -y 2 --width 1 --gamma 1").sees("--na=-9999")
+	u.press("N", "-9999", "enter").has("t.csv -x 1 -y 2 --width auto --na -9999").sees("57 rows")
+}
+
+func TestKeysTypedWhileDataLoadsAreKept(t *testing.T) {
+	u := sitDown(t, nil, fixed)
+	for _, key := range []string{"dnile", "enter", "g0.5", "enter", "w2", "enter", "L"} {
+		u.Update(keyNamed(key))
+	}
+	u.settle().has("nile --width 2 --gamma 5")
+}
+
+func TestTheMousePicksTheSliderAndRowsOfTables(t *testing.T) {
+	u := sitDown(t, nil, "longley --width 3 --gamma 0.001")
+	x, y := u.at("smooth")
+	if gamma := u.clicks(x+5, y-1).exploration.Result().Gamma; gamma < 1 {
+		t.Errorf("the slider's smooth end gives γ = %v", gamma)
+	}
+	x, y = u.press("3").at("their picks")
+	u.clicks(x, y+4).has("longley --width 3 --select evidence --view path")
+	x, y = u.press("8").at("name")
+	u.clicks(x, y+3).has("longley --width 3 --select evidence --view data --cursor 3")
 }

@@ -7,8 +7,7 @@ import (
 	"regpath/tui/internal/view"
 )
 
-// This file holds the actions that choose what is fitted. Each reads the data
-// on show, so each waits while other data is on its way.
+// This file holds the actions that choose what is fitted.
 
 func columnName(d *model.Data, column int) string { return d.Source.Columns[column].Name }
 
@@ -29,9 +28,7 @@ func without(names []string, name string) []string {
 
 // refit changes the columns.
 func (x *Explorer) refit(s view.State, inputs []string, response string) {
-	if _, current := x.exploration.Held(); current {
-		x.set(s.Settings.WithColumns(inputs, response))
-	}
+	x.set(s.Settings.WithColumns(inputs, response))
 }
 
 // respondWith changes the response. Inputs that were guessed are guessed again.
@@ -130,8 +127,7 @@ func (x *Explorer) toggleRow(state view.State) {
 }
 
 func (x *Explorer) restoreRows(view.State) {
-	if s, ok := x.exploration.Held(); ok {
-		s.Omit = nil
-		x.set(s)
-	}
+	s := x.held()
+	s.Omit = nil
+	x.set(s)
 }

@@ -42,10 +42,7 @@ func (x *Explorer) chooseDials(s view.State) {
 }
 
 func (x *Explorer) toggleZero(view.State) {
-	s, ok := x.exploration.Held()
-	if !ok {
-		return
-	}
+	s := x.held()
 	if s.Gamma == model.Fixed(0) {
 		s.Gamma, s.DF = x.beforeZero.Gamma, x.beforeZero.DF
 	} else {
@@ -56,10 +53,7 @@ func (x *Explorer) toggleZero(view.State) {
 
 // stepSelector moves γ to the next rule's pick. Away from a pick, it first goes back to the present rule's.
 func (x *Explorer) stepSelector(state view.State, step int) {
-	s, ok := x.exploration.Held()
-	if !ok {
-		return
-	}
+	s := x.held()
 	if selectors := solver.Selectors(); state.Chosen || state.Stale {
 		s.Select = selectors[wrap(slices.Index(selectors, s.Select)+step, len(selectors))]
 	}
@@ -67,35 +61,31 @@ func (x *Explorer) stepSelector(state view.State, step int) {
 }
 
 func (x *Explorer) stepFilter(_ view.State, step int) {
-	if s, ok := x.exploration.Held(); ok {
-		filters := solver.Filters()
-		s.Filter = filters[wrap(slices.Index(filters, s.Filter)+step, len(filters))]
-		x.say(s.Filter.String() + ": " + s.Filter.Definition())
-		x.set(s)
-	}
+	s := x.held()
+	filters := solver.Filters()
+	s.Filter = filters[wrap(slices.Index(filters, s.Filter)+step, len(filters))]
+	x.say(s.Filter.String() + ": " + s.Filter.Definition())
+	x.set(s)
 }
 
 func (x *Explorer) toggleIntercept(view.State) {
-	if s, ok := x.exploration.Held(); ok {
-		s.NoIntercept = !s.NoIntercept
-		x.say(map[bool]string{true: "no intercept: the fit shrinks towards 0", false: "with an intercept: the fit shrinks towards the mean"}[s.NoIntercept])
-		x.set(s)
-	}
+	s := x.held()
+	s.NoIntercept = !s.NoIntercept
+	x.say(map[bool]string{true: "no intercept: the fit shrinks towards 0", false: "with an intercept: the fit shrinks towards the mean"}[s.NoIntercept])
+	x.set(s)
 }
 
 func (x *Explorer) jumpToBest(s view.State) {
 	if s.Map != nil {
 		s.Settings.Width = model.Fixed(s.Map.Best.Width)
-		x.set(s.Settings.WithGamma(model.Fixed(s.Map.Best.Gamma)))
+		s.Settings.Select = s.Map.By
+		x.set(s.Settings.WithGamma(model.Dial{})) // which picks between the map's cells
 	}
 }
 
 // togglePin pins the fit on show, or takes the pin away.
 func (x *Explorer) togglePin(state view.State) {
-	s, ok := x.exploration.Held()
-	if !ok {
-		return
-	}
+	s := x.held()
 	pin := model.Pin{Width: 1, Gamma: state.Gamma}
 	if s.Kernel.HasWidth() {
 		pin.Width = state.Solution.Width

@@ -62,10 +62,9 @@ func (x *Explorer) cycleBand(view.State) {
 
 // reframe moves the frame from where it stands.
 func (x *Explorer) reframe(change func(*model.Frame)) {
-	if s, ok := x.exploration.Held(); ok {
-		change(&s.Frame)
-		x.set(s)
-	}
+	s := x.held()
+	change(&s.Frame)
+	x.set(s)
 }
 
 func (x *Explorer) zoom(_ view.State, step int) {

@@ -37,6 +37,8 @@ type Explorer struct {
 	width, height int
 	// overlay takes the keys while it is open.
 	overlay overlay
+	// typedAhead holds the keys that came while the data or the kernel was on its way.
+	typedAhead []tea.KeyMsg
 	// message stays until the next key.
 	message figure.Cell
 	// ticks counts beats since the work in hand began, and ticking is whether the next is due.
@@ -105,6 +107,7 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if err := x.exploration.Finish(msg.job); err != nil {
 			x.fail(err)
 		}
+		x.catchUp()
 	case written:
 		if x.say(msg.message); msg.err != nil {
 			x.warn(msg.err.Error())
@@ -120,6 +123,7 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 // fail shows an error, or ends the program with it if there is no picture to fall back on.
 func (x *Explorer) fail(err error) {
 	x.warn(err.Error())
+	x.typedAhead = nil
 	if x.exploration.Result() == nil {
 		x.failure, x.command = err, tea.Quit
 	}

@@ -109,7 +109,7 @@ func TestTwoExplorersShareNothingButTheCache(t *testing.T) {
 	}
 }
 
-func TestKeysBeforeTheFirstPictureDoNoHarm(t *testing.T) {
+func TestKeysBeforeTheFirstPictureWaitButQuitDoesNot(t *testing.T) {
 	data, err := model.Load(t.Context(), model.World{}, model.Settings{})
 	if err != nil {
 		t.Fatal(err)

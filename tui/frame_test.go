@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image/png"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -31,6 +32,11 @@ func checkFrame(t *testing.T, frame string, width, height int) {
 			t.Fatalf("%d×%d has the line %q", width, height, line)
 		}
 	}
+}
+
+// unspelled reports whether an ASCII frame has a question mark that does not stand for the help key.
+func unspelled(frame string) bool {
+	return strings.Contains(regexp.MustCompile(`\? +(help|\+\d)`).ReplaceAllString(frame, ""), "?")
 }
 
 // awkward holds tables that have broken charts elsewhere.
@@ -90,7 +96,7 @@ func TestASCIIFramesKeepToSevenBits(t *testing.T) {
 				t.Errorf("not ASCII:\n%s", frame)
 			}
 		}
-		if e.Settings().Data != "names" && strings.Count(u.screen(), "?") > 2 {
+		if e.Settings().Data != "names" && unspelled(u.screen()) {
 			t.Errorf("a symbol has no spelling:\n%s", u.screen())
 		}
 	})

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"regpath/tui/internal/figure"
@@ -37,24 +39,32 @@ func (h *help) draw(c screen.Canvas) {
 	columns := min(max((c.W-4)/columnWidth, 1), 3)
 	width := min(columns*columnWidth, c.W-4)
 
-	var prose []figure.Cell
-	for _, paragraph := range append([]figure.Cell{{}, {Text: h.view.About}}, h.remarks...) {
-		for _, line := range c.Wrap(paragraph.Text, width) {
-			prose = append(prose, figure.Cell{Text: line, Role: paragraph.Role})
+	wrapped := func(paragraphs ...figure.Cell) (lines []figure.Cell) {
+		for _, paragraph := range paragraphs {
+			for _, line := range c.Wrap(paragraph.Text, width) {
+				lines = append(lines, figure.Cell{Text: line, Role: max(paragraph.Role, figure.Muted)})
+			}
 		}
+		return lines
+	}
+	// The remarks come first, since the screen sends the reader here for them.
+	remarks, about := wrapped(h.remarks...), wrapped(figure.Cell{}, figure.Cell{Text: h.view.About})
+	if len(remarks) > 0 {
+		remarks = append(remarks, figure.Cell{})
 	}
 	keyLines := (len(h.bindings) + columns - 1) / columns
-	box := drawBox(c, "Help: "+h.view.Title, width, keyLines+len(prose))
-	h.last = max(keyLines+len(prose)-box.H, 0)
+	prose := slices.Concat(remarks, make([]figure.Cell, keyLines), about)
+	box := drawBox(c, "Help: "+h.view.Title, width, len(prose))
+	h.last = max(len(prose)-box.H, 0)
 	h.scroll = min(h.scroll, h.last)
 
+	for i, line := range prose {
+		box.Row(i-h.scroll).Text(0, 0, line.Text, screen.In(line.Role))
+	}
 	for i, b := range h.bindings {
-		line := box.Row(i%keyLines-h.scroll).Part(i/keyLines*columnWidth, 0, columnWidth-1, 1)
+		line := box.Row(len(remarks)+i%keyLines-h.scroll).Part(i/keyLines*columnWidth, 0, columnWidth-1, 1)
 		x := line.Text(0, 0, b.Help().Key, screen.Strong(figure.Fit))
 		line.Text(max(x+1, 6), 0, b.Help().Desc, screen.Style{})
-	}
-	for i, line := range prose {
-		box.Row(keyLines+i-h.scroll).Text(0, 0, line.Text, screen.In(max(line.Role, figure.Muted)))
 	}
 	if h.scroll < h.last {
 		box.TextRight(box.W, box.H-1, " ↓ more", screen.Strong(figure.Fit))

@@ -27,7 +27,7 @@ func settingsOf(t *testing.T, line string) model.Settings {
 	s := model.Settings{Data: words[0]}
 	for i := 1; i < len(words); i += 2 {
 		var err error
-		if s, err = s.With(strings.TrimPrefix(words[i], "--"), words[i+1]); err != nil {
+		if s, err = s.With(strings.NewReplacer("--", "", "-x", "inputs", "-y", "response").Replace(words[i]), words[i+1]); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -89,6 +89,7 @@ func (u user) settle() user {
 		if err := u.exploration.Wait(nil); err != nil {
 			u.fail(err)
 		}
+		u.catchUp()
 	}
 	return u
 }

@@ -29,14 +29,24 @@ func (h *history) record(before model.Settings) {
 	}
 }
 
+// held returns the settings with the width fixed where it stands.
+func (x *Explorer) held() model.Settings {
+	s, _ := x.exploration.Held()
+	return s
+}
+
 // set is how every action changes the settings.
 func (x *Explorer) set(s model.Settings) {
 	if err := s.Check(); err != nil {
 		x.warn(err.Error())
 		return
 	}
-	if before := x.exploration.Settings(); !reflect.DeepEqual(s, before) {
+	before := x.exploration.Settings()
+	if !reflect.DeepEqual(s, before) {
 		x.history.record(before)
+	}
+	if _, fixed := s.Width.Value(); fixed && x.exploration.Searching() && s.Data == before.Data {
+		x.say("the search for the width has stopped where it was; a runs it again")
 	}
 	x.exploration.Set(s)
 }

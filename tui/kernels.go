@@ -84,7 +84,7 @@ func kernelShape(formula solver.Formula) (figure.Chart, bool) {
 func (x *Explorer) pickObjective(view.State) {
 	objective := func(name, about string, loss model.Loss, penalty model.Penalty, units int) option {
 		return option{name: name, about: about, choose: func(x *Explorer) {
-			s, _ := x.exploration.Held()
+			s := x.held()
 			s.Loss, s.Penalty, s.Units, s.Filter, s.Select = loss, penalty, units, solver.Filter{}, solver.LOO
 			x.set(s.WithGamma(model.Dial{}))
 		}}

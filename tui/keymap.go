@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/charmbracelet/bubbles/key"
-	tea "github.com/charmbracelet/bubbletea"
 
 	"regpath/model"
 	"regpath/tui/internal/view"
@@ -20,8 +19,8 @@ type binding struct {
 	views []model.View
 	// brief is the binding's word in the status line, if it has one there.
 	brief string
-	// early bindings work before there is a picture, with an empty state.
-	early bool
+	// atOnce bindings act on the last picture while other data is on its way. The others wait for it.
+	atOnce bool
 }
 
 func bind(label, help string, act func(*Explorer, view.State, int), keys ...string) binding {
@@ -41,28 +40,65 @@ func single(label, help string, act func(*Explorer, view.State), keys ...string)
 func (b binding) in(views ...model.View) binding { b.views = views; return b }
 func (b binding) hinted(brief string) binding    { b.brief = brief; return b }
 func (b binding) only(when bool) binding         { b.SetEnabled(when); return b }
-func (b binding) always() binding                { b.early = true; return b }
+func (b binding) promptly() binding              { b.atOnce = true; return b }
 
-// newKeymap returns the bindings. Where two claim a key, the first wins.
+// newKeymap returns the bindings, in the order of the help. Where two claim a key, the first wins.
 func newKeymap(reads, writes bool) []binding {
-	const fit, spectrum, path, grid, residuals, data = model.FitView, model.SpectrumView, model.PathView, model.MapView, model.ResidualsView, model.DataView
-	return append(studyKeys(), []binding{
+	return slices.Concat(dataKeys(), dialKeys(), cursorKeys(), studyKeys(), []binding{
+		pair("tab", "next view", (*Explorer).stepView, "shift+tab", "tab").hinted("view").promptly(),
+		bind("1–8", "go to a view", (*Explorer).goToView, viewKeys()...).promptly(),
+	}, fittingKeys(), frameKeys(), []binding{
+		single("x", "fit by one input at a time", (*Explorer).stepInput, "x"),
+		single("y", "next response", (*Explorer).stepResponse, "y"),
+		single("n", "log of the response", (*Explorer).logResponse, "n"),
+		single("N", "name a missing-value code", askAfresh("na", "missing", "a value such as -999"), "N"),
+		single("d", "pick a dataset", (*Explorer).pickDataset, "d").hinted("data").promptly(),
+		single("o", "open a file", (*Explorer).pickFile, "o").only(reads).promptly(),
+		single("e", "export this view", (*Explorer).exportView, "e").only(writes),
+		single("E", "save the model", (*Explorer).saveModel, "E").only(writes),
+		single("t", "light or dark", (*Explorer).toggleTheme, "t").promptly(),
+		single("A", "braille or ASCII", (*Explorer).toggleCharset, "A").promptly(),
+		single("T", "take the tour", (*Explorer).openTour, "T").promptly(),
+		single("?", "help", (*Explorer).openHelp, "?").hinted("help").promptly(),
+		single("q", "quit", (*Explorer).quit, "q").hinted("quit"),
+	})
+}
+
+func dataKeys() []binding {
+	const data = model.DataView
+	return []binding{
 		pair("↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").in(data).hinted("column"),
 		pair("←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").in(data),
 		single("x", "add or remove an input", (*Explorer).toggleInput, "x").in(data).hinted("input"),
 		single("y", "make it the response", (*Explorer).chooseResponse, "y").in(data).hinted("response"),
 		single("enter", "fit by it alone", (*Explorer).fitAlone, "enter").in(data).hinted("fit alone"),
 		single("n", "take its log, or not", (*Explorer).logSelected, "n").in(data),
-		pair("[ ]", "select a mode", (*Explorer).stepMode, "[", "]").in(spectrum).hinted("mode"),
-		pair("[ ]", "jump to a rule's pick", (*Explorer).stepSelector, "[", "]").in(path).hinted("rule"),
-		single("enter", "jump to the best cell", (*Explorer).jumpToBest, "enter").in(grid).hinted("best"),
-		pair("[ ]", "select a row", (*Explorer).stepRow, "[", "]").in(residuals).hinted("row"),
-		single("enter", "leave it out, or put it back", (*Explorer).toggleRow, "enter").in(residuals).hinted("leave out"),
-		single("R", "put every row back", (*Explorer).restoreRows, "R").in(residuals),
+	}
+}
 
+func dialKeys() []binding {
+	return []binding{
 		pair("←→", "γ down, up (h l)", (*Explorer).stepGamma, "left", "right", "h", "l").hinted("γ"),
 		pair("⇧←→", "γ by a decade (H L)", (*Explorer).stepDecade, "shift+left", "shift+right", "H", "L"),
 		pair("↓↑", "width down, up (j k)", (*Explorer).stepWidth, "down", "up", "j", "k").hinted("width"),
+	}
+}
+
+// cursorKeys work on what a view has selected.
+func cursorKeys() []binding {
+	const residuals = model.ResidualsView
+	return []binding{
+		pair("[ ]", "select a mode", (*Explorer).stepMode, "[", "]").in(model.SpectrumView).hinted("mode"),
+		pair("[ ]", "jump to a rule's pick", (*Explorer).stepSelector, "[", "]").in(model.PathView).hinted("rule"),
+		single("enter", "jump to the best cell", (*Explorer).jumpToBest, "enter").in(model.MapView).hinted("best"),
+		pair("[ ]", "select a row", (*Explorer).stepRow, "[", "]").in(residuals).hinted("row"),
+		single("enter", "leave it out, or put it back", (*Explorer).toggleRow, "enter").in(residuals).hinted("leave out"),
+		single("R", "put every row back", (*Explorer).restoreRows, "R").in(residuals),
+	}
+}
+
+func fittingKeys() []binding {
+	return []binding{
 		single("a", "choose width and γ", (*Explorer).chooseDials, "a").hinted("auto"),
 		single("0", "γ = 0, and back", (*Explorer).toggleZero, "0"),
 		single("g", "type γ", ask("gamma", "γ", "a number, or auto"), "g"),
@@ -73,34 +109,23 @@ func newKeymap(reads, writes bool) []binding {
 		single("K", "pick or type a kernel", (*Explorer).pickKernel, "K"),
 		single("m", "pick an objective", (*Explorer).pickObjective, "m"),
 		single("i", "intercept, or none", (*Explorer).toggleIntercept, "i"),
-		single("O", "hold rows out", ask("holdout", "hold out", "a fraction, last:N, or none"), "O"),
+		single("O", "hold rows out", askAfresh("holdout", "hold out", "a fraction, last:N, or none"), "O"),
 		single("space", "play the whole path", (*Explorer).play, " "),
 		single("p", "pin the fit, or unpin", (*Explorer).togglePin, "p"),
-		single("u", "undo", (*Explorer).undo, "u"),
+		single("u", "undo", (*Explorer).undo, "u").promptly(),
+	}
+}
 
+func frameKeys() []binding {
+	const fit = model.FitView
+	return []binding{
 		single("b", "band: mean, new point, none", (*Explorer).cycleBand, "b").in(fit),
 		pair("- +", "zoom out, in", (*Explorer).zoom, "-", "+", "_", "=").in(fit),
 		pair(", .", "pan left, right", (*Explorer).panAcross, ",", ".").in(fit),
 		pair("< >", "pan a map down, up", (*Explorer).panUp, "<", ">").in(fit),
 		single("z", "show the whole range", (*Explorer).resetFrame, "z").in(fit),
 		pair("[ ]", "draw along another input", (*Explorer).stepAlong, "[", "]").in(fit),
-
-		single("x", "fit by one input at a time", (*Explorer).stepInput, "x"),
-		single("y", "next response", (*Explorer).stepResponse, "y"),
-		single("n", "log of the response", (*Explorer).logResponse, "n"),
-		single("d", "pick a dataset", (*Explorer).pickDataset, "d").hinted("data"),
-		single("o", "open a file", (*Explorer).pickFile, "o").only(reads),
-		single("e", "export this view", (*Explorer).exportView, "e").only(writes),
-		single("E", "save the model", (*Explorer).saveModel, "E").only(writes),
-
-		pair("tab", "next view", (*Explorer).stepView, "shift+tab", "tab").hinted("view"),
-		bind("1–8", "go to a view", (*Explorer).goToView, viewKeys()...),
-		single("t", "light or dark", (*Explorer).toggleTheme, "t"),
-		single("A", "braille or ASCII", (*Explorer).toggleCharset, "A"),
-		single("T", "take the tour", (*Explorer).openTour, "T"),
-		single("?", "help", (*Explorer).openHelp, "?").hinted("help"),
-		single("q", "quit", (*Explorer).quit, "q").hinted("quit").always(),
-	}...)
+	}
 }
 
 func viewKeys() []string {
@@ -121,47 +146,4 @@ func active(keymap []binding, in model.View) []binding {
 		}
 	}
 	return bindings
-}
-
-// splitBurst undoes the merging of letters that were typed fast. A paste stays whole.
-func splitBurst(msg tea.KeyMsg) []tea.KeyMsg {
-	if msg.Type != tea.KeyRunes || msg.Paste {
-		return []tea.KeyMsg{msg}
-	}
-	keys := make([]tea.KeyMsg, len(msg.Runes))
-	for i := range keys {
-		keys[i] = tea.KeyMsg{Type: tea.KeyRunes, Runes: msg.Runes[i : i+1], Alt: msg.Alt}
-	}
-	return keys
-}
-
-// press acts on one key.
-func (x *Explorer) press(msg tea.KeyMsg) {
-	x.say("")
-	if x.player.stop() && msg.Type == tea.KeySpace {
-		return
-	}
-	switch {
-	case msg.Type == tea.KeyCtrlC:
-		x.command = tea.Quit
-	case msg.Type == tea.KeyCtrlZ && x.painter.terminal.Suspend:
-		x.command = tea.Suspend
-	case x.overlay != nil && msg.Type == tea.KeyEsc:
-		x.overlay = nil
-	case x.overlay != nil:
-		x.overlay.press(x, msg)
-	case x.tour == nil || !x.tour.press(x, msg):
-		x.dispatch(msg)
-	}
-}
-
-func (x *Explorer) dispatch(msg tea.KeyMsg) {
-	state, ready := view.StateOf(x.exploration)
-	for _, b := range active(x.keymap, x.exploration.Settings().View) {
-		if which := slices.Index(b.Keys(), msg.String()); which >= 0 && (ready || b.early) {
-			x.history.begin(b.Help().Desc)
-			b.act(x, state, which)
-			return
-		}
-	}
 }

@@ -29,7 +29,7 @@ func lessons() []lesson {
 	const (
 		wave = "sine(rows=16,noise=0.25,seed=2) "
 		// Two classes on a line, with all the set's own rows left out.
-		pairs = "step(rows=2,noise=0) omit=1-2 kernel=linear loss=hinge scale=none gamma=1e-4 add=-1,0;1,1;"
+		pairs = "step(rows=2,noise=0) omit=1-2 kernel=linear loss=hinge scale=none gamma=1e-4 add=-1,-1;1,1;"
 	)
 	return []lesson{
 		{
@@ -69,22 +69,22 @@ func lessons() []lesson {
 			"chirp width=0.22 gamma=1e-3 view=kernel page=fourier",
 		},
 		{
-			"Slope is complexity", "note ‖f‖",
+			"Slope is complexity", "drag a ringed point",
 			"For the linear kernel the norm ‖f‖ is simply the slope. These two classes lie far apart, " +
 				"so a gentle slope parts them: an easy problem has a simple answer.",
-			pairs + "-0.8,0;0.8,1",
+			pairs + "-0.8,-1;0.8,1",
 		},
 		{
-			"Closer classes", "note ‖f‖",
+			"Closer classes", "p: pin, then →",
 			"Halve the gap, and the line must be twice as steep to part them. " +
 				"The norm has doubled, and the margin, which is its inverse, has halved.",
-			pairs + "-0.4,0;0.4,1",
+			pairs + "-0.4,-1;0.4,1",
 		},
 		{
 			"Closer still", "hold →",
 			"The closer the classes, the more complex the function that parts them. " +
 				"γ is the price of that complexity: raise it, and the fit gives up the margin for a gentler slope.",
-			pairs + "-0.1,0;0.1,1",
+			pairs + "-0.1,-1;0.1,1",
 		},
 		{
 			"Choosing γ", "s: next rule",

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"regpath/model"
+	"regpath/solver"
 	"regpath/tui/internal/chart"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/view"
@@ -73,8 +74,17 @@ func (x *Explorer) click(s view.State, event tea.MouseEvent) {
 		x.edit(s, hit, event)
 	case figure.Row:
 		if i, found := nearestPoint(hit, firstScatter(hit.Chart)); found && i < s.Details().Data.Rows() {
-			x.display(func(d *model.Display) { d.View, d.Cursor = model.ResidualsView, s.Details().Data.RowNumber(i) })
+			hit.Pick = s.Details().Data.RowNumber(i)
 		}
+		if hit.Pick > 0 {
+			x.display(func(d *model.Display) { d.View, d.Cursor = model.ResidualsView, hit.Pick })
+		}
+	case figure.TableColumn:
+		x.display(func(d *model.Display) { d.Cursor = hit.Pick + 1 })
+	case figure.Selector:
+		held := x.held()
+		held.Select = solver.Selector(hit.Pick)
+		x.set(held.WithGamma(model.Dial{}))
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"regpath/model"
+	"regpath/datasets"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
 	"regpath/tui/internal/view"
@@ -16,7 +16,7 @@ import (
 // A Writer lets an explorer's user take results away.
 type Writer interface {
 	// Check reports whether a file exists. It refuses one that must not be
-	// written, such as any of the inputs, which are named as [model.Settings.Data] is.
+	// written, such as any of the inputs, which are named as DATA is on the command line.
 	Check(name string, inputs ...string) (exists bool, err error)
 	// Write gives a file its content whole, or leaves it as it was.
 	Write(name string, content []byte) error
@@ -25,7 +25,7 @@ type Writer interface {
 // A job of writing makes a file's content away from the event loop, and then says what it did.
 type writing struct {
 	name, done string
-	make       func(io.Writer) error
+	make       func(io.Writer) ([]datasets.Note, error)
 }
 
 type written struct {
@@ -42,7 +42,7 @@ func (x *Explorer) exportView(s view.State) {
 		}
 		now, _ := view.StateOf(x.exploration)
 		sheet := sheetOf(now)
-		x.write(writing{name, "exported " + name, func(w io.Writer) error { return writeSheet(w, format, sheet) }})
+		x.write(writing{name, "exported " + name, func(w io.Writer) ([]datasets.Note, error) { return nil, writeSheet(w, format, sheet) }})
 	})
 }
 
@@ -53,7 +53,7 @@ func (x *Explorer) saveModel(s view.State) {
 			x.warn("the fit is not finished; save it when it is")
 			return
 		}
-		x.write(writing{name, "saved " + name + "; " + model.SaveNotice, save})
+		x.write(writing{name, "saved " + name, save})
 	})
 }
 
@@ -79,9 +79,12 @@ func (x *Explorer) write(job writing) {
 		x.say("writing " + job.name + "…")
 		x.command = guarded(func() tea.Msg {
 			var content bytes.Buffer
-			err := job.make(&content)
+			notes, err := job.make(&content)
 			if err == nil {
 				err = writer.Write(job.name, content.Bytes())
+			}
+			for _, note := range notes {
+				job.done += "; " + note.Text
 			}
 			return written{job.done, err}
 		})

@@ -40,10 +40,9 @@ func (p *player) schedule() tea.Cmd {
 }
 
 func (x *Explorer) play(view.State) {
-	if held, ok := x.exploration.Held(); ok {
-		x.player.before = &held
-		x.set(x.exploration.Aim(0, 0))
-	}
+	held := x.held()
+	x.player.before = &held
+	x.set(x.exploration.Aim(0, 0))
 }
 
 func (x *Explorer) advance(due frameDue) {

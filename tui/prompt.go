@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"regpath/model"
 	"regpath/tui/internal/screen"
 	"regpath/tui/internal/view"
 )
@@ -16,12 +17,24 @@ type prompt struct {
 	use         func(typed string)
 }
 
-// ask returns the action that prompts for the value of a flag.
+// ask returns the action that prompts for the value of a flag, and leaves the width where it is.
 func ask(flag, label, hint string) func(*Explorer, view.State) {
+	return askFrom(flag, label, hint, func(held model.Settings) model.Settings { return held })
+}
+
+// askAfresh is ask for a flag that changes the rows. The dials are chosen
+// again: a width that was tuned on held-out rows would flatter their error.
+func askAfresh(flag, label, hint string) func(*Explorer, view.State) {
+	return askFrom(flag, label, hint, func(held model.Settings) model.Settings {
+		held.Width, held.Frame = model.Searched(), model.Frame{}
+		return held.WithGamma(model.Dial{})
+	})
+}
+
+func askFrom(flag, label, hint string, start func(model.Settings) model.Settings) func(*Explorer, view.State) {
 	return func(x *Explorer, _ view.State) {
 		x.overlay = &prompt{newField(), label + " = ", hint, func(typed string) {
-			held, _ := x.exploration.Held()
-			if s, err := held.With(flag, typed); err != nil {
+			if s, err := start(x.held()).With(flag, typed); err != nil {
 				x.warn(err.Error())
 			} else {
 				x.set(s)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"regpath/model"
 	"regpath/tui/internal/figure"
@@ -86,15 +87,19 @@ func drawKeyHints(c screen.Canvas, bindings []binding) {
 
 // drawRemarks draws the first remark and counts the rest, or else the view's hint if it fits.
 func drawRemarks(c screen.Canvas, remarks []figure.Cell, hint string) {
-	switch {
-	case len(remarks) > 1:
-		end := c.TextRight(c.W, 0, fmt.Sprintf("  +%d more", len(remarks)-1), screen.In(figure.Muted))
-		c.Part(0, 0, end, 1).Text(0, 0, remarks[0].Text, screen.In(remarks[0].Role))
-	case len(remarks) == 1:
-		c.Text(0, 0, remarks[0].Text, screen.In(remarks[0].Role))
-	default:
+	if len(remarks) == 0 {
 		c.Text(0, 0, hint, screen.In(figure.Faint))
+		return
 	}
+	first := remarks[0]
+	if len(remarks) > 1 {
+		c = c.Part(0, 0, c.TextRight(c.W, 0, fmt.Sprintf("  ? +%d", len(remarks)-1), screen.In(figure.Muted)), 1)
+	}
+	// A remark often ends in the flag that settles it, so a long one is cut in the middle.
+	if flag := strings.LastIndex(first.Text, " --"); flag > 0 && c.Width(first.Text) > c.W && c.Width(first.Text[flag:]) < c.W/3 {
+		c = c.Part(0, 0, c.TextRight(c.W, 0, first.Text[flag:], screen.In(first.Role)), 1)
+	}
+	c.Text(0, 0, first.Text, screen.In(first.Role))
 }
 
 // drawMessage draws a message in full at the foot of c, over whatever is there.

@@ -50,7 +50,7 @@ func TestEveryPageDrawsAwkwardData(t *testing.T) {
 					checkFrame(t, Frame(u.exploration, terminal(termenv.Ascii), size[0], size[1]), size[0], size[1])
 				}
 				screen := u.screen()
-				if strings.ContainsFunc(screen, func(r rune) bool { return r > unicode.MaxASCII }) || line != "names" && strings.Count(screen, "?") > 1 {
+				if strings.ContainsFunc(screen, func(r rune) bool { return r > unicode.MaxASCII }) || line != "names" && unspelled(screen) {
 					t.Errorf("%v has a symbol with no spelling:\n%s", page, screen)
 				}
 				var svg bytes.Buffer

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"regpath/datasets"
 	"regpath/model"
 )
 
@@ -70,10 +69,11 @@ func (c *command) fitAndSave(ctx context.Context, name string) (*model.Fitted, e
 	}
 	m.report(model.Progress{Task: "saving"})
 	var content bytes.Buffer
-	if err := f.Save(ctx, &content); err != nil {
+	notes, err := f.Save(ctx, &content)
+	if err != nil {
 		return nil, err
 	}
-	f.Notes = append(f.Notes, datasets.Note{Text: "saved " + name + "; " + model.SaveNotice})
+	f.Notes = append(f.Notes, notes...)
 	return f, writeWhole(name, content.Bytes())
 }
 

@@ -62,7 +62,8 @@ func (c *command) predict(ctx context.Context, name string, format output) error
 	if err != nil {
 		return err
 	}
-	source, err := model.Open(ctx, world(), c.settings)
+	settings, notes := saved.Reading(c.settings)
+	source, err := model.Open(ctx, world(), settings)
 	if err != nil {
 		return err
 	}
@@ -71,7 +72,7 @@ func (c *command) predict(ctx context.Context, name string, format output) error
 		return fmt.Errorf("%s: %w", source.Name, err)
 	}
 	m.stop()
-	printNotes(p.Notes)
+	printNotes(notes, p.Notes)
 
 	outside := column{name: "outside_range", rows: len(p.Outside), literal: true, text: func(row int) string {
 		return when(!math.IsNaN(p.Mean[row]), strconv.FormatBool(p.Outside[row]))

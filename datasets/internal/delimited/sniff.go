@@ -72,11 +72,19 @@ func bestSample(text string, cut func(delimiter rune) *sample) *sample {
 		if score := s.score(); score > top {
 			best, top = s, score
 		}
-		if top > 0.9*float64(len(s.records)) {
+		if top > 0.9*float64(len(s.records)) || best.isRegular() {
 			break
 		}
 	}
 	return best
+}
+
+// isRegular reports whether a header of words and every row below it have the same number of
+// fields. That is no accident, even if cutting at spaces would free more numbers, as from "2 cm,14 kg".
+func (s *sample) isRegular() bool {
+	records := slices.DeleteFunc(slices.Clone(s.records), func(r grid.Record) bool { return r.IsFiller() })
+	return s.delimiter == ',' && len(records) >= 4 && len(records[0].Cells) > 1 && records[0].Values() == 0 &&
+		!slices.ContainsFunc(records, func(r grid.Record) bool { return len(r.Cells) != len(records[0].Cells) })
 }
 
 func newDialect(delimiter rune, lines []string) dialect {

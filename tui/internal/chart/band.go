@@ -38,7 +38,7 @@ func (p plot) band(b figure.Band) {
 		case p.Tints():
 			p.Set(x, y, ' ', screen.Style{Back: screen.Of(b.Role)})
 		default:
-			p.Set(x, y, '░', screen.In(figure.Faint))
+			p.Set(x, y, '░', screen.In(b.Role))
 		}
 	})
 }

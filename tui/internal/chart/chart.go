@@ -66,7 +66,7 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart) {
 	area := c.Part(margin+1, 1, c.W-margin-1, height)
 	chart.X = horizontalScale(chart, area.W)
 	p := plot{area, chart}
-	r.plots = append(r.plots, placed{chart, area.Bounds()})
+	r.plots = append(r.plots, placed{chart: chart, area: area.Bounds()})
 
 	p.verticalAxis(c.Part(0, 1, margin+1, height), yTicks)
 	p.horizontalAxis(c.Part(0, c.H-2, c.W, 2), margin)
@@ -97,10 +97,11 @@ func (r *Renderer) layers(p plot) {
 		case figure.Points:
 			switch cloud := r.cloud(p, layer); {
 			case cloud.scarce:
-				last = append(last, func() { p.bullets(cloud, layer.Role) })
-			case p.shadedByGlyphs(): // many points would wipe the shading out
+				last = append(last, func() { p.bullets(cloud.specks, layer.Role) })
 			case cloud.sparse:
-				p.bullets(cloud, layer.Role)
+				p.bullets(cloud.specks, layer.Role)
+				last = append(last, func() { p.bullets(cloud.some(), layer.Role) })
+			case p.shadedByGlyphs(): // so many points would wipe the shading out
 			default:
 				p.stipple(cloud, layer.Role)
 			}

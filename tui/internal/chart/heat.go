@@ -3,7 +3,6 @@ package chart
 import (
 	"image"
 	"math"
-	"slices"
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
@@ -37,7 +36,7 @@ func (r *Renderer) heat(p plot, h figure.Heat) {
 func paint(c screen.Canvas, x, y int, ramp figure.Ramp, lower, upper float64) {
 	mean := (lower + upper) / 2
 	switch {
-	case !c.Tints() && ramp == figure.Classes:
+	case !c.Gradients() && ramp == figure.Classes:
 		c.Set(x, y, []rune(" ·")[place(mean, 2)], screen.In(figure.Faint))
 	case !c.Tints() && c.ASCII:
 		c.Set(x, y, []rune(" .:-=+%#")[place(mean, 8)], screen.In(figure.Muted))
@@ -51,12 +50,7 @@ func paint(c screen.Canvas, x, y int, ramp figure.Ramp, lower, upper float64) {
 }
 
 // shadedByGlyphs reports whether the plot is a map of magnitudes that has no colours to be drawn in.
-func (p plot) shadedByGlyphs() bool {
-	return !p.Tints() && slices.ContainsFunc(p.Layers, func(layer figure.Layer) bool {
-		heat, ok := layer.(figure.Heat)
-		return ok && heat.Ramp == figure.Magnitude
-	})
-}
+func (p plot) shadedByGlyphs() bool { return !p.Tints() && p.MapsMagnitude() }
 
 // visibleAt returns a style that can be seen in a cell: black or white on a
 // heat map of magnitudes, and otherwise the one given.

@@ -29,7 +29,7 @@ func (r *Renderer) sample(p plot, layer figure.Layer) (string, screen.Style) {
 	style := screen.In(layer.Legend().Role)
 	switch layer := layer.(type) {
 	case figure.Points:
-		if p.shadedByGlyphs() && !r.cloud(p, layer).scarce {
+		if p.shadedByGlyphs() && !r.cloud(p, layer).sparse {
 			return "", style
 		}
 		if r.cloud(p, layer).sparse || isClass(layer.Role) {
@@ -44,7 +44,7 @@ func (r *Renderer) sample(p plot, layer figure.Layer) (string, screen.Style) {
 		if p.Tints() {
 			return p.either("▆▆", "##"), style
 		}
-		return "░░", screen.In(figure.Faint)
+		return "░░", style
 	case figure.Cursor:
 		return "│", style
 	case figure.Mark:

@@ -40,6 +40,8 @@ type Hit struct {
 	At figure.Point
 	// Cell is the size of a terminal cell on the chart.
 	Cell figure.Point
+	// Pick is what a row of a table stands for, or −1 on a chart. Of Chart, a table sets only the target.
+	Pick int
 }
 
 // Hit returns the place on a chart of the last page that a cell of the screen shows.
@@ -48,17 +50,18 @@ func (r *Renderer) Hit(x, y int) (Hit, bool) {
 		if at, size := image.Pt(x, y).Sub(p.area.Min), p.area.Size(); image.Pt(x, y).In(p.area) {
 			return Hit{
 				p.chart, figure.Point{U: centre(at.X, size.X), V: 1 - centre(at.Y, size.Y)},
-				figure.Point{U: 1 / float64(size.X), V: 1 / float64(size.Y)},
+				figure.Point{U: 1 / float64(size.X), V: 1 / float64(size.Y)}, append(p.pick, -1)[0],
 			}, true
 		}
 	}
 	return Hit{}, false
 }
 
-// placed is a chart and the cells that its plot took.
+// placed is a chart and the cells that its plot took, or a row of a table and the one thing that it picks.
 type placed struct {
 	chart figure.Chart
 	area  image.Rectangle
+	pick  []int
 }
 
 // The least room, in cells, in which a part is worth drawing.
@@ -84,7 +87,7 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 	if len(page.Strip) > 0 && c.H >= leastMainHeight+leastStripHeight {
 		height := min(max(c.H*31/100+1, leastStripHeight), c.H-leastMainHeight, 16)
 		air := min(c.H/28, 1)
-		if lines, ok := linesOfText(page.Main); ok && lines+1 < c.H-height {
+		if lines, ok := figure.LinesOfText(page.Main); ok && lines+1 < c.H-height {
 			height, air = c.H-lines-1, 1
 		}
 		r.row(c.Part(0, c.H-height, c.W, height), page.Strip, false)
@@ -92,26 +95,10 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 	}
 	if len(page.Readout) > 0 && c.W >= leastWithReadout {
 		width := min(max(c.W/5+1, 22), 28)
-		readout(main.Part(main.W-width, 0, width, main.H), page.Readout)
+		r.readout(main.Part(main.W-width, 0, width, main.H), page.Readout)
 		main = main.Part(0, 0, main.W-width-gutter, main.H)
 	}
 	r.row(main, page.Main, true)
-}
-
-// linesOfText returns the height that a row of panels needs, unless it has a chart.
-func linesOfText(panels []figure.Panel) (lines int, ok bool) {
-	const leastWithProse = 8
-	for _, panel := range panels {
-		switch panel := panel.(type) {
-		case figure.Table:
-			lines = max(lines, len(panel.Rows)+2)
-		case figure.Prose:
-			lines = max(lines, leastWithProse)
-		default:
-			return 0, false
-		}
-	}
-	return lines, lines > 0
 }
 
 // row draws panels side by side, as many as fit. If lead is set, the first gets the most room.
@@ -155,7 +142,7 @@ func (r *Renderer) panel(c screen.Canvas, panel figure.Panel) {
 	case figure.Chart:
 		r.chart(c, panel)
 	case figure.Table:
-		table(c, panel)
+		r.table(c, panel)
 	case figure.Prose:
 		prose(c, panel)
 	}

@@ -92,7 +92,7 @@ func (p plot) gather(points figure.Points) cloud {
 		}
 	}
 
-	result := cloud{sparse: shown <= min(p.W*p.H/4, 3*p.W)}
+	result := cloud{sparse: shown <= min(p.W*p.H/4, 3*p.W) && !points.Fine}
 	result.scarce = result.sparse && shown <= min(p.W*p.H/8, 5*p.W/4)
 	grid := graph.NewBrailleGrid(p.W, p.H, 0, 1, 0, 1)
 	for i, t := range tallies {
@@ -148,8 +148,13 @@ func bullet(role figure.Role) rune {
 	}
 }
 
-func (p plot) bullets(c cloud, role figure.Role) {
-	for _, s := range c.specks {
+// some returns the specks of every third column: enough to show through a line without breaking it up.
+func (c cloud) some() []speck {
+	return slices.DeleteFunc(slices.Clone(c.specks), func(s speck) bool { return s.at.X%3 != 0 })
+}
+
+func (p plot) bullets(specks []speck, role figure.Role) {
+	for _, s := range specks {
 		p.stamp(s.at.X, s.at.Y, bullet(role), p.visibleAt(s.at.X, s.at.Y, screen.In(role)))
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // readout draws readings in a column, as many as fit. If all fit with room to
 // spare, blank lines set the labelled ones apart.
-func readout(c screen.Canvas, readings []figure.Reading) {
+func (r *Renderer) readout(c screen.Canvas, readings []figure.Reading) {
 	indent, lines := 0, 0
 	for _, reading := range readings {
 		indent = max(indent, c.Width(reading.Label)+2)
@@ -37,7 +37,9 @@ func readout(c screen.Canvas, readings []figure.Reading) {
 		c.Text(x, y, reading.Remark, screen.In(figure.Muted))
 		y++
 		if reading.Slider != nil {
-			slider(c.Part(0, y, c.W, 2), *reading.Slider)
+			part := c.Part(0, y, c.W, 2)
+			slider(part, *reading.Slider)
+			r.plots = append(r.plots, placed{chart: figure.Chart{X: reading.Slider.Axis, Target: figure.Gamma}, area: part.Bounds()})
 			y += 2
 		}
 	}
@@ -45,11 +47,11 @@ func readout(c screen.Canvas, readings []figure.Reading) {
 
 func slider(c screen.Canvas, s figure.Slider) {
 	faint := screen.In(figure.Faint)
-	knob := place(s.At, c.W)
+	knob := place(s.Axis.Position(s.At), c.W)
 	c.Row(0).Fill('─', faint)
 	c.Part(0, 0, knob, 1).Fill('━', screen.In(figure.Fit))
 	if !math.IsNaN(s.Best) {
-		c.Set(place(s.Best, c.W), 0, '▲', screen.In(figure.Score))
+		c.Set(place(s.Axis.Position(s.Best), c.W), 0, '▲', screen.In(figure.Score))
 	}
 	c.Set(knob, 0, '●', screen.Strong(figure.Fit))
 	c.Text(0, 1, s.Low, faint)

@@ -9,11 +9,17 @@ import (
 
 // table draws a title, a header and the rows around the selected one.
 // Columns that do not fit are left off the right.
-func table(c screen.Canvas, t figure.Table) {
+func (r *Renderer) table(c screen.Canvas, t figure.Table) {
 	c.Text(0, 0, t.Title, screen.Strong(figure.Plain))
 	room := max(c.H-2, 0)
 	first := min(max(t.Selected-1-room/2, 0), max(len(t.Rows)-room, 0))
 	rows := t.Rows[first:min(first+room, len(t.Rows))]
+
+	for y := range rows {
+		if i := first + y; i < len(t.Picks) {
+			r.plots = append(r.plots, placed{figure.Chart{Target: t.Target}, c.Row(2 + y).Bounds(), t.Picks[i : i+1 : i+1]})
+		}
+	}
 
 	x := 0
 	if t.Selected > 0 {

@@ -16,8 +16,15 @@ const (
 // alone would leave the date open, the first one completes it.
 func timeTicks(a Axis, limit int) []Tick {
 	const latest = 1e4 * 366 * day
-	if a.Max-a.Min < 2 || math.Abs(a.Min) > latest || math.Abs(a.Max) > latest {
+	if math.Abs(a.Min) > latest || math.Abs(a.Max) > latest {
 		return linearTicks(a, limit, 0)
+	}
+	if a.Max-a.Min < 2 {
+		ticks := linearTicks(a, limit, 0)
+		for i, tick := range ticks {
+			ticks[i].Label = time.UnixMicro(int64(math.Round(1e6 * tick.Value))).UTC().Format("15:04:05.999999")
+		}
+		return ticks
 	}
 	for _, step := range [...]float64{
 		1, 2, 5, 15, 30, minute, 2 * minute, 5 * minute, 15 * minute, 30 * minute,

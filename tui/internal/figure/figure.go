@@ -47,10 +47,22 @@ const (
 	// Mode is along X.
 	Mode
 	// Row is the nearest point of the chart's first [Points], which are the rows in order.
+	// In a [Table] it is a row's number.
 	Row
+	// TableColumn and Selector are picked from a [Table], by index.
+	TableColumn
+	Selector
 	// Edit is a row's input along X and its response along Y.
 	Edit
 )
+
+// MapsMagnitude reports whether the chart lies on a heat map that runs from dark to bright.
+func (c Chart) MapsMagnitude() bool {
+	return slices.ContainsFunc(c.Layers, func(layer Layer) bool {
+		heat, ok := layer.(Heat)
+		return ok && heat.Ramp == Magnitude
+	})
+}
 
 // Legend returns the layers that have a label, in the order of their roles.
 func (c Chart) Legend() []Layer {
@@ -69,6 +81,9 @@ type Table struct {
 	// Elastic tables take an equal share of the room, and lose the columns that do not fit.
 	// Others take the room that they need.
 	Elastic bool
+	// Picks holds, for each row that can be clicked, the number of the Target that it stands for.
+	Target Target
+	Picks  []int
 }
 
 // Prose is a few paragraphs of text.
@@ -102,8 +117,25 @@ type Reading struct {
 	Slider *Slider
 }
 
-// A Slider shows where a dial stands. Positions run from 0 to 1.
+// A Slider shows where γ stands on an axis, and where it is best.
 type Slider struct {
+	Axis      Axis
 	At, Best  float64
 	Low, High string
+}
+
+// LinesOfText returns the lines that a row of panels needs, unless it has a chart.
+func LinesOfText(panels []Panel) (lines int, ok bool) {
+	const leastWithProse = 8
+	for _, panel := range panels {
+		switch panel := panel.(type) {
+		case Table:
+			lines = max(lines, len(panel.Rows)+2)
+		case Prose:
+			lines = max(lines, leastWithProse)
+		default:
+			return 0, false
+		}
+	}
+	return lines, lines > 0
 }

@@ -32,6 +32,7 @@ func TestTicksAreRoundAndInTheDataUnits(t *testing.T) {
 		"1|10|20|30":                       {Min: 0.5, Max: 32.5, Scale: Ordinal},
 		"no|yes":                           {Min: -0.3, Max: 1.3, Names: []string{"no", "yes"}},
 		"1960|1980|2000":                   between("1958-03-29 00:00:00", "2001-12-29 00:00:00"),
+		"00:01:00.2|00:01:00.4":            {Min: 60.1, Max: 60.55, Scale: Time},
 		"Oct 2023|2024|Apr":                between("2023-08-15 00:00:00", "2024-05-20 00:00:00"),
 		"Feb 28 18:00|Feb 29|06:00":        between("2024-02-28 15:00:00", "2024-02-29 08:00:00"),
 	} {

@@ -22,6 +22,8 @@ func (k Key) Legend() Key { return k }
 type Points struct {
 	Key
 	X, Y []float64
+	// Fine asks for exact places rather than bold marks, where a renderer must choose.
+	Fine bool
 }
 
 // A Line joins its points in order and breaks where one is NaN.

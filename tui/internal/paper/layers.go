@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lucasb-eyer/go-colorful"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
@@ -52,12 +53,21 @@ func shape(glyph rune) draw.GlyphDrawer {
 	case '▲':
 		return draw.PyramidGlyph{}
 	case '◆':
-		return draw.BoxGlyph{}
-	case '×':
+		return diamond{}
+	case '●':
+		return draw.CircleGlyph{}
+	case '×', '!':
 		return draw.CrossGlyph{}
 	default:
 		return draw.RingGlyph{}
 	}
+}
+
+type diamond struct{}
+
+func (diamond) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	r := style.Radius
+	c.FillPolygon(style.Color, []vg.Point{at.Add(vg.Point{X: r}), at.Add(vg.Point{Y: r}), at.Sub(vg.Point{X: r}), at.Sub(vg.Point{Y: r})})
 }
 
 func translucent(c color.Color, opacity float64) color.Color {
@@ -66,8 +76,14 @@ func translucent(c color.Color, opacity float64) color.Color {
 	return tint
 }
 
+// tint mixes a role's colour with the ground. Unlike opacity, that holds for lines in a PDF.
+func (a area) tint(role figure.Role, share float64) color.Color {
+	ground, _ := colorful.MakeColor(a.ground())
+	return ground.BlendRgb(role.Colour(a.dark).Full(), share)
+}
+
 func (f frame) grid(ticks []plot.Tick) {
-	style := draw.LineStyle{Color: translucent(f.colour(figure.Faint), 0.3), Width: 0.4}
+	style := draw.LineStyle{Color: f.tint(figure.Faint, 0.3), Width: 0.4}
 	for _, tick := range ticks {
 		f.StrokeLine2(style, f.Min.X, f.Y(tick.Value), f.Max.X, f.Y(tick.Value))
 	}
@@ -153,8 +169,12 @@ func (f frame) points(p figure.Points) {
 		style.Shape, style.Radius = draw.PlusGlyph{}, 1.5*style.Radius
 	default:
 	}
+	halo := draw.GlyphStyle{Color: f.ground(), Radius: style.Radius + 0.5, Shape: draw.CircleGlyph{}}
 	for i, x := range p.X {
 		if at := f.chart.Locate(x, p.Y[i]); at.Inside() {
+			if f.chart.MapsMagnitude() {
+				f.DrawGlyph(halo, f.point(at))
+			}
 			f.DrawGlyph(style, f.point(at))
 		}
 	}

@@ -11,9 +11,6 @@ import (
 	plottext "gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgpdf"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
@@ -46,16 +43,7 @@ func Write(w io.Writer, format string, sheet Sheet) error {
 	if len(sheet.Page.Strip) > 0 {
 		height += gap + stripHeight
 	}
-	var surface vg.CanvasWriterTo
-	switch format {
-	case "png":
-		surface = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(sheetWidth, height), vgimg.UseDPI(200))}
-	case "pdf":
-		surface = vgpdf.New(sheetWidth, height)
-	default:
-		surface = portableSVG{vgsvg.New(sheetWidth, height)}
-	}
-
+	surface := newSurface(format, sheetWidth, height)
 	whole := area{draw.New(surface), sheet.Dark}
 	whole.fill(whole.Rectangle, whole.ground())
 	a := whole.crop(margin, margin, margin, margin)
@@ -70,19 +58,6 @@ func Write(w io.Writer, format string, sheet Sheet) error {
 	return err
 }
 
-// portableSVG names fonts to fall back on. The first has the same metrics as the one that the text was measured in.
-type portableSVG struct{ *vgsvg.Canvas }
-
-func (s portableSVG) WriteTo(w io.Writer) (int64, error) {
-	var document strings.Builder
-	if _, err := s.Canvas.WriteTo(&document); err != nil {
-		return 0, err
-	}
-	const measured = `style="font-family:Liberation Sans`
-	n, err := io.WriteString(w, strings.ReplaceAll(document.String(), measured, measured+",Arial,Helvetica,sans-serif"))
-	return int64(n), err
-}
-
 // An area is a part of the sheet.
 type area struct {
 	draw.Canvas
@@ -95,13 +70,17 @@ func (a area) crop(left, right, bottom, top vg.Length) area {
 }
 
 func (a area) page(page figure.Page) {
-	main := a.crop(0, 0, a.Size().Y-mainHeight, 0)
+	height := vg.Length(mainHeight)
+	if lines, ok := figure.LinesOfText(page.Main); ok {
+		height = min(height, vg.Length(lines+1)*lineHeight)
+	}
+	main := a.crop(0, 0, a.Size().Y-height, 0)
 	if len(page.Readout) > 0 {
 		main.crop(main.Size().X-readoutWidth, 0, 0, lineHeight).readout(page.Readout)
 		main = main.crop(0, readoutWidth+gap, 0, 0)
 	}
 	main.row(page.Main)
-	a.crop(0, 0, 0, mainHeight+gap).row(page.Strip)
+	a.crop(0, 0, 0, height+gap).row(page.Strip)
 }
 
 // row draws panels side by side.

@@ -50,6 +50,7 @@ func columnTable(s State) figure.Table {
 	t := figure.Table{
 		Title:    text.Count(len(columns)) + " columns of " + s.Data.Source.Format,
 		Selected: selected - first + 1,
+		Target:   figure.TableColumn,
 		Columns: []figure.Column{
 			{}, {Name: "name"}, {Name: "R² alone"}, {Name: "type"}, {Name: "gaps", Numeric: true},
 			{Name: "min", Numeric: true}, {Name: "histogram"}, {Name: "max"},
@@ -65,6 +66,7 @@ func columnTable(s State) figure.Table {
 		case column.Kind == datasets.Text:
 			low, high = "", text.Count(len(column.Levels))+" values"
 		}
+		t.Picks = append(t.Picks, i)
 		t.Rows = append(t.Rows, []figure.Cell{
 			use, {Text: text.Abridge(name, 20), Role: use.Role}, rankCell(s.Survey.Ranking, i), kind, gapCell(profile.Missing),
 			{Text: low}, {Bars: shares(profile.Counts), Role: max(use.Role, figure.Muted)}, {Text: high},

@@ -36,12 +36,12 @@ func ruleChart(s State) figure.Chart {
 	const depth = 0.8 // of a lane
 	selectors := solver.Selectors()
 	c := figure.Chart{Title: "what each rule minimizes", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
-	c.Y = figure.Axis{Min: -0.5, Max: float64(len(selectors)) - 0.5}
+	c.Y = figure.Axis{Min: depth - 1, Max: float64(len(selectors)-1) + depth}
 	for _, selector := range slices.Backward(selectors) {
 		c.Y.Names = append(c.Y.Names, selector.String())
 	}
 	for i, rule := range s.Rules {
-		key, floor := figure.Key{Role: ruleRole(s, rule)}, float64(len(s.Rules)-1-i)-depth/2
+		key, floor := figure.Key{Role: ruleRole(s, rule)}, float64(len(s.Rules)-1-i)
 		heights := mapped(rule.Heights, func(h float64) float64 { return floor + depth*h })
 		c.Layers = append(c.Layers, figure.Line{Key: key, X: gammas(s.Path), Y: heights})
 		if !rule.Missing {
@@ -59,7 +59,7 @@ func ruleRole(s State, rule model.Rule) figure.Role {
 }
 
 func ruleTable(s State) figure.Table {
-	t := figure.Table{Title: "their picks", Columns: []figure.Column{
+	t := figure.Table{Title: "their picks", Target: figure.Selector, Columns: []figure.Column{
 		{Name: "rule"}, {Name: "γ", Numeric: true}, {Name: "df", Numeric: true}, {Name: looName(s), Numeric: true},
 	}}
 	if s.HeldOut != nil {
@@ -80,6 +80,7 @@ func ruleTable(s State) figure.Table {
 		if rule.Missing {
 			rule.Step, rule.HeldOutMSE = solver.Step{Summary: solver.Summary{Gamma: nan, DF: nan}, LOOMSE: nan}, nan
 		}
+		t.Picks = append(t.Picks, int(rule.By))
 		add(ruleRole(s, rule), rule.By.String(), rule.Step, rule.HeldOutMSE, rule.Doubt())
 	}
 	add(figure.Fit, "now", solver.Step{Summary: s.Summary, LOOMSE: s.LOOMSE}, s.HeldOutMSE, "")

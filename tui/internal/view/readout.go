@@ -25,7 +25,7 @@ func dials(s State) []figure.Reading {
 
 func gammaReading(axis figure.Axis, gamma, best float64) figure.Reading {
 	return figure.Reading{Label: "γ", Value: gammaText(gamma), Role: figure.Fit, Slider: &figure.Slider{
-		At: axis.Position(max(gamma, axis.Min)), Best: axis.Position(best), Low: "wiggly", High: "smooth",
+		Axis: axis, At: max(gamma, axis.Min), Best: best, Low: "wiggly", High: "smooth",
 	}}
 }
 

@@ -68,7 +68,7 @@ func residualsPage(s State) figure.Page {
 		c := figure.Chart{Title: title, X: axis, Y: figure.Axis{Min: -reach, Max: reach}, Target: figure.Row}
 		c.Layers = []figure.Layer{
 			figure.Line{Key: figure.Key{Role: figure.Faint}, X: []float64{axis.Min, axis.Max}, Y: []float64{0, 0}},
-			figure.Points{Key: figure.Key{Label: sampleLabel(d), Role: figure.Data}, X: x, Y: d.LOOResidual},
+			figure.Points{Key: figure.Key{Label: sampleLabel(d), Role: figure.Data}, X: x, Y: d.LOOResidual, Fine: len(x) > 40},
 		}
 		for _, i := range d.Worst { // those off the chart stand at its edge
 			if r := d.LOOResidual[i]; math.Abs(r) > reach {
@@ -97,7 +97,7 @@ func residualsPage(s State) figure.Page {
 
 func worstTable(s State, along model.Variable) figure.Table {
 	d, source, selected := s.Details(), s.Data.Source, SelectedRow(s)
-	t := figure.Table{Title: "worst rows", Columns: []figure.Column{
+	t := figure.Table{Title: "worst rows", Target: figure.Row, Picks: ListedRows(s), Columns: []figure.Column{
 		{Name: "row", Numeric: true}, {Name: text.Abridge(along.Name, 8), Numeric: true},
 		{Name: text.Abridge(s.Data.Response.Name, 8), Numeric: true}, {Name: "LOO res", Numeric: true}, {Name: "lev", Numeric: true},
 	}}
@@ -119,7 +119,7 @@ func worstTable(s State, along model.Variable) figure.Table {
 		}
 		return text.Abridge(cellText(c.Kind, c.Levels, c.Values[row-1]), 10)
 	}
-	for _, row := range ListedRows(s) {
+	for _, row := range t.Picks {
 		cells := []figure.Cell{{Text: strconv.Itoa(row), Role: figure.Muted}, {Text: value(along.Column, row)}, {Text: value(s.Data.Response.Column, row)}, {}, {}}
 		if i, used := d.Data.Index(row); s.Settings.Omit.Has(row) {
 			cells[3] = figure.Cell{Text: "left out", Role: figure.Warning}

@@ -58,7 +58,7 @@ func picardChart(s State) figure.Chart {
 	floats.Mul(filtered, shares)
 	noise := s.Noise * s.Noise / float64(spectrum.Rows()) / variance
 
-	c := figure.Chart{Title: "Picard plot", X: modeAxis(s), Y: picardAxis(s, eigenvalues, noise), Target: figure.Mode}
+	c := figure.Chart{Title: "Picard", X: modeAxis(s), Y: picardAxis(s, eigenvalues, noise), Target: figure.Mode}
 	modes := counting(len(eigenvalues))
 	level := func(key figure.Key, at float64) figure.Line {
 		return figure.Line{Key: key, X: []float64{c.X.Min, 2 * c.X.Max}, Y: []float64{at, at}, Stroke: figure.Dashed}
@@ -66,9 +66,9 @@ func picardChart(s State) figure.Chart {
 	c.Layers = []figure.Layer{
 		figure.Cursor{Key: figure.Key{Role: figure.Pinned}, X: float64(SelectedMode(s) + 1)},
 		level(figure.Key{Label: "noise", Role: figure.Baseline}, noise),
-		figure.Points{Key: figure.Key{Label: "share of y", Role: figure.Data}, X: modes, Y: shares},
+		figure.Points{Key: figure.Key{Label: "share", Role: figure.Data}, X: modes, Y: shares},
 		level(figure.Key{Label: "γ", Role: figure.Truth}, min(max(s.Gamma, c.Y.Min), c.Y.Max)),
-		figure.Line{Key: figure.Key{Label: "filtered", Role: figure.Fit}, X: modes, Y: filtered, Stroke: figure.Dotted},
+		figure.Line{Key: figure.Key{Label: "kept", Role: figure.Fit}, X: modes, Y: filtered, Stroke: figure.Dotted},
 		figure.Line{Key: figure.Key{Label: "λ", Role: figure.Score}, X: modes, Y: eigenvalues, Stroke: figure.Thick},
 	}
 	return c

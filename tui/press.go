@@ -1,0 +1,80 @@
+package tui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"regpath/tui/internal/view"
+)
+
+// mostTypedAhead is how many keys are kept while there is nothing for them to act on.
+const mostTypedAhead = 64
+
+// splitBurst undoes the merging of letters that were typed fast. A paste stays whole.
+func splitBurst(msg tea.KeyMsg) []tea.KeyMsg {
+	if msg.Type != tea.KeyRunes || msg.Paste {
+		return []tea.KeyMsg{msg}
+	}
+	keys := make([]tea.KeyMsg, len(msg.Runes))
+	for i := range keys {
+		keys[i] = tea.KeyMsg{Type: tea.KeyRunes, Runes: msg.Runes[i : i+1], Alt: msg.Alt}
+	}
+	return keys
+}
+
+// press acts on one key.
+func (x *Explorer) press(msg tea.KeyMsg) {
+	x.say("")
+	if x.player.stop() && msg.Type == tea.KeySpace {
+		return
+	}
+	switch {
+	case msg.Type == tea.KeyCtrlC, msg.String() == "q" && x.overlay == nil:
+		x.command = tea.Quit
+	case msg.Type == tea.KeyCtrlZ && x.painter.terminal.Suspend:
+		x.command = tea.Suspend
+	case x.typedAhead != nil:
+		x.putOff(msg)
+	case x.overlay != nil && msg.Type == tea.KeyEsc:
+		x.overlay = nil
+	case x.overlay != nil:
+		x.overlay.press(x, msg)
+	case x.tour == nil || !x.tour.press(x, msg):
+		x.dispatch(msg)
+	}
+}
+
+func (x *Explorer) dispatch(msg tea.KeyMsg) {
+	state, ready := view.StateOf(x.exploration)
+	_, current := x.exploration.Held()
+	for _, b := range active(x.keymap, x.exploration.Settings().View) {
+		switch which := slices.Index(b.Keys(), msg.String()); {
+		case which < 0:
+			continue
+		case current || ready && b.atOnce:
+			x.history.begin(b.Help().Desc)
+			b.act(x, state, which)
+		default:
+			x.putOff(msg)
+		}
+		return
+	}
+}
+
+func (x *Explorer) putOff(msg tea.KeyMsg) {
+	if len(x.typedAhead) < mostTypedAhead {
+		x.typedAhead = append(x.typedAhead, msg)
+	}
+}
+
+// catchUp acts on the keys that were put off, once the data that they were meant for is on show.
+func (x *Explorer) catchUp() {
+	if _, current := x.exploration.Held(); current {
+		keys := x.typedAhead
+		x.typedAhead = nil
+		for _, msg := range keys {
+			x.press(msg)
+		}
+	}
+}
