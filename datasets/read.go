@@ -86,6 +86,7 @@ func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
 		return nil, err
 	}
 	defer in.Close()
+	in.MaxCells = opt.MaxCells
 	p, err := choose(in, opt)
 	if err != nil {
 		return nil, err

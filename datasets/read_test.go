@@ -243,3 +243,19 @@ func TestEnumsRoundTrip(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestMaxCellsBoundsEveryTextFormat(t *testing.T) {
+	for format, text := range map[string]string{
+		"csv":    "a,b,c\n" + strings.Repeat("1,2,3\n", 200),
+		"libsvm": strings.Repeat("1 1:1 300:2\n", 3),
+		"jsonl":  strings.Repeat(`{"a":1,"b":2,"c":3}`+"\n", 200),
+		"arff":   "@relation r\n@attribute a real\n@attribute b real\n@attribute c real\n@data\n" + strings.Repeat("{0 1}\n", 200),
+	} {
+		if _, err := Read(t.Context(), strings.NewReader(text), Options{MaxCells: 500}); err == nil || !strings.Contains(err.Error(), "500 cells") {
+			t.Errorf("%s: got %v", format, err)
+		}
+		if _, err := Read(t.Context(), strings.NewReader(text), Options{MaxCells: 1000}); err != nil {
+			t.Errorf("%s: %v", format, err)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -131,4 +132,17 @@ func TestProfilesAndRanking(t *testing.T) {
 	if slices.Min(ranking[:5]) < 0.03 || slices.Max(ranking[5:10]) > 0.03 || !math.IsNaN(ranking[10]) {
 		t.Errorf("the ranking is %.3f", ranking)
 	}
+}
+
+func TestAWorldsLimitsHoldBeforeAnythingLargeIsMade(t *testing.T) {
+	w := World{MaxRows: 100, Stdin: strings.NewReader("1 1:1 9000:2\n2 1:2\n")}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := Open(t.Context(), w, Settings{Data: "Friedman( ROWS = 5000000 )"})
+	runtime.ReadMemStats(&after)
+	if wantError(t, err, "5000000 rows", "100"); after.TotalAlloc-before.TotalAlloc > 10<<20 {
+		t.Errorf("refusing took %d bytes", after.TotalAlloc-before.TotalAlloc)
+	}
+	_, err = Open(t.Context(), w, Settings{Data: "-"})
+	wantError(t, err, "10000 cells")
 }

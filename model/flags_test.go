@@ -58,8 +58,8 @@ func zeroFields(v reflect.Value) []string {
 
 func TestEverySettingSurvivesTheCommandLine(t *testing.T) {
 	want := everySetting()
-	// A holdout is of one kind or the other.
-	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Last"}) {
+	// MaxCells is the world's to set, and a holdout is of one kind or the other.
+	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"MaxCells", "Last"}) {
 		t.Fatalf("everySetting leaves %v at the default", zero)
 	}
 	got, err := parse(want.Args()...)

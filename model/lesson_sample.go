@@ -107,7 +107,7 @@ func (l *lesson) units(ctx context.Context) (reader, error) {
 	defer done()
 	trainer, err := solver.NewTrainer(ctx, problem, solver.Units(n), options)
 	if err != nil {
-		return nil, withRemedy(err)
+		return nil, l.world.withRemedy(err)
 	}
 	charge(l.world.Budget, trainer, trainer.Bytes())
 

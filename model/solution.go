@@ -172,7 +172,7 @@ func (w World) solve(ctx context.Context, d *Data, s spec, progress func(float64
 	start := time.Now()
 	spectrum, err := solver.Decompose(ctx, problem, options)
 	if err != nil {
-		return nil, withRemedy(err)
+		return nil, w.withRemedy(err)
 	}
 	solution := &Solution{Data: d, Width: cmp.Or(s.width, math.NaN()), Spectrum: spectrum, Took: time.Since(start), spec: s, derived: newDerived()}
 	charge(w.Budget, spectrum, spectrum.Bytes())
@@ -194,9 +194,9 @@ func (s spec) problemOf(d *Data) (solver.Problem, error) {
 	return solver.Problem{X: d.design.x, Y: d.Response.Values, Kernel: kernel, NoIntercept: s.noIntercept}, err
 }
 
-// withRemedy names the flag that lifts a limit of the solver.
-func withRemedy(err error) error {
-	if _, short := errors.AsType[*solver.MemoryError](err); short {
+// withRemedy names the flag that lifts a limit of the solver, unless a shared budget would overrule it.
+func (w World) withRemedy(err error) error {
+	if _, short := errors.AsType[*solver.MemoryError](err); short && w.Budget == nil {
 		return fmt.Errorf("%w; --memory allows more, up to a third of the machine's", err)
 	}
 	return err

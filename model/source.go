@@ -28,9 +28,12 @@ type World struct {
 	Tables []*Source
 	// MaxMemory, unless it is 0, is the most bytes that one decomposition may take, whatever the settings allow.
 	MaxMemory int64
-	// MaxRows, unless it is 0, is the most rows that other data may have.
+	// MaxRows, unless it is 0, is the most rows that other data may have, and a hundredth of the most cells.
 	MaxRows int
 }
+
+// cellsPerRow turns [World.MaxRows] into a limit on cells.
+const cellsPerRow = 100
 
 // A Source is a table and where it came from.
 type Source struct {
@@ -66,15 +69,27 @@ func Open(ctx context.Context, w World, s Settings) (*Source, error) {
 		source.identity = s.sourceIdentity()
 		return &source, nil
 	}
-	source, err := open(ctx, w, s)
-	if err == nil && w.MaxRows > 0 && source.Rows() > w.MaxRows {
-		err = fmt.Errorf("it has %d rows, and the limit here is %d", source.Rows(), w.MaxRows)
+	if recipe, synthetic := datasets.RecipeOf(s.source()); synthetic && w.tooMany(recipe.Rows) != nil {
+		return nil, s.blame(w.tooMany(recipe.Rows)) // before it is made
+	}
+	bounded := s
+	bounded.Read.MaxCells = cellsPerRow * w.MaxRows
+	source, err := open(ctx, w, bounded)
+	if err == nil {
+		err = w.tooMany(source.Rows())
 	}
 	if err != nil {
 		return nil, s.blame(err)
 	}
 	source.identity = s.sourceIdentity()
 	return source, nil
+}
+
+func (w World) tooMany(rows int) error {
+	if w.MaxRows > 0 && rows > w.MaxRows {
+		return fmt.Errorf("it has %d rows, and the limit here is %d", rows, w.MaxRows)
+	}
+	return nil
 }
 
 // blame puts the name of the data before an error in it.

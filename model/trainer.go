@@ -84,7 +84,7 @@ func (w World) newTrainer(ctx context.Context, key trainerKey, report Reporter) 
 	defer done()
 	t := &Trainer{Data: key.data, Width: cmp.Or(key.spec.width, math.NaN()), key: key, world: w}
 	if t.trainer, err = solver.NewTrainer(ctx, p, key.objective, options); err != nil {
-		return nil, withRemedy(err)
+		return nil, w.withRemedy(err)
 	}
 	charge(w.Budget, t.trainer, t.trainer.Bytes())
 

@@ -29,22 +29,6 @@ func TestTextStaysTextInCSV(t *testing.T) {
 	}
 }
 
-func TestLocales(t *testing.T) {
-	for environment, want := range map[string]bool{
-		"LANG=en_US.UTF-8": true, "LANG=C.utf8": true, "LANG=en_US.UTF-8 LC_ALL=C": false,
-		"LC_CTYPE=de_DE.ISO-8859-1": false, "TERM=xterm": true, "TERM=vt100": false,
-	} {
-		getenv := func(name string) string {
-			_, rest, _ := strings.Cut(" "+environment, " "+name+"=")
-			value, _, _ := strings.Cut(rest, " ")
-			return value
-		}
-		if speaksUTF8(getenv) != want {
-			t.Errorf("%s: want %v", environment, want)
-		}
-	}
-}
-
 func TestAFailedWriteLeavesNothingBehind(t *testing.T) {
 	folder := t.TempDir()
 	if err := writeWhole(filepath.Join(folder, "a"), []byte("first")); err != nil {

@@ -67,7 +67,7 @@ func (c *command) describe(ctx context.Context, format output) error {
 		fmt.Println(source.Credit)
 	}
 	fmt.Println()
-	return format.write(os.Stdout, briefDescriptions(columns, speaksUTF8(os.Getenv)))
+	return format.write(os.Stdout, briefDescriptions(columns, shell.SpeaksUTF8(os.Getenv)))
 }
 
 // survey describes every column. A table that cannot be fitted is still

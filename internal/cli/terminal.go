@@ -1,29 +1,19 @@
 package cli
 
 import (
-	"cmp"
 	"os"
 	"runtime"
-	"strings"
 
 	"github.com/charmbracelet/lipgloss"
 	"golang.org/x/term"
 
+	"regpath/internal/shell"
 	"regpath/tui"
 )
 
 func localTerminal() tui.Terminal {
 	renderer := lipgloss.DefaultRenderer() // Bubble Tea has already asked the terminal for its ground through this one.
-	return tui.Terminal{Renderer: renderer, Dark: renderer.HasDarkBackground(), ASCII: !speaksUTF8(os.Getenv), Suspend: true, Writer: localFiles{}}
-}
-
-// speaksUTF8 goes by the locale or, if none is set, by the kind of terminal.
-func speaksUTF8(getenv func(string) string) bool {
-	if locale := cmp.Or(getenv("LC_ALL"), getenv("LC_CTYPE"), getenv("LANG")); locale != "" {
-		return strings.Contains(strings.ReplaceAll(strings.ToLower(locale), "-", ""), "utf8")
-	}
-	kind := getenv("TERM")
-	return kind != "dumb" && kind != "linux" && !strings.HasPrefix(kind, "vt")
+	return tui.Terminal{Renderer: renderer, Dark: renderer.HasDarkBackground(), ASCII: !shell.SpeaksUTF8(os.Getenv), Suspend: true, Writer: localFiles{}}
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

@@ -69,16 +69,6 @@ func TestWordsSurviveBeingJoinedByTheClient(t *testing.T) {
 	}
 }
 
-func TestHugeSetsAreSpottedBeforeTheyAreMade(t *testing.T) {
-	for name, want := range map[string]int{
-		"sine": 0, "sine(rows=70)": 70, "sine(seed=900, ROWS = +0070 )": 70, "sine(rows=9,rows=70)": 70,
-	} {
-		if got := rowsAskedFor(name); got != want {
-			t.Errorf("%s: got %d", name, got)
-		}
-	}
-}
-
 func TestTablesGetNamesThatReachThem(t *testing.T) {
 	var tables []*model.Source
 	for _, name := range []string{"a.csv", "a.csv", "tour", "-x.csv", "a.csv"} {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,9 +61,6 @@ func (s *Server) parse(line string) (r request, err error) {
 		return r, fmt.Errorf(`expected one DATA, but got %q; this server runs no commands, and a name with spaces needs two pairs of quotes, as in '"a b"'`, flags.Args())
 	}
 	r.settings.Data = s.resolve(flags.Arg(0))
-	if rows := rowsAskedFor(r.settings.Data); rows > s.config.Limits.Rows && !s.offers(r.settings.Data) {
-		return r, fmt.Errorf("%s: it has %d rows, and the limit here is %d", r.settings.Data, rows, s.config.Limits.Rows)
-	}
 	return r, r.settings.Check()
 }
 
@@ -94,14 +90,4 @@ func (s *Server) resolve(data string) string {
 		return base
 	}
 	return data
-}
-
-// rowsAskedFor returns the largest rows= in the name of a synthetic set, so
-// that too large a set is refused before it is made.
-func rowsAskedFor(data string) (most int) {
-	for _, match := range regexp.MustCompile(`(?i)[(,][\s\pZ]*rows[\s\pZ]*=[\s\pZ]*\+?(\d+)`).FindAllStringSubmatch(data, -1) {
-		rows, _ := strconv.Atoi(match[1])
-		most = max(most, rows)
-	}
-	return most
 }

@@ -22,3 +22,19 @@ func TestAShellSplitsTheQuitLineBackIntoItsWords(t *testing.T) {
 		t.Errorf("%q would act on a terminal", line)
 	}
 }
+
+func TestLocales(t *testing.T) {
+	for environment, want := range map[string]bool{
+		"LANG=en_US.UTF-8": true, "LANG=C.utf8": true, "LANG=en_US.UTF-8 LC_ALL=C": false,
+		"LC_CTYPE=de_DE.ISO-8859-1": false, "TERM=xterm": true, "TERM=vt100": false,
+	} {
+		getenv := func(name string) string {
+			_, rest, _ := strings.Cut(" "+environment, " "+name+"=")
+			value, _, _ := strings.Cut(rest, " ")
+			return value
+		}
+		if SpeaksUTF8(getenv) != want {
+			t.Errorf("%s: want %v", environment, want)
+		}
+	}
+}

@@ -28,7 +28,7 @@ func Detect(head string) bool {
 
 // Read takes an ARFF file apart.
 func Read(in *stream.Input, skip int) (*column.Draft, error) {
-	p := parser{Draft: column.Draft{Format: []string{"ARFF"}}}
+	p := parser{Draft: column.Draft{Format: []string{"ARFF"}, MaxCells: in.MaxCells}}
 	err := in.Blocks(skip).Each(func(line int, text string) error {
 		var err error
 		switch text = strings.TrimSpace(text); {

@@ -24,6 +24,8 @@ type Draft struct {
 	// Format names the format and its dialect.
 	Format []string
 	Notes  plain.Notes
+	// MaxCells, unless it is 0, lowers the limit on cells.
+	MaxCells int
 }
 
 // NewRow counts a row that starts on the given line, and returns its index.
@@ -34,7 +36,7 @@ func (d *Draft) NewRow(line int) int {
 }
 
 // Check refuses a draft that has grown past the limits.
-func (d *Draft) Check() error { return limit.Shape(d.Rows, len(d.Columns)) }
+func (d *Draft) Check() error { return limit.ShapeWithin(d.Rows, len(d.Columns), d.MaxCells) }
 
 // where says which lines hold the rows in a tally.
 func (d *Draft) where(rows plain.Tally) string {

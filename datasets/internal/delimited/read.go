@@ -45,7 +45,7 @@ func Read(in *stream.Input, opt Options) (*column.Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{dialect: s.dialect, layout: layout, verbatim: opt.Decimal == ',', size: in.Size}
+	r := &reader{dialect: s.dialect, layout: layout, verbatim: opt.Decimal == ',', size: in.Size, maxCells: limit.CellsWithin(in.MaxCells)}
 	if layout.Start < len(s.records) {
 		head = head.Drop(s.records[layout.Start].Line - head.Line)
 	} else {
@@ -71,6 +71,7 @@ type reader struct {
 	layout   *grid.Layout
 	verbatim bool  // no number is read before its column is known
 	size     int64 // of the input, or 0
+	maxCells int
 
 	body      *grid.Body
 	open      stream.Block // the start of a record that the last block left inside quotes
@@ -147,7 +148,7 @@ func (r *reader) add(p *part) error {
 
 // expect makes room for the body to grow by a factor, which saves copying it as it grows.
 func (r *reader) expect(times float64) {
-	if rows := min(times*float64(r.body.Rows), limit.Rows+1); limit.Shape(int(rows), len(r.body.Columns)) == nil {
+	if rows := min(times*float64(r.body.Rows), limit.Rows+1); limit.ShapeWithin(int(rows), len(r.body.Columns), r.maxCells) == nil {
 		for i := range r.body.Columns {
 			r.body.Columns[i].Expect(times)
 		}
@@ -157,6 +158,7 @@ func (r *reader) expect(times float64) {
 // parse reads the whole records of a block. It only reads r's dialect and layout, so it may run concurrently.
 func (r *reader) parse(block stream.Block) *part {
 	p := &part{block: block, body: r.layout.NewBody()}
+	p.body.MaxCells = r.maxCells
 	width := len(p.body.Columns)
 	for i := range p.body.Columns {
 		p.body.Columns[i].Verbatim = p.body.Columns[i].Verbatim || r.verbatim
@@ -172,7 +174,7 @@ func (r *reader) parse(block stream.Block) *part {
 	if r.layout.IsNumeric() && !r.verbatim && !r.bordered {
 		row = make(numbers, width)
 	}
-	for s.line < tail && p.body.Rows*width <= limit.Cells {
+	for s.line < tail && p.body.Rows*width <= r.maxCells {
 		if row != nil && row.scan(s) {
 			row.addTo(&p.body.Draft, s.line-1)
 			continue

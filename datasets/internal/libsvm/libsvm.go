@@ -59,7 +59,7 @@ func Read(in *stream.Input, skip int) (*column.Draft, error) {
 		if label != "" {
 			labels.Add(d.NewRow(line), label)
 		}
-		return limit.Shape(d.Rows, 2+most-least)
+		return limit.ShapeWithin(d.Rows, 2+most-least, in.MaxCells)
 	})
 	if err != nil {
 		return nil, err

@@ -1,7 +1,10 @@
 // Package limit bounds what the reader takes on, so that a huge or hostile input is refused in bounded memory.
 package limit
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // The limits. docs/input.md states them.
 const (
@@ -17,14 +20,20 @@ const (
 )
 
 // Shape refuses a table of too many rows, columns or cells.
-func Shape(rows, columns int) error {
+func Shape(rows, columns int) error { return ShapeWithin(rows, columns, 0) }
+
+// CellsWithin returns the limit on cells, lowered to most unless that is 0.
+func CellsWithin(most int) int { return min(cmp.Or(most, Cells), Cells) }
+
+// ShapeWithin is [Shape] with the limit on cells lowered.
+func ShapeWithin(rows, columns, most int) error {
 	switch {
 	case rows > Rows:
 		return fmt.Errorf("over the limit of %d rows: take a sample first", Rows)
 	case columns > Columns:
 		return fmt.Errorf("over the limit of %d columns: keep only those you need", Columns)
-	case int64(rows)*int64(columns) > Cells:
-		return fmt.Errorf("over the limit of %d cells (rows times columns): keep only those you need", Cells)
+	case int64(rows)*int64(columns) > int64(CellsWithin(most)):
+		return fmt.Errorf("over the limit of %d cells (rows times columns): keep only those you need", CellsWithin(most))
 	}
 	return nil
 }

@@ -47,6 +47,7 @@ func Read(ctx context.Context, in *stream.Input, skip int, layout grid.Options) 
 	}
 	doc := document{data: data, rest: string(data), line: skip + 1}
 	t := newTable(ctx, layout)
+	t.MaxCells = in.MaxCells
 	first, line, err := doc.next()
 	if err != nil {
 		return nil, err

@@ -29,6 +29,8 @@ type Input struct {
 	Encoding string
 	// Packing is "gzip", "bzip2" or empty.
 	Packing string
+	// MaxCells is the caller's limit on the table that is made of the input, or 0.
+	MaxCells int
 
 	r     *bufio.Reader
 	close func()
