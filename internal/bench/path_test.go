@@ -77,7 +77,8 @@ func build(b *testing.B) string {
 	return binary
 }
 
-// run returns a process' output and its peak memory in megabytes.
+// run returns a process' output and its peak memory in megabytes. On Linux that
+// is never less than this process' own, so run these benchmarks apart from the others.
 func run(b *testing.B, binary string, args ...string) (string, float64) {
 	b.Helper()
 	cmd := exec.Command(binary, args...)

@@ -22,7 +22,10 @@ func (p plot) line(l figure.Line) {
 
 // appendSegment appends the dots from a to b in that order, each once.
 func appendSegment(dots []image.Point, a, b image.Point) []image.Point {
-	segment := graph.GetLinePoints(a, b)
+	segment := []image.Point{a, b}
+	if step := b.Sub(a); max(step.X, -step.X, step.Y, -step.Y) > 1 { // most are shorter, and need no filling in
+		segment = graph.GetLinePoints(a, b)
+	}
 	for i, dot := range segment {
 		if segment[0] != a {
 			dot = segment[len(segment)-1-i]
@@ -43,9 +46,14 @@ func (p plot) stroke(dots []image.Point, stroke figure.Stroke, role figure.Role)
 	if stroke == figure.Thick && len(dots) > 3*p.W*dotsAcross {
 		stroke = figure.Thin // a line that wiggles this much would blur
 	}
-	grid := graph.NewBrailleGrid(p.W, p.H, 0, 1, 0, 1)
+	// A grid costs by its area, so it covers only the lines that the dots are on.
+	top, bottom := p.H, 0
+	for _, dot := range dots {
+		top, bottom = min(top, dot.Y/dotsDown), max(bottom, min((dot.Y+1)/dotsDown+1, p.H))
+	}
+	grid := graph.NewBrailleGrid(p.W, max(bottom-top, 0), 0, 1, 0, 1)
 	for i, dot := range dots {
-		if !inked(stroke, i) {
+		if dot.Y -= top * dotsDown; !inked(stroke, i) {
 			continue
 		}
 		grid.Set(dot)
@@ -56,7 +64,7 @@ func (p plot) stroke(dots []image.Point, stroke figure.Stroke, role figure.Role)
 	for y, row := range grid.BraillePatterns() {
 		for x, glyph := range row {
 			if glyph != runes.BrailleBlockOffset {
-				p.stamp(x, y, glyph, p.visibleAt(x, y, screen.In(role)))
+				p.stamp(x, top+y, glyph, p.visibleAt(x, top+y, screen.In(role)))
 			}
 		}
 	}

@@ -52,39 +52,15 @@ type tally struct {
 	total int
 }
 
-// A ruler places values on an axis of so many dots. It does what
-// [figure.Axis.Position] does, fast enough for millions of points.
-type ruler struct {
-	origin, span float64
-	dots         int
-	log          bool
-}
-
-func newRuler(axis figure.Axis, dots int) ruler {
-	if axis.Scale == figure.Log {
-		return ruler{math.Log(axis.Min), math.Log(axis.Max / axis.Min), dots, true}
-	}
-	return ruler{axis.Min, axis.Max - axis.Min, dots, false}
-}
-
-func (r *ruler) dot(value float64) (dot int, inside bool) {
-	if r.log {
-		value = math.Log(value)
-	}
-	position := (value - r.origin) / r.span
-	return min(int(position*float64(r.dots)), r.dots-1), 0 <= position && position <= 1
-}
-
 // gather counts the points in each cell. Where they are dense enough to blot
 // the chart, a cell keeps only its busiest dots, in proportion to its density.
 func (p plot) gather(points figure.Points) cloud {
 	tallies := make([]tally, p.W*p.H)
 	shown, busiest := 0, 0
-	across, up := newRuler(p.X, p.W*dotsAcross), newRuler(p.Y, p.H*dotsDown)
+	across, up, width, height := p.X.Ruler(), p.Y.Ruler(), p.W*dotsAcross, p.H*dotsDown
 	for i, value := range points.X {
-		x, inX := across.dot(value)
-		y, inY := up.dot(points.Y[i])
-		if y = p.H*dotsDown - 1 - y; inX && inY {
+		if at := (figure.Point{U: across.Position(value), V: up.Position(points.Y[i])}); at.Inside() {
+			x, y := place(at.U, width), height-1-place(at.V, height)
 			t := &tallies[y/dotsDown*p.W+x/dotsAcross]
 			t.dots[y%dotsDown*dotsAcross+x%dotsAcross]++
 			t.total++

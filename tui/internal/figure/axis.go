@@ -44,11 +44,28 @@ func (a Axis) Within(places int) Axis {
 }
 
 // Position returns where v lies: 0 at Min and 1 at Max.
-func (a Axis) Position(v float64) float64 {
+func (a Axis) Position(v float64) float64 { return a.Ruler().Position(v) }
+
+// A Ruler is [Axis.Position] made ready for many values.
+type Ruler struct {
+	min, span float64
+	log       bool
+}
+
+// Ruler returns the axis' ruler.
+func (a Axis) Ruler() Ruler {
 	if a.Scale == Log {
-		return math.Log(v/a.Min) / math.Log(a.Max/a.Min)
+		return Ruler{a.Min, math.Log(a.Max / a.Min), true}
 	}
-	return (v - a.Min) / (a.Max - a.Min)
+	return Ruler{a.Min, a.Max - a.Min, false}
+}
+
+// Position returns where v lies.
+func (r Ruler) Position(v float64) float64 {
+	if r.log {
+		return math.Log(v/r.min) / r.span
+	}
+	return (v - r.min) / r.span
 }
 
 // Value is the inverse of [Axis.Position].

@@ -18,8 +18,9 @@ func (c Chart) Trace(l Line) [][]Point {
 	var runs [][]Point
 	joined := false
 	var last Point
+	across, up := c.X.Ruler(), c.Y.Ruler()
 	for i := range l.X {
-		next := c.Locate(l.X[i], l.Y[i]).tamed()
+		next := Point{across.Position(l.X[i]), up.Position(l.Y[i])}.tamed()
 		a, b, visible := clip(last, next)
 		last = next
 		if i == 0 || !visible {
@@ -43,6 +44,9 @@ func (p Point) tamed() Point {
 
 // clip cuts the segment from a to b to the unit square (Liang and Barsky).
 func clip(a, b Point) (from, to Point, visible bool) {
+	if a.Inside() && b.Inside() {
+		return a, b, true
+	}
 	du, dv := b.U-a.U, b.V-a.V
 	if math.IsNaN(du + dv) {
 		return a, b, false
