@@ -3,9 +3,12 @@ package model
 import (
 	"cmp"
 	"context"
+	"io"
 	"io/fs"
 	"slices"
 	"time"
+
+	"regpath/datasets"
 )
 
 // An Exploration follows changing settings without ever blocking. After each
@@ -166,4 +169,21 @@ func (e *Exploration) Aim(width, gamma float64) Settings {
 	}
 	_, grid, _ := e.gammaDial(s)
 	return s.WithGamma(Fixed(nearestGamma(grid, max(gamma, grid[0]))))
+}
+
+// Saver returns a function that writes the model file of the fit on show, and may be run
+// on any goroutine. It reports false while the picture is not the one that the settings ask for.
+func (e *Exploration) Saver() (save func(io.Writer) ([]datasets.Note, error), ok bool) {
+	s, ok := e.Held()
+	if !ok || !e.current || e.scene.preview {
+		return nil, false
+	}
+	ctx, w, d := e.queue.ctx, e.world, e.scene.data
+	return func(out io.Writer) ([]datasets.Note, error) {
+		f, err := Fit(ctx, w, d, s, nil)
+		if err != nil {
+			return nil, err
+		}
+		return f.Save(ctx, out)
+	}, true
 }

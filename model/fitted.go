@@ -2,7 +2,6 @@ package model
 
 import (
 	"context"
-	"io"
 	"math"
 	"slices"
 
@@ -85,21 +84,4 @@ func (f *Fitted) byTraining(ctx context.Context, w World, report Reporter) error
 		return &solver.Predictor{Expansion: fit.Expansion}, nil
 	}
 	return nil
-}
-
-// Saver returns a function that writes the model file of the fit on show, and may be run
-// on any goroutine. It reports false while the picture is not the one that the settings ask for.
-func (e *Exploration) Saver() (save func(io.Writer) ([]datasets.Note, error), ok bool) {
-	s, ok := e.Held()
-	if !ok || !e.current || e.scene.preview {
-		return nil, false
-	}
-	ctx, w, d := e.queue.ctx, e.world, e.scene.data
-	return func(out io.Writer) ([]datasets.Note, error) {
-		f, err := Fit(ctx, w, d, s, nil)
-		if err != nil {
-			return nil, err
-		}
-		return f.Save(ctx, out)
-	}, true
 }
