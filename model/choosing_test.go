@@ -81,6 +81,14 @@ func TestHeldOutRowsAreInTheFrame(t *testing.T) {
 	}
 }
 
+func TestAForecastIsDrawnAndHasRoom(t *testing.T) {
+	p := explore(t, "co2 --kernel poly(2)+periodic(1y) --width 1 --zoom 2 --pan 0.5").Result().Picture()
+	last := len(p.Along) - 1
+	if year := time.Unix(int64(p.Along[last]), 0).UTC().Year(); year != 2007 || p.Mean[last] < 378 || p.Response.Max < slices.Max(p.Mean) {
+		t.Errorf("the curve ends in %d at %v, and the axis at %v", year, p.Mean[last], p.Response.Max)
+	}
+}
+
 func TestCorrelatedResidualsAndWeakFitsAreSaid(t *testing.T) {
 	if f := fitText(t, batches(), "-x x -y y --width 3"); !f.says("correlated") {
 		t.Errorf("got %v", f.Notes)

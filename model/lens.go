@@ -47,7 +47,8 @@ func (s Settings) outlook(sc *scored) outlook {
 	const mostWidths = 160
 	d, o := sc.data, outlook{s.Along, s.Frame}
 	native, single := sc.NativeWidth()
-	if _, known := s.widthFor(d); known || !single || o.frame != (Frame{}) {
+	weak := sc.pick.LOOMSE > d.Response.Variance/2 // then the whole says more, such as a few wild values
+	if _, known := s.widthFor(d); known || !single || weak || o.frame != (Frame{}) {
 		return o
 	}
 	if widths := (d.Inputs[0].Max - d.Inputs[0].Min) / native; widths > mostWidths {
@@ -88,7 +89,7 @@ func (s *Solution) lens(ctx context.Context, whole *Data, o outlook) (*lens, err
 	}
 	l.response = whole.responseIn(l.extents[0])
 
-	points := l.grid(whole, shown, s.curvePoints(l.extents[0].Range), o.frame.Zoom < 0)
+	points := l.grid(whole, shown, s.curvePoints(l.extents[0].Range))
 	l.along, l.truth = points[shown[0]], whole.truthAt(points)
 	l.x = whole.design.encode(len(l.along), func(input int) []float64 { return points[input] })
 	return l, s.focus(ctx, l)
@@ -165,6 +166,35 @@ func (v Variable) extent(zoom int, pan float64) Extent {
 	return Extent{Range{centre - half, centre + half}, v}
 }
 
+// drawn returns the range of a curve. It leaves out a mere margin beyond the data, where a fit is at its wildest.
+func (e Extent) drawn() Range {
+	r, margin := e.Range, 0.03*(e.Max-e.Min)
+	if beyond := e.Input.Min - e.Min; 0 < beyond && beyond < margin {
+		r.Min = e.Input.Min
+	}
+	if beyond := e.Max - e.Input.Max; 0 < beyond && beyond < margin {
+		r.Max = e.Input.Max
+	}
+	return r
+}
+
+// makeRoom widens a lens' range of the response for a forecast: the best fit
+// where the frame reaches past the data, up to as much again on either side.
+func (sc *scored) makeRoom(l *lens) {
+	fit, err := sc.Spectrum.Fit(sc.pick.Gamma)
+	if err != nil || len(l.extents) > 1 {
+		return
+	}
+	mean, _ := l.probe.Predict(fit)
+	input, was := l.extents[0].Input, l.response
+	for i, x := range l.along {
+		if (x < input.Min || x > input.Max) && !math.IsNaN(mean[i]) {
+			y := min(max(mean[i], 2*was.Min-was.Max), 2*was.Max-was.Min)
+			l.response = Range{min(l.response.Min, y), max(l.response.Max, y)}
+		}
+	}
+}
+
 // responseIn returns the range of the response within an extent, or everywhere if that holds no range.
 func (d *Data) responseIn(e Extent) Range {
 	whole := Range{d.Response.Min, d.Response.Max}
@@ -188,8 +218,7 @@ func (d *Data) responseIn(e Extent) Range {
 }
 
 // grid returns each input's value at the points to draw. Inputs that are not shown keep a typical value.
-// A curve ends with the data, unless beyond is set.
-func (l *lens) grid(d *Data, shown []int, count int, beyond bool) [][]float64 {
+func (l *lens) grid(d *Data, shown []int, count int) [][]float64 {
 	points := make([][]float64, len(d.Inputs))
 	first := l.extents[0]
 	switch {
@@ -202,9 +231,7 @@ func (l *lens) grid(d *Data, shown []int, count int, beyond bool) [][]float64 {
 	case first.Input.Kind == datasets.Text:
 		points[shown[0]] = floats.Span(make([]float64, len(first.Input.Levels)), 0, first.Input.Max)
 	default:
-		if within := (Range{max(first.Min, first.Input.Min), min(first.Max, first.Input.Max)}); !beyond && within.Min < within.Max {
-			first.Range = within
-		}
+		first.Range = first.drawn()
 		points[shown[0]] = floats.Span(make([]float64, count), first.Min, first.Max)
 	}
 	for i, input := range d.Inputs {

@@ -66,7 +66,11 @@ func (e *Exploration) plan() {
 	}
 	o := s.outlook(solution)
 	l, ok := e.lens.need(&e.queue, lensKey{solution, o}, func(ctx context.Context, _ Reporter) (*lens, error) {
-		return solution.lens(ctx, d, o)
+		l, err := solution.lens(ctx, d, o)
+		if err == nil {
+			solution.makeRoom(l)
+		}
+		return l, err
 	})
 	if !ok {
 		return

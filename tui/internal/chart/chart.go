@@ -103,7 +103,10 @@ func (r *Renderer) layers(p plot) {
 				last = append(last, func() { p.bullets(cloud.some(), layer.Role) })
 			case p.shadedByGlyphs(): // so many points would wipe the shading out
 			default:
-				p.stipple(cloud, layer.Role)
+				p.stipple(cloud.specks, layer.Role)
+				if p.hugsLine(cloud) {
+					last = append(last, func() { p.stipple(cloud.some(), layer.Role) })
+				}
 			}
 		}
 	}

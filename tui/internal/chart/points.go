@@ -135,8 +135,11 @@ func (p plot) bullets(specks []speck, role figure.Role) {
 	}
 }
 
-func (p plot) stipple(c cloud, role figure.Role) {
-	for _, s := range c.specks {
+// hugsLine reports whether a cloud is so thin that a line through it would hide it.
+func (p plot) hugsLine(c cloud) bool { return len(c.specks) < p.W*max(p.H/6, 2) }
+
+func (p plot) stipple(specks []speck, role figure.Role) {
+	for _, s := range specks {
 		glyph, style := s.braille, screen.In(role)
 		if role == figure.Data {
 			// A few shades are enough, and keep runs of one colour long.
