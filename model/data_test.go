@@ -109,7 +109,7 @@ func TestAFileWinsOverABuiltInButOnlyIfThereAreFiles(t *testing.T) {
 	_, err := Open(t.Context(), World{Files: files}, Settings{Data: "folder"})
 	wantError(t, err, "folder; name a file")
 	_, err = Open(t.Context(), World{}, Settings{Data: "data.go"})
-	wantError(t, err, "no such file", "co2")
+	wantError(t, err, "no file can be opened", "co2")
 }
 
 func TestProfilesAndRanking(t *testing.T) {

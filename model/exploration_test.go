@@ -128,7 +128,7 @@ func TestAFailureKeepsTheState(t *testing.T) {
 	e := explore(t, "nile --gamma 0.01")
 	before := e.Settings()
 	for word, bad := range map[string]Settings{
-		"no such file": before.WithData("nothing"),
+		"no such data": before.WithData("nothing"),
 		"volume":       before.WithColumns(nil, "nothing"),
 		"--memory":     settings(t, "nile --memory 100"),
 		"--along":      settings(t, "nile --along nothing"),

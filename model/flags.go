@@ -61,6 +61,7 @@ func (s *Settings) displayFlags() *pflag.FlagSet {
 	f.Var(choice[View]{&s.View}, "view", "the view to show, by `NAME`: "+strings.Join(choice[View]{&s.View}.choices(), ", "))
 	f.Var(choice[Band]{&s.Band}, "band", "95% band for the mean, for a new point, or none")
 	f.Var(&s.Pin, "pin", "also draw the fit at width and gamma `W,G[,KERNEL]`")
+	f.TextVar(&s.PinFilter, "pin-filter", s.PinFilter, "the pinned fit's filter `NAME`")
 	f.StringVar(&s.Along, "along", s.Along, "with several inputs, draw the fit along `COL`")
 	f.Var(wholeValue{&s.Frame.Zoom, MinZoom, MaxZoom}, "zoom", "magnify the inputs' range by 2 to the power `N`")
 	f.Var(panValue{&s.Frame}, "pan", "move the frame by `X[,Y]`, in shares of the range")

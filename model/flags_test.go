@@ -35,7 +35,7 @@ func everySetting() Settings {
 		Holdout: Holdout{0.2, 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
 		Kernel: formula("matern(1.5) + 2*linear"), Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
 		Display: Display{
-			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, Along: "-c", Frame: Frame{-1, 0.25, -0.125},
+			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, PinFilter: solver.Filters()[1], Along: "-c", Frame: Frame{-1, 0.25, -0.125},
 			Cursor: 4, Scroll: 10, Study: StudySettings{PicardPage, -0.25}, Theme: Light, Charset: Braille,
 		},
 	}

@@ -51,6 +51,8 @@ type slot[K comparable, V any] struct {
 	asked  K
 	job    *Job
 	failed bool
+	// round is that of the latest plan that asked.
+	round int
 }
 
 // last returns the latest answer, whatever its question was.
@@ -70,12 +72,13 @@ func (s *slot[K, V]) get(key K) (value V, ok bool) {
 }
 
 // need returns the answer to a question if the slot has it, and otherwise sees
-// to it that a job is working on it. A question that failed is not asked again
-// until another has been.
+// to it that a job is working on it. A question that failed is not tried again
+// while it is still being asked, but is if the settings come back to it.
 func (s *slot[K, V]) need(q *queue, key K, work func(context.Context, Reporter) (V, error)) (value V, ok bool) {
 	if key != s.asked {
 		s.asked, s.job, s.failed = key, nil, false
 	}
+	s.failed, s.round = s.failed && s.round >= q.round-1, q.round
 	switch {
 	case s.answer != nil && s.answer.key == key:
 		return s.answer.value, true
@@ -107,6 +110,8 @@ type queue struct {
 	ctx context.Context
 	// jobs have been asked for and not finished; fresh are those not yet handed out.
 	jobs, fresh []*Job
+	// round counts the plans.
+	round int
 }
 
 func (q *queue) add(delay time.Duration) *Job {
@@ -118,6 +123,7 @@ func (q *queue) add(delay time.Duration) *Job {
 
 // replan runs plan, and cancels every job that it did not ask for.
 func (q *queue) replan(plan func()) {
+	q.round++
 	for _, job := range q.jobs {
 		job.wanted = false
 	}

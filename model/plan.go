@@ -182,7 +182,7 @@ func (e *Exploration) needSolution(d *Data, s Settings) (*scored, bool) {
 // needPin asks for the pinned fit. It holds on to its solution, which the cache may drop.
 func (e *Exploration) needPin(shown *scored, s Settings) {
 	w, known := e.world, []*scored{shown}
-	key := pinKey{question{problem{shown.data, s.pinSpec()}, tuning{filter: s.filter()}}, e.scene.lens.outlook}
+	key := pinKey{question{problem{shown.data, s.pinSpec()}, tuning{filter: s.PinFilter}}, e.scene.lens.outlook}
 	if last := e.pin.last(); last != nil {
 		known = append(known, last.scored)
 	}

@@ -80,7 +80,7 @@ func (e *Exploration) newResult() *Result {
 	} else if s.Trained() && s.View != FitView && s.View != DataView {
 		r.Notes = slices.Concat(r.Notes, []datasets.Note{{Text: "this view shows the square loss; the objective that is set has no spectrum"}})
 	}
-	if pin := e.pin.last(); pin != nil && pin.data == r.Data && s.Pin != (Pin{}) && pin.spec == s.pinSpec() {
+	if pin := e.pin.last(); pin != nil && pin.data == r.Data && s.Pin != (Pin{}) && pin.spec == s.pinSpec() && pin.Filter == s.PinFilter {
 		r.Pinned = pin.result(s.Pin.Gamma)
 	}
 	if r2, ok := e.linear.get(sc.data); ok {

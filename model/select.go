@@ -44,7 +44,7 @@ func (source *Source) Select(s Settings) (*Data, error) {
 
 // dataIdentity returns a string that is equal for settings that give the same [Data].
 func (s Settings) dataIdentity() string {
-	return s.sourceIdentity() + fmt.Sprintf("%q %q %q %q %v %v %v %v %t", s.X, s.Y, s.Log, s.Group, s.Omit, s.Add, s.Holdout, s.Scale, s.Kernel.Precomputed())
+	return s.sourceIdentity() + fmt.Sprintf("%q %q %q %q %v %v %v %v %t", s.X, s.Y, s.Log, s.Group, s.Omit, s.Add, s.Holdout, s.Scale, s.Kernel.Precomputed()) + s.Loss.String()
 }
 
 func (source *Source) take(s Settings) (*Data, error) {
@@ -79,6 +79,9 @@ func (source *Source) take(s Settings) (*Data, error) {
 	}
 	if err := d.fill(variables); err != nil {
 		return nil, err
+	}
+	if s.Loss == Hinge && !d.Response.TwoValued && d.Rows() > leastRows {
+		return nil, fmt.Errorf("the hinge loss needs a response with two values, which %q is not; choose one with -y", d.Response.Name)
 	}
 	if held != nil {
 		d.HeldOut = d.others(variables, held)

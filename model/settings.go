@@ -65,6 +65,8 @@ type Display struct {
 	Band Band
 	// Pin is a second fit to draw for comparison.
 	Pin Pin
+	// PinFilter is the pinned fit's filter. Its objective is always the usual one.
+	PinFilter solver.Filter
 	// Along names the input that a fit of several inputs is drawn along.
 	Along string
 	Frame Frame
@@ -142,7 +144,7 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 	}
 	s.X, s.Y, s.Add = x, y, nil
 	s.Width, s.Gamma, s.DF, s.Noise = Dial{}, Dial{}, 0, 0
-	s.Pin, s.Along, s.Frame = Pin{}, "", Frame{}
+	s.Pin, s.PinFilter, s.Along, s.Frame = Pin{}, solver.Filter{}, "", Frame{}
 	return s
 }
 

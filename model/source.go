@@ -125,8 +125,10 @@ func open(ctx context.Context, w World, s Settings) (*Source, error) {
 	switch {
 	case !errors.Is(err, datasets.ErrUnknown):
 		return &Source{Table: table, Name: s.source(), openingWidth: entry.Width}, err
+	case w.Files == nil:
+		return nil, fmt.Errorf("no such data, and no file can be opened here; choose from %s", w.names())
 	case errors.Is(fileErr, fs.ErrNotExist):
-		return nil, fmt.Errorf("no such file or built-in data; the built-in sets are %s", builtinNames())
+		return nil, fmt.Errorf("no such file or built-in data; the built-in sets are %s", w.names())
 	default:
 		return nil, fileErr
 	}
@@ -146,8 +148,12 @@ func (w World) openFile(name string) (fs.File, error) {
 	return file, err
 }
 
-func builtinNames() string {
+// names lists the data that can be opened without a file.
+func (w World) names() string {
 	var names []string
+	for _, table := range w.Tables {
+		names = append(names, table.Name)
+	}
 	for _, entry := range datasets.Catalog() {
 		names = append(names, entry.Name)
 	}

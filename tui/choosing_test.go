@@ -227,3 +227,20 @@ func TestTheMousePicksTheSliderAndRowsOfTables(t *testing.T) {
 	x, y = u.press("8").at("name")
 	u.clicks(x, y+3).has("longley --width 3 --select evidence --view data --cursor 3")
 }
+
+func TestAnObjectiveThatCannotBeFittedIsRefusedInEveryViewAndEveryTime(t *testing.T) {
+	u := sitDown(t, nil, fixed+" --view path")
+	u.press("m", "hinge", "enter").sees("two values").has(fixed + " --view path")
+	u.press("m", "l1", "enter", "0")
+	for _, other := range []string{"8", "3"} {
+		u.press("1").sees("! ").press(other)
+	}
+}
+
+func TestAPinKeepsItsFilter(t *testing.T) {
+	u := sitDown(t, nil, fixed).press("f", "p")
+	pinned := u.exploration.Result().DF
+	if r := u.press("f").has("sine --width 1 --gamma 0.001 --filter cutoff --pin 1,0.001 --pin-filter tsvd").exploration.Result(); r.Pinned.DF != pinned || r.DF == pinned {
+		t.Errorf("df was %v, and is now %v, with %v pinned", pinned, r.DF, r.Pinned.DF)
+	}
+}

@@ -86,15 +86,17 @@ func (x *Explorer) jumpToBest(s view.State) {
 // togglePin pins the fit on show, or takes the pin away.
 func (x *Explorer) togglePin(state view.State) {
 	s := x.held()
-	pin := model.Pin{Width: 1, Gamma: state.Gamma}
-	if s.Kernel.HasWidth() {
-		pin.Width = state.Solution.Width
+	switch {
+	case s.Pin != model.Pin{}:
+		s.Pin, s.PinFilter = model.Pin{}, solver.Filter{}
+	case view.ObjectiveName(s) != "":
+		x.say("a pin holds the usual fit: pin one before changing the objective")
+	default:
+		s.Pin, s.PinFilter = model.Pin{Width: 1, Gamma: state.Gamma}, s.Filter
+		if s.Kernel.HasWidth() {
+			s.Pin.Width = state.Solution.Width
+		}
+		x.say("pinned: change γ, the width, the filter or the kernel to compare; p unpins")
 	}
-	if s.Pin == (model.Pin{}) {
-		x.say("pinned: move γ or the width to compare, and press p again to unpin")
-	} else {
-		pin = model.Pin{}
-	}
-	s.Pin = pin
 	x.set(s)
 }

@@ -31,6 +31,10 @@ func (x *Explorer) edit(state view.State, hit chart.Hit, event tea.MouseEvent) {
 	if !ok {
 		return
 	}
+	if state.Data.HeldOut != nil {
+		x.say("points cannot be edited while rows are held out; press O and type none")
+		return
+	}
 	d := state.Data
 	i, found := nearestPoint(hit, figure.Points{X: d.Inputs[0].Values, Y: d.Response.Values})
 	if found {

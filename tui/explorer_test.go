@@ -61,7 +61,7 @@ func TestAnExplorerWithNoFilesOffersNone(t *testing.T) {
 	if u.overlay != nil || strings.Contains(u.press("?").screen(), "open a file") {
 		t.Error("a file can be asked for")
 	}
-	u.press("esc", "d", "explorer.go", "enter").sees("no such file").has(fixed)
+	u.press("esc", "d", "explorer.go", "enter").sees("no file can be opened").has(fixed)
 }
 
 func TestChoosingColumns(t *testing.T) {

@@ -85,6 +85,8 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 	p.tabs = drawHeader(c.Part(0, 0, c.W, 1+air), heading, current.ID)
 	drawStatus(status, e, state, l)
 	switch {
+	case l.message.Text != "" && l.tour != nil && c.Width(l.message.Text) <= c.W:
+		drawMessage(status, l.message) // and leave the lesson whole
 	case l.message.Text != "":
 		drawMessage(c.Part(0, 0, c.W, remarks.Bounds().Max.Y), l.message)
 	case ready && c.H >= leastWithRemarks && l.tour == nil:

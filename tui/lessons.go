@@ -29,13 +29,13 @@ func lessons() []lesson {
 	const (
 		wave = "sine(rows=16,noise=0.25,seed=2) "
 		// Two classes on a line, with all the set's own rows left out.
-		pairs = "step(rows=2,noise=0) omit=1-2 kernel=linear loss=hinge scale=none gamma=1e-4 add=-1,-1;1,1;"
+		pairs = "step(rows=2,noise=0) omit=1-2 kernel=linear loss=hinge scale=none gamma=1e-4 add=-1,-1;-0.95,-1;-0.9,-1;0.9,1;0.95,1;1,1;"
 	)
 	return []lesson{
 		{
-			"Interpolation is unstable", "c: new noise",
+			"Interpolation is unstable", "c: another sample",
 			"With γ = 0 the fit must pass through every point, noise included. Between close points it swings wildly, " +
-				"and a little change in the noise gives a quite different curve.",
+				"and another sample of the same wave gives a quite different curve.",
 			wave + "width=0.22 gamma=0",
 		},
 		{
@@ -63,7 +63,7 @@ func lessons() []lesson {
 			"chirp(rows=120) width=0.068",
 		},
 		{
-			"A low-pass filter", "← and →",
+			"Frequencies", "← and →",
 			"Seen by frequency, the kernel and γ together pass slow waves and stop fast ones. " +
 				"A smaller γ moves the edge of the pass band up, letting in more detail and more noise.",
 			"chirp width=0.22 gamma=1e-3 view=kernel page=fourier",

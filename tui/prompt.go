@@ -37,6 +37,9 @@ func askFrom(flag, label, hint string, start func(model.Settings) model.Settings
 			if s, err := start(x.held()).With(flag, typed); err != nil {
 				x.warn(err.Error())
 			} else {
+				if flag == "holdout" && s.Holdout == (model.Holdout{}) {
+					s.Group = nil // which alone would still hold rows out
+				}
 				x.set(s)
 			}
 		}}

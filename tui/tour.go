@@ -36,8 +36,8 @@ func (t *tour) goTo(x *Explorer, step int) {
 	}
 	now := x.exploration.Settings()
 	s.Theme, s.Charset = now.Theme, now.Charset
-	x.history.begin(fmt.Sprint("tour ", step))
-	x.set(s)
+	x.history = history{} // undo stays within a step
+	x.exploration.Set(s)
 }
 
 // press acts on the tour's own keys, and reports whether this was one.

@@ -103,3 +103,10 @@ func TestTerminalsAreJudgedByWhatTheClientSends(t *testing.T) {
 		}
 	}
 }
+
+func TestAKernelThatLostItsQuotesIsRejoined(t *testing.T) {
+	got := rejoinKernel(strings.Fields("co2 --kernel poly(2) + features(a, b) * linear --width 1"))
+	if want := []string{"co2", "--kernel", "poly(2) + features(a, b) * linear", "--width", "1"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -52,7 +52,7 @@ func (s *Server) parse(line string) (r request, err error) {
 		r.verb, words = verb(words[0]), words[1:]
 	}
 	flags := r.flags(s.config.Limits)
-	switch err := flags.Parse(words); {
+	switch err := flags.Parse(rejoinKernel(words)); {
 	case errors.Is(err, pflag.ErrHelp):
 		return request{verb: helpVerb}, nil
 	case err != nil:
@@ -90,4 +90,13 @@ func (s *Server) resolve(data string) string {
 		return base
 	}
 	return data
+}
+
+// rejoinKernel puts back together a kernel expression whose quotes ssh has taken off, as it does to a pasted quit line.
+func rejoinKernel(words []string) []string {
+	at := slices.Index(words, "--kernel") + 1
+	for 0 < at && at < len(words)-1 && (words[at+1] == "+" || words[at+1] == "*" || strings.ContainsAny(words[at][max(len(words[at])-1, 0):], "+*,")) {
+		words = slices.Replace(words, at, at+2, words[at]+" "+words[at+1])
+	}
+	return words
 }

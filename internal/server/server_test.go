@@ -126,7 +126,7 @@ func TestAVisitorReachesNoFile(t *testing.T) {
 
 	// A file that is there and one that is not get the same answer.
 	for _, name := range []string{"secret.csv", filepath.ToSlash(secret), "absent.csv", "."} {
-		if out, errs, code := f.run(protected(name), ""); code != exitFailure || out != "" || !strings.Contains(errs, "no such file or built-in data") {
+		if out, errs, code := f.run(protected(name), ""); code != exitFailure || out != "" || !strings.Contains(errs, "no file can be opened here") {
 			t.Errorf("%s gives code %d, %q and %q", name, code, out, errs)
 		}
 	}
@@ -145,7 +145,7 @@ func TestAVisitorReachesNoFile(t *testing.T) {
 	v = f.join("")
 	v.sees("exact")
 	v.press("odsecret.csv\r")
-	v.sees("no such file or built-in data")
+	v.sees("no file can be opened here")
 	if entries, _ := os.ReadDir(folder); len(entries) != 1 {
 		t.Errorf("the folder holds %v", entries)
 	}

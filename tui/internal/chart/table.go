@@ -84,6 +84,11 @@ func prose(c screen.Canvas, p figure.Prose) {
 			y++
 		}
 	}
+	if aside := c.Wrap(p.Aside, c.W); y+1+len(aside) <= c.H {
+		for i, line := range aside {
+			c.Text(0, y+1+i, line, screen.In(figure.Faint))
+		}
+	}
 	if y > c.H {
 		c.TextRight(c.W, c.H-1, " …", screen.In(figure.Muted))
 	}

@@ -90,6 +90,8 @@ type Table struct {
 type Prose struct {
 	Title      string
 	Paragraphs []Cell
+	// Aside helps with finding the way on a screen, and is shown there if it fits.
+	Aside string
 }
 
 func (Chart) panel() {}

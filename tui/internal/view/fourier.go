@@ -43,7 +43,7 @@ func fourierSheet(s State) sheet {
 		words: "The fit keeps the waves that are strong in the kernel's transform k, and drops the rest. " +
 			"γ sets where the pass band ends.",
 		formula:  "kept = pk/(pk + γ); p is the density",
-		try:      "Lower γ with ← and the band widens, until it lets the noise in. A narrower kernel does the same.",
+		try:      "Lower γ (←) or the width (↓), and the band widens until it lets the noise in.",
 		readings: []figure.Reading{reading("cutoff", cutoff*unit, "cycles", figure.Pinned), period, reading("df", s.DF, "", figure.Plain)},
 	}
 }

@@ -59,7 +59,7 @@ func modifiedSheet(s State) sheet {
 		side:    with(dataChart(s), atCursor(s), fitLine(s)),
 		words:   "The fit at x₀ is a mean of the responses, weighted by Kγ. A small γ makes it narrower than K, and it rings.",
 		formula: "Kγ(x,x₀) = Σ φⱼ ψⱼ(x) ψⱼ(x₀)",
-		try:     "Move x₀ with , and . to an end or a gap: K keeps its shape, while Kγ adapts to where the rows are.",
+		try:     "Move x₀ with , and . to an end or a gap: K keeps its shape, but Kγ adapts.",
 		readings: []figure.Reading{
 			atReading(s), reading("Kγ", part.Own, "at x₀", figure.Fit), reading("df", s.DF, "", figure.Plain),
 		},

@@ -44,7 +44,7 @@ func mercerSheet(s State) sheet {
 	if synthetic {
 		sh.words = "Averaging against K over the law of the inputs is an operator. The Gram matrix is its sample, and gets the leading modes right first."
 		sh.formula = "K(x,y) = Σ λⱼ ψⱼ(x) ψⱼ(y)"
-		sh.try = "Press R for more rows and the points settle on the line. Only those above γ matter to the fit."
+		sh.try = "With more rows (R) the points settle on the line. Only those above γ matter."
 	}
 	sh.readings = []figure.Reading{reading("λ₁", part.Gram[0], "Gram", figure.Score), reading("Σλ", floats.Sum(part.Gram), "Gram", figure.Score)}
 	if len(part.Other) > 0 {
@@ -79,14 +79,14 @@ func picardSheet(s State) sheet {
 
 	sh := sheet{
 		main: []figure.Panel{c}, side: with(dataChart(s), line("truth", figure.Truth, figure.Dashed, s.Study.Truth), fitLine(s)),
-		formula: "‖f‖² = Σ coeffⱼ²/λⱼ", try: "Press d and compare sine with step, which no smooth kernel's space holds.",
+		formula: "‖f‖² = Σ coeffⱼ²/λⱼ", try: "Press d and compare sinc with step, which no smooth kernel's space holds.",
 		readings: []figure.Reading{reading("sum", last(part.Fit), "fit", figure.Fit), reading("", last(part.Data), "data", figure.Warning)},
 	}
 	verdict := figure.Reading{Label: "rank", Value: "no end", Remark: "in sight"}
 	switch {
 	case part.Rank > 0:
 		verdict.Value, verdict.Remark = text.Count(part.Rank), "degenerate"
-		sh.words = "The kernel is degenerate here: its modes end, so the sum is finite and a best fit always exists."
+		sh.words = "On these inputs the kernel is degenerate: its modes end, so the sum is finite and a best fit always exists."
 	case part.Truth == nil:
 		sh.words = "Noise makes the data's sum climb without end; γ cuts it short."
 	case part.Settled:

@@ -28,9 +28,9 @@ func limitSheet(s State) sheet {
 			line("‖f‖", figure.Fit, figure.Thin, part.Norms),
 			line("‖f − f⁺‖", figure.Score, figure.Thick, part.Gaps))},
 		side:    with(dataChart(s), pseudoLine(part.Pseudo), fitLine(s)),
-		words:   "The fit does tend to the pseudosolution f⁺, but only once γ is below the least eigenvalue, long after it stopped being any good.",
+		words:   "The fit does tend to the pseudosolution f⁺, but only once γ is below the least eigenvalue. If that is tiny, f⁺ is mostly noise.",
 		formula: "‖f − f⁺‖ → 0 as γ → 0",
-		try:     "Hold ←, then press 0 for the limit itself. A narrow kernel (↓) gets there sooner.",
+		try:     "Hold ←, then press 0 for the limit. A narrow kernel (↓) gets there sooner.",
 		readings: []figure.Reading{
 			reading("gap", part.Gap, "from f⁺", figure.Score), reading("‖f‖", s.Norm, "", figure.Fit),
 			reading("‖f⁺‖", part.Norm, "", figure.Warning), reading("λ", part.Least, "least", figure.Plain),
@@ -103,7 +103,7 @@ func unitsSheet(s State) sheet {
 		main: []figure.Panel{c},
 		side: with(figure.Chart{Title: "above the minimum", X: x, Y: logSpan(1e-8*none, none)},
 			line("", figure.Fit, figure.Thin, model.Curve{X: units, Y: excess})),
-		words:   "The best fit has a unit on every row, but a few, each chosen to help the most, come close. Compare their number with df.",
+		words:   "Tikhonov's fit has a unit on every row, but a few, each chosen to help the most, come close. Compare their number with its df.",
 		formula: "objective = MSE + γ‖f‖²",
 		try:     "Lower γ or the width, and it takes more units.",
 		readings: []figure.Reading{

@@ -2,6 +2,7 @@ package view
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
@@ -61,7 +62,7 @@ func errorChart(s State) figure.Chart {
 		pathLine(s.Path, figure.Key{Label: "train", Role: figure.Baseline}, figure.Dotted, trainRMSE),
 	}
 	if s.Pinned != nil {
-		if s.Pinned.Solution.Spectrum != s.Solution.Spectrum {
+		if !slices.EqualFunc(s.Pinned.Path, s.Path, func(a, b solver.Step) bool { return a.DF == b.DF }) {
 			c.Layers = append(c.Layers, pathLine(s.Pinned.Path, figure.Key{Role: figure.Pinned}, figure.Dashed, looRMSE))
 		}
 		c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Role: figure.Pinned}, X: s.Pinned.Gamma, Y: math.Sqrt(s.Pinned.LOOMSE), Glyph: '◆'})

@@ -53,20 +53,17 @@ func studyPage(s State) figure.Page {
 	if sh.main == nil {
 		sh.main = []figure.Panel{curveOrSurface(s)}
 	}
-	page := figure.Page{Main: sh.main, Readout: append(dials(s), sh.readings...)}
+	page := figure.Page{Main: sh.main, Readout: append(dials(s), sh.readings...), Hint: sh.try}
 	words := figure.Prose{Title: fmt.Sprintf("%d/%d %s", slices.Index(pages, s.Study.Page)+1, len(pages), topic.title)}
-	say := func(role figure.Role, paragraphs ...string) {
-		for _, paragraph := range paragraphs {
-			if paragraphs[len(paragraphs)-1] != "" {
-				words.Paragraphs = append(words.Paragraphs, figure.Cell{Text: paragraph, Role: role})
-			}
+	say := func(role figure.Role, paragraph string) {
+		if paragraph != "" {
+			words.Paragraphs = append(words.Paragraphs, figure.Cell{Text: paragraph, Role: role})
 		}
 	}
 	say(figure.Score, sentence(s.Study.Absent))
 	say(figure.Plain, sh.words)
 	say(figure.Fit, sh.formula)
-	say(figure.Muted, "", sh.try)
-	say(figure.Faint, "", contents(pages, s.Study.Page))
+	words.Aside = contents(pages, s.Study.Page)
 	if page.Strip = []figure.Panel{words}; sh.side != nil {
 		page.Strip = append(page.Strip, sh.side)
 	}

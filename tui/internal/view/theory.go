@@ -40,7 +40,7 @@ func solutionsSheet(s State) sheet {
 	sh.side = with(misses, underCurve(part.FitMiss), line("population", figure.Pinned, figure.Thin, part.PopulationMiss), line("fit", figure.Fit, figure.Thin, part.FitMiss))
 	sh.words = "f⁺, the fit at γ = 0, chases the noise. The population solution is the fit to endless rows at this γ, so it errs by bias alone."
 	sh.formula = "more rows: fit → population"
-	sh.try = "Press R for more rows, and the fit closes on the population solution. Lower γ, and that closes on the truth."
+	sh.try = "More rows (R) bring the fit to the population's; a lower γ, that to the truth."
 	sh.readings = []figure.Reading{
 		reading("fit", part.FitError, "off", figure.Fit), reading("pop.", part.PopulationError, "off", figure.Pinned),
 		reading("f⁺", part.PseudoError, "off", figure.Warning),
@@ -88,7 +88,7 @@ func biasSheet(s State) sheet {
 			line("actual", figure.HeldOut, figure.Dotted, along(func(r model.Risk) float64 { return r.Actual })), loo),
 		words:   "A large γ misses the truth alike every time: bias. A small one follows each draw of the noise: variance. ▲ marks the best trade.",
 		formula: "expected = bias² + variance + noise",
-		try:     "Add noise with V or take rows away with r, and the best γ moves up. LOO finds it without the truth.",
+		try:     "More noise (V) or fewer rows (r) move the best γ up. LOO finds it blind.",
 		readings: []figure.Reading{
 			reading("bias²", now.Bias, "", figure.Truth), reading("var.", now.Variance, "", figure.Pinned), reading("noise", now.Noise, "", figure.Baseline),
 			reading("sum", expected(now), "", figure.Fit), reading("", now.Actual, "actual", figure.HeldOut),

@@ -133,7 +133,7 @@ func trainedReadout(s State, axis figure.Axis) []figure.Reading {
 	train, square := t.TrainMSE, figure.Reading{Value: spell(t.Square.LOOMSE), Remark: "all, LOO", Role: figure.Muted}
 	if t.Hinge {
 		label, spell, train = "wrong", text.Percent, t.ErrorRate
-		square.Value, square.Remark = spell(t.Square.Details().ErrorRate), "square"
+		square.Value, square.Remark = spell(t.Square.Details().ErrorRate), "sq. LOO"
 	}
 	readings := []figure.Reading{
 		gamma, widthReading(s),
