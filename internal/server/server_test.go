@@ -109,7 +109,7 @@ func TestBadCommandsAreExplained(t *testing.T) {
 		"tour":             "needs a terminal",
 		"--size 9999x9":    "up to 400x150",
 		"-":                "empty",
-		"a\x1b[2Jb":        "a\ufffd[2Jb: no such file",
+		"a\x1b[2Jb":        "a\ufffd[2Jb: no such data",
 	} {
 		if out, errs, code := f.run(command, ""); code == 0 || out != "" || !strings.Contains(errs, want) {
 			t.Errorf("%q gives code %d, %q and %q", command, code, out, errs)
