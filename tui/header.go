@@ -17,10 +17,20 @@ const separator = " · "
 // They take the second line, if there is one and they would crowd the first.
 func drawHeader(c screen.Canvas, heading []string, current model.View) []tab {
 	x := c.Text(0, 0, "regpath", screen.Strong(figure.Fit)) + 2
+	room := func(phrases int) int {
+		return c.W - x - c.Width(strings.Join(heading[:min(len(heading), max(phrases, 0))], separator)) - 2
+	}
+	_, titled := tabLabels(c, 0, current, tabForms()[1:2])
 	var tabs []tab
-	if _, full := tabLabels(c, c.W, current); c.H > 1 && x+c.Width(strings.Join(heading, separator))+2+full > c.W {
+	switch {
+	case titled <= room(len(heading)-1): // the last phrase can be spared
+		tabs = drawTabs(c, max(room(len(heading)), titled), current)
+	case c.H > 1:
 		tabs = drawTabs(c.Row(1), c.W, current)
-	} else if tabs = drawTabs(c, c.W-x-c.Width(strings.Join(heading[:min(len(heading), 2)], separator))-2, current); tabs != nil {
+	default:
+		tabs = drawTabs(c, room(2), current)
+	}
+	if tabs != nil && tabs[0].area.Min.Y == c.Bounds().Min.Y {
 		c = c.Part(0, 0, tabs[0].area.Min.X-c.Bounds().Min.X-1, 1)
 	}
 	for i, phrase := range heading {
@@ -41,10 +51,13 @@ type tab struct {
 	area  image.Rectangle
 }
 
-// tabLabels returns the tabs in the fullest form that fits the room, and their width.
-func tabLabels(c screen.Canvas, room int, current model.View) (tabs []tab, width int) {
-	// The other views show their number and title, or one of the two, or nothing.
-	for _, form := range []string{" %[1]d %[2]s ", " %[2]s ", " %[1]d ", " %[1]d", ""} {
+// tabForms returns the ways to label a view that is not on show, the fullest
+// first: by its number and title, by one of the two, or not at all.
+func tabForms() []string { return []string{" %[1]d %[2]s ", " %[2]s ", " %[1]d ", " %[1]d", ""} }
+
+// tabLabels returns the tabs in the first form that fits the room, or else the last, and their width.
+func tabLabels(c screen.Canvas, room int, current model.View, forms []string) (tabs []tab, width int) {
+	for _, form := range forms {
 		tabs, width = nil, 0
 		for _, v := range view.All() {
 			layout := form
@@ -65,7 +78,7 @@ func tabLabels(c screen.Canvas, room int, current model.View) (tabs []tab, width
 
 // drawTabs draws the tabs at the right, unless they would crowd out the heading.
 func drawTabs(c screen.Canvas, room int, current model.View) []tab {
-	tabs, width := tabLabels(c, room, current)
+	tabs, width := tabLabels(c, room, current, tabForms())
 	if width > c.W/3 && width > room {
 		return nil
 	}

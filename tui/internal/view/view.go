@@ -3,11 +3,11 @@
 package view
 
 import (
-	"slices"
 	"strings"
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -71,13 +71,18 @@ func Heading(s State) []string {
 		rows += " + " + text.Count(held.Rows()) + " held out"
 	}
 	phrases := []string{text.Abridge(s.Data.Response.Name, 28) + " ~ " + text.Abridge(inputs, 36), rows}
-	if name := s.Data.Source.Name; name != s.Data.Response.Name {
-		phrases = append(phrases, text.Abridge(name, 32))
-	}
 	if objective := ObjectiveName(s.Settings); objective != "" {
-		phrases = slices.Insert(phrases, 2, objective)
+		phrases = append(phrases, objective)
 	}
-	return append(phrases, s.Solution.Kernel().String())
+	kernel, name := s.Solution.Kernel(), text.Abridge(s.Data.Source.Name, 32)
+	switch {
+	case kernel != solver.Formula{}:
+		return append(phrases, kernel.String(), name)
+	case name == s.Data.Response.Name:
+		return append(phrases, kernel.String())
+	default:
+		return append(phrases, name, kernel.String())
+	}
 }
 
 // Remarks returns every note on the data and the fit, warnings first.
