@@ -36,13 +36,16 @@ type widthSearch struct {
 	judge solver.Selector
 	gamma Dial
 	df    float64
+	// thinning is how many rows each of data's stands for. The whole will want γ
+	// that much lower, and lower again to resolve more modes, so only values that leave room compete.
+	thinning float64
 }
 
 func (s Settings) widthSearch(d *Data) widthSearch {
 	if s.Trained() || s.Penalty != KernelNorm { // their γ is on another scale
 		s = s.WithGamma(Dial{})
 	}
-	return widthSearch{d, s.spec(0), s.widthJudge(), s.Gamma, s.DF}
+	return widthSearch{d, s.spec(0), s.widthJudge(), s.Gamma, s.DF, 1}
 }
 
 // widthJudge returns the selector, or leave-one-out if that cannot compare widths.
@@ -79,7 +82,9 @@ func (s widthSearch) candidates(ctx context.Context, solution *Solution) ([]solv
 		return nil, err
 	}
 	if s.df == 0 {
-		return scan.Steps(), nil
+		steps := scan.Steps()
+		lowest := steps[0].Gamma * s.thinning * s.thinning
+		return slices.DeleteFunc(steps, func(step solver.Step) bool { return step.Gamma < lowest }), nil
 	}
 	step, err := scan.ForDF(ctx, s.df)
 	if outside(err) {
@@ -91,6 +96,7 @@ func (s widthSearch) candidates(ctx context.Context, solution *Solution) ([]solv
 // standIn returns the search on data that is cheap enough to decompose a dozen times.
 func (s widthSearch) standIn() widthSearch {
 	if s.data.Rows() > exactRows {
+		s.thinning = max(float64(s.data.Rows())/standInRows, 1)
 		s.data, s.spec = s.data.thinned(standInRows), s.spec.capped(max(standInRank, int(min(2*s.df, exactRows))))
 	}
 	return s

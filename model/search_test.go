@@ -74,3 +74,17 @@ func TestATypedWidthStepsOntoTheLadder(t *testing.T) {
 		}
 	}
 }
+
+func TestAStandInLeavesRoomForTheLowerGammaOfTheWhole(t *testing.T) {
+	d := load(t, settings(t, "sine(rows=300)"))
+	search := Settings{}.widthSearch(d)
+	const wide = rung(6) // at which only the very lowest γ lets the sine through
+	alone, _ := search.score(t.Context(), World{}, wide, nil)
+	search.thinning = 1000
+	if standingIn, _ := search.score(t.Context(), World{}, wide, nil); !(standingIn > 1.1*alone) {
+		t.Errorf("the score is %v alone and %v standing in", alone, standingIn)
+	}
+	if got := (Settings{}).widthSearch(load(t, settings(t, "sine(rows=100000)"))).standIn().thinning; got != 5 {
+		t.Errorf("a fifth of the rows has thinning %v", got)
+	}
+}

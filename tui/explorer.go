@@ -101,6 +101,8 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 	case tea.MouseMsg:
 		x.point(tea.MouseEvent(msg))
+	case tea.ResumeMsg:
+		x.command = tea.EnableMouseCellMotion // which Bubble Tea turns off to suspend, and not on again
 	case frameDue:
 		x.advance(msg)
 	case jobFinished:

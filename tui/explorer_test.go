@@ -162,3 +162,10 @@ func TestAPanicWhileDrawingRestoresTheTerminal(t *testing.T) {
 		t.Errorf("it ends with %v, having written %q", err, out.String())
 	}
 }
+
+func TestTheMouseComesBackAfterASuspend(t *testing.T) {
+	u := sitDown(t, nil, fixed)
+	if u.Update(tea.ResumeMsg{}); u.command == nil || u.command() != tea.EnableMouseCellMotion() {
+		t.Error("the mouse stays off")
+	}
+}
