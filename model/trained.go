@@ -40,12 +40,16 @@ type trainedKey struct {
 
 // trainerFor returns the trainer that the settings call for on the scene, or nil if they call for none or it is not ready.
 func (e *Exploration) trainerFor(s Settings) *Trainer {
-	objective, _ := s.objective()
-	t, _ := e.trainer.get(trainerKey{problem{e.scene.data, e.scene.spec}, objective})
 	if s.View != FitView {
 		return nil
 	}
+	t, _ := e.trainer.get(e.scene.trainerKey(s))
 	return t
+}
+
+func (sc *scene) trainerKey(s Settings) trainerKey {
+	objective, _ := s.objective()
+	return trainerKey{problem{sc.data, sc.spec}, objective}
 }
 
 // trainedGamma returns the γ to train at. Until cross-validation has chosen, it is the square loss' own.
@@ -63,8 +67,7 @@ func (e *Exploration) trainedGamma(t *Trainer, s Settings) float64 {
 // Each γ starts from the fit before it.
 func (e *Exploration) needTraining(s Settings) bool {
 	w, sc := e.world, e.scene
-	objective, _ := s.objective()
-	key := trainerKey{problem{sc.data, sc.spec}, objective}
+	key := sc.trainerKey(s)
 	t, ok := e.trainer.need(&e.queue, key, func(ctx context.Context, report Reporter) (*Trainer, error) {
 		return w.newTrainer(ctx, key, report)
 	})

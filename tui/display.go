@@ -97,11 +97,10 @@ func (x *Explorer) stepAlong(s view.State, step int) {
 		return
 	}
 	stops := inputNames(s.Data)
-	at := slices.Index(stops, s.Settings.Along)
 	if len(stops) == 2 {
 		stops = append(stops, "")
-		at = slices.Index(stops, s.Settings.Along)
 	}
+	at := slices.Index(stops, s.Settings.Along)
 	if at < 0 {
 		at = slices.Index(stops, columnName(s.Data, s.Picture().Extents[0].Input.Column))
 	}

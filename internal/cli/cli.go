@@ -77,11 +77,7 @@ func report(err error) int {
 // printNotes writes notes to standard error.
 func printNotes(lists ...[]datasets.Note) {
 	for _, note := range slices.Concat(lists...) {
-		kind := "note:"
-		if note.Warning {
-			kind = "warning:"
-		}
-		fmt.Fprintln(os.Stderr, "regpath:", kind, shell.Inert(note.Text))
+		fmt.Fprintln(os.Stderr, shell.Note(note))
 	}
 }
 

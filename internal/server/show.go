@@ -43,11 +43,7 @@ func (s *session) show(r request) error {
 		return err
 	}
 	for _, note := range slices.Concat(data.Notes, e.Result().Notes) {
-		kind := "note:"
-		if note.Warning {
-			kind = "warning:"
-		}
-		wish.Errorln(s, "regpath:", kind, shell.Inert(note.Text))
+		wish.Errorln(s, shell.Note(note))
 	}
 	size = s.server.config.Limits.fit(cmp.Or(r.size, size))
 	wish.Println(s, tui.Frame(e, environment(s.Environ()).terminal(), size.Width, size.Height))

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
+
+	"regpath/datasets"
 )
 
 // Inert replaces the characters that would act on a terminal.
@@ -14,6 +16,14 @@ func Inert(s string) string {
 		}
 		return r
 	}, s)
+}
+
+// Note returns a note as its line on standard error.
+func Note(note datasets.Note) string {
+	if note.Warning {
+		return "regpath: warning: " + Inert(note.Text)
+	}
+	return "regpath: note: " + Inert(note.Text)
 }
 
 func acts(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }

@@ -80,9 +80,11 @@ func errorChart(s State) figure.Chart {
 	return c
 }
 
-func gammaCursor(s State) figure.Cursor {
-	axis := gammaAxis(s)
-	return figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: min(max(s.Gamma, axis.Min), axis.Max)}
+func gammaCursor(s State) figure.Cursor { return cursorAt(s.Gamma, gammaAxis(s)) }
+
+// cursorAt marks γ, at the end of the axis if it lies beyond.
+func cursorAt(gamma float64, axis figure.Axis) figure.Cursor {
+	return figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: min(max(gamma, axis.Min), axis.Max)}
 }
 
 // looName labels the leave-one-out error, which is exact only for Tikhonov's filter.

@@ -51,7 +51,7 @@ func studyPage(s State) figure.Page {
 		sh = topic.draw(s)
 	}
 	if sh.main == nil {
-		sh.main = []figure.Panel{curveOrSurface(s)}
+		sh.main = []figure.Panel{fitChart(s, s.Picture())} // stands in while the page has no picture
 	}
 	page := figure.Page{Main: sh.main, Readout: append(dials(s), sh.readings...), Hint: sh.try}
 	words := figure.Prose{Title: fmt.Sprintf("%d/%d %s", slices.Index(pages, s.Study.Page)+1, len(pages), topic.title)}
@@ -68,15 +68,6 @@ func studyPage(s State) figure.Page {
 		page.Strip = append(page.Strip, sh.side)
 	}
 	return page
-}
-
-// curveOrSurface stands in for a page's picture while it has none.
-func curveOrSurface(s State) figure.Chart {
-	p := s.Picture()
-	if len(p.Extents) == 2 {
-		return surfaceChart(s, p)
-	}
-	return curveChart(s, p)
 }
 
 func sentence(clause string) string {

@@ -108,7 +108,7 @@ func shownError(t *model.Trained) (name string, convert func(float64) float64) {
 func validationChart(t *model.Trained, axis figure.Axis) figure.Chart {
 	name, convert := shownError(t)
 	c := figure.Chart{Title: name, X: axis, Y: figure.Axis{Max: 1}, Target: figure.Gamma}
-	c.Layers = []figure.Layer{figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: min(max(t.Gamma, axis.Min), axis.Max)}}
+	c.Layers = []figure.Layer{cursorAt(t.Gamma, axis)}
 	if t.Errors == nil {
 		return c
 	}
