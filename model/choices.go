@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"regpath/model/internal/fit"
 )
 
 // A View is one of the explorer's screens. Its number key is its value plus one.
@@ -85,7 +87,7 @@ const (
 	Hinge
 )
 
-func (Loss) names() []string { return []string{"square", "hinge"} }
+func (Loss) names() []string { return objectiveNames(fit.LossFlag) }
 
 // String returns the loss' name.
 func (l Loss) String() string { return l.names()[l] }
@@ -100,10 +102,19 @@ const (
 	L1
 )
 
-func (Penalty) names() []string { return []string{"kernel", "l2", "l1"} }
+func (Penalty) names() []string {
+	return append([]string{"kernel"}, objectiveNames(fit.PenaltyFlag)[1:]...)
+}
 
 // String returns the penalty's name.
 func (p Penalty) String() string { return p.names()[p] }
+
+func objectiveNames(flag fit.Flag) (names []string) {
+	for _, objective := range fit.Choices(flag) {
+		names = append(names, objective.Name)
+	}
+	return names
+}
 
 // An enum is a small set of values that have names.
 type enum interface {

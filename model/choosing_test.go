@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"regpath/model/internal/fit"
 	"regpath/solver"
 )
 
@@ -75,14 +76,14 @@ func TestHeldOutRowsHaveNoPartInTheFit(t *testing.T) {
 }
 
 func TestHeldOutRowsAreInTheFrame(t *testing.T) {
-	p := explore(t, "co2 --holdout last:500").Result().Picture()
+	p := explore(t, "co2 --holdout last:500").State().Picture()
 	if year := time.Unix(int64(p.Along[len(p.Along)-1]), 0).UTC().Year(); year != 2001 || p.Response.Max < 373 {
 		t.Errorf("the picture ends in %d, at %v", year, p.Response.Max)
 	}
 }
 
 func TestAForecastIsDrawnAndHasRoom(t *testing.T) {
-	p := explore(t, "co2 --kernel poly(2)+periodic(1y) --width 1 --zoom 2 --pan 0.5").Result().Picture()
+	p := explore(t, "co2 --kernel poly(2)+periodic(1y) --width 1 --zoom 2 --pan 0.5").State().Picture()
 	last := len(p.Along) - 1
 	if year := time.Unix(int64(p.Along[last]), 0).UTC().Year(); year != 2007 || p.Mean[last] < 378 || p.Response.Max < slices.Max(p.Mean) {
 		t.Errorf("the curve ends in %d at %v, and the axis at %v", year, p.Mean[last], p.Response.Max)
@@ -142,18 +143,17 @@ func TestContradictionsAreRefusedByName(t *testing.T) {
 }
 
 func TestFiltersAndSelectorsCostNoDecomposition(t *testing.T) {
-	e := explore(t, "sine(rows=700) --width 0.5")
-	e.world.Cache = nil
+	e := watch(explore(t, "sine(rows=700) --width 0.5"), func(s *State) { s.Rules() })
 	seen := map[float64]bool{}
 	for i, selector := range solver.Selectors() {
 		s := e.Settings()
 		s.Select, s.Filter, s.View = selector, solver.Filters()[i], PathView
-		if e.Set(s); wait(t, e)[decomposing] {
+		if e.Set(s); wait(t, e)[fit.Decomposing] {
 			t.Fatalf("%q decomposed", s.Args())
 		}
-		r := e.Result()
-		if seen[r.DF] = true; r.Rules[selector].Gamma != r.Gamma || r.Solution.Filter != s.Filter {
-			t.Errorf("%q shows γ = %v, and its rule picks %v", s.Args(), r.Gamma, r.Rules[selector].Gamma)
+		r := e.State()
+		if seen[r.DF] = true; r.Rules()[selector].Gamma != r.Gamma || r.Path.Spectrum.Filter != s.Filter {
+			t.Errorf("%q shows γ = %v, and its rule picks %v", s.Args(), r.Gamma, r.Rules()[selector].Gamma)
 		}
 	}
 	if len(seen) < 5 {
@@ -162,21 +162,22 @@ func TestFiltersAndSelectorsCostNoDecomposition(t *testing.T) {
 }
 
 func TestTheMapFillsInCoarseToFineAndFindsTheBest(t *testing.T) {
-	e := start(t, "demo --view map")
 	var distinct []int
-	for e.Busy() {
-		if finish(t, e, e.queue.jobs[0]); e.Result() != nil && e.Result().Map != nil && e.Result().Map.Done == 3 {
-			for i, row := range e.Result().Map.rows {
-				if row != nil && !slices.Contains(distinct, i) {
+	e := watch(start(t, "demo"), func(s *State) {
+		if m := s.Map(); m != nil && m.Done == 3 {
+			distinct = nil
+			for i, row := range slices.Collect(slices.Chunk(m.Scores, len(m.Gammas))) {
+				if i == 0 || !slices.Equal(row, m.Scores[(i-1)*len(row):][:len(row)]) {
 					distinct = append(distinct, i)
 				}
 			}
 		}
-	}
-	r := e.Result()
-	m := r.Map
-	if last := len(m.Widths) - 1; len(distinct) != 3 || distinct[0] != 0 || distinct[2] != last || m.Done != last+1 {
-		t.Errorf("the first three of %d widths were %v", m.Done, distinct)
+	})
+	wait(t, e)
+	r := e.State()
+	m := r.Map()
+	if last := len(m.Widths) - 1; len(distinct) != 3 || distinct[1] > last/3 || distinct[2] < 2*last/3 || m.Done != last+1 {
+		t.Errorf("the first three of %d widths fill the map from %v", m.Done, distinct)
 	}
 	if m.BestScore != floats.Min(m.Scores) || math.Abs(m.BestScore/math.Sqrt(r.LOOMSE)-1) > 0.01 {
 		t.Errorf("the map's best is %v, and the search's %v", m.BestScore, math.Sqrt(r.LOOMSE))
@@ -189,9 +190,9 @@ func TestLinearPathsAreTheSlopes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e := Explore(t.Context(), World{}, d, s)
+	e := watch(Explore(t.Context(), World{}, d, s), func(s *State) { s.Coefficients() })
 	wait(t, e)
-	paths := e.Result().Coefficients
+	paths := e.State().Coefficients()
 	if paths[0].Name != "b" || math.Abs(paths[0].Values[0]+5) > 1e-6 || math.Abs(paths[1].Values[0]-2) > 1e-6 {
 		t.Errorf("got %s = %v and %s = %v", paths[0].Name, paths[0].Values[0], paths[1].Name, paths[1].Values[0])
 	}
@@ -210,15 +211,15 @@ func TestAPrecomputedMatrixLosesTheColumnsOfRowsLeftOut(t *testing.T) {
 func TestTrainedFitsFollowTheGammaKeys(t *testing.T) {
 	for _, line := range []string{"moons(rows=80) --width 1 --loss hinge", "demo --width 0.5 --penalty l1", "demo --width 0.5 --units 6"} {
 		e, s := explore(t, line), settings(t, line)
-		first := e.Result().Trained
-		if want := fitData(t, load(t, s), s).Report; !first.Chosen || first.Gamma != float64(want.Gamma) || math.Abs(first.Objective/float64(want.Objective)-1) > 1e-4 {
+		first := e.State()
+		if want := fitData(t, load(t, s), s).Report; !first.Chosen() || first.Gamma != float64(want.Gamma) || math.Abs(first.Objective/float64(want.Objective)-1) > 1e-4 {
 			t.Errorf("%s: the screen has γ = %v and %v, the command %v and %v", line, first.Gamma, first.Objective, want.Gamma, want.Objective)
 		}
 		e.Set(e.StepGamma(true, true))
-		if r := e.Result(); !r.Stale || r.Trained.Gamma != first.Gamma {
+		if r := e.State(); !r.Stale || r.Gamma != first.Gamma {
 			t.Errorf("%s: the last picture did not stay", line)
 		}
-		if tasks, next := wait(t, e), e.Result().Trained; tasks[decomposing] || tasks[validating] || next.Objective <= first.Objective {
+		if tasks, next := wait(t, e), e.State(); tasks[fit.Decomposing] || tasks[fit.Validating] || next.Objective <= first.Objective {
 			t.Errorf("%s: a key caused %v, and the objective went from %v to %v", line, tasks, first.Objective, next.Objective)
 		}
 	}

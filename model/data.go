@@ -1,14 +1,38 @@
 package model
 
 import (
-	"slices"
-	"sync"
+	"context"
 
 	"regpath/datasets"
+	"regpath/model/internal/fit"
+	"regpath/model/internal/jobs"
+	"regpath/model/internal/prep"
 )
 
-// leastRows is the fewest rows that leave-one-out means anything on.
-const leastRows = 2
+// NoColumn is the [Variable.Column] of the row number, which serves as the
+// input of a table that has no other.
+const NoColumn = prep.NoColumn
+
+// A Variable is an input or the response, at the rows used.
+type Variable struct {
+	// Name is the column's, or "log(name)".
+	Name, Unit string
+	Kind       datasets.Kind
+	// Column is the variable's index in the table.
+	Column int
+	// Values are finite in [Data]. Those of text index Levels.
+	Values []float64
+	// Levels are the distinct values of text, sorted.
+	Levels   []string
+	Min, Max float64
+	// Variance divides by the number of rows. It is set for the response.
+	Variance float64
+	// TwoValued is whether a response takes just the values Min and Max,
+	// which makes the fit a classification.
+	TwoValued bool
+	// Logged is whether the values are logarithms of the column's.
+	Logged bool
+}
 
 // Data is the part of a table that is fitted. It is immutable.
 type Data struct {
@@ -22,97 +46,91 @@ type Data struct {
 	// Notes say what was guessed or dropped.
 	Notes []datasets.Note
 
-	// rows holds the table row, from 0, of each row used; nil if all are.
-	rows   []int
-	design design
-	// asGiven is whether the columns and their scaling are the defaults.
-	asGiven bool
-	classes func() [2]*Data
-	// order lists the rows so that neighbours are next to each other, or is nil if they are.
-	order   func() []int
-	numbers func() Variable
-	// matrix is whether the inputs are a precomputed kernel matrix.
-	matrix bool
+	prepared *prep.Data
+}
+
+// Load reads the table that s names and takes from it the rows and columns to fit.
+func Load(ctx context.Context, w World, s Settings) (*Data, error) {
+	source, err := Open(ctx, w, s)
+	if err != nil {
+		return nil, err
+	}
+	return source.Select(s)
+}
+
+// Select takes from the table the rows and columns that s asks for.
+func (source *Source) Select(s Settings) (*Data, error) {
+	return s.selecting(source).Run(context.Background(), nil)
+}
+
+// A selecting asks for data that an objective can fit.
+type selecting struct {
+	origin
+	source *Source
+	spec   prep.Spec
+	// classifier is the objective if it needs two classes.
+	classifier *fit.Objective
+}
+
+func (s Settings) selecting(source *Source) selecting {
+	t := selecting{origin: s.origin(), source: source, spec: s.spec()}
+	if m := s.method(); m.Classifies {
+		t.classifier = m.Objective
+	}
+	return t
+}
+
+func (t selecting) Run(_ context.Context, report jobs.Reporter) (*Data, error) {
+	report.On(reading)(0)
+	d, err := prep.Select(t.source.Table, t.spec)
+	if err == nil && t.classifier != nil {
+		err = t.classifier.Admit(d)
+	}
+	if err != nil {
+		return nil, t.named(err)
+	}
+	return t.source.dataOf(d), nil
+}
+
+func (source *Source) dataOf(p *prep.Data) *Data {
+	d := &Data{Source: source, Inputs: make([]Variable, len(p.Inputs)), Response: Variable(p.Response), Dropped: p.Dropped, Notes: p.Notes, prepared: p}
+	for i, input := range p.Inputs {
+		d.Inputs[i] = Variable(input)
+	}
+	if p.HeldOut != nil {
+		d.HeldOut = source.dataOf(p.HeldOut)
+	}
+	return d
+}
+
+// part returns some of d's rows, or d itself if they are all.
+func (d *Data) part(p *prep.Data) *Data {
+	if p == d.prepared {
+		return d
+	}
+	return d.Source.dataOf(p)
 }
 
 // Rows returns the number of rows used.
 func (d *Data) Rows() int { return len(d.Response.Values) }
 
 // RowNumber returns the number, from 1, that the i-th row used has in the table.
-func (d *Data) RowNumber(i int) int {
-	if d.rows == nil {
-		return i + 1
-	}
-	return d.rows[i] + 1
-}
+func (d *Data) RowNumber(i int) int { return d.prepared.RowNumber(i) }
 
 // Index is the inverse of [Data.RowNumber]. It reports false for a row that is not used.
-func (d *Data) Index(number int) (i int, used bool) {
-	if d.rows == nil {
-		return number - 1, 0 < number && number <= d.Rows()
-	}
-	return slices.BinarySearch(d.rows, number-1)
-}
+func (d *Data) Index(number int) (i int, used bool) { return d.prepared.Index(number) }
 
 // InputNames returns the names of the inputs.
-func (d *Data) InputNames() []string {
-	names := make([]string, len(d.Inputs))
-	for i, input := range d.Inputs {
-		names[i] = input.Name
-	}
-	return names
-}
+func (d *Data) InputNames() []string { return d.prepared.InputNames() }
 
 // RowNumbers returns the number of each row used, as a variable to draw against.
-func (d *Data) RowNumbers() Variable { return d.numbers() }
+func (d *Data) RowNumbers() Variable { return Variable(d.prepared.RowNumbers()) }
 
-func (d *Data) countRows() Variable {
-	v := Variable{Name: rowNumber, Column: NoColumn, Values: make([]float64, d.Rows())}
-	for i := range v.Values {
-		v.Values[i] = float64(d.RowNumber(i))
-	}
-	return v.summarized()
-}
-
-// deferred sets up what is worked out only if it is asked for.
-func (d *Data) deferred() *Data {
-	d.classes, d.order, d.numbers = sync.OnceValue(d.splitClasses), sync.OnceValue(d.neighbourOrder), sync.OnceValue(d.countRows)
-	return d
-}
+// Editable reports whether rows can be added to the data: it has one input, and neither that nor the response is text.
+func (d *Data) Editable() bool { return d.prepared.Editable() }
 
 // Classes returns the rows of each value of a two-valued response, the lower first.
-func (d *Data) Classes() [2]*Data { return d.classes() }
-
-func (d *Data) splitClasses() [2]*Data {
-	var lower, upper []int
-	for i, value := range d.Response.Values {
-		if value == d.Response.Min {
-			lower = append(lower, i)
-		} else {
-			upper = append(upper, i)
-		}
-	}
-	return [2]*Data{d.subset(lower), d.subset(upper)}
+func (d *Data) Classes() [2]*Data {
+	classes := d.prepared.Classes()
+	return [2]*Data{d.part(classes[0]), d.part(classes[1])}
 }
-
-// subset returns the data at some of its rows, scaled as the whole is.
-func (d *Data) subset(rows []int) *Data {
-	if len(rows) == d.Rows() {
-		return d
-	}
-	part := *d
-	part.Inputs = make([]Variable, len(d.Inputs))
-	for i, input := range d.Inputs {
-		part.Inputs[i] = input.keep(rows)
-	}
-	part.Response = d.Response.keep(rows)
-	part.rows = make([]int, len(rows))
-	for i, row := range rows {
-		part.rows[i] = d.RowNumber(row) - 1
-	}
-	part.design = d.design.subset(rows, part.Response.Values)
-	return part.deferred()
-}
-
-// thinned returns the data at no more than n rows, spread over all of it.
-func (d *Data) thinned(n int) *Data { return d.subset(spreadRows(d.Rows(), n)) }

@@ -41,8 +41,8 @@ func TestTextBecomesIndicatorsOfTheLevelsInUse(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := mat.NewDense(4, 3, []float64{0, 1, 1.5, 1, 0, 2.5, 1, 0, 5.5, 0, 1, 7.5})
-	if !mat.Equal(d.design.x, want) || !slices.Equal(d.Inputs[0].Levels, []string{"clay", "sand"}) {
-		t.Errorf("levels %q give\n%v", d.Inputs[0].Levels, mat.Formatted(d.design.x))
+	if !mat.Equal(d.prepared.Design.X, want) || !slices.Equal(d.Inputs[0].Levels, []string{"clay", "sand"}) {
+		t.Errorf("levels %q give\n%v", d.Inputs[0].Levels, mat.Formatted(d.prepared.Design.X))
 	}
 }
 
@@ -63,7 +63,7 @@ func TestStandardScalingAtAnyMagnitude(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if variance := stat.PopVariance(d.design.x.RawMatrix().Data, nil); math.Abs(variance-1) > 1e-12 {
+		if variance := stat.PopVariance(d.prepared.Design.X.RawMatrix().Data, nil); math.Abs(variance-1) > 1e-12 {
 			t.Errorf("%s is scaled to variance %v", column, variance)
 		}
 	}
@@ -77,7 +77,7 @@ func TestTwoValuedTextIsAClassification(t *testing.T) {
 	if !d.Response.TwoValued || !slices.Equal(d.Response.Values, []float64{1, 0, 1, 0}) || !slices.Equal(d.Classes()[0].Inputs[0].Values, []float64{2, 4}) {
 		t.Errorf("got %+v", d.Response)
 	}
-	if rate := d.Response.errorRate([]float64{0.6, 0.4, 0.4, -0.9}); rate != 0.25 {
+	if rate := d.prepared.Response.ErrorRate([]float64{0.6, 0.4, 0.4, -0.9}); rate != 0.25 {
 		t.Errorf("the error rate is %v", rate)
 	}
 }

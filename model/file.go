@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -17,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/datasets"
+	"regpath/model/internal/prep"
 	"regpath/solver"
 )
 
@@ -85,18 +85,18 @@ func (f *file) checksum() string {
 	if p := f.Posterior; p != nil {
 		lists = append(lists, []float64{p.NoiseSD, p.Ridge, p.Leftover}, p.Design)
 	}
-	return hexDigest(digestFloats(f.Kernel, lists...))
+	return hexDigest(prep.Hash(f.Kernel, lists...))
 }
 
-func hexDigest(sum [sha256.Size]byte) string { return hex.EncodeToString(sum[:]) }
+func hexDigest(sum prep.Digest) string { return hex.EncodeToString(sum[:]) }
 
 // Save writes the model file, and returns what should be said of it: that its
 // centres are training rows, and where it falls short of the fit.
 func (f *Fitted) Save(ctx context.Context, w io.Writer) ([]datasets.Note, error) {
-	if f.Data.matrix && f.settings.Trained() {
+	if f.path.Data.Spec.Matrix && !f.path.Method.Spectral() {
 		return nil, errors.New("a precomputed kernel can be saved only with the square loss and every row as a unit")
 	}
-	predictor, err := f.predictor(ctx)
+	predictor, err := f.path.Predictor(ctx, f.fit)
 	if err != nil {
 		return nil, err
 	}
@@ -115,36 +115,35 @@ func (f *Fitted) Save(ctx context.Context, w io.Writer) ([]datasets.Note, error)
 
 // shortfalls tries a predictor on some of the training rows.
 func (f *Fitted) shortfalls(ctx context.Context, p *solver.Predictor) (notes []datasets.Note, err error) {
-	rows := spreadRows(f.Data.Rows(), sampleRows)
-	mean, err := p.Expansion.Predict(ctx, f.Data.subset(rows).design.x)
+	rows, sample := f.path.Data.Sample()
+	mean, err := p.Expansion.Predict(ctx, sample.Design.X)
 	if err != nil {
 		return nil, err
 	}
-	if gap := floats.Distance(mean, pick(f.Rows.Fitted, rows), math.Inf(1)); gap > 1e-6*math.Sqrt(f.Data.Response.Variance)+1e-12*math.Abs(mean[0]) {
-		notes = warning("at so small a γ the saved weights lose digits: predictions are off the fit by up to %.2g", gap)
+	if gap := floats.Distance(mean, prep.Pick(f.Rows.Fitted, rows), math.Inf(1)); gap > 1e-6*math.Sqrt(f.Data.Response.Variance)+1e-12*math.Abs(mean[0]) {
+		notes = prep.Warning("at so small a γ the saved weights lose digits: predictions are off the fit by up to %.2g", gap)
 	}
 	if p.Posterior == nil && !math.IsNaN(f.Rows.SD[0]) {
-		notes = slices.Concat(notes, warning("the model will predict no sd or interval: that needs Tikhonov's filter, a larger γ, or a kernel that is not precomputed"))
+		notes = slices.Concat(notes, prep.Warning("the model will predict no sd or interval: that needs Tikhonov's filter, a larger γ, or a kernel that is not precomputed"))
 	}
 	return notes, nil
 }
 
 func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
-	d, s := f.Data, f.settings
+	d, s := f.path.Data, f.settings
 	s.Display = Display{}
 	content := &file{
 		fileHeader: fileHeader{fileFormat, fileVersion}, Settings: s.Args(), Warnings: []string{}, Report: f.Report,
-		Response: d.fileColumn(d.Response), Standardized: d.design.scale == Standard, Kernel: s.Kernel.String(),
+		Response: columnOf(d, d.Response), Standardized: d.Design.Standardized, Kernel: s.Kernel.String(),
 		Intercept: p.Intercept, Weights: append([]float64{}, p.Weights...), Centres: [][]float64{},
 	}
-	var columns [][]float64
 	for _, input := range d.Inputs {
-		content.Inputs, columns = append(content.Inputs, d.fileColumn(input)), append(columns, input.Values)
+		content.Inputs = append(content.Inputs, columnOf(d, input))
 	}
-	content.DataSHA256 = hexDigest(digestFloats("", append(columns, d.Response.Values)...))
-	for _, feature := range d.design.features {
-		input := &content.Inputs[feature.input]
-		input.Centre, input.Unit = append(input.Centre, feature.centre), append(input.Unit, feature.unit)
+	content.DataSHA256 = hexDigest(prep.Hash("", append(d.Columns(), d.Response.Values)...))
+	for _, feature := range d.Design.Features {
+		input := &content.Inputs[feature.Input]
+		input.Centre, input.Unit = append(input.Centre, feature.Centre), append(input.Unit, feature.Unit)
 	}
 	for _, note := range notes {
 		if note.Warning {
@@ -154,10 +153,10 @@ func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
 	if s.Kernel.HasWidth() {
 		content.Width = float64(f.Report.Width)
 	}
-	if s.Loss == Hinge {
+	if f.path.Method.Classifies {
 		content.Threshold = new(0.0)
 	} else if d.Response.TwoValued {
-		content.Threshold = new(d.Response.Min/2 + d.Response.Max/2)
+		content.Threshold = new(d.Response.Threshold())
 	}
 	for i := range p.Weights {
 		content.Centres = append(content.Centres, p.Centres.RawRowView(i))
@@ -168,10 +167,10 @@ func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
 	return content
 }
 
-func (d *Data) fileColumn(v Variable) fileColumn {
+func columnOf(d *prep.Data, v prep.Variable) fileColumn {
 	c := fileColumn{Type: v.Kind.String(), Log: v.Logged, Levels: v.Levels, Min: v.Min, Max: v.Max}
 	if v.Column != NoColumn {
-		c.Name = d.Source.Columns[v.Column].Name
+		c.Name = d.Table.Columns[v.Column].Name
 	}
 	return c
 }

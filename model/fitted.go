@@ -2,14 +2,16 @@ package model
 
 import (
 	"context"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"regpath/datasets"
+	"regpath/model/internal/analysis"
+	"regpath/model/internal/fit"
+	"regpath/model/internal/prep"
 	"regpath/solver"
 )
+
+// This file holds the commands' use of the plan: they run it to its end, and need no picture on the way.
 
 // Fitted is data fitted once, under any objective.
 type Fitted struct {
@@ -20,23 +22,101 @@ type Fitted struct {
 	// Notes are on the data and on the fit.
 	Notes []datasets.Note
 
-	settings  Settings
-	predictor func(context.Context) (*solver.Predictor, error)
+	settings Settings
+	path     *fit.Path
+	fit      fit.Fit
 }
 
 // Fit fits data as the settings say, choosing whatever they leave open.
 func Fit(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*Fitted, error) {
-	f, fit := &Fitted{Data: d, settings: s}, (*Fitted).byFilter
-	if s.Trained() {
-		fit = (*Fitted).byTraining
-	}
-	if err := fit(f, ctx, w, report); err != nil {
+	path, err := pathOf(ctx, w, d, s, s.method(), report)
+	if err != nil {
 		return nil, err
 	}
-	linear, err := linearR2(ctx, w, d)
-	f.Report.LOOR2, f.Report.LinearR2 = 1-f.Report.LOOMSE/Score(d.Response.Variance), Score(linear)
-	f.Notes = slices.Concat(d.Notes, f.Notes, s.idleFlags())
-	return f, err
+	st, err := fitOf(ctx, path, d, s, report, func(st *analysis.State) { st.LinearR2() })
+	if err != nil {
+		return nil, err
+	}
+	return &Fitted{d, reportOn(st, s), st.Details().Rows, slices.Concat(d.Notes, st.Notes(), s.idleFlags()), s, path, st.Fit}, nil
+}
+
+// Modes returns the eigenvalue, the coefficient and the filter factor of each mode, or nil if the objective has no spectrum.
+func (f *Fitted) Modes() (eigenvalues, coefficients, factors []float64) {
+	if f.fit.Spectral == nil {
+		return nil, nil, nil
+	}
+	return f.path.Spectrum.Eigenvalues(), f.path.Spectrum.Coefficients(), f.fit.Spectral.Factors()
+}
+
+// A Walk is the scores at some values of γ.
+type Walk struct {
+	Steps []Step
+	// Width is NaN if the kernel has none.
+	Width float64
+	// Classifies is whether the objective is judged by its error rates, and not by its squared errors.
+	Classifies bool
+	// Notes are on the fits.
+	Notes []datasets.Note
+}
+
+// Path scores the data at rising values of γ, which span chooses given the range that is worth walking.
+func Path(ctx context.Context, w World, d *Data, s Settings, span func(lo, hi float64) []float64, report Reporter) (Walk, error) {
+	path, err := pathOf(ctx, w, d, s, s.method(), report)
+	if err != nil {
+		return Walk{}, err
+	}
+	fits, err := path.Walk(ctx, span(path.Gammas[0], slices.Max(path.Gammas)), report.forJobs())
+	walk := Walk{Width: widthOf(path), Classifies: path.Method.Classifies}
+	for _, f := range fits {
+		walk.Steps, walk.Notes = append(walk.Steps, f.Step), append(walk.Notes, f.Warnings...)
+	}
+	return walk, err
+}
+
+// finish runs the jobs that a goal asks for, until it asks for no more.
+func finish[V any](e *Exploration, report Reporter, goal func() V) (value V, err error) {
+	e.plan = func() { value = goal() }
+	e.Set(e.settings)
+	err = e.Wait(report)
+	return value, err
+}
+
+// pathOf takes the steps as far as a method's path.
+func pathOf(ctx context.Context, w World, d *Data, s Settings, method fit.Method, report Reporter) (*fit.Path, error) {
+	if _, known := s.width(d); !known && w.Cache == nil {
+		w.Cache = NewCache(256 << 20) // the search has often solved at the width that it ends on
+	}
+	e := newExploration(ctx, w, d, s)
+	return finish(e, report, func() (path *fit.Path) {
+		if r, final, _ := e.needRequest(d, true); final {
+			r.Method = method
+			path, _ = e.own.path.Need(e.queue, r)
+		}
+		return path
+	})
+}
+
+// fitOf takes the steps from a path to its fit, and to the analyses that look reads. It scores the path only if γ is not given.
+func fitOf(ctx context.Context, path *fit.Path, d *Data, s Settings, report Reporter, look func(*analysis.State)) (*analysis.State, error) {
+	e := newExploration(ctx, World{}, d, s)
+	e.desk.Current = true
+	return finish(e, report, func() *analysis.State {
+		shot, asked, ok := analysis.Shot{Scene: analysis.Scene{Path: path}}, s.asked(), true
+		if !asked.Gamma {
+			shot.Scores, ok = e.own.scores.Need(e.queue, fit.Scoring{Path: path, Rule: asked.Rule})
+		}
+		if ok {
+			shot.Solved, ok = e.own.solved.Need(e.queue, analysis.Solving{Path: path, Gamma: e.gammaOn(shot.Scene)})
+		}
+		if !ok {
+			return nil
+		}
+		st := shot.State(&e.desk)
+		if st.Asked = asked; st.Complete() {
+			look(st)
+		}
+		return st
+	})
 }
 
 // idleFlags warns of flags that have no effect on one fit. An explorer can still use them.
@@ -44,44 +124,10 @@ func (s Settings) idleFlags() []datasets.Note {
 	_, width := s.Width.Value()
 	switch _, gamma := s.Gamma.Value(); {
 	case s.Noise > 0 && s.Select != solver.Discrepancy:
-		return warning("--noise does nothing without --select discrepancy")
+		return prep.Warning("--noise does nothing without --select discrepancy")
 	case s.Select != solver.LOO && (gamma || s.DF > 0) && (width || !s.Kernel.HasWidth() || !s.Select.ComparesKernels()):
-		return warning("--select %v has nothing to choose, since the regularization is given", s.Select)
+		return prep.Warning("--select %v has nothing to choose, since the regularization is given", s.Select)
 	default:
 		return nil
 	}
-}
-
-func (f *Fitted) byFilter(ctx context.Context, w World, report Reporter) error {
-	solution, err := Solve(ctx, w, f.Data, f.settings, report)
-	if err != nil {
-		return err
-	}
-	e, details, err := solution.Estimate(ctx, f.settings, report)
-	if err != nil {
-		return err
-	}
-	f.Report, f.Rows, f.Notes, f.predictor = spectralReport(f.settings, solution, e, details), details.Rows, e.Notes, e.Predictor
-	return nil
-}
-
-func (f *Fitted) byTraining(ctx context.Context, w World, report Reporter) error {
-	trainer, err := NewTrainer(ctx, w, f.Data, f.settings, report)
-	if err != nil {
-		return err
-	}
-	fit, err := trainer.estimate(ctx, f.settings, report)
-	if err != nil {
-		return err
-	}
-	none := slices.Repeat([]float64{math.NaN()}, f.Data.Rows())
-	f.Rows = solver.Rows{Fitted: fit.Fitted, SD: none, Residual: none, LOOResidual: none, Leverage: none}
-	if !fit.Hinge {
-		f.Rows.Residual = floats.SubTo(make([]float64, len(none)), f.Data.Response.Values, fit.Fitted)
-	}
-	f.Report, f.Notes = trainedReport(f.settings, trainer, fit), fit.Notes
-	f.predictor = func(context.Context) (*solver.Predictor, error) {
-		return &solver.Predictor{Expansion: fit.Expansion}, nil
-	}
-	return nil
 }

@@ -1,10 +1,15 @@
 package model
 
 import (
+	"fmt"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/spf13/pflag"
+
+	"regpath/model/internal/jobs"
 )
 
 // parse reads a command line as the commands do.
@@ -45,7 +50,35 @@ func load(t *testing.T, s Settings) *Data {
 func start(t *testing.T, line string) *Exploration {
 	t.Helper()
 	s := settings(t, line)
-	return Explore(t.Context(), World{Cache: NewCache(1 << 28)}, load(t, s), s)
+	return watch(Explore(t.Context(), World{Cache: NewCache(1 << 28)}, load(t, s), s), func(*State) {})
+}
+
+// looking is a watcher that needs no spectrum.
+type looking func(*State)
+
+func (looking) NeedsSpectrum(Settings) bool { return false }
+func (l looking) Look(s *State)             { l(s) }
+
+func watch(e *Exploration, look func(*State)) *Exploration {
+	e.Watch(looking(look))
+	return e
+}
+
+// twoScales is a slow wave with a fast ripple on it.
+func twoScales(t *testing.T, rows int, ripples float64) *Data {
+	t.Helper()
+	var table strings.Builder
+	random := rand.New(rand.NewPCG(3, 4))
+	table.WriteString("x,y\n")
+	for range rows {
+		x := random.Float64()
+		fmt.Fprintf(&table, "%v,%v\n", x, math.Sin(2*math.Pi*x)+0.3*math.Sin(2*math.Pi*ripples*x)+0.1*random.NormFloat64())
+	}
+	d, err := loadText(t, table.String(), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
 }
 
 // explore returns an exploration with its picture finished.
@@ -71,10 +104,10 @@ func wait(t *testing.T, e *Exploration) map[string]bool {
 	return tasks
 }
 
-// finish runs one job, without its delay, and delivers it.
-func finish(t *testing.T, e *Exploration, job *Job) {
+// deliver runs one job, without its delay, and delivers it.
+func deliver(t *testing.T, e *Exploration, job *Job) {
 	t.Helper()
-	job.work()
+	(*jobs.Job)(job).RunNow(nil)
 	if err := e.Finish(job); err != nil {
 		t.Fatal(err)
 	}

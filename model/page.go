@@ -2,9 +2,12 @@ package model
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"regpath/model/internal/fit"
 )
 
 // A Page is one of the pictures of the kernel view or of the theory view.
@@ -53,6 +56,14 @@ type StudySettings struct {
 	Offset float64
 }
 
+// Shown returns the page that is on show in the kernel view or the theory view.
+func (d Display) Shown() Page {
+	if pages := d.View.Pages(); pages != nil && !slices.Contains(pages, d.Study.Page) {
+		return pages[0]
+	}
+	return d.Study.Page
+}
+
 func (s *StudySettings) addFlags(f *pflag.FlagSet) {
 	page := choice[Page]{&s.Page}
 	f.Var(page, "page", "with --view kernel or theory, the page to show, by `NAME`: "+strings.Join(page.choices(), ", "))
@@ -63,7 +74,7 @@ func (s *StudySettings) addFlags(f *pflag.FlagSet) {
 type shareValue struct{ offset *float64 }
 
 func (shareValue) Type() string     { return "share" }
-func (s shareValue) String() string { return formatFloat(roundDigits(0.5+*s.offset, 12)) }
+func (s shareValue) String() string { return formatFloat(fit.Round(0.5+*s.offset, 12)) }
 
 func (s shareValue) Set(text string) error {
 	v, ok := parseFloats(text)

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-
-	"regpath/datasets"
 )
 
 // A Point is a row added by hand: the values of the one input and the response, as they are fitted.
@@ -37,28 +35,5 @@ func (p *Points) Set(text string) error {
 		all = append(all, Point{v[0], v[1]})
 	}
 	*p = all
-	return nil
-}
-
-// Editable reports whether rows can be added to the data: it has one input, and neither that nor the response is text.
-func (d *Data) Editable() bool { return editable(append(slices.Clip(d.Inputs), d.Response)) }
-
-func editable(variables []Variable) bool {
-	return len(variables) == 2 && variables[0].Kind != datasets.Text && variables[1].Kind != datasets.Text
-}
-
-// appendTo adds the points after the table's last row.
-func (p Points) appendTo(variables []Variable) error {
-	if len(p) == 0 {
-		return nil
-	}
-	if !editable(variables) {
-		return errors.New("--add needs one input and a response, neither of them text")
-	}
-	x, y := slices.Clone(variables[0].Values), slices.Clone(variables[1].Values)
-	for _, point := range p {
-		x, y = append(x, point.X), append(y, point.Y)
-	}
-	variables[0].Values, variables[1].Values = x, y
 	return nil
 }

@@ -1,9 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 
+	"regpath/model/internal/analysis"
+	"regpath/model/internal/fit"
 	"regpath/solver"
 )
 
@@ -71,54 +74,47 @@ type KernelRidge struct {
 	Gamma  Score  `json:"gamma"`
 }
 
-// newReport returns a report with every score undefined.
-func newReport(d *Data, s Settings, width float64) Report {
-	nan := Score(math.NaN())
+// reportOn sums up a finished state.
+func reportOn(st *analysis.State, s Settings) Report {
+	d := st.Path.Data
 	r := Report{
 		Rows: d.Rows(), Dropped: d.Dropped, X: d.InputNames(), Y: d.Response.Name,
-		Kernel: s.Kernel.String(), Width: Score(width), Filter: s.Filter.String(), Loss: s.Loss.String(), Penalty: s.Penalty.String(),
-		DF: nan, LOOMSE: nan, LOOErrorRate: nan, HoldoutMSE: nan, HoldoutErrorRate: nan, GCV: nan, ErrorBound: nan,
+		Kernel: st.Path.Kernel.String(), Width: Score(widthOf(st.Path)), Gamma: Score(st.Gamma),
+		Filter: s.Filter.String(), Loss: s.Loss.String(), Penalty: s.Penalty.String(),
+		DF: Score(st.DF), TrainMSE: Score(st.TrainMSE), LOOMSE: Score(st.LOOMSE), HoldoutMSE: Score(st.HeldOutMSE),
+		LOOR2: Score(1 - st.LOOMSE/d.Response.Variance), LinearR2: Score(st.LinearR2()),
+		TrainErrorRate: Score(st.TrainErrorRate), LOOErrorRate: Score(st.LOOErrorRate), HoldoutErrorRate: Score(st.HeldOutErrorRate),
+		GCV: Score(st.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective), ErrorBound: Score(st.ErrorBound),
 		Exact: true, Converged: true,
 	}
 	if d.HeldOut != nil {
 		r.HoldoutRows = d.HeldOut.Rows()
 	}
-	return r
-}
-
-func spectralReport(s Settings, solution *Solution, e Estimate, details Details) Report {
-	d, width := solution.Data, solution.Width
-	r := newReport(d, s, width)
-	r.Gamma, r.DF, r.GCV, r.Norm, r.Objective = Score(e.Gamma), Score(e.DF), Score(e.GCV), Score(e.Norm), Score(e.Objective)
-	r.TrainMSE, r.LOOMSE, r.HoldoutMSE = Score(e.TrainMSE), Score(e.LOOMSE), Score(e.HeldOutMSE)
-	r.TrainErrorRate, r.LOOErrorRate = Score(d.Response.errorRate(details.Fitted)), Score(details.ErrorRate)
-	r.Rank, r.Exact, r.ErrorBound = new(solution.Spectrum.Rank()), solution.Spectrum.Exact(), Score(e.ErrorBound)
-	if e.Chosen {
-		r.Select = new(e.By.String())
+	if st.Chosen() {
+		r.Select = new(st.Scores.By)
 	}
-	if alpha := Score(float64(d.Rows()) * e.Gamma); solution.Filter == (solver.Filter{}) {
-		switch r.Kernel {
-		case "gaussian":
-			r.Sklearn = &KernelRidge{"rbf", alpha, Score(1 / (width * width))}
-		case "linear", "precomputed":
-			r.Sklearn = &KernelRidge{r.Kernel, alpha, Score(math.NaN())}
+	if spectrum := st.Path.Spectrum; spectrum != nil {
+		if r.Rank, r.Exact = new(spectrum.Rank()), spectrum.Exact(); spectrum.Filter == (solver.Filter{}) {
+			r.Sklearn = kernelRidge(st.Path.Problem, st.Gamma)
 		}
 	}
+	if st.Network != nil {
+		r.Units, r.Converged = new(len(st.Network.Active)), st.Network.Converged
+	}
 	return r
 }
 
-func trainedReport(s Settings, t *Trainer, fit Training) Report {
-	r := newReport(t.Data, s, t.Width)
-	r.Gamma, r.Norm, r.Objective = Score(fit.Gamma), Score(fit.Norm), Score(fit.Objective)
-	r.TrainMSE, r.TrainErrorRate = Score(fit.TrainMSE), Score(fit.ErrorRate)
-	r.Units, r.Converged = new(len(fit.Active)), fit.Converged
-	if fit.Hinge {
-		r.LOOErrorRate, r.HoldoutErrorRate = Score(fit.Error), Score(fit.HeldOutError)
-	} else {
-		r.LOOMSE, r.HoldoutMSE = Score(fit.Error), Score(fit.HeldOutError)
+// kernelRidge returns the same fit in scikit-learn, or nil if that lacks the kernel.
+func kernelRidge(p fit.Problem, gamma float64) *KernelRidge {
+	switch alpha := Score(float64(p.Data.Rows()) * gamma); {
+	case p.Kernel == solver.Formula{}:
+		return &KernelRidge{"rbf", alpha, Score(1 / (p.Width * p.Width))}
+	case p.Kernel.Traits().Linear || p.Kernel.Precomputed():
+		return &KernelRidge{p.Kernel.String(), alpha, Score(math.NaN())}
+	default:
+		return nil
 	}
-	if fit.Chosen {
-		r.Select = new("5-fold")
-	}
-	return r
 }
+
+// widthOf returns NaN if the path's kernel has no width.
+func widthOf(p *fit.Path) float64 { return cmp.Or(p.Width, math.NaN()) }

@@ -36,17 +36,6 @@ func (r Rows) Toggle(row int) Rows {
 // Beyond reports whether the set holds a row after the given one.
 func (r Rows) Beyond(row int) bool { return len(r) > 0 && r[len(r)-1].last > row }
 
-// upTo returns the rows of the set that are at most last.
-func (r Rows) upTo(last int) Rows {
-	var kept Rows
-	for _, run := range r {
-		if run.first <= last {
-			kept = append(kept, rowRun{run.first, min(run.last, last)})
-		}
-	}
-	return kept
-}
-
 // All yields the rows, rising.
 func (r Rows) All() iter.Seq[int] {
 	return func(yield func(int) bool) {

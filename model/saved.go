@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
+	"regpath/model/internal/prep"
 	"regpath/solver"
 )
 
@@ -30,8 +31,8 @@ type Saved struct {
 	Response datasets.Kind
 
 	file      *file
-	inputs    []Variable
-	design    design
+	inputs    []prep.Variable
+	design    prep.Design
 	predictor solver.Predictor
 }
 
@@ -50,35 +51,33 @@ func ReadSaved(r io.Reader) (*Saved, error) {
 }
 
 func (m *Saved) readInputs() error {
-	if !m.file.Standardized {
-		m.design.scale = Unscaled
-	}
+	m.design.Standardized = m.file.Standardized
 	for i, c := range m.file.Inputs {
 		kind, err := c.kind()
 		if err != nil {
 			return err
 		}
-		v := Variable{Name: cmp.Or(c.Name, rowNumber), Kind: kind, Levels: c.Levels, Min: c.Min, Max: c.Max, Logged: c.Log}
+		v := prep.Variable{Name: cmp.Or(c.Name, prep.RowNumber), Kind: kind, Levels: c.Levels, Min: c.Min, Max: c.Max, Logged: c.Log}
 		if c.Log {
-			v.Name = logName(v.Name)
+			v.Name = prep.LogName(v.Name)
 		}
-		levels := v.featureLevels()
+		levels := v.FeatureLevels()
 		if len(c.Centre) != len(levels) || len(c.Unit) != len(levels) || slices.Contains(c.Unit, 0) || !slices.IsSorted(c.Levels) {
 			return fmt.Errorf("the scaling of %q does not fit it", v.Name)
 		}
 		for k, level := range levels {
-			m.design.features = append(m.design.features, feature{i, level, c.Centre[k], c.Unit[k]})
+			m.design.Features = append(m.design.Features, prep.Feature{Input: i, Level: level, Centre: c.Centre[k], Unit: c.Unit[k]})
 		}
 		m.inputs = append(m.inputs, v)
 	}
-	if len(m.design.features) == 0 {
+	if len(m.design.Features) == 0 {
 		return errors.New("it has no inputs")
 	}
 	return nil
 }
 
 func (m *Saved) readPredictor() error {
-	f, width := m.file, len(m.design.features)
+	f, width := m.file, len(m.design.Features)
 	formula, err := solver.ParseFormula(f.Kernel)
 	if err != nil || width == 0 {
 		return err
@@ -94,7 +93,7 @@ func (m *Saved) readPredictor() error {
 		m.predictor.NoiseSD = p.NoiseSD
 		m.predictor.Posterior = &solver.Posterior{Ridge: p.Ridge, FreeIntercept: p.FreeIntercept, Design: p.Design, Leftover: p.Leftover}
 	}
-	m.predictor.Kernel, err = formula.Bind(m.design.describe(m.inputs), f.Width)
+	m.predictor.Kernel, err = formula.Bind(m.design.Describe(m.inputs), f.Width)
 	return err
 }
 

@@ -1,18 +1,18 @@
 // Package model is one exploration of a table, with no terminal in it.
 //
-// A [Settings] value says what is wanted. [Load], [Solve] and [Solution.Estimate]
-// work it out step by step, for commands. An [Exploration] does the same for a
-// screen: it never blocks, and hands the slow steps out as jobs.
+// A [Settings] value says what is wanted, and [Load] reads its data. An
+// [Exploration] follows changing settings for a screen: it never blocks, and hands
+// the slow steps out as jobs. [Fit] and [Path] run the same steps to their end.
 package model
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"regpath/datasets"
+	"regpath/model/internal/analysis"
 	"regpath/solver"
 )
 
@@ -121,7 +121,7 @@ type Frame struct {
 // The limits of [Frame.Zoom].
 const (
 	MinZoom = -2
-	MaxZoom = 24
+	MaxZoom = analysis.MaxZoom
 )
 
 // WithData returns the settings for opening other data: what belonged to the
@@ -129,7 +129,7 @@ const (
 func (s Settings) WithData(name string) Settings {
 	s = s.WithColumns(nil, "")
 	s.Data, s.Read, s.Log, s.Omit = name, datasets.Options{}, nil, nil
-	if s.Kernel.Precomputed() || strings.ContainsAny(s.Kernel.String(), "[(") { // it may name columns, or their units
+	if s.Kernel.Traits().Tied {
 		s.Kernel = solver.Formula{}
 	}
 	s.Loss = Square
@@ -168,7 +168,7 @@ func (s Settings) WithKernel(kernel solver.Formula) Settings {
 func (s Settings) Check() error {
 	var objectives []string
 	for flag, set := range map[string]bool{
-		"--loss hinge": s.Loss == Hinge, "--penalty " + s.Penalty.String(): s.Penalty != KernelNorm,
+		"--loss " + s.Loss.String(): s.Loss != Square, "--penalty " + s.Penalty.String(): s.Penalty != KernelNorm,
 		"--units": s.Units > 0, "--filter " + s.Filter.String(): s.Filter != solver.Filter{},
 	} {
 		if set {
@@ -190,14 +190,3 @@ func (s Settings) Check() error {
 	}
 	return nil
 }
-
-// filter returns the filter that the spectrum is read through.
-func (s Settings) filter() solver.Filter {
-	if s.Penalty == L2 {
-		return solver.WeightPenalty()
-	}
-	return s.Filter
-}
-
-// source returns the name of the data.
-func (s Settings) source() string { return cmp.Or(s.Data, "demo") }

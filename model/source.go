@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,29 +12,12 @@ import (
 	"strings"
 
 	"regpath/datasets"
+	"regpath/model/internal/jobs"
+	"regpath/model/internal/prep"
 )
 
-// A World is all that an exploration may use beyond itself.
-// The zero World has the built-in data, every core, and nothing else.
-type World struct {
-	// Files opens data by the name that the user gave. If it is nil, no file can be read.
-	Files fs.FS
-	// Stdin is the data named "-".
-	Stdin io.Reader
-	// Cache keeps recent solutions. Explorations may share one.
-	Cache *Cache
-	// Budget limits the work of all the explorations that share it.
-	Budget *Budget
-	// Tables have been read already, and are offered by their names. They win over files.
-	Tables []*Source
-	// MaxMemory, unless it is 0, is the most bytes that one decomposition may take, whatever the settings allow.
-	MaxMemory int64
-	// MaxRows, unless it is 0, is the most rows that other data may have, and a hundredth of the most cells.
-	MaxRows int
-}
-
-// cellsPerRow turns [World.MaxRows] into a limit on cells.
-const cellsPerRow = 100
+// reading names the reading of a table in reports of progress.
+const reading = "reading"
 
 // A Source is a table and where it came from.
 type Source struct {
@@ -41,47 +25,49 @@ type Source struct {
 	// Name is short, for titles.
 	Name string
 
-	// identity tells whether other settings would read the same table.
-	identity string
 	// openingWidth is a built-in set's own width, or 0.
 	openingWidth float64
 }
 
 // NotesOn returns the notes on a column, each led by its name.
 func (source *Source) NotesOn(column int) []datasets.Note {
-	c := source.Columns[column]
-	notes := slices.Clone(c.Notes)
-	for i := range notes {
-		notes[i].Text = c.Name + ": " + notes[i].Text
-	}
-	return notes
+	return prep.NotesOn(source.Columns[column])
 }
 
-// sourceIdentity returns a string that is equal for settings that read the same table.
-func (s Settings) sourceIdentity() string {
-	return fmt.Sprintf("%q %#v", s.source(), s.Read)
+// An origin is all that says which table is read, and how.
+type origin struct {
+	name string
+	read datasets.Options
 }
 
 // Open reads the table that s names. A file wins over a built-in set of the same name.
 func Open(ctx context.Context, w World, s Settings) (*Source, error) {
-	if i := slices.IndexFunc(w.Tables, func(t *Source) bool { return t.Name == s.Data }); i >= 0 {
-		source := *w.Tables[i]
-		source.identity = s.sourceIdentity()
-		return &source, nil
+	return opening{&w, s.origin()}.Run(ctx, nil)
+}
+
+// An opening asks for a table.
+type opening struct {
+	world *World
+	origin
+}
+
+func (t opening) Run(ctx context.Context, report jobs.Reporter) (*Source, error) {
+	report.On(reading)(0)
+	w := t.world
+	if i := slices.IndexFunc(w.Tables, func(table *Source) bool { return table.Name == t.name }); i >= 0 {
+		return new(*w.Tables[i]), nil
 	}
-	if recipe, synthetic := datasets.RecipeOf(s.source()); synthetic && w.tooMany(recipe.Rows) != nil {
-		return nil, s.blame(w.tooMany(recipe.Rows)) // before it is made
+	if recipe, synthetic := datasets.RecipeOf(t.title()); synthetic && w.tooMany(recipe.Rows) != nil {
+		return nil, t.named(w.tooMany(recipe.Rows)) // before it is made
 	}
-	bounded := s
-	bounded.Read.MaxCells = cellsPerRow * w.MaxRows
-	source, err := open(ctx, w, bounded)
+	t.read.MaxCells = cellsPerRow * w.MaxRows
+	source, err := t.open(ctx)
 	if err == nil {
 		err = w.tooMany(source.Rows())
 	}
 	if err != nil {
-		return nil, s.blame(err)
+		return nil, t.named(err)
 	}
-	source.identity = s.sourceIdentity()
 	return source, nil
 }
 
@@ -92,24 +78,27 @@ func (w World) tooMany(rows int) error {
 	return nil
 }
 
-// blame puts the name of the data before an error in it.
-func (s Settings) blame(err error) error {
-	if s.Data == "-" {
+func (o origin) title() string { return cmp.Or(o.name, "demo") }
+
+// named puts the name of the data before an error in it.
+func (o origin) named(err error) error {
+	if o.name == "-" {
 		return fmt.Errorf("standard input: %w", err)
 	}
-	return fmt.Errorf("%s: %w", s.source(), err)
+	return fmt.Errorf("%s: %w", o.title(), err)
 }
 
-func open(ctx context.Context, w World, s Settings) (*Source, error) {
-	if s.Data == "-" {
+func (t opening) open(ctx context.Context) (*Source, error) {
+	w := t.world
+	if t.name == "-" {
 		if w.Stdin == nil {
 			return nil, errors.New("it cannot be read again; give the reading flags on the command line")
 		}
-		table, err := datasets.Read(ctx, w.Stdin, s.Read)
+		table, err := datasets.Read(ctx, w.Stdin, t.read)
 		return &Source{Table: table, Name: "stdin"}, err
 	}
 
-	file, fileErr := w.openFile(s.Data)
+	file, fileErr := w.openFile(t.name)
 	if fileErr == nil {
 		defer file.Close() //nolint:errcheck // It was only read.
 		if seekable, ok := file.(io.ReaderAt); ok {
@@ -118,13 +107,13 @@ func open(ctx context.Context, w World, s Settings) (*Source, error) {
 				return nil, errors.New("it is a saved model, not a table; use it with predict or describe")
 			}
 		}
-		table, err := datasets.Read(ctx, file, s.Read)
-		return &Source{Table: table, Name: filepath.Base(s.Data)}, err
+		table, err := datasets.Read(ctx, file, t.read)
+		return &Source{Table: table, Name: filepath.Base(t.name)}, err
 	}
-	table, entry, err := datasets.Builtin(s.source())
+	table, entry, err := datasets.Builtin(t.title())
 	switch {
 	case !errors.Is(err, datasets.ErrUnknown):
-		return &Source{Table: table, Name: s.source(), openingWidth: entry.Width}, err
+		return &Source{Table: table, Name: t.title(), openingWidth: entry.Width}, err
 	case w.Files == nil:
 		return nil, fmt.Errorf("no such data, and no file can be opened here; choose from %s", w.names())
 	case errors.Is(fileErr, fs.ErrNotExist):

@@ -1,45 +1,73 @@
 package model
 
 import (
-	"fmt"
 	"testing"
+
+	"regpath/model/internal/analysis"
 )
 
-func TestOnlyTheUnitsPageWorksAgainWhenGammaOrThePointMoves(t *testing.T) {
-	for _, v := range []View{KernelView, TheoryView} {
-		for _, page := range v.Pages() {
-			e := explore(t, fmt.Sprint("sine --width 0.5 --gamma 0.01 --view ", v, " --page ", page))
-			s := e.StepGamma(true, true)
-			s.Study.Offset = 0.25
-			e.Set(s)
-			if r, slow := e.Result(), page == UnitsPage; e.Busy() != slow || r.Stale != slow || r.Study.Data == nil {
-				t.Errorf("%v: busy %t, stale %t, blank %t", page, e.Busy(), r.Stale, r.Study.Data == nil)
-			}
-		}
+// pageReader reads one of the analyses behind a page.
+type pageReader[P any] func(*analysis.State) (P, Section)
+
+func (read pageReader[P]) look(s *State) { read(s.State) }
+
+// studyOf returns a finished page.
+func studyOf[P any](t *testing.T, read pageReader[P], line string) (*State, P, Section) {
+	t.Helper()
+	e := watch(start(t, line), read.look)
+	wait(t, e)
+	part, on := read(e.State().State)
+	return e.State(), part, on
+}
+
+func worksAgain[P any](t *testing.T, read pageReader[P], slow bool) {
+	t.Helper()
+	e := watch(start(t, "sine --width 0.5 --gamma 0.01"), read.look)
+	wait(t, e)
+	s := e.StepGamma(true, true)
+	s.Study.Offset = 0.25
+	e.Set(s)
+	if part, on := read(e.State().State); e.Busy() != slow || e.State().Stale != slow || on.Data == nil {
+		t.Errorf("%T: busy %t, stale %t, blank %t", part, e.Busy(), e.State().Stale, on.Data == nil)
 	}
 }
 
+func TestOnlyTheUnitsPageWorksAgainWhenGammaOrThePointMoves(t *testing.T) {
+	worksAgain(t, (*analysis.State).Modified, false)
+	worksAgain(t, (*analysis.State).Fourier, false)
+	worksAgain(t, (*analysis.State).Gram, false)
+	worksAgain(t, (*analysis.State).Weights, false)
+	worksAgain(t, (*analysis.State).Solutions, false)
+	worksAgain(t, (*analysis.State).Bias, false)
+	worksAgain(t, (*analysis.State).Mercer, false)
+	worksAgain(t, (*analysis.State).Picard, false)
+	worksAgain(t, (*analysis.State).Limit, false)
+	worksAgain(t, (*analysis.State).Stability, false)
+	worksAgain(t, (*analysis.State).Units, true)
+}
+
 func TestAPageStaysUntilItsSuccessorIsReady(t *testing.T) {
-	e := explore(t, "sine --width 0.5 --gamma 0.01 --view theory")
-	before, s := e.Result().Data, e.Settings()
-	s.Data = "sine(rows=50)"
-	for e.Set(s); e.Result().Data == before; {
-		finish(t, e, e.Jobs()[0])
-	}
-	if r := e.Result(); r.Study.Data != before || !r.Stale {
-		t.Errorf("the old page is gone, or is not marked (stale %t)", r.Stale)
-	}
+	var on Section
+	e := watch(start(t, "sine --width 0.5 --gamma 0.01"), func(s *State) { _, on = s.Solutions() })
 	wait(t, e)
-	if r := e.Result(); r.Study.Data != r.Data || r.Stale {
-		t.Errorf("the new page has not come (stale %t)", r.Stale)
+	before, s := e.State().Data, e.Settings()
+	s.Data = "sine(rows=50)"
+	for e.Set(s); e.State().Data == before; {
+		deliver(t, e, e.Jobs()[0])
+	}
+	if on.Data != before.prepared || !e.State().Stale {
+		t.Errorf("the old page is gone, or is not marked (stale %t)", e.State().Stale)
+	}
+	if wait(t, e); on.Data != e.State().Data.prepared || e.State().Stale {
+		t.Errorf("the new page has not come (stale %t)", e.State().Stale)
 	}
 }
 
 func TestAPageThatCannotBeWorkedOutSaysWhyAndKeepsTheSettings(t *testing.T) {
 	// The rows that are left lie in the kernel's domain, but the inputs' law does not.
-	r := explore(t, "demo --omit 1-20 --kernel features(sqrt(x-1)) --view theory").Result()
-	if r.Study.Absent == "" || r.Study.Solutions.Pseudo.X == nil {
-		t.Errorf("absent: %q, with %d points of the pseudosolution", r.Study.Absent, len(r.Study.Solutions.Pseudo.X))
+	_, part, on := studyOf(t, (*analysis.State).Solutions, "demo --omit 1-20 --kernel features(sqrt(x-1))")
+	if on.Absent == "" || part.Pseudo.X == nil {
+		t.Errorf("absent: %q, with %d points of the pseudosolution", on.Absent, len(part.Pseudo.X))
 	}
 }
 

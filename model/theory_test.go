@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"regpath/model/internal/analysis"
+	"regpath/model/internal/prep"
 	"regpath/solver"
 )
 
@@ -24,16 +26,6 @@ const (
 )
 
 func chirp(x float64) float64 { return math.Sin(12 * math.Pi * x * x) }
-
-func studyOf(t *testing.T, page Page, line string) (*Result, Study) {
-	t.Helper()
-	v := TheoryView
-	if slices.Contains(KernelView.Pages(), page) {
-		v = KernelView
-	}
-	r := explore(t, fmt.Sprint(line, " --view ", v, " --page ", page)).Result()
-	return r, r.Study
-}
 
 func within(t *testing.T, what string, got, want, tolerance float64) {
 	t.Helper()
@@ -98,13 +90,13 @@ func normOf(centres, weights []float64) float64 {
 func TestExpectedErrorSplitsIntoBiasVarianceAndNoise(t *testing.T) {
 	const gamma, noise = 0.01, 0.25
 	for _, intercept := range []bool{false, true} {
-		r, st := studyOf(t, BiasPage, fmt.Sprintf("demo --gamma %g%s --no-intercept=%t", gamma, laplace, !intercept))
+		r, part, _ := studyOf(t, (*analysis.State).Bias, fmt.Sprintf("demo --gamma %g%s --no-intercept=%t", gamma, laplace, !intercept))
 		u, truth := r.Data.Inputs[0].Values, r.Data.Source.Truth.Func
-		inverse, clean := ridge(t, u, gamma), r.Data.truthAt([][]float64{u})
+		inverse, clean := ridge(t, u, gamma), r.Data.prepared.TruthAt([][]float64{u})
 		level := times(inverse, slices.Repeat([]float64{1}, len(u)))
 
 		// The fit at x is a weighted sum of the responses. With an intercept the weights sum to 1.
-		var want Risk
+		var want analysis.Risk
 		nodes := midpoints(10, 1500)
 		for _, x := range nodes {
 			weights := times(inverse, laplaceGram([]float64{x}, u).RawRowView(0))
@@ -116,55 +108,55 @@ func TestExpectedErrorSplitsIntoBiasVarianceAndNoise(t *testing.T) {
 			want.Variance += noise * noise * floats.Dot(weights, weights) / n
 			want.Actual += (math.Pow(floats.Dot(weights, r.Data.Response.Values)-f, 2) + noise*noise) / n
 		}
-		now := st.Bias.Now
+		now := part.Now
 		within(t, "the squared bias", now.Bias, want.Bias, 1e-3*want.Bias)
 		within(t, "the variance", now.Variance, want.Variance, 1e-3*want.Variance)
 		within(t, "this fit's error", now.Actual, want.Actual, 1e-3*want.Actual)
 		within(t, "the noise", now.Noise, noise*noise, 0)
-		if !slices.Contains(st.Bias.Path, now) {
+		if !slices.Contains(part.Path, now) {
 			t.Errorf("the path does not pass through %+v", now)
 		}
 	}
 }
 
 func TestWithoutATruthTheVarianceIsTakenAtTheRows(t *testing.T) {
-	r, st := studyOf(t, BiasPage, "nile --gamma 0.01"+laplace)
+	r, part, on := studyOf(t, (*analysis.State).Bias, "nile --gamma 0.01"+laplace)
 	u := r.Data.Inputs[0].Values
 	var hat mat.Dense
 	hat.Mul(laplaceGram(u, u), ridge(t, u, 0.01))
-	want := math.Pow(r.Noise*mat.Norm(&hat, 2), 2) / float64(len(u))
-	within(t, "the variance", st.Bias.Now.Variance, want, 1e-9*want)
-	if !math.IsNaN(st.Bias.Now.Bias) || st.Absent == "" {
-		t.Errorf("a bias of %g is claimed", st.Bias.Now.Bias)
+	want := math.Pow(r.Scores.Noise*mat.Norm(&hat, 2), 2) / float64(len(u))
+	within(t, "the variance", part.Now.Variance, want, 1e-9*want)
+	if !math.IsNaN(part.Now.Bias) || on.Absent == "" {
+		t.Errorf("a bias of %g is claimed", part.Now.Bias)
 	}
 }
 
 // A Sobolev fit is straight between the rows, and the inner product is ∫f′g′.
 func TestTheKernelReproducesAndTheNormIsAnEnvelope(t *testing.T) {
-	r, st := studyOf(t, ModifiedPage, "chirp(rows=40) --gamma 1e-4 --at 0.3"+sobolev)
-	rows, err := r.Rows(t.Context())
+	r, part, on := studyOf(t, (*analysis.State).Modified, "chirp(rows=40) --gamma 1e-4 --at 0.3"+sobolev)
+	rows, err := r.Spectral.Rows(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	knots, values := slices.Concat([]float64{0}, r.Data.Inputs[0].Values, []float64{1}), slices.Concat([]float64{0}, rows.Fitted, []float64{0})
-	section := func(x float64) float64 { return min(x, st.At) - x*st.At }
+	section := func(x float64) float64 { return min(x, on.At) - x*on.At }
 	var inner, squared float64
 	for i := 1; i < len(knots); i++ {
 		slope := (values[i] - values[i-1]) / (knots[i] - knots[i-1])
 		inner += slope * (section(knots[i]) - section(knots[i-1]))
 		squared += slope * (values[i] - values[i-1])
 	}
-	within(t, "⟨f, K_x⟩", inner, st.Fit.Y[slices.Index(st.Fit.X, st.At)], 1e-9)
+	within(t, "⟨f, K_x⟩", inner, on.Fit.Y[slices.Index(on.Fit.X, on.At)], 1e-9)
 	within(t, "the norm", r.Norm, math.Sqrt(squared), 1e-8)
-	for i, x := range st.Fit.X {
-		within(t, "K(x, x₀)", st.Modified.Kernel.Y[i], section(x), 1e-15)
-		atMost(t, "|f(x)|", math.Abs(st.Fit.Y[i]), r.Norm*math.Sqrt(x*(1-x)))
+	for i, x := range on.Fit.X {
+		within(t, "K(x, x₀)", part.Kernel.Y[i], section(x), 1e-15)
+		atMost(t, "|f(x)|", math.Abs(on.Fit.Y[i]), r.Norm*math.Sqrt(x*(1-x)))
 	}
 }
 
 func TestWhatVanishesAtTheRowsOnlyRaisesTheNorm(t *testing.T) {
-	r, _ := studyOf(t, WeightsPage, "demo(rows=20) --gamma 0.01"+laplace)
-	fit, err := r.Expansion(t.Context())
+	r, _, _ := studyOf(t, (*analysis.State).Weights, "demo(rows=20) --gamma 0.01"+laplace)
+	fit, err := r.Spectral.Expansion(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -181,27 +173,27 @@ func TestWhatVanishesAtTheRowsOnlyRaisesTheNorm(t *testing.T) {
 }
 
 func TestTheEigenvaluesSumToTheTrace(t *testing.T) {
-	_, st := studyOf(t, MercerPage, "chirp(rows=100) --gamma 1e-4"+sobolev)
-	trace := floats.Sum(st.Mercer.Other)
+	_, part, _ := studyOf(t, (*analysis.State).Mercer, "chirp(rows=100) --gamma 1e-4"+sobolev)
+	trace := floats.Sum(part.Other)
 	within(t, "Σλ", trace, integral(func(x float64) float64 { return x * (1 - x) }), 1e-6)
 	for _, gamma := range []string{"1e-5", "1e-2", "10"} {
-		r, st := studyOf(t, LimitPage, "chirp(rows=100) --gamma "+gamma+sobolev)
-		atMost(t, "‖f‖²_ρ", floats.Dot(st.Fit.Y, st.Fit.Y)/float64(len(st.Fit.Y)), r.Norm*r.Norm*trace)
+		r, _, on := studyOf(t, (*analysis.State).Limit, "chirp(rows=100) --gamma "+gamma+sobolev)
+		atMost(t, "‖f‖²_ρ", floats.Dot(on.Fit.Y, on.Fit.Y)/float64(len(on.Fit.Y)), r.Norm*r.Norm*trace)
 	}
 }
 
 func TestMercerFindsTheSobolevEigenpairs(t *testing.T) {
 	var misses []float64
 	for _, rows := range []string{"12", "150"} {
-		_, st := studyOf(t, MercerPage, "chirp(rows="+rows+") --gamma 1e-3"+sobolev)
+		_, part, _ := studyOf(t, (*analysis.State).Mercer, "chirp(rows="+rows+") --gamma 1e-3"+sobolev)
 		miss := 0.0
 		for j := range 10 {
 			want := math.Pow(float64(j+1)*math.Pi, -2)
-			within(t, "the operator's eigenvalue", st.Mercer.Other[j], want, 1e-3*want)
-			miss += math.Abs(math.Log(st.Mercer.Gram[j]/want)) / 10
+			within(t, "the operator's eigenvalue", part.Other[j], want, 1e-3*want)
+			miss += math.Abs(math.Log(part.Gram[j]/want)) / 10
 		}
 		misses = append(misses, miss)
-		for j, mode := range st.Mercer.OtherModes {
+		for j, mode := range part.OtherModes {
 			wave := func(x float64) float64 { return math.Sqrt2 * math.Sin(float64(j+1)*math.Pi*x) }
 			sign := math.Copysign(1, mode.Y[10]*wave(mode.X[10]))
 			for i, x := range mode.X {
@@ -213,22 +205,22 @@ func TestMercerFindsTheSobolevEigenpairs(t *testing.T) {
 }
 
 func TestTheModesAreAFeatureMap(t *testing.T) {
-	r, st := studyOf(t, GramPage, "demo(rows=20) --gamma 1"+laplace)
-	sum, rows := make([]float64, 20*20), spreadRows(20, 20)
-	for j := range r.Solution.Spectrum.Rank() {
-		feature := r.Solution.Spectrum.Component(j, rows)
+	r, part, _ := studyOf(t, (*analysis.State).Gram, "demo(rows=20) --gamma 1"+laplace)
+	sum, rows := make([]float64, 20*20), prep.Spread(20, 20)
+	for j := range r.Path.Spectrum.Rank() {
+		feature := r.Path.Spectrum.Component(j, rows)
 		for i, value := range feature {
 			floats.AddScaled(sum[20*i:20*i+20], value, feature)
 		}
 	}
-	within(t, "the distance of Σ λψ⊗ψ from K", floats.Distance(sum, st.Gram.Matrix, math.Inf(1)), 0, 1e-12)
+	within(t, "the distance of Σ λψ⊗ψ from K", floats.Distance(sum, part.Matrix, math.Inf(1)), 0, 1e-12)
 }
 
 func TestPicardsSumIsTheTruthsNormOrDiverges(t *testing.T) {
-	r, st := studyOf(t, PicardPage, "chirp(rows=100) --gamma 1e-4"+sobolev)
+	r, part, _ := studyOf(t, (*analysis.State).Picard, "chirp(rows=100) --gamma 1e-4"+sobolev)
 	want := integral(func(x float64) float64 { return math.Pow(24*math.Pi*x*math.Cos(12*math.Pi*x*x), 2) })
-	within(t, "the truth's sum", st.Picard.Truth[len(st.Picard.Truth)-1], want, 0.005*want)
-	within(t, "the fit's sum", st.Picard.Fit[len(st.Picard.Fit)-1], r.Norm*r.Norm, 1e-9*want)
+	within(t, "the truth's sum", part.Truth[len(part.Truth)-1], want, 0.005*want)
+	within(t, "the fit's sum", part.Fit[len(part.Fit)-1], r.Norm*r.Norm, 1e-9*want)
 
 	type verdict struct {
 		settled bool
@@ -239,78 +231,78 @@ func TestPicardsSumIsTheTruthsNormOrDiverges(t *testing.T) {
 		"step --width 30": {false, 0}, "step --width 3000": {false, 0}, "nile --width 1 --rank 3": {false, 0},
 		"step --width 1 --kernel poly(3)": {true, 3}, "step --kernel linear --no-intercept": {true, 1}, "longley --kernel linear": {true, 6},
 	} {
-		if _, st := studyOf(t, PicardPage, line); (verdict{st.Picard.Settled, st.Picard.Rank}) != want {
-			t.Errorf("%s: settled %t with rank %d, want %+v", line, st.Picard.Settled, st.Picard.Rank, want)
+		if _, part, _ := studyOf(t, (*analysis.State).Picard, line); (verdict{part.Settled, part.Rank}) != want {
+			t.Errorf("%s: settled %t with rank %d, want %+v", line, part.Settled, part.Rank, want)
 		}
 	}
 }
 
 func TestTheModifiedKernelSmoothsAsTheFitDoes(t *testing.T) {
-	r, st := studyOf(t, ModifiedPage, "demo(rows=20) --gamma 0.01 --at 0.8"+laplace)
-	u, modified := r.Data.Inputs[0].Values, st.Modified.Modified
+	r, part, on := studyOf(t, (*analysis.State).Modified, "demo(rows=20) --gamma 0.01 --at 0.8"+laplace)
+	u, modified := r.Data.Inputs[0].Values, part.Modified
 	// At a row it is m times that row's weight in the fit at x₀, and between rows their interpolant.
-	weights := times(ridge(t, u, 0.01), laplaceGram([]float64{st.At}, u).RawRowView(0))
+	weights := times(ridge(t, u, 0.01), laplaceGram([]float64{on.At}, u).RawRowView(0))
 	for i, want := range times(laplaceGram(modified.X, u), times(ridge(t, u, 0), weights)) {
 		within(t, "K_γ(x, x₀)", modified.Y[i], 20*want, 1e-8)
 	}
-	within(t, "x₀", st.At, u[0]+0.8*(u[19]-u[0]), 0.01)
+	within(t, "x₀", on.At, u[0]+0.8*(u[19]-u[0]), 0.01)
 
-	_, st = studyOf(t, ModifiedPage, "demo --width 1 --gamma 1e12")
-	within(t, "K_γ with only the intercept left", st.Modified.Own, 1, 1e-9)
+	_, part, _ = studyOf(t, (*analysis.State).Modified, "demo --width 1 --gamma 1e12")
+	within(t, "K_γ with only the intercept left", part.Own, 1, 1e-9)
 }
 
 // For the Sobolev kernel and uniform inputs, K_γ is the Green's function of 1 − γ·d²/dx².
 func TestThePopulationSolutionLiesBetweenTheFitAndTheTruth(t *testing.T) {
 	const root = 0.03 // of γ
-	_, st := studyOf(t, SolutionsPage, "chirp(rows=50) --gamma 0.0009"+sobolev)
-	for _, i := range evenly(len(st.Solutions.Population.X), 20) {
-		x := st.Solutions.Population.X[i]
-		within(t, "the population solution", st.Solutions.Population.Y[i], integral(func(y float64) float64 {
+	_, part, _ := studyOf(t, (*analysis.State).Solutions, "chirp(rows=50) --gamma 0.0009"+sobolev)
+	for _, i := range prep.Spread(len(part.Population.X), 20) {
+		x := part.Population.X[i]
+		within(t, "the population solution", part.Population.Y[i], integral(func(y float64) float64 {
 			return math.Sinh(min(x, y)/root) * math.Sinh((1-max(x, y))/root) / (root * math.Sinh(1/root)) * chirp(y)
 		}), 1e-3)
 	}
 
 	apart := func(line string) float64 {
-		_, st := studyOf(t, SolutionsPage, line)
-		return floats.Distance(st.Solutions.FitMiss.Y, st.Solutions.PopulationMiss.Y, 2)
+		_, part, _ := studyOf(t, (*analysis.State).Solutions, line)
+		return floats.Distance(part.FitMiss.Y, part.PopulationMiss.Y, 2)
 	}
 	atMost(t, "the fit's distance from it with 400 times the rows", apart("sine(rows=20000) --width 0.5 --gamma 0.03"), apart("sine(rows=50) --width 0.5 --gamma 0.03")/8)
 
-	_, st = studyOf(t, SolutionsPage, "sine --width 0.5 --gamma 1e-12")
-	atMost(t, "its distance from the truth at a tiny γ", st.Solutions.PopulationError, 1e-5)
+	_, part, _ = studyOf(t, (*analysis.State).Solutions, "sine --width 0.5 --gamma 1e-12")
+	atMost(t, "its distance from the truth at a tiny γ", part.PopulationError, 1e-5)
 	// The best line through a step on [−1, 1] has the slope ¾ and misses by ¼.
-	_, st = studyOf(t, SolutionsPage, "step --kernel linear --gamma 0")
-	within(t, "the projection's distance from the truth", st.Solutions.PopulationError, 0.25, 1e-5)
+	_, part, _ = studyOf(t, (*analysis.State).Solutions, "step --kernel linear --gamma 0")
+	within(t, "the projection's distance from the truth", part.PopulationError, 0.25, 1e-5)
 }
 
 func TestTheFitTendsToThePseudosolution(t *testing.T) {
 	for _, gamma := range []float64{1, 1e-3, 1e-7} {
-		r, st := studyOf(t, LimitPage, fmt.Sprint("demo(rows=20) --gamma ", gamma, laplace))
+		r, part, _ := studyOf(t, (*analysis.State).Limit, fmt.Sprint("demo(rows=20) --gamma ", gamma, laplace))
 		u, v := r.Data.Inputs[0].Values, r.Data.Response.Values
 		pseudo, weights := times(ridge(t, u, 0), v), times(ridge(t, u, gamma), v)
 		floats.Sub(weights, pseudo)
-		within(t, "‖f − f⁺‖", st.Limit.Gap, normOf(u, weights), 1e-6*st.Limit.Gap)
-		within(t, "‖f⁺‖", st.Limit.Norm, normOf(u, pseudo), 1e-8)
+		within(t, "‖f − f⁺‖", part.Gap, normOf(u, weights), 1e-6*part.Gap)
+		within(t, "‖f⁺‖", part.Norm, normOf(u, pseudo), 1e-8)
 	}
 	for _, line := range []string{"demo --width 0.5", "demo --width 0.5 --filter tsvd", "demo --width 0.5 --penalty l2"} {
-		_, st := studyOf(t, LimitPage, line)
-		if gaps := st.Limit.Gaps.Y; !slices.IsSorted(gaps) || gaps[0] > 1e-3*st.Limit.Norm {
+		_, part, _ := studyOf(t, (*analysis.State).Limit, line)
+		if gaps := part.Gaps.Y; !slices.IsSorted(gaps) || gaps[0] > 1e-3*part.Norm {
 			t.Errorf("%s: the gap does not fall to 0: %g", line, gaps)
 		}
 	}
 }
 
 func TestNoRefitPassesTheStabilityBound(t *testing.T) {
-	r, st := studyOf(t, StabilityPage, "demo --gamma 0.01"+laplace)
-	eigenvalues := r.Solution.Spectrum.Eigenvalues()
-	within(t, "the bound", st.Stability.Bound, 0.25/(2*math.Sqrt(0.01)), 1e-12)
-	within(t, "the bound for f⁺", st.Stability.PseudoBound, 0.25/math.Sqrt(eigenvalues[len(eigenvalues)-1]), 1e-9)
+	r, part, _ := studyOf(t, (*analysis.State).Stability, "demo --gamma 0.01"+laplace)
+	eigenvalues := r.Path.Spectrum.Eigenvalues()
+	within(t, "the bound", part.Bound, 0.25/(2*math.Sqrt(0.01)), 1e-12)
+	within(t, "the bound for f⁺", part.PseudoBound, 0.25/math.Sqrt(eigenvalues[len(eigenvalues)-1]), 1e-9)
 
 	for _, filter := range solver.Filters() {
-		_, st := studyOf(t, StabilityPage, fmt.Sprint("demo --width 0.5 --filter ", filter))
+		_, part, _ := studyOf(t, (*analysis.State).Stability, fmt.Sprint("demo --width 0.5 --filter ", filter))
 		closest := 0.0
-		for i, move := range st.Stability.Moves.Y {
-			if bound := st.Stability.Bounds.Y[i]; bound > 0 {
+		for i, move := range part.Moves.Y {
+			if bound := part.Bounds.Y[i]; bound > 0 {
 				closest = max(closest, move/bound)
 			}
 		}
@@ -327,14 +319,13 @@ func TestTheFitPassesAWaveAsThePassBandSays(t *testing.T) {
 		table = append(table, fmt.Sprint(x, ",", 3*math.Sin(2*math.Pi*cycles*x)))
 	}
 	for _, flags := range []string{"--gamma 2e-3", "--gamma 2e-2", "--gamma 1e-3 --kernel laplace", "--gamma 2e-2 --filter cutoff"} {
-		s := settings(t, "- --width 0.06 --view kernel --page fourier "+flags)
+		s := settings(t, "- --width 0.06 "+flags)
 		d, err := Load(t.Context(), World{Stdin: strings.NewReader(strings.Join(table, "\n"))}, s)
 		if err != nil {
 			t.Fatal(err)
 		}
-		e := Explore(t.Context(), World{}, d, s)
-		wait(t, e)
-		part := e.Result().Study.Fourier
+		var part analysis.Fourier
+		wait(t, watch(Explore(t.Context(), World{}, d, s), func(s *State) { part, _ = s.Fourier() }))
 		peak := floats.MaxIdx(part.Data.Y)
 		within(t, "the wave's frequency", part.Data.X[peak], cycles, 0.03)
 		within(t, "its amplitude", part.Data.Y[peak], 3, 0.06)
@@ -344,34 +335,34 @@ func TestTheFitPassesAWaveAsThePassBandSays(t *testing.T) {
 
 func TestTheWeightsMakeTheFitAndBoundItsNorm(t *testing.T) {
 	for _, gamma := range []float64{0, 1e-3, 1} {
-		r, st := studyOf(t, WeightsPage, fmt.Sprint("demo(rows=20) --gamma ", gamma, laplace))
+		r, part, on := studyOf(t, (*analysis.State).Weights, fmt.Sprint("demo(rows=20) --gamma ", gamma, laplace))
 		u := r.Data.Inputs[0].Values
 		weights := times(ridge(t, u, gamma), r.Data.Response.Values)
-		within(t, "Σ|c|", st.Weights.Sum, floats.Norm(weights, 1), 1e-8*st.Weights.Sum)
-		within(t, "the units' distance from the fit", floats.Distance(times(laplaceGram(st.Fit.X, u), weights), st.Fit.Y, 2), 0, 1e-8)
+		within(t, "Σ|c|", part.Sum, floats.Norm(weights, 1), 1e-8*part.Sum)
+		within(t, "the units' distance from the fit", floats.Distance(times(laplaceGram(on.Fit.X, u), weights), on.Fit.Y, 2), 0, 1e-8)
 		for i, weight := range weights {
-			unit := st.Weights.Units[i]
+			unit := part.Units[i]
 			within(t, "a unit's distance from cK", floats.Distance(times(laplaceGram(unit.X, u[i:i+1]), []float64{weight}), unit.Y, 2), 0, 1e-7)
 		}
 	}
 	for _, line := range []string{"demo --width 0.5", "demo --width 0.5 --filter landweber"} {
-		r, st := studyOf(t, WeightsPage, line)
-		for i, step := range r.Path {
-			atMost(t, "‖f‖", step.Norm, st.Weights.Sums.Y[i])
+		r, part, _ := studyOf(t, (*analysis.State).Weights, line)
+		for i, step := range r.Scores.Steps {
+			atMost(t, "‖f‖", step.Norm, part.Sums.Y[i])
 		}
 	}
 }
 
 func TestKernelDistances(t *testing.T) {
-	r, st := studyOf(t, GramPage, "demo(rows=20) --gamma 1"+laplace)
+	r, part, _ := studyOf(t, (*analysis.State).Gram, "demo(rows=20) --gamma 1"+laplace)
 	u := r.Data.Inputs[0].Values
 	for cell, k := range laplaceGram(u, u).RawMatrix().Data {
-		within(t, "K", st.Gram.Matrix[cell], k, 1e-14)
-		within(t, "a squared distance", st.Gram.Distances[cell]*st.Gram.Distances[cell], 2*(1-k), 1e-14)
+		within(t, "K", part.Matrix[cell], k, 1e-14)
+		within(t, "a squared distance", part.Distances[cell]*part.Distances[cell], 2*(1-k), 1e-14)
 	}
-	r, st = studyOf(t, GramPage, "demo --kernel linear --scale none --at 0.2")
-	for i, x := range st.Gram.FromAt.X {
-		within(t, "the distance under "+r.Solution.Kernel().String(), st.Gram.FromAt.Y[i], math.Abs(x-st.At), 1e-6)
+	r, part, on := studyOf(t, (*analysis.State).Gram, "demo --kernel linear --scale none --at 0.2")
+	for i, x := range part.FromAt.X {
+		within(t, "the distance under "+r.Path.Kernel.String(), part.FromAt.Y[i], math.Abs(x-on.At), 1e-6)
 	}
 }
 
@@ -381,24 +372,28 @@ func TestCloserClassesNeedASteeperSlope(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		e := Explore(t.Context(), World{}, d, settings(t, "- --scale none --kernel linear --gamma 0 --view theory --page limit"))
+		e := Explore(t.Context(), World{}, d, settings(t, "- --scale none --kernel linear --gamma 0"))
 		wait(t, e)
-		fit := e.Result().Study.Fit
-		_, slope := stat.LinearRegression(fit.X, fit.Y, nil, false)
+		fit := e.State().Picture()
+		_, slope := stat.LinearRegression(fit.Along, fit.Mean, nil, false)
 		within(t, "the slope", slope, 1/half, 1e-9)
-		within(t, "the norm", e.Result().Norm, slope, 1e-9)
+		within(t, "the norm", e.State().Norm, slope, 1e-9)
 	}
 }
 
 func TestUnitsFallToTheGlobalMinimum(t *testing.T) {
 	for _, flags := range []string{"", " --no-intercept"} {
-		r, st := studyOf(t, UnitsPage, "demo --width 0.6 --gamma 0.01"+flags)
-		objectives := slices.Clone(st.Units.Objectives)
-		within(t, "the minimum", st.Units.Minimum, r.Objective, 0)
-		within(t, "the objective with no units", objectives[0], fitAt(r.Solution.Spectrum, 1e15).TrainMSE, 1e-12)
+		r, part, _ := studyOf(t, (*analysis.State).Units, "demo --width 0.6 --gamma 0.01"+flags)
+		objectives := slices.Clone(part.Objectives)
+		within(t, "the minimum", part.Minimum, r.Objective, 0)
+		flat, err := r.Path.Fit(t.Context(), 1e15)
+		if err != nil {
+			t.Fatal(err)
+		}
+		within(t, "the objective with no units", objectives[0], flat.TrainMSE, 1e-12)
 		within(t, "the objective with many", objectives[len(objectives)-1], r.Objective, 1e-6)
 		if slices.Reverse(objectives); !slices.IsSorted(objectives) {
-			t.Errorf("the objective does not fall: %g", st.Units.Objectives)
+			t.Errorf("the objective does not fall: %g", part.Objectives)
 		}
 	}
 }

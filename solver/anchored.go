@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/simd"
 )
 
@@ -16,14 +17,14 @@ import (
 // a, so none is nearly constant and centring leaves the factor well conditioned.
 // Without an intercept there is no anchor, and it is K.
 type anchored struct {
-	kernel Kernel
+	kernel kernel.Kernel
 	anchor []float64
 	self   float64 // K(a, a)
 }
 
 // batch is a set of points, with what an anchored kernel needs to know of them.
 type batch struct {
-	points
+	kernel.Points
 	toAnchor []float64 // K(a, xᵢ), or zeros
 }
 
@@ -48,7 +49,7 @@ func newAnchored(j job) anchored {
 	}
 	k.anchor = slices.Clone(nearest)
 	var self [1]float64
-	k.kernel.diagonal(self[:], single(k.anchor))
+	k.kernel.Diagonal(self[:], kernel.Single(k.anchor))
 	k.self = self[0]
 	return k
 }
@@ -56,18 +57,18 @@ func newAnchored(j job) anchored {
 // load lays the rows of x out in buf, which takes one coordinate more than x has.
 func (k anchored) load(x dense.Matrix, buf *buffer) batch {
 	room := buf.matrix(x.Cols+1, x.Rows)
-	b := batch{transposed(x, room.Data), room.Row(x.Cols)}
+	b := batch{kernel.Transposed(x, room.Data), room.Row(x.Cols)}
 	if k.anchor == nil {
 		clear(b.toAnchor)
 	} else {
-		k.kernel.evaluate(b.toAnchor, k.anchor, b.points)
+		k.kernel.Evaluate(b.toAnchor, k.anchor, b.Points)
 	}
 	return b
 }
 
 // evaluate sets dst[i] to the kernel between xᵢ and at, given K(a, at).
 func (k anchored) evaluate(dst, at []float64, toAnchor float64, x batch) {
-	k.kernel.evaluate(dst, at, x.points)
+	k.kernel.Evaluate(dst, at, x.Points)
 	if k.anchor != nil {
 		simd.Axpy(-1, x.toAnchor, dst)
 		simd.Offset(dst, dst, k.self-toAnchor)

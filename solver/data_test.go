@@ -54,7 +54,7 @@ var routes = []route{
 
 func (r route) decompose(t *testing.T, p Problem) *Spectrum {
 	t.Helper()
-	return must(r.plan(p).run(t.Context(), p, wholeStage(nil)))
+	return must(must(r.plan(p).run(t.Context(), p, wholeStage(nil))).Project(t.Context(), p.Y))
 }
 
 // onEveryRoute runs a check on both routes, with and without an intercept.

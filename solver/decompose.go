@@ -1,10 +1,12 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/parallel"
 )
 
@@ -36,16 +38,28 @@ func (o Options) validate() error {
 	return nil
 }
 
-// Decompose finds the eigenvalues and eigenvectors of the kernel matrix. It
-// works from a few of the matrix's columns when its rank is low, and from all of
-// it otherwise. Where the limits allow neither, the result is an approximation:
-// see [Spectrum.Exact]. If they allow no useful rank, the error is a
-// [*MemoryError].
+// Decompose is [NewBasis] followed by [Basis.Project] of the problem's response.
 func Decompose(ctx context.Context, p Problem, o Options) (*Spectrum, error) {
-	if err := p.validate(); err != nil {
+	if err := cmp.Or(p.validate(), o.validate()); err != nil {
 		return nil, err
 	}
-	if err := o.validate(); err != nil {
+	if err := checkFinite(ctx, parallel.Team(o.Workers), "response", dense.Over(len(p.Y), 1, p.Y)); err != nil {
+		return nil, err // before the costly part
+	}
+	b, err := NewBasis(ctx, p, o)
+	if err != nil {
+		return nil, err
+	}
+	return b.Project(ctx, p.Y)
+}
+
+// NewBasis finds the eigenvalues and eigenvectors of the kernel matrix. It does not
+// read the problem's Y. It works from a few of the matrix's columns when its rank is low,
+// and from all of it otherwise. Where the limits allow neither, the result is an
+// approximation: see [Spectrum.Exact]. If they allow no useful rank, the error is a
+// [*MemoryError].
+func NewBasis(ctx context.Context, p Problem, o Options) (*Basis, error) {
+	if err := cmp.Or(p.validateInputs(), o.validate()); err != nil {
 		return nil, err
 	}
 	plan, err := makePlan(p, o)
@@ -58,8 +72,7 @@ func Decompose(ctx context.Context, p Problem, o Options) (*Spectrum, error) {
 // job is a checked problem, as both routes take it.
 type job struct {
 	x         dense.Matrix
-	v         []float64 // the working response, which a route may overwrite
-	kernel    Kernel
+	kernel    kernel.Kernel
 	intercept bool
 	team      parallel.Team
 }
@@ -67,31 +80,26 @@ type job struct {
 // pivotingShare is the part of the low-rank route's time that pivoting takes.
 const pivotingShare = 0.3
 
-func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Spectrum, error) {
-	kernel, err := trainingKernel(ctx, pl.team, p.Kernel, matrixOf(p.X))
+func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Basis, error) {
+	k, err := trainingKernel(ctx, pl.team, p.Kernel, matrixOf(p.X))
 	if err != nil {
 		return nil, err
 	}
-	j := job{x: matrixOf(p.X), kernel: kernel, intercept: !p.NoIntercept, team: pl.team}
-	v, units, err := workingResponse(ctx, j.team, p)
-	if err != nil {
-		return nil, err
-	}
-	j.v = v
-
+	j := job{x: matrixOf(p.X), kernel: k, intercept: !p.NoIntercept, team: pl.team}
 	f, err := factorize(ctx, j, pl, progress.part(0, pivotingShare))
 	if err != nil {
 		return nil, err
 	}
-	s := &Spectrum{units: units, rounding: f.rounding, intercept: j.intercept, inputs: j.x.Cols, team: j.team}
+	var found modes
 	if pl.dense && !f.exact() {
-		s.modes, err = denseModes(ctx, j, f.rounding, progress.rest())
+		found, err = denseModes(ctx, j, f.rounding, progress.rest())
 	} else {
-		s.modes, err = f.modes(ctx, progress.rest())
+		found, err = f.modes(ctx, progress.rest())
 	}
 	if err != nil {
 		return nil, err
 	}
+	found.rounding, found.intercept, found.inputs, found.team = f.rounding, j.intercept, j.x.Cols, j.team
 	progress.reach(1)
-	return s, nil
+	return &Basis{&found}, nil
 }

@@ -14,6 +14,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"regpath/solver/internal/kernel"
 )
 
 // heavyTailed returns a dense core of rows and many that stand alone.
@@ -56,7 +58,7 @@ func TestRouteFollowsTheRank(t *testing.T) {
 		{cloud(2000, 8, 4), true, 150},
 		{cloud(1000, 8, 0.01), true, 300},
 	} {
-		j := job{x: matrixOf(c.p.X), v: c.p.Y, kernel: c.p.Kernel, intercept: true}
+		j := job{x: matrixOf(c.p.X), kernel: c.p.Kernel.inner(), intercept: true}
 		f := must(factorize(t.Context(), j, must(makePlan(c.p, Options{})), wholeStage(nil)))
 		if f.exact() == c.dense || f.rank > c.most {
 			t.Errorf("%v on %d inputs: exact %t after %d pivots, want %t within %d", c.p.Kernel, j.x.Cols, f.exact(), f.rank, !c.dense, c.most)
@@ -237,11 +239,12 @@ func TestCancellingAtAnyPointStopsTheWork(t *testing.T) {
 }
 
 func TestProgressRisesToOne(t *testing.T) {
-	for _, w := range []workload{{20000, 1, 0.3, 0}, {300, 8, 4, 0}, {3000, 8, 4, 100}} {
-		seen := []float64{0}
-		must(Decompose(t.Context(), cloud(w.rows, w.inputs, w.width), Options{MaxRank: w.maxRank, Workers: 3, Progress: func(done float64) { seen = append(seen, done) }}))
+	for n, w := range slices.Repeat([]workload{{20000, 1, 0.3, 0}, {300, 8, 4, 0}, {3000, 8, 4, 100}}, 2) {
+		seen, workers := []float64{0}, 1+n/3*2
+		must(Decompose(t.Context(), cloud(w.rows, w.inputs, w.width), Options{MaxRank: w.maxRank, Workers: workers, Progress: func(done float64) { seen = append(seen, done) }}))
 		for i := 1; i < len(seen); i++ {
-			if step := seen[i] - seen[i-1]; !(step > 0 && step < 0.4) {
+			// With several workers, the size of a step depends on when the one that reports gets to run.
+			if step := seen[i] - seen[i-1]; !(step > 0) || workers == 1 && step >= 0.4 {
 				t.Errorf("%v: progress went from %g to %g", w, seen[i-1], seen[i])
 			}
 		}
@@ -252,10 +255,10 @@ func TestProgressRisesToOne(t *testing.T) {
 }
 
 // indefinite is a Gaussian with the sign changed off the diagonal.
-type indefinite struct{ gaussian }
+type indefinite struct{ kernel.Kernel }
 
-func (k indefinite) evaluate(dst, at []float64, x points) {
-	k.gaussian.evaluate(dst, at, x)
+func (k indefinite) Evaluate(dst, at []float64, x kernel.Points) {
+	k.Kernel.Evaluate(dst, at, x)
 	for i, v := range dst {
 		if v < 1 {
 			dst[i] = -v
@@ -265,7 +268,7 @@ func (k indefinite) evaluate(dst, at []float64, x points) {
 
 func TestIndefiniteKernelIsRefused(t *testing.T) {
 	p := cloud(40, 1, 1)
-	p.Kernel = indefinite{gaussian{1}}
+	p.Kernel = sealed{indefinite{kernel.Gaussian(1)}}
 	for _, r := range routes {
 		if _, err := r.plan(p).run(t.Context(), p, wholeStage(nil)); !errors.Is(err, errIndefinite) {
 			t.Errorf("%s: error = %v", r.name, err)

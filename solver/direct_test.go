@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -38,8 +39,10 @@ func solveDirectly(p Problem, penalty float64) *direct {
 // section returns K(x, uᵢ), bordered with a 1 if there is an intercept.
 func (d *direct) section(x []float64) []float64 {
 	k := make([]float64, len(d.Y))
+	var width float64
+	must(fmt.Sscanf(d.Kernel.String(), "gaussian(%g)", &width))
 	for i := range k {
-		r := floats.Distance(x, d.X.RawRowView(i), 2) / d.Kernel.(gaussian).width
+		r := floats.Distance(x, d.X.RawRowView(i), 2) / width
 		k[i] = math.Exp(-r * r)
 	}
 	if !d.NoIntercept {

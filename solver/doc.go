@@ -7,8 +7,9 @@
 //
 // over f in K's Hilbert space and a free intercept b.
 //
-// [Decompose] does the costly work once and returns a [Spectrum]. Everything
-// else only reads it: [Spectrum.Fit] solves at one γ in time proportional to the
+// [NewBasis] does the costly work once, and [Basis.Project] gives any response's
+// [Spectrum]; [Decompose] does both. Everything else only reads
+// a spectrum: [Spectrum.Fit] solves at one γ in time proportional to the
 // rank, [Spectrum.Path] adds the exact leave-one-out error at many γ,
 // [Spectrum.Scan] and [Scan.Choose] pick γ, and [Spectrum.Probe] evaluates fits
 // at new points.

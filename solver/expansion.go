@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/parallel"
 	"regpath/solver/internal/simd"
@@ -36,7 +37,7 @@ func (f *Fit) Expansion(ctx context.Context) (Expansion, error) {
 		return Expansion{}, err
 	}
 	s := f.spectrum
-	e := s.basis.expand(f.pass.filtered)
+	e := s.extension.expand(f.pass.filtered)
 	floats.Scale(s.units.scale, e.Weights)
 	e.Intercept = s.units.level(e.Intercept)
 	return e, nil
@@ -93,27 +94,27 @@ func Gram(k Kernel, a, b *mat.Dense) (*mat.Dense, error) {
 
 // pairing is a kernel between some points and some centres, all of them checked.
 type pairing struct {
-	kernel     Kernel
+	kernel     kernel.Kernel
 	x, centres dense.Matrix
 	team       parallel.Team
 }
 
 func newPairing(ctx context.Context, k Kernel, x, centres *mat.Dense) (pairing, error) {
-	p := pairing{kernel: k, x: matrixOf(x), centres: matrixOf(centres)}
+	p := pairing{x: matrixOf(x), centres: matrixOf(centres)}
 	switch {
 	case k == nil:
 		return p, errors.New("there is no kernel")
 	case p.x.Rows > 0 && p.centres.Rows > 0 && p.x.Cols != p.centres.Cols:
 		return p, fmt.Errorf("the points have %d inputs but the centres have %d", p.x.Cols, p.centres.Cols)
 	}
-	if err := k.validate(); err != nil {
+	if err := k.inner().Validate(); err != nil {
 		return p, err
 	}
 	if err := checkFinite(ctx, p.team, "centres", p.centres); err != nil {
 		return p, err
 	}
 	var err error
-	if p.kernel, err = kernelOver(k, p.centres); err != nil {
+	if p.kernel, err = kernel.Over(k.inner(), p.centres); err != nil {
 		return p, err
 	}
 	return p, checkFinite(ctx, p.team, "points", p.x)
@@ -127,7 +128,7 @@ func (p pairing) sweep(ctx context.Context, visit func(at panel.Panel, centre in
 		s := &scratch[worker]
 		x, k := s.load(p.x, at), s.in.matrix(1, at.Rows()).Row(0)
 		for j := 0; j < p.centres.Rows && ctx.Err() == nil; j++ {
-			p.kernel.evaluate(k, p.centres.Row(j), x)
+			p.kernel.Evaluate(k, p.centres.Row(j), x)
 			visit(at, j, k)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/simd"
 )
@@ -24,7 +25,6 @@ type factor struct {
 	blocks []pivotBlock
 	l      panel.Store // by columns
 	sums   []float64   // Lᵀ·1
-	dots   []float64   // Lᵀ·v
 
 	leftover []float64 // the diagonal of K − LLᵀ
 	surveys  []survey  // of leftover, by panel
@@ -71,8 +71,12 @@ func (s *survey) add(t survey) {
 // factorize pivots until the factor is exact, reaches the plan's rank, or is
 // clearly going to lose to the dense route.
 func factorize(ctx context.Context, j job, pl plan, progress stage) (*factor, error) {
+	// precomputedFloor is the least pivot, as a share of the mean diagonal, for
+	// entries that were rounded to be written. A smaller one would amplify that.
+	const precomputedFloor = 1e-6
+
 	f, err := pivotDownTo(ctx, 0, j, pl, progress)
-	if _, given := j.kernel.(*precomputed); given && errors.Is(err, errIndefinite) {
+	if kernel.IsPrecomputed(j.kernel) && errors.Is(err, errIndefinite) {
 		// The matrix was admitted, so the fault lies in the rounding of its entries.
 		return pivotDownTo(ctx, precomputedFloor, j, pl, progress)
 	}
@@ -119,7 +123,7 @@ func newFactor(ctx context.Context, j job, maxRank int) (*factor, error) {
 	traces := make([]float64, layout.Groups())
 	err = layout.Sweep(ctx, j.team, func(worker int, p panel.Panel) {
 		x, d := f.load(&f.scratch[worker], p), p.Of(leftover)
-		j.kernel.diagonal(d, x.points)
+		j.kernel.Diagonal(d, x.Points)
 		traces[p.Group] += simd.Sum(d)
 		f.anchored.anchorDiagonal(d, x)
 	})
@@ -170,7 +174,7 @@ func (f *factor) extend(ctx context.Context, b pivotBlock, progress stage) error
 	}
 	f.rank, f.blocks = hi, append(f.blocks, b)
 
-	sums, dots := dense.New(f.l.Groups(), hi-lo), dense.New(f.l.Groups(), hi-lo)
+	sums := dense.New(f.l.Groups(), hi-lo)
 	err := f.l.Sweep(ctx, f.team, func(worker int, p panel.Panel) {
 		s := &f.scratch[worker]
 		lt := s.in.matrix(hi, p.Rows())
@@ -182,13 +186,11 @@ func (f *factor) extend(ctx context.Context, b pivotBlock, progress stage) error
 			column := lt.Row(lo + j)
 			simd.AddSquares(p.Of(f.leftover), -1, column)
 			sums.Row(p.Group)[j] += simd.Sum(column)
-			dots.Row(p.Group)[j] += simd.Dot(column, p.Of(f.v))
 		}
 		f.survey(p)
 		progress.reach(f.l.Share(p))
 	})
 	f.sums = append(f.sums, addRows(sums)...)
-	f.dots = append(f.dots, addRows(dots)...)
 	return err
 }
 

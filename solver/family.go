@@ -1,11 +1,6 @@
 package solver
 
-import (
-	"fmt"
-	"slices"
-
-	"regpath/solver/internal/expr"
-)
+import "regpath/solver/internal/kernel"
 
 // Family describes a kind of kernel that a [Formula] can name.
 type Family struct {
@@ -18,89 +13,37 @@ type Family struct {
 	About string
 }
 
-var families = []family{
-	gaussianFamily,
-	laplaceFamily,
-	maternFamily,
-	besselFamily,
-	sincFamily,
-	sobolevFamily,
-	linearFamily,
-	polyFamily,
-	periodicFamily,
-	featuresFamily,
-	normalizedFamily,
-	precomputedFamily,
-}
-
 // Families returns every family, the default first, in a new slice.
 func Families() []Family {
-	all := make([]Family, len(families))
-	for i, f := range families {
-		all[i] = f.Family
+	var all []Family
+	for _, f := range kernel.Families() {
+		all = append(all, Family(f))
 	}
 	return all
 }
 
-func familyNames() string { return join(families, ", ", func(f family) string { return f.Name }) }
-
-type family struct {
-	Family
-	parameters []parameter
-	repeats    bool // the one parameter may be given many times
-	width      bool // it has a width, which one more argument fixes
-	// build returns the kernel. The parser has checked args against the parameters.
-	build func(s scope, args []*expr.Expr) (Kernel, error)
+// Traits are what may be assumed of a [Formula]'s kernel.
+type Traits struct {
+	// Stationary is whether it depends only on the difference between two points.
+	Stationary bool
+	// Length is whether it is a single term whose free width is a length along the inputs.
+	Length bool
+	// Linear is whether it is x·x′ over all the inputs.
+	Linear bool
+	// Tied is whether it suits only certain inputs, by their names, units or number.
+	Tied bool
 }
 
-// A parameter is what one argument must be.
-type parameter struct {
-	name, rule string
-	allows     func(*expr.Expr) bool
-}
-
-// positive returns the parameter that takes a plain number above 0.
-func positive(name string) parameter {
-	return parameter{name, "a number above 0", func(e *expr.Expr) bool { return isPositive(e) && !e.Timed() }}
-}
-
-func isPositive(e *expr.Expr) bool {
-	return len(e.Columns()) == 0 && e.Value() > 0 && finite(e.Value())
-}
-
-func (f *family) takes(args int) bool {
-	extra := args - len(f.parameters)
-	return extra == 0 || extra == 1 && f.width || extra > 0 && f.repeats
-}
-
-func (f *family) parameter(i int) parameter {
-	if f.width && i == len(f.parameters) {
-		return positive("width")
-	}
-	return f.parameters[min(i, len(f.parameters)-1)]
-}
-
-// usage shows the ways to call f.
-func (f *family) usage() string {
-	form := func(parameters []parameter) string {
-		if len(parameters) == 0 {
-			return f.Name
-		}
-		return f.Name + "(" + join(parameters, ", ", func(p parameter) string { return p.name }) + ")"
-	}
-	usage := form(f.parameters)
-	if f.width {
-		usage += " or " + form(append(slices.Clip(f.parameters), positive("width")))
-	}
-	if f.Example != f.Name {
-		usage += ", such as " + f.Example
-	}
-	return usage
-}
-
-func checkWidth(width float64) error {
-	if width > 0 && finite(width) {
-		return nil
-	}
-	return fmt.Errorf("the width must be a finite number above 0, not %g", width)
+// Input describes one column of a problem's X. Several may share a name: they are
+// the indicators of one column of text.
+type Input struct {
+	Name string
+	// Centre and Unit give the column's own value, Centre + Unit·x, for the x in X.
+	Centre, Unit float64
+	// Min and Max are the range of its own values over the training rows.
+	Min, Max float64
+	// Time is whether those values are seconds since 1970.
+	Time bool
+	// Standardized is whether the column was scaled, and so may be scaled otherwise.
+	Standardized bool
 }

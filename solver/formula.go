@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"regpath/solver/internal/kernel"
 )
 
 // Formula is a kernel expression such as "gaussian + 0.5*linear[age]", with its
 // width left open. Formulas that differ only in spacing, needless brackets or the
 // spelling of numbers are equal. The zero value is "gaussian".
 type Formula struct {
-	text  string // canonical, or empty for the default
-	fixed bool   // no term follows the free width
+	text   string // canonical, or empty for the default
+	fixed  bool   // no term follows the free width
+	traits Traits // unless it is the default
 }
 
 const (
@@ -22,18 +25,27 @@ const (
 
 // ParseFormula reads a kernel expression. Any error is a [*SyntaxError].
 func ParseFormula(text string) (Formula, error) {
-	t, free, err := parseFormula(text)
-	if err != nil {
-		return Formula{}, err
-	}
-	f := Formula{t.String(), !free}
-	if len(f.text) > maxFormula {
+	if len(text) > maxFormula {
 		return Formula{}, tooLong(text)
 	}
-	if f.text == defaultFormula {
-		f.text = ""
+	t, free, fault := kernel.Parse(text)
+	if fault != nil {
+		return Formula{}, &SyntaxError{text, fault.Offset, fault.Reason}
 	}
-	return f, nil
+	switch f := (Formula{t.String(), !free, Traits(kernel.TraitsOf(t))}); {
+	case len(f.text) > maxFormula:
+		return Formula{}, tooLong(text)
+	case f.text == defaultFormula:
+		return Formula{}, nil
+	default:
+		return f, nil
+	}
+}
+
+// term cannot fail, since the text came from a term.
+func (f Formula) term() kernel.Term {
+	t, _, _ := kernel.Parse(f.String())
+	return t
 }
 
 // String returns the canonical text.
@@ -54,23 +66,49 @@ func (f *Formula) UnmarshalText(text []byte) error {
 // HasWidth reports whether any term follows the width that Bind is given.
 func (f Formula) HasWidth() bool { return !f.fixed }
 
+// Traits returns what may be assumed of the kernel.
+func (f Formula) Traits() Traits {
+	if f.text == "" {
+		return Traits(kernel.TraitsOf(f.term()))
+	}
+	return f.traits
+}
+
 // Precomputed reports whether the inputs are the kernel matrix itself. They must
 // then be unscaled, with a column for each row and in the same order.
-func (f Formula) Precomputed() bool { return f.text == precomputedName }
+func (f Formula) Precomputed() bool { return f.text == kernel.PrecomputedName }
 
 // Bind returns the kernel for a problem whose X has a column for each of inputs.
 // The width is ignored unless [Formula.HasWidth].
 func (f Formula) Bind(inputs []Input, width float64) (Kernel, error) {
-	if f.HasWidth() {
-		if err := checkWidth(width); err != nil {
-			return nil, err
-		}
+	if err := f.checkWidth(width); err != nil {
+		return nil, err
 	}
-	t, _, err := parseFormula(f.String())
+	described := make([]kernel.Input, len(inputs))
+	for k, in := range inputs {
+		described[k] = kernel.Input(in)
+	}
+	k, err := kernel.Bind(f.term(), described, width)
 	if err != nil {
 		return nil, err
 	}
-	return bind(t, inputs, width)
+	return sealed{k}, nil
+}
+
+// Kernel is [Formula.Bind] for inputs that are in their own units and go by the names x1, x2, …, however many they are.
+func (f Formula) Kernel(width float64) Kernel {
+	name := f.String()
+	if f.HasWidth() {
+		name += fmt.Sprintf(" at width %g", width)
+	}
+	return sealed{kernel.Unbound(name, f.term(), width, f.checkWidth(width))}
+}
+
+func (f Formula) checkWidth(width float64) error {
+	if f.HasWidth() {
+		return kernel.CheckWidth(width)
+	}
+	return nil
 }
 
 // SyntaxError is a fault in a kernel expression.

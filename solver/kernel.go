@@ -2,91 +2,117 @@ package solver
 
 import (
 	"context"
-	"math"
+	"fmt"
+	"strings"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/parallel"
-	"regpath/solver/internal/simd"
 )
 
-// Kernel is a symmetric, positive semidefinite function of two points.
-// [Formula.Bind] makes every kind.
+// Kernel is a symmetric, positive semidefinite function of two points. The functions
+// that return one never fail: a parameter that is out of range is reported where the
+// kernel is first used. In their definitions r is the Euclidean distance.
 type Kernel interface {
 	// String names the kernel and its parameters.
 	String() string
 
-	// validate reports a parameter that is out of range.
-	validate() error
-	// evaluate sets dst[i] to K(at, xᵢ).
-	evaluate(dst, at []float64, x points)
-	// diagonal sets dst[i] to K(xᵢ, xᵢ).
-	diagonal(dst []float64, x points)
+	inner() kernel.Kernel
 }
 
-// A particular kernel does not serve every matrix of inputs.
-type particular interface {
-	// over returns the kernel to use between any points and these centres.
-	over(centres dense.Matrix) (Kernel, error)
-	// admit reports why x, which has passed over, cannot be the training rows.
-	admit(ctx context.Context, team parallel.Team, x dense.Matrix) error
+// sealed keeps a kernel's methods out of the API.
+type sealed struct{ k kernel.Kernel }
+
+func (s sealed) String() string       { return s.k.String() }
+func (s sealed) inner() kernel.Kernel { return s.k }
+
+// Gaussian returns the kernel exp(−r²/width²).
+func Gaussian(width float64) Kernel { return sealed{kernel.Gaussian(width)} }
+
+// Laplace returns the kernel exp(−r/width).
+func Laplace(width float64) Kernel { return written("laplace", width) }
+
+// Matern returns the Matérn kernel of order nu, which is [Laplace] at ½ and grows smoother with it.
+func Matern(nu, width float64) Kernel { return written(fmt.Sprintf("matern(%g)", nu), width) }
+
+// Rational returns the kernel (1 + r²/(alpha·width²))^−alpha.
+func Rational(alpha, width float64) Kernel { return written(fmt.Sprintf("rational(%g)", alpha), width) }
+
+// Bessel returns the kernel whose transform falls as (1 + width²·ω²)^(−order/2). The order must exceed the number of inputs.
+func Bessel(order, width float64) Kernel { return written(fmt.Sprintf("bessel(%g)", order), width) }
+
+// Sinc returns the product over the inputs of sin(t)/t, for t = (x − x′)/width.
+func Sinc(width float64) Kernel { return written("sinc", width) }
+
+// Sobolev returns the product over the inputs, which must lie in [0, 1], of min(x, x′) − x·x′.
+func Sobolev() Kernel { return written("sobolev", 0) }
+
+// Linear returns the kernel x·x′, whose fits are planes and whose norm is their slope.
+func Linear() Kernel { return sealed{kernel.Linear()} }
+
+// Poly returns the kernel (x·x′/width² + 1)^degree.
+func Poly(degree int, width float64) Kernel { return written(fmt.Sprintf("poly(%d)", degree), width) }
+
+// Periodic returns the product over the inputs of exp(−2·sin²(π(x − x′)/period)/width²).
+func Periodic(period, width float64) Kernel {
+	return written(fmt.Sprintf("periodic(%g)", period), width)
 }
 
-// kernelOver returns k ready for use between any points and the centres.
-func kernelOver(k Kernel, centres dense.Matrix) (Kernel, error) {
-	if p, ok := k.(particular); ok && centres.Rows > 0 {
-		return p.over(centres)
+// Features returns the kernel Σ e(x)·e(x′) over some features e, each written as arithmetic
+// on the inputs x1, x2, …, as in "sin(3*x1)".
+func Features(features ...string) Kernel {
+	return written("features("+strings.Join(features, ", ")+")", 0)
+}
+
+// Precomputed returns the kernel for inputs that are the kernel matrix itself, with a column for each row.
+func Precomputed() Kernel { return sealed{kernel.Precomputed()} }
+
+// Normalized returns K(x, x′)/√(K(x, x)·K(x′, x′)).
+func Normalized(k Kernel) Kernel { return sealed{kernel.Normalized(opened(k)[0])} }
+
+// Sum returns the sum of some kernels.
+func Sum(parts ...Kernel) Kernel { return sealed{kernel.Sum(opened(parts...)...)} }
+
+// Product returns the product of some kernels.
+func Product(parts ...Kernel) Kernel { return sealed{kernel.Product(opened(parts...)...)} }
+
+// Constant returns the kernel that is weight everywhere. A [Product] with it weights another kernel.
+func Constant(weight float64) Kernel { return sealed{kernel.Constant(weight)} }
+
+// Func returns a kernel of your own. The function is called from many goroutines at once, and must
+// neither change nor keep its arguments. A problem is refused if, on a sample of its rows, the
+// function is not finite, symmetric and positive semidefinite.
+func Func(name string, at func(a, b []float64) float64) Kernel {
+	return sealed{kernel.Function(name, at)}
+}
+
+// written returns the kernel of a formula, whose faults it keeps for later.
+func written(formula string, width float64) Kernel {
+	f, fault := ParseFormula(formula)
+	if fault != nil {
+		return sealed{kernel.Unbound(formula, nil, width, fault)}
 	}
-	return k, nil
+	return f.Kernel(width)
+}
+
+func opened(kernels ...Kernel) []kernel.Kernel {
+	inner := make([]kernel.Kernel, len(kernels))
+	for i, k := range kernels {
+		if k != nil {
+			inner[i] = k.inner()
+		}
+	}
+	return inner
 }
 
 // trainingKernel checks the training rows x, and returns k ready for use on them.
-func trainingKernel(ctx context.Context, team parallel.Team, k Kernel, x dense.Matrix) (Kernel, error) {
+func trainingKernel(ctx context.Context, team parallel.Team, k Kernel, x dense.Matrix) (kernel.Kernel, error) {
 	if err := checkFinite(ctx, team, "inputs", x); err != nil {
 		return nil, err
 	}
-	k, err := kernelOver(k, x)
-	if p, ok := k.(particular); ok {
-		err = p.admit(ctx, team, x)
+	ready, err := kernel.Over(k.inner(), x)
+	if err != nil {
+		return nil, err
 	}
-	return k, err
+	return ready, kernel.Admit(ctx, team, ready, x)
 }
-
-// exponentReach caps t in exp(−t). Beyond it a kernel is far below rounding, and
-// products of its values would be subnormal, which many processors do slowly.
-const exponentReach = 100
-
-// unitDiagonal is the diagonal of a kernel for which K(x, x) = 1.
-type unitDiagonal struct{}
-
-func (unitDiagonal) diagonal(dst []float64, _ points) { setAll(dst, 1) }
-
-func setAll(dst []float64, v float64) {
-	for i := range dst {
-		dst[i] = v
-	}
-}
-
-// points holds one point a column, so that kernels vectorize across points.
-type points struct{ dense.Matrix }
-
-// single returns one point, sharing its coordinates.
-func single(at []float64) points { return points{dense.Over(len(at), 1, at)} }
-
-// squaredDistances sets dst[i] to (scale·‖xᵢ − at‖)², or to limit if that is less.
-func (x points) squaredDistances(dst, at []float64, scale, limit float64) {
-	simd.SquaredDistances(dst, at, x.Data, x.Stride, min(scale, math.MaxFloat64), limit)
-}
-
-// transposed lays the rows of x out as points in buf.
-func transposed(x dense.Matrix, buf []float64) points {
-	n := x.Rows
-	for i := range n {
-		for k, v := range x.Row(i) {
-			buf[k*n+i] = v
-		}
-	}
-	return points{dense.Over(x.Cols, n, buf)}
-}
-
-// rowRange returns rows [lo, hi) of a, sharing their entries.
-func rowRange(a dense.Matrix, lo, hi int) dense.Matrix { return a.Slice(lo, hi, 0, a.Cols) }

@@ -3,6 +3,8 @@ package solver
 import (
 	"testing"
 	"time"
+
+	"regpath/solver/internal/kernel"
 )
 
 // BenchmarkKernelMatrix times binding a formula and filling its kernel matrix, and
@@ -18,9 +20,9 @@ func BenchmarkKernelMatrix(b *testing.B) {
 	} {
 		b.Run(formula, func(b *testing.B) {
 			for b.Loop() {
-				j := job{x: matrixOf(p.X), kernel: withKernel(p, formula, 4).Kernel}
-				basis := rowBasis{kernel: j.kernel, x: transposed(j.x, make([]float64, len(j.x.Data)))}
-				must(basis.matrix(b.Context(), j, 1))
+				j := job{x: matrixOf(p.X), kernel: withKernel(p, formula, 4).Kernel.inner()}
+				ext := rowExtension{kernel: j.kernel, x: kernel.Transposed(j.x, make([]float64, len(j.x.Data)))}
+				must(ext.matrix(b.Context(), j, 1))
 			}
 			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/whole.Seconds(), "share")
 		})

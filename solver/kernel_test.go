@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"regpath/solver/internal/kernel"
 )
 
 // inputsOf describes the columns of x as x1, x2, … in their own units.
@@ -41,6 +43,7 @@ var definitions = []struct {
 	{"matern(1e30, 2)", func(a, b []float64) float64 { return bell(distance(a, b) / 2 / math.Sqrt2) }},
 	{"bessel(5)", func(a, b []float64) float64 { t := distance(a, b) / 0.7; return (1 + t) * math.Exp(-t) }},
 	{"bessel(2)[x2]", func(a, b []float64) float64 { return math.Exp(-math.Abs(a[1]-b[1]) / 0.7) }},
+	{"rational(1.5)", func(a, b []float64) float64 { return math.Pow(1+math.Pow(distance(a, b)/0.7, 2)/1.5, -1.5) }},
 	{"sinc(0.2)", overInputs(func(a, b float64) float64 {
 		if a == b {
 			return 1
@@ -71,7 +74,7 @@ func overInputs(k func(a, b float64) float64) func(a, b []float64) float64 {
 func diagonalOf(k Kernel, x *mat.Dense) []float64 {
 	rows, inputs := x.Dims()
 	d := make([]float64, rows)
-	k.diagonal(d, transposed(matrixOf(x), make([]float64, rows*inputs)))
+	k.inner().Diagonal(d, kernel.Transposed(matrixOf(x), make([]float64, rows*inputs)))
 	return d
 }
 
@@ -137,7 +140,7 @@ func randomFormula(random *rand.Rand, depth int) string {
 		return []string{"(" + a + " + " + b + ")", a + "*" + b, fmt.Sprint(number(), "*", a), "normalized(" + a + ")"}[random.IntN(4)]
 	}
 	leaves := []string{
-		"gaussian", "laplace", "sinc", "sobolev", "linear", fmt.Sprintf("matern(%g)", number()), fmt.Sprintf("bessel(%g)", 2+number()),
+		"gaussian", "laplace", "sinc", "sobolev", "linear", fmt.Sprintf("rational(%g)", number()), fmt.Sprintf("matern(%g)", number()), fmt.Sprintf("bessel(%g)", 2+number()),
 		fmt.Sprintf("poly(%d)", 1+random.IntN(5)), fmt.Sprintf("periodic(%g)", number()/100), fmt.Sprintf("sinc(%g)", number()),
 	}
 	if random.IntN(8) == 0 {

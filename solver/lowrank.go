@@ -20,30 +20,28 @@ import (
 // not give that.
 func (f *factor) modes(ctx context.Context, progress stage) (modes, error) {
 	m := float64(f.x.Rows)
-	basis := &pivotBasis{anchored: f.anchored, blocks: f.blocks, means: make([]float64, f.rank)}
+	ext := &pivotExtension{anchored: f.anchored, blocks: f.blocks, means: make([]float64, f.rank)}
 	if f.intercept {
-		floats.ScaleTo(basis.means, 1/m, f.sums)
+		floats.ScaleTo(ext.means, 1/m, f.sums)
 	}
 
 	// The three stages cost about mr², 10r³ and 2mr².
 	total := 3*m + 10*float64(f.rank)
 	first, second := m/total, 1-2*m/total
-	r, err := f.gram(ctx, basis.means, progress.part(0, first))
+	r, err := f.gram(ctx, ext.means, progress.part(0, first))
 	if err != nil {
 		return modes{}, err
 	}
-	out := modes{exact: f.exact(), basis: basis}
+	out := modes{exact: f.exact(), extension: ext}
 	rotation, err := f.diagonalize(ctx, r, &out, progress.part(first, second))
 	if err != nil {
 		return modes{}, err
 	}
 	out.missed += f.tau()
-	out.z = make([]float64, rotation.Cols)
-	dense.MulVec(out.z, rotation.T(), f.dots)
-	if basis.rotation, err = packStrips(ctx, f.team, rotation); err != nil {
+	if ext.rotation, err = packStrips(ctx, f.team, rotation); err != nil {
 		return modes{}, err
 	}
-	return out, f.rotate(ctx, basis, &out, progress.part(second, 1))
+	return out, f.rotate(ctx, ext, &out, progress.part(second, 1))
 }
 
 // diagonalize overwrites LᵀL with R, gives out its eigenvalues, and returns R⁻¹·W.
@@ -83,31 +81,31 @@ func (f *factor) outerProduct(ctx context.Context, r dense.Matrix) (dense.Matrix
 	})
 }
 
-// rotate rewrites L as Q, the response as what Q leaves of it, and the leftover
-// diagonal as what Q leaves of each row's leverage.
-func (f *factor) rotate(ctx context.Context, basis *pivotBasis, out *modes, progress stage) error {
+// rotate rewrites L as Q, and the leftover diagonal as what Q leaves of each row's leverage.
+func (f *factor) rotate(ctx context.Context, ext *pivotExtension, out *modes, progress stage) error {
 	k := len(out.values)
 	variances := out.variances(f.x.Rows)
-	free, noise := 1-interceptLeverage(f.intercept, f.x.Rows), out.nullNoise(f.x.Rows, f.intercept)
-	squares, unexplained := make([]float64, f.l.Groups()), make([]float64, f.l.Groups())
+	free, unexplained := 1-interceptLeverage(f.intercept, f.x.Rows), make([]float64, f.l.Groups())
 	err := f.l.Sweep(ctx, f.team, func(worker int, p panel.Panel) {
-		s, v, d := &f.scratch[worker], p.Of(f.v), p.Of(f.leftover)
-		lt, q := f.centred(&s.in, p, basis.means, 0, f.rank), s.out.matrix(p.Rows(), k)
-		basis.rotation.multiply(ctx, &s.Workspace, q, lt.T())
+		s, d := &f.scratch[worker], p.Of(f.leftover)
+		lt, q := f.centred(&s.in, p, ext.means, 0, f.rank), s.out.matrix(p.Rows(), k)
+		ext.rotation.multiply(ctx, &s.Workspace, q, lt.T())
 		f.l.Write(q.Data, p, 0)
 		addColumnSquares(d, 1, lt)
 		var most float64
 		for i := range q.Rows {
 			row := q.Row(i)
-			fitted, explained := simd.Moments(row, out.z, variances)
+			_, explained := simd.Moments(row, variances, variances)
 			most = max(most, d[i]-explained)
-			v[i], d[i] = noise.clean(v[i]-fitted, free-simd.Dot(row, row))
+			d[i] = max(free-simd.Dot(row, row), 0)
 		}
-		squares[p.Group] += simd.Dot(v, v)
 		unexplained[p.Group] = max(unexplained[p.Group], most)
 		progress.reach(f.l.Share(p))
 	})
-	out.q, out.nullResidual, out.nullLeverage, out.nullSquares = f.l, f.v, f.leftover, simd.Sum(squares)
+	out.q, out.outside = f.l, f.leftover
+	if out.complete(f.x.Rows, f.intercept) {
+		clear(out.outside)
+	}
 	const margin = 1.01 // a probe at the same rows rounds differently
 	out.unexplained = margin*floats.Max(unexplained) + f.rounding.noise(f.rank)
 	return err

@@ -44,7 +44,7 @@ type Network struct {
 func (t *Trainer) network(gamma float64, s trained) *Network {
 	u, m := t.units, float64(len(t.v))
 	n := &Network{
-		Expansion: Expansion{Kernel: t.source.kernel, Intercept: u.level(s.intercept)},
+		Expansion: Expansion{Kernel: sealed{t.source.kernel}, Intercept: u.level(s.intercept)},
 		Fitted:    s.fitted, Trace: s.trace, origin: t.source.identity,
 		Gamma: gamma, Objective: u.squared(s.objective), Norm: math.Sqrt(s.normSquared) * u.scale,
 		TrainMSE: u.squared(s.loss / m), ErrorRate: math.NaN(), Converged: s.converged(), Gap: s.gap,

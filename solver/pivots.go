@@ -40,16 +40,16 @@ func (b pivotBlock) extend(ctx context.Context, w *dense.Workspace, k anchored, 
 	triangle.SolveLower(w, b.l.Slice(0, b.l.Rows, lo, hi), fresh)
 }
 
-// pivotBasis evaluates the eigenvectors at new points from the pivots alone, by
+// pivotExtension evaluates the eigenvectors at new points from the pivots alone, by
 // the very steps that gave them at the rows.
-type pivotBasis struct {
+type pivotExtension struct {
 	anchored anchored
 	blocks   []pivotBlock
 	means    []float64 // of L's columns, or zeros without an intercept
 	rotation packedStrips
 }
 
-func (b *pivotBasis) evaluate(ctx context.Context, team parallel.Team, x, q dense.Matrix, prior []float64) error {
+func (b *pivotExtension) evaluate(ctx context.Context, team parallel.Team, x, q dense.Matrix, prior []float64) error {
 	scratch := newScratch(team, x, len(b.means))
 	return panel.Layout(x.Rows).Sweep(ctx, team, func(worker int, p panel.Panel) {
 		s, d := &scratch[worker], p.Of(prior)
@@ -57,7 +57,7 @@ func (b *pivotBasis) evaluate(ctx context.Context, team parallel.Team, x, q dens
 		for i := 0; i < len(b.blocks) && ctx.Err() == nil; i++ {
 			b.blocks[i].extend(ctx, &s.Workspace, b.anchored, at, lt)
 		}
-		b.anchored.kernel.diagonal(d, at.points)
+		b.anchored.kernel.Diagonal(d, at.Points)
 		b.anchored.anchorDiagonal(d, at)
 		addColumnSquares(d, -1, lt)
 		for j, mean := range b.means {
@@ -69,13 +69,13 @@ func (b *pivotBasis) evaluate(ctx context.Context, team parallel.Team, x, q dens
 }
 
 // expand puts the weights on the pivots, and then on the anchor if there is one.
-func (b *pivotBasis) expand(coordinates []float64) Expansion {
+func (b *pivotExtension) expand(coordinates []float64) Expansion {
 	r, row := len(b.means), make([]float64, len(coordinates))
 	weights := make([]float64, r, r+1) // of L's columns, at first
 	for i := range weights {
 		weights[i] = simd.Dot(b.rotation.row(row, i), coordinates)
 	}
-	e := Expansion{Kernel: b.anchored.kernel, Intercept: -simd.Dot(b.means, weights)}
+	e := Expansion{Kernel: sealed{b.anchored.kernel}, Intercept: -simd.Dot(b.means, weights)}
 	var centres []float64
 	for _, block := range b.blocks {
 		centres = append(centres, block.x.Data...)
@@ -98,7 +98,7 @@ func (b *pivotBasis) expand(coordinates []float64) Expansion {
 	return e
 }
 
-func (b *pivotBasis) bytes() int64 {
+func (b *pivotExtension) bytes() int64 {
 	words := len(b.means) * (len(b.means) + 1)
 	for _, block := range b.blocks {
 		words += len(block.x.Data) + len(block.toAnchor) + len(block.l.Data)

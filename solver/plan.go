@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"regpath/solver/internal/eigen"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/parallel"
 )
@@ -42,7 +43,7 @@ type plan struct {
 // makePlan chooses the rank without regard to the number of workers, so that the
 // result does not depend on it, and then takes as many workers as still fit.
 func makePlan(p Problem, o Options) (plan, error) {
-	size := shape{rows: len(p.Y), inputs: matrixOf(p.X).Cols}
+	size := shape{rows: p.rows(), inputs: matrixOf(p.X).Cols}
 	allowed := cmp.Or(o.Memory, defaultMemory)
 	limit := p.freedom()
 	if o.MaxRank > 0 {
@@ -61,7 +62,7 @@ func makePlan(p Problem, o Options) (plan, error) {
 		}
 	}
 
-	if _, given := p.Kernel.(*precomputed); given && pl.dense {
+	if kernel.IsPrecomputed(p.Kernel.inner()) && pl.dense {
 		pl.rank = 0 // its entries are rounded far more coarsely than pivoting allows for
 	}
 

@@ -122,10 +122,10 @@ func (g process) variances(ctx context.Context, dst []float64) error {
 		s, v := &scratch[worker], p.Of(dst)
 		x, k := s.load(g.x, p), s.in.matrix(n, p.Rows())
 		for j := range n {
-			g.kernel.evaluate(k.Row(j), g.centres.Row(j), x)
+			g.kernel.Evaluate(k.Row(j), g.centres.Row(j), x)
 		}
 		k = g.whiten(s, lower, k)
-		g.kernel.diagonal(v, x)
+		g.kernel.Diagonal(v, x)
 		addColumnSquares(v, -1, k)
 		if g.intercept {
 			gap := slices.Repeat([]float64{-1}, p.Rows())

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/simd"
 	"regpath/solver/internal/triangle"
 )
@@ -35,7 +36,7 @@ func (f *Fit) Predictor(ctx context.Context) (*Predictor, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, given := e.Kernel.(*precomputed)
+	given := kernel.IsPrecomputed(e.Kernel.inner())
 	if centres := matrixOf(e.Centres); given && centres.Rows != centres.Cols {
 		return nil, errors.New("a precomputed kernel can only be saved from its whole matrix; lift the limits on rank and memory")
 	}
@@ -53,7 +54,7 @@ func (f *Fit) Predictor(ctx context.Context) (*Predictor, error) {
 	if !s.exact {
 		p.Posterior.Leftover = s.unexplained
 	}
-	if pivots, ok := s.basis.(*pivotBasis); ok {
+	if pivots, ok := s.extension.(*pivotExtension); ok {
 		if p.Posterior.Design, err = pivots.design(ctx, s); err != nil {
 			return nil, err
 		}
@@ -91,7 +92,7 @@ func (p *Predictor) Predict(ctx context.Context, points *mat.Dense) (mean, sd []
 }
 
 // design returns [Posterior.Design] for the centres that expand gives.
-func (b *pivotBasis) design(ctx context.Context, s *Spectrum) ([]float64, error) {
+func (b *pivotExtension) design(ctx context.Context, s *Spectrum) ([]float64, error) {
 	// A row's weights on the centres are T⁻ᵀ·l, where l is its row of L and T the
 	// pivots' rows. Over the rows, Σ l·lᵀ has the root [rotation·mΛ, √m·means].
 	r, k, variances := len(b.means), s.Rank(), s.variances(s.Rows())

@@ -107,7 +107,7 @@ func TestPredictorRefusesDamage(t *testing.T) {
 		"not give a finite":         func(p *Predictor) { p.Posterior.Design[3] = 1e300 },
 		"needs at least one centre": func(p *Predictor) { p.Centres, p.Weights, p.Posterior.Design = nil, nil, nil },
 		"is for 2 inputs":           func(p *Predictor) { p.Kernel = withKernel(cloud(5, 2, 1), "gaussian[x2]", 1).Kernel },
-		"must be square":            func(p *Predictor) { p.Kernel = &precomputed{} },
+		"must be square":            func(p *Predictor) { p.Kernel = Precomputed() },
 	} {
 		predictor := must(f.Predictor(t.Context()))
 		damage(predictor)

@@ -36,7 +36,7 @@ func (s *Spectrum) Probe(ctx context.Context, points *mat.Dense) (*Probe, error)
 		return nil, err
 	}
 	p := &Probe{s, dense.Over(x.Rows, s.Rank(), data), make([]float64, x.Rows)}
-	if err := s.basis.evaluate(ctx, s.team, x, p.q, p.unseen); err != nil {
+	if err := s.extension.evaluate(ctx, s.team, x, p.q, p.unseen); err != nil {
 		return nil, err
 	}
 

@@ -31,24 +31,34 @@ const minRows = 2
 
 // validate checks what can be checked without reading the data.
 func (p Problem) validate() error {
-	rows := matrixOf(p.X).Rows
+	if p.Kernel != nil && p.rows() != len(p.Y) {
+		return mismatch(p.rows(), p.Y)
+	}
+	return p.validateInputs()
+}
+
+func mismatch(rows int, y []float64) error {
+	return fmt.Errorf("the inputs have %d rows but the response has %d", rows, len(y))
+}
+
+func (p Problem) validateInputs() error {
 	switch {
 	case p.Kernel == nil:
 		return errors.New("the problem has no kernel")
-	case rows != len(p.Y):
-		return fmt.Errorf("the inputs have %d rows but the response has %d", rows, len(p.Y))
-	case rows < minRows:
-		return fmt.Errorf("too few rows: a fit needs at least %d, and there are %d", minRows, rows)
+	case p.rows() < minRows:
+		return fmt.Errorf("too few rows: a fit needs at least %d, and there are %d", minRows, p.rows())
 	}
-	return p.Kernel.validate()
+	return p.Kernel.inner().Validate()
 }
+
+func (p Problem) rows() int { return matrixOf(p.X).Rows }
 
 // freedom is the greatest possible rank: the intercept takes one dimension.
 func (p Problem) freedom() int {
 	if p.NoIntercept {
-		return len(p.Y)
+		return p.rows()
 	}
-	return len(p.Y) - 1
+	return p.rows() - 1
 }
 
 // matrixOf shares the entries of x, which may be nil.
@@ -58,6 +68,15 @@ func matrixOf(x *mat.Dense) dense.Matrix {
 	}
 	raw := x.RawMatrix()
 	return dense.Matrix{Rows: raw.Rows, Cols: raw.Cols, Stride: raw.Stride, Data: raw.Data}
+}
+
+// rowRange returns rows [lo, hi) of a, sharing their entries.
+func rowRange(a dense.Matrix, lo, hi int) dense.Matrix { return a.Slice(lo, hi, 0, a.Cols) }
+
+func setAll(dst []float64, v float64) {
+	for i := range dst {
+		dst[i] = v
+	}
 }
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -24,9 +24,9 @@ func (u units) squared(v float64) float64 { return v * u.scale * u.scale }
 
 // workingResponse returns a copy of the response in working units, centred if
 // there is an intercept.
-func workingResponse(ctx context.Context, team parallel.Team, p Problem) ([]float64, units, error) {
-	m := len(p.Y)
-	scale, err := responseScale(ctx, team, p.Y)
+func workingResponse(ctx context.Context, team parallel.Team, y []float64, intercept bool) ([]float64, units, error) {
+	m := len(y)
+	scale, err := responseScale(ctx, team, y)
 	if err != nil {
 		return nil, units{}, err
 	}
@@ -38,18 +38,18 @@ func workingResponse(ctx context.Context, team parallel.Team, p Problem) ([]floa
 	// Differences from one of the values are exact under a large offset, and
 	// all zero for a constant response.
 	u := units{scale: scale}
-	if !p.NoIntercept {
-		u.mean = p.Y[0] / scale
+	if intercept {
+		u.mean = y[0] / scale
 	}
 	layout := panel.Layout(m)
 	sums := make([]float64, layout.Groups())
 	err = layout.Sweep(ctx, team, func(_ int, at panel.Panel) {
 		part := at.Of(v)
-		floats.ScaleTo(part, 1/scale, at.Of(p.Y))
+		floats.ScaleTo(part, 1/scale, at.Of(y))
 		simd.Offset(part, part, -u.mean)
 		sums[at.Group] += simd.Sum(part)
 	})
-	if err != nil || p.NoIntercept {
+	if err != nil || !intercept {
 		return v, u, err
 	}
 	rest := simd.Sum(sums) / float64(m)

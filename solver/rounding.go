@@ -3,8 +3,6 @@ package solver
 import (
 	"errors"
 	"math"
-
-	"regpath/solver/internal/simd"
 )
 
 const epsilon = 0x1p-52
@@ -43,25 +41,3 @@ func (r rounding) noise(rank int) float64 {
 // negative is the level under which rounding cannot explain an eigenvalue or a
 // diagonal entry.
 func (r rounding) negative() float64 { return -math.Sqrt(epsilon) * float64(r) }
-
-// nullNoise is the rounding in a row's null residual and null leverage. Both are
-// zero for a row that stands alone, and rounding left in their place disturbs the
-// leave-one-out error at small γ enough to make a false minimum.
-type nullNoise struct{ residual, leverage float64 }
-
-func (o *modes) nullNoise(rows int, intercept bool) nullNoise {
-	rank := len(o.values)
-	if rank == rows || intercept && rank == rows-1 { // there are no null modes
-		return nullNoise{math.Inf(1), math.Inf(1)}
-	}
-	level := rounding(1).noise(rank)
-	return nullNoise{level * math.Sqrt(simd.Dot(o.z, o.z)), level}
-}
-
-// clean returns a row's null residual and leverage, or zeros if both are noise.
-func (n nullNoise) clean(residual, leverage float64) (float64, float64) {
-	if math.Abs(residual) <= n.residual && leverage <= n.leverage {
-		return 0, 0
-	}
-	return residual, max(leverage, 0)
-}

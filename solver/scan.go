@@ -12,12 +12,7 @@ type Scan struct {
 // the same for every spectrum: 1, 1.25, 1.6, 2, 2.5, 3.15, 4, 5, 6.3 and 8 times
 // each power of ten.
 func (s *Spectrum) Scan(ctx context.Context) (*Scan, error) {
-	first, last := s.gridRange()
-	gammas := make([]float64, last-first+1)
-	for i := range gammas {
-		gammas[i] = gridPoint(first + i)
-	}
-	steps, err := s.path(ctx, gammas)
+	steps, err := s.path(ctx, s.Gammas())
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/parallel"
 )
@@ -41,6 +42,6 @@ func newScratch(team parallel.Team, x dense.Matrix, maxRank int) []scratch {
 }
 
 // load lays a panel of the rows of x out as points.
-func (s *scratch) load(x dense.Matrix, p panel.Panel) points {
-	return transposed(rowRange(x, p.Lo, p.Hi), s.points.matrix(x.Cols, p.Rows()).Data)
+func (s *scratch) load(x dense.Matrix, p panel.Panel) kernel.Points {
+	return kernel.Transposed(rowRange(x, p.Lo, p.Hi), s.points.matrix(x.Cols, p.Rows()).Data)
 }

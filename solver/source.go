@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/kmatrix"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/parallel"
@@ -12,36 +13,36 @@ import (
 
 // kernelSource computes the kernel matrix of its own copy of the inputs.
 type kernelSource struct {
-	kernel Kernel
+	kernel kernel.Kernel
 	x      dense.Matrix
-	panels []points
+	panels []kernel.Points
 	// identity marks a trainer's networks without keeping the trainer alive.
 	identity *byte
 }
 
-func newKernelMatrix(ctx context.Context, team parallel.Team, kernel Kernel, x dense.Matrix) (*kernelSource, *kmatrix.Matrix, error) {
+func newKernelMatrix(ctx context.Context, team parallel.Team, k kernel.Kernel, x dense.Matrix) (*kernelSource, *kmatrix.Matrix, error) {
 	layout, diagonal := panel.Layout(x.Rows), make([]float64, x.Rows)
-	s := &kernelSource{kernel: kernel, x: x.Clone(), panels: make([]points, layout.Panels()), identity: new(byte)}
+	s := &kernelSource{kernel: k, x: x.Clone(), panels: make([]kernel.Points, layout.Panels()), identity: new(byte)}
 	err := layout.Sweep(ctx, team, func(_ int, p panel.Panel) {
-		s.panels[p.Index()] = transposed(rowRange(x, p.Lo, p.Hi), make([]float64, p.Rows()*x.Cols))
-		kernel.diagonal(p.Of(diagonal), s.panels[p.Index()])
+		s.panels[p.Index()] = kernel.Transposed(rowRange(x, p.Lo, p.Hi), make([]float64, p.Rows()*x.Cols))
+		k.Diagonal(p.Of(diagonal), s.panels[p.Index()])
 	})
-	k := kmatrix.New(s, diagonal)
-	if err == nil && !finite(k.Scale*k.Scale*float64(x.Rows)) {
+	matrix := kmatrix.New(s, diagonal)
+	if err == nil && !finite(matrix.Scale*matrix.Scale*float64(x.Rows)) {
 		err = errors.New("the kernel's values are too large on these inputs: scale the inputs")
 	}
-	return s, k, err
+	return s, matrix, err
 }
 
 func (s *kernelSource) Column(dst []float64, j int) {
 	for index, x := range s.panels {
-		s.kernel.evaluate(panel.Layout(s.x.Rows).Panel(index).Of(dst), s.x.Row(j), x)
+		s.kernel.Evaluate(panel.Layout(s.x.Rows).Panel(index).Of(dst), s.x.Row(j), x)
 	}
 }
 
 func (s *kernelSource) At(i, j int) float64 {
 	var entry [1]float64
-	s.kernel.evaluate(entry[:], s.x.Row(j), single(s.x.Row(i)))
+	s.kernel.Evaluate(entry[:], s.x.Row(j), kernel.Single(s.x.Row(i)))
 	return entry[0]
 }
 

@@ -1,83 +1,26 @@
 package solver
 
 import (
-	"context"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-
-	"regpath/solver/internal/dense"
-	"regpath/solver/internal/panel"
-	"regpath/solver/internal/parallel"
 )
 
 // Spectrum is the eigenpairs (λⱼ, qⱼ) of K/m, where K is the kernel matrix, doubly
 // centred if there is an intercept, together with the response's coordinates zⱼ
 // in that basis. It is immutable and safe for concurrent use.
 type Spectrum struct {
-	modes
-	filter Filter
-	// origin is the spectrum that this one is a filtered copy of, or nil.
-	origin    *Spectrum
-	units     units
-	rounding  rounding
-	intercept bool
-	inputs    int
-	team      parallel.Team
-}
+	*modes
+	z []float64 // qⱼᵀv
 
-// modes is what either route finds. The null modes, which no γ lets into a fit,
-// are kept only as sums.
-type modes struct {
-	values []float64   // λⱼ, falling
-	z      []float64   // qⱼᵀv
-	q      panel.Store // by rows
-	basis  basis
-
-	nullResidual []float64 // Σ zⱼ·qⱼᵢ over the null modes, for each row i
-	nullLeverage []float64 // Σ qⱼᵢ²
+	// The null modes, which no γ lets into a fit, are kept only as sums.
+	nullResidual []float64 // Σ zⱼ·qⱼᵢ over them, for each row i
+	nullLeverage []float64 // Σ qⱼᵢ²: the basis's own, unless rounding had to be cleared from it
 	nullSquares  float64   // Σ zⱼ²
 
-	exact       bool
-	missed      float64 // bounds the eigenvalues of what the modes leave of K/m
-	unexplained float64 // bounds what they leave of any entry of K's diagonal
-}
-
-// basis extends the eigenvectors from the rows to any point.
-type basis interface {
-	// evaluate sets each row of q to the eigenvectors at that row of x, and
-	// prior to the kernel's diagonal there, centred if there is an intercept.
-	evaluate(ctx context.Context, team parallel.Team, x, q dense.Matrix, prior []float64) error
-	// expand returns Σ coordinates[j]·qⱼ as a sum of kernel units.
-	expand(coordinates []float64) Expansion
-	bytes() int64
-}
-
-// setValues takes the falling eigenvalues of K, and keeps those that are not null.
-func (o *modes) setValues(ofK []float64, rows int, r rounding) {
-	o.values = make([]float64, 0, len(ofK))
-	for _, v := range ofK {
-		v /= float64(rows)
-		if v <= r.null() {
-			o.missed = max(v, 0)
-			return
-		}
-		o.values = append(o.values, v)
-	}
-}
-
-// variances returns mλⱼ, the eigenvalues of K.
-func (o *modes) variances(rows int) []float64 {
-	return floats.ScaleTo(make([]float64, len(o.values)), float64(rows), o.values)
-}
-
-// interceptLeverage is the intercept's part of every row's leverage.
-func interceptLeverage(intercept bool, rows int) float64 {
-	if intercept {
-		return 1 / float64(rows)
-	}
-	return 0
+	units  units
+	filter Filter
+	// origin is the spectrum that this one is a filtered copy of, or nil.
+	origin *Spectrum
 }
 
 // Rows returns m, the number of observations.
@@ -91,9 +34,9 @@ func (s *Spectrum) Rank() int { return len(s.values) }
 // If not, a limit cut the rank short: see [Summary.ErrorBound].
 func (s *Spectrum) Exact() bool { return s.exact }
 
-// Bytes returns the memory that s holds.
+// Bytes returns the memory that s holds, its basis included.
 func (s *Spectrum) Bytes() int64 {
-	return s.q.Bytes() + s.basis.bytes() + 16*int64(s.Rows()+s.Rank())
+	return s.bytes() + 8*int64(s.Rows()+s.Rank())
 }
 
 // Eigenvalues returns λⱼ for each mode, largest first, in a new slice.
@@ -115,6 +58,16 @@ func (s *Spectrum) Coefficients() []float64 {
 func (s *Spectrum) GammaRange() (lo, hi float64) {
 	first, last := s.gridRange()
 	return gridPoint(first), gridPoint(last)
+}
+
+// Gammas returns the standard grid over [Spectrum.GammaRange], rising, in a new slice.
+func (s *Spectrum) Gammas() []float64 {
+	first, last := s.gridRange()
+	gammas := make([]float64, last-first+1)
+	for i := range gammas {
+		gammas[i] = gridPoint(first + i)
+	}
+	return gammas
 }
 
 func (s *Spectrum) gridRange() (first, last int) {

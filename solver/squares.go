@@ -19,7 +19,7 @@ func (squareLoss) miss(fitted, response float64) float64 {
 
 // prepareSquares sets the working response and the design of all rows.
 func (t *Trainer) prepareSquares(ctx context.Context, p Problem, progress stage) (err error) {
-	if t.v, t.units, err = workingResponse(ctx, t.team, p); err != nil {
+	if t.v, t.units, err = workingResponse(ctx, t.team, p.Y, !p.NoIntercept); err != nil {
 		return err
 	}
 	if t.lt, err = t.lowRank(ctx, progress.part(0, 0.5)); err != nil {
@@ -41,7 +41,7 @@ func (t *Trainer) lowRank(ctx context.Context, progress stage) (dense.Matrix, er
 	if limit < 1 {
 		return dense.Matrix{}, nil
 	}
-	j := job{x: t.source.x, v: t.v, kernel: t.source.kernel, team: t.team}
+	j := job{x: t.source.x, kernel: t.source.kernel, team: t.team}
 	f, err := factorize(ctx, j, plan{rank: limit, dense: true, team: t.team}, progress)
 	if err != nil || !f.exact() {
 		return dense.Matrix{}, err

@@ -67,15 +67,15 @@ func TestPlayingSweepsThePathAndComesBack(t *testing.T) {
 	u := sitDown(t, nil, fixed).press(" ")
 	var gammas []float64
 	for u.player.before != nil {
-		gammas = append(gammas, u.exploration.Result().Gamma)
+		gammas = append(gammas, u.exploration.State().Gamma)
 		u.Update(frameDue{u.player.run})
 	}
 	if u.has(fixed); len(gammas) < 30 || !slices.IsSorted(gammas) || gammas[len(gammas)-1]/gammas[0] < 1e13 {
 		t.Errorf("it played %v", gammas)
 	}
 	due := frameDue{u.press(" ").player.run}
-	stopped := u.press(" ").exploration.Result().Gamma
-	if u.Update(due); u.exploration.Result().Gamma != stopped {
+	stopped := u.press(" ").exploration.State().Gamma
+	if u.Update(due); u.exploration.State().Gamma != stopped {
 		t.Error("a frame came after the play was stopped")
 	}
 }
@@ -83,17 +83,17 @@ func TestPlayingSweepsThePathAndComesBack(t *testing.T) {
 func TestTheMousePicksTabsGammasCellsAndRows(t *testing.T) {
 	u := sitDown(t, nil, "demo --width 0.56 --gamma 1")
 	x, y := u.at("1e-6")
-	if gamma := u.clicks(x+2, y-3).exploration.Result().Gamma; gamma < 5e-7 || gamma > 2e-6 {
+	if gamma := u.clicks(x+2, y-3).exploration.State().Gamma; gamma < 5e-7 || gamma > 2e-6 {
 		t.Errorf("a click above 1e-6 gives γ = %v", gamma)
 	}
 	u.clicks(u.at("Map")).sees("[4 Map]").press("enter")
-	best := u.exploration.Result().Map.Best
+	best := u.exploration.State().Map()
 	x, y = u.at("0.1┤")
-	if r := u.clicks(x+20, y).exploration.Result(); r.Solution.Width < 0.08 || r.Solution.Width > 0.13 || r.Gamma >= best.Gamma {
-		t.Errorf("a click beside 0.1 gives width %v and γ = %v", r.Solution.Width, r.Gamma)
+	if r := u.clicks(x+20, y).exploration.State(); r.Width() < 0.08 || r.Width() > 0.13 || r.Gamma >= best.BestGamma {
+		t.Errorf("a click beside 0.1 gives width %v and γ = %v", r.Width(), r.Gamma)
 	}
 	u.press("u", "5")
-	worst := u.exploration.Result().Details()
+	worst := u.exploration.State().Details()
 	if u.clicks(u.at("◆")); u.exploration.Settings().Cursor != worst.Data.RowNumber(worst.Worst[0]) {
 		t.Errorf("a click on the worst row selects row %d", u.exploration.Settings().Cursor)
 	}
@@ -102,11 +102,11 @@ func TestTheMousePicksTabsGammasCellsAndRows(t *testing.T) {
 func TestTheMouseAddsMovesAndRemovesPoints(t *testing.T) {
 	const sparse = "sine(rows=12,noise=0) --width 0.5 --gamma 0.001"
 	u := sitDown(t, nil, sparse)
-	df := u.exploration.Result().DF
+	df := u.exploration.State().DF
 	u.clicks(30, 5).sees("13 rows")
 	added := u.exploration.Settings().Add
 	u.mouse(tea.MouseButtonLeft, tea.MouseActionMotion, 32, 13).sees("13 rows")
-	if moved := u.exploration.Settings().Add; len(moved) != 1 || moved[0].X <= added[0].X || moved[0].Y >= added[0].Y || u.exploration.Result().DF == df {
+	if moved := u.exploration.Settings().Add; len(moved) != 1 || moved[0].X <= added[0].X || moved[0].Y >= added[0].Y || u.exploration.State().DF == df {
 		t.Errorf("the point went from %v to %v", added, moved)
 	}
 	u.mouse(tea.MouseButtonRight, tea.MouseActionPress, 32, 13).has(sparse)
@@ -132,10 +132,13 @@ func TestEveryStepOfTheTourWorksAndFits(t *testing.T) {
 		}
 		words := strings.Fields(step.words)
 		u.has(strings.Join(want.Args(), " ")).sees(step.title, step.try, words[len(words)-1], "enter next", "exact", "└")
+		if a, ok := u.actions.In(want.View).Named(step.action); step.action != "" && (!ok || !strings.ContainsAny(step.try, strings.ReplaceAll(a.Label, " ", ""))) {
+			t.Errorf("%q says %q, but its action %q has the keys %q there", step.title, step.try, step.action, a.Label)
+		}
 		if lines := u.painter.theme.Wrap(step.words, 78); len(lines) > 3 {
 			t.Errorf("%q takes %d lines", step.title, len(lines))
 		}
-		if trained := u.exploration.Result().Trained; trained != nil {
+		if trained := u.exploration.State().Network; trained != nil {
 			norms = append(norms, trained.Norm)
 		}
 		u.press("enter")
@@ -177,7 +180,7 @@ func TestExportAndSaveAskBeforeReplacing(t *testing.T) {
 	if u.press("e", "E").overlay != nil {
 		t.Fatal("an explorer with no writer offers to write")
 	}
-	u.painter.terminal.Writer, u.keymap = files, newKeymap(false, true)
+	u.painter.terminal.Writer, u.actions = files, newActions(false, true)
 
 	if u.press("e", "enter").sees("replace sine-fit.svg?").press("n"); files["sine-fit.svg"] != "old" {
 		t.Error("the file was replaced without a yes")
@@ -187,15 +190,15 @@ func TestExportAndSaveAskBeforeReplacing(t *testing.T) {
 	}
 	u.press("E", "ctrl+u", "sine", "enter").sees("that is the data")
 	u.press("E", "enter").completes().sees("training rows")
-	if saved, err := model.ReadSaved(strings.NewReader(files["sine-model.json"])); err != nil || float64(saved.Report.DF) != u.exploration.Result().DF {
+	if saved, err := model.ReadSaved(strings.NewReader(files["sine-model.json"])); err != nil || float64(saved.Report.DF) != u.exploration.State().DF {
 		t.Errorf("the saved model is not the one on show (%v)", err)
 	}
 }
 
 func TestHoldingOutByKeyTunesWithoutTheHeldOutRows(t *testing.T) {
 	byKey, byFlag := sitDown(t, nil, "demo --width 3 --gamma 1").press("O", "0.3", "enter"), sitDown(t, nil, "demo --holdout 0.3")
-	if a, b := byKey.exploration.Result(), byFlag.exploration.Result(); a.HeldOutMSE != b.HeldOutMSE || a.Solution.Width != b.Solution.Width {
-		t.Errorf("the key gives %v at width %v, and the flag %v at %v", a.HeldOutMSE, a.Solution.Width, b.HeldOutMSE, b.Solution.Width)
+	if a, b := byKey.exploration.State(), byFlag.exploration.State(); a.HeldOutMSE != b.HeldOutMSE || a.Width() != b.Width() {
+		t.Errorf("the key gives %v at width %v, and the flag %v at %v", a.HeldOutMSE, a.Width(), b.HeldOutMSE, b.Width())
 	}
 }
 
@@ -219,7 +222,7 @@ func TestKeysTypedWhileDataLoadsAreKept(t *testing.T) {
 func TestTheMousePicksTheSliderAndRowsOfTables(t *testing.T) {
 	u := sitDown(t, nil, "longley --width 3 --gamma 0.001")
 	x, y := u.at("smooth")
-	if gamma := u.clicks(x+5, y-1).exploration.Result().Gamma; gamma < 1 {
+	if gamma := u.clicks(x+5, y-1).exploration.State().Gamma; gamma < 1 {
 		t.Errorf("the slider's smooth end gives γ = %v", gamma)
 	}
 	x, y = u.press("3").at("their picks")
@@ -239,8 +242,8 @@ func TestAnObjectiveThatCannotBeFittedIsRefusedInEveryViewAndEveryTime(t *testin
 
 func TestAPinKeepsItsFilter(t *testing.T) {
 	u := sitDown(t, nil, fixed).press("f", "p")
-	pinned := u.exploration.Result().DF
-	if r := u.press("f").has("sine --width 1 --gamma 0.001 --filter cutoff --pin 1,0.001 --pin-filter tsvd").exploration.Result(); r.Pinned.DF != pinned || r.DF == pinned {
+	pinned := u.exploration.State().DF
+	if r := u.press("f").has("sine --width 1 --gamma 0.001 --filter cutoff --pin 1,0.001 --pin-filter tsvd").exploration.State(); r.Pinned.DF != pinned || r.DF == pinned {
 		t.Errorf("df was %v, and is now %v, with %v pinned", pinned, r.DF, r.Pinned.DF)
 	}
 }

@@ -37,7 +37,12 @@ func (x *Explorer) respondWith(s view.State, column int) {
 	if s.Settings.X != nil {
 		inputs = without(inputNames(s.Data), columnName(s.Data, column))
 	}
-	x.refit(s, inputs, columnName(s.Data, column))
+	next := s.Settings.WithColumns(inputs, columnName(s.Data, column))
+	// A width from the command line holds for the same inputs, which then need no new decomposition.
+	if _, given := x.home.Width.Value(); given && x.home.Width == s.Settings.Width && slices.Equal(inputs, inputNames(s.Data)) {
+		next.Width = x.home.Width
+	}
+	x.set(next)
 }
 
 func (x *Explorer) stepResponse(s view.State) {

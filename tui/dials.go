@@ -54,7 +54,7 @@ func (x *Explorer) toggleZero(view.State) {
 // stepSelector moves γ to the next rule's pick. Away from a pick, it first goes back to the present rule's.
 func (x *Explorer) stepSelector(state view.State, step int) {
 	s := x.held()
-	if selectors := solver.Selectors(); state.Chosen || state.Stale {
+	if selectors := solver.Selectors(); state.Chosen() || state.Stale {
 		s.Select = selectors[wrap(slices.Index(selectors, s.Select)+step, len(selectors))]
 	}
 	x.set(s.WithGamma(model.Dial{}))
@@ -76,9 +76,9 @@ func (x *Explorer) toggleIntercept(view.State) {
 }
 
 func (x *Explorer) jumpToBest(s view.State) {
-	if s.Map != nil {
-		s.Settings.Width = model.Fixed(s.Map.Best.Width)
-		s.Settings.Select = s.Map.By
+	if m := s.Map(); m != nil {
+		s.Settings.Width = model.Fixed(m.BestWidth)
+		s.Settings.Select = m.By
 		x.set(s.Settings.WithGamma(model.Dial{})) // which picks between the map's cells
 	}
 }
@@ -94,7 +94,7 @@ func (x *Explorer) togglePin(state view.State) {
 	default:
 		s.Pin, s.PinFilter = model.Pin{Width: 1, Gamma: state.Gamma}, s.Filter
 		if s.Kernel.HasWidth() {
-			s.Pin.Width = state.Solution.Width
+			s.Pin.Width = state.Width()
 		}
 		x.say("pinned: change γ, the width, the filter or the kernel to compare; p unpins")
 	}

@@ -69,7 +69,7 @@ func withoutRow(s model.Settings, d *model.Data, row int) model.Settings {
 // range, so that the axes do not move under the mouse, and a class stays a class.
 func (x *Explorer) place(state view.State, hit chart.Hit) {
 	within := func(v model.Variable, value float64) float64 {
-		step := math.Pow(10, math.Floor(math.Log10(v.Max-v.Min))-3-math.Floor(float64(max(state.Frame.Zoom, 0))/3))
+		step := math.Pow(10, math.Floor(math.Log10(v.Max-v.Min))-3-math.Floor(float64(max(state.Viewport.Frame.Zoom, 0))/3))
 		if step < 1 && step > 0 {
 			value = math.Round(value/step) / math.Round(1/step)
 		} else if step > 0 {

@@ -32,7 +32,7 @@ type Terminal struct {
 type Explorer struct {
 	exploration *model.Exploration
 	painter     *painter
-	keymap      []binding
+	actions     actions
 
 	width, height int
 	// overlay takes the keys while it is open.
@@ -61,10 +61,9 @@ type Explorer struct {
 
 // New returns an explorer of e.
 func New(e *model.Exploration, t Terminal) *Explorer {
-	return &Explorer{
-		exploration: e, painter: newPainter(t), keymap: newKeymap(e.Files() != nil, t.Writer != nil),
-		home: e.Settings(),
-	}
+	x := &Explorer{exploration: e, painter: newPainter(t), actions: newActions(e.Files() != nil, t.Writer != nil), home: e.Settings()}
+	e.Watch(&x.painter.watcher)
+	return x
 }
 
 // Run shows the explorer full screen until the user quits or ctx ends.
@@ -126,7 +125,7 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func (x *Explorer) fail(err error) {
 	x.warn(err.Error())
 	x.typedAhead = nil
-	if x.exploration.Result() == nil {
+	if x.exploration.State() == nil {
 		x.failure, x.command = err, tea.Quit
 	}
 }
@@ -178,6 +177,6 @@ func (e *PanicError) Error() string { return "internal error: " + e.Cause }
 // View implements [tea.Model].
 func (x *Explorer) View() string {
 	return x.painter.frame(x.exploration, x.width, x.height, live{
-		message: x.message, overlay: x.overlay, keymap: x.keymap, waited: x.ticks, tour: x.tour,
+		message: x.message, overlay: x.overlay, actions: x.actions, waited: x.ticks, tour: x.tour,
 	})
 }

@@ -87,15 +87,15 @@ func TestHelpListsEveryKeyThatWorks(t *testing.T) {
 	u := sitDown(t, nil, fixed)
 	u.Update(tea.WindowSizeMsg{Width: 120, Height: 40})
 	u.press("?").sees("filter factor")
-	for _, b := range active(u.keymap, model.FitView) {
-		u.sees(b.Help().Desc)
+	for _, a := range u.actions.In(model.FitView) {
+		u.sees(a.Help)
 	}
 }
 
 func TestTwoExplorersShareNothingButTheCache(t *testing.T) {
 	world := model.World{Cache: model.NewCache(1 << 28)}
 	coloured, plain := seat(t, explore(t, world, fixed), termenv.TrueColor), seat(t, explore(t, world, fixed), termenv.Ascii)
-	if coloured.exploration.Result().Solution.Spectrum != plain.exploration.Result().Solution.Spectrum {
+	if coloured.exploration.State().Path.Spectrum.Spectrum != plain.exploration.State().Path.Spectrum.Spectrum {
 		t.Error("the same data was decomposed twice")
 	}
 	var both sync.WaitGroup
@@ -136,9 +136,9 @@ func TestRandomKeysAtRandomSizes(t *testing.T) {
 	for _, data := range []string{"demo", "moons(rows=60)", "longley", "sine(rows=3)"} {
 		u := sitDown(t, nil, data)
 		keys := []string{"enter", "esc", "esc"}
-		for _, b := range u.keymap {
-			if b.Keys()[0] != "d" { // some built-in sets are slow under the race detector
-				keys = append(keys, b.Keys()...)
+		for _, a := range u.actions {
+			if a.Name != "dataset" { // some built-in sets are slow under the race detector
+				keys = append(keys, a.Keys...)
 			}
 		}
 		for range 250 {

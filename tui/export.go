@@ -35,6 +35,9 @@ func FormatOf(name string) (ImageFormat, error) {
 // Export writes the current view of an exploration as an image, from the same
 // figures as the screen. Its ground is white unless the settings ask for the dark theme.
 func Export(w io.Writer, e *model.Exploration, format ImageFormat) error {
+	if err := finishIdle(e); err != nil {
+		return err
+	}
 	state, ready := view.StateOf(e)
 	if !ready {
 		return errors.New("there is no fit to export yet")

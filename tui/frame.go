@@ -18,11 +18,13 @@ const (
 
 // Frame returns the state of an exploration as so many lines of text.
 func Frame(e *model.Exploration, t Terminal, width, height int) string {
+	_ = finishIdle(e) // what cannot be worked out is left blank
 	return newPainter(t).frame(e, width, height, live{})
 }
 
 // A painter draws frames for one terminal.
 type painter struct {
+	watcher
 	terminal Terminal
 	theme    *screen.Theme
 	// charts and tabs know where the parts of the last frame are.
@@ -39,13 +41,13 @@ func newPainter(t Terminal) *painter {
 type live struct {
 	message figure.Cell
 	overlay overlay
-	keymap  []binding
+	actions actions
 	tour    *tour
 	// waited counts the beats that the work in hand has taken.
 	waited int
 }
 
-func (l live) interactive() bool { return l.keymap != nil }
+func (l live) interactive() bool { return l.actions != nil }
 
 func (p *painter) dark(s model.Settings) bool {
 	return s.Theme == model.Dark || s.Theme == model.AutoTheme && p.terminal.Dark
@@ -79,7 +81,7 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 	var heading []string
 	var page figure.Page
 	if ready {
-		heading, page = view.Heading(state), current.Page(state)
+		heading, page = view.Heading(state), p.pageOf(state)
 	}
 	p.charts.Page(body, page)
 	p.tabs = drawHeader(c.Part(0, 0, c.W, 1+air), heading, current.ID)

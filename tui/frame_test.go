@@ -130,7 +130,7 @@ func TestAnExportSaysWhatTheScreenSays(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	df := fmt.Sprintf("%.3g", e.Result().DF)
+	df := fmt.Sprintf("%.3g", e.State().DF)
 	for _, text := range []string{"0.0125", df, "1900", "filter factors"} {
 		if !strings.Contains(images[SVG].String(), ">"+text) || !strings.Contains(Frame(e, terminal(termenv.Ascii), 80, 24), text) {
 			t.Errorf("%q is not in both", text)

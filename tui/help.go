@@ -12,15 +12,15 @@ import (
 
 // help lists the keys that work in a view, says what the view shows, and gives every remark in full.
 type help struct {
-	view     view.View
-	bindings []binding
-	remarks  []figure.Cell
+	view    view.View
+	actions actions
+	remarks []figure.Cell
 	// scroll is the first line in sight; last is the greatest it can be at the size last drawn.
 	scroll, last int
 }
 
 func (x *Explorer) openHelp(s view.State) {
-	x.overlay = &help{view: view.Find(s.Settings.View), bindings: active(x.keymap, s.Settings.View), remarks: view.Remarks(s)}
+	x.overlay = &help{view: view.Find(s.Settings.View), actions: x.actions.In(s.Settings.View), remarks: view.Remarks(s)}
 }
 
 func (h *help) press(x *Explorer, msg tea.KeyMsg) {
@@ -52,7 +52,7 @@ func (h *help) draw(c screen.Canvas) {
 	if len(remarks) > 0 {
 		remarks = append(remarks, figure.Cell{})
 	}
-	keyLines := (len(h.bindings) + columns - 1) / columns
+	keyLines := (len(h.actions) + columns - 1) / columns
 	prose := slices.Concat(remarks, make([]figure.Cell, keyLines), about)
 	box := drawBox(c, "Help: "+h.view.Title, width, len(prose))
 	h.last = max(len(prose)-box.H, 0)
@@ -61,10 +61,10 @@ func (h *help) draw(c screen.Canvas) {
 	for i, line := range prose {
 		box.Row(i-h.scroll).Text(0, 0, line.Text, screen.In(line.Role))
 	}
-	for i, b := range h.bindings {
+	for i, a := range h.actions {
 		line := box.Row(len(remarks)+i%keyLines-h.scroll).Part(i/keyLines*columnWidth, 0, columnWidth-1, 1)
-		x := line.Text(0, 0, b.Help().Key, screen.Strong(figure.Fit))
-		line.Text(max(x+1, 6), 0, b.Help().Desc, screen.Style{})
+		x := line.Text(0, 0, a.Label, screen.Strong(figure.Fit))
+		line.Text(max(x+1, 6), 0, a.Help, screen.Style{})
 	}
 	if h.scroll < h.last {
 		box.TextRight(box.W, box.H-1, " ↓ more", screen.Strong(figure.Fit))

@@ -42,7 +42,7 @@ func explore(t *testing.T, w model.World, line string) *model.Exploration {
 		t.Fatal(err)
 	}
 	e := model.Explore(t.Context(), w, data, s)
-	if err := e.Wait(nil); err != nil {
+	if err := Finish(e, nil); err != nil {
 		t.Fatal(err)
 	}
 	return e

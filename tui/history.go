@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"regpath/model"
+	"regpath/tui/internal/action"
 	"regpath/tui/internal/view"
 )
 
@@ -13,13 +14,13 @@ const longestHistory = 200
 type history struct {
 	steps []model.Settings
 	// action is the one in hand, and recorded whether its run has left a step.
-	action   string
+	action   action.Name
 	recorded bool
 }
 
-func (h *history) begin(action string) {
-	if action != h.action {
-		h.action, h.recorded = action, false
+func (h *history) begin(name action.Name) {
+	if name != h.action {
+		h.action, h.recorded = name, false
 	}
 }
 

@@ -82,27 +82,20 @@ func kernelShape(formula solver.Formula) (figure.Chart, bool) {
 }
 
 func (x *Explorer) pickObjective(view.State) {
-	objective := func(name, about string, loss model.Loss, penalty model.Penalty, units int) option {
-		return option{name: name, about: about, choose: func(x *Explorer) {
-			s := x.held()
-			s.Loss, s.Penalty, s.Units, s.Filter, s.Select = loss, penalty, units, solver.Filter{}, solver.LOO
-			x.set(s.WithGamma(model.Dial{}))
-		}}
-	}
-	units := func(n int) option {
-		return objective(strconv.Itoa(n)+" units", "the square loss over so many units, chosen greedily", model.Square, model.KernelNorm, n)
-	}
-	all := []option{
-		objective("square", "the square loss and the kernel norm: the usual fit", model.Square, model.KernelNorm, 0),
-		objective("hinge", "a support vector machine, for two classes", model.Hinge, model.KernelNorm, 0),
-		objective("l2", "penalize the squared weights of the units", model.Square, model.L2, 0),
-		objective("l1", "penalize their absolute weights: most become 0", model.Square, model.L1, 0),
-		units(10),
+	offer := func(units int) (all []option) {
+		for _, o := range model.Objectives() {
+			if o.Units > 0 {
+				o.Name, o.Units = strconv.Itoa(units)+" "+o.Name, units
+			}
+			all = append(all, option{name: o.Name, about: o.About, choose: func(x *Explorer) { x.set(x.held().WithObjective(o)) }})
+		}
+		return all
 	}
 	x.overlay = newPicker("Objective", "type to narrow, or a number of units", "", func(typed string) []option {
+		units := 10
 		if n, err := strconv.Atoi(strings.TrimSpace(typed)); err == nil && 0 < n && n <= 1e6 {
-			return []option{units(n)}
+			units, typed = n, strconv.Itoa(n)+" "
 		}
-		return slices.DeleteFunc(slices.Clone(all), func(o option) bool { return !matches(o.name, typed) })
+		return slices.DeleteFunc(offer(units), func(o option) bool { return !matches(o.name, typed) })
 	})
 }

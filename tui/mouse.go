@@ -73,7 +73,7 @@ func (x *Explorer) click(s view.State, event tea.MouseEvent) {
 	case figure.Edit:
 		x.edit(s, hit, event)
 	case figure.Row:
-		if i, found := nearestPoint(hit, firstScatter(hit.Chart)); found && i < s.Details().Data.Rows() {
+		if i, found := nearestPoint(hit, firstScatter(hit.Chart)); found && s.Spectral != nil && i < s.Details().Data.Rows() {
 			hit.Pick = s.Details().Data.RowNumber(i)
 		}
 		if hit.Pick > 0 {

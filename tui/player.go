@@ -50,7 +50,7 @@ func (x *Explorer) advance(due frameDue) {
 		return
 	}
 	x.player.due = false
-	if x.exploration.Result().Stale {
+	if x.exploration.State().Stale {
 		return
 	}
 	next := x.exploration.StepGamma(true, false)

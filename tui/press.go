@@ -1,12 +1,6 @@
 package tui
 
-import (
-	"slices"
-
-	tea "github.com/charmbracelet/bubbletea"
-
-	"regpath/tui/internal/view"
-)
+import tea "github.com/charmbracelet/bubbletea"
 
 // mostTypedAhead is how many keys are kept while there is nothing for them to act on.
 const mostTypedAhead = 64
@@ -46,19 +40,14 @@ func (x *Explorer) press(msg tea.KeyMsg) {
 }
 
 func (x *Explorer) dispatch(msg tea.KeyMsg) {
-	state, ready := view.StateOf(x.exploration)
 	_, current := x.exploration.Held()
-	for _, b := range active(x.keymap, x.exploration.Settings().View) {
-		switch which := slices.Index(b.Keys(), msg.String()); {
-		case which < 0:
-			continue
-		case current || ready && b.atOnce:
-			x.history.begin(b.Help().Desc)
-			b.act(x, state, which)
-		default:
-			x.putOff(msg)
-		}
-		return
+	switch a, key, ok := x.actions.In(x.exploration.Settings().View).ForKey(msg.String()); {
+	case !ok:
+	case current || a.Prompt && x.exploration.State() != nil:
+		x.history.begin(a.Name)
+		a.Do(x, key)
+	default:
+		x.putOff(msg)
 	}
 }
 

@@ -1,12 +1,14 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"regpath/model"
+	"regpath/tui/internal/action"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
 	"regpath/tui/internal/text"
@@ -19,7 +21,7 @@ func drawStatus(c screen.Canvas, e *model.Exploration, s view.State, l live) {
 	progress, working := e.Progress()
 	working = working && l.waited >= 2
 	x := 0
-	if s.Result != nil {
+	if s.State != nil {
 		quality, detail := standing(s, l)
 		x = c.Text(x, 0, quality.Text, screen.In(quality.Role))
 		if !working {
@@ -30,23 +32,24 @@ func drawStatus(c screen.Canvas, e *model.Exploration, s view.State, l live) {
 	if working {
 		x = drawProgress(c, x, progress) + 2
 	}
-	drawKeyHints(c.Part(x, 0, c.W-x, 1), active(l.keymap, e.Settings().View))
+	drawKeyHints(c.Part(x, 0, c.W-x, 1), l.actions.In(e.Settings().View))
 }
 
 // standing returns one word on the picture, and some detail.
 func standing(s view.State, l live) (quality figure.Cell, detail string) {
-	spectrum := s.Solution.Spectrum
+	usual := cmp.Or(s.Baseline, s.State)
+	spectrum := usual.Path.Spectrum
 	detail = separator + "rank " + text.Count(spectrum.Rank())
-	if !spectrum.Exact() && !math.IsNaN(s.ErrorBound) {
-		detail += separator + "error ≤ " + text.Percent(math.Ceil(1000*s.ErrorBound)/1000)
+	if !spectrum.Exact() && !math.IsNaN(usual.ErrorBound) {
+		detail += separator + "error ≤ " + text.Percent(math.Ceil(1000*usual.ErrorBound)/1000)
 	}
 	if l.interactive() {
-		detail += separator + text.Duration(s.Solution.Took.Seconds())
+		detail += separator + text.Duration(spectrum.Took.Seconds())
 	}
 	switch {
 	case s.Stale && l.waited > 0:
 		return figure.Cell{Text: "stale", Role: figure.Score}, ""
-	case s.Preview:
+	case s.Path.Preview:
 		return figure.Cell{Text: "preview", Role: figure.Score}, ""
 	case spectrum.Exact():
 		return figure.Cell{Text: "exact", Role: figure.Truth}, detail
@@ -64,13 +67,13 @@ func drawProgress(c screen.Canvas, x int, p model.Progress) int {
 }
 
 // drawKeyHints draws, at the right, the hinted keys that fit. Help and quit, which are last, go last.
-func drawKeyHints(c screen.Canvas, bindings []binding) {
+func drawKeyHints(c screen.Canvas, active actions) {
 	const gap, kept = 2, 2
-	hints := slices.DeleteFunc(bindings, func(b binding) bool { return b.brief == "" })
+	hints := slices.DeleteFunc(active, func(a action.Action[*Explorer]) bool { return a.Hint == "" })
 	width := func() int {
 		total := -gap
-		for _, b := range hints {
-			total += c.Width(b.Help().Key+" "+b.brief) + gap
+		for _, a := range hints {
+			total += c.Width(a.Label+" "+a.Hint) + gap
 		}
 		return total
 	}
@@ -79,9 +82,9 @@ func drawKeyHints(c screen.Canvas, bindings []binding) {
 		hints = slices.Delete(hints, drop, drop+1)
 	}
 	x := c.W - width()
-	for _, b := range hints {
-		x = c.Text(x, 0, b.Help().Key, screen.In(figure.Plain)) + 1
-		x = c.Text(x, 0, b.brief, screen.In(figure.Muted)) + gap
+	for _, a := range hints {
+		x = c.Text(x, 0, a.Label, screen.In(figure.Plain)) + 1
+		x = c.Text(x, 0, a.Hint, screen.In(figure.Muted)) + gap
 	}
 }
 

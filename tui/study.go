@@ -13,19 +13,7 @@ import (
 	"regpath/tui/internal/view"
 )
 
-// studyKeys returns the bindings of the kernel and theory views.
-func studyKeys() []binding {
-	const fit, kernel, theory = model.FitView, model.KernelView, model.TheoryView
-	rows := pair("r R", "fewer, more synthetic rows", (*Explorer).stepRows, "r", "R")
-	noise := pair("v V", "less, more synthetic noise", (*Explorer).stepNoise, "v", "V")
-	seed := single("c", "draw a synthetic set afresh", (*Explorer).stepSeed, "c")
-	return []binding{
-		pair("[ ]", "turn the page", (*Explorer).stepPage, "[", "]").in(kernel, theory).hinted("page"),
-		pair(", .", "move x₀ left, right", (*Explorer).stepAt, ",", ".").in(kernel).hinted("x₀"),
-		rows.in(theory).hinted("rows"), noise.in(theory).hinted("noise"), seed.in(theory).hinted("redraw"),
-		rows.in(fit, kernel), noise.in(fit, kernel), seed.in(fit, kernel),
-	}
-}
+// This file holds the actions of the kernel and theory views.
 
 func (x *Explorer) stepPage(_ view.State, step int) {
 	x.display(func(d *model.Display) {

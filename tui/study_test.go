@@ -19,7 +19,7 @@ func eachPage(u user, visit func(page model.Page)) {
 	for _, v := range []model.View{model.KernelView, model.TheoryView} {
 		u.press(fmt.Sprint(int(v) + 1))
 		for _, page := range v.Pages() {
-			if got := u.exploration.Result().Study; got.Page != page || got.Data == nil {
+			if s := u.exploration.State(); s.Settings.Shown() != page || s.Stale || u.exploration.Busy() {
 				u.t.Fatalf("page %v is not ready in its turn:\n%s", page, u.screen())
 			}
 			visit(page)
@@ -99,9 +99,9 @@ func TestKeysDrawASyntheticSetAgain(t *testing.T) {
 	u.press("vvvvvvvv", "rrrrrrrr").sees("as far as the key goes").has("sine(rows=5,noise=0,seed=2) --width 0.5 --view theory")
 
 	u = sitDown(t, nil, "demo")
-	width := u.exploration.Result().Solution.Width
-	if r := u.press("R").exploration.Result(); r.Data.Rows() != 100 || r.Solution.Width != width {
-		t.Errorf("%d rows at width %g, want 100 at %g", r.Data.Rows(), r.Solution.Width, width)
+	width := u.exploration.State().Width()
+	if r := u.press("R").exploration.State(); r.Data.Rows() != 100 || r.Width() != width {
+		t.Errorf("%d rows at width %g, want 100 at %g", r.Data.Rows(), r.Width(), width)
 	}
 	sitDown(t, nil, "nile").press("c").sees("only a synthetic set").has("nile")
 	sitDown(t, fstest.MapFS{"sine": awkward()["two"]}, "sine").press("c").sees("only a synthetic set").has("sine")

@@ -139,7 +139,7 @@ func BenchmarkPreview(b *testing.B) {
 			for b.Loop() {
 				start := time.Now()
 				e := begin(b, file, model.Settings{Width: width})
-				for e.Result() == nil {
+				for e.State() == nil {
 					job := e.Jobs()[0]
 					job.Run()
 					if err := e.Finish(job); err != nil {

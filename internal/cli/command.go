@@ -10,9 +10,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"regpath/model"
+	"regpath/tui"
 )
 
-// cacheBytes bounds the recent solutions that an explorer keeps.
+// cacheBytes bounds the recent decompositions that an explorer keeps.
 const cacheBytes = 1 << 30
 
 // A command is one that works on data: it owns the settings that its flags fill in.
@@ -77,7 +78,7 @@ func piped(f *os.File) bool {
 	return err == nil && info.Mode()&fs.ModeCharDevice == 0
 }
 
-// world returns the machine that this runs on. An explorer holds one solution
+// world returns the machine that this runs on. An explorer holds one decomposition
 // while it works on the next, so each may have a third of the memory.
 func world() model.World {
 	return model.World{Files: localFiles{}, Stdin: os.Stdin, MaxMemory: machineMemory() / 3}
@@ -87,15 +88,6 @@ func world() model.World {
 func (c *command) load(ctx context.Context, m *meter) (*model.Data, error) {
 	m.report(model.Progress{Task: "reading"})
 	return model.Load(ctx, world(), c.settings)
-}
-
-// solve reads the data and decomposes it.
-func (c *command) solve(ctx context.Context, m *meter) (*model.Solution, error) {
-	data, err := c.load(ctx, m)
-	if err != nil {
-		return nil, err
-	}
-	return model.Solve(ctx, world(), data, c.settings, m.report)
 }
 
 // isInput reports whether a path leads to the data, by its name or as standard input.
@@ -118,13 +110,12 @@ func (c *command) finished(ctx context.Context) (*model.Exploration, error) {
 	defer m.stop()
 	e, err := c.start(ctx, m)
 	if err == nil {
-		err = e.Wait(m.report)
+		err = tui.Finish(e, m.report)
 	}
 	if err != nil {
 		return nil, err
 	}
 	m.stop()
-	result := e.Result()
-	printNotes(result.Data.Notes, result.Notes)
+	printNotes(e.State().Data.Notes, e.State().Notes())
 	return e, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -13,7 +12,6 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
-	"regpath/solver"
 )
 
 const mostSteps = 100_000
@@ -41,83 +39,38 @@ func (c *command) path(ctx context.Context, span pathSpan, format output) error 
 	}
 	m := startMeter()
 	defer m.stop()
-	walk := c.filterPath
-	if c.settings.Trained() {
-		walk = c.trainedPath
+	data, err := c.load(ctx, m)
+	if err != nil {
+		return err
 	}
-	t, notes, err := walk(ctx, span, m)
+	walk, err := model.Path(ctx, world(), data, c.settings, span.gammas, m.report)
 	if err != nil {
 		return err
 	}
 	m.stop()
-	printNotes(notes)
-	return format.write(os.Stdout, t)
+	printNotes(data.Notes, c.widthNote(walk.Width), walk.Notes)
+	return format.write(os.Stdout, stepTable(walk, c.settings.Trained(), data.HeldOut != nil))
 }
 
-func stepTable(steps []solver.Step) table {
-	return table{
-		numbersOf("gamma", steps, func(s solver.Step) float64 { return s.Gamma }),
-		numbersOf("df", steps, func(s solver.Step) float64 { return s.DF }),
-		numbersOf("train_mse", steps, func(s solver.Step) float64 { return s.TrainMSE }),
-		numbersOf("loo_mse", steps, func(s solver.Step) float64 { return s.LOOMSE }),
-		numbersOf("gcv", steps, func(s solver.Step) float64 { return s.GCV }),
-		numbersOf("norm", steps, func(s solver.Step) float64 { return s.Norm }),
-	}
-}
-
-func (c *command) filterPath(ctx context.Context, span pathSpan, m *meter) (table, []datasets.Note, error) {
-	solution, err := c.solve(ctx, m)
-	if err != nil {
-		return nil, nil, err
-	}
-	m.report(model.Progress{Task: "scoring the path"})
-	gammas := span.gammas(solution.Spectrum.GammaRange())
-	steps, err := solution.Spectrum.Path(ctx, gammas)
-	if err != nil {
-		return nil, nil, err
-	}
-	t := stepTable(steps)
-	heldOut, err := solution.HeldOutMSE(ctx, gammas...)
-	if heldOut != nil {
-		t = append(t, numbers("holdout_mse", heldOut))
-	}
-	return t, slices.Concat(solution.Data.Notes, c.widthNote(solution.Width), solution.Notes()), err
-}
-
-func (c *command) trainedPath(ctx context.Context, span pathSpan, m *meter) (table, []datasets.Note, error) {
-	data, err := c.load(ctx, m)
-	if err != nil {
-		return nil, nil, err
-	}
-	trainer, err := model.NewTrainer(ctx, world(), data, c.settings, m.report)
-	if err != nil {
-		return nil, nil, err
-	}
-	fits, err := trainer.Path(ctx, span.gammas(trainer.Gammas[0], trainer.Gammas[len(trainer.Gammas)-1]), m.report)
-	if err != nil {
-		return nil, nil, err
-	}
-	notes, nan := slices.Concat(data.Notes, c.widthNote(trainer.Width)), math.NaN()
-	steps, hinge, heldOut := make([]solver.Step, len(fits)), c.settings.Loss == model.Hinge, "holdout_mse"
-	for i, fit := range fits {
-		steps[i] = solver.Step{Summary: solver.Summary{Gamma: fit.Gamma, DF: nan, TrainMSE: fit.TrainMSE, GCV: nan, Norm: fit.Norm}, LOOMSE: fit.Error}
-		if notes = append(notes, fit.Notes...); hinge {
-			steps[i].LOOMSE = nan
+func stepTable(walk model.Walk, trained, heldOut bool) (t table) {
+	add := func(when bool, name string, of func(model.Step) float64) {
+		if when {
+			t = append(t, numbersOf(name, walk.Steps, of))
 		}
 	}
-	t := append(stepTable(steps),
-		numbersOf("objective", fits, func(f model.Training) float64 { return f.Objective }),
-		numbersOf("units", fits, func(f model.Training) float64 { return float64(len(f.Active)) }))
-	if hinge {
-		heldOut = "holdout_error_rate"
-		t = append(t,
-			numbersOf("train_error_rate", fits, func(f model.Training) float64 { return f.ErrorRate }),
-			numbersOf("loo_error_rate", fits, func(f model.Training) float64 { return f.Error }))
-	}
-	if data.HeldOut != nil {
-		t = append(t, numbersOf(heldOut, fits, func(f model.Training) float64 { return f.HeldOutError }))
-	}
-	return t, notes, nil
+	add(true, "gamma", func(s model.Step) float64 { return s.Gamma })
+	add(true, "df", func(s model.Step) float64 { return s.DF })
+	add(true, "train_mse", func(s model.Step) float64 { return s.TrainMSE })
+	add(true, "loo_mse", func(s model.Step) float64 { return s.LOOMSE })
+	add(true, "gcv", func(s model.Step) float64 { return s.GCV })
+	add(true, "norm", func(s model.Step) float64 { return s.Norm })
+	add(trained, "objective", func(s model.Step) float64 { return s.Objective })
+	add(trained, "units", func(s model.Step) float64 { return s.Active })
+	add(walk.Classifies, "train_error_rate", func(s model.Step) float64 { return s.TrainErrorRate })
+	add(walk.Classifies, "loo_error_rate", func(s model.Step) float64 { return s.LOOErrorRate })
+	add(heldOut && walk.Classifies, "holdout_error_rate", func(s model.Step) float64 { return s.HeldOutErrorRate })
+	add(heldOut && !walk.Classifies, "holdout_mse", func(s model.Step) float64 { return s.HeldOutMSE })
+	return t
 }
 
 // widthNote says what the width is, if the user did not: a table has no place for it.

@@ -29,26 +29,19 @@ func (c *command) spectrum(ctx context.Context, format output) error {
 	if c.settings.Trained() {
 		return usagef("--loss hinge, --penalty l1 and --units are not filters of a spectrum; use fit or path")
 	}
-	m := startMeter()
-	defer m.stop()
-	solution, err := c.solve(ctx, m)
+	f, err := c.fitAndSave(ctx, "")
 	if err != nil {
 		return err
 	}
-	estimate, _, err := solution.Estimate(ctx, c.settings, m.report)
-	if err != nil {
-		return err
+	printNotes(f.Notes, c.widthNote(float64(f.Report.Width)))
+	if f.Report.Select != nil {
+		printNotes([]datasets.Note{{Text: "the filter is at gamma " + brief(float64(f.Report.Gamma)) + "; --gamma sets it"}})
 	}
-	m.stop()
-	printNotes(solution.Data.Notes, estimate.Notes, c.widthNote(solution.Width))
-	if estimate.Chosen {
-		printNotes([]datasets.Note{{Text: "the filter is at gamma " + brief(estimate.Gamma) + "; --gamma sets it"}})
-	}
-	eigenvalues := solution.Spectrum.Eigenvalues()
+	eigenvalues, coefficients, factors := f.Modes()
 	return format.write(os.Stdout, table{
 		counter("mode", len(eigenvalues)),
 		numbers("eigenvalue", eigenvalues),
-		numbers("coefficient", solution.Spectrum.Coefficients()),
-		numbers("filter", estimate.Factors()),
+		numbers("coefficient", coefficients),
+		numbers("filter", factors),
 	})
 }

@@ -68,7 +68,7 @@ func frameOf(s model.Settings, columns, lines int) (string, error) {
 		return "", err
 	}
 	e := model.Explore(ctx, world, data, s)
-	if err := e.Wait(nil); err != nil {
+	if err := tui.Finish(e, nil); err != nil {
 		return "", err
 	}
 	renderer := lipgloss.NewRenderer(io.Discard)

@@ -39,10 +39,10 @@ func (s *session) show(r request) error {
 		return err
 	}
 	e := model.Explore(s.visit.ctx, world, data, r.settings)
-	if err := e.Wait(nil); err != nil {
+	if err := tui.Finish(e, nil); err != nil {
 		return err
 	}
-	for _, note := range slices.Concat(data.Notes, e.Result().Notes) {
+	for _, note := range slices.Concat(data.Notes, e.State().Notes()) {
 		wish.Errorln(s, shell.Note(note))
 	}
 	size = s.server.config.Limits.fit(cmp.Or(r.size, size))

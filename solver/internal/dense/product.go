@@ -124,15 +124,3 @@ func closed(c <-chan struct{}) bool {
 		return false
 	}
 }
-
-// MulVec sets y = a·x.
-func MulVec(y []float64, a View, x []float64) {
-	rows, cols := a.Dims()
-	y, x = y[:rows:len(y)], x[:cols:len(x)]
-	if m := a.stored; a.transposed {
-		clear(y)
-		simd.Combine(y, m.Data, m.Stride, x)
-	} else {
-		simd.Dots(y, m.Data, m.Stride, x)
-	}
-}

@@ -169,19 +169,6 @@ func TestGramMatchesGonumAndIsSymmetric(t *testing.T) {
 	}
 }
 
-func TestMulVecMatchesGonum(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 3))
-	for _, s := range raggedShapes() {
-		a, x := factor(rng, s.rows, s.depth, s.cols%2 == 0), factor(rng, 1, s.depth, false)
-		y, frame := guarded(rng, 1, s.rows)
-		want := New(1, s.rows)
-		gonumMul(want, 1, x, a.T(), 0)
-		MulVec(y.Row(0), a, x.stored.Row(0))
-		checkClose(t, y, want, s.depth)
-		checkFrame(t, frame)
-	}
-}
-
 func TestBitsDoNotDependOnTheTeam(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	for _, s := range []shape{{205, 131, 300}, {50, 61, 3000}} {

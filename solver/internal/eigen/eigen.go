@@ -11,7 +11,6 @@ import (
 
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/parallel"
-	"regpath/solver/internal/simd"
 )
 
 // ErrNotFinite reports a matrix with a NaN or infinite entry, or with an
@@ -58,16 +57,6 @@ func Symmetric(ctx context.Context, team parallel.Team, a dense.Matrix, progress
 		return nil, err
 	}
 	return d, nil
-}
-
-// Project returns Qᵀv in O(n²). It must be called before Vectors.
-func (d *Decomposition) Project(v []float64) []float64 {
-	d.checkUnspent()
-	reflected, z := d.h.applyTransposed(v), make([]float64, len(d.order))
-	for j, row := range d.order {
-		z[j] = simd.Dot(d.zt.Row(row), reflected)
-	}
-	return z
 }
 
 // Vectors returns the first k columns of Q: column j is the unit eigenvector of

@@ -178,16 +178,13 @@ func TestNumbersThatAreNotFinite(t *testing.T) {
 	}
 }
 
-func TestProjectAndLeadingVectors(t *testing.T) {
+func TestLeadingVectors(t *testing.T) {
 	const n = 101
 	a := gaussianGram(n, 8, 4)
 	_, q := decompose(t, 0, a)
-	v, want := a.Row(3), make([]float64, n)
-	dense.MulVec(want, q.T(), v)
 	for _, k := range []int{0, 1, batchCols + 3} {
 		d, err := Symmetric(t.Context(), 0, a.Clone(), nil)
 		must(t, err)
-		checkClose(t, d.Project(v), want, bound(n)*floats.Norm(v, 2))
 		leading, err := d.Vectors(t.Context(), k)
 		must(t, err)
 		for i := range n {

@@ -56,7 +56,7 @@ func planted(value func(t float64, i int) float64) func(n int) specimen {
 				v[i] = rng.NormFloat64()
 			}
 			simd.Scale(math.Sqrt(2/simd.Dot(v, v)), v)
-			dense.MulVec(w, s.a.View(), v)
+			simd.Dots(w, s.a.Data, s.a.Stride, v)
 			simd.Axpy(-simd.Dot(w, v)/2, v, w)
 			for i := range n {
 				simd.Axpy(-v[i], w, s.a.Row(i))

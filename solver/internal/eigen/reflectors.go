@@ -3,7 +3,6 @@ package eigen
 import (
 	"context"
 	"math"
-	"slices"
 
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/simd"
@@ -33,16 +32,6 @@ func householder(x []float64) (beta, tau float64) {
 	beta = -math.Copysign(math.Sqrt(alpha*alpha+square), alpha)
 	simd.Scale(1/(alpha-beta), tail)
 	return beta, (beta - alpha) / beta
-}
-
-// applyTransposed returns Hᵀ·x.
-func (h reflectors) applyTransposed(x []float64) []float64 {
-	y := slices.Clone(x[:h.v.Rows:len(x)])
-	for k, tau := range h.tau {
-		v, rest := h.v.Row(k)[k+1:], y[k+1:]
-		simd.Axpy(-tau*simd.Dot(v, rest), v, rest)
-	}
-	return y
 }
 
 // block is a product of consecutive reflectors, written I + u·vt. It acts on the

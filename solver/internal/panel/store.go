@@ -100,10 +100,20 @@ func (s *Store) Row(buf []float64, i int) []float64 {
 	if len(buf) == 0 {
 		return nil
 	}
+	return s.run(buf, i)[:len(buf)]
+}
+
+// Rows is Row, with as many of the panel's next rows as follow that one in memory. There must be a column.
+func (s *Store) Rows(buf []float64, i int) dense.Matrix {
+	run := s.run(buf, i)
+	return dense.Over(min(len(run)/len(buf), s.Panel(i/Height).Hi-i), len(buf), run)
+}
+
+func (s *Store) run(buf []float64, i int) []float64 {
 	p := s.Panel(i / Height)
 	offset := (i - p.Lo) * len(buf)
 	if piece := s.from(p, offset); len(piece) >= len(buf) {
-		return piece[:len(buf)]
+		return piece
 	}
 	s.Read(buf, p, offset)
 	return buf

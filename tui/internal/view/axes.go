@@ -39,7 +39,7 @@ func responseAxis(response model.Variable, r model.Range) figure.Axis {
 
 // gammaAxis spans the path.
 func gammaAxis(s State) figure.Axis {
-	return figure.Axis{Label: "γ", Min: s.Path[0].Gamma, Max: s.Path[len(s.Path)-1].Gamma, Scale: figure.Log}
+	return figure.Axis{Label: "γ", Min: s.Path.Gammas[0], Max: last(s.Path.Gammas), Scale: figure.Log}
 }
 
 // classKeys returns the legend's entries for the two values of a response.

@@ -19,8 +19,8 @@ const (
 	columnsAcross = 24
 )
 
-func dataView() View {
-	return View{
+func init() {
+	register(View{
 		ID:    model.DataView,
 		Title: "Data",
 		Hint:  "R² alone is how well each column predicts y by itself, by leave-one-out.",
@@ -28,14 +28,14 @@ func dataView() View {
 			"R² alone is how well a column predicts y by itself, by leave-one-out on up to 2,000 rows, and the best are numbered. " +
 			"Beside them is whatever was guessed, skipped or dropped; below are the rows, and y against the selected column.",
 		Page: dataPage,
-	}
+	})
 }
 
 // SelectedColumn returns the index of the column under the data view's cursor.
 func SelectedColumn(s State) int { return s.cursor(len(s.Data.Source.Columns)) }
 
 func dataPage(s State) figure.Page {
-	if s.Survey.Profiles == nil {
+	if s.Profiles() == nil {
 		return figure.Page{}
 	}
 	return figure.Page{
@@ -46,7 +46,7 @@ func dataPage(s State) figure.Page {
 
 func columnTable(s State) figure.Table {
 	columns, selected := s.Data.Source.Columns, SelectedColumn(s)
-	first := max(selected-columnsAround, 0)
+	first, profiles, ranking := max(selected-columnsAround, 0), s.Profiles(), s.Ranking()
 	t := figure.Table{
 		Title:    text.Count(len(columns)) + " columns of " + s.Data.Source.Format,
 		Selected: selected - first + 1,
@@ -57,7 +57,7 @@ func columnTable(s State) figure.Table {
 		},
 	}
 	for i := first; i < min(selected+columnsAround, len(columns)); i++ {
-		column, profile := columns[i], s.Survey.Profiles[i]
+		column, profile := columns[i], profiles[i]
 		use, name := columnUse(s.Data, i)
 		kind, low, high := figure.Cell{Text: column.Kind.String(), Role: figure.Muted}, bound(column, profile.Min), bound(column, profile.Max)
 		switch {
@@ -68,7 +68,7 @@ func columnTable(s State) figure.Table {
 		}
 		t.Picks = append(t.Picks, i)
 		t.Rows = append(t.Rows, []figure.Cell{
-			use, {Text: text.Abridge(name, 20), Role: use.Role}, rankCell(s.Survey.Ranking, i), kind, gapCell(profile.Missing),
+			use, {Text: text.Abridge(name, 20), Role: use.Role}, rankCell(ranking, i), kind, gapCell(profile.Missing),
 			{Text: low}, {Bars: shares(profile.Counts), Role: max(use.Role, figure.Muted)}, {Text: high},
 		})
 	}
@@ -131,7 +131,7 @@ func columnChart(s State) figure.Chart {
 	columns := s.Data.Source.Columns
 	c := figure.Chart{X: columnAxis(s, selected), Y: columnAxis(s, response)}
 	if selected == response {
-		return histogramChart(columns[selected], s.Survey.Profiles[selected], c.X)
+		return histogramChart(columns[selected], model.Profile(s.Profiles()[selected]), c.X)
 	}
 	c.Title = c.Y.Label
 	c.Layers = []figure.Layer{figure.Points{Key: figure.Key{Role: figure.Data}, X: columns[selected].Values, Y: columns[response].Values}}
@@ -139,7 +139,7 @@ func columnChart(s State) figure.Chart {
 }
 
 func columnAxis(s State, i int) figure.Axis {
-	column, profile := s.Data.Source.Columns[i], s.Survey.Profiles[i]
+	column, profile := s.Data.Source.Columns[i], s.Profiles()[i]
 	axis := figure.Span(profile.Min, profile.Max, 0.03)
 	if _, name := columnUse(s.Data, i); name != column.Name && profile.Min > 0 {
 		axis = figure.Axis{Min: profile.Min / 1.1, Max: profile.Max * 1.1, Scale: figure.Log}

@@ -8,8 +8,8 @@ import (
 	"regpath/tui/internal/figure"
 )
 
-func fitView() View {
-	return View{
+func init() {
+	register(View{
 		ID:    model.FitView,
 		Title: "Fit",
 		Hint:  "Tall bars are the modes kept. LOO is the error on a row left out: low is good.",
@@ -17,11 +17,11 @@ func fitView() View {
 			"A small γ keeps them all and chases the noise; a large one flattens the fit. " +
 			"The training error always falls with γ, so go by the leave-one-out (LOO) error, whose minimum is marked ▲.",
 		Page: fitPage,
-	}
+	})
 }
 
 func fitPage(s State) figure.Page {
-	if s.Trained != nil {
+	if s.Spectral == nil {
 		return trainedPage(s)
 	}
 	page := figure.Page{Main: []figure.Panel{fitChart(s, s.Picture())}, Strip: []figure.Panel{filterChart(s), errorChart(s)}}

@@ -12,17 +12,18 @@ import (
 )
 
 func fourierSheet(s State) sheet {
-	part, input := s.Study.Fourier, s.Study.Along.Input
+	part, on := s.Fourier()
+	input := model.Variable(on.Along.Input)
 	if part.Pass.X == nil {
 		if len(s.Data.Inputs) > 1 && !s.Settings.Kernel.Precomputed() {
-			return sheet{try: "Press x to fit by one input at a time."}
+			return sheet{absent: on.Absent, try: "Press x to fit by one input at a time."}
 		}
-		return sheet{}
+		return sheet{absent: on.Absent}
 	}
 	top := part.Pass.X[len(part.Pass.X)-1]
 	unit, name := cycleUnit(input, top)
-	per := func(c model.Curve, peak float64) model.Curve {
-		return scaled(model.Curve{X: mapped(c.X, func(x float64) float64 { return x * unit }), Y: c.Y}, 1/peak)
+	per := func(c curve, peak float64) curve {
+		return scaled(curve{X: mapped(c.X, func(x float64) float64 { return x * unit }), Y: c.Y}, 1/peak)
 	}
 	x, loudest := figure.Axis{Label: "cycles per " + name, Max: top * unit}, slices.Max(part.Data.Y)
 	pass, cutoff := per(part.Pass, 1), cutoffOf(part.Pass)
@@ -66,7 +67,7 @@ func cycleUnit(input model.Variable, top float64) (length float64, name string) 
 }
 
 // cutoffOf returns the frequency at which a pass band last falls through ½, or NaN if it does not.
-func cutoffOf(pass model.Curve) float64 {
+func cutoffOf(pass curve) float64 {
 	for i := len(pass.Y) - 1; i > 0 && pass.Y[i] < 0.5; i-- {
 		if before := pass.Y[i-1]; before >= 0.5 {
 			return pass.X[i-1] + (pass.X[i]-pass.X[i-1])*(before-0.5)/(before-pass.Y[i])

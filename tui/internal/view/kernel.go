@@ -7,67 +7,67 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
-	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
 
-func kernelView() View {
-	return View{
+func init() {
+	register(View{
 		ID:    model.KernelView,
 		Title: "Kernel",
 		Hint:  "Four pages on what the kernel does, and on what γ makes of it.",
 		About: "The kernel K says how alike two inputs are. Regularizing turns it into the modified kernel Kγ, " +
 			"whose weighted mean of the responses is the fit. The pages show the two side by side; the same smoothing as a filter on waves; " +
 			"the Gram matrix, with the distances that K implies; and the fit as a sum of weighted copies of K.",
-		Page: studyPage,
-	}
+		Spectral: true,
+		Page:     studyPage,
+	})
 }
 
-func atCursor(s State) figure.Cursor {
-	return figure.Cursor{Key: figure.Key{Label: "x₀", Role: figure.Pinned}, X: s.Study.At}
+func atCursor(on model.Section) figure.Cursor {
+	return figure.Cursor{Key: figure.Key{Label: "x₀", Role: figure.Pinned}, X: on.At}
 }
 
-func atReading(s State) figure.Reading {
-	input := s.Study.Along.Input
-	r := reading("x₀", s.Study.At, "", figure.Pinned)
-	if input.Kind != datasets.Number || s.Study.At == math.Trunc(s.Study.At) {
-		r.Value = text.Abridge(cellText(input.Kind, input.Levels, s.Study.At), 20)
+func atReading(on model.Section) figure.Reading {
+	input := on.Along.Input
+	r := reading("x₀", on.At, "", figure.Pinned)
+	if input.Kind != datasets.Number || on.At == math.Trunc(on.At) {
+		r.Value = text.Abridge(cellText(input.Kind, input.Levels, on.At), 20)
 	}
 	if input.Kind == datasets.Time && input.Max-input.Min > 30*86400 {
-		r.Value = bound(datasets.Column{Kind: datasets.Time}, s.Study.At)
+		r.Value = bound(datasets.Column{Kind: datasets.Time}, on.At)
 	}
 	return r
 }
 
 func modifiedSheet(s State) sheet {
-	part := s.Study.Modified
+	part, on := s.Modified()
 	if part.Kernel.X == nil {
-		return sheet{}
+		return sheet{absent: on.Absent}
 	}
 	// Near interpolation Kγ swings wildly between the rows, and that is left to run off the chart.
 	peak := min(magnitude(part.Modified.Y), 3*math.Abs(part.Own))
 	kernel := scaled(part.Kernel, 1/magnitude(part.Kernel.Y))
-	c := figure.Chart{Title: "scaled to peak 1", X: inputAxis(s.Study.Along), Y: figure.Axis{Min: min(-0.45, 1.05*slices.Min(kernel.Y)), Max: 1.05}}
+	c := figure.Chart{Title: "scaled to peak 1", X: sectionAxis(on), Y: figure.Axis{Min: min(-0.45, 1.05*slices.Min(kernel.Y)), Max: 1.05}}
 	if math.IsNaN(c.Y.Min) {
 		c.Y.Min = -0.45
 	}
 	modified := scaled(part.Modified, 1/peak)
 	return sheet{
-		main: []figure.Panel{with(c, underCurve(modified), atCursor(s),
+		main: []figure.Panel{with(c, underCurve(modified), atCursor(on),
 			line("K(x,x₀)", figure.Score, figure.Dashed, kernel), line("Kγ(x,x₀)", figure.Fit, figure.Thick, modified))},
-		side:    with(dataChart(s), atCursor(s), fitLine(s)),
+		side:    with(dataChart(on), atCursor(on), fitLine(on)),
 		words:   "The fit at x₀ is a mean of the responses, weighted by Kγ. A small γ makes it narrower than K, and it rings.",
 		formula: "Kγ(x,x₀) = Σ φⱼ ψⱼ(x) ψⱼ(x₀)",
 		try:     "Move x₀ with , and . to an end or a gap: K keeps its shape, but Kγ adapts.",
 		readings: []figure.Reading{
-			atReading(s), reading("Kγ", part.Own, "at x₀", figure.Fit), reading("df", s.DF, "", figure.Plain),
+			atReading(on), reading("Kγ", part.Own, "at x₀", figure.Fit), reading("df", s.DF, "", figure.Plain),
 		},
 	}
 }
 
 // underCurve tints the space between a curve and zero.
-func underCurve(c model.Curve) figure.Band {
+func underCurve(c curve) figure.Band {
 	return figure.Band{
 		Key: figure.Key{Role: figure.Spread}, X: c.X,
 		Low: mapped(c.Y, func(y float64) float64 { return min(y, 0) }), High: mapped(c.Y, func(y float64) float64 { return max(y, 0) }),
@@ -75,14 +75,14 @@ func underCurve(c model.Curve) figure.Band {
 }
 
 func gramSheet(s State) sheet {
-	part := s.Study.Gram
+	part, on := s.Gram()
 	if part.Rows == 0 {
-		return sheet{}
+		return sheet{absent: on.Absent}
 	}
 	rows := figure.Axis{Min: 1, Max: float64(part.Rows)}
 	heat := func(title string, values []float64) figure.Chart {
 		c := figure.Chart{Title: title, X: rows, Y: rows}
-		c.X.Label = "rows by " + text.Abridge(s.Study.Along.Input.Name, 12)
+		c.X.Label = "rows by " + text.Abridge(on.Along.Input.Name, 12)
 		low, high := slices.Min(values), slices.Max(values)
 		if math.Abs(low) < high/100 {
 			low = 0
@@ -90,17 +90,17 @@ func gramSheet(s State) sheet {
 		return with(c, figure.Heat{Key: figure.Key{Label: " "}, Field: figure.Field{Columns: part.Rows, Values: values}, Low: low, High: high})
 	}
 	furthest := max(slices.Max(part.Distances), magnitude(part.FromAt.Y))
-	from := figure.Chart{Title: "distance from x₀", X: inputAxis(s.Study.Along), Y: figure.Span(0, furthest, 0.05)}
+	from := figure.Chart{Title: "distance from x₀", X: sectionAxis(on), Y: figure.Span(0, furthest, 0.05)}
 	return sheet{
 		main:    []figure.Panel{heat("Gram matrix", part.Matrix), heat("distance", part.Distances)},
-		side:    with(from, atCursor(s), line("", figure.Score, figure.Thin, part.FromAt)),
+		side:    with(from, atCursor(on), line("", figure.Score, figure.Thin, part.FromAt)),
 		words:   "The Gram matrix, K between every two rows, is all that the fit knows of the inputs. Rows that are alike lie close in the kernel's space.",
 		formula: "d(x,y)² = K(x,x) + K(y,y) − 2K(x,y)",
 		try:     "Narrow the width with ↓ until every row is a stranger to every other.",
 		readings: []figure.Reading{
-			atReading(s),
-			{Label: "rows", Value: text.Count(part.Rows), Remark: "of " + text.Count(s.Study.Data.Rows())},
-			{Label: "rank", Value: text.Count(s.Solution.Spectrum.Rank())},
+			atReading(on),
+			{Label: "rows", Value: text.Count(part.Rows), Remark: "of " + text.Count(on.Data.Rows())},
+			{Label: "rank", Value: text.Count(s.Path.Spectrum.Rank())},
 			reading("apart", slices.Max(part.Distances), "at most", figure.Score),
 		},
 	}
@@ -108,26 +108,26 @@ func gramSheet(s State) sheet {
 
 func weightsSheet(s State) sheet {
 	const coloured, most = 8, 20
-	st, part := &s.Study, s.Study.Weights
+	part, on := s.Weights()
 	if part.Units == nil {
-		return sheet{}
+		return sheet{absent: on.Absent}
 	}
-	c, level := dataChart(s), 0.0
+	c, level := dataChart(on), 0.0
 	if !s.Settings.NoIntercept { // the units stand on the constant b, which is drawn mid-way
-		level = st.Response.Min/2 + st.Response.Max/2
+		level = on.Response.Min/2 + on.Response.Max/2
 	} else {
 		c.Y.Min, c.Y.Max = min(c.Y.Min, -c.Y.Max/3), max(c.Y.Max, -c.Y.Min/3)
 	}
-	units := slices.SortedFunc(slices.Values(part.Units), func(a, b model.Curve) int { return cmp.Compare(magnitude(b.Y), magnitude(a.Y)) })
+	units := slices.SortedFunc(slices.Values(part.Units), func(a, b curve) int { return cmp.Compare(magnitude(b.Y), magnitude(a.Y)) })
 	units = units[:min(len(units), most)]
 	zoom := unitZoom(magnitude(units[0].Y), min(c.Y.Max-level, level-c.Y.Min))
 	name := "tall units"
 	if zoom != 1 {
 		name += " × " + text.Short(zoom)
 	}
-	var up, down, rest []model.Curve
+	var up, down, rest []curve
 	for i, unit := range units {
-		drawn := model.Curve{X: unit.X, Y: mapped(unit.Y, func(y float64) float64 { return level + zoom*y })}
+		drawn := curve{X: unit.X, Y: mapped(unit.Y, func(y float64) float64 { return level + zoom*y })}
 		switch {
 		case i >= coloured:
 			rest = append(rest, drawn)
@@ -139,25 +139,25 @@ func weightsSheet(s State) sheet {
 	}
 	c.Layers = []figure.Layer{
 		line("", figure.Faint, figure.Dotted, bundle(rest)),
-		line(name, figure.Score, figure.Thin, bundle(up)), line("negative", figure.HeldOut, figure.Thin, bundle(down)), fitLine(s),
+		line(name, figure.Score, figure.Thin, bundle(up)), line("negative", figure.HeldOut, figure.Thin, bundle(down)), fitLine(on),
 	}
 
-	norms := mapped(s.Path, func(step solver.Step) float64 { return step.Norm })
+	norms := mapped(s.Scores.Steps, func(step model.Step) float64 { return step.Norm })
 	lo, hi := extremes(norms, part.Sums.Y)
 	sum := reading("Σ|c|", part.Sum, "", figure.Score)
-	if part.Rows < st.Data.Rows() {
+	if part.Rows < on.Data.Rows() {
 		sum.Remark = "estimated"
 	}
 	return sheet{
 		main: []figure.Panel{c},
 		side: overGamma(s, "size", logSpan(lo, hi), line("Σ|c|", figure.Score, figure.Thin, part.Sums),
-			line("‖f‖", figure.Fit, figure.Thin, model.Curve{X: gammas(s.Path), Y: norms})),
+			line("‖f‖", figure.Fit, figure.Thin, curve{X: s.Path.Gammas, Y: norms})),
 		words:   "Each row adds a copy of K with a weight. As γ falls the weights grow huge and nearly cancel, so Σ|c| far outruns the norm.",
 		formula: "f = b + Σ cᵢ K(x,uᵢ),  ‖f‖ ≤ Σ|cᵢ| √K",
 		try:     "Hold ← and watch the factor that the units are drawn at.",
 		readings: []figure.Reading{
 			reading("‖f‖", s.Norm, "", figure.Fit), sum,
-			{Label: "drawn", Value: text.Count(len(units)), Remark: "of " + text.Count(st.Data.Rows())},
+			{Label: "drawn", Value: text.Count(len(units)), Remark: "of " + text.Count(on.Data.Rows())},
 		},
 	}
 }

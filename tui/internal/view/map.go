@@ -6,22 +6,23 @@ import (
 	"regpath/tui/internal/text"
 )
 
-func mapView() View {
-	return View{
+func init() {
+	register(View{
 		ID:    model.MapView,
 		Title: "Map",
 		Hint:  "Bright is good. The valley is long: a wider kernel needs a smaller γ to match.",
 		About: "The score at every width and γ, brightest (or densest) where it is least. It fills in one width at a time. " +
 			"The arrow keys walk over it, enter jumps to the best cell, and a click jumps anywhere. " +
 			"Large data is mapped from a sample at a capped rank, and the title then says so.",
-		Page: mapPage,
-	}
+		Spectral: true,
+		Page:     mapPage,
+	})
 }
 
 func mapPage(s State) figure.Page {
 	page := figure.Page{Readout: append(append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF)}), errorReadings(s)...)}
-	m := s.Map
-	if !s.Solution.Kernel().HasWidth() {
+	m := s.Map()
+	if !s.Path.Kernel.HasWidth() {
 		page.Main = []figure.Panel{errorChart(s)}
 		page.Strip = []figure.Panel{figure.Prose{Title: "no width", Paragraphs: []figure.Cell{{Text: "This kernel has no width, so its map is one path.", Role: figure.Muted}}}}
 	}
@@ -41,16 +42,16 @@ func mapPage(s State) figure.Page {
 			Key: figure.Key{Label: m.By.String()}, Field: figure.Field{Columns: len(m.Gammas), Values: m.Scores},
 			Low: m.BestScore, High: max(m.FlatScore, 1.05*m.BestScore), Errors: true,
 		},
-		figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: m.Best.Gamma, Y: m.Best.Width, Glyph: '▲'},
+		figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: m.BestGamma, Y: m.BestWidth, Glyph: '▲'},
 		figure.Mark{
 			Key: figure.Key{Label: "now", Role: figure.Fit}, Glyph: '●',
-			X: min(max(s.Gamma, c.X.Min), c.X.Max), Y: min(max(s.Solution.Width, c.Y.Min), c.Y.Max),
+			X: min(max(s.Gamma, c.X.Min), c.X.Max), Y: min(max(s.Width(), c.Y.Min), c.Y.Max),
 		},
 	}
 	page.Main = []figure.Panel{c}
 	page.Readout = append(page.Readout,
 		figure.Reading{Label: "best", Value: text.Number(m.BestScore), Remark: m.By.String(), Role: figure.Score},
-		figure.Reading{Remark: "γ " + gammaText(m.Best.Gamma)},
-		figure.Reading{Remark: "width " + text.Short(m.Best.Width)})
+		figure.Reading{Remark: "γ " + gammaText(m.BestGamma)},
+		figure.Reading{Remark: "width " + text.Short(m.BestWidth)})
 	return page
 }

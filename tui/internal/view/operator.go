@@ -18,11 +18,11 @@ func modesUpTo(modes int) figure.Axis {
 }
 
 func mercerSheet(s State) sheet {
-	part := s.Study.Mercer
+	part, on := s.Mercer()
 	if len(part.Gram) == 0 {
-		return sheet{}
+		return sheet{absent: on.Absent}
 	}
-	other, synthetic := "operator", s.Study.Absent == ""
+	other, synthetic := "operator", on.Absent == ""
 	if !synthetic {
 		other = text.Count(part.Nodes) + " rows"
 	}
@@ -31,9 +31,10 @@ func mercerSheet(s State) sheet {
 	c := figure.Chart{Title: "eigenvalues", X: modesUpTo(max(len(part.Gram), len(shown))), Y: logSpan(max(lo, 1e-13*hi)/2, 2*hi)}
 	gram := numbered(part.Gram)
 
-	shapes := figure.Chart{Title: "first modes", X: inputAxis(s.Study.Along), Y: figure.Span(-2.2, 2.2, 0)}
+	shapes := figure.Chart{Title: "first modes", X: sectionAxis(on), Y: figure.Span(-2.2, 2.2, 0)}
 	shapes = with(shapes, line(other, figure.Truth, figure.Thin, bundle(part.OtherModes)), line("Gram", figure.Score, figure.Dotted, bundle(part.GramModes)))
 	sh := sheet{
+		absent: on.Absent,
 		main: []figure.Panel{with(c, line("γ", figure.Fit, figure.Dashed, across(c.X, min(max(s.Gamma, c.Y.Min), c.Y.Max))),
 			line(other, figure.Truth, figure.Thin, numbered(shown)),
 			figure.Points{Key: figure.Key{Label: "Gram matrix", Role: figure.Score}, X: gram.X, Y: gram.Y})},
@@ -59,16 +60,16 @@ func mercerSheet(s State) sheet {
 }
 
 func picardSheet(s State) sheet {
-	part := s.Study.Picard
+	part, on := s.Picard()
 	if len(part.Data) == 0 {
-		return sheet{}
+		return sheet{absent: on.Absent}
 	}
 	lo, hi := extremes(part.Data, part.Truth)
 	if part.Truth != nil {
-		hi = min(hi, 1000*max(last(part.Truth), s.Pick.Norm*s.Pick.Norm)) // the data's sum runs off, and would flatten the truth's
+		hi = min(hi, 1000*max(last(part.Truth), s.Scores.Pick.Norm*s.Scores.Pick.Norm)) // the data's sum runs off, and would flatten the truth's
 	}
 	c := figure.Chart{Title: "Σ coeff²/λ", X: modesUpTo(max(len(part.Data), len(part.Truth))), Y: logSpan(max(lo, 1e-16*hi)/2, 2*hi)}
-	eigenvalues := s.Solution.Spectrum.Eigenvalues()
+	eigenvalues := s.Path.Spectrum.Eigenvalues()
 	kept := sort.Search(len(eigenvalues), func(j int) bool { return eigenvalues[j] < s.Gamma })
 	c = with(c, figure.Cursor{Key: figure.Key{Label: "λ = γ", Role: figure.Faint}, X: float64(kept) + 0.5},
 		line("data", figure.Warning, figure.Thin, numbered(part.Data)), line("truth", figure.Truth, figure.Thick, numbered(part.Truth)),
@@ -78,7 +79,8 @@ func picardSheet(s State) sheet {
 	}
 
 	sh := sheet{
-		main: []figure.Panel{c}, side: with(dataChart(s), line("truth", figure.Truth, figure.Dashed, s.Study.Truth), fitLine(s)),
+		absent: on.Absent,
+		main:   []figure.Panel{c}, side: with(dataChart(on), line("truth", figure.Truth, figure.Dashed, on.Truth), fitLine(on)),
 		formula: "‖f‖² = Σ coeffⱼ²/λⱼ", try: "Press d and compare sinc with step, which no smooth kernel's space holds.",
 		readings: []figure.Reading{reading("sum", last(part.Fit), "fit", figure.Fit), reading("", last(part.Data), "data", figure.Warning)},
 	}

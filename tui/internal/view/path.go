@@ -12,16 +12,17 @@ import (
 	"regpath/tui/internal/text"
 )
 
-func pathView() View {
-	return View{
+func init() {
+	register(View{
 		ID:    model.PathView,
 		Title: "Path",
 		Hint:  "Each rule picks the low point of its curve. Where they agree, γ is well found.",
 		About: "Each lane shows what one rule minimizes, on its own scale, with its pick marked ▲; the table compares the picks. " +
 			"The L-curve sets the fit's norm against its residual: its corner parts fitting signal from fitting noise. " +
 			"The coefficient paths show each leading mode fading out as γ passes its eigenvalue; for the linear kernel, each input's slope.",
-		Page: pathPage,
-	}
+		Spectral: true,
+		Page:     pathPage,
+	})
 }
 
 func pathPage(s State) figure.Page {
@@ -40,10 +41,11 @@ func ruleChart(s State) figure.Chart {
 	for _, selector := range slices.Backward(selectors) {
 		c.Y.Names = append(c.Y.Names, selector.String())
 	}
-	for i, rule := range s.Rules {
-		key, floor := figure.Key{Role: ruleRole(s, rule)}, float64(len(s.Rules)-1-i)
+	rules := s.Rules()
+	for i, rule := range rules {
+		key, floor := figure.Key{Role: ruleRole(s, rule.By)}, float64(len(rules)-1-i)
 		heights := mapped(rule.Heights, func(h float64) float64 { return floor + depth*h })
-		c.Layers = append(c.Layers, figure.Line{Key: key, X: gammas(s.Path), Y: heights})
+		c.Layers = append(c.Layers, figure.Line{Key: key, X: s.Path.Gammas, Y: heights})
 		if !rule.Missing {
 			c.Layers = append(c.Layers, figure.Mark{Key: key, X: rule.Gamma, Y: floor, Glyph: '▲'})
 		}
@@ -51,8 +53,8 @@ func ruleChart(s State) figure.Chart {
 	return c
 }
 
-func ruleRole(s State, rule model.Rule) figure.Role {
-	if rule.By == s.Settings.Select {
+func ruleRole(s State, selector solver.Selector) figure.Role {
+	if selector == s.Settings.Select {
 		return figure.Score
 	}
 	return figure.Baseline
@@ -62,12 +64,12 @@ func ruleTable(s State) figure.Table {
 	t := figure.Table{Title: "their picks", Target: figure.Selector, Columns: []figure.Column{
 		{Name: "rule"}, {Name: "γ", Numeric: true}, {Name: "df", Numeric: true}, {Name: looName(s), Numeric: true},
 	}}
-	if s.HeldOut != nil {
+	if s.Data.HeldOut != nil {
 		t.Columns = append(t.Columns, figure.Column{Name: "held", Numeric: true})
 	}
 	t.Columns = append(t.Columns, figure.Column{})
 	add := func(role figure.Role, name string, step solver.Step, heldOut float64, doubt string) {
-		cells := []string{name, text.Exponent(step.Gamma, 2), text.Number(step.DF), text.Number(looRMSE(step)), text.Number(math.Sqrt(heldOut))}
+		cells := []string{name, text.Exponent(step.Gamma, 2), text.Number(step.DF), text.Number(math.Sqrt(step.LOOMSE)), text.Number(math.Sqrt(heldOut))}
 		row := make([]figure.Cell, len(t.Columns))
 		for i := range row[:len(row)-1] {
 			row[i] = figure.Cell{Text: cells[i], Role: role}
@@ -76,22 +78,22 @@ func ruleTable(s State) figure.Table {
 		t.Rows = append(t.Rows, row)
 	}
 	nan := math.NaN()
-	for _, rule := range s.Rules {
+	for _, rule := range s.Rules() {
 		if rule.Missing {
 			rule.Step, rule.HeldOutMSE = solver.Step{Summary: solver.Summary{Gamma: nan, DF: nan}, LOOMSE: nan}, nan
 		}
 		t.Picks = append(t.Picks, int(rule.By))
-		add(ruleRole(s, rule), rule.By.String(), rule.Step, rule.HeldOutMSE, rule.Doubt())
+		add(ruleRole(s, rule.By), rule.By.String(), rule.Step, rule.HeldOutMSE, rule.Doubt())
 	}
-	add(figure.Fit, "now", solver.Step{Summary: s.Summary, LOOMSE: s.LOOMSE}, s.HeldOutMSE, "")
+	add(figure.Fit, "now", s.Step.Step, s.HeldOutMSE, "")
 	return t
 }
 
 func lCurveChart(s State) figure.Chart {
-	residuals := mapped(s.Path, trainRMSE)
-	norms := mapped(s.Path, func(step solver.Step) float64 { return step.Norm })
+	residuals := mapped(s.Scores.Steps, trainRMSE)
+	norms := mapped(s.Scores.Steps, func(step model.Step) float64 { return step.Norm })
 	// The curve's ends run off for decades, so the axes keep to the part around the picks.
-	norm, residual := s.Pick.Norm, trainRMSE(s.Pick.Step)
+	norm, residual := s.Scores.Pick.Norm, math.Sqrt(s.Scores.Pick.TrainMSE)
 	c := figure.Chart{
 		Title: "L-curve: ‖f‖",
 		X:     logSpan(max(floats.Min(residuals), residual/30), floats.Max(residuals)),
@@ -99,9 +101,9 @@ func lCurveChart(s State) figure.Chart {
 	}
 	c.X.Label = "train RMSE"
 	c.Layers = []figure.Layer{figure.Line{Key: figure.Key{Role: figure.Baseline}, X: residuals, Y: norms}}
-	for _, rule := range s.Rules {
+	for _, rule := range s.Rules() {
 		if rule.By == solver.LCurve && !rule.Missing {
-			c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Label: "corner", Role: figure.Score}, X: trainRMSE(rule.Step), Y: rule.Norm, Glyph: '▲'})
+			c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Label: "corner", Role: figure.Score}, X: math.Sqrt(rule.TrainMSE), Y: rule.Norm, Glyph: '▲'})
 		}
 	}
 	c.Layers = append(c.Layers, figure.Mark{
@@ -127,12 +129,12 @@ func coefficientChart(s State) figure.Chart {
 	c := figure.Chart{Title: "coefficients", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
 	roles := []figure.Role{figure.Fit, figure.Truth, figure.Pinned, figure.Score, figure.HeldOut}
 	lo, hi := 0.0, 0.0
-	for i, path := range slices.Backward(s.Coefficients) {
+	for i, path := range slices.Backward(s.Coefficients()) {
 		key := figure.Key{Role: figure.Faint}
 		if i < len(roles) {
 			key = figure.Key{Label: text.Abridge(path.Name, 12), Role: roles[i]}
 		}
-		c.Layers = append(c.Layers, figure.Line{Key: key, X: gammas(s.Path), Y: path.Values})
+		c.Layers = append(c.Layers, figure.Line{Key: key, X: s.Path.Gammas, Y: path.Values})
 		lo, hi = min(lo, floats.Min(path.Values)), max(hi, floats.Max(path.Values))
 	}
 	c.Y = figure.Span(lo, hi, 0.04)

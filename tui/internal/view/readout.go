@@ -12,31 +12,27 @@ import (
 
 // dials returns the readings of γ and the width.
 func dials(s State) []figure.Reading {
-	gamma := gammaReading(gammaAxis(s), s.Gamma, s.Pick.Gamma)
+	axis := gammaAxis(s)
+	gamma := figure.Reading{Label: "γ", Value: gammaText(s.Gamma), Role: figure.Fit, Slider: &figure.Slider{
+		Axis: axis, At: max(s.Gamma, axis.Min), Best: math.NaN(), Low: "wiggly", High: "smooth",
+	}}
+	if s.Scores != nil {
+		gamma.Slider.Best = s.Scores.Pick.Gamma
+	}
 	switch {
-	case !s.Chosen:
-	case s.By == solver.LOO:
+	case !s.Chosen():
+	case s.Scores.Pick.Decider() == solver.LOO:
 		gamma.Remark = "auto"
 	default:
-		gamma.Remark = s.By.String()
+		gamma.Remark = s.Scores.By
 	}
-	return []figure.Reading{gamma, widthReading(s)}
-}
-
-func gammaReading(axis figure.Axis, gamma, best float64) figure.Reading {
-	return figure.Reading{Label: "γ", Value: gammaText(gamma), Role: figure.Fit, Slider: &figure.Slider{
-		Axis: axis, At: max(gamma, axis.Min), Best: best, Low: "wiggly", High: "smooth",
-	}}
-}
-
-func widthReading(s State) figure.Reading {
-	return figure.Reading{Label: "width", Value: text.Short(s.Solution.Width), Remark: nativeWidth(s)}
+	return []figure.Reading{gamma, {Label: "width", Value: text.Short(s.Width()), Remark: nativeWidth(s)}}
 }
 
 // errorReadings returns the readings of the RMSE.
 func errorReadings(s State) []figure.Reading {
 	readings := []figure.Reading{{Label: "RMSE", Value: text.Number(math.Sqrt(s.LOOMSE)), Remark: looName(s), Role: figure.Score}}
-	if s.HeldOut != nil {
+	if s.Data.HeldOut != nil {
 		readings = append(readings, figure.Reading{Value: text.Number(math.Sqrt(s.HeldOutMSE)), Remark: "held out", Role: figure.HeldOut})
 	}
 	return append(readings, figure.Reading{Value: text.Number(math.Sqrt(s.TrainMSE)), Remark: "train"})
@@ -51,11 +47,11 @@ func readout(s State, errorRate float64) []figure.Reading {
 	}
 	readings = append(readings,
 		figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: looName(s)},
-		figure.Reading{Value: rSquared(s.LinearR2), Remark: "linear", Role: figure.Muted})
+		figure.Reading{Value: rSquared(s.LinearR2()), Remark: "linear", Role: figure.Muted})
 	if p := s.Pinned; p != nil {
 		readings = append(readings,
 			figure.Reading{Label: "pin", Value: text.Number(math.Sqrt(p.LOOMSE)), Remark: "LOO", Role: figure.Pinned},
-			figure.Reading{Remark: gammaText(p.Gamma) + ", " + text.Short(p.Solution.Width)})
+			figure.Reading{Remark: gammaText(p.Gamma) + ", " + text.Short(p.Width())})
 	}
 	return append(readings, figure.Reading{Label: "‖f‖", Value: text.Number(s.Norm)})
 }
@@ -80,13 +76,13 @@ func rSquared(v float64) string {
 
 // nativeWidth gives the width in the input's own units, where that differs and means something.
 func nativeWidth(s State) string {
-	native, ok := s.Solution.NativeWidth()
+	native, ok := s.Path.NativeWidth()
 	switch input := s.Data.Inputs[0]; {
 	case !ok:
 		return ""
 	case input.Kind == datasets.Time:
 		return "(" + text.Duration(native) + ")"
-	case native == s.Solution.Width:
+	case native == s.Width():
 		return ""
 	case input.Unit != "":
 		return "(" + text.Short(native) + " " + input.Unit + ")"

@@ -16,16 +16,17 @@ import (
 // mostOmitted is how many of the rows left out are listed.
 const mostOmitted = 40
 
-func residualsView() View {
-	return View{
+func init() {
+	register(View{
 		ID:    model.ResidualsView,
 		Title: "Residuals",
 		Hint:  "A good fit leaves an even band with no pattern, and quantiles on the line.",
 		About: "Each residual is the response less what the fit would predict without that row. " +
 			"A curve in them is structure missed, and a funnel is noise that grows. Quantiles off the line are heavy tails or skew. " +
 			"A row of high leverage largely fits itself. The table lists the worst rows; leave one out to see what it did.",
-		Page: residualsPage,
-	}
+		Spectral: true,
+		Page:     residualsPage,
+	})
 }
 
 // ListedRows returns the numbers of the rows in the residuals view's table: those left out, then the worst.
@@ -84,7 +85,7 @@ func residualsPage(s State) figure.Page {
 	fitted.Label, fitted.Names = "fitted", nil
 	leverage := figure.Axis{Label: "leverage", Min: 0.7 / float64(s.Data.Rows()), Max: 1.2, Scale: figure.Log}
 
-	readings := append(append(dials(s), errorReadings(s)...), figure.Reading{Label: "r", Value: text.Number(d.Correlation), Remark: "neighbours"})
+	readings := append(append(dials(s), errorReadings(s)...), figure.Reading{Label: "r", Value: text.Number(s.Correlation()), Remark: "neighbours"})
 	return figure.Page{
 		Main: []figure.Panel{
 			against("LOO residual", dress(figure.Span(along.Min, along.Max, 0.03), along), values(d.Data, along.Column)),

@@ -13,20 +13,21 @@ import (
 	"regpath/tui/internal/text"
 )
 
-func spectrumView() View {
-	return View{
+func init() {
+	register(View{
 		ID:    model.SpectrumView,
 		Title: "Spectrum",
 		Hint:  "Modes above the noise line carry signal; a good γ cuts where they sink to it.",
 		About: "The Picard plot sets each mode's eigenvalue λ beside its share of the response's variance, before and after the filter. " +
 			"Signal falls with λ, and noise stays level, so a good γ crosses the eigenvalues where the shares reach the noise line. " +
 			"Below are the selected mode with the fit summed up to it, and the rows along two modes (kernel PCA), marked by their response.",
-		Page: spectrumPage,
-	}
+		Spectral: true,
+		Page:     spectrumPage,
+	})
 }
 
 // SelectedMode returns the index of the mode under the cursor, or −1 if there are none.
-func SelectedMode(s State) int { return s.cursor(s.Solution.Spectrum.Rank()) }
+func SelectedMode(s State) int { return s.cursor(s.Path.Spectrum.Rank()) }
 
 func spectrumPage(s State) figure.Page {
 	page := figure.Page{Main: []figure.Panel{picardChart(s)}, Readout: dials(s)}
@@ -34,14 +35,14 @@ func spectrumPage(s State) figure.Page {
 	if j < 0 {
 		return page
 	}
-	spectrum := s.Solution.Spectrum
+	spectrum := s.Path.Spectrum
 	eigenvalues, coefficient := spectrum.Eigenvalues(), spectrum.Coefficients()[j]
 	page.Strip = append(modeCharts(s, j), componentChart(s, j))
 	page.Readout = append(page.Readout,
 		figure.Reading{Label: "mode", Value: text.Count(j + 1), Remark: "of rank " + text.Count(spectrum.Rank()), Role: figure.Pinned},
 		figure.Reading{Label: "λ", Value: text.Number(eigenvalues[j])},
 		figure.Reading{Label: "coeff", Value: text.Number(coefficient)},
-		figure.Reading{Label: "kept", Value: text.Percent(s.Factors()[j])},
+		figure.Reading{Label: "kept", Value: text.Percent(s.Spectral.Factors()[j])},
 		figure.Reading{Label: "cond", Value: text.Number(eigenvalues[0] / eigenvalues[len(eigenvalues)-1]), Remark: "of K"},
 		figure.Reading{Value: text.Number((eigenvalues[0] + s.Gamma) / (eigenvalues[len(eigenvalues)-1] + s.Gamma)), Remark: "with γ"},
 	)
@@ -50,13 +51,13 @@ func spectrumPage(s State) figure.Page {
 
 // picardChart draws the coefficients squared and as shares of the variance, which puts them on the eigenvalues' scale.
 func picardChart(s State) figure.Chart {
-	spectrum, variance := s.Solution.Spectrum, s.Data.Response.Variance
+	spectrum, variance := s.Path.Spectrum, s.Data.Response.Variance
 	eigenvalues := spectrum.Eigenvalues()
 	shares := mapped(spectrum.Coefficients(), func(c float64) float64 { return c * c / variance })
-	filtered := s.Factors()
+	filtered := s.Spectral.Factors()
 	floats.Mul(filtered, filtered)
 	floats.Mul(filtered, shares)
-	noise := s.Noise * s.Noise / float64(spectrum.Rows()) / variance
+	noise := s.Scores.Noise * s.Scores.Noise / float64(spectrum.Rows()) / variance
 
 	c := figure.Chart{Title: "Picard", X: modeAxis(s), Y: picardAxis(s, eigenvalues, noise), Target: figure.Mode}
 	modes := counting(len(eigenvalues))
@@ -76,10 +77,10 @@ func picardChart(s State) figure.Chart {
 
 // picardAxis reaches from the top eigenvalue to well below both the noise and the best γ.
 func picardAxis(s State, eigenvalues []float64, noise float64) figure.Axis {
-	axis := figure.Axis{Min: s.Path[0].Gamma, Max: 3, Scale: figure.Log}
+	axis := figure.Axis{Min: s.Scores.Steps[0].Gamma, Max: 3, Scale: figure.Log}
 	if len(eigenvalues) > 0 {
 		axis.Max = 3 * max(eigenvalues[0], 1)
-		axis.Min = max(axis.Min, min(cmp.Or(noise, 1), s.Pick.Gamma)/3000)
+		axis.Min = max(axis.Min, min(cmp.Or(noise, 1), s.Scores.Pick.Gamma)/3000)
 	}
 	if !(axis.Min < axis.Max/100) {
 		axis.Min = axis.Max / 100
@@ -126,7 +127,7 @@ func componentChart(s State, j int) figure.Chart {
 		{Key: figure.Key{Label: "high", Role: figure.SecondClass}},
 	}
 	if sample.Response.TwoValued {
-		keys := classKeys(sample.Response)
+		keys := classKeys(s.Data.Response)
 		groups[1].Key, groups[2].Key, low, high = keys[0], keys[1], sample.Response.Min, sample.Response.Max
 	}
 	for i, v := range response {

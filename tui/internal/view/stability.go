@@ -3,7 +3,6 @@ package view
 import (
 	"slices"
 
-	"regpath/model"
 	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
@@ -12,9 +11,9 @@ import (
 // This file holds the pages of the theory view that need no truth.
 
 func limitSheet(s State) sheet {
-	part := s.Study.Limit
+	part, on := s.Limit()
 	if part.Gaps.X == nil {
-		return sheet{}
+		return sheet{absent: on.Absent}
 	}
 	lo, _ := extremes(part.Gaps.Y, part.Norms.Y)
 	c := figure.Chart{
@@ -27,7 +26,7 @@ func limitSheet(s State) sheet {
 			figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: min(max(s.Gamma, c.X.Min), c.X.Max)},
 			line("‖f‖", figure.Fit, figure.Thin, part.Norms),
 			line("‖f − f⁺‖", figure.Score, figure.Thick, part.Gaps))},
-		side:    with(dataChart(s), pseudoLine(part.Pseudo), fitLine(s)),
+		side:    with(dataChart(on), pseudoLine(part.Pseudo), fitLine(on)),
 		words:   "The fit does tend to the pseudosolution f⁺, but only once γ is below the least eigenvalue. If that is tiny, f⁺ is mostly noise.",
 		formula: "‖f − f⁺‖ → 0 as γ → 0",
 		try:     "Hold ←, then press 0 for the limit. A narrow kernel (↓) gets there sooner.",
@@ -39,14 +38,14 @@ func limitSheet(s State) sheet {
 }
 
 func stabilitySheet(s State) sheet {
-	part := s.Study.Stability
+	part, on := s.Stability()
 	if part.Refits == nil {
-		return sheet{}
+		return sheet{absent: on.Absent}
 	}
-	c := dataChart(s)
+	c := dataChart(on)
 	c.Layers = []figure.Layer{
 		envelope("refits at γ = 0", part.PseudoRefits),
-		line("refits", figure.Pinned, figure.Thin, bundle(part.Refits)), line("fit", figure.Fit, figure.Thin, s.Study.Fit),
+		line("refits", figure.Pinned, figure.Thin, bundle(part.Refits)), line("fit", figure.Fit, figure.Thin, on.Fit),
 	}
 	sh := sheet{
 		main: []figure.Panel{c},
@@ -60,14 +59,14 @@ func stabilitySheet(s State) sheet {
 			reading("bound", part.Bound, "", figure.Score), reading("", part.PseudoBound, "f⁺", figure.Warning),
 		},
 	}
-	if s.Solution.Filter != (solver.Filter{}) || s.Gamma == 0 {
+	if s.Path.Spectrum.Filter != (solver.Filter{}) || s.Gamma == 0 {
 		sh.formula = "move ≤ noise × max φⱼ/√λⱼ"
 	}
 	return sh
 }
 
 // envelope returns the band that holds some curves over the same points.
-func envelope(label string, curves []model.Curve) figure.Band {
+func envelope(label string, curves []curve) figure.Band {
 	b := figure.Band{Key: figure.Key{Label: label, Role: figure.Spread}, X: curves[0].X, Low: slices.Clone(curves[0].Y), High: slices.Clone(curves[0].Y)}
 	for _, c := range curves {
 		for i, y := range c.Y {
@@ -79,9 +78,9 @@ func envelope(label string, curves []model.Curve) figure.Band {
 
 func unitsSheet(s State) sheet {
 	const near = 0.01
-	part := s.Study.Units
+	part, on := s.Units()
 	if part.Objectives == nil {
-		return sheet{}
+		return sheet{absent: on.Absent}
 	}
 	none, n := part.Objectives[0], len(part.Objectives)-1
 	units := mapped(counting(n+1), func(i float64) float64 { return i - 1 })
@@ -102,13 +101,13 @@ func unitsSheet(s State) sheet {
 	return sheet{
 		main: []figure.Panel{c},
 		side: with(figure.Chart{Title: "above the minimum", X: x, Y: logSpan(1e-8*none, none)},
-			line("", figure.Fit, figure.Thin, model.Curve{X: units, Y: excess})),
+			line("", figure.Fit, figure.Thin, curve{X: units, Y: excess})),
 		words:   "Tikhonov's fit has a unit on every row, but a few, each chosen to help the most, come close. Compare their number with its df.",
 		formula: "objective = MSE + γ‖f‖²",
 		try:     "Lower γ or the width, and it takes more units.",
 		readings: []figure.Reading{
 			enough, reading("df", s.DF, "", figure.Plain), reading("least", part.Minimum, "", figure.Truth),
-			{Label: "rows", Value: text.Count(part.Rows), Remark: "of " + text.Count(s.Study.Data.Rows())},
+			{Label: "rows", Value: text.Count(part.Rows), Remark: "of " + text.Count(on.Data.Rows())},
 		},
 	}
 }

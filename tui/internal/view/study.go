@@ -25,7 +25,9 @@ type sheet struct {
 	side figure.Panel
 	// words and formula together fit the strip of an 80×24 frame. try suggests a key.
 	words, formula, try string
-	readings            []figure.Reading
+	// absent says why some or all of it is missing.
+	absent   string
+	readings []figure.Reading
 }
 
 func topicOf(page model.Page) topic {
@@ -45,25 +47,23 @@ func topicOf(page model.Page) topic {
 }
 
 func studyPage(s State) figure.Page {
-	topic, pages := topicOf(s.Study.Page), s.Settings.View.Pages()
-	var sh sheet
-	if s.Study.Data != nil {
-		sh = topic.draw(s)
-	}
+	shown, pages := s.Settings.Shown(), s.Settings.View.Pages()
+	topic := topicOf(shown)
+	sh := topic.draw(s)
 	if sh.main == nil {
 		sh.main = []figure.Panel{fitChart(s, s.Picture())} // stands in while the page has no picture
 	}
 	page := figure.Page{Main: sh.main, Readout: append(dials(s), sh.readings...), Hint: sh.try}
-	words := figure.Prose{Title: fmt.Sprintf("%d/%d %s", slices.Index(pages, s.Study.Page)+1, len(pages), topic.title)}
+	words := figure.Prose{Title: fmt.Sprintf("%d/%d %s", slices.Index(pages, shown)+1, len(pages), topic.title)}
 	say := func(role figure.Role, paragraph string) {
 		if paragraph != "" {
 			words.Paragraphs = append(words.Paragraphs, figure.Cell{Text: paragraph, Role: role})
 		}
 	}
-	say(figure.Score, sentence(s.Study.Absent))
+	say(figure.Score, sentence(sh.absent))
 	say(figure.Plain, sh.words)
 	say(figure.Fit, sh.formula)
-	words.Aside = contents(pages, s.Study.Page)
+	words.Aside = contents(pages, shown)
 	if page.Strip = []figure.Panel{words}; sh.side != nil {
 		page.Strip = append(page.Strip, sh.side)
 	}
@@ -88,7 +88,10 @@ func contents(pages []model.Page, shown model.Page) string {
 	return strings.Join(names, " ")
 }
 
-func line(label string, role figure.Role, stroke figure.Stroke, c model.Curve) figure.Line {
+// A curve is the points (X[i], Y[i]) in order. It breaks where Y is NaN.
+type curve = struct{ X, Y []float64 }
+
+func line(label string, role figure.Role, stroke figure.Stroke, c curve) figure.Line {
 	if len(c.X) == 0 {
 		label = ""
 	}
@@ -96,7 +99,7 @@ func line(label string, role figure.Role, stroke figure.Stroke, c model.Curve) f
 }
 
 // bundle joins curves into one that breaks between them, which is quicker to draw than many.
-func bundle(curves []model.Curve) (all model.Curve) {
+func bundle(curves []curve) (all curve) {
 	for _, c := range curves {
 		all.X, all.Y = append(append(all.X, c.X...), math.NaN()), append(append(all.Y, c.Y...), math.NaN())
 	}
@@ -104,15 +107,15 @@ func bundle(curves []model.Curve) (all model.Curve) {
 }
 
 // numbered returns values over 1, 2, 3, …
-func numbered(values []float64) model.Curve { return model.Curve{X: counting(len(values)), Y: values} }
+func numbered(values []float64) curve { return curve{X: counting(len(values)), Y: values} }
 
 // across returns a level line over an axis, which a renderer may lengthen.
-func across(axis figure.Axis, level float64) model.Curve {
-	return model.Curve{X: []float64{axis.Min, 2 * axis.Max}, Y: []float64{level, level}}
+func across(axis figure.Axis, level float64) curve {
+	return curve{X: []float64{axis.Min, 2 * axis.Max}, Y: []float64{level, level}}
 }
 
-func scaled(c model.Curve, factor float64) model.Curve {
-	return model.Curve{X: c.X, Y: mapped(c.Y, func(y float64) float64 { return y * factor })}
+func scaled(c curve, factor float64) curve {
+	return curve{X: c.X, Y: mapped(c.Y, func(y float64) float64 { return y * factor })}
 }
 
 // extremes returns the least and the greatest of the values that a log axis can hold.
@@ -133,19 +136,24 @@ func magnitude(values []float64) (most float64) {
 	return most
 }
 
-// dataChart draws the rows along the study's input, for functions to be laid over.
-func dataChart(s State) figure.Chart {
-	st := &s.Study
-	along, response := st.Along.Input.Column, st.Data.Response
-	c := figure.Chart{Title: label(response), X: inputAxis(st.Along), Y: responseAxis(response, st.Response)}
-	if len(st.Data.Inputs) > 1 && along != model.NoColumn {
+// sectionAxis is the input that a section runs along.
+func sectionAxis(on model.Section) figure.Axis {
+	return inputAxis(model.Extent{Range: on.Along.Range, Input: model.Variable(on.Along.Input)})
+}
+
+// dataChart draws the rows along a section, for functions to be laid over.
+func dataChart(on model.Section) figure.Chart {
+	along, response := on.Along.Input, model.Variable(on.Data.Response)
+	c := figure.Chart{Title: label(response), X: sectionAxis(on), Y: responseAxis(response, on.Response)}
+	if len(on.Data.Inputs) > 1 && along.Column != model.NoColumn {
 		c.Title += ", the rest at medians"
 	}
-	c.Layers = []figure.Layer{points(st.Data, figure.Key{Role: figure.Data}, along, response.Column)}
+	x := on.Data.Values(along.Column)
+	c.Layers = []figure.Layer{figure.Points{Key: figure.Key{Role: figure.Data}, X: x, Y: response.Values}}
 	return c
 }
 
-func fitLine(s State) figure.Line { return line("fit", figure.Fit, figure.Thick, s.Study.Fit) }
+func fitLine(on model.Section) figure.Line { return line("fit", figure.Fit, figure.Thick, on.Fit) }
 
 func with(c figure.Chart, layers ...figure.Layer) figure.Chart {
 	c.Layers = append(c.Layers, layers...)

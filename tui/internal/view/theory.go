@@ -7,36 +7,39 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/model"
-	"regpath/solver"
 	"regpath/tui/internal/figure"
 )
 
-func theoryView() View {
-	return View{
+func init() {
+	register(View{
 		ID:    model.TheoryView,
 		Title: "Theory",
 		Hint:  "Seven pages on why regularization works. A synthetic set shows the most.",
 		About: "Learning is an inverse problem: the pseudosolution f⁺ fits best but is unstable, and γ repairs it at the price of a bias. " +
 			"A synthetic set knows its true function and the law of its inputs, so the pages can set the sample's fit, errors and eigenvalues " +
 			"beside those of the whole population. On other data they show what needs no truth.",
-		Page: studyPage,
-	}
+		Spectral: true,
+		Page:     studyPage,
+	})
 }
 
-func pseudoLine(c model.Curve) figure.Line { return line("f⁺", figure.Warning, figure.Dotted, c) }
+func pseudoLine(c curve) figure.Line { return line("f⁺", figure.Warning, figure.Dotted, c) }
 
 func solutionsSheet(s State) sheet {
-	part := s.Study.Solutions
-	sh := sheet{main: []figure.Panel{with(dataChart(s), pseudoLine(part.Pseudo),
-		line("truth", figure.Truth, figure.Dashed, s.Study.Truth), line("population", figure.Pinned, figure.Thin, part.Population),
-		line("fit", figure.Fit, figure.Thin, s.Study.Fit))}}
+	part, on := s.Solutions()
+	if part.Pseudo.X == nil {
+		return sheet{absent: on.Absent}
+	}
+	sh := sheet{absent: on.Absent, main: []figure.Panel{with(dataChart(on), pseudoLine(part.Pseudo),
+		line("truth", figure.Truth, figure.Dashed, on.Truth), line("population", figure.Pinned, figure.Thin, part.Population),
+		line("fit", figure.Fit, figure.Thin, on.Fit))}}
 	if part.Population.X == nil {
 		sh.words = "f⁺ is the fit at γ = 0. It follows the rows best, and swings between them."
 		sh.try, sh.side, sh.readings = trySynthetic, errorChart(s), errorReadings(s)
 		return sh
 	}
 	reach := cmp.Or(4*part.LeastError, 1)
-	misses := figure.Chart{Title: "off the truth", X: inputAxis(s.Study.Along), Y: figure.Axis{Min: -reach, Max: reach}}
+	misses := figure.Chart{Title: "off the truth", X: sectionAxis(on), Y: figure.Axis{Min: -reach, Max: reach}}
 	sh.side = with(misses, underCurve(part.FitMiss), line("population", figure.Pinned, figure.Thin, part.PopulationMiss), line("fit", figure.Fit, figure.Thin, part.FitMiss))
 	sh.words = "f⁺, the fit at γ = 0, chases the noise. The population solution is the fit to endless rows at this γ, so it errs by bias alone."
 	sh.formula = "more rows: fit → population"
@@ -50,25 +53,30 @@ func solutionsSheet(s State) sheet {
 
 const trySynthetic = "Press d and pick a synthetic set, such as sine, to see the rest."
 
-func expected(r model.Risk) float64 { return r.Bias + r.Variance + r.Noise }
+// A risk splits the expected squared error at one γ.
+type risk = struct{ Gamma, Bias, Variance, Noise, Actual float64 }
+
+func expected(r risk) float64 { return r.Bias + r.Variance + r.Noise }
 
 func biasSheet(s State) sheet {
-	now, path := s.Study.Bias.Now, s.Study.Bias.Path
+	part, on := s.Bias()
+	now, path := part.Now, part.Path
 	if path == nil {
-		return sheet{}
+		return sheet{absent: on.Absent}
 	}
-	grid := mapped(path, func(r model.Risk) float64 { return r.Gamma })
-	along := func(of func(model.Risk) float64) model.Curve { return model.Curve{X: grid, Y: mapped(path, of)} }
-	variance := line("variance", figure.Pinned, figure.Thin, along(func(r model.Risk) float64 { return r.Variance }))
+	grid := mapped(path, func(r risk) float64 { return r.Gamma })
+	along := func(of func(risk) float64) curve { return curve{X: grid, Y: mapped(path, of)} }
+	variance := line("variance", figure.Pinned, figure.Thin, along(func(r risk) float64 { return r.Variance }))
 	noise := line("noise", figure.Baseline, figure.Dashed, across(gammaAxis(s), now.Noise))
-	loo := pathLine(s.Path, figure.Key{Label: looName(s), Role: figure.Score}, figure.Thin, func(step solver.Step) float64 { return step.LOOMSE })
+	loo := pathLine(s.Scores.Steps, figure.Key{Label: looName(s), Role: figure.Score}, figure.Thin, func(step model.Step) float64 { return step.LOOMSE })
 	flat := loo.Y[len(loo.Y)-1]
 	if math.IsNaN(now.Bias) {
 		return sheet{
-			main:  []figure.Panel{overGamma(s, "error²", logSpan(variance.Y[len(path)-1]/2, 4*flat), noise, variance, loo)},
-			side:  with(dataChart(s), fitLine(s)),
-			words: "The variance needs no truth. What LOO has beyond it and the noise is mostly bias.",
-			try:   trySynthetic,
+			absent: on.Absent,
+			main:   []figure.Panel{overGamma(s, "error²", logSpan(variance.Y[len(path)-1]/2, 4*flat), noise, variance, loo)},
+			side:   with(dataChart(on), fitLine(on)),
+			words:  "The variance needs no truth. What LOO has beyond it and the noise is mostly bias.",
+			try:    trySynthetic,
 			readings: []figure.Reading{
 				reading("MSE", s.LOOMSE, looName(s), figure.Score), reading("var.", now.Variance, "", figure.Pinned),
 				reading("noise", now.Noise, "est.", figure.Baseline),
@@ -82,10 +90,10 @@ func biasSheet(s State) sheet {
 	ideal := figure.Mark{Key: figure.Key{Role: figure.Fit}, X: total.X[best], Y: least, Glyph: '▲'}
 	return sheet{
 		main: []figure.Panel{overGamma(s, "error²", logSpan(min((least-now.Noise)/20, least/50), 3*flat), noise, variance,
-			line("bias²", figure.Truth, figure.Thin, along(func(r model.Risk) float64 { return r.Bias })),
+			line("bias²", figure.Truth, figure.Thin, along(func(r risk) float64 { return r.Bias })),
 			line("sum", figure.Fit, figure.Thick, total), ideal)},
 		side: overGamma(s, "error²", logSpan(least/2, 2*flat), line("sum", figure.Fit, figure.Thin, total),
-			line("actual", figure.HeldOut, figure.Dotted, along(func(r model.Risk) float64 { return r.Actual })), loo),
+			line("actual", figure.HeldOut, figure.Dotted, along(func(r risk) float64 { return r.Actual })), loo),
 		words:   "A large γ misses the truth alike every time: bias. A small one follows each draw of the noise: variance. ▲ marks the best trade.",
 		formula: "expected = bias² + variance + noise",
 		try:     "More noise (V) or fewer rows (r) move the best γ up. LOO finds it blind.",

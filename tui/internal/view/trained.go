@@ -2,6 +2,7 @@ package view
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/floats"
@@ -27,23 +28,20 @@ func ObjectiveName(s model.Settings) string {
 
 // trainedPage is the fit view of an objective that has no filter factors.
 func trainedPage(s State) figure.Page {
-	t := s.Trained
-	axis := figure.Axis{Label: "γ", Min: t.Gammas[0], Max: t.Gammas[len(t.Gammas)-1], Scale: figure.Log}
-	return figure.Page{
-		Main:    []figure.Panel{trainedChart(s)},
-		Strip:   []figure.Panel{weightChart(s), validationChart(t, axis)},
-		Readout: trainedReadout(s, axis),
-		Hint:    "Only the ringed rows carry a weight. The 5-fold error stands in for LOO.",
+	page := figure.Page{Main: []figure.Panel{trainedChart(s)}, Strip: []figure.Panel{validationChart(s)}, Readout: trainedReadout(s)}
+	if s.Network != nil {
+		page.Strip = slices.Insert(page.Strip, 0, figure.Panel(weightChart(s)))
+		page.Hint = "Only the ringed rows carry a weight. The 5-fold error stands in for LOO."
 	}
+	return page
 }
 
 // trainedChart adds the active units, the margin and the square loss' best fit to the usual chart.
 func trainedChart(s State) figure.Chart {
-	t, response := s.Trained, s.Data.Response
-	p, square := t.Picture, t.Square.Picture()
+	response, p, square := s.Data.Response, s.Picture(), s.Baseline.Picture()
 	c := fitChart(s, p)
 	compare, margin := figure.Key{Label: "square loss", Role: figure.Truth}, figure.Key{Label: "margin", Role: figure.Baseline}
-	if !t.Hinge {
+	if s.Settings.Loss == model.Square {
 		compare.Label = "all units"
 	}
 
@@ -51,7 +49,7 @@ func trainedChart(s State) figure.Chart {
 	up := response.Column
 	if len(p.Extents) == 2 {
 		up = p.Extents[1].Input.Column
-		if field := (figure.Field{Columns: p.Columns, Values: p.Mean}); t.Hinge && len(square.Extents) == 2 {
+		if field := (figure.Field{Columns: p.Columns, Values: p.Mean}); s.Path.Method.Classifies && len(square.Extents) == 2 {
 			behind = []figure.Layer{
 				figure.Contour{Key: margin, Field: field, Level: response.Min, Stroke: figure.Dotted},
 				figure.Contour{Key: figure.Key{Role: margin.Role}, Field: field, Level: response.Max, Stroke: figure.Dotted},
@@ -68,14 +66,14 @@ func trainedChart(s State) figure.Chart {
 		fit = nil
 	}
 	c.Layers = append(append(c.Layers[:len(c.Layers)-len(fit):len(c.Layers)-len(fit)], behind...), fit...)
-	if len(t.Active) > 0 {
-		c.Layers = append(c.Layers, points(t.Units, figure.Key{Label: unitName(t), Role: figure.Unit}, p.Extents[0].Input.Column, up))
+	if support := s.Support(); support != nil {
+		c.Layers = append(c.Layers, points(support, figure.Key{Label: unitName(s), Role: figure.Unit}, p.Extents[0].Input.Column, up))
 	}
 	return c
 }
 
-func unitName(t *model.Trained) string {
-	if t.Hinge {
+func unitName(s State) string {
+	if s.Path.Method.Classifies {
 		return "support"
 	}
 	return "units"
@@ -84,68 +82,57 @@ func unitName(t *model.Trained) string {
 // weightChart draws each active unit's weight as a stem at its input.
 func weightChart(s State) figure.Chart {
 	const mostStems = 400
-	t := s.Trained
-	along := t.Picture.Extents[0]
+	t, support, along := s.Network, s.Support(), s.Picture().Extents[0]
 	reach := floats.Norm(t.Weights, math.Inf(1))
-	c := figure.Chart{Title: "weights of the " + unitName(t), X: inputAxis(along), Y: figure.Span(-reach, reach, 0.05)}
+	c := figure.Chart{Title: "weights of the " + unitName(s), X: inputAxis(along), Y: figure.Span(-reach, reach, 0.05)}
 	stems := figure.Line{Key: figure.Key{Role: figure.Unit}}
 	for i := 0; i < len(t.Weights); i += 1 + len(t.Weights)/mostStems {
-		x := values(t.Units, along.Input.Column)[i]
+		x := values(support, along.Input.Column)[i]
 		stems.X, stems.Y = append(stems.X, x, x, math.NaN()), append(stems.Y, 0, t.Weights[i], math.NaN())
 	}
 	c.Layers = []figure.Layer{figure.Line{Key: figure.Key{Role: figure.Faint}, X: []float64{c.X.Min, c.X.Max}, Y: []float64{0, 0}}, stems}
 	return c
 }
 
-// shownError converts a training's error to a percentage or an RMSE.
-func shownError(t *model.Trained) (name string, convert func(float64) float64) {
-	if t.Hinge {
-		return "% wrong", func(rate float64) float64 { return 100 * rate }
+func validationChart(s State) figure.Chart {
+	c := figure.Chart{Title: "RMSE", X: gammaAxis(s), Y: figure.Axis{Max: 1}, Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
+	shown := looRMSE
+	if s.Path.Method.Classifies {
+		c.Title, shown = "% wrong", func(step model.Step) float64 { return 100 * step.LOOErrorRate }
 	}
-	return "RMSE", math.Sqrt
-}
-
-func validationChart(t *model.Trained, axis figure.Axis) figure.Chart {
-	name, convert := shownError(t)
-	c := figure.Chart{Title: name, X: axis, Y: figure.Axis{Max: 1}, Target: figure.Gamma}
-	c.Layers = []figure.Layer{cursorAt(t.Gamma, axis)}
-	if t.Errors == nil {
+	if s.Scores == nil {
 		return c
 	}
-	scores := mapped(t.Errors, convert)
-	best := scores[floats.NearestIdx(t.Gammas, t.Best)]
-	if flat := scores[len(scores)-1]; flat > 0 {
+	errors := pathLine(s.Scores.Steps, figure.Key{Label: s.Scores.By, Role: figure.Score}, figure.Thin, shown)
+	if flat := last(errors.Y); flat > 0 {
 		c.Y.Max = 1.25 * flat
 	}
-	c.Layers = append(c.Layers,
-		figure.Line{Key: figure.Key{Label: "5-fold", Role: figure.Score}, X: t.Gammas, Y: scores},
-		figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: t.Best, Y: best, Glyph: '▲'})
-	return c
+	return with(c, errors, figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: s.Scores.Open.Gamma, Y: shown(s.Scores.Open), Glyph: '▲'})
 }
 
-func trainedReadout(s State, axis figure.Axis) []figure.Reading {
-	t := s.Trained
-	gamma := gammaReading(axis, t.Gamma, t.Best)
-	if t.Chosen {
-		gamma.Remark = "auto"
-	}
+func trainedReadout(s State) []figure.Reading {
 	label, spell := "RMSE", func(mse float64) string { return text.Number(math.Sqrt(mse)) }
-	train, square := t.TrainMSE, figure.Reading{Value: spell(t.Square.LOOMSE), Remark: "all, LOO", Role: figure.Muted}
-	if t.Hinge {
-		label, spell, train = "wrong", text.Percent, t.ErrorRate
-		square.Value, square.Remark = spell(t.Square.Details().ErrorRate), "sq. LOO"
+	validated, heldOut, train := s.LOOMSE, s.HeldOutMSE, s.TrainMSE
+	square := figure.Reading{Value: spell(s.Baseline.LOOMSE), Remark: "all, LOO", Role: figure.Muted}
+	if s.Path.Method.Classifies {
+		label, spell, validated, heldOut, train = "wrong", text.Percent, s.LOOErrorRate, s.HeldOutErrorRate, s.TrainErrorRate
+		square.Value, square.Remark = spell(s.Baseline.Details().ErrorRate), "sq. LOO"
 	}
-	readings := []figure.Reading{
-		gamma, widthReading(s),
-		{Label: "units", Value: strconv.Itoa(len(t.Active)), Remark: "of " + text.Count(s.Data.Rows()), Role: figure.Unit},
-		{Label: label, Value: spell(t.Error), Remark: "5-fold", Role: figure.Score},
+	readings := dials(s)
+	if s.Network != nil {
+		readings = append(readings, figure.Reading{Label: "units", Value: strconv.Itoa(len(s.Network.Active)), Remark: "of " + text.Count(s.Data.Rows()), Role: figure.Unit})
 	}
+	readings = append(readings, figure.Reading{Label: label, Value: spell(validated), Remark: "5-fold", Role: figure.Score})
 	if s.Data.HeldOut != nil {
-		readings = append(readings, figure.Reading{Value: spell(t.HeldOutError), Remark: "held out", Role: figure.HeldOut})
+		readings = append(readings, figure.Reading{Value: spell(heldOut), Remark: "held out", Role: figure.HeldOut})
 	}
-	readings = append(readings, figure.Reading{Value: spell(train), Remark: "train"}, square, figure.Reading{Label: "‖f‖", Value: text.Number(t.Norm)})
-	if t.Hinge {
-		return append(readings, figure.Reading{Value: text.Number(1 / t.Norm), Remark: "margin"})
+	readings = append(readings, figure.Reading{Value: spell(train), Remark: "train"}, square, figure.Reading{Label: "‖f‖", Value: text.Number(s.Norm)})
+	switch {
+	case s.Network == nil:
+		return readings
+	case s.Path.Method.Classifies:
+		return append(readings, figure.Reading{Value: text.Number(1 / s.Norm), Remark: "margin"})
+	default:
+		return append(readings, figure.Reading{Label: "Σ|c|", Value: text.Number(floats.Norm(s.Network.Weights, 1))})
 	}
-	return append(readings, figure.Reading{Label: "Σ|c|", Value: text.Number(floats.Norm(t.Weights, 1))})
 }

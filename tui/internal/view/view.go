@@ -1,8 +1,10 @@
 // Package view turns the state of an exploration into figures.
-// A view is one file here and one line in [All].
+// A view is one file here, which registers it, and its name in [model.View].
 package view
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"regpath/datasets"
@@ -12,19 +14,22 @@ import (
 	"regpath/tui/internal/text"
 )
 
-// State is all that a view may read.
+// State is all that a view may read. The analyses that its page reads are the ones that get worked out.
 type State struct {
-	*model.Result
+	*model.State
+	// Settings is a copy, which an action may change and hand back.
 	Settings model.Settings
 }
 
+// Of returns a state as the views read it.
+func Of(s *model.State) State { return State{s, s.Settings} }
+
 // StateOf returns the state of an exploration, and whether it has a picture yet.
 func StateOf(e *model.Exploration) (State, bool) {
-	result := e.Result()
-	if result == nil {
+	if e.State() == nil {
 		return State{}, false
 	}
-	return State{result, e.Settings()}, true
+	return Of(e.State()), true
 }
 
 // A View is one way of looking at a state.
@@ -33,31 +38,25 @@ type View struct {
 	Title string
 	// Hint is one line on how to read the view, and About a paragraph.
 	Hint, About string
-	Page        func(State) figure.Page
+	// Spectral views need a fit that has a spectrum.
+	Spectral bool
+	Page     func(State) figure.Page
+}
+
+// views is in the order of the tabs. It is written only while the program starts.
+var views []View
+
+func register(v View) {
+	views = append(views, v)
+	slices.SortFunc(views, func(a, b View) int { return cmp.Compare(a.ID, b.ID) })
 }
 
 // All returns the views in the order of their tabs.
-func All() []View {
-	return []View{
-		fitView(),
-		spectrumView(),
-		pathView(),
-		mapView(),
-		residualsView(),
-		kernelView(),
-		theoryView(),
-		dataView(),
-	}
-}
+func All() []View { return slices.Clone(views) }
 
-// Find returns a view by its ID.
+// Find returns a view by its ID, or else the first.
 func Find(id model.View) View {
-	for _, v := range All() {
-		if v.ID == id {
-			return v
-		}
-	}
-	return fitView()
+	return views[max(slices.IndexFunc(views, func(v View) bool { return v.ID == id }), 0)]
 }
 
 // Heading returns what is being fitted, as phrases of falling importance.
@@ -74,7 +73,7 @@ func Heading(s State) []string {
 	if objective := ObjectiveName(s.Settings); objective != "" {
 		phrases = append(phrases, objective)
 	}
-	kernel, name := s.Solution.Kernel(), text.Abridge(s.Data.Source.Name, 32)
+	kernel, name := s.Path.Kernel, text.Abridge(s.Data.Source.Name, 32)
 	switch {
 	case kernel != solver.Formula{}:
 		return append(phrases, kernel.String(), name)
@@ -88,10 +87,10 @@ func Heading(s State) []string {
 // Remarks returns every note on the data and the fit, warnings first.
 func Remarks(s State) []figure.Cell {
 	var warnings, others []figure.Cell
-	if s.Frame.Zoom > 0 && s.Settings.View == model.FitView {
-		others = append(others, remark(datasets.Note{Text: "zoomed in on 1/" + text.Count(1<<s.Frame.Zoom) + " of the range; z shows all of it"}))
+	if s.Viewport.Frame.Zoom > 0 && s.Settings.View == model.FitView {
+		others = append(others, remark(datasets.Note{Text: "zoomed in on 1/" + text.Count(1<<s.Viewport.Frame.Zoom) + " of the range; z shows all of it"}))
 	}
-	for _, notes := range [][]datasets.Note{s.Data.Notes, s.Notes} {
+	for _, notes := range [][]datasets.Note{s.Data.Notes, s.Notes()} {
 		for _, note := range notes {
 			if note.Warning {
 				warnings = append(warnings, remark(note))

@@ -1,0 +1,228 @@
+package model
+
+import (
+	"context"
+	"math"
+	"os"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/spf13/pflag"
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/model/internal/fit"
+	"regpath/solver"
+)
+
+// statedObjectives says, apart from the code that minimizes it, what each objective is:
+// the loss of a fitted value at a response of ±1 if it classifies, and the penalty on a fit.
+var statedObjectives = map[string]struct {
+	loss    func(fitted, y float64) float64
+	penalty func(norm float64, weights []float64) float64
+}{
+	"square": {squared, squaredNorm},
+	"units":  {squared, squaredNorm},
+	"hinge":  {func(fitted, y float64) float64 { return max(0, 1-fitted*y) }, squaredNorm},
+	"l1":     {squared, func(_ float64, c []float64) float64 { return floats.Norm(c, 1) }},
+	"l2":     {squared, func(_ float64, c []float64) float64 { return floats.Dot(c, c) }},
+}
+
+func squared(fitted, y float64) float64             { return (fitted - y) * (fitted - y) }
+func squaredNorm(norm float64, _ []float64) float64 { return norm * norm }
+
+// eachObjective visits some settings under every objective. Their data has two classes, which all can fit.
+func eachObjective(t *testing.T, flags string, visit func(*testing.T, Objective, Settings)) {
+	t.Helper()
+	for _, o := range Objectives() {
+		o.Units *= 9
+		t.Run(o.Name+" "+flags, func(t *testing.T) {
+			s := settings(t, "moons(rows=70) --kernel laplace "+flags)
+			visit(t, o, s.WithObjective(o).WithGamma(s.Gamma))
+		})
+	}
+}
+
+func TestEveryObjectiveReportsWhatItClaimsToMinimize(t *testing.T) {
+	manual, err := os.ReadFile("../docs/objectives.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	eachObjective(t, "--width 1 --gamma 0.01", func(t *testing.T, o Objective, s Settings) {
+		t.Helper()
+		stated, ok := statedObjectives[o.Name]
+		if !ok || o.About == "" || !strings.Contains(string(manual), o.Name) {
+			t.Fatal("it needs a line in statedObjectives, a word on what it is, and a place in docs/objectives.md")
+		}
+		f := fitData(t, load(t, s), s)
+		saved, err := ReadSaved(strings.NewReader(saveText(t, f)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := 0.01 * stated.penalty(float64(f.Report.Norm), saved.predictor.Weights)
+		for i, y := range f.Data.Response.Values {
+			if f.path.Method.Classifies {
+				y = math.Copysign(1, y-f.path.Data.Response.Threshold())
+			}
+			want += stated.loss(f.Rows.Fitted[i], y) / float64(f.Data.Rows())
+		}
+		within(t, "the objective", float64(f.Report.Objective), want, 1e-8)
+		if p, err := saved.Predict(t.Context(), f.Data.Source); err != nil || !floats.EqualApprox(p.Mean, f.Rows.Fitted, 1e-8) {
+			t.Errorf("the saved model does not give the fit (%v)", err)
+		}
+	})
+}
+
+// scoresOf lists a step's numbers by name.
+func scoresOf(s Step) map[string]float64 {
+	scores := map[string]float64{}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Step]()) {
+		if !field.Anonymous {
+			scores[field.Name] = reflect.ValueOf(s).FieldByIndex(field.Index).Float()
+		}
+	}
+	return scores
+}
+
+// agree holds two steps to a relative tolerance. Where known is set, it passes over what got leaves undefined.
+func agree(t *testing.T, what string, got, want Step, tolerance float64, known bool) {
+	t.Helper()
+	wanted := scoresOf(want)
+	for name, g := range scoresOf(got) {
+		if w := wanted[name]; math.IsNaN(g) != math.IsNaN(w) && (!known || !math.IsNaN(g)) || math.Abs(g-w) > tolerance*math.Abs(w) {
+			t.Errorf("%s has %s = %v, want %v", what, name, g, w)
+		}
+	}
+}
+
+func TestTheExplorerAndTheCommandsAgreeUnderEveryObjective(t *testing.T) {
+	for _, flags := range []string{"", "--width 1 --gamma 0.00123", "--width 1 --holdout 0.3"} {
+		eachObjective(t, flags, func(t *testing.T, _ Objective, s Settings) {
+			t.Helper()
+			tolerance := 1e-9
+			if s.Trained() { // which converges to within this of the objective, from another start
+				tolerance = 1e-4
+			}
+			d := load(t, s)
+			f, e := fitData(t, d, s), watch(Explore(t.Context(), World{}, d, s), func(*State) {})
+			wait(t, e)
+			shown := e.State()
+			agree(t, "the explorer", shown.Step, f.fit.Step, tolerance, false)
+			if shown.Width() != float64(f.Report.Width) || shown.Chosen() != (f.Report.Select != nil) || !slices.Equal(slices.Concat(d.Notes, shown.Notes()), f.Notes) {
+				t.Errorf("the explorer has width %v and %v, the command %+v and %v", shown.Width(), shown.Notes(), f.Report, f.Notes)
+			}
+			walk, err := Path(t.Context(), World{}, d, s, func(float64, float64) []float64 { return []float64{shown.Gamma} }, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			agree(t, "the path", walk.Steps[0], f.fit.Step, tolerance, true)
+		})
+	}
+}
+
+// changes gives, for each flag, the flags that it needs and then a value that is not its default.
+var changes = map[string]string{
+	"inputs": "a", "response": "c", "log": "a", "omit": "2-4", "add": "-x a 1.5,9", "holdout": "0.3", "group": "site", "scale": "none",
+	"kernel": "laplace", "width": "0.3", "gamma": "0.5", "df": "3", "select": "gcv", "noise": "--select discrepancy 2", "filter": "tsvd",
+	"loss": "-y sick hinge", "penalty": "l1", "units": "3", "no-intercept": "true", "rank": "8", "memory": "100kB",
+	"view": "path", "band": "none", "pin": "1,0.1", "pin-filter": "--pin 1,0.1 tsvd", "along": "b", "zoom": "2", "pan": "0.25",
+	"cursor": "2", "scroll": "2", "page": "bias", "at": "0.2", "theme": "light", "ascii": "true",
+	"format": "csv", "delimiter": "comma", "decimal": ".", "header": "yes", "skip": "3", "sheet": "1", "dates": "dmy", "na": "3",
+}
+
+// pictureOf gathers all of a state that the settings can change.
+func pictureOf(s *State) (numbers []float64) {
+	if s == nil {
+		return nil
+	}
+	p := s.Picture()
+	numbers = slices.Concat([]float64{s.Gamma, s.Width(), s.Objective, s.LOOMSE, s.HeldOutMSE, s.Asked.Share}, p.Along, p.Mean, s.Data.Response.Values, pictureOf(s.Pinned))
+	return slices.DeleteFunc(numbers, math.IsNaN)
+}
+
+func TestAfterAnyChangeTheExplorerIsAsIfFreshlyLoaded(t *testing.T) {
+	table := "a,b,c,site,sick,y\n"
+	for i := range 40 {
+		a, b := 1+math.Mod(0.37*float64(i), 3), float64(i%7)+0.5
+		for _, v := range []float64{a, b, math.Cos(a * b), float64(i % 5), float64(i / 3 % 2)} {
+			table += formatFloat(v) + ","
+		}
+		table += strconv.Itoa(int(4*math.Sin(2*a)+b)+i%3) + "\n"
+	}
+	world := World{Files: fstest.MapFS{"t": {Data: []byte(table)}}}
+	open := func(s Settings) (*Exploration, error) {
+		d, err := Load(t.Context(), world, s)
+		if err != nil {
+			return nil, err
+		}
+		e := watch(Explore(t.Context(), world, d, s), func(*State) {})
+		return e, e.Wait(nil)
+	}
+	new(Settings).Flags().all().VisitAll(func(flag *pflag.Flag) {
+		words := strings.Fields(changes[flag.Name])
+		if len(words) == 0 {
+			t.Fatalf("--%s needs a line in changes", flag.Name)
+		}
+		before := settings(t, "t -y y "+strings.Join(words[:len(words)-1], " "))
+		if before.X == nil && flag.Name != "inputs" {
+			before.X = []string{"a,b"}
+		}
+		after, err := before.With(flag.Name, words[len(words)-1])
+		e, errOpen := open(before)
+		if err != nil || errOpen != nil {
+			t.Fatalf("--%s: %v, %v", flag.Name, err, errOpen)
+		}
+		fresh, want := open(after)
+		e.Set(after)
+		if got := e.Wait(nil); (got == nil) != (want == nil) {
+			t.Errorf("--%s gives the error %v, and afresh %v", flag.Name, got, want)
+		} else if got == nil && !floats.EqualApprox(pictureOf(e.State()), pictureOf(fresh.State()), 1e-6) {
+			t.Errorf("--%s gives %+v, and afresh %+v", flag.Name, e.State().Step, fresh.State().Step)
+		}
+	})
+}
+
+func TestAnotherResponseCostsNoDecomposition(t *testing.T) {
+	for _, data := range []string{"longley -x 1,2 -y 3", "friedman(rows=700) -x x1,x2,x3 -y y"} {
+		s := settings(t, data+" --width 1")
+		e := watch(Explore(t.Context(), World{}, load(t, s), s), func(*State) {})
+		if !wait(t, e)[fit.Decomposing] {
+			t.Fatal("the first response is not seen to decompose, so this test proves nothing")
+		}
+		s.Y = "5"
+		watch(e, func(s *State) {
+			if s.Path.Preview {
+				t.Errorf("%s: it was previewed", data)
+			}
+		})
+		if e.Set(s); wait(t, e)[fit.Decomposing] {
+			t.Errorf("%s: it was decomposed again", data)
+		}
+		agree(t, data, e.State().Step, fitData(t, load(t, s), s).fit.Step, 1e-9, false)
+	}
+}
+
+// spread is a task that a view might bring: the deviation of a path's eigenvalues.
+type spread struct{ spectrum *solver.Spectrum }
+
+func (t spread) Run(_ context.Context, report Reporter) (float64, error) {
+	report(Progress{Task: "spreading"})
+	return floats.Norm(t.spectrum.Eigenvalues(), 2), nil
+}
+
+func TestAWatcherBringsItsOwnSlowWork(t *testing.T) {
+	var got float64
+	e := watch(start(t, "sine --width 1"), func(s *State) { got, _ = Ask(s, spread{s.Path.Spectrum.Spectrum}) })
+	for _, key := range []struct {
+		next  func() Settings
+		again bool
+	}{{e.Settings, true}, {func() Settings { return e.StepGamma(true, false) }, false}, {func() Settings { return e.StepWidth(1) }, true}} {
+		e.Set(key.next())
+		if ran := wait(t, e)["spreading"]; ran != key.again || got != floats.Norm(e.State().Path.Spectrum.Eigenvalues(), 2) {
+			t.Errorf("at %q it ran: %t, and gave %v", e.Settings().Args(), ran, got)
+		}
+	}
+}

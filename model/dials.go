@@ -1,0 +1,60 @@
+package model
+
+import (
+	"cmp"
+
+	"regpath/model/internal/fit"
+	"regpath/model/internal/tune"
+)
+
+// Held returns the settings with the width and the frame fixed where they now
+// stand, so that no search moves them. It reports false if the data or the kernel on show is not the one asked for.
+func (e *Exploration) Held() (Settings, bool) {
+	s := e.settings
+	if !e.showing() {
+		return s, false
+	}
+	if _, fixed := s.Width.Value(); !fixed && s.Kernel.HasWidth() {
+		s.Width, s.Frame = Fixed(e.scene.Path.Width), cmp.Or(s.Frame, Frame(e.scene.Viewport.Frame))
+	}
+	return s, true
+}
+
+// StepWidth returns the settings with the width so many rungs up its ladder, or down.
+func (e *Exploration) StepWidth(rungs int) Settings {
+	s, ok := e.Held()
+	if ok && s.Kernel.HasWidth() {
+		s.Width = Fixed(tune.WidthAfter(e.shown.prepared, s.Width.value, rungs))
+	}
+	return s
+}
+
+// StepGamma returns the settings with γ at its next stop up or down, or a decade away.
+// It costs no decomposition, and nothing in the number of rows.
+func (e *Exploration) StepGamma(up, decade bool) Settings {
+	s, ok := e.Held()
+	switch {
+	case !ok:
+		return s
+	case decade:
+		return s.WithGamma(Fixed(fit.DecadeAfter(e.dial.Path.Gammas, e.gammaOn(e.dial), up)))
+	case e.dial.Scores == nil:
+		return s.WithGamma(Fixed(fit.StopAfter(e.dial.Path.Gammas, e.gammaOn(e.dial), up)))
+	default:
+		return s.WithGamma(Fixed(fit.StopAfter(e.dial.Scores.Stops, e.gammaOn(e.dial), up)))
+	}
+}
+
+// Aim returns the settings with γ at the grid's value nearest to gamma, and,
+// unless width is 0, the width at the rung nearest to that.
+func (e *Exploration) Aim(width, gamma float64) Settings {
+	s, ok := e.Held()
+	if !ok {
+		return s
+	}
+	if width > 0 {
+		s.Width = Fixed(tune.Nearest(width).Width())
+	}
+	grid := e.dial.Path.Gammas
+	return s.WithGamma(Fixed(fit.Nearest(grid, max(gamma, grid[0]))))
+}

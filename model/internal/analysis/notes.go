@@ -1,0 +1,59 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"regpath/datasets"
+	"regpath/model/internal/fit"
+	"regpath/model/internal/prep"
+)
+
+// Notes warn of an approximation, a doubtful γ or a weak fit. A stand-in for the final fit has none.
+func (s *State) Notes() []datasets.Note {
+	d := s.Path.Data
+	switch {
+	case s.desk == nil || !s.settled():
+		return nil
+	case d.Response.Min == d.Response.Max:
+		return slices.Concat(s.Warnings, prep.Note("the response is constant, so there is nothing for γ to choose"))
+	default:
+		return slices.Concat(s.Warnings, s.unmetNotes(), s.pickNotes(), s.validationNotes())
+	}
+}
+
+// unmetNotes says what was asked for and could not be had.
+func (s *State) unmetNotes() (notes []datasets.Note) {
+	if s.Asked.Width && !s.Path.Kernel.HasWidth() {
+		notes = prep.Warning("the kernel %v has no width to set, so --width does nothing", s.Path.Kernel)
+	}
+	if df := s.Asked.DF; df > 0 && math.Abs(s.DF-df) > 1e-3*df {
+		notes = append(notes, prep.Note("this filter moves in steps, so df is %.4g and not %g", s.DF, df)...)
+	}
+	return notes
+}
+
+func (s *State) pickNotes() (notes []datasets.Note) {
+	const weak = 0.05
+	if !s.Chosen() {
+		return nil
+	}
+	if r2 := 1 - s.LOOMSE/s.Path.Data.Response.Variance; r2 < weak {
+		notes = prep.Warning("the fit barely beats the mean, if at all (LOO R² %.2f); try other columns", r2)
+	}
+	return append(notes, s.Scores.Doubts...)
+}
+
+// validationNotes says where leave-one-out misleads.
+func (s *State) validationNotes() (notes []datasets.Note) {
+	const flatters = 1.25 * 1.25
+	held, rows := s.Path.Data.HeldOut, s.details
+	if s.HeldOutMSE > flatters*s.LOOMSE && held.Rows() >= 20 {
+		notes = prep.Warning("leave-one-out flatters this fit: the held-out RMSE is %v times as large", fit.Round(math.Sqrt(s.HeldOutMSE/s.LOOMSE), 2))
+	}
+	if rows != nil && fit.Correlated(rows.Correlation, rows.Data.Rows()) && s.DF > 2 && held == nil && (s.Chosen() || s.judged) {
+		notes = prep.Note("neighbouring residuals are correlated (r = %.2f), so LOO will undersmooth; check with --holdout last:N or --group", rows.Correlation)
+		notes[0].Warning = s.judged
+	}
+	return notes
+}

@@ -1,0 +1,55 @@
+package fit
+
+import (
+	"math"
+
+	"regpath/datasets"
+	"regpath/solver"
+)
+
+// A Step holds the scores at one γ. Each is NaN where it is undefined or not yet known.
+// For a method that is not spectral, the leave-one-out errors are five-fold ones.
+type Step struct {
+	solver.Step
+	HeldOutMSE                                     float64
+	TrainErrorRate, LOOErrorRate, HeldOutErrorRate float64
+	// Active counts the kernel units that carry a weight, where a method makes do with some.
+	Active float64
+}
+
+// blankStep returns the step of which nothing but γ is known.
+func blankStep(gamma float64) Step {
+	nan := math.NaN()
+	return stepOf(solver.Step{LOOMSE: nan, Summary: solver.Summary{
+		Gamma: gamma, DF: nan, TrainMSE: nan, GCV: nan, Norm: nan, Objective: nan, ErrorBound: nan, NoiseSD: nan,
+	}})
+}
+
+func stepOf(s solver.Step) Step {
+	nan := math.NaN()
+	return Step{s, nan, nan, nan, nan, nan}
+}
+
+// Learn takes from another step at the same γ the errors that s lacks.
+func (s *Step) Learn(other Step) {
+	take := func(own *float64, known float64) {
+		if math.IsNaN(*own) {
+			*own = known
+		}
+	}
+	take(&s.LOOMSE, other.LOOMSE)
+	take(&s.HeldOutMSE, other.HeldOutMSE)
+	take(&s.TrainErrorRate, other.TrainErrorRate)
+	take(&s.LOOErrorRate, other.LOOErrorRate)
+	take(&s.HeldOutErrorRate, other.HeldOutErrorRate)
+}
+
+// A Fit is a path at one γ.
+type Fit struct {
+	Step
+	// Spectral is set if the fit is a filter of the spectrum, and Network if it is a sum of some kernel units.
+	Spectral *solver.Fit
+	Network  *solver.Network
+	// Warnings say if the solve fell short.
+	Warnings []datasets.Note
+}

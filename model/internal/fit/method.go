@@ -1,0 +1,83 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"regpath/model/internal/jobs"
+	"regpath/model/internal/prep"
+	"regpath/solver"
+)
+
+// objectives is the table of what can be minimized. The values of --loss and
+// --penalty are numbered by their order in it, and those numbers are public: add at the end.
+var objectives = []*Objective{
+	&square,
+	&hinge,
+	&l2,
+	&l1,
+	&units,
+}
+
+// An Objective is a loss and a penalty, and the way to minimize them.
+type Objective struct {
+	Name, About string
+	// Flag is the setting that chooses it.
+	Flag Flag
+	// Classifies is whether it takes a response of two values, and is judged by the share of rows that it gets wrong.
+	Classifies bool
+	// filter is set if its fits are a filter of the spectrum, and gives that filter.
+	filter func(Method) solver.Filter
+	// open is set otherwise, and does the work that serves every γ.
+	open func(context.Context, Request, jobs.Reporter) (route, error)
+}
+
+// A Flag is a setting that chooses an objective.
+type Flag uint8
+
+// The flags. The usual objective needs none.
+const (
+	NoFlag Flag = iota
+	LossFlag
+	PenaltyFlag
+	UnitsFlag
+)
+
+// Objectives returns the whole table, the usual objective first.
+func Objectives() []*Objective { return slices.Clone(objectives) }
+
+// Choices returns the objective that each value of a flag chooses, the usual one first.
+func Choices(flag Flag) []*Objective {
+	return slices.DeleteFunc(Objectives(), func(o *Objective) bool { return o.Flag != NoFlag && o.Flag != flag })
+}
+
+// A Method is an objective with its arguments.
+type Method struct {
+	*Objective
+	// Filter belongs to the usual objective, and Units to that of n units.
+	Filter solver.Filter
+	Units  int
+}
+
+// Usual returns the square loss and the kernel norm, through a filter.
+func Usual(filter solver.Filter) Method { return Method{Objective: &square, Filter: filter} }
+
+// Spectral reports whether the method's fits are a filter of the spectrum, and so cost nothing in the number of rows.
+func (m Method) Spectral() bool { return m.filter != nil }
+
+// Nearest returns the method if it is spectral, and otherwise the usual one.
+func (m Method) Nearest() Method {
+	if m.Spectral() {
+		return m
+	}
+	return Usual(solver.Filter{})
+}
+
+// Admit refuses data that the objective cannot fit.
+func (o *Objective) Admit(d *prep.Data) error {
+	if o.Classifies && !d.Response.TwoValued && d.Rows() > prep.LeastRows {
+		return fmt.Errorf("the %s loss needs a response with two values, which %q is not; choose one with -y", o.Name, d.Response.Name)
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"regpath/datasets"
+	"regpath/model/internal/jobs"
+	"regpath/model/internal/prep"
+	"regpath/solver"
+)
+
+// This file makes a spectrum a route.
+
+func (s *Spectrum) grid() []float64 { return s.Gammas() }
+
+func (s *Spectrum) scores(ctx context.Context, p *Path, rule Rule, report jobs.Reporter) (*Scores, error) {
+	if !p.Preview {
+		report.On(Walking)(1)
+	}
+	scores, err := s.choose(ctx, rule)
+	if p.Preview && OutOfReach(err) { // the full rank may yet reach the target
+		return s.choose(ctx, Rule{Selector: rule.Selector})
+	}
+	return scores, err
+}
+
+func (s *Spectrum) choose(ctx context.Context, rule Rule) (*Scores, error) {
+	scan, err := s.Scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	pick, err := s.Pick(ctx, rule.Selector, rule.Noise)
+	if err != nil {
+		return nil, err
+	}
+	path, open := scan.Steps(), pick.Step
+	if rule.DF > 0 {
+		if open, err = scan.ForDF(ctx, rule.DF); err != nil {
+			return nil, nameTarget("df", rule.DF, err)
+		}
+	}
+	steps, err := s.tested(ctx, append(path, open))
+	if err != nil {
+		return nil, err
+	}
+	return &Scores{
+		Steps: steps[:len(path)], Pick: pick, By: pick.Decider().String(), Doubts: pick.notes(),
+		Open: steps[len(path)], Picked: rule.DF == 0, Stops: thinnedStops(path, pick.Gamma), Noise: cmp.Or(rule.Noise, scan.Noise()),
+	}, nil
+}
+
+// tested adds the errors on the held-out rows.
+func (s *Spectrum) tested(ctx context.Context, path []solver.Step) ([]Step, error) {
+	steps, gammas := make([]Step, len(path)), make([]float64, len(path))
+	for i, step := range path {
+		steps[i], gammas[i] = stepOf(step), step.Gamma
+	}
+	heldOut, err := s.HeldOutMSE(ctx, gammas...)
+	for i, mse := range heldOut {
+		steps[i].HeldOutMSE = mse
+	}
+	return steps, err
+}
+
+func (s *Spectrum) walk(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Fit, error) {
+	report.On(Walking)(0)
+	path, err := s.Path(ctx, gammas)
+	if err != nil {
+		return nil, err
+	}
+	steps, err := s.tested(ctx, path)
+	fits := make([]Fit, len(steps))
+	for i, step := range steps {
+		if fits[i].Step = step; i == 0 {
+			fits[i].Warnings = s.Notes()
+		}
+	}
+	return fits, err
+}
+
+// Notes says if the spectrum is approximate.
+func (s *Spectrum) Notes() []datasets.Note {
+	if s.Exact() {
+		return nil
+	}
+	return prep.Warning("approximate: the decomposition stopped at rank %d; --rank and --memory set its cap", s.Rank())
+}
+
+func (s *Spectrum) fit(_ context.Context, gamma float64) (Fit, error) {
+	f, err := s.Fit(gamma)
+	if err != nil {
+		return Fit{}, err
+	}
+	return Fit{Step: stepOf(solver.Step{Summary: f.Summary, LOOMSE: math.NaN()}), Spectral: f, Warnings: s.Notes()}, nil
+}
+
+func (s *Spectrum) rows(ctx context.Context, f *Fit, _ jobs.Reporter) (solver.Rows, error) {
+	rows, err := f.Spectral.Rows(ctx)
+	if err != nil {
+		return rows, err
+	}
+	f.LOOMSE = floats.Dot(rows.LOOResidual, rows.LOOResidual) / float64(s.Rows())
+	f.TrainErrorRate = s.data.Response.ErrorRate(rows.Fitted)
+	if s.data.HeldOut != nil && math.IsNaN(f.HeldOutMSE) {
+		heldOut, err := s.HeldOutMSE(ctx, f.Gamma)
+		if err != nil {
+			return rows, err
+		}
+		f.HeldOutMSE = heldOut[0]
+	}
+	return rows, nil
+}
+
+func (s *Spectrum) probe(ctx context.Context, x *mat.Dense) (Probe, error) {
+	probe, err := s.SharedProbe(ctx, x)
+	return ProbeOf(probe), err
+}
+
+// ProbeOf returns the probe that reads spectral fits off the eigenfunctions.
+func ProbeOf(modes *solver.Probe) Probe {
+	return func(_ context.Context, f Fit) (mean, sd []float64, err error) {
+		mean, sd = modes.Predict(f.Spectral)
+		return mean, sd, nil
+	}
+}
+
+func (*Spectrum) predictor(ctx context.Context, f Fit) (*solver.Predictor, error) {
+	return f.Spectral.Predictor(ctx)
+}

@@ -1,0 +1,8 @@
+package fit
+
+import "regpath/solver"
+
+var square = Objective{
+	Name: "square", About: "the square loss and the kernel norm: the usual fit",
+	filter: func(m Method) solver.Filter { return m.Filter },
+}

@@ -1,0 +1,24 @@
+// Package jobs schedules slow work, and knows nothing of what the work is.
+//
+// A plan asks [Slot]s for the answers to [Task]s. A [Queue] holds the jobs that
+// the latest plan left wanting, a [Cache] shares results, and a [Budget] shares
+// cores and memory.
+package jobs
+
+// Progress says what slow work is being done and how far it is, from 0 to 1.
+type Progress struct {
+	Task string
+	Done float64
+}
+
+// A Reporter is told of progress, from any goroutine. It may be nil.
+type Reporter func(Progress)
+
+// On returns a function that reports how far one task is.
+func (r Reporter) On(task string) func(done float64) {
+	return func(done float64) {
+		if r != nil {
+			r(Progress{task, done})
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package prep
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"regpath/datasets"
+	"regpath/solver"
+)
+
+// maxLevels is the most values that a text input may take.
+const maxLevels = 200
+
+// A Design is the matrix that the kernel sees, and how the inputs become its columns.
+type Design struct {
+	Standardized bool
+	Features     []Feature
+	X            *mat.Dense
+	// Radius is the root mean square distance of the rows from their centre.
+	Radius float64
+}
+
+// A Feature is one column of a design: an input, or the indicator of one level
+// of a text input, less Centre and over Unit.
+type Feature struct {
+	Input int
+	// Level is NaN unless the feature is an indicator.
+	Level        float64
+	Centre, Unit float64
+}
+
+// Indicator reports whether the feature stands for one level of a text input.
+func (f Feature) Indicator() bool { return !math.IsNaN(f.Level) }
+
+func (f Feature) raw(value float64) float64 {
+	switch {
+	case !f.Indicator():
+		return value
+	case value == f.Level:
+		return 1
+	default:
+		return 0
+	}
+}
+
+// FeatureLevels returns the level of each of an input's features.
+func (v Variable) FeatureLevels() []float64 {
+	if v.Kind != datasets.Text {
+		return []float64{math.NaN()}
+	}
+	levels := make([]float64, len(v.Levels))
+	for code := range levels {
+		levels[code] = float64(code)
+	}
+	return levels
+}
+
+// design lays the features out and fills the matrix.
+func (d *Data) design() (Design, error) {
+	design := Design{Standardized: !d.Spec.Unscaled}
+	for i, input := range d.Inputs {
+		if len(input.Levels) > maxLevels {
+			return design, fmt.Errorf("the text input %q has %d different values, and the limit is %d; leave it out of -x",
+				input.Name, len(input.Levels), maxLevels)
+		}
+		for _, level := range input.FeatureLevels() {
+			f := Feature{Input: i, Level: level, Unit: 1}
+			mean, deviation := f.moments(input)
+			if input.Min == input.Max { // a column of a precomputed matrix
+				deviation = 0
+			} else if math.IsInf(input.Max-input.Min, 0) || !(deviation > 0) {
+				return design, fmt.Errorf("the input %q spans a range that cannot be computed with; rescale it", input.Name)
+			}
+			if design.Standardized {
+				f.Centre, f.Unit = mean, deviation
+			}
+			design.Features, design.Radius = append(design.Features, f), math.Hypot(design.Radius, deviation/f.Unit)
+		}
+	}
+	if cells := float64(d.Rows()) * float64(len(design.Features)); cells > 1<<29 {
+		return design, fmt.Errorf("%d rows of %d inputs and indicators pass the limit of 4 GiB; name fewer in -x", d.Rows(), len(design.Features))
+	}
+	design.X = design.Encode(d.Columns())
+	return design, nil
+}
+
+// moments returns the mean and the deviation (dividing by m) of the feature.
+// It sums shares of the range, which neither overflow nor lose digits to an offset.
+func (f Feature) moments(v Variable) (mean, deviation float64) {
+	origin, span := v.Min, v.Max-v.Min
+	if v.Kind == datasets.Text {
+		origin, span = 0, 1
+	}
+	var sum, squares float64
+	for _, value := range v.Values {
+		sum += (f.raw(value) - origin) / span
+	}
+	m := float64(len(v.Values))
+	for _, value := range v.Values {
+		off := (f.raw(value)-origin)/span - sum/m
+		squares += off * off
+	}
+	return origin + span*(sum/m), span * math.Sqrt(squares/m)
+}
+
+// Encode returns the features of some rows, given the values of each input at them.
+func (d Design) Encode(inputs [][]float64) *mat.Dense {
+	rows, width := len(inputs[0]), len(d.Features)
+	cells := make([]float64, rows*width)
+	for j, f := range d.Features {
+		for i, value := range inputs[f.Input] {
+			cells[i*width+j] = (f.raw(value) - f.Centre) / f.Unit
+		}
+	}
+	return mat.NewDense(rows, width, cells)
+}
+
+// Describe tells a kernel what each column of the design is.
+func (d Design) Describe(inputs []Variable) []solver.Input {
+	described := make([]solver.Input, len(d.Features))
+	for j, f := range d.Features {
+		v := inputs[f.Input]
+		if f.Indicator() {
+			v.Min, v.Max = 0, 1
+		}
+		described[j] = solver.Input{
+			Name: v.Name, Centre: f.Centre, Unit: f.Unit, Min: v.Min, Max: v.Max,
+			Time: v.Kind == datasets.Time, Standardized: d.Standardized,
+		}
+	}
+	return described
+}
+
+// Centred returns the data with the mean taken off each column of its matrix.
+func (d *Data) Centred() *Data {
+	other := *d
+	other.Design.X = mat.DenseCopyOf(d.Design.X)
+	for j := range d.Design.Features {
+		column := mat.Col(nil, j, d.Design.X)
+		floats.AddConst(-stat.Mean(column, nil), column)
+		other.Design.X.SetCol(j, column)
+	}
+	return other.sealed()
+}

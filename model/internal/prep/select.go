@@ -1,0 +1,132 @@
+package prep
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"regpath/datasets"
+)
+
+// Select takes from a table the rows and columns that s asks for.
+func Select(t *datasets.Table, s Spec) (*Data, error) {
+	variables, err := columnsFor(t, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.addPoints(variables); err != nil {
+		return nil, err
+	}
+	omitted, err := s.omitted(len(variables[0].Values))
+	if err != nil {
+		return nil, err
+	}
+	d := &Data{Table: t, Spec: s, Notes: slices.Clone(t.Notes)}
+	for _, v := range variables {
+		if v.Column != NoColumn {
+			d.Notes = append(d.Notes, NotesOn(t.Columns[v.Column])...)
+		}
+	}
+	d.Notes = slices.Concat(d.Notes, guessNotes(t, s, variables), s.editNotes())
+	if kept := d.keepComplete(variables, omitted); kept < LeastRows {
+		return nil, fmt.Errorf("a fit needs at least %d complete rows, and there %s %s",
+			LeastRows, english.PluralWord(kept, "is", "are"), english.Plural(kept, "row", ""))
+	}
+
+	var held []int
+	if d.rows, held, err = d.split(); err != nil {
+		return nil, err
+	}
+	if s.Matrix {
+		variables = matrixColumns(variables, d.rows)
+	}
+	if err := d.fill(variables); err != nil {
+		return nil, err
+	}
+	if d.Design, err = d.design(); err != nil {
+		return nil, err
+	}
+	if held != nil {
+		d.HeldOut = d.others(variables, held)
+	}
+	return d.sealed(), nil
+}
+
+// fill takes the inputs and then the response from whole columns.
+func (d *Data) fill(variables []Variable) (err error) {
+	last := len(variables) - 1
+	for _, whole := range variables[:last] {
+		input := whole.keep(d.rows).summarized()
+		if input.Min == input.Max && !d.Spec.Matrix {
+			return fmt.Errorf("the input %q is constant, so nothing can be learned from it; choose another with -x", input.Name)
+		}
+		d.Inputs = append(d.Inputs, input)
+	}
+	d.Response, err = variables[last].keep(d.rows).summarized().asResponse()
+	return err
+}
+
+// others returns other rows of the same whole columns, with text coded as it is in d.
+func (d *Data) others(variables []Variable, rows []int) *Data {
+	other := &Data{Table: d.Table, Spec: d.Spec, Design: d.Design, rows: rows, Response: d.Response.valuesOf(variables[len(d.Inputs)].keep(rows))}
+	for i, input := range d.Inputs {
+		other.Inputs = append(other.Inputs, input.valuesOf(variables[i].keep(rows)))
+	}
+	other.Design.X = d.Design.Encode(other.Columns())
+	return other.sealed()
+}
+
+// keepComplete finds the rows to use, notes those that are dropped, and returns how many are left.
+func (d *Data) keepComplete(variables []Variable, omitted []bool) int {
+	total := len(variables[0].Values)
+	lacking := make([]bool, total)
+	var culprits []string
+	for _, v := range variables {
+		guilty := false
+		for row, value := range v.Values {
+			if math.IsNaN(value) && !omitted[row] {
+				lacking[row], guilty = true, true
+			}
+		}
+		if guilty {
+			culprits = append(culprits, v.Name)
+		}
+	}
+	if culprits == nil && d.Spec.Omit == nil {
+		return total
+	}
+
+	var lines []string
+	d.rows = make([]int, 0, total)
+	for row, lacks := range lacking {
+		switch {
+		case lacks:
+			if d.Dropped++; len(lines) < 4 {
+				lines = append(lines, strconv.Itoa(d.Table.Line(row)))
+			}
+		case !omitted[row]:
+			d.rows = append(d.rows, row)
+		}
+	}
+	if d.Dropped > 0 {
+		d.Notes = append(d.Notes, datasets.Note{
+			Warning: 2*d.Dropped > total,
+			Text: fmt.Sprintf("dropped %s of %s rows with no value of %s (%s %s)",
+				humanize.Comma(int64(d.Dropped)), humanize.Comma(int64(total)), anyOf(culprits),
+				english.PluralWord(d.Dropped, "line", ""), firstFew(lines)),
+		})
+	}
+	return len(d.rows)
+}
+
+func anyOf(columns []string) string {
+	if len(columns) > 2 {
+		return fmt.Sprintf("%s or of %d other columns", columns[0], len(columns)-1)
+	}
+	return strings.Join(columns, " or ")
+}

@@ -1,0 +1,99 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"regpath/model/internal/jobs"
+)
+
+// A Descent asks for the best width that can be reached downhill from a search's leads.
+type Descent struct {
+	Search Search
+	Leads  []Rung
+}
+
+// Run descends.
+func (t Descent) Run(ctx context.Context, report jobs.Reporter) (float64, error) {
+	s, leads := t.Search, slices.Clone(t.Leads)
+	if s.Data.Response.Min == s.Data.Response.Max {
+		return leads[0].Width(), nil
+	}
+	d := s.standIn().walk(ctx, report.On(Searching))
+	slices.SortStableFunc(leads, func(a, b Rung) int { return cmp.Compare(d.score(a), d.score(b)) })
+	best := d.from(leads[0])
+	for _, lead := range leads[1:] {
+		if d.score(lead) < 1.25*d.score(leads[0]) {
+			if other := d.from(lead); d.score(other) < d.score(best) {
+				best = other
+			}
+		}
+	}
+	return best.Width(), d.err
+}
+
+// leftAfterAStep is for the progress bar. The number of steps is not known ahead, so each takes a share of what is left.
+const leftAfterAStep = 0.72
+
+func (s Search) walk(ctx context.Context, progress func(float64)) *walk {
+	d := &walk{scores: map[Rung]float64{}, widest: Middle(s.Data) + 2*rungsPerDecade, costly: s.Data.Rows() > costlyRows}
+	d.evaluate = func(at Rung) (float64, error) {
+		taken := float64(len(d.scores))
+		return s.Score(ctx, at, func(done float64) { progress(1 - math.Pow(leftAfterAStep, taken+done)) })
+	}
+	return d
+}
+
+// A walk goes downhill on the ladder within a budget. After an error, or
+// when the budget is spent, every new rung scores +Inf and so the walk ends.
+type walk struct {
+	evaluate func(Rung) (float64, error)
+	widest   Rung
+	// costly walks stop where little is left to gain.
+	costly bool
+	scores map[Rung]float64
+	err    error
+}
+
+func (d *walk) score(at Rung) float64 {
+	score, known := d.scores[at]
+	if known {
+		return score
+	}
+	if d.err != nil || len(d.scores) >= descentBudget || at > d.widest {
+		return math.Inf(1)
+	}
+	if score, d.err = d.evaluate(at); d.err != nil {
+		return math.Inf(1)
+	}
+	d.scores[at] = score
+	return score
+}
+
+// from strides downhill two rungs at a time, and then tries the rung on the lower side.
+func (d *walk) from(at Rung) Rung {
+	worthwhile := 1 - 1e-4
+	if d.costly {
+		worthwhile = 1 - 2e-3
+	}
+	for _, stride := range [...]Rung{-2, 2} {
+		for d.score(at+stride) < worthwhile*d.score(at) {
+			at += stride
+		}
+	}
+	below, here, above := d.score(at-2), d.score(at), d.score(at+2)
+	side := at - 1
+	if above < below {
+		side = at + 1
+	}
+	// A parabola through the three says what the rung in between would score.
+	if expected := (3*min(below, above) + 6*here - max(below, above)) / 8; d.costly && expected > worthwhile*here {
+		return at
+	}
+	if d.score(side) < d.score(at) {
+		return side
+	}
+	return at
+}

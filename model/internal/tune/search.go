@@ -1,0 +1,172 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"regpath/model/internal/fit"
+	"regpath/model/internal/jobs"
+	"regpath/solver"
+)
+
+// The width is found in two stages. A sweep of the whole ladder on a few rows
+// gives leads, and a descent from the leads on all the rows settles on a rung.
+const (
+	// SweepRows is how many rows a sweep takes.
+	SweepRows   = 256
+	sweepStride = 4
+	// Up to exactRows the descent is exact. Beyond, it works on a stand-in with
+	// at most standInRows rows and rank standInRank.
+	exactRows   = 3000
+	standInRows = 20_000
+	standInRank = 500
+	// Beyond costlyRows, a descent gives up gains of under a fifth of a percent.
+	costlyRows = 1000
+	// descentBudget is the most decompositions that a descent may take.
+	descentBudget = 12
+)
+
+// Searching names the search in reports of progress.
+const Searching = "choosing the width"
+
+// A Search looks for the width with the least score: at the given γ or
+// degrees of freedom if there is one, and otherwise at each width's own best.
+// It always judges by Tikhonov's filter, for which leave-one-out is exact.
+// As a task it gives the rungs worth a [Descent], the most promising first.
+type Search struct {
+	Machine fit.Machine
+	fit.Problem
+	Selector solver.Selector
+	// Gamma and DF are 0 unless they are given.
+	Gamma, DF float64
+	// thinning is how many rows each of the data's stands for, if it is a sample. The whole will want γ
+	// that much lower, and lower again to resolve more modes, so only values that leave room compete.
+	thinning float64
+}
+
+// Judge returns a selector, or leave-one-out if that cannot compare widths.
+func Judge(selector solver.Selector) solver.Selector {
+	if selector.ComparesKernels() {
+		return selector
+	}
+	return solver.LOO
+}
+
+// Score returns the score at a rung, or +Inf if it has none.
+func (s Search) Score(ctx context.Context, at Rung, progress func(float64)) (float64, error) {
+	spectrum, err := s.Machine.Spectrum(ctx, s.At(at.Width()), progress)
+	if err != nil { // some kernels overflow at some widths; if it fails at all of them, the last solve will say why
+		return math.Inf(1), ctx.Err()
+	}
+	steps, err := s.candidates(ctx, spectrum)
+	least := math.Inf(1)
+	for _, step := range steps {
+		if score := spectrum.Score(Judge(s.Selector), step); score < least {
+			least = score
+		}
+	}
+	return least, err
+}
+
+// candidates returns the fits that a width may compete with.
+func (s Search) candidates(ctx context.Context, spectrum *fit.Spectrum) ([]solver.Step, error) {
+	if s.Gamma > 0 {
+		return spectrum.Path(ctx, []float64{s.Gamma})
+	}
+	scan, err := spectrum.Scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if s.DF == 0 {
+		steps := scan.Steps()
+		lowest := steps[0].Gamma * s.thinning * s.thinning
+		return slices.DeleteFunc(steps, func(step solver.Step) bool { return step.Gamma < lowest }), nil
+	}
+	step, err := scan.ForDF(ctx, s.DF)
+	if fit.OutOfReach(err) {
+		return nil, nil
+	}
+	return []solver.Step{step}, err
+}
+
+// standIn returns the search on data that is cheap enough to decompose a dozen times.
+func (s Search) standIn() Search {
+	if s.Data.Rows() > exactRows {
+		s.thinning = max(float64(s.Data.Rows())/standInRows, 1)
+		s.Problem = s.On(s.Data.Thinned(standInRows)).Capped(max(standInRank, int(min(2*s.DF, exactRows))))
+	}
+	return s
+}
+
+// Run sweeps the ladder.
+//
+// Thinned rows cannot show detail finer than their spacing. So if there are
+// many rows in few dimensions, a patch of them is swept too, at full density.
+func (s Search) Run(ctx context.Context, report jobs.Reporter) ([]Rung, error) {
+	report.On(Searching)(0)
+	middle := Middle(s.Data)
+	if s.Data.Response.Min == s.Data.Response.Max {
+		return []Rung{middle}, nil
+	}
+	s = s.standIn()
+	widest := middle + 14
+
+	thinned, patch := s, s
+	thinned.Data = s.Data.Thinned(max(SweepRows, min(int(2*s.DF), exactRows)))
+	minima, flat, err := thinned.sweep(ctx, widest)
+	if err != nil {
+		return nil, err
+	}
+	leads := []Rung{minima[0].at}
+	if len(minima) > 1 && minima[1].score < 1.5*minima[0].score {
+		leads = append(leads, minima[1].at)
+	}
+	if s.Data.Rows() <= 2*SweepRows || s.DF > 0 || len(s.Data.Design.Features) > 3 {
+		return leads, nil
+	}
+	patch.Data = s.Data.Patch(SweepRows)
+	gain := minima[0].score / flat
+	minima, wide, err := patch.sweep(ctx, slices.Min(leads))
+	if err != nil || !(minima[0].score < 0.9*wide) {
+		return leads, err
+	}
+	// Such detail has a high rank on all the rows, so most of its descent is done on a larger patch.
+	patch.Data = s.Data.Patch(2 * SweepRows)
+	d := patch.walk(ctx, func(float64) {})
+	fine := d.from(minima[0].at)
+	if minima[0].score < min(gain, 0.5)*wide || gain > 0.9 {
+		return slices.Insert(leads, 0, fine), d.err
+	}
+	return append(leads, fine), d.err
+}
+
+type trial struct {
+	at    Rung
+	score float64
+}
+
+// sweep scores rungs from the widest down to the spacing of the rows. It returns
+// the local minima, the best first, and the score at the widest.
+func (s Search) sweep(ctx context.Context, widest Rung) (minima []trial, first float64, err error) {
+	narrowest := max(Nearest(s.Data.Spacing()), widest-6*rungsPerDecade)
+	var all []trial
+	for at := widest; at == widest || at > narrowest-sweepStride/2; at -= sweepStride {
+		score, err := s.Score(ctx, at, nil)
+		if err != nil {
+			return nil, 0, err
+		}
+		all = append(all, trial{at, score})
+	}
+	for i, here := range all {
+		if here.score <= all[max(i-1, 0)].score && here.score <= all[min(i+1, len(all)-1)].score {
+			minima = append(minima, here)
+		}
+	}
+	slices.SortStableFunc(minima, func(a, b trial) int { return cmp.Compare(a.score, b.score) })
+	if math.IsInf(minima[0].score, 1) { // degrees of freedom out of reach: the narrowest width comes nearest
+		minima = all[len(all)-1:]
+	}
+	return minima, all[0].score, nil
+}

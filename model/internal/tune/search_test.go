@@ -1,0 +1,100 @@
+package tune
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"regpath/datasets"
+	"regpath/model/internal/fit"
+	"regpath/model/internal/jobs"
+	"regpath/model/internal/prep"
+)
+
+func selected(t *testing.T, table *datasets.Table) *prep.Data {
+	t.Helper()
+	d, err := prep.Select(table, prep.Spec{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func builtin(t *testing.T, name string) *prep.Data {
+	t.Helper()
+	table, _, err := datasets.Builtin(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return selected(t, table)
+}
+
+// twoScales is a slow wave with a fast ripple on it.
+func twoScales(t *testing.T) *prep.Data {
+	t.Helper()
+	d, random := builtin(t, "sine(rows=200)"), rand.New(rand.NewPCG(3, 4))
+	x, y := d.Table.Columns[0].Values, d.Table.Columns[1].Values
+	for i := range x {
+		x[i] = random.Float64()
+		y[i] = math.Sin(2*math.Pi*x[i]) + 0.3*math.Sin(2*math.Pi*18*x[i]) + 0.1*random.NormFloat64()
+	}
+	return selected(t, d.Table)
+}
+
+func searchOn(d *prep.Data) Search {
+	return Search{Machine: fit.Machine{Cache: jobs.NewCache(1 << 30)}, Problem: fit.Problem{Data: d}}
+}
+
+func score(ctx context.Context, s Search, at Rung) float64 {
+	score, _ := s.Score(ctx, at, nil)
+	return score
+}
+
+func TestTheSearchFindsTheBestRungWithinItsBudget(t *testing.T) {
+	for name, d := range map[string]*prep.Data{
+		"two scales": twoScales(t), "step": builtin(t, "step"), "surface": builtin(t, "surface(rows=150)"), "friedman": builtin(t, "friedman(rows=150)"),
+	} {
+		search, reached := searchOn(d), 0.0
+		leads, err := search.Run(t.Context(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		width, err := Descent{searchOn(d), leads}.Run(t.Context(), func(p jobs.Progress) { reached = p.Done })
+		if taken := math.Round(math.Log(1-reached) / math.Log(leftAfterAStep)); err != nil || taken < 3 || taken > descentBudget {
+			t.Errorf("%s: took %v decompositions (%v)", name, taken, err)
+		}
+		found := score(t.Context(), search, Nearest(width))
+		for at := Rung(-26); at <= 22; at++ {
+			if other := score(t.Context(), search, at); other < found/1.01 {
+				t.Errorf("%s: width %v scores %v, but %v was chosen with %v", name, at.Width(), other, width, found)
+			}
+		}
+	}
+}
+
+func TestATypedWidthStepsOntoTheLadder(t *testing.T) {
+	d := builtin(t, "demo")
+	for _, c := range []struct {
+		from  float64
+		steps int
+		want  float64
+	}{{1, 1, 1.2}, {1, -1, 0.83}, {1.15, 1, 1.2}, {1.15, -1, 1}, {1.05, -1, 1}, {1000, 1, 1000}} {
+		if got := WidthAfter(d, c.from, c.steps); got != c.want {
+			t.Errorf("%+d from %v is %v, want %v", c.steps, c.from, got, c.want)
+		}
+	}
+}
+
+func TestAStandInLeavesRoomForTheLowerGammaOfTheWhole(t *testing.T) {
+	search := searchOn(builtin(t, "sine(rows=300)"))
+	const wide = Rung(6) // at which only the very lowest γ lets the sine through
+	alone := score(t.Context(), search, wide)
+	search.thinning = 1000
+	if standingIn := score(t.Context(), search, wide); !(standingIn > 1.1*alone) {
+		t.Errorf("the score is %v alone and %v standing in", alone, standingIn)
+	}
+	if got := searchOn(builtin(t, "sine(rows=100000)")).standIn().thinning; got != 5 {
+		t.Errorf("a fifth of the rows has thinning %v", got)
+	}
+}

@@ -1,0 +1,115 @@
+package tui
+
+import (
+	"strconv"
+
+	"regpath/model"
+	"regpath/tui/internal/action"
+	"regpath/tui/internal/view"
+)
+
+type actions = action.Table[*Explorer]
+
+// newActions returns the table of all that a user can do.
+func newActions(reads, writes bool) actions {
+	const (
+		fit, spectrum, path, widthMap = model.FitView, model.SpectrumView, model.PathView, model.MapView
+		residuals, kernel, theory     = model.ResidualsView, model.KernelView, model.TheoryView
+		data                          = model.DataView
+	)
+	return actions{
+		pair("column", "↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").In(data).Hinted("column"),
+		pair("scroll", "←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").In(data),
+		single("toggle-input", "add or remove an input", (*Explorer).toggleInput, "x").In(data).Hinted("input"),
+		single("make-response", "make it the response", (*Explorer).chooseResponse, "y").In(data).Hinted("response"),
+		single("fit-alone", "fit by it alone", (*Explorer).fitAlone, "enter").In(data).Hinted("fit alone"),
+		single("log-column", "take its log, or not", (*Explorer).logSelected, "n").In(data),
+
+		pair("gamma", "←→", "γ down, up (h l)", (*Explorer).stepGamma, "left", "right", "h", "l").Hinted("γ"),
+		pair("decade", "⇧←→", "γ by a decade (H L)", (*Explorer).stepDecade, "shift+left", "shift+right", "H", "L"),
+		pair("width", "↓↑", "width down, up (j k)", (*Explorer).stepWidth, "down", "up", "j", "k").Hinted("width"),
+
+		pair("mode", "[ ]", "select a mode", (*Explorer).stepMode, "[", "]").In(spectrum).Hinted("mode"),
+		pair("pick", "[ ]", "jump to a rule's pick", (*Explorer).stepSelector, "[", "]").In(path).Hinted("rule"),
+		single("best-cell", "jump to the best cell", (*Explorer).jumpToBest, "enter").In(widthMap).Hinted("best"),
+		pair("row", "[ ]", "select a row", (*Explorer).stepRow, "[", "]").In(residuals).Hinted("row"),
+		single("omit", "leave it out, or put it back", (*Explorer).toggleRow, "enter").In(residuals).Hinted("leave out"),
+		single("restore", "put every row back", (*Explorer).restoreRows, "R").In(residuals),
+
+		pair("page", "[ ]", "turn the page", (*Explorer).stepPage, "[", "]").In(kernel, theory).Hinted("page"),
+		pair("point", ", .", "move x₀ left, right", (*Explorer).stepAt, ",", ".").In(kernel).Hinted("x₀"),
+		pair("rows", "r R", "fewer, more synthetic rows", (*Explorer).stepRows, "r", "R").In(fit, kernel, theory).Hinted("rows", theory),
+		pair("noise", "v V", "less, more synthetic noise", (*Explorer).stepNoise, "v", "V").In(fit, kernel, theory).Hinted("noise", theory),
+		single("redraw", "draw a synthetic set afresh", (*Explorer).stepSeed, "c").In(fit, kernel, theory).Hinted("redraw", theory),
+
+		pair("next-view", "tab", "next view", (*Explorer).stepView, "shift+tab", "tab").Hinted("view").Promptly(),
+		numbered("view", "go to a view", (*Explorer).goToView, len(view.All())).Promptly(),
+
+		single("choose", "choose width and γ", (*Explorer).chooseDials, "a").Hinted("auto"),
+		single("zero", "γ = 0, and back", (*Explorer).toggleZero, "0"),
+		single("type-gamma", "type γ", ask("gamma", "γ", "a number, or auto"), "g"),
+		single("type-width", "type the width", ask("width", "width", "a number, or auto"), "w"),
+		single("type-df", "type the degrees of freedom", ask("df", "df", "a number"), "D"),
+		pair("rule", "s S", "next rule, and its pick", (*Explorer).stepSelector, "S", "s"),
+		pair("filter", "f F", "next filter", (*Explorer).stepFilter, "F", "f"),
+		single("kernel", "pick or type a kernel", (*Explorer).pickKernel, "K"),
+		single("objective", "pick an objective", (*Explorer).pickObjective, "m"),
+		single("intercept", "intercept, or none", (*Explorer).toggleIntercept, "i"),
+		single("holdout", "hold rows out", askAfresh("holdout", "hold out", "a fraction, last:N, or none"), "O"),
+		single("play", "play the whole path", (*Explorer).play, " "),
+		single("pin", "pin the fit, or unpin", (*Explorer).togglePin, "p"),
+		single("undo", "undo", (*Explorer).undo, "u").Promptly(),
+
+		single("band", "band: mean, new point, none", (*Explorer).cycleBand, "b").In(fit),
+		pair("zoom", "- +", "zoom out, in", (*Explorer).zoom, "-", "+", "_", "=").In(fit),
+		pair("pan", ", .", "pan left, right", (*Explorer).panAcross, ",", ".").In(fit),
+		pair("pan-up", "< >", "pan a map down, up", (*Explorer).panUp, "<", ">").In(fit),
+		single("whole", "show the whole range", (*Explorer).resetFrame, "z").In(fit),
+		pair("along", "[ ]", "draw along another input", (*Explorer).stepAlong, "[", "]").In(fit),
+
+		single("input", "fit by one input at a time", (*Explorer).stepInput, "x"),
+		single("response", "next response", (*Explorer).stepResponse, "y"),
+		single("log", "log of the response", (*Explorer).logResponse, "n"),
+		single("missing", "name a missing-value code", askAfresh("na", "missing", "a value such as -999"), "N"),
+		single("dataset", "pick a dataset", (*Explorer).pickDataset, "d").Hinted("data").Promptly(),
+		single("open", "open a file", (*Explorer).pickFile, "o").Only(reads).Promptly(),
+		single("export", "export this view", (*Explorer).exportView, "e").Only(writes),
+		single("save", "save the model", (*Explorer).saveModel, "E").Only(writes),
+		single("theme", "light or dark", (*Explorer).toggleTheme, "t").Promptly(),
+		single("charset", "braille or ASCII", (*Explorer).toggleCharset, "A").Promptly(),
+		single("tour", "take the tour", (*Explorer).openTour, "T").Promptly(),
+		single("help", "help", (*Explorer).openHelp, "?").Hinted("help").Promptly(),
+		single("quit", "quit", (*Explorer).quit, "q").Hinted("quit"),
+	}
+}
+
+// keyed returns an action that is told which of its keys was pressed.
+func keyed(name action.Name, label, help string, do func(*Explorer, view.State, int), keys ...string) action.Action[*Explorer] {
+	return action.Action[*Explorer]{Name: name, Label: label, Help: help, Keys: keys, Do: func(x *Explorer, key int) {
+		state, _ := view.StateOf(x.exploration)
+		do(x, state, key)
+	}}
+}
+
+// single returns an action of one key.
+func single(name action.Name, help string, do func(*Explorer, view.State), key string) action.Action[*Explorer] {
+	label := key
+	if key == " " {
+		label = "space"
+	}
+	return keyed(name, label, help, func(x *Explorer, s view.State, _ int) { do(x, s) }, key)
+}
+
+// pair returns an action whose keys alternate between a step down and a step up.
+func pair(name action.Name, label, help string, do func(x *Explorer, s view.State, step int), keys ...string) action.Action[*Explorer] {
+	return keyed(name, label, help, func(x *Explorer, s view.State, key int) { do(x, s, key%2*2-1) }, keys...)
+}
+
+// numbered returns an action whose keys are the digits from 1 to n.
+func numbered(name action.Name, help string, do func(x *Explorer, s view.State, index int), n int) action.Action[*Explorer] {
+	keys := make([]string, n)
+	for i := range keys {
+		keys[i] = strconv.Itoa(i + 1)
+	}
+	return keyed(name, "1–"+keys[n-1], help, do, keys...)
+}
