@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -121,6 +122,21 @@ func TestBlocksJoinUp(t *testing.T) {
 	}
 }
 
+func TestRowsKeepTheirPlacesAcrossBlocks(t *testing.T) {
+	const rows = 60_000
+	odd := map[int]string{7: `"open,7,1.5`, 20_000: ",,", 30_000: "a,1,2,3", 40_000: "#1,40000,1.5", 50_000: `shut",50000,1.5`}
+	text := sampleCSV("tag,n,y", rows, func(_ *rand.Rand, i int) string { return cmp.Or(odd[i], fmt.Sprintf("a,%d,1.5", i)) })
+	table := mustRead(t, string(text)+strings.Repeat(",,\n", 500), Options{})
+	if table.Rows() != rows {
+		t.Fatalf("%d rows, with the notes %v", table.Rows(), table.Notes)
+	}
+	for row, v := range table.Columns[1].Values {
+		if gap := row == 20_000 || row == 30_000; present(v) == gap || !gap && v != float64(row) || table.Line(row) != row+2 {
+			t.Fatalf("row %d holds %v and is on line %d", row, v, table.Line(row))
+		}
+	}
+}
+
 func TestLateEvidenceDecidesTheWholeColumn(t *testing.T) {
 	text := "d;n\n" + strings.Repeat("01/02/2024;1.250\n", 40_000) + "02/13/2024;2.000,5\n"
 	table := mustRead(t, text, Options{})
@@ -192,7 +208,7 @@ func TestRefusals(t *testing.T) {
 		{"cut gzip", text(packed[:len(packed)-10]), Options{}, "cut short"},
 		{"no workbook", text("x,y\n1,2\n"), Options{Format: FormatXLSX}, "xlsx"},
 		{"endless line", forever("x,y\n1,2\n", "7"), Options{}, "line 3 is over the limit"},
-		{"endless quote", forever("x,y\n1,2\n\"", "3,4\n"), Options{}, "opens on line 3"},
+		{"endless quote", forever("x,y\n1,2\n\"", "so on\n"), Options{}, "opens on line 3"},
 		{"columns", text(strings.Repeat("1,", limit.Columns+1) + "1\n"), Options{}, "columns"},
 		{"cells", forever("", "1 19000:1\n"), Options{}, "cells"},
 		{"sparse index", text("1 1:1 999999999:1\n"), Options{}, "columns"},

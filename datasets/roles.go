@@ -72,18 +72,22 @@ func (c *Column) varies() bool {
 	return 2*lead < filled || 100*count(values, func(v float64) bool { return v == leader }) <= 95*filled
 }
 
-// isCounter reports whether the values are consecutive integers from 0 or 1.
+// isCounter reports whether the values are consecutive integers from 0 or 1. They may or may not count the gaps.
 func (c *Column) isCounter() bool {
-	values := c.reading()
-	if len(values) < 2 || values[0] != 0 && values[0] != 1 {
-		return false
-	}
-	for i, v := range values {
-		if v != values[0]+float64(i) {
+	next, gaps, slack, seen := 0.0, 0, 1.0, 0
+	for _, v := range c.reading() {
+		switch {
+		case !present(v):
+			gaps++
+			slack++
+		case v < next || v > next+slack || v != math.Trunc(v):
 			return false
+		default:
+			next, slack = v+1, 0
+			seen++
 		}
 	}
-	return true
+	return seen > max(1, 2*gaps)
 }
 
 // isIdentifier reports whether the column holds whole numbers under a name such as "id" or "customer_no".

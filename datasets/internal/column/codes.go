@@ -117,6 +117,9 @@ func hasVariety(values []float64) bool {
 // checkTotal warns when the last row, though it has no label, holds the sums of the rows above it.
 func (d *Draft) checkTotal(columns []Column) {
 	last := d.Rows - 1
+	for last > 0 && !slices.ContainsFunc(columns, func(c Column) bool { return !math.IsNaN(c.Values[last]) }) {
+		last--
+	}
 	sums := 0
 	for _, c := range columns {
 		if c.Kind != Number || math.IsNaN(c.Values[last]) {
@@ -137,6 +140,6 @@ func (d *Draft) checkTotal(columns []Column) {
 	}
 	if sums > 0 {
 		d.Notes.Warn("the last row (%s) holds the sums of the others; it is kept unless you give --omit %d",
-			d.where(plain.Tally{N: 1, First: [3]int{last}}), d.Rows)
+			d.where(plain.Tally{N: 1, First: [3]int{last}}), last+1)
 	}
 }

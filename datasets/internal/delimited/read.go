@@ -46,6 +46,7 @@ func Read(in *stream.Input, opt Options) (*column.Draft, error) {
 		return nil, err
 	}
 	r := &reader{dialect: s.dialect, layout: layout, verbatim: opt.Decimal == ',', size: in.Size, maxCells: limit.CellsWithin(in.MaxCells)}
+	r.width = layout.Width()
 	if layout.Start < len(s.records) {
 		head = head.Drop(s.records[layout.Start].Line - head.Line)
 	} else {
@@ -76,6 +77,7 @@ type reader struct {
 	body      *grid.Body
 	open      stream.Block // the start of a record that the last block left inside quotes
 	swallowed plain.Tally
+	strays    plain.Tally
 }
 
 // part is a parsed block.
@@ -84,6 +86,7 @@ type part struct {
 	body      *grid.Body
 	open      stream.Block
 	swallowed plain.Tally // quoted cells that seem to hold whole rows
+	strays    plain.Tally // quotes that were kept from doing so
 	wait      func() error
 }
 
@@ -123,7 +126,7 @@ func (r *reader) start(block stream.Block) *part {
 	p := &part{block: block}
 	p.wait = task.Start(func() error {
 		parsed := r.parse(block)
-		p.body, p.open, p.swallowed = parsed.body, parsed.open, parsed.swallowed
+		p.body, p.open, p.swallowed, p.strays = parsed.body, parsed.open, parsed.swallowed, parsed.strays
 		return nil
 	})
 	return p
@@ -138,6 +141,7 @@ func (r *reader) add(p *part) error {
 		return fmt.Errorf("the quote that opens on line %d does not close within the limit of %d MiB", r.open.Line, limit.Line>>20)
 	}
 	r.swallowed.Merge(p.swallowed)
+	r.strays.Merge(p.strays)
 	if r.body != nil {
 		r.body.Append(p.body)
 	} else if r.body = p.body; !p.block.Last && p.body.Rows > 0 {
@@ -168,7 +172,7 @@ func (r *reader) parse(block stream.Block) *part {
 	p.body.Reserve(min(lines, len(s.text)/width))
 	tail := block.Line + lines // the line at which a footer may start
 	if block.Last {
-		tail = block.Line + strings.Count(strings.TrimRight(s.text, " \t\n,;"), "\n") - grid.TailSize
+		tail = block.Line + strings.Count(strings.TrimRight(s.text, " \t\n,;\""), "\n") - grid.TailSize
 	}
 	var row numbers
 	if r.layout.IsNumeric() && !r.verbatim && !r.bordered {
@@ -187,20 +191,31 @@ func (r *reader) parse(block stream.Block) *part {
 	if block.Last {
 		p.addTail(s)
 	}
-	p.open = stream.Block{Text: s.text, Line: s.line}
+	p.open, p.strays = stream.Block{Text: s.text, Line: s.line}, s.strays
 	return p
 }
 
-// addTail adds the records that may hold a footer, and passes over the blank ones after them.
+// addTail adds the records that may hold a footer. The blank ones after them, of which there may be very many, go as one.
 func (p *part) addTail(s *splitter) {
 	var records []grid.Record
 	for len(records) <= grid.TailSize && p.next(s) {
 		records = append(records, s.keep())
 	}
-	p.body.AddTail(records)
+	var padding grid.Record
 	for s.next() {
-		p.body.AddTail([]grid.Record{s.record})
+		switch {
+		case !s.record.IsBlank():
+			records = append(records, s.keep())
+		case padding.Empty == 0:
+			padding = s.keep()
+		default:
+			padding.Empty += s.record.Empty
+		}
 	}
+	if padding.Empty > 0 {
+		records = append(records, padding)
+	}
+	p.body.AddTail(records)
 }
 
 // next reads a record, and notes when a stray quote seems to have run it on through other rows.
@@ -227,6 +242,9 @@ func (r *reader) finish() (*column.Draft, error) {
 	}
 	if t := r.swallowed; t.N > 0 {
 		d.Notes.Warn("quotes join what look like several rows into one cell in %s (%s)", plain.Count(t.N, "place"), t.Lines())
+	}
+	if t := r.strays; t.N > 0 {
+		d.Notes.Say("read a stray quote as a character in %s (%s)", plain.Count(t.N, "row"), t.Lines())
 	}
 	d.Delimiter, d.Format = rune(r.delimiter), r.describe()
 	return d, nil

@@ -141,11 +141,14 @@ func (d dialect) sample(head stream.Block, lines int) *sample {
 		if d.delimiter == spaces && (r.Comment || 2*r.Values() < len(r.Cells) && len(cut.tokens) != d.columns.width || r.Values() == 0) {
 			line, _ := d.uncomment(cut.raw)
 			if r.Comment || r.Values() == 0 || len(r.Cells) != d.columns.width {
-				r = grid.Record{Line: r.Line, Cells: d.columns.labels(line), Comment: r.Comment, Quoted: r.Quoted}
+				r = grid.Record{Line: r.Line, Cells: d.columns.labels(line), Comment: r.Comment, Marker: r.Marker, Empty: r.Empty, Quoted: r.Quoted}
 			}
 		}
-		s.records, s.raw = append(s.records, r), append(s.raw, cut.raw)
+		if s.records, s.raw = append(s.records, r), append(s.raw, cut.raw); !r.IsFiller() {
+			cut.width = len(r.Cells)
+		}
 	}
+	grid.UnmarkAll(s.records)
 	return s
 }
 

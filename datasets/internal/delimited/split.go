@@ -5,6 +5,7 @@ import (
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/grid"
+	"regpath/datasets/internal/plain"
 )
 
 const (
@@ -22,6 +23,8 @@ type dialect struct {
 	// markers holds the characters that start a comment.
 	markers string
 	columns alignment // when the delimiter is spaces
+	// width is the number of cells in a row: that of the last record until the layout is known, and 0 before any.
+	width int
 }
 
 // splitter cuts text, which ends in a line end, into records.
@@ -34,6 +37,7 @@ type splitter struct {
 	record grid.Record
 	raw    string // the record's text
 	tokens []token
+	strays plain.Tally // lines with a quote that was taken for a character, though it might close on a later one
 }
 
 func (d dialect) split(text string, line int, last bool) *splitter {
@@ -60,7 +64,7 @@ func (s *splitter) next() bool {
 	case isComment:
 		s.cutQuoted(line+"\n", true)
 	default:
-		if end = s.cutQuoted(s.text, s.last); end < 0 {
+		if end = s.cutRecord(end); end < 0 {
 			return false
 		}
 		s.line += strings.Count(s.text[:end], "\n")
@@ -69,6 +73,11 @@ func (s *splitter) next() bool {
 		s.record.Cells = append(s.record.Cells[:0], s.record.Cells[1:]...)
 	}
 	s.raw, s.text = s.text[:end], s.text[end+1:]
+	if isComment {
+		s.record.Marker = strings.TrimLeft(s.raw[:len(line)-len(strings.TrimLeft(line, " "))], " ")
+	} else if s.record.IsBlank() && (len(s.record.Cells) > 1 || s.record.Quoted) {
+		s.record.Empty = 1
+	}
 	s.line++
 	return true
 }
@@ -108,65 +117,4 @@ func bare(s string) string {
 		return s[1 : n-1]
 	}
 	return s
-}
-
-// cutQuoted cuts the record that starts text, and returns the offset of its line end. It returns -1 if a quote
-// is still open at the end of text and more text is to come. A quote that does not close properly is just a character.
-func (s *splitter) cutQuoted(text string, last bool) int {
-	for at := 0; ; at++ {
-		for text[at] == ' ' {
-			at++
-		}
-		content, end := "", 0
-		if text[at] == '"' {
-			if content, end = s.quoted(text[at:]); end < 0 && !last {
-				return -1
-			}
-		}
-		if end <= 0 {
-			for end = 0; text[at+end] != s.delimiter && text[at+end] != '\n'; {
-				end++
-			}
-			content = bare(text[at : at+end])
-		}
-		s.record.Cells = append(s.record.Cells, content)
-		if at += end; text[at] == '\n' {
-			return at
-		}
-	}
-}
-
-// quoted reads the quoted cell that starts text, and returns the offset of the delimiter or line end after it.
-// The offset is 0 if the cell is not properly quoted, and -1 if its quote does not close.
-func (s *splitter) quoted(text string) (content string, end int) {
-	closes := func(quote int) int {
-		i := quote + 1
-		for text[i] == ' ' {
-			i++
-		}
-		if text[i] == s.delimiter || text[i] == '\n' {
-			return i
-		}
-		return 0
-	}
-	escapes := false
-	for at := 1; ; at++ {
-		i := strings.IndexByte(text[at:], '"')
-		if i < 0 {
-			return "", -1
-		}
-		at += i
-		backslash := text[at-1] == '\\'
-		switch end = closes(at); {
-		case end > 0 && escapes:
-			return cell.Trim(strings.ReplaceAll(strings.ReplaceAll(text[1:at], `\"`, `"`), `""`, `"`)), end
-		case end > 0:
-			return cell.Trim(text[1:at]), end
-		case text[at+1] == '"' && (!backslash || closes(at+1) == 0):
-			at++
-		case !backslash:
-			return "", 0
-		}
-		escapes = true
-	}
 }

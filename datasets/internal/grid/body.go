@@ -16,6 +16,7 @@ type event uint8
 const (
 	blank event = iota
 	comment
+	marked
 	repeatedHeader
 	prose
 	short
@@ -33,6 +34,7 @@ type Body struct {
 	column.Draft
 	layout  *Layout
 	tallies [events]plain.Tally
+	empty   int // rows with no cell
 }
 
 // NewBody returns an empty body.
@@ -54,8 +56,16 @@ func (b *Body) Reserve(rows int) {
 	}
 }
 
-// Add takes a record as a row, or notes why not. It does not keep the record.
+// Add takes a record as a row, or notes why not. A row whose cells cannot be placed becomes a row of gaps, so
+// that the later ones keep their numbers. Add does not keep the record.
 func (b *Body) Add(r *Record) {
+	if r.Empty > 0 {
+		b.addEmpty(r.Line, r.Empty)
+		return
+	}
+	if r.Comment {
+		b.unmark(r)
+	}
 	cells := r.Cells
 	if r.Comment || !b.hasDigits(cells) {
 		if skip, why := b.screen(r); skip {
@@ -72,6 +82,7 @@ func (b *Body) Add(r *Record) {
 			b.tallies[why].Add(r.Line, "")
 		}
 		if why == misfit {
+			b.addEmpty(r.Line, 1)
 			return
 		}
 	}
@@ -81,6 +92,20 @@ func (b *Body) Add(r *Record) {
 	row := b.NewRow(r.Line)
 	for i, s := range cells[:min(len(cells), len(b.Columns))] {
 		b.Columns[i].Add(row, s)
+	}
+}
+
+func (b *Body) addEmpty(line, rows int) {
+	b.NewRow(line)
+	b.Rows += rows - 1
+	b.empty += rows
+}
+
+// unmark turns a comment into a row, if that is what it is.
+func (b *Body) unmark(r *Record) {
+	if row, ok := b.layout.asRow(r); ok {
+		*r = row
+		b.tallies[marked].Add(r.Line, r.Cells[0])
 	}
 }
 
@@ -161,14 +186,20 @@ func (l *Layout) lastInUse() int {
 
 // AddTail takes the last records of the data, leaving out the footer.
 func (b *Body) AddTail(tail []Record) {
+	for i := range tail {
+		b.unmark(&tail[i])
+	}
 	second := b.layout.secondTable(tail)
 	start := b.layout.footer(tail[:second])
+	start += emptyEnd(tail[start:], b.Rows+start)
 	for i := range tail {
 		switch r := &tail[i]; {
 		case i < start:
 			b.Add(r)
-		case r.IsBlank() && len(r.Cells) > 1:
-			b.tallies[blank].Add(r.Line, "")
+		case r.Empty > 0:
+			for k := range r.Empty {
+				b.tallies[blank].Add(r.Line+k, "")
+			}
 		case r.IsBlank() || r.isRule():
 		case i >= second:
 			b.tallies[otherTable].Add(r.Line, r.text())
@@ -178,6 +209,25 @@ func (b *Body) AddTail(tail []Record) {
 	}
 }
 
+// emptyEnd returns how many of the records after the last of so many rows are empty rows of the table. There are
+// none if they set off a footer, or are so many that a spreadsheet must have padded the file with them.
+func emptyEnd(rest []Record, rows int) int {
+	const most = 10
+	end, empty := 0, 0
+	for i := range rest {
+		if !rest[i].IsBlank() {
+			return 0
+		}
+		if rest[i].Empty > 0 {
+			end, empty = i+1, empty+rest[i].Empty
+		}
+	}
+	if empty > min(most, rows) {
+		return 0
+	}
+	return end
+}
+
 // Append adds the rows of a body that comes later in the file.
 func (b *Body) Append(later *Body) {
 	for i := range b.Columns {
@@ -185,6 +235,7 @@ func (b *Body) Append(later *Body) {
 	}
 	b.Lines.Append(b.Rows, later.Lines)
 	b.Rows += later.Rows
+	b.empty += later.empty
 	for i := range b.tallies {
 		b.tallies[i].Merge(later.tallies[i])
 	}
@@ -192,12 +243,12 @@ func (b *Body) Append(later *Body) {
 
 // Finish returns the draft with its notes. It refuses data of which much had to be dropped.
 func (b *Body) Finish() (*column.Draft, error) {
-	width := len(b.Columns)
-	if t := b.tallies[misfit]; t.N > 2 && 4*t.N > b.Rows {
+	width, filled := len(b.Columns), b.Rows-b.empty
+	if t := b.tallies[misfit]; t.N > 2 && 4*t.N > filled {
 		return nil, fmt.Errorf("%s (%s) do not have the %d fields of the rest: "+
 			"quote cells that hold the delimiter, or check --delimiter and --skip", plain.Count(t.N, "row"), t.Lines(), width)
 	}
-	if b.Rows == 0 {
+	if filled == 0 {
 		return nil, fmt.Errorf("there are no rows of data under the header %s; if that line is data, give --header no",
 			plain.Quote(strings.Join(b.layout.header, " ")))
 	}
@@ -220,6 +271,8 @@ func (b *Body) report(why event, t plain.Tally, width int) {
 		b.Notes.Say("skipped %s (%s)", plain.Count(t.N, "blank row"), t.Lines())
 	case comment:
 		b.Notes.Say("skipped %s among the rows (%s)", plain.Count(t.N, "comment"), t.Lines())
+	case marked:
+		b.Notes.Say("read %s as data and not as a comment, such as %s (%s)", rows, plain.Quote(t.Example), t.Lines())
 	case repeatedHeader:
 		b.Notes.Say("skipped %s of the header (%s)", plain.Count(t.N, "repeat"), t.Lines())
 	case prose:
@@ -232,7 +285,7 @@ func (b *Body) report(why event, t plain.Tally, width int) {
 	case joined:
 		b.Notes.Say("joined words that lacked quotes into one cell in %s (%s)", rows, t.Lines())
 	case misfit:
-		b.Notes.Warn("dropped %s that did not have %d fields (%s)", rows, width, t.Lines())
+		b.Notes.Warn("read as missing: %s that did not have %d fields (%s)", rows, width, t.Lines())
 	case otherTable:
 		b.Notes.Warn("skipped %s of what looks like another table, starting with %s (%s); --skip reaches it",
 			lines, plain.Quote(t.Example), t.Lines())

@@ -46,7 +46,7 @@ func Find(records []Record, opt Options) (*Layout, error) {
 		return nil, err
 	}
 	l.learnClasses(records)
-	top := l.locate(records)
+	top := l.reachUp(records, l.locate(records))
 	l.Start = top.data
 	if err := l.name(records, top); err != nil {
 		return nil, err
@@ -57,6 +57,9 @@ func Find(records []Record, opt Options) (*Layout, error) {
 	}
 	return l, limit.Shape(0, len(l.Names))
 }
+
+// Width returns the number of cells in most rows.
+func (l *Layout) Width() int { return l.usual }
 
 // IsNumeric reports whether every column holds numbers.
 func (l *Layout) IsNumeric() bool {
@@ -210,6 +213,17 @@ func (l *Layout) locate(records []Record) top {
 		return top{-1, t.header}
 	case l.opt.Header && t.header < 0:
 		return top{t.data, t.data + 1}
+	}
+	return t
+}
+
+// reachUp moves the start of the data up over rows that passed for filler: empty ones, and those with a marker.
+func (l *Layout) reachUp(records []Record, t top) top {
+	for i := min(t.data, len(records)) - 1; i > t.header && records[i].IsFiller(); i-- {
+		_, isRow := l.asRow(&records[i])
+		if isRow || records[i].Empty > 0 && (t.header >= 0 || l.opt.NoHeader) {
+			t.data = i
+		}
 	}
 	return t
 }

@@ -15,6 +15,11 @@ type Record struct {
 	Cells []string
 	// Comment is set if the line had a comment marker. Cells then come from the text after it.
 	Comment bool
+	// Marker is a comment's marker, with any spaces after it.
+	Marker string
+	// Empty is the number of rows of empty cells, on consecutive lines, that the record stands for.
+	// It is 0 for a line with no cells at all, which is no row.
+	Empty int
 	// Quoted is set if the line starts with a quote.
 	Quoted bool
 
