@@ -2,7 +2,6 @@ package grid
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -35,6 +34,9 @@ func (l *Layout) above(records []Record, row int) top {
 	}
 	if t.header < 0 {
 		t.header = l.lastResort(records, t.data)
+	}
+	if t.header < 0 && l.standsOut(records, t.data) {
+		return top{t.data, t.data + 1}
 	}
 	return t
 }
@@ -131,83 +133,6 @@ func (l *Layout) nameScore(records []Record, i int) int {
 	return score
 }
 
-// isNumbered reports whether a record's numbers are names: years, or even steps such as 0, 1, 2 or 400, 410, 420,
-// above columns that hold something else.
-func (l *Layout) isNumbered(records []Record, i int) bool {
-	r := &records[i]
-	columns, names := numbers(r)
-	if len(names) == 0 || len(r.Cells) < l.usual-1 || 2*len(names) < l.ValueColumns() {
-		return false
-	}
-	below := l.survey(records[i+1:min(len(records), i+30)], columns)
-	labelled := columns[0] > 0 && r.Class(0) <= cell.Word
-	switch {
-	case below.cells == 0:
-		return false
-	case !slices.ContainsFunc(names, func(v float64) bool { return !isYear(v) }) && isMonotone(names):
-		return len(names) > 1 && 5*below.years < below.cells || labelled && below.years == 0 && below.rows > 1
-	case r.Cells[0] == "" && slices.Equal(names, []float64{0, 1}): // pandas' names for two columns
-		return records[i+1].first() == "0"
-	case !isEvenlySpaced(names) || 2*below.stepping >= below.rows:
-		return false
-	}
-	counts := names[1]-names[0] == 1 && (names[0] == 0 || names[0] == 1)
-	return len(names) > 5 || labelled && (len(names) > 3 || r.Cells[0] == "") || counts && 5*below.fractions > 4*below.cells
-}
-
-// survey counts what some rows hold: stepping rows are evenly spaced, and the cells are those in given columns.
-type survey struct{ rows, stepping, cells, years, fractions int }
-
-func (l *Layout) survey(records []Record, columns []int) survey {
-	var s survey
-	for i := range records {
-		if !l.fits(&records[i]) {
-			continue
-		}
-		at, values := numbers(&records[i])
-		s.rows++
-		s.stepping += btoi(isEvenlySpaced(values))
-		for j, v := range values {
-			if _, named := slices.BinarySearch(columns, at[j]); named {
-				s.cells++
-				s.years += btoi(isYear(v))
-				s.fractions += btoi(v != math.Trunc(v))
-			}
-		}
-	}
-	return s
-}
-
-// numbers returns the plain numbers in a record, and their columns.
-func numbers(r *Record) (columns []int, values []float64) {
-	for i, s := range r.Cells {
-		if v, n, _ := cell.Scan(s); n > 0 && n == len(s) {
-			columns, values = append(columns, i), append(values, v)
-		}
-	}
-	return columns, values
-}
-
-func isYear(v float64) bool { return v >= 1700 && v <= 2200 && v == math.Trunc(v) }
-
-func isMonotone(values []float64) bool {
-	for i := 1; i < len(values); i++ {
-		if (values[i]-values[i-1])*(values[1]-values[0]) <= 0 {
-			return false
-		}
-	}
-	return true
-}
-
-func isEvenlySpaced(values []float64) bool {
-	for i := 2; i < len(values); i++ {
-		if step := values[1] - values[0]; step == 0 || math.Abs(values[i]-values[i-1]-step) > 1e-9*math.Abs(step) {
-			return false
-		}
-	}
-	return len(values) > 2
-}
-
 func btoi(b bool) int {
 	if b {
 		return 1
@@ -217,8 +142,8 @@ func btoi(b bool) int {
 
 // lastResort looks just above the data for a header that has some numbers in it, or that is inside a comment.
 func (l *Layout) lastResort(records []Record, data int) int {
-	const reach = 6
-	for i := data - 1; i >= max(0, data-reach); i-- {
+	const highest = 6
+	for i := data - 1; i >= max(0, data-highest); i-- {
 		r := &records[i]
 		_, words := l.judge(r)
 		switch {
