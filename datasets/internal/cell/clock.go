@@ -2,8 +2,20 @@ package cell
 
 import "strings"
 
-// ParseClock reads a whole cell as a time of day or a duration, in seconds: 9:30, 09:30:15.5, 9:30 PM or 18.00.00.
+// ParseClock reads a whole cell as a time of day or a duration, in seconds: 9:30, 09:30:15.5, 9:30 PM, 18.00.00,
+// T09:30, 1200:00:00, -0:45:00 or PT1H30M.
 func ParseClock(s string) (seconds float64, ok bool) {
+	switch {
+	case len(s) < 4:
+		return 0, false
+	case s[0] == 'P':
+		return parseISODuration(s)
+	case s[0] == 'T' && s[3] == ':': // T1230 is more likely a label
+		return parseISOTime(s[1:])
+	case s[0] == '-' && strings.Count(s, ":") == 2:
+		seconds, rest, ok := cutClock(s[1:])
+		return -seconds, ok && rest == ""
+	}
 	seconds, rest, ok := cutClock(s)
 	if ok && rest != "" {
 		var offset float64
@@ -16,13 +28,13 @@ func ParseClock(s string) (seconds float64, ok bool) {
 // cutClock takes hours, minutes, any seconds and any AM or PM from the start of s.
 func cutClock(s string) (seconds float64, rest string, ok bool) {
 	n := digitRun(s)
-	if n == 0 || n > 3 || len(s) < n+3 || s[n] != ':' && s[n] != '.' || digitRun(s[n+1:]) != 2 {
+	if n == 0 || n > 8 || len(s) < n+3 || s[n] != ':' && s[n] != '.' || digitRun(s[n+1:]) != 2 {
 		return 0, "", false
 	}
 	hour, minute, separator, rest := atoi(s[:n]), atoi(s[n+1:n+3]), s[n], s[n+3:]
 	if rest != "" && rest[0] == separator && digitRun(rest[1:]) == 2 {
 		seconds, rest = cutSeconds(rest[1:])
-	} else if separator == '.' {
+	} else if separator == '.' || n > 3 {
 		return 0, "", false
 	}
 	if half, after := cutHalfDay(rest); half >= 0 {
@@ -31,18 +43,23 @@ func cutClock(s string) (seconds float64, rest string, ok bool) {
 		}
 		hour, rest = hour%12+half, after
 	}
-	return float64(3600*hour+60*minute) + seconds, rest, minute < 60 && seconds < 61 && (separator == ':' || hour <= 24)
+	return 3600*float64(hour) + 60*float64(minute) + seconds, rest, minute < 60 && seconds < 61 && (separator == ':' || hour <= 24)
 }
 
 // cutSeconds takes two digits and any fraction.
 func cutSeconds(s string) (seconds float64, rest string) {
-	seconds, rest = float64(atoi(s[:2])), s[2:]
-	if len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') && isDigit(rest[1]) {
-		n := digitRun(rest[1:])
-		kept := min(n, 9)
-		return seconds + float64(atoi(rest[1:1+kept]))/powersOfTen[kept], rest[1+n:]
+	fraction, rest := cutFraction(s[2:])
+	return float64(atoi(s[:2])) + fraction, rest
+}
+
+// cutFraction takes a point or a comma and the digits after it, if s starts with them.
+func cutFraction(s string) (fraction float64, rest string) {
+	if len(s) < 2 || s[0] != '.' && s[0] != ',' || !isDigit(s[1]) {
+		return 0, s
 	}
-	return seconds, rest
+	n := digitRun(s[1:])
+	kept := min(n, 9)
+	return float64(atoi(s[1:1+kept])) / powersOfTen[kept], s[1+n:]
 }
 
 // cutHalfDay takes AM or PM, and returns the hour at which that half begins, or -1.

@@ -69,7 +69,11 @@ func ParseDate(s string) (Date, bool) {
 	}
 	d, ok := parseISO(s)
 	if !ok {
-		if d, ok = parseFree(fold(s)); !ok {
+		s = fold(s)
+		d, ok = parseISO(s)
+	}
+	if !ok {
+		if d, ok = parseFree(s); !ok {
 			return Date{}, false
 		}
 	}
@@ -84,20 +88,6 @@ func ParseDate(s string) (Date, bool) {
 	return Date{}, false
 }
 
-// parseISO is a short cut for the commonest spelling, 2024-01-31 with or without a time.
-func parseISO(s string) (Date, bool) {
-	if len(s) < 10 || s[4] != '-' || s[7] != '-' || digitRun(s) != 4 || digitRun(s[5:]) != 2 || digitRun(s[8:]) != 2 {
-		return Date{}, false
-	}
-	d := Date{fields: [3]int{atoi(s[:4]), atoi(s[5:7]), atoi(s[8:10])}}
-	if len(s) == 10 {
-		return d, true
-	}
-	clock, rest, ok := cutTime(s[11:])
-	d.clock = clock
-	return d, ok && rest == "" && strings.IndexByte("T _", s[10]) >= 0
-}
-
 // cutTime takes a time of day and its zone from the start of s.
 func cutTime(s string) (clock float64, rest string, ok bool) {
 	clock, rest, ok = cutClock(s)
@@ -109,9 +99,6 @@ func cutTime(s string) (clock float64, rest string, ok bool) {
 }
 
 func parseFree(s string) (Date, bool) {
-	if digitRun(s) == 8 && len(s) > 9 && (s[8] == 'T' || s[8] == ' ') {
-		return parseCompact(s)
-	}
 	var d Date
 	var f dateFields
 	if at := clockStart(s); at >= 0 {
@@ -126,18 +113,6 @@ func parseFree(s string) (Date, bool) {
 	}
 	ok := f.lex(s) && f.assemble(&d)
 	return d, ok
-}
-
-// parseCompact reads 20240131T120000Z and 20240131 12:00.
-func parseCompact(s string) (Date, bool) {
-	clock := s[9:]
-	switch digitRun(clock) {
-	case 6:
-		clock = clock[:2] + ":" + clock[2:4] + ":" + clock[4:]
-	case 4:
-		clock = clock[:2] + ":" + clock[2:]
-	}
-	return parseISO(s[:4] + "-" + s[4:6] + "-" + s[6:8] + "T" + clock)
 }
 
 // clockStart returns the offset of the time of day in s, or -1.
@@ -279,17 +254,16 @@ func (f *dateFields) assemblePeriod(d *Date) bool {
 	if f.digits[0] != 4 {
 		year, k = k, year
 	}
-	if year < 1000 || year > 2999 || k < 1 || k > 53 {
+	if year < 1000 || year > 2999 || k < 1 || min(f.digits[0], f.digits[1]) > 2 {
 		return false
 	}
 	switch f.period {
 	case 'q':
 		k = 3*k - 2
-	case 'w': // ISO weeks start on Monday, and the first holds 4 January
-		fourth := time.Date(year, time.January, 4, 0, 0, 0, 0, time.UTC)
-		y, m, day := fourth.AddDate(0, 0, 7*(k-1)-(int(fourth.Weekday())+6)%7).Date()
-		d.fields = [3]int{y, int(m), day}
-		return true
+	case 'w':
+		var ok bool
+		d.fields, ok = weekDate(year, k, 1)
+		return ok
 	case 0:
 		if c := f.separators[0]; c != '-' && c != '/' && c < 0x80 {
 			return false

@@ -144,6 +144,10 @@ func dateCodes() []dateCode {
 	return []dateCode{
 		{"YYYYMMDD", "day time yyyymmdd ymd", 1600_01_01, 2200_12_31, packed(0)},
 		{"YYYYMM", "month period yearmonth yyyymm ym", 1800_01, 2100_12, packed(-1)},
+		{"YYYYDDD", "day time yyyyddd", 1800_001, 2100_366, func(v float64) (float64, bool) {
+			at, ok := cell.Ordinal(int(v)/1000, int(v)%1000)
+			return at, ok && !isFraction(v)
+		}},
 		{"YYYYMMDDhh", "time", 1800_01_01_00, 2100_12_31_24, packed(1)},
 		{"YYYYMMDDhhmm", "time", 1800_01_01_00_00, 2100_12_31_24_00, packed(2)},
 		{"YYYYMMDDhhmmss", "time", 1800_01_01_00_00_00, 2100_12_31_24_00_00, packed(3)},
