@@ -265,9 +265,11 @@ func (num *Numeral) readSuffix(s string) (minuses int, ok bool) {
 		if strings.HasPrefix(t, "%") {
 			sign = "%"
 		}
-		switch {
+		switch suffix, rest := cutMultiple(t); {
 		case t == "":
 			s = t
+		case suffix != "" && num.Suffix == "":
+			num.Suffix, s = suffix, rest
 		case sign != "" && num.Sign == "":
 			num.Sign, s = sign, t[len(sign):]
 		case t[0] == ')' && open:

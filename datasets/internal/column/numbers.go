@@ -71,6 +71,9 @@ func (r *reader) readNumbers(unit string) {
 	var d dress
 	for row, s := range r.cells() {
 		num, ok := parseNumber(s, r.opt.Decimal)
+		if ok && r.multiples {
+			ok = r.multiply(row, s, &num)
+		}
 		if !ok || num.Suffix != "" && num.Suffix != unit {
 			r.reject(row, s)
 			continue

@@ -90,6 +90,8 @@ func (l *Layout) learnClasses(records []Record) {
 	for i := range l.classes {
 		if l.classes[i] = vote(rows, values, i); l.classes[i] > cell.Word && isMixed(rows, i) {
 			l.classes[i] = cell.Word
+		} else if l.classes[i] == cell.Number && hasMultiples(rows[1:], i) {
+			l.classes[i] = cell.Quantity
 		}
 	}
 }
@@ -118,6 +120,17 @@ func vote(rows []*Record, values []int, column int) cell.Class {
 		}
 	}
 	return best
+}
+
+// hasMultiples reports whether a column has numbers such as 1.2M, which then fit it as well as plain ones do.
+func hasMultiples(rows []*Record, column int) bool {
+	return slices.ContainsFunc(rows, func(r *Record) bool {
+		if r.Class(column) != cell.Quantity {
+			return false
+		}
+		num, _ := cell.ParseNumber(r.Cells[column])
+		return cell.Power(num.Suffix) > 0
+	})
 }
 
 // isMixed reports whether words so often follow values in a column that a word there says nothing about its row.
