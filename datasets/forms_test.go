@@ -71,6 +71,7 @@ func options(t *testing.T, name string) Options {
 	flags.Func("delimiter", "", char(&opt.Delimiter))
 	flags.Func("decimal", "", char(&opt.Decimal))
 	flags.Func("na", "", func(s string) error { opt.NA = append(opt.NA, s); return nil })
+	flags.Func("not-na", "", func(s string) error { opt.NotNA = append(opt.NotNA, s); return nil })
 	if i := strings.Index(name, " --"); i >= 0 {
 		if err := flags.Parse(strings.Fields(name[i:])); err != nil {
 			t.Fatal(err)

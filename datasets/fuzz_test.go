@@ -41,6 +41,7 @@ func fuzzFormat(f *testing.F, format Format, names ...string) {
 			Decimal: []rune{0, 0, '.', ','}[flags>>5&3],
 			Skip:    int(flags >> 7 & 1),
 			NA:      [][]string{nil, {"2", "a"}}[flags>>8&1],
+			NotNA:   [][]string{nil, {"NA", "?"}}[flags>>12&1],
 		}
 		if format == FormatCSV {
 			opt.Delimiter = []rune{0, 0, 0, 0, ' ', ',', '|', '§'}[flags>>9&7]

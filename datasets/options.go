@@ -22,6 +22,8 @@ type Options struct {
 	Dates DateOrder
 	// NA lists further spellings of a missing value. One that is a number matches by value.
 	NA []string
+	// NotNA lists spellings of a missing value that are values in a text column, such as NA for Namibia.
+	NotNA []string
 	// MaxCells, unless it is 0, lowers the limit on rows times columns. A small file of a sparse format can stand for very many.
 	MaxCells int
 }

@@ -96,7 +96,7 @@ func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
 		return nil, err
 	}
 	columns, err := draft.Resolve(ctx, column.Options{
-		Decimal: opt.Decimal, DayFirst: opt.Dates == DatesDMY, MonthFirst: opt.Dates == DatesMDY, NA: opt.NA,
+		Decimal: opt.Decimal, DayFirst: opt.Dates == DatesDMY, MonthFirst: opt.Dates == DatesMDY, NA: opt.NA, NotNA: opt.NotNA,
 	})
 	if err != nil {
 		return nil, err
@@ -147,6 +147,14 @@ func (opt Options) check() error {
 		return fmt.Errorf("--delimiter cannot be %q", opt.Delimiter)
 	case opt.Skip < 0:
 		return fmt.Errorf("--skip must be 0 or more, not %d", opt.Skip)
+	}
+	for _, s := range opt.NotNA {
+		if cell.Trim(s) == "" {
+			return errors.New("--not-na needs a spelling: an empty cell is always a gap")
+		}
+		if slices.Contains(opt.NA, s) {
+			return fmt.Errorf("both --na and --not-na name %s: give only one", plain.Quote(s))
+		}
 	}
 	return nil
 }

@@ -28,16 +28,22 @@ func (r *reader) census() census {
 	}
 	all := r.waiting.count()
 	n := min(all, sample)
-	weight := float64(all) / float64(max(n, 1))
+	weight, kept := float64(all)/float64(max(n, 1)), 0.0
 	for k := range n {
 		i := k
 		if n < all { // steps of the golden ratio keep time with no cycle in the data
 			_, position := math.Modf(float64(k) * math.Phi)
 			i = int(position * float64(all))
 		}
-		if s := r.waiting.at(i); !slices.Contains(r.na.texts, s) {
+		if s := r.waiting.at(i); slices.Contains(r.notNA.texts, s) && cell.Classify(s) == cell.Gap {
+			kept += weight
+		} else if !slices.Contains(r.na.texts, s) {
 			c.count(s, weight, r.opt.Decimal)
 		}
+	}
+	// What is a value among words may still be how the same file writes a gap among numbers.
+	if c.numbers+c.dates+c.clocks == 0 && len(c.suffixes) == 0 {
+		c.words += kept
 	}
 	return c
 }

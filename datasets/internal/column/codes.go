@@ -10,15 +10,15 @@ import (
 	"regpath/datasets/internal/plain"
 )
 
-// codes are the spellings of a missing value that the user gave.
+// codes are the spellings that the user gave as those of a missing value, or as none.
 type codes struct {
 	texts  []string
 	values []float64
 }
 
-func newCodes(opt Options) codes {
+func newCodes(spellings []string) codes {
 	var c codes
-	for _, s := range opt.NA {
+	for _, s := range spellings {
 		s = cell.Trim(s)
 		c.texts = append(c.texts, s)
 		if num, ok := cell.ParseNumber(s); ok && num.Suffix == "" && !num.Footnote {
@@ -45,7 +45,7 @@ func (r *reader) dropCodes() {
 func (r *reader) warnOfCodes() {
 	lo, hi := extent(r.Values, math.NaN())
 	for _, v := range []float64{lo, hi} {
-		if lo >= hi || !isNines(v) && (v >= 0 || isFraction(v)) && !isFillValue(v) {
+		if lo >= hi || !isNines(v) && (v >= 0 || isFraction(v)) && !isFillValue(v) || slices.Contains(r.notNA.values, v) {
 			continue
 		}
 		var rows plain.Tally

@@ -103,7 +103,7 @@ type Options struct {
 	Decimal    rune // '.', ',' or 0
 	DayFirst   bool
 	MonthFirst bool
-	NA         []string
+	NA, NotNA  []string
 }
 
 // Resolve decides what each column holds and converts it. It uses up the draft's builders, and may add to
@@ -117,9 +117,9 @@ func (d *Draft) Resolve(ctx context.Context, opt Options) ([]Column, error) {
 	}
 	columns := d.named()
 	readers := make([]reader, len(columns))
-	na := newCodes(opt)
+	na, notNA := newCodes(opt.NA), newCodes(opt.NotNA)
 	err := task.Each(ctx, len(readers), func(i int) {
-		readers[i] = newReader(d, &columns[i], &d.Columns[i], opt, na)
+		readers[i] = newReader(d, &columns[i], &d.Columns[i], opt, na, notNA)
 		readers[i].read()
 	})
 	if err != nil {

@@ -12,11 +12,11 @@ import (
 // reader turns one builder into a column.
 type reader struct {
 	*Column
-	table   *Draft
-	opt     Options
-	na      codes
-	waiting waiting
-	marks   [cell.Marks]int
+	table     *Draft
+	opt       Options
+	na, notNA codes
+	waiting   waiting
+	marks     [cell.Marks]int
 
 	unsettled                []unsettled // waiting cells that may hold thousands
 	decimalComma             bool
@@ -27,12 +27,12 @@ type reader struct {
 	matched                  plain.Tally // cells that --na names
 }
 
-func newReader(d *Draft, c *Column, b *Builder, opt Options, na codes) reader {
+func newReader(d *Draft, c *Column, b *Builder, opt Options, na, notNA codes) reader {
 	b.Reserve(d.Rows)
 	b.pad(d.Rows)
 	b.waiting.seal()
 	c.Values = b.values
-	r := reader{Column: c, table: d, opt: opt, na: na, waiting: b.waiting, marks: b.marks}
+	r := reader{Column: c, table: d, opt: opt, na: na, notNA: notNA, waiting: b.waiting, marks: b.marks}
 	*b = Builder{}
 	return r
 }
@@ -96,6 +96,8 @@ func (r *reader) cells() iter.Seq2[int, string] {
 // reject accounts for a cell that is not of the column's kind.
 func (r *reader) reject(row int, s string) {
 	switch {
+	case slices.Contains(r.notNA.texts, s):
+		r.strays.Add(row, s)
 	case cell.IsMissing(s):
 	case cell.IsInfinite(s):
 		r.infinities.Add(row, s)

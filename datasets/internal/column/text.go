@@ -2,6 +2,7 @@ package column
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -20,7 +21,7 @@ func (r *reader) readText(c census) {
 		}
 		clean := plain.Clean(s)
 		i, seen := index[clean]
-		if cell.IsMissingText(clean) {
+		if cell.IsMissingText(clean) && !slices.Contains(r.notNA.texts, clean) {
 			i = math.NaN()
 		} else if !seen {
 			i = float64(len(r.Levels))
@@ -48,6 +49,14 @@ func (r *reader) readText(c census) {
 			100*values/(values+c.words))
 	}
 	r.warnOfTwins()
+	if math.IsNaN(index["NA"]) && r.holdsInitials() {
+		r.Notes.Warn(`read "NA" as missing among codes such as %s; --not-na NA makes it a value`, plain.Quote(r.Levels[0]))
+	}
+}
+
+// holdsInitials reports whether every level is two capitals, as the codes of countries and continents are.
+func (r *reader) holdsInitials() bool {
+	return len(r.Levels) > 1 && !slices.ContainsFunc(r.Levels, func(s string) bool { return len(s) != 2 || s[0]-'A' >= 26 || s[1]-'A' >= 26 })
 }
 
 // warnOfTwins warns when two categories differ only in case, width or a final stop.
