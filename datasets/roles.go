@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"regpath/datasets/internal/column"
 	"regpath/datasets/internal/plain"
 )
 
@@ -59,7 +60,7 @@ func (c *Column) varies() bool {
 			continue
 		case lead == 0:
 			leader, lead = v, 1
-		case v == leader:
+		case column.AreTwins(leader, v):
 			lead++
 		default:
 			lead--
@@ -69,7 +70,7 @@ func (c *Column) varies() bool {
 	if filled == 0 || 2*filled < len(values) {
 		return false
 	}
-	return 2*lead < filled || 100*count(values, func(v float64) bool { return v == leader }) <= 95*filled
+	return 2*lead < filled || 100*count(values, func(v float64) bool { return column.AreTwins(leader, v) }) <= 95*filled
 }
 
 // isCounter reports whether the values are consecutive integers from 0 or 1. They may or may not count the gaps.

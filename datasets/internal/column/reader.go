@@ -65,6 +65,7 @@ func (r *reader) finish(file evidence) {
 		r.checkForDates()
 	}
 	if r.Kind == Number && r.Err == nil {
+		r.evenOut()
 		r.warnOfCodes()
 	}
 	if t := r.strays; t.N > 0 && r.Err == nil {
