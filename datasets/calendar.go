@@ -191,10 +191,10 @@ func (cal *calendar) clockParts() []clockPart {
 	return all[:slices.IndexFunc(all, func(p clockPart) bool { return p.Column == nil })]
 }
 
-// isDuration reports whether a column of times is named as something other than the time of day: "lap", "sunrise".
+// isDuration reports whether a column of times is declared or named as something other than the time of day: "lap", "sunrise".
 func (c *Column) isDuration() bool {
 	words := plain.Words(c.Name)
-	return c.part == timeOfDay && !c.unnamed && (slices.ContainsFunc(words, func(w string) bool {
+	return c.duration || c.part == timeOfDay && !c.unnamed && (slices.ContainsFunc(words, func(w string) bool {
 		return plain.Listed(w, "lap finish elapsed duration total moving chip net")
 	}) || !slices.ContainsFunc(words, func(w string) bool {
 		return plain.Listed(w, "time timestamp hour clock utc gmt zeit uhrzeit heure hora ora tijd tid")

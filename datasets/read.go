@@ -108,6 +108,7 @@ func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
 	}
 	t.markRowNames()
 	t.mergeDates()
+	t.nominate(draft.Inputs, draft.Outputs)
 	return t, nil
 }
 
@@ -172,15 +173,15 @@ func exportNotes(notes plain.Notes) []Note {
 }
 
 func exportColumn(c column.Column) Column {
-	out := Column{Name: c.Name, Values: c.Values, Levels: c.Levels, Unit: c.Unit, Notes: exportNotes(c.Notes), unnamed: c.Unnamed}
+	out := Column{Name: c.Name, Values: c.Values, Levels: c.Levels, Unit: c.Unit, Notes: exportNotes(c.Notes), unnamed: c.Unnamed, index: c.Index}
 	switch c.Kind {
 	case column.Number:
 	case column.Date:
 		out.Kind = Time
 	case column.Clock:
-		out.part = timeOfDay
+		out.part, out.duration = timeOfDay, c.Duration
 	case column.Text:
-		out.Kind = Text
+		out.Kind, out.declared = Text, c.Type != column.Undeclared
 	}
 	out.withhold(c.Err)
 	return out

@@ -35,7 +35,12 @@ func (c *Column) isNumeric() bool {
 	return c.Kind == Number && !c.rowNames && slices.ContainsFunc(c.reading(), present)
 }
 
-func (c *Column) canRespond() bool { return c.isNumeric() || c.Kind == Text && len(c.Levels) == 2 }
+// isCoded reports whether the column is declared text whose levels are numbers.
+func (c *Column) isCoded() bool { return c.levelNumbers() != nil }
+
+func (c *Column) canRespond() bool {
+	return c.isNumeric() || c.isCoded() || c.Kind == Text && len(c.Levels) == 2
+}
 
 func (c *Column) isMeasurement() bool {
 	return c.Kind == Number && !c.isCounter() && !c.isIdentifier() && (c.calendarPart() == noPart || c.isDuration()) && c.varies()

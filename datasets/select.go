@@ -106,6 +106,9 @@ func (t *Table) defaultResponse(inputs []int) (int, error) {
 	if len(found) == 0 {
 		found = free((*Column).isNumeric)
 	}
+	if len(found) == 0 {
+		found = free((*Column).isCoded)
+	}
 	switch {
 	case len(found) > 0:
 		return found[len(found)-1], nil
@@ -141,7 +144,15 @@ func (t *Table) defaultInputs(y int) []int {
 	if x := t.affordable(without(t.where((*Column).isAxis), y), y); len(x) > 0 {
 		return x[:1]
 	}
-	return nil
+	return t.affordable(without(t.where(func(c *Column) bool { return c.isCoded() && c.varies() }), y), y)
+}
+
+// nominate makes default columns of the inputs and the outputs that a file names, as far as they can serve.
+func (t *Table) nominate(inputs, outputs []int) {
+	if i := slices.IndexFunc(outputs, func(i int) bool { return t.Columns[i].canRespond() }); i >= 0 {
+		inputs = slices.DeleteFunc(inputs, func(i int) bool { return !t.Columns[i].varies() })
+		t.opening = &Selection{X: t.affordable(without(inputs, outputs...), outputs[i]), Y: outputs[i]}
+	}
 }
 
 // affordable returns those candidates that together lose at most a tenth of the rows in which y is present.

@@ -104,3 +104,12 @@ func TestMeasurementsLeaveOutUnusableColumns(t *testing.T) {
 		t.Errorf("the other columns are not usable: %v", err)
 	}
 }
+
+func TestDeclaredLevelsKeepTheirNumbers(t *testing.T) {
+	table := mustRead(t, "@attribute a {10,2.5,-1}\n@attribute b {1,x}\n@data\n10,1\n?,x\n-1,1\n2.5,1\n", Options{})
+	for i, want := range []string{"a: 10 _ -1 2.5", `b: "1" "x" "1" "1"`} {
+		if got := cells(table.Columns[i].Numeric()); got != want || table.Columns[i].Kind != Text {
+			t.Errorf("got %s from %s, want %s", got, cells(table.Columns[i]), want)
+		}
+	}
+}

@@ -6,9 +6,11 @@ package datasets
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/column"
 	"regpath/datasets/internal/plain"
 )
@@ -45,8 +47,44 @@ type Column struct {
 
 	unnamed  bool      // the file gave no name
 	rowNames bool      // it only labels the rows
+	declared bool      // the file declares it to be text, whatever its levels spell
+	duration bool      // the file declares its times to be lengths of time
+	index    bool      // the file declares it to be the index
 	part     part      // a calendar part that the name does not show
 	draft    []float64 // with Err, one of the possible readings: enough to tell the column's role
+}
+
+// Numeric returns the column as numbers if the file declares it to be text, yet every level spells a number, as
+// those of ARFF's {1,2,3} do. Such a column is categories as an input, and keeps its values as a response.
+// Any other column is returned as it is.
+func (c *Column) Numeric() Column {
+	out := *c
+	numbers := c.levelNumbers()
+	if numbers == nil {
+		return out
+	}
+	out.Kind, out.Levels, out.Values = Number, nil, slices.Clone(c.Values)
+	for row, v := range c.Values {
+		if present(v) {
+			out.Values[row] = numbers[int(v)]
+		}
+	}
+	return out
+}
+
+// levelNumbers returns the numbers that the levels of declared text spell, or nil.
+func (c *Column) levelNumbers() (numbers []float64) {
+	if !c.declared {
+		return nil
+	}
+	for _, level := range c.Levels {
+		v, n, _ := cell.Scan(level)
+		if n < len(level) {
+			return nil
+		}
+		numbers = append(numbers, v)
+	}
+	return numbers
 }
 
 // Note is one short sentence on how the data was read.
@@ -69,7 +107,7 @@ type Table struct {
 	Truth *Truth
 
 	lines   column.Lines
-	opening *Selection // a built-in's own default columns
+	opening *Selection // the default columns that a built-in or a file names itself
 }
 
 // Truth is the law that a synthetic set was drawn from.

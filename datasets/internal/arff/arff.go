@@ -1,4 +1,4 @@
-// Package arff reads Weka's attribute-relation format, dense or sparse.
+// Package arff reads Weka's attribute-relation format, dense or sparse, and KEEL's dialect of it.
 package arff
 
 import (
@@ -20,7 +20,7 @@ func Detect(head string) bool {
 	for line := range strings.FieldsFuncSeq(head, func(c rune) bool { return c == '\n' || c == '\r' }) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '%' {
 			keyword, _ := cutValue(line, " \t")
-			return strings.EqualFold(keyword, "@relation") || strings.EqualFold(keyword, "@attribute")
+			return strings.EqualFold(keyword.text, "@relation") || strings.EqualFold(keyword.text, "@attribute")
 		}
 	}
 	return len(head) > 8<<10 && strings.Contains(head, "%")
@@ -48,39 +48,63 @@ func Read(in *stream.Input, skip int) (*column.Draft, error) {
 	if err == nil && !p.inData {
 		err = errors.New("there are no rows: the ARFF file has no @data line")
 	}
+	for i := range p.attributes {
+		p.attributes[i].report(&p.Columns[i])
+	}
 	return &p.Draft, err
 }
 
 type parser struct {
 	column.Draft
-	absent []string // what each attribute is when a sparse row leaves it out
-	cells  []string
-	inData bool
+	attributes []attribute
+	cells      []value
+	inData     bool
 }
 
-func (p *parser) declare(line string) error {
+// value is a cell as it is written.
+type value struct {
+	text   string
+	quoted bool
+}
+
+func (p *parser) declare(line string) (err error) {
 	keyword, rest := cutValue(line, " \t")
-	switch strings.ToLower(keyword) {
+	switch strings.ToLower(keyword.text) {
 	case "@relation":
 	case "@data":
 		p.inData = true
 	case "@attribute":
-		name, kind := cutValue(rest, " \t{")
-		b, absent := column.Builder{Name: name}, "0"
-		switch kind = strings.TrimSpace(kind); {
-		case strings.HasPrefix(kind, "{"):
-			b.Verbatim = true
-			absent, _ = cutValue(kind[1:], ",}")
-		case strings.EqualFold(kind, "string"):
-			b.Verbatim, absent = true, ""
-		case strings.EqualFold(kind, "relational"):
-			return errors.New("relational attributes are not supported")
-		}
-		p.Columns, p.absent = append(p.Columns, b), append(p.absent, absent)
+		a, b, err := newAttribute(rest)
+		p.attributes, p.Columns = append(p.attributes, a), append(p.Columns, b)
+		return err
+	case "@inputs", "@input":
+		p.Inputs, err = p.find(rest)
+	case "@outputs", "@output":
+		p.Outputs, err = p.find(rest)
 	default:
-		return fmt.Errorf("%s is not @relation, @attribute or @data; --format csv reads plain text", plain.Quote(keyword))
+		return fmt.Errorf("%s is not @relation, @attribute or @data; --format csv reads plain text", plain.Quote(keyword.text))
 	}
-	return nil
+	return err
+}
+
+// find returns the attributes that a list names, each once.
+func (p *parser) find(list string) ([]int, error) {
+	named := map[string]bool{}
+	for _, name := range cutList(list) {
+		named[name] = false
+	}
+	var found []int
+	for i := range p.Columns {
+		if seen, listed := named[p.Columns[i].Name]; listed && !seen {
+			found, named[p.Columns[i].Name] = append(found, i), true
+		}
+	}
+	for _, name := range cutList(list) {
+		if !named[name] {
+			return nil, fmt.Errorf("no attribute is called %s", plain.Quote(name))
+		}
+	}
+	return found, nil
 }
 
 func (p *parser) denseRow(row int, line string) error {
@@ -90,9 +114,9 @@ func (p *parser) denseRow(row int, line string) error {
 	}
 	p.cells = p.cells[:0]
 	for line != "" && line[0] != '%' && line[0] != '{' { // a comment or a weight may follow
-		var value string
-		value, line = cutValue(line, separators)
-		p.cells, line = append(p.cells, value), strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), ","))
+		var v value
+		v, line = cutValue(line, separators)
+		p.cells, line = append(p.cells, v), strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), ","))
 	}
 	if len(p.cells) != len(p.Columns) {
 		return fmt.Errorf("it has %s for %s", plain.Count(len(p.cells), "value"), plain.Count(len(p.Columns), "attribute"))
@@ -102,13 +126,16 @@ func (p *parser) denseRow(row int, line string) error {
 }
 
 func (p *parser) sparseRow(row int, line string) error {
-	p.cells = append(p.cells[:0], p.absent...)
+	p.cells = p.cells[:0]
+	for i := range p.attributes {
+		p.cells = append(p.cells, p.attributes[i].absent)
+	}
 	for line = strings.TrimSpace(line); !strings.HasPrefix(line, "}"); line = strings.TrimLeft(line, ", \t") {
-		var key string
+		var key value
 		key, line = cutValue(line, " \t")
-		i, err := strconv.Atoi(key)
+		i, err := strconv.Atoi(key.text)
 		if err != nil || i < 0 || i >= len(p.cells) {
-			return fmt.Errorf("%s is not the index of an attribute", plain.Quote(key))
+			return fmt.Errorf("%s is not the index of an attribute", plain.Quote(key.text))
 		}
 		p.cells[i], line = cutValue(line, ",}")
 	}
@@ -117,23 +144,35 @@ func (p *parser) sparseRow(row int, line string) error {
 }
 
 func (p *parser) add(row int) {
-	for i, s := range p.cells {
-		if v, n, _ := cell.Scan(s); n > 0 && n == len(s) && !p.Columns[i].Verbatim {
-			p.Columns[i].SetNumber(row, v)
-		} else if s != "?" {
-			p.Columns[i].Add(row, s)
+	for i, v := range p.cells {
+		if v.text != "" && !p.attributes[i].isGap(v) {
+			p.attributes[i].set(&p.Columns[i], row, p.Lines.Of(row), v.text)
 		}
 	}
 }
 
+// cutList returns the values of a list that commas part, up to any closing brace.
+func cutList(s string) (values []string) {
+	separators := ",}"
+	if !strings.Contains(s, ",") && strings.Contains(s, "}") {
+		separators = " \t}"
+	}
+	for s = strings.TrimLeft(s, ", \t"); s != "" && s[0] != '}'; s = strings.TrimLeft(s, ", \t") {
+		var v value
+		v, s = cutValue(s, separators)
+		values = append(values, v.text)
+	}
+	return values
+}
+
 // cutValue takes a value from the start of s: one in quotes, or else the text up to any of the separators.
-func cutValue(s, separators string) (value, rest string) {
+func cutValue(s, separators string) (v value, rest string) {
 	s = strings.TrimLeft(s, " \t")
 	if s != "" && (s[0] == '\'' || s[0] == '"') {
 		var text []byte
 		for i := 1; i < len(s); i++ {
 			if s[i] == s[0] {
-				return cell.Trim(string(text)), s[i+1:]
+				return value{cell.Trim(string(text)), true}, s[i+1:]
 			}
 			if s[i] == '\\' && i+1 < len(s) {
 				if i++; slices.Contains([]byte("nrt"), s[i]) {
@@ -145,7 +184,7 @@ func cutValue(s, separators string) (value, rest string) {
 		}
 	}
 	if i := strings.IndexAny(s, separators); i >= 0 {
-		return cell.Trim(s[:i]), s[i:]
+		return value{text: cell.Trim(s[:i])}, s[i:]
 	}
-	return cell.Trim(s), ""
+	return value{text: cell.Trim(s)}, ""
 }

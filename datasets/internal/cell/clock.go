@@ -19,7 +19,7 @@ func ParseClock(s string) (seconds float64, ok bool) {
 	seconds, rest, ok := cutClock(s)
 	if ok && rest != "" {
 		var offset float64
-		offset, rest = cutZone(rest)
+		offset, rest = CutZone(rest)
 		seconds -= offset
 	}
 	return seconds, ok && rest == ""
@@ -78,8 +78,8 @@ func cutHalfDay(s string) (hour int, rest string) {
 	return -1, ""
 }
 
-// cutZone takes a zone's name, its offset or both from the start of s, and returns the seconds east of UTC.
-func cutZone(s string) (offset float64, rest string) {
+// CutZone takes a zone's name, its offset or both from the start of s, and returns the seconds east of UTC.
+func CutZone(s string) (offset float64, rest string) {
 	s = strings.TrimLeft(s, " ")
 	name := s[:letterRun(s)]
 	if hours, ok := zoneHours(name); ok {

@@ -22,6 +22,9 @@ const (
 // Pivot is the first two-digit year that belongs to the 1900s.
 const Pivot = 50
 
+// FullYear puts a year of two digits in its century.
+func FullYear(year int) int { return 1900 + Pivot + (year+100-Pivot)%100 }
+
 // Date is a date, perhaps with a time, whose order of fields may be open.
 type Date struct {
 	// Open is set when the spelling does not say which field is the day.
@@ -46,7 +49,7 @@ func (d Date) Unix(order Order) (float64, bool) {
 		return 0, false
 	}
 	if d.ShortYear {
-		year = 1900 + Pivot + (year+100-Pivot)%100
+		year = FullYear(year)
 	}
 	midnight, ok := Midnight(year, month, day)
 	return midnight + d.clock, ok
@@ -94,7 +97,7 @@ func cutTime(s string) (clock float64, rest string, ok bool) {
 	if !ok || clock > 24*3600 {
 		return 0, "", false
 	}
-	offset, rest := cutZone(rest)
+	offset, rest := CutZone(rest)
 	return clock - offset, rest, true
 }
 

@@ -13,7 +13,7 @@ func parseISO(s string) (d Date, ok bool) {
 		return d, ok && digitRun(s) < len(s)
 	}
 	if strings.IndexByte("Tt _", rest[0]) < 0 {
-		offset, after := cutZone(rest)
+		offset, after := CutZone(rest)
 		d.clock = -offset
 		return d, after == "" && (rest == "Z" || len(rest) == len("+01:00") && rest[0] == '+')
 	}
@@ -62,8 +62,14 @@ func ordinalDate(year, n int) ([3]int, bool) {
 
 // Ordinal returns the seconds from 1970 UTC to the start of a year's nth day, if it has one.
 func Ordinal(year, n int) (float64, bool) {
-	f, exists := ordinalDate(year, n)
-	at, ok := Midnight(f[0], f[1], f[2])
+	return midnightOf(ordinalDate(year, n))
+}
+
+// Week is like [Ordinal] for a day of a week.
+func Week(year, week, day int) (float64, bool) { return midnightOf(weekDate(year, week, day)) }
+
+func midnightOf(fields [3]int, exists bool) (float64, bool) {
+	at, ok := Midnight(fields[0], fields[1], fields[2])
 	return at, ok && exists
 }
 
@@ -91,7 +97,7 @@ func parseISOTime(s string) (seconds float64, ok bool) {
 		seconds, unit, s = seconds+float64(n)*next, next, field[2:]
 	}
 	fraction, s := cutFraction(s)
-	offset, s := cutZone(s)
+	offset, s := CutZone(s)
 	seconds += fraction * unit
 	return seconds - offset, unit > 0 && s == "" && seconds <= 24*3600
 }

@@ -6,7 +6,23 @@ import (
 	"slices"
 
 	"regpath/datasets/internal/cell"
+	"regpath/datasets/internal/plain"
 )
+
+// Type is what a format declares a column to hold.
+type Type uint8
+
+// The types. Dates and times may be set as seconds, or added as text.
+const (
+	Undeclared Type = iota // the cells decide
+	Numbers
+	Dates
+	Times
+	Strings // text, unless it spells dates or times
+	Levels  // text, whatever it spells
+)
+
+func (t Type) isText() bool { return t == Strings || t == Levels }
 
 // Builder gathers one column. Plain numbers are parsed as they come. Other cells wait as text, since their
 // reading depends on the rest of the column. Rows must come in rising order; those never set are missing.
@@ -14,6 +30,15 @@ type Builder struct {
 	Name, Unit string
 	// Verbatim makes every cell wait, which keeps the spelling of numbers among words.
 	Verbatim bool
+	// Type is what the format declares the column to hold.
+	Type Type
+	// Duration is set if the format declares that times are lengths of time, and not times of day.
+	Duration bool
+	// Index is set if the column labels the rows.
+	Index bool
+	// Notes and Err are handed on to the [Column].
+	Notes plain.Notes
+	Err   error
 
 	values  []float64
 	marks   [cell.Marks]int // how many of the parsed numbers had each mark
@@ -25,7 +50,7 @@ func (b *Builder) Add(row int, s string) {
 	if s == "" {
 		return
 	}
-	if !b.Verbatim {
+	if !b.Verbatim && b.Type <= Numbers {
 		if v, n, mark := cell.Scan(s); n == len(s) && IsSettled(v, mark) {
 			b.Set(row, v, mark)
 			return
@@ -100,10 +125,15 @@ func Zeros(name string, rows int) Builder {
 func (b *Builder) Replace(row int, v float64) { b.values[row] = v }
 
 // SetNumber sets a row to a number from a format that has numbers of its own, whose points are never in doubt.
+// NaN leaves a gap.
 func (b *Builder) SetNumber(row int, v float64) {
-	if isFraction(v) {
+	switch {
+	case math.IsNaN(v):
+	case math.IsInf(v, 0):
+		b.waiting.add(row, "inf")
+	case isFraction(v):
 		b.Set(row, v, cell.Point)
-	} else {
+	default:
 		b.Set(row, v, cell.NoMark)
 	}
 }

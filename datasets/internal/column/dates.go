@@ -50,8 +50,13 @@ func (r *reader) readDates() {
 			}
 		}
 	}
+	ReportShortYears(&r.Notes, short)
+}
+
+// ReportShortYears says in which century the years of two digits were put, if there were any.
+func ReportShortYears(notes *plain.Notes, short plain.Tally) {
 	if short.N > 0 {
-		r.Notes.Say("read the two-digit years of %s, such as %s, as %d to %d",
+		notes.Say("read the two-digit years of %s, such as %s, as %d to %d",
 			plain.Count(short.N, "date"), plain.Quote(short.Example), 1900+cell.Pivot, 1999+cell.Pivot)
 	}
 }

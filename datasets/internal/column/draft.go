@@ -26,6 +26,8 @@ type Draft struct {
 	Notes  plain.Notes
 	// MaxCells, unless it is 0, lowers the limit on cells.
 	MaxCells int
+	// Inputs and Outputs are the columns that the file itself names as such.
+	Inputs, Outputs []int
 }
 
 // NewRow counts a row that starts on the given line, and returns its index.
@@ -88,12 +90,14 @@ const (
 
 // Column is a finished column.
 type Column struct {
-	Name, Unit string
-	Unnamed    bool // the file gave no name
-	Kind       Kind
-	Values     []float64
-	Levels     []string
-	Notes      plain.Notes
+	Name, Unit      string
+	Unnamed         bool // the file gave no name
+	Type            Type // as declared
+	Duration, Index bool // as in [Builder]
+	Kind            Kind
+	Values          []float64
+	Levels          []string
+	Notes           plain.Notes
 	// Err is set when the column reads in two ways. Values then holds one of them.
 	Err error
 }

@@ -31,7 +31,8 @@ func newReader(d *Draft, c *Column, b *Builder, opt Options, na, notNA codes) re
 	b.Reserve(d.Rows)
 	b.pad(d.Rows)
 	b.waiting.seal()
-	c.Values = b.values
+	c.Values, c.Type, c.Duration, c.Index = b.values, b.Type, b.Duration, b.Index
+	c.Notes, c.Err = append(c.Notes, b.Notes...), b.Err
 	r := reader{Column: c, table: d, opt: opt, na: na, notNA: notNA, waiting: b.waiting, marks: b.marks}
 	*b = Builder{}
 	return r
@@ -43,7 +44,7 @@ func (r *reader) read() {
 	if r.multiples, r.multiplesSure = r.judgeMultiples(&c); r.multiples {
 		c.admitMultiples()
 	}
-	switch r.Kind = c.kind(); r.Kind {
+	switch r.Kind = r.kind(&c); r.Kind {
 	case Number:
 		r.readNumbers(c.unit())
 	case Date:
@@ -54,6 +55,25 @@ func (r *reader) read() {
 		r.readText(c)
 	}
 	r.waiting = waiting{}
+}
+
+// kind believes the format, and otherwise the cells.
+func (r *reader) kind(c *census) Kind {
+	switch guess := c.kind(); r.Type {
+	case Numbers:
+		return Number
+	case Dates:
+		return Date
+	case Times:
+		return Clock
+	case Levels:
+		return Text
+	default:
+		if r.Type == Strings && (guess == Number || c.numbers+c.words > 0) {
+			return Text
+		}
+		return guess
+	}
 }
 
 // finish completes the column in the light of the whole file, and writes its notes.
@@ -109,6 +129,9 @@ func (r *reader) reject(row int, s string) {
 
 // rejectNumbers clears the plain numbers out of a column of dates or times.
 func (r *reader) rejectNumbers() {
+	if r.Type != Undeclared { // they are seconds
+		return
+	}
 	r.dropCodes()
 	for row, v := range r.Values {
 		if !math.IsNaN(v) {

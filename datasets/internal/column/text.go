@@ -21,7 +21,7 @@ func (r *reader) readText(c census) {
 		}
 		clean := plain.Clean(s)
 		i, seen := index[clean]
-		if cell.IsMissingText(clean) && !slices.Contains(r.notNA.texts, clean) {
+		if r.isGap(clean) {
 			i = math.NaN()
 		} else if !seen {
 			i = float64(len(r.Levels))
@@ -44,7 +44,7 @@ func (r *reader) readText(c census) {
 	}
 	numbersUpTo(len(r.Values))
 
-	if values := c.numbers + c.dates + c.clocks; 5*values >= c.words {
+	if values := c.numbers + c.dates + c.clocks; 5*values >= c.words && !r.Type.isText() {
 		r.Notes.Say("read as text, though %.0f%% of its cells are numbers or dates; --na names words that mean missing",
 			100*values/(values+c.words))
 	}
@@ -52,6 +52,11 @@ func (r *reader) readText(c census) {
 	if math.IsNaN(index["NA"]) && r.holdsInitials() {
 		r.Notes.Warn(`read "NA" as missing among codes such as %s; --not-na NA makes it a value`, plain.Quote(r.Levels[0]))
 	}
+}
+
+// isGap reports whether a cell of text is missing. A format that declares text has gaps of its own.
+func (r *reader) isGap(s string) bool {
+	return s == "" || !r.Type.isText() && cell.IsMissingText(s) && !slices.Contains(r.notNA.texts, s)
 }
 
 // holdsInitials reports whether every level is two capitals, as the codes of countries and continents are.
