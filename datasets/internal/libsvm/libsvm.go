@@ -4,6 +4,7 @@ package libsvm
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -14,25 +15,52 @@ import (
 	"regpath/datasets/internal/stream"
 )
 
-// Detect reports whether text starts with such lines, and they are not just a number and a time of day.
+// Detect reports whether text starts with such lines, and they are not just a number and times of day.
 func Detect(head string) bool {
 	if i := strings.LastIndexAny(head, "\r\n "); len(head) > 4096 && i > 0 {
 		head = head[:i] // it may end in the middle of a pair
 	}
 	var p parser
-	sure := false
+	var signs signs
 	for line := range strings.FieldsFuncSeq(head, func(c rune) bool { return c == '\n' || c == '\r' }) {
-		if _, err := p.parse(line, func(_ int, pair string, _ float64) {
-			_, isClock := cell.ParseClock(pair)
-			sure = sure || !isClock
-		}); err != nil {
-			return sure && p.rows > 2
+		signs.last = -1
+		if _, err := p.parse(line, signs.add); err != nil {
+			return signs.sure && p.rows > 2
 		}
 		if p.rows > 50 {
 			break
 		}
 	}
-	return sure
+	return signs.sure || signs.outweighClocks(p.rows)
+}
+
+// signs gathers what tells pairs such as 1:30 from times.
+type signs struct {
+	sure   bool // some pair is no time
+	clocks bool // some pair is padded like 09:05, or its index is not above the one before
+	pairs  int
+	firsts int    // pairs of index 0 or 1
+	values uint64 // a bit for each value that was seen
+	last   int    // the index before, on this line
+}
+
+func (s *signs) add(index int, pair string, v float64) {
+	if _, isClock := cell.ParseClock(pair); !isClock {
+		s.sure = true
+		return
+	}
+	s.clocks = s.clocks || index <= s.last || strings.Contains(pair, ":0") || pair[0] == '0' && pair[1] != ':'
+	if s.pairs++; index <= 1 {
+		s.firsts++
+	}
+	s.values, s.last = s.values|1<<uint(v), index
+}
+
+// outweighClocks reports whether pairs that could all be times are not. Many times would show a padded minute,
+// unless they keep to a few, and several times on a line would not all start at one o'clock.
+func (s *signs) outweighClocks(rows int) bool {
+	const many, few = 12, 4
+	return !s.clocks && (s.pairs >= many && bits.OnesCount64(s.values) > few || s.pairs > rows && s.firsts >= rows)
 }
 
 // Read makes the columns label, x1, x2 and so on, with x0 if some index is 0. An absent index is 0.
