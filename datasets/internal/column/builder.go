@@ -43,6 +43,12 @@ type Builder struct {
 	values  []float64
 	marks   [cell.Marks]int // how many of the parsed numbers had each mark
 	waiting waiting
+	strewn  []entry // numbers far beyond the end of values
+}
+
+type entry struct {
+	row   int
+	value float64
 }
 
 // Add sets a row from its trimmed text.
@@ -97,7 +103,7 @@ func (b *Builder) Append(row int, other *Builder) {
 }
 
 // IsEmpty reports whether no row has been set.
-func (b *Builder) IsEmpty() bool { return len(b.values) == 0 && b.waiting.isEmpty() }
+func (b *Builder) IsEmpty() bool { return len(b.values)+len(b.strewn) == 0 && b.waiting.isEmpty() }
 
 func (b *Builder) pad(rows int) {
 	b.values = grow(b.values, rows-len(b.values))
@@ -125,15 +131,31 @@ func Zeros(name string, rows int) Builder {
 func (b *Builder) Replace(row int, v float64) { b.values[row] = v }
 
 // SetNumber sets a row to a number from a format that has numbers of its own, whose points are never in doubt.
-// NaN leaves a gap.
+// NaN leaves a gap. A column of few numbers takes little room until it is resolved, and must not be appended to another.
 func (b *Builder) SetNumber(row int, v float64) {
+	const near, sparse = 16, 8
+	mark := cell.NoMark
+	if isFraction(v) {
+		mark = cell.Point
+	}
 	switch {
 	case math.IsNaN(v):
 	case math.IsInf(v, 0):
 		b.waiting.add(row, "inf")
-	case isFraction(v):
-		b.Set(row, v, cell.Point)
+	case row > len(b.values) && row > near+sparse*(b.marks[cell.NoMark]+b.marks[cell.Point]):
+		b.strewn = append(b.strewn, entry{row, v})
+		b.marks[mark]++
 	default:
-		b.Set(row, v, cell.NoMark)
+		b.Set(row, v, mark)
 	}
+}
+
+// numbers returns the numbers with a NaN in every other row.
+func (b *Builder) numbers(rows int) []float64 {
+	b.Reserve(rows)
+	b.pad(rows)
+	for _, e := range b.strewn {
+		b.values[e.row] = e.value
+	}
+	return b.values
 }

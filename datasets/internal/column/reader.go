@@ -28,10 +28,8 @@ type reader struct {
 }
 
 func newReader(d *Draft, c *Column, b *Builder, opt Options, na, notNA codes) reader {
-	b.Reserve(d.Rows)
-	b.pad(d.Rows)
 	b.waiting.seal()
-	c.Values, c.Type, c.Duration, c.Index = b.values, b.Type, b.Duration, b.Index
+	c.Values, c.Type, c.Duration, c.Index = b.numbers(d.Rows), b.Type, b.Duration, b.Index
 	c.Notes, c.Err = append(c.Notes, b.Notes...), b.Err
 	r := reader{Column: c, table: d, opt: opt, na: na, notNA: notNA, waiting: b.waiting, marks: b.marks}
 	*b = Builder{}

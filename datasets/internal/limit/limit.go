@@ -19,6 +19,12 @@ const (
 	Depth     = 64         // levels of JSON
 )
 
+// A table of JSON with more than SparseCells cells, of which under one in Sparsity is set, loses its rare keys.
+const (
+	SparseCells = 2_000_000
+	Sparsity    = 50
+)
+
 // Shape refuses a table of too many rows, columns or cells.
 func Shape(rows, columns int) error { return ShapeWithin(rows, columns, 0) }
 

@@ -20,11 +20,15 @@ type table struct {
 	ctx    context.Context
 	layout grid.Options
 	index  map[string]int // columns by name
-	filled []int          // for each column, the rows up to its last cell
+	usage  []usage        // of each column
+	cells  int            // that have been set
 	arrays []grid.Record  // rows that are arrays, and may have a header among them
 	held   int            // the cells and rows in arrays
 	twice  plain.Tally    // keys that an object repeats
 }
+
+// usage counts a column's cells, and the rows up to its last.
+type usage struct{ cells, rows int }
 
 func newTable(ctx context.Context, layout grid.Options) *table {
 	return &table{ctx: ctx, layout: layout, index: map[string]int{}}
@@ -117,7 +121,7 @@ func (t *table) flatten(row int, name string, v value) error {
 	const longestArray, longestName = 64, 1024
 	if v.isScalar() || v.isArray() && v.length() > longestArray || len(name) > longestName {
 		t.set(row, name, v)
-		return t.Check()
+		return t.checkSize()
 	}
 	n := 0
 	for key, part := range v.parts() {
@@ -140,13 +144,22 @@ func (t *table) claim(row int, name string) *column.Builder {
 	if !ok {
 		i = len(t.Columns)
 		t.index[name] = i
-		t.Columns, t.filled = append(t.Columns, column.Builder{Name: name}), append(t.filled, 0)
+		t.addBuilder(name)
 	}
-	if row < t.filled[i] {
-		t.twice.Add(t.Lines.Of(row), name)
+	return t.claimAt(row, i)
+}
+
+func (t *table) addBuilder(name string) {
+	t.Columns, t.usage = append(t.Columns, column.Builder{Name: name}), append(t.usage, usage{})
+}
+
+func (t *table) claimAt(row, i int) *column.Builder {
+	u := &t.usage[i]
+	if row < u.rows {
+		t.twice.Add(t.Lines.Of(row), t.Columns[i].Name)
 		return nil
 	}
-	t.filled[i] = row + 1
+	u.cells, u.rows, t.cells = u.cells+1, row+1, t.cells+1
 	return &t.Columns[i]
 }
 
@@ -180,7 +193,7 @@ func (t *table) addColumns(v value) error {
 		if err := errors.Join(t.ctx.Err(), t.addColumn(name, values, rows)); err != nil {
 			return err
 		}
-		if i, ok := t.index[name]; ok && i > 0 && t.filled[i] != t.filled[i-1] {
+		if i, ok := t.index[name]; ok && i > 0 && t.usage[i].rows != t.usage[i-1].rows {
 			uneven.Add(0, name)
 		}
 	}
@@ -207,7 +220,7 @@ func (t *table) addColumn(name string, values value, rows map[string]int) error 
 			t.label(row, key)
 		}
 		entries, t.Rows = append(entries, entry{row, part}), max(t.Rows, row+1)
-		if err := t.Check(); err != nil {
+		if err := t.checkSize(); err != nil {
 			return err
 		}
 	}
@@ -215,7 +228,7 @@ func (t *table) addColumn(name string, values value, rows map[string]int) error 
 	for _, e := range entries {
 		t.set(e.row, name, e.value)
 	}
-	return t.Check()
+	return t.checkSize()
 }
 
 // addSplit reads {"columns": ["x", "y"], "data": [[1, 2], [3, 4]]}.
@@ -233,7 +246,7 @@ func (t *table) finish() (*column.Draft, error) {
 			t.Notes.Warn("kept the first value where a key such as %s comes twice (%s)",
 				plain.Quote(t.twice.Example), t.twice.Where("record", func(n int) int { return n }))
 		}
-		return &t.Draft, nil
+		return &t.Draft, t.dropRareKeys()
 	}
 	if t.Rows > 0 {
 		return nil, errors.New("the JSON mixes arrays with other values: its rows should all be objects, or all arrays")
