@@ -51,7 +51,8 @@ func (c *Column) isAxis() bool {
 	if c.Kind == Text || !c.varies() {
 		return false
 	}
-	return c.Kind == Time || c.calendarPart() == year || !c.unnamed && !c.isIdentifier() && runsInOrder(c.reading())
+	return c.Kind == Time || c.calendarPart() == year || c.index && !c.isCounter() ||
+		!c.unnamed && !c.isIdentifier() && runsInOrder(c.reading())
 }
 
 // varies reports whether the column is at least half full and no value fills over 95% of it.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/plain"
@@ -132,90 +131,4 @@ func (r *reader) readClocks() {
 	if r.Unit = "s"; first >= 0 {
 		r.Notes.Say("read times as seconds: %s is %s", plain.Quote(example), format(r.Values[first]))
 	}
-}
-
-// dateCode is a way to write a date as one number.
-type dateCode struct {
-	name    string
-	names   string // column names that invite this reading, besides those that speak of a date
-	lo, hi  float64
-	convert func(float64) (float64, bool)
-}
-
-func dateCodes() []dateCode {
-	scaled := func(perSecond float64) func(float64) (float64, bool) {
-		return func(v float64) (float64, bool) { return v / perSecond, true }
-	}
-	return []dateCode{
-		{"YYYYMMDD", "day time yyyymmdd ymd", 1600_01_01, 2200_12_31, packed(0)},
-		{"YYYYMM", "month period yearmonth yyyymm ym", 1800_01, 2100_12, packed(-1)},
-		{"YYYYDDD", "day time yyyyddd", 1800_001, 2100_366, func(v float64) (float64, bool) {
-			at, ok := cell.Ordinal(int(v)/1000, int(v)%1000)
-			return at, ok && !isFraction(v)
-		}},
-		{"YYYYMMDDhh", "time", 1800_01_01_00, 2100_12_31_24, packed(1)},
-		{"YYYYMMDDhhmm", "time", 1800_01_01_00_00, 2100_12_31_24_00, packed(2)},
-		{"YYYYMMDDhhmmss", "time", 1800_01_01_00_00_00, 2100_12_31_24_00_00, packed(3)},
-		{"seconds since 1970", "time ts unixtime", 6e8, 2.5e9, scaled(1)},
-		{"milliseconds since 1970", "ts", 6e11, 2.5e12, scaled(1e3)},
-		{"a spreadsheet's count of days", "day", 20_000, 60_000, func(v float64) (float64, bool) { return cell.FromSerial(v), true }},
-	}
-}
-
-// packed reads YYYYMMDD followed by the given number of two-digit clock fields; -1 leaves out the day.
-func packed(fields int) func(float64) (float64, bool) {
-	return func(v float64) (float64, bool) {
-		n := int64(v)
-		if fields < 0 {
-			n = 100*n + 1
-		}
-		for range 3 - max(fields, 0) {
-			n *= 100
-		}
-		hour, minute, second := n/1e4%100, n/100%100, n%100
-		midnight, ok := cell.Midnight(int(n/1e10), int(n/1e8%100), int(n/1e6%100))
-		return midnight + float64(3600*hour+60*minute+second), ok && !isFraction(v) && hour <= 24 && minute < 60 && second < 60
-	}
-}
-
-// checkForDates turns numbers into dates when the column's name invites it and every one of them fits.
-// A column with no name must be in order and spell out the calendar.
-func (r *reader) checkForDates() {
-	words := plain.Words(r.Name)
-	has := func(list string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return plain.Listed(w, list) })
-	}
-	if r.Err != nil || has("julian mjd jd elapsed duration to per since") { // "sales to date" is no date
-		return
-	}
-	dated := has("date datum fecha datetime timestamp when unix")
-	for i, code := range dateCodes() {
-		invited := dated || plain.Listed(strings.Join(words, ""), code.names)
-		if (invited || r.Unnamed && i < 2 && len(r.Values) > 12 && slices.IsSorted(r.Values)) && code.fits(r.Values) {
-			for row, v := range r.Values {
-				if !math.IsNaN(v) {
-					r.Values[row], _ = code.convert(v)
-				}
-			}
-			r.Kind, r.Unit = Date, ""
-			r.Notes.Say("read numbers as dates: %s", code.name)
-			return
-		}
-	}
-}
-
-func (code dateCode) fits(values []float64) bool {
-	seen := false
-	for _, v := range values {
-		if math.IsNaN(v) {
-			continue
-		}
-		if v < code.lo || v > code.hi {
-			return false
-		}
-		if _, seen = code.convert(v); !seen {
-			return false
-		}
-	}
-	return seen
 }

@@ -26,6 +26,8 @@ type Draft struct {
 	Notes  plain.Notes
 	// MaxCells, unless it is 0, lowers the limit on cells.
 	MaxCells int
+	// Epochs is set if the format has no dates, so that programs write them as counts since 1970 under any name.
+	Epochs bool
 	// Inputs and Outputs are the columns that the file itself names as such.
 	Inputs, Outputs []int
 }

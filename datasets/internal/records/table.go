@@ -3,9 +3,7 @@ package records
 import (
 	"context"
 	"errors"
-	"slices"
 	"strconv"
-	"strings"
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/column"
@@ -31,56 +29,8 @@ type table struct {
 type usage struct{ cells, rows int }
 
 func newTable(ctx context.Context, layout grid.Options) *table {
-	return &table{ctx: ctx, layout: layout, index: map[string]int{}}
+	return &table{Draft: column.Draft{Epochs: true}, ctx: ctx, layout: layout, index: map[string]int{}}
 }
-
-// search finds the table in a value, descending into the largest part of any wrapping.
-func (t *table) search(v value, path string) error {
-	if v == "" || v.isScalar() {
-		return errors.New("the JSON has no rows: it should hold an array of objects")
-	}
-	var largest value
-	var key string
-	parts, alike, firstKey := 0, 0, v.first().firstKey()
-	for k, part := range v.parts() {
-		if parts++; len(part) > len(largest) {
-			largest, key = part, k
-		}
-		if part.isObject() && part.firstKey() == firstKey {
-			alike++
-		}
-	}
-	var read func(value) error
-	switch {
-	case parts == 0:
-		return errors.New("the JSON is empty: it has no rows")
-	case v.isArray() && (parts > 2 || !largest.isArray() || largest.first().isScalar()):
-		read = t.addRows
-	case v.isArray():
-	case v.member("columns").isArray() && v.member("data").first().isArray():
-		read = t.addSplit
-	case largest.isArray() && largest.first().isScalar(), largest.isObject() && largest.first().isScalar() && isIndexed(largest):
-		read = t.addColumns
-	case largest.isScalar():
-		read = func(v value) error { return t.addRow(1, "", v) }
-	case alike == parts && parts > 1 && (isIndexed(v) || parts >= largest.length()):
-		read = t.addRows
-	case alike == parts && largest.first().isScalar():
-		read = t.addColumns
-	case largest.isObject() && parts > 2 && 2*len(largest) < len(v):
-		read = t.addRows
-	}
-	if read == nil {
-		return t.search(largest, strings.Trim(path+"."+key, "."))
-	}
-	if path != "" {
-		t.Notes.Say("read the table under %s", plain.Quote(path))
-	}
-	return read(v)
-}
-
-// isIndexed reports whether an object's keys are numbers or dates, which label rows.
-func isIndexed(v value) bool { return cell.Classify(v.firstKey()).IsValue() }
 
 // addRows takes each part of v as a row. The keys of an object become a first column.
 func (t *table) addRows(v value) error {
@@ -98,10 +48,16 @@ func (t *table) addRow(line int, key string, v value) error {
 	if err := t.ctx.Err(); err != nil {
 		return err
 	}
+	if v == "null" && len(t.arrays) > 0 {
+		v = "[]"
+	}
 	if v.isArray() {
 		r := grid.Record{Line: line}
 		for _, part := range v.parts() {
 			r.Cells = append(r.Cells, cell.Trim(part.text()))
+		}
+		if r.IsBlank() {
+			r.Empty = 1
 		}
 		t.arrays = append(t.arrays, r)
 		if t.held += len(r.Cells) + 1; t.held > limit.HeldCells {
@@ -112,6 +68,9 @@ func (t *table) addRow(line int, key string, v value) error {
 	row := t.NewRow(line)
 	if key != "" {
 		t.label(row, key)
+	}
+	if v == "null" {
+		return t.checkSize()
 	}
 	return t.flatten(row, "", v)
 }
@@ -163,81 +122,32 @@ func (t *table) claimAt(row, i int) *column.Builder {
 	return &t.Columns[i]
 }
 
-// label puts a row's key in the column that has no name.
+// label puts a row's key in the index, which has no name.
 func (t *table) label(row int, key string) {
-	if b := t.claim(row, ""); b != nil {
+	b := t.claim(row, "")
+	if b == nil {
+		return
+	}
+	b.Index = true
+	if number, ok := value(key).number(); ok && (key[0] != '0' || number < 1) { // 007 keeps its spelling among words
+		b.SetNumber(row, number)
+	} else {
 		b.Add(row, cell.Trim(key))
 	}
 }
 
-func (t *table) set(row int, name string, v value) {
-	b := t.claim(row, name)
+func (t *table) set(row int, name string, v value) { set(t.claim(row, name), row, v) }
+
+// set sets a cell of b, unless that is nil.
+func set(b *column.Builder, row int, v value) {
 	if b == nil {
 		return
 	}
-	if number, n, _ := cell.Scan(string(v)); n == len(v) {
+	if number, ok := v.number(); ok {
 		b.SetNumber(row, number)
 	} else {
 		b.Add(row, cell.Trim(v.text()))
 	}
-}
-
-// addColumns reads {"x": [1, 2]}, and pandas' {"x": {"0": 1, "1": 2}}, whose keys become a first column.
-func (t *table) addColumns(v value) error {
-	rows := map[string]int{}
-	var uneven plain.Tally
-	for name, values := range v.parts() {
-		if values.isScalar() {
-			continue
-		}
-		if err := errors.Join(t.ctx.Err(), t.addColumn(name, values, rows)); err != nil {
-			return err
-		}
-		if i, ok := t.index[name]; ok && i > 0 && t.usage[i].rows != t.usage[i-1].rows {
-			uneven.Add(0, name)
-		}
-	}
-	if uneven.N > 0 {
-		t.Notes.Warn("the columns differ in length, as at %s; the short ones end in gaps", plain.Quote(uneven.Example))
-	}
-	return nil
-}
-
-func (t *table) addColumn(name string, values value, rows map[string]int) error {
-	type entry struct {
-		row   int
-		value value
-	}
-	var entries []entry
-	for key, part := range values.parts() {
-		row, known := rows[key]
-		switch {
-		case values.isArray():
-			row = len(entries)
-		case !known:
-			row = t.Rows
-			rows[key] = row
-			t.label(row, key)
-		}
-		entries, t.Rows = append(entries, entry{row, part}), max(t.Rows, row+1)
-		if err := t.checkSize(); err != nil {
-			return err
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return a.row - b.row })
-	for _, e := range entries {
-		t.set(e.row, name, e.value)
-	}
-	return t.checkSize()
-}
-
-// addSplit reads {"columns": ["x", "y"], "data": [[1, 2], [3, 4]]}.
-func (t *table) addSplit(v value) error {
-	t.layout = grid.Options{Header: true, AtTop: true}
-	if err := t.addRow(0, "", v.member("columns")); err != nil {
-		return err
-	}
-	return t.addRows(v.member("data"))
 }
 
 func (t *table) finish() (*column.Draft, error) {
@@ -255,6 +165,6 @@ func (t *table) finish() (*column.Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Format, d.Place, d.Notes = t.Format, t.Place, append(t.Notes, d.Notes...)
+	d.Format, d.Place, d.Epochs, d.Notes = t.Format, t.Place, t.Epochs, append(t.Notes, d.Notes...)
 	return d, nil
 }

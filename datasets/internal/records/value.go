@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"iter"
 	"strings"
+
+	"regpath/datasets/internal/cell"
 )
 
 // value is the text of one JSON value that encoding/json has found valid. Its parts are walked in place:
@@ -29,6 +31,12 @@ func (v value) text() string {
 		return string(v)
 	}
 	return s
+}
+
+// number returns the value of a number.
+func (v value) number() (float64, bool) {
+	number, n, _ := cell.Scan(string(v))
+	return number, n > 0 && n == len(v)
 }
 
 // parts yields an object's members with their keys, or an array's elements with empty keys.
@@ -70,8 +78,11 @@ func (v value) firstKey() string {
 	return ""
 }
 
-// member returns the member with the given key, or null.
+// member returns an object's member with the given key, or null.
 func (v value) member(key string) value {
+	if !v.isObject() {
+		return "null"
+	}
 	for k, part := range v.parts() {
 		if k == key {
 			return part
