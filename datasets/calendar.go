@@ -112,7 +112,7 @@ func (t *Table) markUnnamedParts() {
 		part part
 		most float64
 	}{{month, 12}, {day, 31}} {
-		if i++; i == len(t.Columns) || runsInOrder(key) {
+		if i++; i == len(t.Columns) || runsInOrder(key, t.Columns[0].emptyRows) {
 			return
 		}
 		c := &t.Columns[i]
@@ -202,7 +202,7 @@ func (c *Column) isDuration() bool {
 }
 
 func (t *Table) merged(used []*Column, midnight func(row int) float64, clock []clockPart) Column {
-	c := Column{Name: "date", Kind: Time, Values: make([]float64, t.Rows())}
+	c := Column{Name: "date", Kind: Time, Values: make([]float64, t.Rows()), emptyRows: used[0].emptyRows}
 	for _, p := range clock {
 		c.Name, used = "datetime", append(used, p.Column)
 	}

@@ -46,15 +46,21 @@ func fuzzFormat(f *testing.F, format Format, names ...string) {
 		if format == FormatCSV {
 			opt.Delimiter = []rune{0, 0, 0, 0, ' ', ',', '|', '§'}[flags>>9&7]
 		}
-		table, err := Read(t.Context(), bytes.NewReader(data), opt)
-		if err != nil {
-			if checkSafe(t, err.Error()); strings.Contains(err.Error(), "the reader failed") {
-				t.Fatal(err)
-			}
-			return
-		}
-		checkSound(t, table)
+		checkReading(t, data, opt)
 	})
+}
+
+// checkReading fails unless data gives a sound table or a safe message.
+func checkReading(t *testing.T, data []byte, opt Options) {
+	t.Helper()
+	table, err := Read(t.Context(), bytes.NewReader(data), opt)
+	if err != nil {
+		if checkSafe(t, err.Error()); strings.Contains(err.Error(), "the reader failed") {
+			t.Fatal(err)
+		}
+		return
+	}
+	checkSound(t, table)
 }
 
 func checkSafe(t *testing.T, s string) {

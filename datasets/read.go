@@ -95,6 +95,7 @@ func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	draft.MaxCells = opt.MaxCells
 	columns, err := draft.Resolve(ctx, column.Options{
 		Decimal: opt.Decimal, DayFirst: opt.Dates == DatesDMY, MonthFirst: opt.Dates == DatesMDY, NA: opt.NA, NotNA: opt.NotNA,
 	})
@@ -104,7 +105,7 @@ func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
 	format := slices.DeleteFunc(append(draft.Format, in.Encoding, in.Packing), func(s string) bool { return s == "" })
 	t := &Table{Format: strings.Join(format, ", "), Notes: exportNotes(draft.Notes), lines: draft.Lines}
 	for _, c := range columns {
-		t.Columns = append(t.Columns, exportColumn(c))
+		t.Columns = append(t.Columns, exportColumn(c, draft.EmptyRows))
 	}
 	t.markRowNames()
 	t.mergeDates()
@@ -172,8 +173,9 @@ func exportNotes(notes plain.Notes) []Note {
 	return out
 }
 
-func exportColumn(c column.Column) Column {
-	out := Column{Name: c.Name, Values: c.Values, Levels: c.Levels, Unit: c.Unit, Notes: exportNotes(c.Notes), unnamed: c.Unnamed, index: c.Index}
+func exportColumn(c column.Column, emptyRows int) Column {
+	out := Column{Name: c.Name, Values: c.Values, Levels: c.Levels, Unit: c.Unit, Notes: exportNotes(c.Notes)}
+	out.unnamed, out.index, out.emptyRows = c.Unnamed, c.Index, emptyRows
 	switch c.Kind {
 	case column.Number:
 	case column.Date:

@@ -52,7 +52,7 @@ func (c *Column) isAxis() bool {
 		return false
 	}
 	return c.Kind == Time || c.calendarPart() == year || c.index && !c.isCounter() ||
-		!c.unnamed && !c.isIdentifier() && runsInOrder(c.reading())
+		!c.unnamed && !c.isIdentifier() && c.runsInOrder()
 }
 
 // varies reports whether the column is at least half full and no value fills over 95% of it.
@@ -73,7 +73,7 @@ func (c *Column) varies() bool {
 		}
 		filled++
 	}
-	if filled == 0 || 2*filled < len(values) {
+	if filled == 0 || 2*filled < len(values)-c.emptyRows {
 		return false
 	}
 	return 2*lead < filled || 100*count(values, func(v float64) bool { return column.AreTwins(leader, v) }) <= 95*filled
@@ -94,7 +94,7 @@ func (c *Column) isCounter() bool {
 			seen++
 		}
 	}
-	return seen > max(1, 2*gaps)
+	return seen > max(1, 2*(gaps-c.emptyRows))
 }
 
 // isIdentifier reports whether the column holds whole numbers under a name such as "id" or "customer_no".
@@ -136,19 +136,21 @@ func (t *Table) timeAxis() int {
 	years := t.where(func(c *Column) bool { return c.calendarPart() == year })
 	clocks := t.where(func(c *Column) bool { return c.part == timeOfDay && !c.isDuration() })
 	for _, i := range slices.Concat(dates, years, clocks) {
-		if runsInOrder(t.Columns[i].reading()) {
+		if t.Columns[i].runsInOrder() {
 			return i
 		}
 	}
 	return -1
 }
 
+func (c *Column) runsInOrder() bool { return runsInOrder(c.reading(), c.emptyRows) }
+
 // runsInOrder reports whether values rise or fall with few repeats (a fifth) and steps back (a fiftieth),
-// and are at least half there.
-func runsInOrder(values []float64) bool {
+// and are there in at least half of the rows that are not empty.
+func runsInOrder(values []float64, emptyRows int) bool {
 	up, down := steps(values)
 	n := count(values, present) - 1
-	return n > 0 && 2*n >= len(values)-1 && 5*max(up, down) >= 4*n && 50*min(up, down) <= n
+	return n > 0 && 2*n >= len(values)-emptyRows-1 && 5*max(up, down) >= 4*n && 50*min(up, down) <= n
 }
 
 func sorted(values []float64) bool {

@@ -45,13 +45,14 @@ type Column struct {
 	// Err says why the column cannot be used, and names the flag that settles it. Values is then all NaN.
 	Err error
 
-	unnamed  bool      // the file gave no name
-	rowNames bool      // it only labels the rows
-	declared bool      // the file declares it to be text, whatever its levels spell
-	duration bool      // the file declares its times to be lengths of time
-	index    bool      // the file declares it to be the index
-	part     part      // a calendar part that the name does not show
-	draft    []float64 // with Err, one of the possible readings: enough to tell the column's role
+	unnamed   bool      // the file gave no name
+	rowNames  bool      // it only labels the rows
+	declared  bool      // the file declares it to be text, whatever its levels spell
+	duration  bool      // the file declares its times to be lengths of time
+	index     bool      // the file declares it to be the index
+	part      part      // a calendar part that the name does not show
+	emptyRows int       // the rows in which the whole table is empty, which say nothing of its role
+	draft     []float64 // with Err, one of the possible readings: enough to tell the column's role
 }
 
 // Numeric returns the column as numbers if the file declares it to be text, yet every level spells a number, as

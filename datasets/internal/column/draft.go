@@ -17,6 +17,8 @@ type Draft struct {
 	Columns []Builder
 	Rows    int
 	Lines   Lines
+	// EmptyRows counts the rows of a grid that have no cell.
+	EmptyRows int
 	// Place is what Lines counts, if not lines: "row" or "record".
 	Place string
 	// Delimiter, in delimited text, hints at the decimal mark.

@@ -7,6 +7,7 @@ import (
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/column"
+	"regpath/datasets/internal/limit"
 	"regpath/datasets/internal/plain"
 )
 
@@ -34,7 +35,6 @@ type Body struct {
 	column.Draft
 	layout  *Layout
 	tallies [events]plain.Tally
-	empty   int // rows with no cell
 }
 
 // NewBody returns an empty body.
@@ -90,6 +90,9 @@ func (b *Body) Add(r *Record) {
 		b.tallies[total].Add(r.Line, cells[0])
 	}
 	row := b.NewRow(r.Line)
+	if b.EmptyRows > 0 && b.Check() != nil { // it will be refused, so the empty rows need no room
+		return
+	}
 	for i, s := range cells[:min(len(cells), len(b.Columns))] {
 		b.Columns[i].Add(row, s)
 	}
@@ -98,7 +101,7 @@ func (b *Body) Add(r *Record) {
 func (b *Body) addEmpty(line, rows int) {
 	b.NewRow(line)
 	b.Rows += rows - 1
-	b.empty += rows
+	b.EmptyRows += rows
 }
 
 // unmark turns a comment into a row, if that is what it is.
@@ -235,7 +238,7 @@ func (b *Body) Append(later *Body) {
 	}
 	b.Lines.Append(b.Rows, later.Lines)
 	b.Rows += later.Rows
-	b.empty += later.empty
+	b.EmptyRows += later.EmptyRows
 	for i := range b.tallies {
 		b.tallies[i].Merge(later.tallies[i])
 	}
@@ -243,7 +246,7 @@ func (b *Body) Append(later *Body) {
 
 // Finish returns the draft with its notes. It refuses data of which much had to be dropped.
 func (b *Body) Finish() (*column.Draft, error) {
-	width, filled := len(b.Columns), b.Rows-b.empty
+	width, filled := len(b.Columns), b.Rows-b.EmptyRows
 	if t := b.tallies[misfit]; t.N > 2 && 4*t.N > filled {
 		return nil, fmt.Errorf("%s (%s) do not have the %d fields of the rest: "+
 			"quote cells that hold the delimiter, or check --delimiter and --skip", plain.Count(t.N, "row"), t.Lines(), width)
@@ -306,10 +309,14 @@ func Read(records []Record, opt Options) (*column.Draft, error) {
 		return nil, err
 	}
 	b := l.NewBody()
+	b.MaxCells = limit.HeldCells
 	tail := max(l.Start, len(records)-TailSize)
 	for i := l.Start; i < tail; i++ {
 		b.Add(&records[i])
 	}
 	b.AddTail(records[tail:])
+	if err := b.Check(); err != nil {
+		return nil, err
+	}
 	return b.Finish()
 }

@@ -2,161 +2,187 @@ package workbook
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/xuri/excelize/v2"
-	"github.com/xuri/nfp"
 
 	"regpath/datasets/internal/cell"
+	"regpath/datasets/internal/column"
 	"regpath/datasets/internal/grid"
 	"regpath/datasets/internal/limit"
+	"regpath/datasets/internal/plain"
+	"regpath/datasets/internal/task"
 )
 
-// Built-in number formats whose output tells them apart.
-const (
-	general    = 0
-	dateFormat = 22 // m/d/yy h:mm
-	timeFormat = 21 // h:mm:ss
-)
+// contents is the cells of a sheet as text, with dates and times in ISO 8601.
+type contents struct {
+	*survey
+	rows  []grid.Record // those with cells, in order
+	width int
 
-// book is an open workbook. A cell holds a date as a number, and only its style says so; excelize's streaming
-// reader does not give styles. So every style is reset to one of three formats, and a sheet that may hold
-// dates is streamed twice in step: once for the exact values, and once to see how they are shown.
-type book struct {
-	*excelize.File
-	hasDates bool
-	epoch    float64 // days from the usual day 0 to this workbook's
+	records []grid.Record // the rows to read: without the empty margins, all of one width
+	left    int           // the columns of the margin
 }
 
-func newBook(f *excelize.File) *book {
-	b := &book{File: f}
-	if props, err := f.GetWorkbookProps(); err == nil && props.Date1904 != nil && *props.Date1904 {
-		b.epoch = 1462
+// read returns a sheet's contents after its first skip rows.
+func (b *book) read(ctx context.Context, s sheet, skip int) (*contents, error) {
+	c := &contents{}
+	var found *survey
+	wait := task.Start(func() (err error) {
+		found, err = b.survey(ctx, s)
+		return err
+	})
+	errValues := task.Guard(func() error { return c.gather(ctx, b.file, s) })
+	if err := wait(); err != nil {
+		return nil, damaged(fmt.Errorf("sheet %s: %w", plain.Quote(s.name), err))
 	}
-	if f.Styles == nil || f.Styles.CellXfs == nil {
-		return b
+	if c.survey = found; errValues != nil {
+		return nil, errValues
 	}
-	codes := map[int]string{}
-	if f.Styles.NumFmts != nil {
-		for _, format := range f.Styles.NumFmts.NumFmt {
-			codes[format.NumFmtID] = format.FormatCode
-		}
-		f.Styles.NumFmts = nil
-	}
-	for i, style := range f.Styles.CellXfs.Xf {
-		if style.NumFmtID != nil {
-			id := simplify(*style.NumFmtID, codes)
-			f.Styles.CellXfs.Xf[i].NumFmtID, b.hasDates = &id, b.hasDates || id != general
+	for _, at := range c.unsaved {
+		if s := c.cell(at); s != nil {
+			*s = ""
 		}
 	}
-	return b
-}
-
-// simplify tells whether a number format shows a date, a time or a number.
-func simplify(id int, codes map[int]string) int {
-	code, custom := codes[id]
-	switch letters := formatLetters(code); {
-	case custom && strings.ContainsAny(letters, "yd"), custom && strings.Contains(letters, "mmm"):
-		return dateFormat
-	case custom && strings.ContainsAny(letters, "hs"):
-		return timeFormat
-	case custom:
-		return general
-	case id >= 18 && id <= 21, id >= 45 && id <= 47, id == 32, id == 33:
-		return timeFormat
-	case id >= 14 && id <= 22, id >= 27 && id <= 36, id >= 50 && id <= 58:
-		return dateFormat
+	for _, t := range c.times {
+		if s := c.cell(t.place); s != nil {
+			*s = b.calendar.spell(*s, t.meaning)
+		}
 	}
-	return general
+	if err := c.unmerge(); err != nil {
+		return nil, err
+	}
+	c.crop(skip)
+	return c, nil
 }
 
-// formatLetters returns the date and time placeholders of a format code.
-func formatLetters(code string) string {
-	var letters strings.Builder
-	parser := nfp.NumberFormatParser()
-	for _, section := range parser.Parse(code) {
-		for _, token := range section.Items {
-			if token.TType == nfp.TokenTypeDateTimes || token.TType == nfp.TokenTypeElapsedDateTimes {
-				letters.WriteString(strings.ToLower(token.TValue))
+func (c *contents) gather(ctx context.Context, f *excelize.File, s sheet) error {
+	rows, err := f.Rows(s.key)
+	if err != nil {
+		return damaged(err)
+	}
+	for line := 1; rows.Next(); line++ {
+		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
+		if err != nil {
+			return damaged(err)
+		}
+		for i, s := range cells {
+			cells[i] = cell.Trim(s)
+		}
+		if len(cells) > 0 {
+			c.rows, c.width = append(c.rows, grid.Record{Line: line, Cells: cells}), max(c.width, len(cells))
+		}
+		if len(c.rows) > limit.HeldCells/max(1, c.width) {
+			return limit.Held("the sheet")
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	if err := rows.Error(); err != nil {
+		return damaged(err)
+	}
+	return nil
+}
+
+// from returns the rows from the given one on.
+func (c *contents) from(row int32) []grid.Record {
+	i, _ := slices.BinarySearchFunc(c.rows, int(row), func(r grid.Record, line int) int { return r.Line - line })
+	return c.rows[i:]
+}
+
+// cell returns the text at a place, or nil.
+func (c *contents) cell(at place) *string {
+	if rows := c.from(at.row); len(rows) > 0 && rows[0].Line == int(at.row) && int(at.column) <= len(rows[0].Cells) {
+		return &rows[0].Cells[at.column-1]
+	}
+	return nil
+}
+
+// unmerge copies a merged cell into each row that it spans, if that row has cells of its own. It copies it
+// across only if it is a value under another, since titles and headings are merged across too.
+func (c *contents) unmerge() error {
+	work := 0
+	for _, area := range c.merged {
+		first, last := area[0], area[1]
+		text := c.cell(first)
+		if text == nil || *text == "" {
+			continue
+		}
+		from, to := int(first.column)-1, int(first.column)
+		if int(last.column) > to && c.isUnderValue(first) {
+			to = min(int(last.column), c.width)
+		}
+		for rows := c.from(first.row); len(rows) > 0 && rows[0].Line <= int(last.row); rows = rows[1:] {
+			r := &rows[0]
+			r.Cells = append(r.Cells, make([]string, max(0, to-len(r.Cells)))...)
+			for i := from; i < to; i++ {
+				r.Cells[i] = *text
+			}
+			if work += to - from; work > 2*limit.HeldCells {
+				return damaged(errors.New("its merged cells overlap"))
 			}
 		}
 	}
-	return letters.String()
+	return nil
 }
 
-// records returns a sheet's rows after the first skip, without the empty margins, all of one width.
-func (b *book) records(ctx context.Context, sheet string, skip int) ([]grid.Record, error) {
-	values, err := b.Rows(sheet)
-	if err != nil {
-		return nil, damaged(err)
+// isUnderValue reports whether a cell holds a value, and so does the one above it.
+func (c *contents) isUnderValue(at place) bool {
+	isValue := func(row int32) bool {
+		s := c.cell(place{row, at.column})
+		return s != nil && cell.Classify(*s).IsValue()
 	}
-	shown, err := b.Rows(sheet)
-	if err != nil {
-		return nil, damaged(err)
-	}
-	var records []grid.Record
+	return isValue(at.row) && isValue(at.row-1)
+}
+
+// crop makes the records. One stands for each run of empty rows between the others.
+func (c *contents) crop(skip int) {
+	rows := slices.DeleteFunc(c.rows, func(r grid.Record) bool { return r.Line <= skip || r.IsBlank() })
 	left, right := math.MaxInt, 0
-	for line := 1; values.Next(); line++ {
-		cells, err := b.cells(values, shown)
-		if err != nil {
-			return nil, damaged(err)
-		}
-		r := grid.Record{Line: line, Cells: cells}
-		if line <= skip || r.IsBlank() && (len(records) == 0 || records[len(records)-1].IsBlank()) {
-			continue
-		}
-		if records = append(records, r); !r.IsBlank() {
-			left, right = min(left, slices.IndexFunc(cells, func(s string) bool { return s != "" })), max(right, r.Extent())
-		}
-		if len(records)*right > limit.HeldCells {
-			return nil, limit.Held("the sheet")
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
+	for _, r := range rows {
+		left, right = min(left, slices.IndexFunc(r.Cells, func(s string) bool { return s != "" })), max(right, r.Extent())
 	}
-	if err := values.Error(); err != nil {
-		return nil, damaged(err)
+	empty := make([]string, max(0, right-left))
+	for i, r := range rows {
+		if i > 0 && rows[i-1].Line+1 < r.Line {
+			line := rows[i-1].Line + 1
+			c.records = append(c.records, grid.Record{Line: line, Cells: empty, Empty: r.Line - line})
+		}
+		r.Cells = append(r.Cells, make([]string, max(0, right-len(r.Cells)))...)[left:right]
+		c.records = append(c.records, r)
 	}
-	if n := len(records); n > 0 && records[n-1].IsBlank() {
-		records = records[:n-1]
-	}
-	for i, r := range records {
-		records[i].Cells = append(r.Cells, make([]string, max(0, right-len(r.Cells)))...)[left:right]
-	}
-	return records, nil
+	c.rows, c.left = nil, left
 }
 
-// cells returns the current row as text, with dates and times in ISO 8601.
-func (b *book) cells(values, shown *excelize.Rows) ([]string, error) {
-	cells, err := values.Columns(excelize.Options{RawCellValue: true})
-	var looks []string
-	if err == nil && b.hasDates && shown.Next() {
-		looks, err = shown.Columns()
+const unsavedRemedy = "open the workbook in a spreadsheet and save it"
+
+// annotate tells a draft of the sheet which columns hold durations, and which formulas have no value.
+func (c *contents) annotate(d *column.Draft) {
+	builder := func(at place) *column.Builder {
+		if i := int(at.column) - 1 - c.left; i >= 0 && i < len(d.Columns) && int(at.row) >= d.Lines.Of(0) {
+			return &d.Columns[i]
+		}
+		return nil
 	}
-	for i, s := range cells {
-		cells[i] = cell.Trim(s)
-		days, n, _ := cell.Scan(s)
-		switch {
-		case n == 0 || n < len(s) || i >= len(looks) || days < 0 || days > 3e6:
-		case strings.Contains(looks[i], "/"), strings.Contains(looks[i], ":") && days > 366:
-			cells[i] = b.date(days)
-		case strings.Contains(looks[i], ":"):
-			ms := int64(math.Round(days * 86400e3))
-			cells[i] = fmt.Sprintf("%02d:%02d:%02d.%03d", ms/3600e3, ms/60e3%60, ms/1e3%60, ms%1e3)
+	for _, t := range c.times {
+		if b := builder(t.place); b != nil && t.meaning == duration {
+			b.Duration = true
 		}
 	}
-	return cells, err
+	for _, at := range c.unsaved {
+		if b := builder(at); b != nil && b.IsEmpty() && b.Err == nil {
+			b.Err = fmt.Errorf("column %s holds formulas with no saved value: %s", plain.Quote(b.Name), unsavedRemedy)
+		}
+	}
+	if len(c.unsaved) > 0 {
+		d.Notes.Warn("read as missing: %s", c.describeUnsaved())
+	}
 }
 
-func (b *book) date(days float64) string {
-	if days += b.epoch; days < 60 { // spreadsheets count a 29 February in 1900
-		days++
-	}
-	at := time.UnixMilli(int64(math.Round(1e3 * cell.FromSerial(days)))).UTC()
-	return strings.TrimSuffix(at.Format("2006-01-02 15:04:05.999"), " 00:00:00")
+func (c *contents) describeUnsaved() string {
+	return fmt.Sprintf("%s with no saved value, such as %v; %s", plain.Count(len(c.unsaved), "formula"), c.unsaved[0], unsavedRemedy)
 }

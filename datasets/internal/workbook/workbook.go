@@ -2,7 +2,6 @@
 package workbook
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
 	"errors"
@@ -37,7 +36,8 @@ func Read(ctx context.Context, in *stream.Input, opt Options) (d *column.Draft, 
 	if err != nil {
 		return nil, err
 	}
-	if err := checkArchive(data); err != nil {
+	a, err := openArchive(data)
+	if err != nil {
 		return nil, err
 	}
 	// With the two limits equal, nothing is unpacked to temporary files.
@@ -46,17 +46,23 @@ func Read(ctx context.Context, in *stream.Input, opt Options) (d *column.Draft, 
 		return nil, damaged(err)
 	}
 	defer func() { err = errors.Join(err, f.Close()) }()
-	b := newBook(f)
-	name, records, err := b.choose(ctx, opt)
+	b, err := newBook(ctx, f, a)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	s, c, err := b.choose(ctx, opt)
 	if err != nil {
 		return nil, err
 	}
-	if d, err = grid.Read(records, opt.Layout); err != nil {
-		return nil, fmt.Errorf("sheet %s: %w", plain.Quote(name), err)
+	if d, err = grid.Read(c.records, opt.Layout); err != nil && len(c.unsaved) > 0 {
+		return nil, fmt.Errorf("sheet %s has no table, but %s", plain.Quote(s.name), c.describeUnsaved())
+	} else if err != nil {
+		return nil, fmt.Errorf("sheet %s: %w", plain.Quote(s.name), err)
 	}
-	d.Format = []string{"xlsx", "sheet " + plain.Quote(name)}
-	if sheets := slices.DeleteFunc(f.GetSheetList(), b.isEmpty); len(sheets) > 1 && opt.Sheet == "" {
-		d.Notes.Say("read sheet %s; --sheet picks among %s", plain.Quote(name), list(sheets))
+	c.annotate(d)
+	d.Format = []string{"xlsx", "sheet " + plain.Quote(s.name)}
+	if sheets := slices.DeleteFunc(b.sheets, b.isEmpty); len(sheets) > 1 && opt.Sheet == "" {
+		d.Notes.Say("read sheet %s; --sheet picks among %s", plain.Quote(s.name), list(sheets))
 	}
 	return d, nil
 }
@@ -65,81 +71,99 @@ func damaged(err error) error {
 	return fmt.Errorf("cannot read the xlsx workbook, which may be damaged or cut short: %s", plain.Shorten(plain.Clean(err.Error()), 200))
 }
 
-// checkArchive refuses, from the directory alone, a zip file that is no workbook or that unpacks past the limit.
-func checkArchive(data []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return damaged(err)
+// book is an open workbook.
+type book struct {
+	file     *excelize.File
+	archive  *archive
+	sheets   []sheet
+	styles   []meaning
+	calendar calendar
+}
+
+type sheet struct {
+	name, part string
+	// key is its name to excelize, which refuses long and odd names that other programs write.
+	key    string
+	hidden bool
+}
+
+func newBook(ctx context.Context, f *excelize.File, a *archive) (*book, error) {
+	targets, err := a.targets()
+	if err := errors.Join(err, a.checkShared(ctx)); err != nil {
+		return nil, err
 	}
-	size, isWorkbook := uint64(0), false
-	for _, f := range archive.File {
-		size += min(f.UncompressedSize64, limit.Document+1)
-		isWorkbook = isWorkbook || strings.HasSuffix(strings.ToLower(f.Name), "workbook.xml")
+	if len(f.GetSheetList()) == 0 {
+		return nil, errors.New("it lists no sheets")
 	}
-	if !isWorkbook {
-		return errors.New("this is a binary file (a zip archive, but no xlsx workbook): unpack it, or save the table as CSV or xlsx")
+	b := &book{file: f, archive: a, styles: meanings(f), calendar: calendarOf(f)}
+	for i, s := range f.WorkBook.Sheets.Sheet {
+		key := "\x00" + strconv.Itoa(i) // no name in XML has that character
+		b.sheets = append(b.sheets, sheet{name: s.Name, part: targets[s.ID], key: key, hidden: s.State != "" && s.State != "visible"})
 	}
-	if size > limit.Document {
-		return limit.Size("the unpacked workbook", limit.Document)
+	f.WorkBook.DefinedNames = nil // renaming would rewrite them
+	for _, s := range b.sheets {
+		if err := errors.Join(ctx.Err(), f.SetSheetName(s.name, s.key)); err != nil {
+			return nil, err
+		}
 	}
-	return nil
+	return b, nil
 }
 
 // choose reads the sheet that was asked for, or else the first that holds a table of some size, or else the fullest.
-func (b *book) choose(ctx context.Context, opt Options) (name string, records []grid.Record, err error) {
-	const enough = 12 // numbers and dates
-	sheets := b.GetSheetList()
+func (b *book) choose(ctx context.Context, opt Options) (best sheet, held *contents, err error) {
+	const enough = 12 // numbers, dates and formulas
+	sheets := b.sheets
 	if opt.Sheet != "" {
-		if name, err = find(sheets, opt.Sheet); err != nil {
-			return "", nil, err
+		if best, err = find(sheets, opt.Sheet); err != nil {
+			return sheet{}, nil, err
 		}
-		sheets = []string{name}
+		sheets = []sheet{best}
 	}
 	most := -1
-	for _, sheet := range sheets {
-		if visible, _ := b.GetSheetVisible(sheet); !visible && len(sheets) > 1 {
+	for _, s := range sheets {
+		if s.hidden && len(sheets) > 1 {
 			continue
 		}
-		rows, err := b.records(ctx, sheet, opt.Skip)
+		c, err := b.read(ctx, s, opt.Skip)
 		if err != nil {
-			return "", nil, err
+			return sheet{}, nil, err
 		}
-		values := 0
-		for i := 0; i < len(rows) && values < enough; i++ {
-			values += rows[i].Values()
+		values := len(c.unsaved)
+		for i := 0; i < len(c.records) && values < enough; i++ {
+			values += c.records[i].Values()
 		}
-		if values > most && len(rows) > 0 {
-			name, records, most = sheet, rows, values
+		if values > most && len(c.records)+len(c.unsaved) > 0 {
+			best, held, most = s, c, values
 		}
 		if most >= enough {
 			break
 		}
 	}
-	if records == nil {
-		return "", nil, fmt.Errorf("the workbook is empty: there are no rows in %s", list(sheets))
+	if held == nil {
+		return sheet{}, nil, fmt.Errorf("the workbook is empty: there are no rows in %s", list(sheets))
 	}
-	return name, records, nil
+	return best, held, nil
 }
 
-func (b *book) isEmpty(sheet string) bool {
-	rows, err := b.Rows(sheet)
+func (b *book) isEmpty(s sheet) bool {
+	rows, err := b.file.Rows(s.key)
 	return err != nil || !rows.Next()
 }
 
-func find(sheets []string, ref string) (string, error) {
-	if i := slices.IndexFunc(sheets, func(s string) bool { return strings.EqualFold(plain.Clean(s), plain.Clean(ref)) }); i >= 0 {
+func find(sheets []sheet, ref string) (sheet, error) {
+	if i := slices.IndexFunc(sheets, func(s sheet) bool { return strings.EqualFold(plain.Clean(s.name), plain.Clean(ref)) }); i >= 0 {
 		return sheets[i], nil
 	}
 	if n, err := strconv.Atoi(ref); err == nil && n >= 1 && n <= len(sheets) {
 		return sheets[n-1], nil
 	}
-	return "", fmt.Errorf("no sheet %s: --sheet picks among %s", plain.Quote(ref), list(sheets))
+	return sheet{}, fmt.Errorf("no sheet %s: --sheet picks among %s", plain.Quote(ref), list(sheets))
 }
 
-func list(sheets []string) string {
+func list(sheets []sheet) string {
 	quoted := make([]string, len(sheets))
 	for i, s := range sheets {
-		quoted[i] = plain.Quote(s)
+		quoted[i] = plain.Quote(s.name)
 	}
 	return plain.Shorten(strings.Join(quoted, ", "), 300)
 }
