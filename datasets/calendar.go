@@ -191,14 +191,31 @@ func (cal *calendar) clockParts() []clockPart {
 	return all[:slices.IndexFunc(all, func(p clockPart) bool { return p.Column == nil })]
 }
 
-// isDuration reports whether a column of times is declared or named as something other than the time of day: "lap", "sunrise".
+// Words in the name of a column of times.
+const (
+	durationWords = "lap finish elapsed duration total moving chip net pace split runtime length wait delay"
+	clockWords    = "time tm timestamp hour hhmm clock utc gmt zeit uhrzeit heure hora ora tijd tid"
+)
+
+// isDuration reports whether a column of times is declared or named as something other than its row's time: "lap", "sunrise".
 func (c *Column) isDuration() bool {
-	words := plain.Words(c.Name)
-	return c.duration || c.part == timeOfDay && !c.unnamed && (slices.ContainsFunc(words, func(w string) bool {
-		return plain.Listed(w, "lap finish elapsed duration total moving chip net")
-	}) || !slices.ContainsFunc(words, func(w string) bool {
-		return plain.Listed(w, "time timestamp hour clock utc gmt zeit uhrzeit heure hora ora tijd tid")
-	}))
+	return c.duration || c.part == timeOfDay && !c.unnamed && (c.hasWord(durationWords) || !c.hasWord(clockWords))
+}
+
+// isTimeOfDay reports whether the column could be read off a clock: 06:45, or 645 or 6.75 under a name that says so.
+func (c *Column) isTimeOfDay() bool {
+	const enough = 10 // for all to end in minutes by chance is then unlikely
+	switch values := c.reading(); {
+	case c.duration, c.hasWord(durationWords):
+		return false
+	case c.part == timeOfDay:
+		return c.within(0, 86400, false)
+	case (c.hasWord("hour tod") && !c.hasWord("per") || loose(c.Name) == "timeofday") && c.within(0, 24, false):
+		return true
+	default:
+		return c.hasWord(clockWords) && c.within(0, 2400, true) && !c.within(0, 99, true) && count(values, present) >= enough &&
+			!slices.ContainsFunc(values, func(v float64) bool { return math.Mod(v, 100) >= 60 })
+	}
 }
 
 func (t *Table) merged(used []*Column, midnight func(row int) float64, clock []clockPart) Column {

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -29,6 +30,19 @@ func (c *Column) reading() []float64 {
 		return c.draft
 	}
 	return c.Values
+}
+
+// hasWord reports whether a word of the column's name is in a list.
+func (c *Column) hasWord(list string) bool {
+	return slices.ContainsFunc(plain.Words(c.Name), func(w string) bool { return plain.Listed(w, list) })
+}
+
+// bareWords returns the words of the column's name, without any unit in brackets.
+func (c *Column) bareWords() []string {
+	if i := strings.IndexAny(c.Name, "(["); i > 0 {
+		return plain.Words(c.Name[:i])
+	}
+	return plain.Words(c.Name)
 }
 
 func (c *Column) isNumeric() bool {
@@ -114,6 +128,34 @@ func (c *Column) isIdentifier() bool {
 		return false
 	}
 	return c.within(math.Inf(-1), math.Inf(1), true)
+}
+
+// isSmallCode reports whether the column repeats a few small whole numbers that are not counts or marks, or holds
+// whole numbers under a name such as "soil_type" or "model_year".
+func (c *Column) isSmallCode() bool {
+	const largest, mostLevels, fewestSteps = 99, 12, 5
+	if w := c.bareWords(); len(w) > 0 && !c.hasWord("per") && (c.within(0, largest, true) || c.holdsYears()) &&
+		plain.Listed(w[len(w)-1], "year yr month weekday type group category region district zone site batch") {
+		return true
+	}
+	if !c.within(-largest, largest, true) {
+		return false
+	}
+	rows, filled := map[float64]int{}, 0
+	for _, v := range c.reading() {
+		if present(v) {
+			rows[v]++
+			filled++
+		}
+		if len(rows) > mostLevels {
+			return false
+		}
+	}
+	levels := slices.Sorted(maps.Keys(rows))
+	// Counts start at 0 and thin out.
+	thinsOut := levels[0] == 0 && 3*len(levels)*rows[levels[len(levels)-1]] < filled
+	isScale := len(levels) >= fewestSteps && (thinsOut || c.hasWord("score rating quality"))
+	return filled >= 2*len(levels) && !isScale && !c.hasWord("count counts cnt cases deaths events visits")
 }
 
 // markRowNames marks a first column of whole numbers that alone has no name: the index that R and pandas write.

@@ -1,7 +1,6 @@
 package datasets
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -17,9 +16,11 @@ type Selection struct {
 // Select resolves the inputs x and the response y as [Table.Find] does, and guesses whichever is empty.
 // An entry of x may be a comma-separated list, unless it is a column's name as a whole.
 //
-// The default response is a column named target, label, class or response, or y when there is no z; failing
-// that, the first measurement of a time series or the last of any other table. The default input of a time
-// series is time. Other tables get the remaining measurements, less any that would cost over a tenth of the rows.
+// The default response is a column named target, label, class, response or outcome, or y unless that is a
+// coordinate; failing that, the first measurement of a time series or the last of any other table. Error bars,
+// times of day, coordinates and small codes serve only when nothing else is measured. The default input of a time
+// series is time. Other tables get the remaining measurements, less error bars and any that would cost over a
+// tenth of the rows.
 func (t *Table) Select(x []string, y string) (Selection, error) {
 	inputs, err := t.findAll(x)
 	if err != nil {
@@ -89,45 +90,6 @@ func (t *Table) check(s Selection) error {
 	return nil
 }
 
-func (t *Table) defaultResponse(inputs []int) (int, error) {
-	if t.opening != nil && !slices.Contains(inputs, t.opening.Y) {
-		return t.opening.Y, nil
-	}
-	free := func(keep func(*Column) bool) []int { return without(t.where(keep), inputs...) }
-	for _, name := range t.responseNames() {
-		if found := free(func(c *Column) bool { return strings.EqualFold(c.Name, name) && c.canRespond() }); len(found) > 0 {
-			return found[0], nil
-		}
-	}
-	found := free((*Column).isMeasurement)
-	if len(found) > 0 && t.timeAxis() >= 0 {
-		return found[0], nil
-	}
-	if len(found) == 0 {
-		found = free((*Column).isNumeric)
-	}
-	if len(found) == 0 {
-		found = free((*Column).isCoded)
-	}
-	switch {
-	case len(found) > 0:
-		return found[len(found)-1], nil
-	case len(t.where((*Column).isNumeric)) > 0:
-		return 0, errors.New("no numeric column is left for the response: name one with -y, and leave it out of -x")
-	}
-	return 0, fmt.Errorf("no numeric column among %s: if there should be one, check --delimiter, --decimal and --skip",
-		t.list(t.where(func(*Column) bool { return true })))
-}
-
-// responseNames lists the names that mark a response, the strongest first.
-func (t *Table) responseNames() []string {
-	names := []string{"target", "label", "class", "response"}
-	if len(t.named("z")) == 0 {
-		names = append(names, "y")
-	}
-	return names
-}
-
 func (t *Table) defaultInputs(y int) []int {
 	if t.opening != nil {
 		if x := without(t.opening.X, y); len(x) > 0 {
@@ -137,11 +99,12 @@ func (t *Table) defaultInputs(y int) []int {
 	if axis := t.timeAxis(); axis >= 0 && axis != y {
 		return []int{axis}
 	}
-	if x := t.affordable(without(t.where((*Column).isMeasurement), y), y); len(x) > 0 {
+	barred := append(t.errorBarsBeside(y), y)
+	if x := t.affordable(without(t.where((*Column).isMeasurement), barred...), y); len(x) > 0 {
 		return x
 	}
 	// A column such as "step" or an unsorted date says more than the row number would.
-	if x := t.affordable(without(t.where((*Column).isAxis), y), y); len(x) > 0 {
+	if x := t.affordable(without(t.where((*Column).isAxis), barred...), y); len(x) > 0 {
 		return x[:1]
 	}
 	return t.affordable(without(t.where(func(c *Column) bool { return c.isCoded() && c.varies() }), y), y)

@@ -27,6 +27,10 @@ func synthetic(columns string) string {
 					"years": fmt.Sprint(1980 + row), "panel": fmt.Sprint(2000 + row%4), "months": fmt.Sprint(1 + row%12),
 					"byMonth": fmt.Sprint(2000 + row/12), "falling": fmt.Sprintf("%d-06-01", 2020-row),
 					"shuffled": fmt.Sprintf("%d-06-01", 1950+mixed), "two": []string{"no", "yes"}[row%2], "words": "w" + value,
+					"code": fmt.Sprint(1 + mixed%3), "flag": fmt.Sprint(mixed % 2), "marks": fmt.Sprint(3 + mixed%6),
+					"tail": fmt.Sprint(12/(mixed+2) + mixed%2), "signed": fmt.Sprint(mixed-20, ".5"), "rising": fmt.Sprint(row, ".5"),
+					"clock": fmt.Sprintf("%02d:%02d", mixed%24, mixed), "hhmm": fmt.Sprintf("%d%02d", mixed%24, mixed),
+					"many": fmt.Sprint(mixed), "hours": fmt.Sprint(mixed%24, ".5"), "long": fmt.Sprintf("%d:00:00", 2*mixed),
 				}[kind]; ok {
 					value = special
 				}
@@ -66,6 +70,79 @@ func TestDefaultColumns(t *testing.T) {
 		if got := defaults(mustRead(t, synthetic(columns), Options{})); got != want {
 			t.Errorf("%s: got %s, want %s", columns, got, want)
 		}
+	}
+}
+
+func TestDefaultResponseIsMeasured(t *testing.T) {
+	for columns, want := range map[string]string{
+		"phase flux flux_err":         "flux ~ phase",
+		"phase flux(Jy) e_flux(Jy)":   "flux(Jy) ~ phase",
+		"phase mag magerr":            "mag ~ phase",
+		"v dv i di":                   "i ~ v",
+		"v i di=signed":               "di ~ v, i",
+		"dose mean sd":                "mean ~ dose",
+		"a rate rateLower rateUpper":  "rate ~ a",
+		"a rate lower_ci upper_ci":    "rate ~ a",
+		"flux flux_err":               "flux ~",
+		"when=falling uncertainty a":  "a ~ when",
+		"step error":                  "error ~ step",
+		"strike sigma price":          "price ~ strike, sigma",
+		"a temp temp_max":             "temp_max ~ a, temp",
+		"x y dy":                      "y ~ x",
+		"x y sigma":                   "y ~ x",
+		"x y height":                  "height ~ x, y",
+		"zinc X Y":                    "zinc ~ X, Y",
+		"x y depth":                   "depth ~ x, y",
+		"x y h h_err":                 "h ~ x, y",
+		"x y lead zinc":               "zinc ~ x, y, lead",
+		"x=rising y a b":              "y ~ x, a, b",
+		"a b x y":                     "y ~ a, b, x",
+		"x y y_true":                  "y ~ x, y_true",
+		"x x2 y":                      "y ~ x, x2",
+		"t=rising x y":                "y ~ t, x",
+		"x y group=code":              "y ~ x, group",
+		"x y z group=code":            "z ~ x, y, group",
+		"heat x y z":                  "heat ~ x, y, z",
+		"when=falling x y z":          "x ~ when",
+		"rain lon lat":                "rain ~ lon, lat",
+		"rain Easting Northing":       "rain ~ Easting, Northing",
+		"rain x_km y_km":              "rain ~ x_km, y_km",
+		"mag ra dec":                  "mag ~ ra, dec",
+		"oct nov dec":                 "dec ~ oct, nov",
+		"short long":                  "long ~ short",
+		"elevation lon lat":           "elevation ~ lon, lat",
+		"lon lat soil=code":           "soil ~ lon, lat",
+		"d=falling lat lng depth mag": "mag ~ d",
+		"d=falling depth flow":        "depth ~ d",
+		"d=falling acc_x acc_y temp":  "acc_x ~ d",
+		"d=falling season=code a":     "a ~ d",
+		"d=falling season=code":       "season ~ d",
+		"a b origin=code":             "b ~ a, origin",
+		"a b built_year=panel":        "b ~ a, built_year",
+		"a b soil_type=many":          "b ~ a, soil_type",
+		"a b age=many":                "age ~ a, b",
+		"a b smoker=flag":             "b ~ a, smoker",
+		"a b outcome=flag":            "outcome ~ a, b",
+		"x1 x2 kind=flag":             "kind ~ x1, x2",
+		"a b quality=marks":           "quality ~ a, b",
+		"a b quality=code":            "b ~ a, quality",
+		"a b faults=tail":             "faults ~ a, b",
+		"a b count=code":              "count ~ a, b",
+		"d=falling peak_tm=clock a":   "a ~ d",
+		"d=falling sunrise=clock a":   "a ~ d",
+		"d=falling sunrise=clock":     "sunrise ~ d",
+		"d=falling dep_time=hhmm a":   "a ~ d",
+		"a b start_hour=hours":        "b ~ a, start_hour",
+		"a b time":                    "time ~ a, b",
+		"a pace=clock":                "pace ~ a",
+		"a repair=long":               "repair ~ a",
+	} {
+		if got := defaults(mustRead(t, synthetic(columns), Options{})); got != want {
+			t.Errorf("%s: got %s, want %s", columns, got, want)
+		}
+	}
+	if s, err := mustRead(t, synthetic("x y height"), Options{}).Select([]string{"x"}, ""); err != nil || s.Y != 1 {
+		t.Errorf("x alone should explain y: got %v, %v", s, err)
 	}
 }
 
