@@ -30,7 +30,8 @@ func (l *Layout) above(records []Record, row int) top {
 	}
 	// Names that are numbers pass for a row of data, so the lines above them may be only a title.
 	if (t.header < 0 || l.nameScore(records, t.header) < l.nameScore(records, row)) && l.isNumbered(records, row) {
-		if next := row + 1; l.isHeading(records, next) && !isUnits(&records[next]) && l.nameScore(records, next) > l.nameScore(records, row) {
+		next, namesAll := row+1, records[row].Values() >= l.ValueColumns()
+		if l.isHeading(records, next) && (!namesAll || !isUnits(&records[next])) && l.nameScore(records, next) > l.nameScore(records, row) {
 			row = next // the numbers are only the titles of groups
 		}
 		return top{row, row + 1}
