@@ -28,7 +28,7 @@ type Options struct {
 	MaxCells int
 }
 
-// Format is a kind of file. Its text is auto, csv, json, jsonl, xlsx, libsvm or arff.
+// Format is a kind of file. Its text is auto, csv, json, jsonl, xlsx, libsvm, arff or parquet.
 type Format uint8
 
 // The formats. CSV stands for all delimited text.
@@ -40,10 +40,11 @@ const (
 	FormatXLSX
 	FormatLIBSVM
 	FormatARFF
+	FormatParquet
 )
 
 func formatNames() []string {
-	return []string{"auto", "csv", "json", "jsonl", "xlsx", "libsvm", "arff"}
+	return []string{"auto", "csv", "json", "jsonl", "xlsx", "libsvm", "arff", "parquet"}
 }
 
 // String returns the format's name.

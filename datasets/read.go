@@ -15,6 +15,7 @@ import (
 	"regpath/datasets/internal/delimited"
 	"regpath/datasets/internal/grid"
 	"regpath/datasets/internal/libsvm"
+	"regpath/datasets/internal/parquet"
 	"regpath/datasets/internal/plain"
 	"regpath/datasets/internal/records"
 	"regpath/datasets/internal/stream"
@@ -34,6 +35,7 @@ type parser struct {
 func parsers() []parser {
 	return []parser{
 		{FormatXLSX, true, workbook.Detect, readWorkbook},
+		{FormatParquet, true, parquet.Detect, readParquet},
 		{FormatJSON, false, records.Detect, readJSON},
 		{FormatJSONL, false, records.Detect, readJSON},
 		{FormatARFF, false, arff.Detect, byLines(arff.Read)},
@@ -44,6 +46,13 @@ func parsers() []parser {
 
 func readWorkbook(ctx context.Context, in *stream.Input, opt Options) (*column.Draft, error) {
 	return workbook.Read(ctx, in, workbook.Options{Sheet: opt.Sheet, Skip: opt.Skip, Layout: opt.layout()})
+}
+
+func readParquet(ctx context.Context, in *stream.Input, opt Options) (*column.Draft, error) {
+	if opt.Skip > 0 {
+		return nil, errors.New("--skip is for text and sheets, and this is Parquet: --omit leaves rows out")
+	}
+	return parquet.Read(ctx, in)
 }
 
 func readJSON(ctx context.Context, in *stream.Input, opt Options) (*column.Draft, error) {
@@ -60,8 +69,8 @@ func byLines(read func(in *stream.Input, skip int) (*column.Draft, error)) func(
 	}
 }
 
-// Read reads a table, which it recognizes by its content: delimited text, JSON, JSON Lines, xlsx, LIBSVM or
-// ARFF, compressed or not. Whatever it guesses or drops is in the notes of the table and of its columns.
+// Read reads a table, which it recognizes by its content: delimited text, JSON, JSON Lines, xlsx, Parquet,
+// LIBSVM or ARFF, compressed or not. Whatever it guesses or drops is in the notes of the table and of its columns.
 //
 // Read returns soon after ctx ends. If r is then blocked in a read, one goroutine lingers until that read returns.
 func Read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
@@ -115,25 +124,36 @@ func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
 
 // choose picks the parser, and refuses an input that is empty or of the wrong sort for it.
 func choose(in *stream.Input, opt Options) (parser, error) {
-	if cell.Trim(in.Head) == "" && in.IsWhole() && !strings.Contains(in.Head, "\x00") {
-		return parser{}, errors.New("the input is empty")
-	}
-	if opt.Format == FormatAuto && opt.Delimiter != 0 && !workbook.Detect(in.Head) {
-		opt.Format = FormatCSV
-	}
-	head := in.Head
-	if opt.Skip > 0 && !workbook.Detect(head) {
-		head = stream.Block{Text: head + "\n"}.Drop(opt.Skip).Text
-	}
 	all := parsers()
-	p := all[slices.IndexFunc(all, func(p parser) bool { return p.format == opt.Format || opt.Format == FormatAuto && p.detect(head) })]
-	if p.binary {
-		return p, nil
+	i := slices.IndexFunc(all, func(p parser) bool { return p.binary && p.detect(in.Head) })
+	switch {
+	case i >= 0 && opt.Format != FormatAuto && opt.Format != all[i].format:
+		return parser{}, fmt.Errorf("this is a binary file (%s): leave out --format %s", all[i].format, opt.Format)
+	case i < 0:
+		if err := in.Decode(); err != nil {
+			return parser{}, err
+		}
+		if cell.Trim(in.Head) == "" && in.IsWhole() && !strings.Contains(in.Head, "\x00") {
+			return parser{}, errors.New("the input is empty")
+		}
+		if opt.Format == FormatAuto && opt.Delimiter != 0 {
+			opt.Format = FormatCSV
+		}
+		head := in.Head
+		if opt.Skip > 0 {
+			head = stream.Block{Text: head + "\n"}.Drop(opt.Skip).Text
+		}
+		i = slices.IndexFunc(all, func(p parser) bool {
+			return p.format == opt.Format || opt.Format == FormatAuto && !p.binary && p.detect(head)
+		})
 	}
-	if err := in.CheckText(opt.Delimiter); err != nil {
-		return parser{}, err
+	p := all[i]
+	if !p.binary {
+		if err := in.CheckText(opt.Delimiter); err != nil {
+			return parser{}, err
+		}
 	}
-	if opt.Sheet != "" {
+	if opt.Sheet != "" && p.format != FormatXLSX {
 		return parser{}, fmt.Errorf("--sheet is for xlsx workbooks, and this is %s", p.format)
 	}
 	return p, nil

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -48,6 +49,36 @@ func gzipped(t *testing.T, text string) string {
 		t.Fatal("cannot compress")
 	}
 	return out.String()
+}
+
+func zstdPacked(t *testing.T, text string) string {
+	t.Helper()
+	z, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(zstd.MinWindowSize))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(z.EncodeAll([]byte(text), nil))
+}
+
+func TestZstd(t *testing.T) {
+	const skipped = "\x50\x2a\x4d\x18\x04\x00\x00\x00size"
+	first, second := zstdPacked(t, "x,y\n1.5,2\n"), zstdPacked(t, "3,4\n")
+	for _, data := range []string{first + second, skipped + first + skipped + second, gzipped(t, first+second)} {
+		if table := mustRead(t, data, Options{}); contents(table) != "x: 1.5 3\ny: 2 4" || table.Format != "CSV, zstd" {
+			t.Errorf("%q reads as\n%s", data, reading(table, nil))
+		}
+	}
+	packed := zstdPacked(t, string(sampleCSV("x,y", 500, func(r *rand.Rand, i int) string { return fmt.Sprint(i, ",", r.IntN(99)) })))
+	flipped := []byte(packed)
+	flipped[len(flipped)/2] ^= 1
+	for data, want := range map[string]string{
+		packed[:len(packed)-2]: "cut short", packed[:len(packed)/2]: "cut short", packed[:5]: "cut short", string(flipped): "damaged",
+		"\x28\xb5\x2f\xfd\x00\xa8\x09\x00\x00x": "window over the limit",
+	} {
+		if _, err := Read(t.Context(), strings.NewReader(data), Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%d bytes: got %v, want a message with %q", len(data), err, want)
+		}
+	}
 }
 
 func TestEncodingsAndLineEnds(t *testing.T) {

@@ -52,6 +52,18 @@ func (r *reader) readDates() {
 	ReportShortYears(&r.Notes, short)
 }
 
+// dropRemoteDates clears declared dates outside the years 1 to 9999, such as a database's "infinity".
+func (r *reader) dropRemoteDates() {
+	first, _ := cell.Midnight(1, 1, 1)
+	last, _ := cell.Midnight(9999, 12, 31)
+	for row, v := range r.Values {
+		if v < first || v >= last+86400 {
+			r.strays.Add(row, format(v))
+			r.Values[row] = math.NaN()
+		}
+	}
+}
+
 // ReportShortYears says in which century the years of two digits were put, if there were any.
 func ReportShortYears(notes *plain.Notes, short plain.Tally) {
 	if short.N > 0 {

@@ -76,6 +76,9 @@ func (r *reader) kind(c *census) Kind {
 
 // finish completes the column in the light of the whole file, and writes its notes.
 func (r *reader) finish(file evidence) {
+	if r.Kind == Date && r.Type == Dates {
+		r.dropRemoteDates()
+	}
 	if r.Kind == Number {
 		r.settleMarks(file)
 		r.reportMultiples()

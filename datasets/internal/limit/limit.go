@@ -15,8 +15,11 @@ const (
 	Line      = 4 << 20    // bytes in a line, or in a record with quoted line breaks
 	Input     = 2 << 30    // bytes as they arrive
 	Unpacked  = 1 << 30    // bytes out of a decompressor
-	Document  = 512 << 20  // bytes of JSON or of an unzipped workbook, which are held whole
-	Depth     = 64         // levels of JSON
+	Document  = 512 << 20  // bytes of JSON, of Parquet or of an unzipped workbook, which are held whole
+	Page      = 256 << 20  // bytes in an unpacked page of Parquet, or in the window of zstd
+	Footer    = 64 << 20   // bytes of Parquet's metadata
+	Listed    = 1_000_000  // structures that Parquet's metadata lists: about four for a column in a group of rows
+	Depth     = 64         // levels of JSON or of Parquet's schema
 )
 
 // A table of JSON with more than SparseCells cells, of which under one in Sparsity is set, loses its rare keys.

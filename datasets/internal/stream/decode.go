@@ -15,8 +15,8 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// decode converts the wide encodings to UTF-8, and takes a byte order mark off the head.
-func (in *Input) decode() error {
+// Decode converts the wide encodings to UTF-8, and takes a byte order mark off the head.
+func (in *Input) Decode() error {
 	if wide, name := wideEncoding(in.Head); wide != nil {
 		in.Encoding = name
 		if err := in.start(wide.NewDecoder().Reader(in.r)); err != nil {
@@ -72,12 +72,12 @@ func (in *Input) UTF8(text []byte) string {
 func (in *Input) CheckText(delimiter rune) error {
 	for _, known := range [][2]string{
 		{"\xd0\xcf\x11\xe0", "an old or password-protected Office file"}, {"%PDF-", "a PDF"}, {"\x89PNG", "an image"},
-		{"\xff\xd8\xff", "an image"}, {"PAR1\x15", "Parquet"}, {"ARROW1\x00", "Arrow"}, {"\x93NUMPY", "a NumPy array"},
+		{"\xff\xd8\xff", "an image"}, {"ARROW1\x00", "Arrow"}, {"\x93NUMPY", "a NumPy array"},
 		{"SQLite format 3\x00", "an SQLite database"}, {"\x89HDF", "HDF5"}, {"CDF\x01", "NetCDF"},
-		{"MATLAB 5.0 MAT", "a MATLAB file"}, {"\x28\xb5\x2f\xfd", "packed with zstd"}, {"\xfd7zXZ", "packed with xz"},
+		{"MATLAB 5.0 MAT", "a MATLAB file"}, {"\xfd7zXZ", "packed with xz"},
 	} {
 		if strings.HasPrefix(in.Head, known[0]) {
-			return fmt.Errorf("this is a binary file (%s): save the table as CSV, JSON or xlsx", known[1])
+			return fmt.Errorf("this is a binary file (%s): save the table as CSV, JSON, xlsx or Parquet", known[1])
 		}
 	}
 	controls := 0
@@ -88,7 +88,7 @@ func (in *Input) CheckText(delimiter rune) error {
 		}
 	}
 	if controls > 2+len(text)/25 || text == "" && len(in.Head) > 1 {
-		return errors.New("this is a binary file, not a table: save the table as CSV, JSON or xlsx")
+		return errors.New("this is a binary file, not a table: save the table as CSV, JSON, xlsx or Parquet")
 	}
 	start := strings.ToLower(strings.TrimSpace(text[:min(len(text), 256)]))
 	for _, tag := range []string{"<!doctype", "<html", "<?xml", "<table"} {

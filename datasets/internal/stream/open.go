@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/zstd"
+
 	"regpath/datasets/internal/limit"
 	"regpath/datasets/internal/task"
 )
@@ -27,7 +29,7 @@ type Input struct {
 	Size int64
 	// Encoding is empty for UTF-8. It is final only once the input has been read.
 	Encoding string
-	// Packing is "gzip", "bzip2" or empty.
+	// Packing is "gzip", "bzip2", "zstd" or empty.
 	Packing string
 	// MaxCells is the caller's limit on the table that is made of the input, or 0.
 	MaxCells int
@@ -36,8 +38,8 @@ type Input struct {
 	close func()
 }
 
-// Open unpacks r if it is compressed, and decodes it if it is UTF-16 or UTF-32. Reads fail once ctx ends, even
-// those that wait on a pipe. The caller must call Close.
+// Open unpacks r if it is compressed. Reads fail once ctx ends, even those that wait on a pipe.
+// The caller must call Close.
 func Open(ctx context.Context, r io.Reader) (*Input, error) {
 	in := &Input{close: func() {}}
 	size, known := sizeOf(r)
@@ -51,9 +53,6 @@ func Open(ctx context.Context, r io.Reader) (*Input, error) {
 	in.Size = size
 	if err == nil {
 		err = in.unpack(ctx)
-	}
-	if err == nil {
-		err = in.decode()
 	}
 	if err != nil {
 		in.Close()
@@ -89,6 +88,13 @@ func (in *Input) unpack(ctx context.Context) error {
 			r, in.Packing = z, "gzip"
 		case strings.HasPrefix(in.Head, "BZh") && strings.Index(in.Head, "1AY&SY") == 4:
 			r, in.Packing = bzip2.NewReader(in.r), "bzip2"
+		case isZstd(in.Head):
+			// With no concurrency it starts no goroutine, so it needs no closing.
+			z, err := zstd.NewReader(in.r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(limit.Page))
+			if err != nil {
+				return damaged(err)
+			}
+			r, in.Packing = z, "zstd"
 		default:
 			return nil
 		}
@@ -97,6 +103,11 @@ func (in *Input) unpack(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// isZstd knows a frame of data, and the frame to be skipped with which a parallel packer starts.
+func isZstd(head string) bool {
+	return strings.HasPrefix(head, "\x28\xb5\x2f\xfd") || len(head) > 4 && head[0]>>4 == 5 && head[1:4] == "\x2a\x4d\x18"
 }
 
 // All returns the rest of the input as it is, or refuses more than [limit.Document] bytes of what.
@@ -189,6 +200,9 @@ func (u unpacker) Read(p []byte) (int, error) {
 }
 
 func damaged(err error) error {
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		return fmt.Errorf("the input was packed with a window over the limit of %d MiB: unpack it first", limit.Page>>20)
+	}
 	return fmt.Errorf("cannot unpack the input, which may be damaged or cut short: %w", err)
 }
 

@@ -10,11 +10,14 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// Failed starts the message of a panic.
+const Failed = "the reader failed: "
+
 // Guard calls f and turns a panic into an error.
 func Guard(f func() error) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("the reader failed: %v", r)
+			err = fmt.Errorf("%s%v", Failed, r)
 		}
 	}()
 	return f()
