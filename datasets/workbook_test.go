@@ -150,6 +150,7 @@ func TestSheetsAsProgramsWriteThem(t *testing.T) {
 		return rawWorkbook(t, "", "", `name="s"`, sheetXML(rows, merged...))
 	}
 	whole := sheetXML("x y|1.5 2|3 4|5 6")
+	cut, _, _ := strings.Cut(whole, `<row r="4"`)
 	const long = "Measurements of the spring of 2024: north/south"
 	for _, c := range []struct {
 		name, book string
@@ -174,7 +175,7 @@ func TestSheetsAsProgramsWriteThem(t *testing.T) {
 		{"early dates by XlsxWriter", rawWorkbook(t, `<fileVersion rupBuild="4505"/>`, uncomputed, `name="s"`, sheetXML("day|-5326@1|1@1")),
 			[]string{"day: 1885-06-01 1900-01-01"}},
 		{"durations", one("x time|1.5 50@2|3 400.5@2|2 -0.25@2"), []string{"time ~ x", "time [s]: 4320000 34603200 -21600"}},
-		{"cut short", rawWorkbook(t, "", "", `name="s"`, whole[:strings.Index(whole, `<row r="4"`)]), []string{"error: ", "damaged"}},
+		{"cut short", rawWorkbook(t, "", "", `name="s"`, cut), []string{"error: ", "damaged"}},
 		{"a broken tag", rawWorkbook(t, "", "", `name="s"`, strings.Replace(whole, "3</v>", "3</x>", 1)), []string{"error: ", "damaged"}},
 		{"rows out of order", rawWorkbook(t, "", "", `name="s"`, strings.Replace(whole, `<row r="4"`, `<row r="2"`, 1)), []string{"error: ", "damaged"}},
 		{"a changed digit", strings.Replace(one("x y|1.5 2|3 4"), "<v>1.5", "<v>7.5", 1), []string{"error: ", "checksum"}},

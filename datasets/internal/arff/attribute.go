@@ -67,7 +67,7 @@ func (a *attribute) declarePattern(b *column.Builder, text string) {
 
 // isGap knows Weka's ? and KEEL's <null>.
 func (a *attribute) isGap(v value) bool {
-	return (v.text == "?" || v.text == "<null>") && !(v.quoted && a.levels[v.text])
+	return (v.text == "?" || v.text == "<null>") && (!v.quoted || !a.levels[v.text])
 }
 
 func (a *attribute) set(b *column.Builder, row, line int, s string) {

@@ -65,10 +65,8 @@ func (r *reader) judgeMultiples(c *census) (are, sure bool) {
 	case len(powers) > 1:
 		return true, !has("m")
 	}
-	for _, doubtful := range []string{"m", "b", "G", "T", "tn"} {
-		if has(doubtful) {
-			return false, false
-		}
+	if doubtful := []string{"m", "b", "G", "T", "tn"}; slices.ContainsFunc(doubtful, has) {
+		return false, false
 	}
 	power := cell.Power(suffix)
 	switch {

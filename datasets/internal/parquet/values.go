@@ -58,7 +58,7 @@ func (c *chunk) decodeValues(encoding format.Encoding, data []byte, n int) (valu
 		return v, nil
 	case encoding == format.Plain:
 		return c.decodePlain(data, n)
-	case encoding == format.RLEDictionary, encoding == format.PlainDictionary:
+	case encoding == format.RLEDictionary, encoding == format.PlainDictionary: //nolint:staticcheck // Older files use it.
 		return c.lookUp(data, n)
 	case encoding == format.RLE && stored == format.Boolean:
 		if data, _, err = cutPrefixed(data); err == nil {

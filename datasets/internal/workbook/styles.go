@@ -63,9 +63,10 @@ func meaningOfCode(code string) meaning {
 	parser := nfp.NumberFormatParser()
 	for _, section := range parser.Parse(code) {
 		for _, token := range section.Items {
-			if token.TType == nfp.TokenTypeElapsedDateTimes {
+			switch token.TType {
+			case nfp.TokenTypeElapsedDateTimes:
 				return duration
-			} else if token.TType == nfp.TokenTypeDateTimes {
+			case nfp.TokenTypeDateTimes:
 				placeholders.WriteString(strings.ToLower(token.TValue))
 			}
 		}
