@@ -41,19 +41,26 @@ func fuzzFormat(f *testing.F, format Format, names ...string) {
 			Decimal: []rune{0, 0, '.', ','}[flags>>5&3],
 			Skip:    int(flags >> 7 & 1),
 			NA:      [][]string{nil, {"2", "a"}}[flags>>8&1],
+			NotNA:   [][]string{nil, {"NA", "?"}}[flags>>12&1],
 		}
 		if format == FormatCSV {
 			opt.Delimiter = []rune{0, 0, 0, 0, ' ', ',', '|', '§'}[flags>>9&7]
 		}
-		table, err := Read(t.Context(), bytes.NewReader(data), opt)
-		if err != nil {
-			if checkSafe(t, err.Error()); strings.Contains(err.Error(), "the reader failed") {
-				t.Fatal(err)
-			}
-			return
-		}
-		checkSound(t, table)
+		checkReading(t, data, opt)
 	})
+}
+
+// checkReading fails unless data gives a sound table or a safe message.
+func checkReading(t *testing.T, data []byte, opt Options) {
+	t.Helper()
+	table, err := Read(t.Context(), bytes.NewReader(data), opt)
+	if err != nil {
+		if checkSafe(t, err.Error()); strings.Contains(err.Error(), "the reader failed") {
+			t.Fatal(err)
+		}
+		return
+	}
+	checkSound(t, table)
 }
 
 func checkSafe(t *testing.T, s string) {

@@ -22,11 +22,13 @@ type Options struct {
 	Dates DateOrder
 	// NA lists further spellings of a missing value. One that is a number matches by value.
 	NA []string
+	// NotNA lists spellings of a missing value that are values in a text column, such as NA for Namibia.
+	NotNA []string
 	// MaxCells, unless it is 0, lowers the limit on rows times columns. A small file of a sparse format can stand for very many.
 	MaxCells int
 }
 
-// Format is a kind of file. Its text is auto, csv, json, jsonl, xlsx, libsvm or arff.
+// Format is a kind of file. Its text is auto, csv, json, jsonl, xlsx, libsvm, arff or parquet.
 type Format uint8
 
 // The formats. CSV stands for all delimited text.
@@ -38,10 +40,11 @@ const (
 	FormatXLSX
 	FormatLIBSVM
 	FormatARFF
+	FormatParquet
 )
 
 func formatNames() []string {
-	return []string{"auto", "csv", "json", "jsonl", "xlsx", "libsvm", "arff"}
+	return []string{"auto", "csv", "json", "jsonl", "xlsx", "libsvm", "arff", "parquet"}
 }
 
 // String returns the format's name.

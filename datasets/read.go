@@ -15,6 +15,7 @@ import (
 	"regpath/datasets/internal/delimited"
 	"regpath/datasets/internal/grid"
 	"regpath/datasets/internal/libsvm"
+	"regpath/datasets/internal/parquet"
 	"regpath/datasets/internal/plain"
 	"regpath/datasets/internal/records"
 	"regpath/datasets/internal/stream"
@@ -34,6 +35,7 @@ type parser struct {
 func parsers() []parser {
 	return []parser{
 		{FormatXLSX, true, workbook.Detect, readWorkbook},
+		{FormatParquet, true, parquet.Detect, readParquet},
 		{FormatJSON, false, records.Detect, readJSON},
 		{FormatJSONL, false, records.Detect, readJSON},
 		{FormatARFF, false, arff.Detect, byLines(arff.Read)},
@@ -44,6 +46,13 @@ func parsers() []parser {
 
 func readWorkbook(ctx context.Context, in *stream.Input, opt Options) (*column.Draft, error) {
 	return workbook.Read(ctx, in, workbook.Options{Sheet: opt.Sheet, Skip: opt.Skip, Layout: opt.layout()})
+}
+
+func readParquet(ctx context.Context, in *stream.Input, opt Options) (*column.Draft, error) {
+	if opt.Skip > 0 {
+		return nil, errors.New("--skip is for text and sheets, and this is Parquet: --omit leaves rows out")
+	}
+	return parquet.Read(ctx, in)
 }
 
 func readJSON(ctx context.Context, in *stream.Input, opt Options) (*column.Draft, error) {
@@ -60,8 +69,8 @@ func byLines(read func(in *stream.Input, skip int) (*column.Draft, error)) func(
 	}
 }
 
-// Read reads a table, which it recognizes by its content: delimited text, JSON, JSON Lines, xlsx, LIBSVM or
-// ARFF, compressed or not. Whatever it guesses or drops is in the notes of the table and of its columns.
+// Read reads a table, which it recognizes by its content: delimited text, JSON, JSON Lines, xlsx, Parquet,
+// LIBSVM or ARFF, compressed or not. Whatever it guesses or drops is in the notes of the table and of its columns.
 //
 // Read returns soon after ctx ends. If r is then blocked in a read, one goroutine lingers until that read returns.
 func Read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
@@ -95,8 +104,9 @@ func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	draft.MaxCells = opt.MaxCells
 	columns, err := draft.Resolve(ctx, column.Options{
-		Decimal: opt.Decimal, DayFirst: opt.Dates == DatesDMY, MonthFirst: opt.Dates == DatesMDY, NA: opt.NA,
+		Decimal: opt.Decimal, DayFirst: opt.Dates == DatesDMY, MonthFirst: opt.Dates == DatesMDY, NA: opt.NA, NotNA: opt.NotNA,
 	})
 	if err != nil {
 		return nil, err
@@ -104,34 +114,46 @@ func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
 	format := slices.DeleteFunc(append(draft.Format, in.Encoding, in.Packing), func(s string) bool { return s == "" })
 	t := &Table{Format: strings.Join(format, ", "), Notes: exportNotes(draft.Notes), lines: draft.Lines}
 	for _, c := range columns {
-		t.Columns = append(t.Columns, exportColumn(c))
+		t.Columns = append(t.Columns, exportColumn(c, draft.EmptyRows))
 	}
 	t.markRowNames()
 	t.mergeDates()
+	t.nominate(draft.Inputs, draft.Outputs)
 	return t, nil
 }
 
 // choose picks the parser, and refuses an input that is empty or of the wrong sort for it.
 func choose(in *stream.Input, opt Options) (parser, error) {
-	if cell.Trim(in.Head) == "" && in.IsWhole() && !strings.Contains(in.Head, "\x00") {
-		return parser{}, errors.New("the input is empty")
-	}
-	if opt.Format == FormatAuto && opt.Delimiter != 0 && !workbook.Detect(in.Head) {
-		opt.Format = FormatCSV
-	}
-	head := in.Head
-	if opt.Skip > 0 && !workbook.Detect(head) {
-		head = stream.Block{Text: head + "\n"}.Drop(opt.Skip).Text
-	}
 	all := parsers()
-	p := all[slices.IndexFunc(all, func(p parser) bool { return p.format == opt.Format || opt.Format == FormatAuto && p.detect(head) })]
-	if p.binary {
-		return p, nil
+	i := slices.IndexFunc(all, func(p parser) bool { return p.binary && p.detect(in.Head) })
+	switch {
+	case i >= 0 && opt.Format != FormatAuto && opt.Format != all[i].format:
+		return parser{}, fmt.Errorf("this is a binary file (%s): leave out --format %s", all[i].format, opt.Format)
+	case i < 0:
+		if err := in.Decode(); err != nil {
+			return parser{}, err
+		}
+		if cell.Trim(in.Head) == "" && in.IsWhole() && !strings.Contains(in.Head, "\x00") {
+			return parser{}, errors.New("the input is empty")
+		}
+		if opt.Format == FormatAuto && opt.Delimiter != 0 {
+			opt.Format = FormatCSV
+		}
+		head := in.Head
+		if opt.Skip > 0 {
+			head = stream.Block{Text: head + "\n"}.Drop(opt.Skip).Text
+		}
+		i = slices.IndexFunc(all, func(p parser) bool {
+			return p.format == opt.Format || opt.Format == FormatAuto && !p.binary && p.detect(head)
+		})
 	}
-	if err := in.CheckText(opt.Delimiter); err != nil {
-		return parser{}, err
+	p := all[i]
+	if !p.binary {
+		if err := in.CheckText(opt.Delimiter); err != nil {
+			return parser{}, err
+		}
 	}
-	if opt.Sheet != "" {
+	if opt.Sheet != "" && p.format != FormatXLSX {
 		return parser{}, fmt.Errorf("--sheet is for xlsx workbooks, and this is %s", p.format)
 	}
 	return p, nil
@@ -148,6 +170,14 @@ func (opt Options) check() error {
 	case opt.Skip < 0:
 		return fmt.Errorf("--skip must be 0 or more, not %d", opt.Skip)
 	}
+	for _, s := range opt.NotNA {
+		if cell.Trim(s) == "" {
+			return errors.New("--not-na needs a spelling: an empty cell is always a gap")
+		}
+		if slices.Contains(opt.NA, s) {
+			return fmt.Errorf("both --na and --not-na name %s: give only one", plain.Quote(s))
+		}
+	}
 	return nil
 }
 
@@ -163,16 +193,17 @@ func exportNotes(notes plain.Notes) []Note {
 	return out
 }
 
-func exportColumn(c column.Column) Column {
-	out := Column{Name: c.Name, Values: c.Values, Levels: c.Levels, Unit: c.Unit, Notes: exportNotes(c.Notes), unnamed: c.Unnamed}
+func exportColumn(c column.Column, emptyRows int) Column {
+	out := Column{Name: c.Name, Values: c.Values, Levels: c.Levels, Unit: c.Unit, Notes: exportNotes(c.Notes)}
+	out.unnamed, out.index, out.emptyRows = c.Unnamed, c.Index, emptyRows
 	switch c.Kind {
 	case column.Number:
 	case column.Date:
 		out.Kind = Time
 	case column.Clock:
-		out.part = timeOfDay
+		out.part, out.duration = timeOfDay, c.Duration
 	case column.Text:
-		out.Kind = Text
+		out.Kind, out.declared = Text, c.Type != column.Undeclared
 	}
 	out.withhold(c.Err)
 	return out

@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -47,6 +49,36 @@ func gzipped(t *testing.T, text string) string {
 		t.Fatal("cannot compress")
 	}
 	return out.String()
+}
+
+func zstdPacked(t *testing.T, text string) string {
+	t.Helper()
+	z, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(zstd.MinWindowSize))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(z.EncodeAll([]byte(text), nil))
+}
+
+func TestZstd(t *testing.T) {
+	const skipped = "\x50\x2a\x4d\x18\x04\x00\x00\x00size"
+	first, second := zstdPacked(t, "x,y\n1.5,2\n"), zstdPacked(t, "3,4\n")
+	for _, data := range []string{first + second, skipped + first + skipped + second, gzipped(t, first+second)} {
+		if table := mustRead(t, data, Options{}); contents(table) != "x: 1.5 3\ny: 2 4" || table.Format != "CSV, zstd" {
+			t.Errorf("%q reads as\n%s", data, reading(table, nil))
+		}
+	}
+	packed := zstdPacked(t, string(sampleCSV("x,y", 500, func(r *rand.Rand, i int) string { return fmt.Sprint(i, ",", r.IntN(99)) })))
+	flipped := []byte(packed)
+	flipped[len(flipped)/2] ^= 1
+	for data, want := range map[string]string{
+		packed[:len(packed)-2]: "cut short", packed[:len(packed)/2]: "cut short", packed[:5]: "cut short", string(flipped): "damaged",
+		"\x28\xb5\x2f\xfd\x00\xa8\x09\x00\x00x": "window over the limit",
+	} {
+		if _, err := Read(t.Context(), strings.NewReader(data), Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%d bytes: got %v, want a message with %q", len(data), err, want)
+		}
+	}
 }
 
 func TestEncodingsAndLineEnds(t *testing.T) {
@@ -117,6 +149,21 @@ func TestBlocksJoinUp(t *testing.T) {
 			if table.Line(row) != line {
 				t.Fatalf("row %d is on line %d, not %d", row, table.Line(row), line)
 			}
+		}
+	}
+}
+
+func TestRowsKeepTheirPlacesAcrossBlocks(t *testing.T) {
+	const rows = 60_000
+	odd := map[int]string{7: `"open,7,1.5`, 20_000: ",,", 30_000: "a,1,2,3", 40_000: "#1,40000,1.5", 50_000: `shut",50000,1.5`}
+	text := sampleCSV("tag,n,y", rows, func(_ *rand.Rand, i int) string { return cmp.Or(odd[i], fmt.Sprintf("a,%d,1.5", i)) })
+	table := mustRead(t, string(text)+strings.Repeat(",,\n", 500), Options{})
+	if table.Rows() != rows {
+		t.Fatalf("%d rows, with the notes %v", table.Rows(), table.Notes)
+	}
+	for row, v := range table.Columns[1].Values {
+		if gap := row == 20_000 || row == 30_000; present(v) == gap || !gap && v != float64(row) || table.Line(row) != row+2 {
+			t.Fatalf("row %d holds %v and is on line %d", row, v, table.Line(row))
 		}
 	}
 }
@@ -192,7 +239,7 @@ func TestRefusals(t *testing.T) {
 		{"cut gzip", text(packed[:len(packed)-10]), Options{}, "cut short"},
 		{"no workbook", text("x,y\n1,2\n"), Options{Format: FormatXLSX}, "xlsx"},
 		{"endless line", forever("x,y\n1,2\n", "7"), Options{}, "line 3 is over the limit"},
-		{"endless quote", forever("x,y\n1,2\n\"", "3,4\n"), Options{}, "opens on line 3"},
+		{"endless quote", forever("x,y\n1,2\n\"", "so on\n"), Options{}, "opens on line 3"},
 		{"columns", text(strings.Repeat("1,", limit.Columns+1) + "1\n"), Options{}, "columns"},
 		{"cells", forever("", "1 19000:1\n"), Options{}, "cells"},
 		{"sparse index", text("1 1:1 999999999:1\n"), Options{}, "columns"},

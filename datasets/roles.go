@@ -1,10 +1,12 @@
 package datasets
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
+	"regpath/datasets/internal/column"
 	"regpath/datasets/internal/plain"
 )
 
@@ -30,11 +32,29 @@ func (c *Column) reading() []float64 {
 	return c.Values
 }
 
+// hasWord reports whether a word of the column's name is in a list.
+func (c *Column) hasWord(list string) bool {
+	return slices.ContainsFunc(plain.Words(c.Name), func(w string) bool { return plain.Listed(w, list) })
+}
+
+// bareWords returns the words of the column's name, without any unit in brackets.
+func (c *Column) bareWords() []string {
+	if i := strings.IndexAny(c.Name, "(["); i > 0 {
+		return plain.Words(c.Name[:i])
+	}
+	return plain.Words(c.Name)
+}
+
 func (c *Column) isNumeric() bool {
 	return c.Kind == Number && !c.rowNames && slices.ContainsFunc(c.reading(), present)
 }
 
-func (c *Column) canRespond() bool { return c.isNumeric() || c.Kind == Text && len(c.Levels) == 2 }
+// isCoded reports whether the column is declared text whose levels are numbers.
+func (c *Column) isCoded() bool { return c.levelNumbers() != nil }
+
+func (c *Column) canRespond() bool {
+	return c.isNumeric() || c.isCoded() || c.Kind == Text && len(c.Levels) == 2
+}
 
 func (c *Column) isMeasurement() bool {
 	return c.Kind == Number && !c.isCounter() && !c.isIdentifier() && (c.calendarPart() == noPart || c.isDuration()) && c.varies()
@@ -45,7 +65,8 @@ func (c *Column) isAxis() bool {
 	if c.Kind == Text || !c.varies() {
 		return false
 	}
-	return c.Kind == Time || c.calendarPart() == year || !c.unnamed && !c.isIdentifier() && runsInOrder(c.reading())
+	return c.Kind == Time || c.calendarPart() == year || c.index && !c.isCounter() ||
+		!c.unnamed && !c.isIdentifier() && c.runsInOrder()
 }
 
 // varies reports whether the column is at least half full and no value fills over 95% of it.
@@ -59,31 +80,35 @@ func (c *Column) varies() bool {
 			continue
 		case lead == 0:
 			leader, lead = v, 1
-		case v == leader:
+		case column.AreTwins(leader, v):
 			lead++
 		default:
 			lead--
 		}
 		filled++
 	}
-	if filled == 0 || 2*filled < len(values) {
+	if filled == 0 || 2*filled < len(values)-c.emptyRows {
 		return false
 	}
-	return 2*lead < filled || 100*count(values, func(v float64) bool { return v == leader }) <= 95*filled
+	return 2*lead < filled || 100*count(values, func(v float64) bool { return column.AreTwins(leader, v) }) <= 95*filled
 }
 
-// isCounter reports whether the values are consecutive integers from 0 or 1.
+// isCounter reports whether the values are consecutive integers from 0 or 1. They may or may not count the gaps.
 func (c *Column) isCounter() bool {
-	values := c.reading()
-	if len(values) < 2 || values[0] != 0 && values[0] != 1 {
-		return false
-	}
-	for i, v := range values {
-		if v != values[0]+float64(i) {
+	next, gaps, slack, seen := 0.0, 0, 1.0, 0
+	for _, v := range c.reading() {
+		switch {
+		case !present(v):
+			gaps++
+			slack++
+		case v < next || v > next+slack || v != math.Trunc(v):
 			return false
+		default:
+			next, slack = v+1, 0
+			seen++
 		}
 	}
-	return true
+	return seen > max(1, 2*(gaps-c.emptyRows))
 }
 
 // isIdentifier reports whether the column holds whole numbers under a name such as "id" or "customer_no".
@@ -103,6 +128,34 @@ func (c *Column) isIdentifier() bool {
 		return false
 	}
 	return c.within(math.Inf(-1), math.Inf(1), true)
+}
+
+// isSmallCode reports whether the column repeats a few small whole numbers that are not counts or marks, or holds
+// whole numbers under a name such as "soil_type" or "model_year".
+func (c *Column) isSmallCode() bool {
+	const largest, mostLevels, fewestSteps = 99, 12, 5
+	if w := c.bareWords(); len(w) > 0 && !c.hasWord("per") && (c.within(0, largest, true) || c.holdsYears()) &&
+		plain.Listed(w[len(w)-1], "year yr month weekday type group category region district zone site batch") {
+		return true
+	}
+	if !c.within(-largest, largest, true) {
+		return false
+	}
+	rows, filled := map[float64]int{}, 0
+	for _, v := range c.reading() {
+		if present(v) {
+			rows[v]++
+			filled++
+		}
+		if len(rows) > mostLevels {
+			return false
+		}
+	}
+	levels := slices.Sorted(maps.Keys(rows))
+	// Counts start at 0 and thin out.
+	thinsOut := levels[0] == 0 && 3*len(levels)*rows[levels[len(levels)-1]] < filled
+	isScale := len(levels) >= fewestSteps && (thinsOut || c.hasWord("score rating quality"))
+	return filled >= 2*len(levels) && !isScale && !c.hasWord("count counts cnt cases deaths events visits")
 }
 
 // markRowNames marks a first column of whole numbers that alone has no name: the index that R and pandas write.
@@ -125,19 +178,21 @@ func (t *Table) timeAxis() int {
 	years := t.where(func(c *Column) bool { return c.calendarPart() == year })
 	clocks := t.where(func(c *Column) bool { return c.part == timeOfDay && !c.isDuration() })
 	for _, i := range slices.Concat(dates, years, clocks) {
-		if runsInOrder(t.Columns[i].reading()) {
+		if t.Columns[i].runsInOrder() {
 			return i
 		}
 	}
 	return -1
 }
 
+func (c *Column) runsInOrder() bool { return runsInOrder(c.reading(), c.emptyRows) }
+
 // runsInOrder reports whether values rise or fall with few repeats (a fifth) and steps back (a fiftieth),
-// and are at least half there.
-func runsInOrder(values []float64) bool {
+// and are there in at least half of the rows that are not empty.
+func runsInOrder(values []float64, emptyRows int) bool {
 	up, down := steps(values)
 	n := count(values, present) - 1
-	return n > 0 && 2*n >= len(values)-1 && 5*max(up, down) >= 4*n && 50*min(up, down) <= n
+	return n > 0 && 2*n >= len(values)-emptyRows-1 && 5*max(up, down) >= 4*n && 50*min(up, down) <= n
 }
 
 func sorted(values []float64) bool {

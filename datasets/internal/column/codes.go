@@ -10,15 +10,15 @@ import (
 	"regpath/datasets/internal/plain"
 )
 
-// codes are the spellings of a missing value that the user gave.
+// codes are the spellings that the user gave as those of a missing value, or as none.
 type codes struct {
 	texts  []string
 	values []float64
 }
 
-func newCodes(opt Options) codes {
+func newCodes(spellings []string) codes {
 	var c codes
-	for _, s := range opt.NA {
+	for _, s := range spellings {
 		s = cell.Trim(s)
 		c.texts = append(c.texts, s)
 		if num, ok := cell.ParseNumber(s); ok && num.Suffix == "" && !num.Footnote {
@@ -45,7 +45,7 @@ func (r *reader) dropCodes() {
 func (r *reader) warnOfCodes() {
 	lo, hi := extent(r.Values, math.NaN())
 	for _, v := range []float64{lo, hi} {
-		if lo >= hi || !isNines(v) && (v >= 0 || isFraction(v)) && !isFillValue(v) {
+		if lo >= hi || !isNines(v) && (v >= 0 || isFraction(v)) && !isFillValue(v) || slices.Contains(r.notNA.values, v) {
 			continue
 		}
 		var rows plain.Tally
@@ -117,6 +117,9 @@ func hasVariety(values []float64) bool {
 // checkTotal warns when the last row, though it has no label, holds the sums of the rows above it.
 func (d *Draft) checkTotal(columns []Column) {
 	last := d.Rows - 1
+	for last > 0 && !slices.ContainsFunc(columns, func(c Column) bool { return !math.IsNaN(c.Values[last]) }) {
+		last--
+	}
 	sums := 0
 	for _, c := range columns {
 		if c.Kind != Number || math.IsNaN(c.Values[last]) {
@@ -137,6 +140,6 @@ func (d *Draft) checkTotal(columns []Column) {
 	}
 	if sums > 0 {
 		d.Notes.Warn("the last row (%s) holds the sums of the others; it is kept unless you give --omit %d",
-			d.where(plain.Tally{N: 1, First: [3]int{last}}), d.Rows)
+			d.where(plain.Tally{N: 1, First: [3]int{last}}), last+1)
 	}
 }

@@ -17,6 +17,8 @@ type Draft struct {
 	Columns []Builder
 	Rows    int
 	Lines   Lines
+	// EmptyRows counts the rows of a grid that have no cell.
+	EmptyRows int
 	// Place is what Lines counts, if not lines: "row" or "record".
 	Place string
 	// Delimiter, in delimited text, hints at the decimal mark.
@@ -26,6 +28,10 @@ type Draft struct {
 	Notes  plain.Notes
 	// MaxCells, unless it is 0, lowers the limit on cells.
 	MaxCells int
+	// Epochs is set if the format has no dates, so that programs write them as counts since 1970 under any name.
+	Epochs bool
+	// Inputs and Outputs are the columns that the file itself names as such.
+	Inputs, Outputs []int
 }
 
 // NewRow counts a row that starts on the given line, and returns its index.
@@ -88,12 +94,14 @@ const (
 
 // Column is a finished column.
 type Column struct {
-	Name, Unit string
-	Unnamed    bool // the file gave no name
-	Kind       Kind
-	Values     []float64
-	Levels     []string
-	Notes      plain.Notes
+	Name, Unit      string
+	Unnamed         bool // the file gave no name
+	Type            Type // as declared
+	Duration, Index bool // as in [Builder]
+	Kind            Kind
+	Values          []float64
+	Levels          []string
+	Notes           plain.Notes
 	// Err is set when the column reads in two ways. Values then holds one of them.
 	Err error
 }
@@ -103,7 +111,7 @@ type Options struct {
 	Decimal    rune // '.', ',' or 0
 	DayFirst   bool
 	MonthFirst bool
-	NA         []string
+	NA, NotNA  []string
 }
 
 // Resolve decides what each column holds and converts it. It uses up the draft's builders, and may add to
@@ -117,9 +125,9 @@ func (d *Draft) Resolve(ctx context.Context, opt Options) ([]Column, error) {
 	}
 	columns := d.named()
 	readers := make([]reader, len(columns))
-	na := newCodes(opt)
+	na, notNA := newCodes(opt.NA), newCodes(opt.NotNA)
 	err := task.Each(ctx, len(readers), func(i int) {
-		readers[i] = newReader(d, &columns[i], &d.Columns[i], opt, na)
+		readers[i] = newReader(d, &columns[i], &d.Columns[i], opt, na, notNA)
 		readers[i].read()
 	})
 	if err != nil {

@@ -46,7 +46,7 @@ func Find(records []Record, opt Options) (*Layout, error) {
 		return nil, err
 	}
 	l.learnClasses(records)
-	top := l.locate(records)
+	top := l.reachUp(records, l.locate(records))
 	l.Start = top.data
 	if err := l.name(records, top); err != nil {
 		return nil, err
@@ -57,6 +57,9 @@ func Find(records []Record, opt Options) (*Layout, error) {
 	}
 	return l, limit.Shape(0, len(l.Names))
 }
+
+// Width returns the number of cells in most rows.
+func (l *Layout) Width() int { return l.usual }
 
 // IsNumeric reports whether every column holds numbers.
 func (l *Layout) IsNumeric() bool {
@@ -87,6 +90,8 @@ func (l *Layout) learnClasses(records []Record) {
 	for i := range l.classes {
 		if l.classes[i] = vote(rows, values, i); l.classes[i] > cell.Word && isMixed(rows, i) {
 			l.classes[i] = cell.Word
+		} else if l.classes[i] == cell.Number && hasMultiples(rows[1:], i) {
+			l.classes[i] = cell.Quantity
 		}
 	}
 }
@@ -115,6 +120,17 @@ func vote(rows []*Record, values []int, column int) cell.Class {
 		}
 	}
 	return best
+}
+
+// hasMultiples reports whether a column has numbers such as 1.2M, which then fit it as well as plain ones do.
+func hasMultiples(rows []*Record, column int) bool {
+	return slices.ContainsFunc(rows, func(r *Record) bool {
+		if r.Class(column) != cell.Quantity {
+			return false
+		}
+		num, _ := cell.ParseNumber(r.Cells[column])
+		return cell.Power(num.Suffix) > 0
+	})
 }
 
 // isMixed reports whether words so often follow values in a column that a word there says nothing about its row.
@@ -210,6 +226,17 @@ func (l *Layout) locate(records []Record) top {
 		return top{-1, t.header}
 	case l.opt.Header && t.header < 0:
 		return top{t.data, t.data + 1}
+	}
+	return t
+}
+
+// reachUp moves the start of the data up over rows that passed for filler: empty ones, and those with a marker.
+func (l *Layout) reachUp(records []Record, t top) top {
+	for i := min(t.data, len(records)) - 1; i > t.header && records[i].IsFiller(); i-- {
+		_, isRow := l.asRow(&records[i])
+		if isRow || records[i].Empty > 0 && (t.header >= 0 || l.opt.NoHeader) {
+			t.data = i
+		}
 	}
 	return t
 }
