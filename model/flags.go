@@ -75,7 +75,7 @@ func (s *Settings) displayFlags() *pflag.FlagSet {
 
 func (s *Settings) readingFlags() *pflag.FlagSet {
 	f, read := newGroup("Reading"), &s.Read
-	f.TextVar(&read.Format, "format", read.Format, "file format `NAME`: csv, json, jsonl, xlsx, libsvm, arff")
+	f.TextVar(&read.Format, "format", read.Format, "file format `NAME`: csv, json, jsonl, xlsx, libsvm, arff, parquet")
 	f.Var(markValue{&read.Delimiter, ""}, "delimiter", "field separator `CHAR`, or tab or space")
 	f.Var(markValue{&read.Decimal, ".,"}, "decimal", "decimal mark `CHAR`")
 	f.TextVar(&read.Header, "header", read.Header, "`yes|no`: whether the first row holds names")
@@ -83,6 +83,7 @@ func (s *Settings) readingFlags() *pflag.FlagSet {
 	f.StringVar(&read.Sheet, "sheet", read.Sheet, "a workbook's sheet, by `NAME` or position")
 	f.TextVar(&read.Dates, "dates", read.Dates, "the order of day and month: `dmy|mdy`")
 	f.StringArrayVar(&read.NA, "na", read.NA, "also read `VALUE` as missing; repeats")
+	f.StringArrayVar(&read.NotNA, "not-na", read.NotNA, "read `VALUE`, such as NA, as text and not as missing; repeats")
 	return f
 }
 

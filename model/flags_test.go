@@ -28,7 +28,7 @@ func everySetting() Settings {
 		Data: "my data.csv",
 		Read: datasets.Options{
 			Format: datasets.FormatCSV, Delimiter: '\t', Decimal: ',', Header: datasets.HeaderNo,
-			Skip: 2, Sheet: "Sheet 2", Dates: datasets.DatesDMY, NA: []string{"-99", "n, a"},
+			Skip: 2, Sheet: "Sheet 2", Dates: datasets.DatesDMY, NA: []string{"-99", "n, a"}, NotNA: []string{"NA"},
 		},
 		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
 		Add: Points{{1, -2}, {0.5, 3}}, Loss: Hinge, Penalty: L1, Units: 7,

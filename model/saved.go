@@ -116,6 +116,9 @@ func (m *Saved) Reading(s Settings) (Settings, []datasets.Note) {
 	if s.Read.NA == nil {
 		s.Read.NA, carried.Read.NA = saved.Read.NA, saved.Read.NA
 	}
+	if s.Read.NotNA == nil {
+		s.Read.NotNA, carried.Read.NotNA = saved.Read.NotNA, saved.Read.NotNA
+	}
 	if args := carried.Args(); args != nil {
 		return s, []datasets.Note{{Text: "reading with " + strings.Join(args, " ") + ", as the model's data was"}}
 	}

@@ -81,14 +81,18 @@ func (s *session) upload() ([]byte, error) {
 		case len(got.content) > int(limit):
 			return nil, fmt.Errorf("your data is over this server's limit of %s; send a sample of its rows", &limit)
 		case packed(got.content):
-			return nil, errors.New("this server takes no compressed file or workbook; unpack it, or save it as CSV")
+			return nil, errors.New("this server takes no compressed file, workbook or Parquet; unpack it, or save it as CSV")
 		}
 		return got.content, got.err
 	}
 }
 
-// packed reports whether content is gzip, bzip2 or zip, which a workbook is.
+// packed reports whether content may unpack to far more than its size: it is gzip, bzip2, zstd, Parquet, or zip, which a workbook is.
 func packed(content []byte) bool {
 	head := content[:min(len(content), 16)]
-	return bytes.HasPrefix(head, []byte("\x1f\x8b")) || bytes.Contains(head, []byte("1AY&SY")) || bytes.Contains(head, []byte("PK\x03\x04"))
+	starts := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
+	holds := func(mark string) bool { return bytes.Contains(head, []byte(mark)) }
+	zstd := starts("\x28\xb5\x2f\xfd") || holds("\x2a\x4d\x18") // the second starts a frame that is skipped
+	parquet := starts("PAR1") && bytes.HasSuffix(content, []byte("PAR1"))
+	return starts("\x1f\x8b") || holds("1AY&SY") || holds("PK\x03\x04") || zstd || parquet
 }

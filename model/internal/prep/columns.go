@@ -27,7 +27,10 @@ func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
 		variables = append(variables, rowNumbers(t))
 	}
 	for _, i := range append(selection.X, selection.Y) {
-		v := variable(t, i)
+		v := variable(t.Columns[i], i)
+		if i == selection.Y {
+			v = variable(t.Columns[i].Numeric(), i)
+		}
 		if slices.Contains(logged, i) {
 			if v, err = v.logarithm(); err != nil {
 				return nil, err
@@ -39,8 +42,7 @@ func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
 }
 
 // variable returns a whole column, gaps included.
-func variable(t *datasets.Table, i int) Variable {
-	c := t.Columns[i]
+func variable(c datasets.Column, i int) Variable {
 	return Variable{Name: c.Name, Unit: c.Unit, Kind: c.Kind, Column: i, Values: c.Values, Levels: c.Levels}
 }
 

@@ -30,7 +30,7 @@ func Match(t *datasets.Table, name string, kind datasets.Kind) (Variable, error)
 	if err != nil {
 		return Variable{}, fmt.Errorf("the model needs the input %q: %w", name, err)
 	}
-	v := variable(t, i)
+	v := variable(t.Columns[i], i)
 	switch {
 	case t.Columns[i].Err != nil:
 		return v, t.Columns[i].Err
