@@ -81,3 +81,16 @@ func BenchmarkNewGamma(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkEvidence times one score with its gradient.
+func BenchmarkEvidence(b *testing.B) {
+	for _, rows := range []int{500, 1000, 1500} {
+		tuner := NewTuner(must(ParseFormula("matern(1.5)")), 3, 0)
+		trial := trialOf(cloud(rows, 8, 1), tuner)
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			for b.Loop() {
+				must(tuner.Judge(b.Context(), trial))
+			}
+		})
+	}
+}

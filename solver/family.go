@@ -32,6 +32,8 @@ type Traits struct {
 	Linear bool
 	// Tied is whether it suits only certain inputs, by their names, units or number.
 	Tied bool
+	// Native is whether it reads any input in that input's own units, however that is scaled.
+	Native bool
 }
 
 // Input describes one column of a problem's X. Several may share a name: they are
@@ -46,4 +48,12 @@ type Input struct {
 	Time bool
 	// Standardized is whether the column was scaled, and so may be scaled otherwise.
 	Standardized bool
+}
+
+func describe(inputs []Input) []kernel.Input {
+	described := make([]kernel.Input, len(inputs))
+	for k, in := range inputs {
+		described[k] = kernel.Input(in)
+	}
+	return described
 }

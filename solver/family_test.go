@@ -44,6 +44,9 @@ func TestTraitsHold(t *testing.T) {
 		same := func(a *mat.Dense) bool { return mat.EqualApprox(a, gram(x, 0.7), 1e-12) }
 		got := f.Traits()
 		want := Traits{Stationary: same(gram(moved(1, 0.3), 0.7)), Linear: same(must(Gram(Linear(), x, x))), Tied: got.Tied}
+		rescaled := inputsOf(moved(3, 0))
+		rescaled[0].Unit, rescaled[1].Unit = 1.1, 1.1
+		want.Native = !same(must(Gram(must(f.Bind(rescaled, 0.7)), x, x)))
 		want.Length = want.Stationary && f.HasWidth() && same(gram(moved(2, 0), 1.4))
 		if got != want {
 			t.Errorf("%s claims %+v, and shows %+v", d.formula, got, want)

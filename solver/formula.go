@@ -74,6 +74,16 @@ func (f Formula) Traits() Traits {
 	return f.traits
 }
 
+// Terms returns the terms of a sum, or f alone. A weight that stands alone is no formula, and is left out.
+func (f Formula) Terms() (terms []Formula) {
+	for _, t := range kernel.Terms(f.term()) {
+		if term, err := ParseFormula(t.String()); err == nil {
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}
+
 // Precomputed reports whether the inputs are the kernel matrix itself. They must
 // then be unscaled, with a column for each row and in the same order.
 func (f Formula) Precomputed() bool { return f.text == kernel.PrecomputedName }
@@ -84,11 +94,7 @@ func (f Formula) Bind(inputs []Input, width float64) (Kernel, error) {
 	if err := f.checkWidth(width); err != nil {
 		return nil, err
 	}
-	described := make([]kernel.Input, len(inputs))
-	for k, in := range inputs {
-		described[k] = kernel.Input(in)
-	}
-	k, err := kernel.Bind(f.term(), described, width)
+	k, err := kernel.Bind(f.term(), describe(inputs), width)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ var featuresFamily = family{
 		About: "Ridge regression on features that you write, as arithmetic on the columns in their own units.",
 	},
 	parameters: []parameter{{"feature", "arithmetic", func(*expr.Expr) bool { return true }}},
-	traits:     Traits{Tied: true},
+	traits:     Traits{Tied: true, Native: true},
 	repeats:    true,
 	build:      newFeatures,
 }

@@ -28,3 +28,8 @@ func (bell) apply(q []float64) {
 	simd.Scale(-1, q)
 	simd.Exp(q)
 }
+
+func (b bell) slope(q []float64) {
+	b.apply(q)
+	simd.Scale(-1, q)
+}

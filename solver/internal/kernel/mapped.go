@@ -16,6 +16,7 @@ type mapped struct {
 	name    string
 	inner   Kernel
 	columns []int // the inputs that Φ reads
+	plain   bool  // whether Φ only picks them out
 	size    int   // the coordinates of an image
 	// apply sets image to Φ(x). Both have a point a column and no gaps. An
 	// image must depend on its point alone, to the bit.

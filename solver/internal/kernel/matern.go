@@ -6,6 +6,7 @@ import (
 
 	"regpath/solver/internal/expr"
 	"regpath/solver/internal/matern"
+	"regpath/solver/internal/simd"
 )
 
 var maternFamily = family{
@@ -27,8 +28,46 @@ type whittle struct{ table *matern.Table }
 
 // newWhittle returns the kernel W(rate·r/width).
 func newWhittle(name string, nu, rate, width float64) Kernel {
+	if p := nu - 0.5; p == 0 || p == 1 || p == 2 {
+		return radial{profile: halfOrder(p), name: name, rate: rate, width: width}
+	}
 	return radial{profile: whittle{matern.New(nu)}, name: name, rate: rate / matern.Unit(nu), width: width}
 }
 
 func (whittle) reach() float64      { return matern.Reach }
 func (w whittle) apply(q []float64) { w.table.Apply(q) }
+
+// halfOrder p is W at ν = p + ½ for p = 0, 1 or 2, which is a polynomial in t = √q times exp(−t).
+type halfOrder int
+
+func (halfOrder) reach() float64 { return exponentReach * exponentReach }
+
+func (p halfOrder) apply(q []float64) {
+	decay(q, [...][3]float64{{1, 0, 0}, {1, 1, 0}, {1, 1, 1.0 / 3}}[p], false)
+}
+
+func (p halfOrder) slope(q []float64) {
+	decay(q, [...][3]float64{{-0.5, 0, 0}, {-0.5, 0, 0}, {-1.0 / 6, -1.0 / 6, 0}}[p], p == 0)
+}
+
+// decay replaces each q by (c₀ + c₁t + c₂t²)·exp(−t), or by that over t.
+func decay(q []float64, c [3]float64, overT bool) {
+	var roots [256]float64
+	for ; len(q) > 0; q = q[min(len(q), len(roots)):] {
+		part := q[:min(len(q), len(roots))]
+		for i, v := range part {
+			roots[i] = math.Sqrt(v)
+			part[i] = -roots[i]
+		}
+		simd.Exp(part)
+		for i, t := range roots[:len(part)] {
+			switch part[i] *= c[0] + t*(c[1]+t*c[2]); {
+			case !overT:
+			case t > 0:
+				part[i] /= t
+			default:
+				part[i] = 0
+			}
+		}
+	}
+}

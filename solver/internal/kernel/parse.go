@@ -42,11 +42,7 @@ func (p *parser) sum() Term     { return p.joined(plus, p.product) }
 func (p *parser) product() Term { return p.joined(times, p.factor) }
 
 func (p *parser) joined(op connective, operand func() Term) Term {
-	terms := expr.Separated(p.Scanner, string(op), operand)
-	if len(terms) == 1 {
-		return terms[0]
-	}
-	return joined{op, terms}
+	return joinedOf(op, expr.Separated(p.Scanner, string(op), operand))
 }
 
 func (p *parser) factor() Term {

@@ -14,7 +14,7 @@ var periodicFamily = family{
 		About: "Fits that repeat with period P, in the column's own units: 1y, 7d or 24h for dates.",
 	},
 	parameters: []parameter{{"period", "a number or a duration above 0", isPositive}},
-	traits:     Traits{Stationary: true, Tied: true},
+	traits:     Traits{Stationary: true, Tied: true, Native: true},
 	width:      true,
 	build:      newPeriodic,
 }

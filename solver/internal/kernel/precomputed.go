@@ -20,7 +20,7 @@ var precomputedFamily = family{
 		Name: PrecomputedName, Example: PrecomputedName, Definition: "the inputs are the kernel matrix",
 		About: "Any kernel worked out elsewhere, on strings or graphs for instance: a column for each row.",
 	},
-	traits: Traits{Tied: true},
+	traits: Traits{Tied: true, Native: true},
 	build:  func(scope, []*expr.Expr) (Kernel, error) { return Precomputed(), nil },
 }
 

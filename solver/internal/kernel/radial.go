@@ -24,10 +24,41 @@ type profile interface {
 	apply(q []float64)
 }
 
+// A sloped profile has a formula for its derivative.
+type sloped interface {
+	// slope replaces each q by the derivative there, which may be taken as 0 at q = 0.
+	slope(q []float64)
+}
+
 func (k radial) String() string  { return fmt.Sprintf("%s%g)", k.name, k.width) }
 func (k radial) Validate() error { return CheckWidth(k.width) }
 
+func (k radial) scale() float64 { return min(k.rate/k.width, math.MaxFloat64) }
+
+func (k radial) arguments(q, at []float64, x Points) {
+	simd.SquaredDistances(q, at, x.Data, x.Stride, k.scale(), k.reach())
+}
+
 func (k radial) Evaluate(dst, at []float64, x Points) {
-	simd.SquaredDistances(dst, at, x.Data, x.Stride, min(k.rate/k.width, math.MaxFloat64), k.reach())
+	k.arguments(dst, at, x)
 	k.apply(dst)
+}
+
+// slopes sets dst to the profile's derivative at each q, by differences if it has no formula. It overwrites spare.
+func (k radial) slopes(dst, q, spare []float64) {
+	if p, ok := k.profile.(sloped); ok {
+		copy(dst, q)
+		p.slope(dst)
+		return
+	}
+	for i, v := range q {
+		dst[i], spare[i] = min(v*(1+step), k.reach()), v*(1-step)
+	}
+	k.apply(dst)
+	k.apply(spare)
+	for i, v := range q {
+		if dst[i] -= spare[i]; v > 0 {
+			dst[i] /= 2 * step * v
+		}
+	}
 }

@@ -64,10 +64,7 @@ func Bind(t Term, inputs []Input, width float64) (Kernel, error) {
 	if len(inputs) == 0 {
 		return nil, errors.New("a kernel needs at least one input")
 	}
-	s := scope{binding: &binding{inputs: inputs}, width: width}
-	for k := range inputs {
-		s.columns = append(s.columns, k)
-	}
+	s := wholeScope(inputs, width)
 	k, err := t.bind(s)
 	if err != nil || !s.tied {
 		return k, err
@@ -78,6 +75,14 @@ func Bind(t Term, inputs []Input, width float64) (Kernel, error) {
 		}
 	}
 	return bound{k, s.binding}, nil
+}
+
+func wholeScope(inputs []Input, width float64) scope {
+	s := scope{binding: &binding{inputs: inputs}, width: width}
+	for k := range inputs {
+		s.columns = append(s.columns, k)
+	}
+	return s
 }
 
 // input returns the k-th of the inputs in s.
@@ -132,7 +137,9 @@ func (s scope) plain(k Kernel) Kernel {
 	if len(s.columns) == len(s.inputs) {
 		return k
 	}
-	return s.mapped(k.String(), k, len(s.columns), func(image, x dense.Matrix) { copy(image.Data, x.Data) })
+	m := s.mapped(k.String(), k, len(s.columns), func(image, x dense.Matrix) { copy(image.Data, x.Data) })
+	m.plain = true
+	return m
 }
 
 // mapped returns inner on the images of the inputs in s, which have size coordinates.

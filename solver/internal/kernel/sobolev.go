@@ -12,7 +12,8 @@ var sobolevFamily = family{
 		Name: "sobolev", Example: "sobolev", Definition: "Π (min(x, x′) − x·x′) on [0, 1]",
 		About: "Broken lines tied down at both ends, whose squared norm is the integral of the squared slope.",
 	},
-	build: newSobolev,
+	traits: Traits{Native: true},
+	build:  newSobolev,
 }
 
 func newSobolev(s scope, _ []*expr.Expr) (Kernel, error) {

@@ -1,7 +1,7 @@
 package kernel
 
 // Traits are what may be assumed of a kernel. The solver's type of that name explains the fields.
-type Traits struct{ Stationary, Length, Linear, Tied bool }
+type Traits struct{ Stationary, Length, Linear, Tied, Native bool }
 
 // ofDistance are the traits of most kernels with a width.
 var ofDistance = Traits{Stationary: true, Length: true}
@@ -16,7 +16,7 @@ func (j joined) traits() Traits {
 	all := Traits{Stationary: true}
 	for _, term := range j.terms {
 		t := term.traits()
-		all.Stationary, all.Tied = all.Stationary && t.Stationary, all.Tied || t.Tied
+		all.Stationary, all.Tied, all.Native = all.Stationary && t.Stationary, all.Tied || t.Tied, all.Native || t.Native
 	}
 	return all
 }

@@ -1,0 +1,212 @@
+package solver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
+	"regpath/solver/internal/parallel"
+	"regpath/solver/internal/simd"
+	"regpath/solver/internal/triangle"
+)
+
+// A Tuner gives the evidence for a formula as its weights and widths vary, and the gradient that an optimizer needs.
+// It keeps two m×m matrices between calls, so it belongs to one goroutine.
+type Tuner struct {
+	loose *kernel.Loose
+	team  parallel.Team
+	room  []float64
+}
+
+// A Parameter is a number in a formula that can be tuned.
+type Parameter struct {
+	Start float64
+	// Width is whether it is a width, and not a weight.
+	Width bool
+	// Term is the index of the term that it is in, of the outermost sum. That term's weight is its first parameter.
+	Term int
+}
+
+// NewTuner makes a parameter of the weight of each term of a sum, and of the width of each
+// kernel that follows the free one, which starts at width. workers is as in [Options].
+func NewTuner(f Formula, width float64, workers int) *Tuner {
+	return &Tuner{loose: kernel.Loosen(f.term(), width), team: parallel.Team(workers)}
+}
+
+// Parameters returns the parameters, in the order of the formula.
+func (t *Tuner) Parameters() (all []Parameter) {
+	for _, p := range t.loose.Parameters {
+		all = append(all, Parameter(p))
+	}
+	return all
+}
+
+// Formula returns the formula with values for its parameters written in. If free is the index of a width, that one stays free.
+func (t *Tuner) Formula(values []float64, free int) (Formula, error) {
+	if err := t.check(values); err != nil {
+		return Formula{}, err
+	}
+	if free < 0 || free >= len(values) || !t.loose.Parameters[free].Width {
+		free = -1
+	}
+	return ParseFormula(t.loose.Fix(values, free).String())
+}
+
+func (t *Tuner) check(values []float64) error {
+	if len(values) != len(t.loose.Parameters) || slices.ContainsFunc(values, func(v float64) bool { return !(v > 0 && finite(v)) }) {
+		return fmt.Errorf("the kernel has %d parameters, each a finite number above 0, and was given %g", len(t.loose.Parameters), values)
+	}
+	return nil
+}
+
+// A Trial is data, and values for γ and a tuner's parameters.
+type Trial struct {
+	// X, Y and NoIntercept are as in a [Problem], and Inputs as for [Formula.Bind].
+	X           *mat.Dense
+	Y           []float64
+	NoIntercept bool
+	Inputs      []Input
+	Gamma       float64
+	Values      []float64
+}
+
+// A Verdict is the evidence at a [Trial].
+type Verdict struct {
+	// Score is n·log(vᵀA⁻¹v) + log det A for A = K + mγI, with the intercept taken out and n the
+	// dimensions that are left. That is −2 times the log likelihood, less a constant, so lower is better.
+	Score float64
+	// LOOMSE is the mean squared leave-one-out residual.
+	LOOMSE float64
+	// ByGamma and ByValues are the score's derivatives by the logarithms of γ and of the parameters.
+	ByGamma  float64
+	ByValues []float64
+	// ByX holds its derivatives by the entries of X, through the terms that do not read inputs in their
+	// own units. It is nil if one of those is neither linear nor a function of distance.
+	ByX *mat.Dense
+}
+
+// ErrNoEvidence says that a trial's score is undefined or lost in rounding.
+var ErrNoEvidence = errors.New("the evidence is undefined: the response is constant, γ is too small, or the kernel is not finite")
+
+// Judge works out the evidence, in time cubic in the rows.
+func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
+	x := matrixOf(trial.X)
+	m := x.Rows
+	if err := cmp.Or(t.check(trial.Values), trial.check()); err != nil {
+		return Verdict{}, err
+	}
+	v, units, err := workingResponse(ctx, t.team, trial.Y, !trial.NoIntercept)
+	if err != nil {
+		return Verdict{}, err
+	}
+	k, err := t.loose.Matrix(describe(trial.Inputs), x, trial.Values)
+	if err != nil {
+		return Verdict{}, err
+	}
+	t.room = slices.Grow(t.room[:0], 2*m*m)[:2*m*m]
+	a, ridge := dense.Over(m, m, t.room), float64(m)*trial.Gamma
+	gradients, byX := make([]kernel.Gradient, gradientGroups), dense.New(m, x.Cols)
+	for g := range gradients {
+		gradients[g].Parameters, gradients[g].X = make([]float64, len(trial.Values)), byX
+	}
+	eachRow := func(visit func(i int, g *kernel.Gradient)) error {
+		return t.team.For(ctx, len(gradients), func(_, g int) {
+			for i := g; i < m && ctx.Err() == nil; i += len(gradients) {
+				visit(i, &gradients[g])
+			}
+		})
+	}
+
+	err = eachRow(func(i int, g *kernel.Gradient) {
+		k.Upper(a.Row(i)[i:], i, g)
+		a.Row(i)[i] += ridge
+	})
+	if err != nil {
+		return Verdict{}, err
+	}
+	s, err := t.solve(ctx, a, v, !trial.NoIntercept, ridge)
+	if err != nil {
+		return Verdict{}, err
+	}
+	slack, diagonal := make([]float64, m), make([]float64, m)
+	err = eachRow(func(i int, g *kernel.Gradient) { // row i of A⁻¹ becomes that of ∂Score/∂A
+		w := a.Row(i)
+		simd.Axpy(-s.level[i], s.level, w)
+		slack[i] = w[i]
+		simd.Axpy(-s.freedom/s.misfit*s.weights[i], s.weights, w)
+		diagonal[i] = w[i]
+		k.Pull(w, i, g)
+	})
+
+	out := Verdict{Score: s.freedom*(math.Log(s.misfit)+2*math.Log(units.scale)) + s.logDet, ByGamma: ridge * simd.Sum(diagonal), ByValues: gradients[0].Parameters}
+	for _, g := range gradients[1:] {
+		simd.Axpy(1, g.Parameters, out.ByValues)
+	}
+	for i, c := range s.weights {
+		out.LOOMSE += units.squared(c/slack[i]*c/slack[i]) / float64(m)
+	}
+	if k.Movable {
+		out.ByX = mat.NewDense(m, x.Cols, byX.Data)
+	}
+	if err == nil && !(finite(out.Score) && finite(out.ByGamma) && allFinite(out.ByValues) && allFinite(byX.Data)) {
+		err = ErrNoEvidence
+	}
+	return out, err
+}
+
+// gradientGroups is the number of partial sums, which must not depend on the workers.
+const gradientGroups = 16
+
+func (t Trial) check() error {
+	p := Problem{X: t.X, Y: t.Y, Kernel: Linear()}
+	if columns := matrixOf(t.X).Cols; columns != len(t.Inputs) {
+		return fmt.Errorf("there are %d inputs but the rows have %d", len(t.Inputs), columns)
+	}
+	return cmp.Or(p.validate(), checkGamma(t.Gamma))
+}
+
+// solved is a ridge regression, with the intercept taken out: P = A⁻¹ − level·levelᵀ.
+type solved struct {
+	weights, level []float64 // weights = Pv
+	misfit, logDet float64   // vᵀPv, and the log determinant that goes with P
+	freedom        float64
+}
+
+// solve overwrites a, of which it reads the upper triangle, with its inverse.
+func (t *Tuner) solve(ctx context.Context, a dense.Matrix, v []float64, intercept bool, ridge float64) (solved, error) {
+	m := a.Rows
+	s := solved{weights: make([]float64, m), level: make([]float64, m), freedom: float64(m)}
+	var top float64
+	for i := range m {
+		top = max(top, a.At(i, i))
+	}
+	if !(ridge > 4*float64(m)*epsilon*top) {
+		return s, ErrNoEvidence
+	}
+	if err := triangle.Cholesky(ctx, t.team, a); err != nil {
+		return s, err
+	}
+	for i := range m {
+		s.logDet += 2 * math.Log(a.At(i, i))
+	}
+	if err := triangle.Invert(ctx, t.team, a, dense.Over(m, m, t.room[m*m:])); err != nil {
+		return s, err
+	}
+	simd.Dots(s.weights, a.Data, m, v)
+	if intercept {
+		simd.Dots(s.level, a.Data, m, slices.Repeat([]float64{1}, m))
+		total := simd.Sum(s.level)
+		simd.Scale(1/math.Sqrt(total), s.level)
+		simd.Axpy(-simd.Dot(s.level, v), s.level, s.weights)
+		s.logDet, s.freedom = s.logDet+math.Log(total/float64(m)), s.freedom-1
+	}
+	s.misfit = simd.Dot(s.weights, v)
+	return s, nil
+}

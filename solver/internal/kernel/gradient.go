@@ -1,0 +1,238 @@
+package kernel
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/simd"
+)
+
+// step is the relative step of a central difference.
+const step = 1e-5
+
+// A Matrix is the kernel matrix of a loose term at some rows, which can be differentiated.
+type Matrix struct {
+	root node
+	// Movable is whether its derivatives by the rows' coordinates are known. Terms that read
+	// an input in its own units count as fixed.
+	Movable bool
+}
+
+// A Gradient gathers derivatives of Σ wᵢⱼ·K(xᵢ, xⱼ), for a symmetric w. It belongs to one goroutine.
+type Gradient struct {
+	// Parameters sums those by the logarithm of each parameter.
+	Parameters []float64
+	// X has, in its row i, those by the coordinates of xᵢ. Gradients may share it.
+	X dense.Matrix
+
+	spare [][]float64
+}
+
+// A node is a part of a matrix.
+type node interface {
+	// values sets dst to the last entries of row i.
+	values(dst []float64, i int, g *Gradient)
+	// pull adds row i's part to a gradient.
+	pull(w []float64, i int, g *Gradient)
+}
+
+// Matrix returns the term's matrix over the rows of x, at some values of its parameters.
+func (l *Loose) Matrix(inputs []Input, x dense.Matrix, values []float64) (*Matrix, error) {
+	b := builder{Matrix: &Matrix{Movable: true}, x: Transposed(x, make([]float64, x.Rows*x.Cols)), values: values}
+	var err error
+	b.root, err = b.node(l.term, wholeScope(inputs, 0))
+	return b.Matrix, err
+}
+
+// Upper sets dst to row i from the diagonal on. It uses g only for room.
+func (m *Matrix) Upper(dst []float64, i int, g *Gradient) { m.root.values(dst, i, g) }
+
+// Pull adds to g the part of row i, given that row of w.
+func (m *Matrix) Pull(w []float64, i int, g *Gradient) { m.root.pull(w, i, g) }
+
+func (g *Gradient) take(n int) []float64 {
+	if last := len(g.spare) - 1; last >= 0 {
+		room := g.spare[last]
+		g.spare = g.spare[:last]
+		return resized(room, n)
+	}
+	return make([]float64, n)
+}
+
+func (g *Gradient) give(room ...[]float64) { g.spare = append(g.spare, room...) }
+
+type builder struct {
+	*Matrix
+	x      Points
+	values []float64
+}
+
+func (b builder) node(t Term, s scope) (n node, err error) {
+	switch t := t.(type) {
+	case joined:
+		c := branch{op: t.op, parts: make([]node, len(t.terms))}
+		for i := 0; i < len(t.terms) && err == nil; i++ {
+			c.parts[i], err = b.node(t.terms[i], s)
+		}
+		return c, err
+	case limited:
+		if s, err = s.only(t.columns); err != nil {
+			return nil, err
+		}
+		return b.node(t.Term, s)
+	case constant:
+		return weight{float64(t), -1}, nil
+	case tuned:
+		if _, ok := t.Term.(constant); ok {
+			return weight{b.values[t.index], t.index}, nil
+		}
+		s.width = b.values[t.index]
+		return b.leaf(t.Term, s, t.index)
+	default:
+		return b.leaf(t, s, -1)
+	}
+}
+
+func (b builder) leaf(t Term, s scope, width int) (node, error) {
+	var kernels [3]Kernel // at the width, and a step either side
+	l, centre := &leaf{x: b.x, columns: s.columns, width: width}, s.width
+	for i, shift := range [...]float64{0, -step, step} {
+		s.width = centre * math.Exp(shift)
+		k, err := t.bind(s)
+		if err != nil {
+			return nil, err
+		}
+		if m, ok := k.(*mapped); ok {
+			if k = m.inner; i == 0 {
+				l.x = m.image(new(memo), b.x)
+			}
+			if !m.plain {
+				l.columns = nil
+			}
+		}
+		kernels[i] = k
+	}
+	l.kernel, l.narrower, l.wider = kernels[0], kernels[1], kernels[2]
+	switch l.kernel.(type) {
+	case radial, linear:
+	default:
+		b.Movable = b.Movable && l.columns == nil
+	}
+	return l, nil
+}
+
+// A weight is a constant, and the index of its parameter or −1.
+type weight struct {
+	value float64
+	index int
+}
+
+func (c weight) values(dst []float64, _ int, _ *Gradient) { setAll(dst, c.value) }
+
+func (c weight) pull(w []float64, _ int, g *Gradient) {
+	if c.index >= 0 {
+		g.Parameters[c.index] += c.value * simd.Sum(w)
+	}
+}
+
+// A branch is a sum or a product.
+type branch struct {
+	op    connective
+	parts []node
+}
+
+func (c branch) values(dst []float64, i int, g *Gradient) {
+	room := g.take(len(dst))
+	defer g.give(room)
+	c.parts[0].values(dst, i, g)
+	for _, part := range c.parts[1:] {
+		if part.values(room, i, g); c.op == plus {
+			simd.Axpy(1, room, dst)
+		} else {
+			floats.Mul(dst, room)
+		}
+	}
+}
+
+func (c branch) pull(w []float64, i int, g *Gradient) {
+	if c.op == plus {
+		for _, part := range c.parts {
+			part.pull(w, i, g)
+		}
+		return
+	}
+	room, shared := g.take(len(c.parts)*len(w)), g.take(len(w))
+	defer g.give(room, shared)
+	factors := dense.Over(len(c.parts), len(w), room)
+	for p, part := range c.parts {
+		part.values(factors.Row(p), i, g)
+	}
+	for p, part := range c.parts {
+		copy(shared, w)
+		for other := range c.parts {
+			if other != p {
+				floats.Mul(shared, factors.Row(other))
+			}
+		}
+		part.pull(shared, i, g)
+	}
+}
+
+// A leaf is one kernel, on points that have been mapped for it.
+type leaf struct {
+	kernel, narrower, wider Kernel
+	x                       Points
+	// columns are the inputs that the coordinates are, or nil if they are something else.
+	columns []int
+	width   int // the index of its parameter, or −1
+}
+
+func (l *leaf) point(i int, g *Gradient) []float64 {
+	at := g.take(l.x.Rows)
+	for k := range at {
+		at[k] = l.x.Data[k*l.x.Stride+i]
+	}
+	return at
+}
+
+func (l *leaf) values(dst []float64, i int, g *Gradient) {
+	at := l.point(i, g)
+	l.kernel.Evaluate(dst, at, Points{l.x.Slice(0, l.x.Rows, l.x.Cols-len(dst), l.x.Cols)})
+	g.give(at)
+}
+
+func (l *leaf) pull(w []float64, i int, g *Gradient) {
+	at, along, a, b, c := l.point(i, g), g.take(l.x.Rows), g.take(len(w)), g.take(len(w)), g.take(len(w))
+	defer g.give(c, b, a, along, at)
+	var byWidth float64
+	switch k := l.kernel.(type) {
+	case radial:
+		q, m := a, b
+		k.arguments(q, at, l.x)
+		k.slopes(m, q, c)
+		floats.Mul(m, w)
+		byWidth = -2 * simd.Dot(m, q)
+		simd.Dots(along[:len(l.columns)], l.x.Data, l.x.Stride, m)
+		sum, scale := simd.Sum(m), 4*k.scale()*k.scale()
+		for j, column := range l.columns {
+			g.X.Row(i)[column] += scale * (sum*at[j] - along[j])
+		}
+	case linear:
+		simd.Dots(along[:len(l.columns)], l.x.Data, l.x.Stride, w)
+		for j, column := range l.columns {
+			g.X.Row(i)[column] += 2 * along[j]
+		}
+	default:
+		if l.width >= 0 {
+			l.wider.Evaluate(a, at, l.x)
+			l.narrower.Evaluate(b, at, l.x)
+			simd.Axpy(-1, b, a)
+			byWidth = simd.Dot(a, w) / (2 * step)
+		}
+	}
+	if l.width >= 0 {
+		g.Parameters[l.width] += byWidth
+	}
+}
