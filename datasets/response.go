@@ -19,6 +19,8 @@ const (
 	errorBar
 )
 
+func responseNames() []string { return []string{"target", "label", "class", "response", "outcome"} }
+
 func (t *Table) defaultResponse(inputs []int) (int, error) {
 	if t.opening != nil && !slices.Contains(inputs, t.opening.Y) {
 		return t.opening.Y, nil
@@ -27,7 +29,7 @@ func (t *Table) defaultResponse(inputs []int) (int, error) {
 	called := func(name string) []int {
 		return free(func(c *Column) bool { return strings.EqualFold(c.Name, name) && c.canRespond() })
 	}
-	for _, name := range []string{"target", "label", "class", "response", "outcome"} {
+	for _, name := range responseNames() {
 		if found := called(name); len(found) > 0 {
 			return found[0], nil
 		}

@@ -21,10 +21,11 @@ const (
 	KernelView
 	TheoryView
 	DataView
+	EffectsView
 )
 
 func (View) names() []string {
-	return []string{"fit", "spectrum", "path", "map", "residuals", "kernel", "theory", "data"}
+	return []string{"fit", "spectrum", "path", "map", "residuals", "kernel", "theory", "data", "effects"}
 }
 
 // String returns the view's name.
@@ -38,9 +39,11 @@ const (
 	// Standard gives each input mean 0 and variance 1.
 	Standard Scale = iota
 	Unscaled
+	// NumbersOnly is Standard, but leaves the indicators of text at 0 and 1.
+	NumbersOnly
 )
 
-func (Scale) names() []string { return []string{"standard", "none"} }
+func (Scale) names() []string { return []string{"standard", "none", "numbers"} }
 
 // Band says what the band around a fit covers.
 type Band uint8

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 
 	"regpath/datasets"
@@ -122,6 +123,15 @@ func (d *Data) Index(number int) (i int, used bool) { return d.prepared.Index(nu
 
 // InputNames returns the names of the inputs.
 func (d *Data) InputNames() []string { return d.prepared.InputNames() }
+
+// InputNamed returns the index of an input, by its own name or by its column's, or −1.
+func (d *Data) InputNamed(name string) int { return d.prepared.InputNamed(name) }
+
+// InputWidth returns what [Settings.Widths] divides an input by.
+func (d *Data) InputWidth(input int) float64 {
+	widths, _ := d.prepared.ByInput("widths", d.prepared.Spec.Widths) // which were checked with the data
+	return cmp.Or(widths[input], 1)
+}
 
 // RowNumbers returns the number of each row used, as a variable to draw against.
 func (d *Data) RowNumbers() Variable { return Variable(d.prepared.RowNumbers()) }

@@ -2,17 +2,22 @@ package model
 
 import (
 	"cmp"
+	"slices"
 
 	"regpath/model/internal/fit"
+	"regpath/model/internal/prep"
 	"regpath/model/internal/tune"
 )
 
 // Held returns the settings with the width and the frame fixed where they now
-// stand, so that no search moves them. It reports false if the data or the kernel on show is not the one asked for.
+// stand, so that no search or learning moves them. It reports false if the data or the kernel on show is not the one asked for.
 func (e *Exploration) Held() (Settings, bool) {
 	s := e.settings
 	if !e.showing() {
 		return s, false
+	}
+	if s.Auto == AutoOn {
+		s.Auto = AutoIfOpen // which gives way to a width
 	}
 	if _, fixed := s.Width.Value(); !fixed && s.Kernel.HasWidth() {
 		s.Width, s.Frame = Fixed(e.scene.Path.Width), cmp.Or(s.Frame, Frame(e.scene.Viewport.Frame))
@@ -26,6 +31,19 @@ func (e *Exploration) StepWidth(rungs int) Settings {
 	if ok && s.Kernel.HasWidth() {
 		s.Width = Fixed(tune.WidthAfter(e.shown.prepared, s.Width.value, rungs))
 	}
+	return s
+}
+
+// StepInputWidth returns the settings with one input's own width so many rungs up the ladder, or down.
+func (e *Exploration) StepInputWidth(input, rungs int) Settings {
+	const reach = 1e6
+	s, ok := e.Held()
+	if !ok || input < 0 || input >= len(e.shown.Inputs) {
+		return s
+	}
+	width, name := e.shown.InputWidth(input), e.shown.Inputs[input].Name
+	s.Widths = slices.DeleteFunc(slices.Clone(s.Widths), func(w prep.InputValue) bool { return e.shown.prepared.InputNamed(w.Input) == input })
+	s.Widths = s.Widths.With(name, min(max((tune.Nearest(width)+tune.Rung(rungs)).Width(), 1/reach), reach))
 	return s
 }
 

@@ -66,7 +66,7 @@ func (e *Exploration) Watch(w Watcher) {
 	e.Set(e.settings)
 }
 
-// Settings returns what was last asked for.
+// Settings returns what was last asked for, and what has been learned to complete it.
 func (e *Exploration) Settings() Settings { return e.settings }
 
 // State returns the latest picture, or nil if there is none yet.
@@ -125,8 +125,8 @@ func (e *Exploration) Progress() (Progress, bool) {
 	return Progress(p), ok
 }
 
-// Searching reports whether the width on show is a first guess that a search is improving on.
-func (e *Exploration) Searching() bool { return e.width.Working() }
+// Searching reports whether the kernel or the width on show is a first guess that is being improved on.
+func (e *Exploration) Searching() bool { return e.width.Working() || e.learned.Working() }
 
 // Busy reports whether any job is unfinished.
 func (e *Exploration) Busy() bool { return e.queue.Oldest() != nil }

@@ -21,10 +21,10 @@ import (
 )
 
 // A model file is JSON of this shape, which docs/model-file.md describes.
-// Fields may be added, but what a version has written must always be read.
+// What a version has written must always be read. Every key must be there, unless it is omitted when empty.
 const (
 	fileFormat  = "regpath-model"
-	fileVersion = 1
+	fileVersion = 2
 )
 
 type fileHeader struct {
@@ -46,6 +46,8 @@ type file struct {
 	Width        float64      `json:"width"`
 	// Threshold is the prediction that parts two classes, if there are two.
 	Threshold *float64 `json:"threshold"`
+	// Stretch, unless it is 0, multiplies the width of the interval for a new point.
+	Stretch float64 `json:"stretch,omitempty"`
 
 	Checksum  string         `json:"checksum"`
 	Intercept float64        `json:"intercept"`
@@ -66,6 +68,8 @@ type fileColumn struct {
 	// Centre and Unit have an entry for each level of text, and otherwise one.
 	Centre []float64 `json:"centre,omitempty"`
 	Unit   []float64 `json:"unit,omitempty"`
+	// Knee is as for --warps.
+	Knee float64 `json:"knee,omitempty"`
 }
 
 type filePosterior struct {
@@ -76,8 +80,8 @@ type filePosterior struct {
 	Design        []float64 `json:"design"`
 }
 
-// checksum is the SHA-256 of the numbers that predictions are made from.
-func (f *file) checksum() string {
+// numbersSum is the SHA-256 of a text and of the numbers that predictions are made from.
+func (f *file) numbersSum(text string) string {
 	lists := append([][]float64{{f.Width, f.Intercept}, f.Weights}, f.Centres...)
 	for _, input := range f.Inputs {
 		lists = append(lists, input.Centre, input.Unit)
@@ -85,7 +89,43 @@ func (f *file) checksum() string {
 	if p := f.Posterior; p != nil {
 		lists = append(lists, []float64{p.NoiseSD, p.Ridge, p.Leftover}, p.Design)
 	}
-	return hexDigest(prep.Hash(f.Kernel, lists...))
+	return hexDigest(prep.Hash(text, lists...))
+}
+
+// checksum covers all of the file, however its JSON is laid out. That of version 1 covers only the kernel and its numbers.
+// fields holds the file's own text, since a later version of [Report] would spell it otherwise.
+func (f *file) checksum(fields map[string]json.RawMessage) (string, error) {
+	if f.Version == 1 {
+		return f.numbersSum(f.Kernel), nil
+	}
+	rest := map[string]any{"sizes": []int{len(f.Weights), len(f.Centres)}, "free_intercept": f.Posterior != nil && f.Posterior.FreeIntercept}
+	for name, text := range fields {
+		if slices.Contains([]string{"checksum", "weights", "centres", "posterior"}, name) {
+			continue
+		}
+		var value any
+		if err := json.Unmarshal(text, &value); err != nil {
+			return "", err
+		}
+		rest[name] = value
+	}
+	canonical, err := json.Marshal(rest)
+	return f.numbersSum(string(canonical)), err
+}
+
+// sealed returns the file's text, with its checksum.
+func (f *file) sealed() ([]byte, error) {
+	light := *f
+	light.Weights, light.Centres, light.Posterior = nil, nil, nil
+	var fields map[string]json.RawMessage
+	text, err := json.Marshal(light)
+	if err = cmp.Or(err, json.Unmarshal(text, &fields)); err != nil {
+		return nil, err
+	}
+	if f.Checksum, err = f.checksum(fields); err != nil {
+		return nil, err
+	}
+	return json.Marshal(f)
 }
 
 func hexDigest(sum prep.Digest) string { return hex.EncodeToString(sum[:]) }
@@ -104,9 +144,7 @@ func (f *Fitted) Save(ctx context.Context, w io.Writer) ([]datasets.Note, error)
 	if err != nil {
 		return nil, err
 	}
-	content := f.newFile(predictor, slices.Concat(f.Notes, notes))
-	content.Checksum = content.checksum()
-	text, err := json.Marshal(content)
+	text, err := f.newFile(predictor, slices.Concat(f.Notes, notes)).sealed()
 	if err != nil {
 		return nil, fmt.Errorf("this fit cannot be saved: %w", err)
 	}
@@ -124,7 +162,10 @@ func (f *Fitted) shortfalls(ctx context.Context, p *solver.Predictor) (notes []d
 		notes = prep.Warning("at so small a γ the saved weights lose digits: predictions are off the fit by up to %.2g", gap)
 	}
 	if p.Posterior == nil && !math.IsNaN(f.Rows.SD[0]) {
-		notes = slices.Concat(notes, prep.Warning("the model will predict no sd or interval: that needs Tikhonov's filter, a larger γ, or a kernel that is not precomputed"))
+		notes = slices.Concat(notes, prep.Warning("the model will predict no sd or interval: that needs Tikhonov's filter, a γ above 0, and a kernel that is not precomputed"))
+	}
+	if q := p.Posterior; q != nil && q.Ridge > 1.5*float64(f.Data.Rows())*f.fit.Gamma {
+		notes = append(notes, prep.Note("the saved sd is that of γ = %.2g, the least that it can be worked out for; far from the data it is too small", q.Ridge/float64(f.Data.Rows()))...)
 	}
 	return notes, nil
 }
@@ -144,11 +185,17 @@ func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
 	for _, feature := range d.Design.Features {
 		input := &content.Inputs[feature.Input]
 		input.Centre, input.Unit = append(input.Centre, feature.Centre), append(input.Unit, feature.Unit)
+		if input.Knee = feature.Warp.Knee; input.Knee > 0 && feature.Warp.Origin != input.Min {
+			input.Knee = -input.Knee
+		}
 	}
 	for _, note := range notes {
 		if note.Warning {
 			content.Warnings = append(content.Warnings, note.Text)
 		}
+	}
+	if stretch := f.stretch(); stretch != 1 {
+		content.Stretch = stretch
 	}
 	if s.Kernel.HasWidth() {
 		content.Width = float64(f.Report.Width)
@@ -201,47 +248,4 @@ func writeByField(w io.Writer, object []byte) error {
 	}
 	_, _ = out.WriteString("\n}\n")
 	return out.Flush()
-}
-
-// ErrNotAModel says that a file is not one that [Fitted.Save] wrote.
-var ErrNotAModel = errors.New("it is not a regpath model; fit --save makes one")
-
-// startsModel reports whether a file's first bytes are those of a model.
-func startsModel(start []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("{")) && bytes.Contains(start, []byte(`"`+fileFormat+`"`))
-}
-
-// readFile reads a model file of any version up to this one.
-func readFile(r io.Reader) (*file, error) {
-	const largest = 1 << 30
-	in := bufio.NewReader(io.LimitReader(r, largest))
-	if start, _ := in.Peek(in.Size()); !startsModel(start) {
-		return nil, ErrNotAModel
-	}
-	text, err := io.ReadAll(in)
-	if err != nil {
-		return nil, err
-	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	var content file
-	if err := json.Unmarshal(text, &content.fileHeader); err != nil {
-		return nil, damaged(err)
-	}
-	switch {
-	case content.Format != fileFormat:
-		return nil, ErrNotAModel
-	case content.Version > fileVersion:
-		return nil, fmt.Errorf("the model is of format version %d, and this regpath reads up to %d; upgrade regpath", content.Version, fileVersion)
-	}
-	if err := json.Unmarshal(text, &content); err != nil {
-		return nil, damaged(err)
-	}
-	if content.Version < 1 || content.checksum() != content.Checksum {
-		return nil, damaged(errors.New("its numbers do not match its checksum"))
-	}
-	return &content, nil
-}
-
-func damaged(cause error) error {
-	return fmt.Errorf("the model file is damaged (%w); save it again with fit --save", cause)
 }

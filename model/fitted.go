@@ -13,7 +13,7 @@ import (
 
 // This file holds the commands' use of the plan: they run it to its end, and need no picture on the way.
 
-// Fitted is data fitted once, under any objective.
+// Fitted is data fitted once, under any objective. Its data has the inputs that were learned, if any were.
 type Fitted struct {
 	Data   *Data
 	Report Report
@@ -29,6 +29,10 @@ type Fitted struct {
 
 // Fit fits data as the settings say, choosing whatever they leave open.
 func Fit(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*Fitted, error) {
+	d, s, err := Learn(ctx, w, d, s, report)
+	if err != nil {
+		return nil, err
+	}
 	path, err := pathOf(ctx, w, d, s, s.method(), report)
 	if err != nil {
 		return nil, err
@@ -37,7 +41,21 @@ func Fit(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*F
 	if err != nil {
 		return nil, err
 	}
-	return &Fitted{d, reportOn(st, s), st.Details().Rows, slices.Concat(d.Notes, st.Notes(), s.idleFlags()), s, path, st.Fit}, nil
+	return &Fitted{d, reportOn(st, s), st.Details().Rows, slices.Concat(d.Notes, s.learnedNotes(), st.Notes(), s.idleFlags()), s, path, st.Fit}, nil
+}
+
+// Learn completes settings that call for it by [Settings.Auto], and returns them with their data.
+// Any others come back as they are.
+func Learn(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*Data, Settings, error) {
+	if !s.learns(d) {
+		return d, s, nil
+	}
+	e := newExploration(ctx, w, d, s)
+	d, err := finish(e, report, func() *Data {
+		d, _ := e.needTaught(func(*Data) bool { return true })
+		return d
+	})
+	return d, e.settings, err
 }
 
 // Modes returns the eigenvalue, the coefficient and the filter factor of each mode, or nil if the objective has no spectrum.
@@ -61,12 +79,16 @@ type Walk struct {
 
 // Path scores the data at rising values of γ, which span chooses given the range that is worth walking.
 func Path(ctx context.Context, w World, d *Data, s Settings, span func(lo, hi float64) []float64, report Reporter) (Walk, error) {
+	d, s, err := Learn(ctx, w, d, s, report)
+	if err != nil {
+		return Walk{}, err
+	}
 	path, err := pathOf(ctx, w, d, s, s.method(), report)
 	if err != nil {
 		return Walk{}, err
 	}
 	fits, err := path.Walk(ctx, span(path.Gammas[0], slices.Max(path.Gammas)), report.forJobs())
-	walk := Walk{Width: widthOf(path), Classifies: path.Method.Classifies}
+	walk := Walk{Width: widthOf(path), Classifies: path.Method.Classifies, Notes: s.learnedNotes()}
 	for _, f := range fits {
 		walk.Steps, walk.Notes = append(walk.Steps, f.Step), append(walk.Notes, f.Warnings...)
 	}

@@ -34,13 +34,16 @@ func (s *Settings) columnFlags() *pflag.FlagSet {
 	f.Var(&s.Add, "add", "add a row at `X,Y`, with one input; repeats")
 	f.Var(&s.Holdout, "holdout", "test on a `FRACTION` of the rows, or on last:N, kept out of the fit")
 	f.StringArrayVar(&s.Group, "group", s.Group, "hold out whole groups of rows that agree in `COLS` (a fifth, unless --holdout says)")
-	f.Var(choice[Scale]{&s.Scale}, "scale", "give each input mean 0 and variance 1, or leave it")
+	f.Var(choice[Scale]{&s.Scale}, "scale", "give each input mean 0 and variance 1, or leave it, or leave only text")
+	f.Var(inputValuesFlag{&s.Widths, false}, "widths", "divide scaled inputs by widths of their own: `COL=W,...`")
+	f.Var(inputValuesFlag{&s.Warps, true}, "warps", "draw in the long tail of inputs, beyond a knee in their units: `COL=K,...`")
 	return f
 }
 
 func (s *Settings) fittingFlags() *pflag.FlagSet {
 	f := newGroup("Fitting")
-	f.TextVar(&s.Kernel, "kernel", s.Kernel, "the kernel `EXPR`, such as matern(1.5) or 'gaussian + periodic(1y)'")
+	f.VarPF(autoValue{&s.Auto}, "auto", "", "learn the inputs, their widths and the kernel, as far as they are not given").NoOptDefVal = "true"
+	f.Var(kernelValue{s}, "kernel", "the kernel `EXPR`, such as matern(1.5) or 'gaussian + periodic(1y)' (default: gaussian, or learned)")
 	f.Var(dialValue{&s.Width, false}, "width", "kernel width `W`, in scaled inputs (default: by --select)")
 	f.Var(dialValue{&s.Gamma, true}, "gamma", "regularization `G`; 0 is the pseudosolution (default: by --select)")
 	f.Var(positiveValue{&s.DF}, "df", "set gamma by the degrees of freedom `N`")
@@ -121,6 +124,7 @@ func (s Settings) With(flag, text string) (Settings, error) {
 // Args returns the arguments that give s: the data, then every flag that is not at its default.
 func (s Settings) Args() []string {
 	var args []string
+	s = s.columns()
 	defaults := new(Settings).Flags().all()
 	s.Flags().all().VisitAll(func(flag *pflag.Flag) {
 		if flag.Value.String() != defaults.Lookup(flag.Name).Value.String() {

@@ -31,6 +31,7 @@ func everySetting() Settings {
 			Skip: 2, Sheet: "Sheet 2", Dates: datasets.DatesDMY, NA: []string{"-99", "n, a"}, NotNA: []string{"NA"},
 		},
 		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
+		Widths: InputValues{{"a,b", 2}, {"-c", 0.5}}, Warps: InputValues{{"p=q", -3}}, Auto: AutoOff,
 		Add: Points{{1, -2}, {0.5, 3}}, Loss: Hinge, Penalty: L1, Units: 7,
 		Holdout: Holdout{0.2, 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
 		Kernel: formula("matern(1.5) + 2*linear"), Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,

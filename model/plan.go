@@ -13,13 +13,33 @@ import (
 // steps holds the slot of each step.
 type steps struct {
 	// home is what the exploration opened on. A pipe cannot be read twice.
-	home   selecting
-	source jobs.Slot[opening, *Source]
-	data   jobs.Slot[selecting, *Data]
-	leads  jobs.Slot[tune.Search, []tune.Rung]
-	width  jobs.Slot[tune.Descent, float64]
+	home    selecting
+	source  jobs.Slot[opening, *Source]
+	data    jobs.Slot[selecting, *Data]
+	learned jobs.Slot[tune.Learning, tune.Learned]
+	leads   jobs.Slot[tune.Search, []tune.Rung]
+	width   jobs.Slot[tune.Descent, float64]
 	// own follows the settings' own method.
 	own lane
+}
+
+// needTaught returns the data, and reports whether the settings are complete. If they call for a learning,
+// that starts once it is due, and its answer is written into them.
+func (e *Exploration) needTaught(due func(*Data) bool) (d *Data, complete bool) {
+	d, ok := e.needData()
+	if !ok || !e.settings.learns(d) {
+		return d, ok
+	}
+	task := e.settings.learning(e.world.machine(), d)
+	learned, ok := e.learned.Find(task)
+	if !ok && due(d) {
+		learned, ok = e.learned.Need(e.queue, task)
+	}
+	if !ok {
+		return d, false
+	}
+	e.settings = e.settings.taught(learned, d)
+	return e.needData()
 }
 
 func (e *Exploration) needData() (*Data, bool) {

@@ -76,7 +76,7 @@ func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error
 func (m *Saved) finish(p *Predictions, blank int) {
 	half, outside := make([]float64, len(p.SD)), 0
 	for i, sd := range p.SD {
-		if half[i] = Z95 * math.Hypot(sd, m.predictor.NoiseSD); p.Outside[i] {
+		if half[i] = Z95 * cmp.Or(m.file.Stretch, 1) * math.Hypot(sd, m.predictor.NoiseSD); p.Outside[i] {
 			outside++
 		}
 	}

@@ -65,6 +65,8 @@ type Report struct {
 	Converged  bool  `json:"converged"`
 
 	Sklearn *KernelRidge `json:"sklearn"`
+	// Args are the flags that give the same fit with no search.
+	Args []string `json:"args"`
 }
 
 // KernelRidge holds the arguments of the scikit-learn estimator of that name, whose gamma is not ours.
@@ -85,7 +87,7 @@ func reportOn(st *analysis.State, s Settings) Report {
 		LOOR2: Score(1 - st.LOOMSE/d.Response.Variance), LinearR2: Score(st.LinearR2()),
 		TrainErrorRate: Score(st.TrainErrorRate), LOOErrorRate: Score(st.LOOErrorRate), HoldoutErrorRate: Score(st.HeldOutErrorRate),
 		GCV: Score(st.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective), ErrorBound: Score(st.ErrorBound),
-		Exact: true, Converged: true,
+		Exact: true, Converged: true, Args: s.settledAt(st.Path.Width, st.Gamma).Args(),
 	}
 	if d.HeldOut != nil {
 		r.HoldoutRows = d.HeldOut.Rows()
@@ -94,7 +96,7 @@ func reportOn(st *analysis.State, s Settings) Report {
 		r.Select = new(st.Scores.By)
 	}
 	if spectrum := st.Path.Spectrum; spectrum != nil {
-		if r.Rank, r.Exact = new(spectrum.Rank()), spectrum.Exact(); spectrum.Filter == (solver.Filter{}) {
+		if r.Rank, r.Exact = new(spectrum.Rank()), spectrum.Exact(); r.Exact && spectrum.Filter == (solver.Filter{}) && s.Widths == nil && s.Warps == nil && s.Scale != NumbersOnly {
 			r.Sklearn = kernelRidge(st.Path.Problem, st.Gamma)
 		}
 	}
@@ -102,6 +104,16 @@ func reportOn(st *analysis.State, s Settings) Report {
 		r.Units, r.Converged = new(len(st.Network.Active)), st.Network.Converged
 	}
 	return r
+}
+
+// settledAt returns the settings of a fit with nothing left to choose, and without its data or its display.
+func (s Settings) settledAt(width, gamma float64) Settings {
+	s = s.WithGamma(Fixed(gamma))
+	if s.Width = (Dial{}); width > 0 {
+		s.Width = Fixed(width)
+	}
+	s.Data, s.Auto, s.Select, s.Noise, s.Display = "", AutoUnset, solver.LOO, 0, Display{}
+	return s
 }
 
 // kernelRidge returns the same fit in scikit-learn, or nil if that lacks the kernel.

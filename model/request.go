@@ -14,10 +14,10 @@ import (
 func (s Settings) origin() origin { return origin{s.Data, s.Read} }
 
 func (s Settings) spec() prep.Spec {
-	matrix := s.Kernel.Precomputed()
+	s, matrix := s.columns(), s.Kernel.Precomputed()
 	spec := prep.Spec{
 		X: s.X, Y: s.Y, Log: s.Log, Holdout: prep.Holdout(s.Holdout), Group: s.Group,
-		Unscaled: s.Scale == Unscaled || matrix, Matrix: matrix,
+		Unscaled: s.Scale == Unscaled || matrix, Matrix: matrix, BareText: s.Scale == NumbersOnly, Widths: s.Widths, Warps: s.Warps,
 	}
 	for _, run := range s.Omit {
 		spec.Omit = append(spec.Omit, prep.Run{First: run.first, Last: run.last})
@@ -49,7 +49,7 @@ func (s Settings) problem(d *Data) fit.Problem {
 // width returns the width, unless it takes a search to find.
 func (s Settings) width(d *Data) (width float64, known bool) {
 	spec := d.prepared.Spec
-	asGiven := len(spec.X) == 0 && spec.Y == "" && len(spec.Log) == 0 && !spec.Unscaled && s.Kernel == solver.Formula{}
+	asGiven := len(spec.X) == 0 && spec.Y == "" && len(spec.Log) == 0 && !spec.Unscaled && spec.Widths == nil && spec.Warps == nil && s.Kernel == solver.Formula{}
 	switch {
 	case !s.Kernel.HasWidth():
 		return 0, true

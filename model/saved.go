@@ -66,7 +66,7 @@ func (m *Saved) readInputs() error {
 			return fmt.Errorf("the scaling of %q does not fit it", v.Name)
 		}
 		for k, level := range levels {
-			m.design.Features = append(m.design.Features, prep.Feature{Input: i, Level: level, Centre: c.Centre[k], Unit: c.Unit[k]})
+			m.design.Features = append(m.design.Features, prep.Feature{Input: i, Level: level, Warp: prep.WarpOf(v, c.Knee), Centre: c.Centre[k], Unit: c.Unit[k]})
 		}
 		m.inputs = append(m.inputs, v)
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -100,12 +101,18 @@ func TestAVersionOneFileOpensWhole(t *testing.T) {
 
 func TestDamagedNewerAndMismatchedFilesAreNamed(t *testing.T) {
 	good := saveText(t, fitText(t, garden, "-x sown,water -y sprouted --width 1 --gamma 0.01"))
+	old, err := os.ReadFile("../testdata/model-v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for words, file := range map[string]string{
-		"unexpected end":  good[:len(good)/2],
-		"checksum":        strings.Replace(good, `"intercept": 0`, `"intercept": 1`, 1),
-		"upgrade regpath": strings.Replace(good, `"version": 1`, `"version": 2, "inputs": 7`, 1),
-		`the type "tame"`: strings.Replace(good, `"time"`, `"tame"`, 1),
-		"does not fit it": strings.Replace(good, `"type":"number"`, `"type":"text","levels":["a","b"]`, 1),
+		"unexpected end":           good[:strings.Index(good, `"weights"`)],
+		"checksum":                 strings.Replace(good, `"intercept": 0`, `"intercept": 1`, 1),
+		"upgrade regpath":          strings.Replace(good, `"version": 2`, `"version": 3, "inputs": 7`, 1),
+		`the type "tame"`:          strings.Replace(string(old), `"time"`, `"tame"`, 1),
+		"does not fit it":          strings.Replace(string(old), `"type":"number"`, `"type":"text","levels":["a","b"]`, 1),
+		`unknown field "lof"`:      strings.Replace(string(old), `"log"`, `"lof"`, 1),
+		`the key "log" is missing`: strings.Replace(string(old), `"log":true,`, "", 1),
 	} {
 		_, err := predictText(t, file, garden)
 		wantError(t, err, words)
@@ -116,6 +123,42 @@ func TestDamagedNewerAndMismatchedFilesAreNamed(t *testing.T) {
 	for table, words := range map[string]string{"sown,rain\n2024-03-01,1\n": `"water"`, "sown,water\n3.5,1\n": "of type time"} {
 		_, err := predictText(t, good, table)
 		wantError(t, err, words)
+	}
+}
+
+func TestNoChangeToALetterOfAFileGoesUnseen(t *testing.T) {
+	good := saveText(t, fitText(t, garden, "-x soil,water -y sprouted --warps water=2 --width 1 --gamma 0.01"))
+	var tidy bytes.Buffer
+	if err := json.Indent(&tidy, []byte(good), "", "\t"); err != nil {
+		t.Fatal(err)
+	}
+	want, err := ReadSaved(&tidy)
+	if err != nil {
+		t.Fatalf("laid out anew, it gives %v", err)
+	}
+	for i := range len(good) {
+		changed := []byte(good)
+		changed[i] ^= 1
+		if got, err := ReadSaved(bytes.NewReader(changed)); err == nil && jsonOf(t, got.file) != jsonOf(t, want.file) { // a last digit may spell the same number
+			t.Fatalf("a change at %q is not seen", changed[max(i-20, 0):i+1])
+		}
+	}
+}
+
+func jsonOf(t *testing.T, f *file) string {
+	t.Helper()
+	text, err := json.Marshal(f)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestAFitAtTinyGammaIsSavedWithItsInterval(t *testing.T) {
+	const line = "x,y\n0,1\n1,3\n2,5\n3,7\n4,9\n5,11\n"
+	p, err := predictText(t, saveText(t, fitText(t, line, "--width 30 --gamma 1e-16")), line)
+	if err != nil || !(p.SD[2] < 0.01 && p.Lower[2] <= p.Mean[2]) {
+		t.Errorf("got %v ± %v (%v)", p.Mean, p.SD, err)
 	}
 }
 

@@ -50,11 +50,12 @@ func (e *Exploration) shownMethod() fit.Method {
 
 // advance shows the best scene that is at hand, and reports whether the picture answers the settings.
 func (e *Exploration) advance() (ok bool) {
-	if e.asked, ok = e.needData(); !ok {
+	// Learning and the search wait for a first picture, so that they do not compete with it for cores.
+	var complete bool
+	if e.asked, complete = e.needTaught(func(d *Data) bool { return d == e.shown }); e.asked == nil {
 		return false
 	}
-	// The search waits for a first picture, so that the two do not compete for cores.
-	r, final, ok := e.needRequest(e.asked, e.showing())
+	r, final, ok := e.needRequest(e.asked, complete && e.showing())
 	if !ok {
 		return false
 	}

@@ -33,10 +33,15 @@ type Settings struct {
 	Omit  Rows
 	Add   Points
 	Scale Scale
+	// Warps bends inputs at a knee, before they are scaled. Widths divides them afterwards.
+	Warps, Widths InputValues
 	// Holdout keeps rows out of the fitting and tuning, to test on.
 	// If Group names columns, rows that agree in all of them stay together.
 	Holdout Holdout
 	Group   []string
+
+	// Auto says whether the inputs, their scaling and the kernel are learned, as far as they are not given.
+	Auto Auto
 
 	Kernel       solver.Formula
 	Width, Gamma Dial
@@ -57,6 +62,10 @@ type Settings struct {
 	Memory Bytes
 
 	Display
+
+	// namedKernel is whether the default kernel was asked for, and so is given. learned is nil until a learning has completed the settings.
+	namedKernel bool
+	learned     *learned
 }
 
 // Display holds the settings that change the picture but not the fit.
@@ -142,9 +151,9 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 	if s.Add != nil {
 		s.Omit = nil // it may name the added rows, or rows that they stand in for
 	}
-	s.X, s.Y, s.Add = x, y, nil
-	s.Width, s.Gamma, s.DF, s.Noise = Dial{}, Dial{}, 0, 0
-	s.Pin, s.PinFilter, s.Along, s.Frame = Pin{}, solver.Filter{}, "", Frame{}
+	s = s.Unlearned()
+	s.X, s.Y, s.Add, s.Widths, s.Warps, s.Noise = x, y, nil, nil, nil, 0
+	s.Pin, s.PinFilter, s.Along = Pin{}, solver.Filter{}, ""
 	return s
 }
 
@@ -160,7 +169,15 @@ func (s Settings) WithKernel(kernel solver.Formula) Settings {
 	if s.Pin != (Pin{}) && !s.Pin.OwnKernel {
 		s.Pin.Kernel, s.Pin.OwnKernel = s.Kernel, true
 	}
-	s.Kernel, s.Width = kernel, Dial{}
+	s.Kernel, s.namedKernel, s.Width = kernel, s.Auto != AutoUnset && kernel == solver.Formula{}, Dial{}
+	if s.learned != nil {
+		kept := *s.learned
+		kept.auto, kept.kernel, kept.summary = s.Auto, kernel, datasets.Note{}
+		s.learned = &kept
+	}
+	if kernel.Traits().Native {
+		s.Warps = nil
+	}
 	return s.WithGamma(Dial{})
 }
 
@@ -183,6 +200,10 @@ func (s Settings) Check() error {
 		return fmt.Errorf("%s has no spectrum for --df or --select to read; give --gamma, or leave it to cross-validation", objectives[0])
 	case s.Add != nil && (s.Holdout != Holdout{} || s.Group != nil):
 		return errors.New("rows from --add cannot be held out; drop --holdout and --group, or the added rows")
+	case s.Warps != nil && s.Kernel.Traits().Native:
+		return fmt.Errorf("the kernel %v reads inputs in their own units, which --warps would hide; give one of the two", s.Kernel)
+	case s.Widths != nil && s.Kernel.Precomputed():
+		return errors.New("the inputs of a precomputed kernel are its values, so --widths cannot divide them")
 	case s.DF > 0 && s.Gamma.mode != unset:
 		return errors.New("--df and --gamma both set the regularization; give one")
 	case s.Holdout.Last > 0 && s.Group != nil:

@@ -52,13 +52,17 @@ func (t watcherTask[V, T]) Run(ctx context.Context, report jobs.Reporter) (V, er
 	return t.task.Run(ctx, func(p Progress) { report.On(p.Task)(p.Done) })
 }
 
-// Notes warn of an approximation, a doubtful γ or a weak fit.
+// Notes say what was learned, and warn of an approximation, a doubtful γ or a weak fit.
 func (s *State) Notes() []datasets.Note {
+	notes := slices.Concat(s.Settings.learnedNotes(), s.State.Notes())
 	if s.substituted {
-		return slices.Concat(s.State.Notes(), prep.Note("this view shows the square loss; the objective that is set has no spectrum"))
+		return append(notes, prep.Note("this view shows the square loss; the objective that is set has no spectrum")...)
 	}
-	return s.State.Notes()
+	return notes
 }
+
+// Summary returns the first of the notes if that says what was learned, or else nothing.
+func (s *State) Summary() []datasets.Note { return s.Settings.summary() }
 
 // Width returns the kernel's width, or NaN if it has none.
 func (s *State) Width() float64 { return widthOf(s.Path) }

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+
+	"regpath/solver"
 )
 
 // This file holds the flag values that pflag lacks.
@@ -78,6 +80,43 @@ func (p *Pin) Set(text string) error {
 		return p.Kernel.UnmarshalText([]byte(parts[2]))
 	}
 	return nil
+}
+
+type autoValue struct{ auto *Auto }
+
+func (autoValue) Type() string { return "bool" }
+
+func (a autoValue) String() string {
+	return [...]string{AutoUnset: "", AutoOn: "true", AutoOff: "false", AutoIfOpen: ""}[*a.auto]
+}
+
+func (a autoValue) Set(text string) error {
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		return errors.New("give true or false")
+	}
+	if *a.auto = AutoOff; on {
+		*a.auto = AutoOn
+	}
+	return nil
+}
+
+// kernelValue tells the default kernel from the same one asked for by name.
+type kernelValue struct{ s *Settings }
+
+func (kernelValue) Type() string { return "kernel" }
+
+func (k kernelValue) String() string {
+	if k.s.kernelGiven() {
+		return k.s.Kernel.String()
+	}
+	return ""
+}
+
+func (k kernelValue) Set(text string) error {
+	err := k.s.Kernel.UnmarshalText([]byte(text))
+	k.s.namedKernel = err == nil && k.s.Kernel == solver.Formula{}
+	return err
 }
 
 // positiveValue is a number above 0, which is 0 until it is set.

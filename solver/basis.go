@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/parallel"
 	"regpath/solver/internal/simd"
@@ -83,6 +84,7 @@ func (s *Spectrum) clearRounding() {
 type modes struct {
 	values    []float64   // λⱼ, falling
 	q         panel.Store // by rows
+	kernel    kernel.Kernel
 	extension extension
 	outside   []float64 // Σ qⱼᵢ² over the null modes, for each row i
 
@@ -125,6 +127,10 @@ type extension interface {
 	// evaluate sets each row of q to the eigenvectors at that row of x, and
 	// prior to the kernel's diagonal there, centred if there is an intercept.
 	evaluate(ctx context.Context, team parallel.Team, x, q dense.Matrix, prior []float64) error
+	// centres returns the points, one a column, whose kernel values say all that the eigenvectors need.
+	centres() kernel.Points
+	// project is evaluate for sums, from their kernel values at the centres. It overwrites those.
+	project(ctx context.Context, team parallel.Team, sums kernelSums, q dense.Matrix) error
 	// expand returns Σ coordinates[j]·qⱼ as a sum of kernel units.
 	expand(coordinates []float64) Expansion
 	bytes() int64

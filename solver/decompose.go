@@ -99,7 +99,7 @@ func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Basis, erro
 	if err != nil {
 		return nil, err
 	}
-	found.rounding, found.intercept, found.inputs, found.team = f.rounding, j.intercept, j.x.Cols, j.team
+	found.kernel, found.rounding, found.intercept, found.inputs, found.team = k, f.rounding, j.intercept, j.x.Cols, j.team
 	progress.reach(1)
 	return &Basis{&found}, nil
 }

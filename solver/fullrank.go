@@ -134,6 +134,27 @@ func (b *rowExtension) evaluate(ctx context.Context, team parallel.Team, x, q de
 	return nil
 }
 
+func (b *rowExtension) centres() kernel.Points { return b.x }
+
+func (b *rowExtension) project(ctx context.Context, team parallel.Team, sums kernelSums, q dense.Matrix) error {
+	for i, mass := range sums.mass {
+		if k := sums.atCentres.Row(i); b.means != nil {
+			mean := simd.Sum(k) / float64(len(k))
+			simd.Axpy(-mass, b.means, k)
+			simd.Offset(k, k, mass*b.mean-mean)
+			sums.prior[i] += mass * (mass*b.mean - 2*mean)
+		}
+	}
+	if q.Cols == 0 {
+		return nil
+	}
+	err := dense.Mul(ctx, team, q, 1, sums.atCentres.View(), b.q.View(), 0)
+	for i := range q.Rows {
+		floats.Div(q.Row(i), b.variances)
+	}
+	return err
+}
+
 func (b *rowExtension) expand(coordinates []float64) Expansion {
 	m := b.x.Cols
 	e := Expansion{Kernel: sealed{b.kernel}, Centres: mat.NewDense(m, b.x.Rows, nil), Weights: make([]float64, m)}

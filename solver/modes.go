@@ -31,7 +31,7 @@ func (p *Probe) Partial(f *Fit, modes int) []float64 {
 	modes = min(max(modes, 0), p.spectrum.Rank())
 	values := make([]float64, p.q.Rows)
 	for i := range values {
-		values[i] = p.spectrum.units.level(simd.Dot(p.q.Row(i)[:modes], f.pass.filtered[:modes]))
+		values[i] = p.level(i, simd.Dot(p.q.Row(i)[:modes], f.pass.filtered[:modes]))
 	}
 	return values
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/parallel"
 	"regpath/solver/internal/simd"
@@ -26,13 +27,19 @@ func (b pivotBlock) columns() (lo, hi int) { return b.l.Cols - b.l.Rows, b.l.Col
 
 // extend fills b's rows of lt, which is Lᵀ at x, from the rows before them.
 func (b pivotBlock) extend(ctx context.Context, w *dense.Workspace, k anchored, x batch, lt dense.Matrix) {
+	lo, _ := b.columns()
+	for i := range b.x.Rows {
+		k.evaluate(lt.Row(lo+i), b.x.Row(i), b.toAnchor[i], x)
+	}
+	b.eliminate(ctx, w, lt)
+}
+
+// eliminate is extend once b's rows of lt hold the kernel at its pivots.
+func (b pivotBlock) eliminate(ctx context.Context, w *dense.Workspace, lt dense.Matrix) {
 	const depth = 1024 // of a product, between looks at ctx
 
 	lo, hi := b.columns()
 	fresh := rowRange(lt, lo, hi)
-	for i := range fresh.Rows {
-		k.evaluate(fresh.Row(i), b.x.Row(i), b.toAnchor[i], x)
-	}
 	for from := 0; from < lo && ctx.Err() == nil; from += depth {
 		to := min(from+depth, lo)
 		w.Mul(fresh, -1, b.l.Slice(0, b.l.Rows, from, to).View(), rowRange(lt, from, to).View(), 1)
@@ -68,6 +75,46 @@ func (b *pivotExtension) evaluate(ctx context.Context, team parallel.Team, x, q 
 	})
 }
 
+// rows returns the pivots, and then the anchor if there is one.
+func (b *pivotExtension) rows() (coordinates []float64) {
+	for _, block := range b.blocks {
+		coordinates = append(coordinates, block.x.Data...)
+	}
+	return append(coordinates, b.anchored.anchor...)
+}
+
+func (b *pivotExtension) centres() kernel.Points {
+	coordinates, n := b.rows(), len(b.means)+min(len(b.anchored.anchor), 1)
+	return kernel.Transposed(dense.Over(n, len(coordinates)/max(n, 1), coordinates), make([]float64, len(coordinates)))
+}
+
+func (b *pivotExtension) project(ctx context.Context, _ parallel.Team, sums kernelSums, q dense.Matrix) error {
+	var w dense.Workspace
+	r := len(b.means)
+	lt, toAnchor := dense.New(r, q.Rows), make([]float64, q.Rows)
+	if b.anchored.anchor != nil {
+		columnOf(toAnchor, sums.atCentres, r)
+	}
+	for _, block := range b.blocks {
+		lo, hi := block.columns()
+		for j := lo; j < hi; j++ {
+			simd.Axpy(-1, toAnchor, columnOf(lt.Row(j), sums.atCentres, j))
+			simd.Axpy(b.anchored.self-block.toAnchor[j-lo], sums.mass, lt.Row(j))
+		}
+		block.eliminate(ctx, &w, lt)
+	}
+	for i, mass := range sums.mass {
+		sums.prior[i] += mass * (mass*b.anchored.self - 2*toAnchor[i])
+	}
+	addColumnSquares(sums.prior, -1, lt)
+	for j, mean := range b.means {
+		simd.Axpy(-mean, sums.mass, lt.Row(j))
+	}
+	addColumnSquares(sums.prior, 1, lt)
+	b.rotation.multiply(ctx, &w, q, lt.T())
+	return ctx.Err()
+}
+
 // expand puts the weights on the pivots, and then on the anchor if there is one.
 func (b *pivotExtension) expand(coordinates []float64) Expansion {
 	r, row := len(b.means), make([]float64, len(coordinates))
@@ -76,10 +123,7 @@ func (b *pivotExtension) expand(coordinates []float64) Expansion {
 		weights[i] = simd.Dot(b.rotation.row(row, i), coordinates)
 	}
 	e := Expansion{Kernel: sealed{b.anchored.kernel}, Intercept: -simd.Dot(b.means, weights)}
-	var centres []float64
-	for _, block := range b.blocks {
-		centres = append(centres, block.x.Data...)
-	}
+	centres := b.rows()
 	for _, block := range slices.Backward(b.blocks) {
 		lo, hi := block.columns()
 		for j := hi - 1; j >= lo; j-- {
@@ -90,7 +134,7 @@ func (b *pivotExtension) expand(coordinates []float64) Expansion {
 		}
 	}
 	if b.anchored.anchor != nil {
-		centres, weights = append(centres, b.anchored.anchor...), append(weights, -simd.Sum(weights))
+		weights = append(weights, -simd.Sum(weights))
 	}
 	if e.Weights = weights; len(weights) > 0 {
 		e.Centres = mat.NewDense(len(weights), len(centres)/len(weights), centres)

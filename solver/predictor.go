@@ -25,9 +25,9 @@ type Predictor struct {
 }
 
 // Predictor returns the fit as plain data. The deviation is defined for Tikhonov's
-// filter and up to 16,384 centres, unless the kernel is precomputed or γ is under
-// about 10⁻¹³·k̄, where k̄ is the mean of K(x, x) over the rows. Its relative error
-// is about 10⁻¹⁵·k̄/γ.
+// filter, γ > 0 and up to 16,384 centres, unless the kernel is precomputed. Its relative
+// error is about 10⁻¹⁵·k̄/γ, where k̄ is the mean of K(x, x) over the rows, so under
+// about 10⁻¹³·k̄ it is worked out at that γ in place of the fit's.
 func (f *Fit) Predictor(ctx context.Context) (*Predictor, error) {
 	const clearance = 64 // of γ over rounding; at that, the deviation has about two digits left
 
@@ -45,8 +45,8 @@ func (f *Fit) Predictor(ctx context.Context) (*Predictor, error) {
 		return p, nil
 	}
 	p.NoiseSD = f.NoiseSD
-	ridge := float64(s.Rows()) * f.Gamma
-	inRange := f.Gamma > clearance*s.rounding.null() && finite(ridge)
+	ridge := float64(s.Rows()) * max(f.Gamma, clearance*s.rounding.null())
+	inRange := f.Gamma > 0 && finite(ridge)
 	if given || s.filter != (Filter{}) || !inRange || len(e.Weights) > maxCentres {
 		return p, nil
 	}

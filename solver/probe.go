@@ -17,6 +17,7 @@ type Probe struct {
 	spectrum *Spectrum
 	q        dense.Matrix // a point a row
 	unseen   []float64    // the part of K(x, x) that the rows say nothing about
+	mass     []float64    // the sum of each one's weights if they are sums, or else nil
 }
 
 // Probe evaluates the eigenfunctions at the rows of points, which must be scaled
@@ -35,7 +36,7 @@ func (s *Spectrum) Probe(ctx context.Context, points *mat.Dense) (*Probe, error)
 	if err != nil {
 		return nil, err
 	}
-	p := &Probe{s, dense.Over(x.Rows, s.Rank(), data), make([]float64, x.Rows)}
+	p := &Probe{spectrum: s, q: dense.Over(x.Rows, s.Rank(), data), unseen: make([]float64, x.Rows)}
 	if err := s.extension.evaluate(ctx, s.team, x, p.q, p.unseen); err != nil {
 		return nil, err
 	}
@@ -78,9 +79,23 @@ func (p *Probe) Predict(f *Fit) (mean, sd []float64) {
 		if unseen > 0 {
 			variance += unseen / penalty
 		}
-		mean[i], sd[i] = s.units.level(value), f.working.NoiseSD*math.Sqrt(base+variance)*s.units.scale
+		mass := p.massAt(i)
+		mean[i], sd[i] = p.level(i, value), f.working.NoiseSD*math.Sqrt(mass*mass*base+variance)*s.units.scale
 	}
 	return mean, sd
+}
+
+func (p *Probe) massAt(i int) float64 {
+	if p.mass == nil {
+		return 1
+	}
+	return p.mass[i]
+}
+
+// level converts a value at the i-th point from working units.
+func (p *Probe) level(i int, value float64) float64 {
+	u := p.spectrum.units
+	return (p.massAt(i)*u.mean + value) * u.scale
 }
 
 func (p *Probe) serves(f *Fit) bool {

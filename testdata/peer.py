@@ -3,6 +3,7 @@
     peer.py dense|pivoted FILE WIDTH   the path at 100 gammas, as CSV
     peer.py capped FILE WIDTH RANK     the same at a capped rank
     peer.py refit FILE WIDTH           one KernelRidge fit
+    peer.py learn FILE                 a Gaussian process with a width an input, and its leave-one-out error
     peer.py read FILE                  read_csv alone
 
 The first line printed is the time taken in seconds, start-up and imports not counted.
@@ -14,6 +15,7 @@ import time
 import numpy as np
 import pandas as pd
 from scipy.linalg import solve_triangular
+from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 from sklearn.kernel_ridge import KernelRidge
 
 GAMMAS = np.logspace(-8, 0, 100)
@@ -93,12 +95,24 @@ def path(values, vectors, y):
     return np.column_stack([GAMMAS, 1 + factors.sum(axis=0), train / m, loo / m])
 
 
+def learn(x, y):
+    kernel = kernels.ConstantKernel() * kernels.Matern(np.ones(x.shape[1]), nu=1.5) + kernels.WhiteKernel()
+    return GaussianProcessRegressor(kernel, normalize_y=True).fit(x, y)
+
+
 def main(task, file, *numbers):
     numbers = [float(number) for number in numbers]
     result = None
     start = time.perf_counter()
     if task == "read":
         pd.read_csv(file)
+    elif task == "learn":
+        x, y = read(file)
+        process = learn(x, y)
+        print(time.perf_counter() - start)
+        inverse = np.linalg.inv(process.kernel_(x))
+        print(np.mean((inverse @ (y - y.mean()) / np.diag(inverse)) ** 2))
+        return
     elif task == "refit":
         x, y = read(file)
         ridge = KernelRidge(kernel="rbf", gamma=numbers[0] ** -2, alpha=1e-3).fit(x, y)

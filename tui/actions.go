@@ -15,7 +15,7 @@ func newActions(reads, writes bool) actions {
 	const (
 		fit, spectrum, path, widthMap = model.FitView, model.SpectrumView, model.PathView, model.MapView
 		residuals, kernel, theory     = model.ResidualsView, model.KernelView, model.TheoryView
-		data                          = model.DataView
+		data, effects                 = model.DataView, model.EffectsView
 	)
 	return actions{
 		pair("column", "↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").In(data).Hinted("column"),
@@ -36,6 +36,10 @@ func newActions(reads, writes bool) actions {
 		single("omit", "leave it out, or put it back", (*Explorer).toggleRow, "enter").In(residuals).Hinted("leave out"),
 		single("restore", "put every row back", (*Explorer).restoreRows, "R").In(residuals),
 
+		pair("effect", "[ ]", "select an input", (*Explorer).stepEffect, "[", "]").In(effects).Hinted("input"),
+		single("enlarge", "enlarge it, and back", (*Explorer).toggleEnlarged, "enter").In(effects).Hinted("enlarge"),
+		pair("input-width", "- +", "its own width down, up", (*Explorer).stepInputWidth, "-", "+", "_", "=").In(effects).Hinted("its width"),
+
 		pair("page", "[ ]", "turn the page", (*Explorer).stepPage, "[", "]").In(kernel, theory).Hinted("page"),
 		pair("point", ", .", "move x₀ left, right", (*Explorer).stepAt, ",", ".").In(kernel).Hinted("x₀"),
 		pair("rows", "r R", "fewer, more synthetic rows", (*Explorer).stepRows, "r", "R").In(fit, kernel, theory).Hinted("rows", theory),
@@ -46,6 +50,7 @@ func newActions(reads, writes bool) actions {
 		numbered("view", "go to a view", (*Explorer).goToView, len(view.All())).Promptly(),
 
 		single("choose", "choose width and γ", (*Explorer).chooseDials, "a").Hinted("auto"),
+		single("learn", "learn the kernel", (*Explorer).learn, "W"),
 		single("zero", "γ = 0, and back", (*Explorer).toggleZero, "0"),
 		single("type-gamma", "type γ", ask("gamma", "γ", "a number, or auto"), "g"),
 		single("type-width", "type the width", ask("width", "width", "a number, or auto"), "w"),
@@ -60,7 +65,7 @@ func newActions(reads, writes bool) actions {
 		single("pin", "pin the fit, or unpin", (*Explorer).togglePin, "p"),
 		single("undo", "undo", (*Explorer).undo, "u").Promptly(),
 
-		single("band", "band: mean, new point, none", (*Explorer).cycleBand, "b").In(fit),
+		single("band", "band: mean, new point, none", (*Explorer).cycleBand, "b").In(fit, effects),
 		pair("zoom", "- +", "zoom out, in", (*Explorer).zoom, "-", "+", "_", "=").In(fit),
 		pair("pan", ", .", "pan left, right", (*Explorer).panAcross, ",", ".").In(fit),
 		pair("pan-up", "< >", "pan a map down, up", (*Explorer).panUp, "<", ">").In(fit),

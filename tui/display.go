@@ -90,14 +90,14 @@ func (x *Explorer) resetFrame(view.State) {
 	x.reframe(func(f *model.Frame) { *f = model.Frame{} })
 }
 
-// stepAlong draws the fit along the next input. With two inputs, the map of both is one of the stops.
+// stepAlong draws the fit along the next input. The picture of all of them is one of the stops.
 func (x *Explorer) stepAlong(s view.State, step int) {
 	if len(s.Data.Inputs) == 1 || s.Settings.Kernel.Precomputed() {
 		x.say("there is no other input to draw along")
 		return
 	}
 	stops := inputNames(s.Data)
-	if len(stops) == 2 {
+	if s.Spectral != nil || len(stops) == 2 {
 		stops = append(stops, "")
 	}
 	at := slices.Index(stops, s.Settings.Along)

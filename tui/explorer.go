@@ -41,6 +41,8 @@ type Explorer struct {
 	typedAhead []tea.KeyMsg
 	// message stays until the next key.
 	message figure.Cell
+	// announce is whether a learning has ended and has yet to be told of.
+	announce bool
 	// ticks counts beats since the work in hand began, and ticking is whether the next is due.
 	ticks   int
 	ticking bool
@@ -105,10 +107,7 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case frameDue:
 		x.advance(msg)
 	case jobFinished:
-		if err := x.exploration.Finish(msg.job); err != nil {
-			x.fail(err)
-		}
-		x.catchUp()
+		x.finish(msg.job)
 	case written:
 		if x.say(msg.message); msg.err != nil {
 			x.warn(msg.err.Error())
@@ -119,6 +118,16 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		x.ticks, x.ticking = x.ticks+1, false
 	}
 	return x, tea.Batch(x.command, x.startJobs(), x.player.schedule())
+}
+
+func (x *Explorer) finish(job *model.Job) {
+	before := x.exploration.Settings()
+	if err := x.exploration.Finish(job); err != nil {
+		x.fail(err)
+	}
+	x.noteLearning(before)
+	x.announceLearning()
+	x.catchUp()
 }
 
 // fail shows an error, or ends the program with it if there is no picture to fall back on.

@@ -47,7 +47,7 @@ func (x *Explorer) set(s model.Settings) {
 		x.history.record(before)
 	}
 	if _, fixed := s.Width.Value(); fixed && x.exploration.Searching() && s.Data == before.Data {
-		x.say("the search for the width has stopped where it was; a runs it again")
+		x.say("the search has stopped where it was; a chooses the width, W learns the kernel")
 	}
 	x.exploration.Set(s)
 }

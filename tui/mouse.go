@@ -81,6 +81,12 @@ func (x *Explorer) click(s view.State, event tea.MouseEvent) {
 		}
 	case figure.TableColumn:
 		x.display(func(d *model.Display) { d.Cursor = hit.Pick + 1 })
+	case figure.Input:
+		if s.Settings.View == model.EffectsView {
+			x.selectInput(s, hit.Pick, false)
+		} else if event.Action == tea.MouseActionPress {
+			x.selectInput(s, hit.Pick, true)
+		}
 	case figure.Selector:
 		held := x.held()
 		held.Select = solver.Selector(hit.Pick)

@@ -26,6 +26,11 @@ func ask(flag, label, hint string) func(*Explorer, view.State) {
 // again: a width that was tuned on held-out rows would flatter their error.
 func askAfresh(flag, label, hint string) func(*Explorer, view.State) {
 	return askFrom(flag, label, hint, func(held model.Settings) model.Settings {
+		if held.Learned() {
+			held = held.Unlearned()
+			held.Auto = model.AutoOn
+			return held
+		}
 		held.Width, held.Frame = model.Searched(), model.Frame{}
 		return held.WithGamma(model.Dial{})
 	})

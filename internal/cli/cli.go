@@ -28,7 +28,7 @@ func Main(args []string) int {
 	tuneCollector()
 	root := explorerCommand()
 	root.AddCommand(
-		showCommand(), fitCommand(), pathCommand(), spectrumCommand(),
+		showCommand(), fitCommand(), pathCommand(), spectrumCommand(), effectsCommand(),
 		predictCommand(), exportCommand(), describeCommand(), datasetsCommand(), tourCommand(),
 	)
 	addServing(root)

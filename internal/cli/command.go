@@ -41,6 +41,9 @@ func (c *command) with(groups ...*pflag.FlagSet) *command {
 	return c
 }
 
+// learning makes the command learn the kernel, unless its flags settle that.
+func (c *command) learning() { c.settings.Auto = model.AutoIfOpen }
+
 // runs sets what the command does.
 func (c *command) runs(run func(context.Context) error) *cobra.Command {
 	c.RunE = func(cmd *cobra.Command, _ []string) error {

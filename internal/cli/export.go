@@ -17,7 +17,7 @@ func exportCommand() *cobra.Command {
   regpath export data.csv -x time -y level --gamma 1e-4 --theme dark -o fit.png`,
 	})
 	name := c.Flags().StringP("output", "o", "", "the `FILE` to write; its ending gives the format")
-	c.with(c.flags.Columns, c.flags.Fitting, c.flags.Display)
+	c.with(c.flags.Columns, c.flags.Fitting, c.flags.Display).learning()
 	return c.runs(func(ctx context.Context) error { return c.export(ctx, *name) })
 }
 

@@ -52,6 +52,7 @@ func (c *command) fit(ctx context.Context, format output, save string) error {
 	if f.Report.Sklearn != nil {
 		l.sklearn(*f.Report.Sklearn, c.settings)
 	}
+	l.learning(f, c.settings)
 	_, err = fmt.Print(l.String())
 	return err
 }

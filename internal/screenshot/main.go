@@ -26,7 +26,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("screenshot: ")
-	var s model.Settings
+	s := model.Settings{Auto: model.AutoIfOpen}
 	groups := s.Flags()
 	for _, group := range []*pflag.FlagSet{groups.Columns, groups.Fitting, groups.Display} {
 		pflag.CommandLine.AddFlagSet(group)

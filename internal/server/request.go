@@ -51,6 +51,7 @@ func (s *Server) parse(line string) (r request, err error) {
 	if len(words) > 0 && isVerb(words[0]) {
 		r.verb, words = verb(words[0]), words[1:]
 	}
+	r.settings.Auto = model.AutoIfOpen
 	flags := r.flags(s.config.Limits)
 	switch err := flags.Parse(rejoinKernel(words)); {
 	case errors.Is(err, pflag.ErrHelp):

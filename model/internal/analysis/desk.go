@@ -33,8 +33,10 @@ func askOn[V any, T jobs.Task[V]](s *State, board *jobs.Board, due bool, task T)
 }
 
 // latest is [Ask] for what stays on show while it is worked out afresh. The state is stale meanwhile.
-func latest[V any, T jobs.Task[V]](s *State, task T) V {
-	value, ok := Ask(s, task)
+func latest[V any, T jobs.Task[V]](s *State, task T) V { return latestOn(s, s.settled(), task) }
+
+func latestOn[V any, T jobs.Task[V]](s *State, due bool, task T) V {
+	value, ok := askOn(s, &s.desk.ofScene, due, task)
 	if !ok {
 		var earlier, zero T
 		value, earlier = jobs.SlotFor[T](&s.desk.ofScene, s.desk.Queue).Last()

@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
 	"regpath/model/internal/fit"
@@ -40,6 +39,8 @@ type Viewport struct {
 	Along   []float64
 	// Truth holds the regression function at each point, if it is known.
 	Truth []float64
+	// Support says, for each point of a surface, how near it is to a row, from 1 down to 0.
+	Support []float64
 
 	// x holds the points as the kernel sees them, and modes the eigenfunctions there if the path has a spectrum.
 	x     *mat.Dense
@@ -65,7 +66,7 @@ func (t Framing) Run(ctx context.Context, _ jobs.Reporter) (v *Viewport, err err
 		return nil, err
 	}
 	if v.Frame, v.Columns = t.Frame, len(v.Along); len(v.Extents) == 2 {
-		v.Columns = surfaceColumns
+		v.Columns, v.Support = surfaceColumns, support(v.Extents[0], v.Extents[1])
 	}
 	if t.Path.Spectrum == nil {
 		v.probe, err = t.Path.Probe(ctx, v.x)
@@ -130,11 +131,10 @@ func shownInputs(d *prep.Data, along string) ([]int, error) {
 	if len(d.Inputs) == 2 && len(d.Design.Features) == 2 {
 		return []int{0, 1}, nil
 	}
-	rows := prep.Spread(d.Rows(), 2000)
-	response, strengths := prep.Pick(d.Response.Values, rows), make([]float64, len(d.Inputs))
+	strengths := correlations(d)
 	for i, input := range d.Inputs {
-		if r := stat.Correlation(prep.Pick(input.Values, rows), response, nil); input.Kind != datasets.Text && !math.IsNaN(r) {
-			strengths[i] = 1 + math.Abs(r)
+		if input.Kind == datasets.Text {
+			strengths[i] = -1
 		}
 	}
 	return []int{floats.MaxIdx(strengths)}, nil

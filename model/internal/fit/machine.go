@@ -18,9 +18,9 @@ type Machine struct {
 	MaxMemory int64
 }
 
-// admit waits for a place to work on a problem. It returns the options to
+// Admit waits for a place to work on a problem. It returns the options to
 // work with, and the function that gives the place up.
-func (m Machine) admit(ctx context.Context, p Problem, progress func(float64)) (solver.Options, func(), error) {
+func (m Machine) Admit(ctx context.Context, p Problem, progress func(float64)) (solver.Options, func(), error) {
 	const usualMemory = 2 << 30
 	if m.MaxMemory > 0 {
 		p.Memory = min(cmp.Or(p.Memory, usualMemory), m.MaxMemory)

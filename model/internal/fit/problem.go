@@ -51,7 +51,7 @@ func (p Problem) Bind() (solver.Kernel, error) {
 
 // NativeWidth returns the width in the units of the input, if there is just one and the width is a length along it.
 func (p Problem) NativeWidth() (native float64, ok bool) {
-	if features := p.Data.Design.Features; len(features) == 1 && p.Kernel.Traits().Length {
+	if features := p.Data.Design.Features; len(features) == 1 && features[0].Warp == (prep.Warp{}) && p.Kernel.Traits().Length {
 		return p.Width * features[0].Unit, true
 	}
 	return 0, false

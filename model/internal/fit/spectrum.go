@@ -96,7 +96,7 @@ func (m Machine) decompose(ctx context.Context, p Problem, progress func(float64
 	if err != nil {
 		return nil, 0, err
 	}
-	options, leave, err := m.admit(ctx, p, progress)
+	options, leave, err := m.Admit(ctx, p, progress)
 	if err != nil {
 		return nil, 0, err
 	}

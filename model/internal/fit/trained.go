@@ -30,7 +30,7 @@ func byTraining(objective func(Method) solver.Objective) func(context.Context, R
 		if err != nil {
 			return nil, err
 		}
-		options, leave, err := r.Machine.admit(ctx, r.Problem, nil)
+		options, leave, err := r.Machine.Admit(ctx, r.Problem, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +55,7 @@ func (t *trained) grid() (gammas []float64) {
 
 // turn waits until the budget allows more work.
 func (t *trained) turn(ctx context.Context) (leave func(), err error) {
-	_, leave, err = t.Machine.admit(ctx, Problem{Data: t.Data}, nil)
+	_, leave, err = t.Machine.Admit(ctx, Problem{Data: t.Data}, nil)
 	return leave, err
 }
 

@@ -1,6 +1,7 @@
 package prep
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -25,11 +26,12 @@ type Design struct {
 }
 
 // A Feature is one column of a design: an input, or the indicator of one level
-// of a text input, less Centre and over Unit.
+// of a text input, warped, less Centre and over Unit.
 type Feature struct {
 	Input int
 	// Level is NaN unless the feature is an indicator.
 	Level        float64
+	Warp         Warp
 	Centre, Unit float64
 }
 
@@ -39,7 +41,7 @@ func (f Feature) Indicator() bool { return !math.IsNaN(f.Level) }
 func (f Feature) raw(value float64) float64 {
 	switch {
 	case !f.Indicator():
-		return value
+		return f.Warp.At(value)
 	case value == f.Level:
 		return 1
 	default:
@@ -62,21 +64,32 @@ func (v Variable) FeatureLevels() []float64 {
 // design lays the features out and fills the matrix.
 func (d *Data) design() (Design, error) {
 	design := Design{Standardized: !d.Spec.Unscaled}
+	warps, err := d.warps()
+	if err != nil {
+		return design, err
+	}
+	widths, err := d.ByInput("widths", d.Spec.Widths)
+	if err != nil {
+		return design, err
+	}
 	for i, input := range d.Inputs {
 		if len(input.Levels) > maxLevels {
 			return design, fmt.Errorf("the text input %q has %d different values, and the limit is %d; leave it out of -x",
 				input.Name, len(input.Levels), maxLevels)
 		}
 		for _, level := range input.FeatureLevels() {
-			f := Feature{Input: i, Level: level, Unit: 1}
+			f := Feature{Input: i, Level: level, Warp: warps[i], Unit: 1}
 			mean, deviation := f.moments(input)
 			if input.Min == input.Max { // a column of a precomputed matrix
 				deviation = 0
 			} else if math.IsInf(input.Max-input.Min, 0) || !(deviation > 0) {
 				return design, fmt.Errorf("the input %q spans a range that cannot be computed with; rescale it", input.Name)
 			}
-			if design.Standardized {
+			if design.Standardized && !(f.Indicator() && d.Spec.BareText) {
 				f.Centre, f.Unit = mean, deviation
+			}
+			if f.Unit *= cmp.Or(widths[i], 1); widths[i] > 0 && !(deviation/f.Unit < 1e100 && f.Unit < 1e300) {
+				return design, fmt.Errorf("--widths gives %q the width %g, which cannot be computed with", input.Name, widths[i])
 			}
 			design.Features, design.Radius = append(design.Features, f), math.Hypot(design.Radius, deviation/f.Unit)
 		}
@@ -91,7 +104,7 @@ func (d *Data) design() (Design, error) {
 // moments returns the mean and the deviation (dividing by m) of the feature.
 // It sums shares of the range, which neither overflow nor lose digits to an offset.
 func (f Feature) moments(v Variable) (mean, deviation float64) {
-	origin, span := v.Min, v.Max-v.Min
+	origin, span := f.Warp.At(v.Min), f.Warp.At(v.Max)-f.Warp.At(v.Min)
 	if v.Kind == datasets.Text {
 		origin, span = 0, 1
 	}
@@ -124,7 +137,7 @@ func (d Design) Describe(inputs []Variable) []solver.Input {
 	described := make([]solver.Input, len(d.Features))
 	for j, f := range d.Features {
 		v := inputs[f.Input]
-		if f.Indicator() {
+		if v.Min, v.Max = f.Warp.At(v.Min), f.Warp.At(v.Max); f.Indicator() {
 			v.Min, v.Max = 0, 1
 		}
 		described[j] = solver.Input{

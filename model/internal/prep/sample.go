@@ -1,11 +1,13 @@
 package prep
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 )
 
 // sampleRows is how many rows are few enough to be drawn while γ is moving.
@@ -108,4 +110,22 @@ func (d *Data) Spacing() float64 {
 	}
 	slices.Sort(nearest)
 	return nearest[len(nearest)/2]
+}
+
+// Only returns the data with some of its inputs, which must rise.
+func (d *Data) Only(inputs []int) *Data {
+	part := *d
+	part.Inputs, part.HeldOut, part.Design = nil, nil, Design{Standardized: d.Design.Standardized}
+	for _, i := range inputs {
+		part.Inputs = append(part.Inputs, d.Inputs[i])
+	}
+	for c, f := range d.Design.Features {
+		if at, kept := slices.BinarySearch(inputs, f.Input); kept {
+			f.Input = at
+			part.Design.Features = append(part.Design.Features, f)
+			part.Design.Radius = math.Hypot(part.Design.Radius, stat.PopStdDev(mat.Col(nil, c, d.Design.X), nil))
+		}
+	}
+	part.Design.X = part.Design.Encode(part.Columns())
+	return part.sealed()
 }

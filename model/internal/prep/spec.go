@@ -26,6 +26,16 @@ type Spec struct {
 	Group   []string
 	// Unscaled leaves the inputs in their own units. Matrix takes them for a precomputed kernel matrix.
 	Unscaled, Matrix bool
+	// BareText leaves the indicators of text at 0 and 1, where numbers are standardized.
+	BareText bool
+	// Warps gives the knees at which inputs are bent before they are scaled, and Widths what they are divided by afterwards.
+	Warps, Widths []InputValue
+}
+
+// An InputValue is a number for the input of a name.
+type InputValue = struct {
+	Input string
+	Value float64
 }
 
 // A Run is the rows from First to Last, counted from 1.

@@ -49,7 +49,7 @@ func (p plot) stamp(x, y int, glyph rune, style screen.Style) {
 }
 
 // chart draws a heading, the axes and the layers.
-func (r *Renderer) chart(c screen.Canvas, chart figure.Chart) {
+func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, selected bool) {
 	const frameRows = 3 // heading, axis, labels
 	height := c.H - frameRows
 	if height < 2 || c.W < 12 {
@@ -71,7 +71,7 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart) {
 	p.verticalAxis(c.Part(0, 1, margin+1, height), yTicks)
 	p.horizontalAxis(c.Part(0, c.H-2, c.W, 2), margin)
 	r.layers(p)
-	r.heading(c.Row(0), p)
+	r.heading(c.Row(0), p, selected)
 }
 
 // layers draws in order, except that a few points go on top: a cell has room
@@ -104,7 +104,7 @@ func (r *Renderer) layers(p plot) {
 			case p.shadedByGlyphs(): // so many points would wipe the shading out
 			default:
 				p.stipple(cloud.specks, layer.Role)
-				if p.hugsLine(cloud) {
+				if p.hugsLine(cloud) && !layer.Behind {
 					last = append(last, func() { p.stipple(cloud.some(), layer.Role) })
 				}
 			}

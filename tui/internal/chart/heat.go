@@ -26,9 +26,22 @@ func (r *Renderer) heat(p plot, h figure.Heat) {
 	for y := range p.H {
 		for x := range p.W {
 			if upper, lower := shades[2*y*p.W+x], shades[(2*y+1)*p.W+x]; !math.IsNaN(lower + upper) {
-				paint(p.Canvas, x, y, h.Ramp, lower, upper)
+				p.heatCell(x, y, h, lower, upper)
 			}
 		}
+	}
+}
+
+// heatCell paints one cell of a heat map, faded if no data is near.
+func (p plot) heatCell(x, y int, h figure.Heat, lower, upper float64) {
+	switch support := h.SupportAt(centre(x, p.W), 1-centre(y, p.H)); {
+	case h.Ramp == figure.Classes && p.Gradients():
+		kept := 0.35 + 0.65*support
+		paint(p.Canvas, x, y, h.Ramp, 0.5+kept*(lower-0.5), 0.5+kept*(upper-0.5))
+	case h.Ramp != figure.Magnitude || support > 0.5:
+		paint(p.Canvas, x, y, h.Ramp, lower, upper)
+	case p.Gradients():
+		paint(p.Canvas, x, y, figure.Faded, lower, upper)
 	}
 }
 

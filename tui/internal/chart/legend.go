@@ -7,8 +7,18 @@ import (
 )
 
 // heading draws a chart's title, and after it as much of the legend as fits.
-func (r *Renderer) heading(c screen.Canvas, p plot) {
-	x := c.Text(0, 0, p.Title, screen.Strong(figure.Plain)) + 1
+func (r *Renderer) heading(c screen.Canvas, p plot, selected bool) {
+	title, role := p.Title, figure.Plain
+	if selected {
+		title, role = "›"+title, figure.Fit
+	}
+	x := c.Text(0, 0, title, screen.Strong(role))
+	for _, remark := range p.Remarks {
+		if x+1+c.Width(remark.Text) <= c.W {
+			x = c.Text(x+1, 0, remark.Text, screen.In(remark.Role))
+		}
+	}
+	x++
 	for _, layer := range p.Legend() {
 		if heat, ok := layer.(figure.Heat); ok {
 			x = colourBar(c, x, heat)

@@ -40,7 +40,7 @@ type Hit struct {
 	At figure.Point
 	// Cell is the size of a terminal cell on the chart.
 	Cell figure.Point
-	// Pick is what a row of a table stands for, or −1 on a chart. Of Chart, a table sets only the target.
+	// Pick is what a row of a table stands for, or a chart's own. Of Chart, a table sets only the target.
 	Pick int
 }
 
@@ -50,7 +50,7 @@ func (r *Renderer) Hit(x, y int) (Hit, bool) {
 		if at, size := image.Pt(x, y).Sub(p.area.Min), p.area.Size(); image.Pt(x, y).In(p.area) {
 			return Hit{
 				p.chart, figure.Point{U: centre(at.X, size.X), V: 1 - centre(at.Y, size.Y)},
-				figure.Point{U: 1 / float64(size.X), V: 1 / float64(size.Y)}, append(p.pick, -1)[0],
+				figure.Point{U: 1 / float64(size.X), V: 1 / float64(size.Y)}, append(p.pick, p.chart.Pick)[0],
 			}, true
 		}
 	}
@@ -70,6 +70,7 @@ const (
 	leastMainHeight  = 11
 	leastStripHeight = 6
 	leastWithReadout = 72
+	leastWithAside   = 24
 	gutter           = 2
 )
 
@@ -95,7 +96,13 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 	}
 	if len(page.Readout) > 0 && c.W >= leastWithReadout {
 		width := min(max(c.W/5+1, 22), 28)
-		r.readout(main.Part(main.W-width, 0, width, main.H), page.Readout)
+		height := main.H
+		if wide, low := tableWidth(c, page.Aside)-gutter, max(main.H/2, main.H-2*len(page.Readout)); page.Aside.Rows != nil && wide <= c.W*3/8 && main.H >= leastWithAside {
+			width, height = max(width, wide), main.H-min(low, len(page.Aside.Rows)+2)-1
+			height = min(height, 2*len(page.Readout))
+			r.table(main.Part(main.W-width, height+1, width, main.H-height-1), page.Aside)
+		}
+		r.readout(main.Part(main.W-width, 0, width, height), page.Readout)
 		main = main.Part(0, 0, main.W-width-gutter, main.H)
 	}
 	r.row(main, page.Main, true)
@@ -134,13 +141,18 @@ func leastWidth(c screen.Canvas, panel figure.Panel) (width int, grows bool) {
 	if t, ok := panel.(figure.Table); ok && !t.Elastic {
 		return tableWidth(c, t), false
 	}
+	if g, ok := panel.(figure.Grid); ok {
+		return min(len(g.Charts), 2) * (leastCellWidth + gutter), true
+	}
 	return leastPanelWidth, true
 }
 
 func (r *Renderer) panel(c screen.Canvas, panel figure.Panel) {
 	switch panel := panel.(type) {
 	case figure.Chart:
-		r.chart(c, panel)
+		r.chart(c, panel, false)
+	case figure.Grid:
+		r.grid(c, panel)
 	case figure.Table:
 		r.table(c, panel)
 	case figure.Prose:

@@ -77,6 +77,8 @@ const (
 	Density
 	// Pillar runs from the foot of a bar to the colour of the fit.
 	Pillar
+	// Faded is Magnitude where there is no data.
+	Faded
 	// Ramps is the number of ramps.
 	Ramps
 )
@@ -85,6 +87,10 @@ const (
 func (r Ramp) At(shade float64, dark bool) colorful.Color {
 	var stops []uint32
 	switch {
+	case r == Faded && dark:
+		return Magnitude.At(shade, dark).BlendRgb(rgb(0x14171c), 0.72)
+	case r == Faded:
+		return Magnitude.At(shade, dark).BlendRgb(rgb(0xffffff), 0.75)
 	case r == Magnitude:
 		stops = []uint32{0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725}
 	case r == Classes && dark:

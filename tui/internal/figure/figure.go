@@ -18,20 +18,53 @@ type Page struct {
 	Main, Strip []Panel
 	// Readout holds the current figures, most important first.
 	Readout []Reading
+	// Aside, unless it has no rows, goes under the readout where there is room to spare.
+	Aside Table
 	// Hint, if it is set, replaces the view's line on how to read it.
 	Hint string
 }
 
-// A Panel is a [Chart], a [Table] or [Prose].
+// A Panel is a [Chart], a [Grid], a [Table] or [Prose].
 type Panel interface{ panel() }
 
 // A Chart is a set of layers over a pair of axes. Later layers lie on top.
 type Chart struct {
-	Title  string
-	X, Y   Axis
-	Layers []Layer
+	// Remarks follow the title, as many as fit.
+	Title   string
+	Remarks []Cell
+	X, Y    Axis
+	Layers  []Layer
+	// Bare charts have no legend.
+	Bare bool
 	// Target says what a click on the chart means.
 	Target Target
+	Pick   int
+}
+
+// A Grid is small charts in rows, as many of the first as fit. If the selected one is not among them, a later page is shown.
+type Grid struct {
+	Charts []Chart
+	// Selected is the chart to mark, counted from 1, or 0.
+	Selected int
+}
+
+// Layout returns the columns and rows that show the most charts where so many fit across and down, with the
+// fewest empty places, and the charts of the page on show, with the index of the first.
+func (g Grid) Layout(across, down float64) (columns, rows, first int, charts []Chart) {
+	columns, rows = max(int(across), 1), max(int(down), 1)
+	for columns*rows > len(g.Charts) {
+		narrower, lower := (columns-1)*rows >= len(g.Charts), columns*(rows-1) >= len(g.Charts)
+		switch {
+		case columns > 1 && narrower && (!lower || across/float64(columns) < 0.8*down/float64(rows)):
+			columns--
+		case rows > 1 && lower:
+			rows--
+		default:
+			return columns, rows, 0, g.Charts
+		}
+	}
+	first = max(g.Selected-1, 0) / (columns * rows) * (columns * rows)
+	return columns, rows, first, g.Charts[first:min(first+columns*rows, len(g.Charts))]
 }
 
 // A Target is what the position of a click stands for.
@@ -54,6 +87,8 @@ const (
 	Selector
 	// Edit is a row's input along X and its response along Y.
 	Edit
+	// Input is picked from a [Table], by index, or is the Pick of a chart.
+	Input
 )
 
 // MapsMagnitude reports whether the chart lies on a heat map that runs from dark to bright.
@@ -66,7 +101,7 @@ func (c Chart) MapsMagnitude() bool {
 
 // Legend returns the layers that have a label, in the order of their roles.
 func (c Chart) Legend() []Layer {
-	labelled := slices.DeleteFunc(slices.Clone(c.Layers), func(l Layer) bool { return l.Legend().Label == "" })
+	labelled := slices.DeleteFunc(slices.Clone(c.Layers), func(l Layer) bool { return c.Bare || l.Legend().Label == "" })
 	slices.SortStableFunc(labelled, func(a, b Layer) int { return cmp.Compare(a.Legend().Role, b.Legend().Role) })
 	return labelled
 }
@@ -95,6 +130,7 @@ type Prose struct {
 }
 
 func (Chart) panel() {}
+func (Grid) panel()  {}
 func (Table) panel() {}
 func (Prose) panel() {}
 

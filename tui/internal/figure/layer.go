@@ -24,6 +24,8 @@ type Points struct {
 	X, Y []float64
 	// Fine asks for exact places rather than bold marks, where a renderer must choose.
 	Fine bool
+	// Behind keeps them from ever covering a later layer.
+	Behind bool
 }
 
 // A Line joins its points in order and breaks where one is NaN.
@@ -79,6 +81,8 @@ type Heat struct {
 	// Errors marks a field of positive errors. The least is then the
 	// brightest, and most of the ramp goes to the values near it.
 	Errors bool
+	// Support, unless it is empty, is 1 where there is data and falls to 0 where there is none. There the map fades.
+	Support Field
 }
 
 // A Contour is the curve along which a field equals Level.
@@ -113,6 +117,14 @@ func split(u float64, n int) (node int, part float64) {
 	at := min(max(u, 0), 1) * float64(n-1)
 	node = min(int(at), n-2)
 	return node, at - float64(node)
+}
+
+// SupportAt returns the support at a position in the unit square.
+func (h Heat) SupportAt(u, v float64) float64 {
+	if h.Support.Values == nil {
+		return 1
+	}
+	return h.Support.At(u, v)
 }
 
 // Shade returns the place of a value on the heat map's ramp, or NaN.

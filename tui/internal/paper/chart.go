@@ -53,6 +53,11 @@ func (a area) title(title string) vg.Length {
 func (a area) heading(c figure.Chart) {
 	const sampleWidth = 14
 	x, y, style := a.title(c.Title), a.Max.Y-lineHeight, a.font(figure.Muted, bodySize-0.5)
+	for _, remark := range c.Remarks {
+		if style := a.font(remark.Role, bodySize-0.5); x+6+style.Width(printable(remark.Text)) <= a.Max.X {
+			x = a.write(x+6, y, remark.Text, style)
+		}
+	}
 	for _, layer := range c.Legend() {
 		label, width := layer.Legend().Label, vg.Length(sampleWidth)
 		if x+10+width+3+style.Width(label) > a.Max.X {
@@ -85,6 +90,7 @@ func sample(layer figure.Layer) figure.Layer {
 	case figure.Mark:
 		return figure.Mark{Key: key, X: 0.5, Y: 0.5, Glyph: layer.Glyph}
 	case figure.Heat:
+		layer.Support = figure.Field{}
 		layer.Field = figure.Field{Columns: 2, Values: []float64{layer.Low, layer.High, layer.Low, layer.High}}
 		return layer
 	default:

@@ -209,17 +209,19 @@ func (f frame) density(p figure.Points) {
 }
 
 func (f frame) heat(h figure.Heat) {
-	var ramp [256]color.Color
+	var ramp [256]colorful.Color
+	ground, _ := colorful.MakeColor(f.ground())
 	for i := range ramp {
 		ramp[i] = h.Ramp.At(float64(i)/255, f.dark)
 	}
 	width, height := int(f.Size().X), int(f.Size().Y)
 	f.raster(width, height, func(x, y int) color.Color {
-		shade := h.Shade(h.Field.At((float64(x)+0.5)/float64(width), (float64(y)+0.5)/float64(height)))
+		u, v := (float64(x)+0.5)/float64(width), (float64(y)+0.5)/float64(height)
+		shade := h.Shade(h.Field.At(u, v))
 		if math.IsNaN(shade) {
 			return color.Transparent
 		}
-		return ramp[int(255*shade)]
+		return ground.BlendRgb(ramp[int(255*shade)], 0.25+0.75*h.SupportAt(u, v))
 	})
 }
 

@@ -4,6 +4,7 @@ package paper
 import (
 	"image/color"
 	"io"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -79,23 +80,52 @@ func (a area) page(page figure.Page) {
 		main.crop(main.Size().X-readoutWidth, 0, 0, lineHeight).readout(page.Readout)
 		main = main.crop(0, readoutWidth+gap, 0, 0)
 	}
+	if page.Aside.Rows != nil {
+		page.Main = append(slices.Clip(page.Main), page.Aside)
+	}
 	main.row(page.Main)
 	a.crop(0, 0, 0, height+gap).row(page.Strip)
 }
 
-// row draws panels side by side.
+// row draws panels side by side. A grid takes the room of two.
 func (a area) row(panels []figure.Panel) {
+	shares, before := vg.Length(len(panels)), vg.Length(0)
+	if len(panels) > 0 && isGrid(panels[0]) {
+		shares++
+	}
 	for i, panel := range panels {
-		width := (a.Size().X + gap) / vg.Length(len(panels))
-		part := a.crop(vg.Length(i)*width, vg.Length(len(panels)-1-i)*width, 0, 0)
+		width, own := (a.Size().X+gap)/shares, vg.Length(1)
+		if i == 0 && isGrid(panel) {
+			own++
+		}
+		part := a.crop(before*width, (shares-before-own)*width, 0, 0)
+		before += own
 		switch panel := panel.(type) {
 		case figure.Chart:
 			part.chart(panel)
+		case figure.Grid:
+			part.charts(panel)
 		case figure.Table:
 			part.table(panel)
 		case figure.Prose:
 			part.prose(panel)
 		}
+	}
+}
+
+func isGrid(panel figure.Panel) bool {
+	_, is := panel.(figure.Grid)
+	return is
+}
+
+func (a area) charts(g figure.Grid) {
+	const leastWidth, leastHeight = 120, 95
+	g.Selected = 0
+	columns, rows, _, charts := g.Layout(float64(a.Size().X/leastWidth), float64(a.Size().Y/leastHeight))
+	width, height := (a.Size().X+gap/2)/vg.Length(columns), a.Size().Y/vg.Length(rows)
+	for i, c := range charts {
+		x, y := vg.Length(i%columns), vg.Length(i/columns)
+		a.crop(x*width, (vg.Length(columns-1)-x)*width, (vg.Length(rows-1)-y)*height, y*height).chart(c)
 	}
 }
 

@@ -24,7 +24,7 @@ func fitPage(s State) figure.Page {
 	if s.Spectral == nil {
 		return trainedPage(s)
 	}
-	page := figure.Page{Main: []figure.Panel{fitChart(s, s.Picture())}, Strip: []figure.Panel{filterChart(s), errorChart(s)}}
+	page := figure.Page{Main: []figure.Panel{fitPanel(s)}, Strip: []figure.Panel{filterChart(s), errorChart(s)}}
 	errorRate := math.NaN()
 	if several := len(s.Data.Inputs) > 1; several || s.Data.Response.TwoValued {
 		errorRate = s.Details().ErrorRate
@@ -32,8 +32,29 @@ func fitPage(s State) figure.Page {
 			page.Main = append(page.Main, predictionChart(s))
 		}
 	}
+	if _, several := page.Main[0].(figure.Grid); several {
+		page.Hint = "Each curve is the mean fit as one input varies. The % is its importance."
+	}
 	page.Readout = readout(s, errorRate)
 	return page
+}
+
+// fitPanel draws a fit of one or two inputs as it is, and any other by its effects.
+func fitPanel(s State) figure.Panel {
+	if len(s.Data.Inputs) == 1 || len(s.Viewport.Extents) == 2 || s.Path.Kernel.Precomputed() {
+		return fitChart(s, s.Picture())
+	}
+	all, input := s.Effects(), enlargedInput(s)
+	if all.Data != nil && input < 0 {
+		return effectsGrid(s, all)
+	}
+	if input >= 0 {
+		if c, ok := closeupChart(s, all, input); ok {
+			c.X = inputAxis(s.Picture().Extents[0])
+			return c
+		}
+	}
+	return awaitedEffects(s)
 }
 
 func fitChart(s State, p model.Picture) figure.Chart {
@@ -52,7 +73,7 @@ func curveChart(s State, p model.Picture) figure.Chart {
 	}
 	fit := figure.Key{Label: "fit", Role: figure.Fit}
 	if len(s.Data.Inputs) > 1 && along.Input.Column != model.NoColumn {
-		fit.Label = "fit, the rest at medians"
+		c.Remarks = []figure.Cell{{Text: "a slice at the medians", Role: figure.Warning}}
 	}
 
 	if s.Settings.Band != model.NoBand && s.Gamma > 0 && p.SD != nil {
@@ -136,7 +157,7 @@ func scatter(d *model.Data, across, up int) []figure.Layer {
 func surfaceChart(s State, p model.Picture) figure.Chart {
 	across, up, response := p.Extents[0], p.Extents[1], s.Data.Response
 	field := figure.Field{Columns: p.Columns, Values: p.Mean}
-	heat := figure.Heat{Key: figure.Key{Label: label(response)}, Field: field, Low: response.Min, High: response.Max}
+	heat := figure.Heat{Key: figure.Key{Label: label(response)}, Field: field, Low: response.Min, High: response.Max, Support: figure.Field{Columns: p.Columns, Values: s.Viewport.Support}}
 	if response.TwoValued {
 		heat.Label, heat.Ramp = "", figure.Classes
 	}

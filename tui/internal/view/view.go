@@ -76,6 +76,9 @@ func Heading(s State) []string {
 	kernel, name := s.Path.Kernel, text.Abridge(s.Data.Source.Name, 32)
 	switch {
 	case kernel != solver.Formula{}:
+		if s.Summary() != nil {
+			return append(phrases, name, kernel.String())
+		}
 		return append(phrases, kernel.String(), name)
 	case name == s.Data.Response.Name:
 		return append(phrases, kernel.String())
@@ -90,7 +93,7 @@ func Remarks(s State) []figure.Cell {
 	if s.Viewport.Frame.Zoom > 0 && s.Settings.View == model.FitView {
 		others = append(others, remark(datasets.Note{Text: "zoomed in on 1/" + text.Count(1<<s.Viewport.Frame.Zoom) + " of the range; z shows all of it"}))
 	}
-	for _, notes := range [][]datasets.Note{s.Data.Notes, s.Notes()} {
+	for _, notes := range [][]datasets.Note{s.Summary(), s.Data.Notes, s.Notes()[len(s.Summary()):]} {
 		for _, note := range notes {
 			if note.Warning {
 				warnings = append(warnings, remark(note))

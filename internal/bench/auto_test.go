@@ -1,0 +1,43 @@
+package bench
+
+import (
+	"encoding/json"
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+
+	"regpath/model"
+)
+
+// BenchmarkAuto sets the whole process of fit --auto against scikit-learn's Gaussian process with a
+// Matérn width for each input. Our leave-one-out error must not be over 2% above the peer's.
+func BenchmarkAuto(b *testing.B) {
+	program, file := build(b), writeTable(b, 1000, 8)
+	var r race
+	for b.Loop() {
+		theirs, text := peer(b, "learn", file)
+		var out []byte
+		var err error
+		ours := timed(func() { out, err = exec.Command(program, "fit", file, "--auto", "--json").Output() })
+		var report model.Report
+		if err != nil || json.Unmarshal(out, &report) != nil {
+			b.Fatal(err)
+		}
+		if want, _ := strconv.ParseFloat(strings.TrimSpace(text), 64); !(float64(report.LOOMSE) <= 1.02*want) {
+			b.Fatalf("the leave-one-out error is %v, and the peer's %v", report.LOOMSE, want)
+		}
+		r.ours, r.theirs = append(r.ours, ours), append(r.theirs, theirs)
+	}
+	r.report(b, "regpath", "peer")
+}
+
+// BenchmarkKeyInEffects sets a γ key in the effects view against one in the fit view, on eight inputs.
+func BenchmarkKeyInEffects(b *testing.B) {
+	x := open(b, writeTable(b, 1000, 8), model.Settings{Width: model.Fixed(4)})
+	var r race
+	for b.Loop() {
+		r.ours, r.theirs = append(r.ours, x.in(b, model.FitView).sweep(b)), append(r.theirs, x.in(b, model.EffectsView).sweep(b))
+	}
+	r.report(b, "fit", "effects")
+}

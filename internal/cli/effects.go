@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"regpath/datasets"
+	"regpath/model"
+)
+
+func effectsCommand() *cobra.Command {
+	c := newCommand(&cobra.Command{
+		Use:   "effects [DATA]",
+		Short: "Rank the inputs by how much they move the fit, or trace one",
+		Example: `  regpath effects friedman
+  regpath effects data.csv -y price --along age --steps 20 --csv`,
+	})
+	var format output
+	format.register(c.Flags(), "write CSV", "write JSON")
+	c.Flags().StringVar(&c.settings.Along, "along", "", "list the effect of `COL` at evenly spaced values, or at each level")
+	steps := c.Flags().Int("steps", 21, "with --along, the number `N` of values")
+	c.with(c.flags.Columns, c.flags.Fitting).learning()
+	return c.runs(func(ctx context.Context) error { return c.effects(ctx, format, *steps) })
+}
+
+func (c *command) effects(ctx context.Context, format output, steps int) error {
+	const mostSteps = 10_000
+	switch err := format.check(); {
+	case err != nil:
+		return err
+	case steps < 2 || steps > mostSteps:
+		return usagef("--steps must be from 2 to %d, not %d", mostSteps, steps)
+	case c.Flags().Changed("steps") && c.settings.Along == "":
+		return usagef("--steps goes with --along, which names the input to step along")
+	}
+	f, err := c.fitAndSave(ctx, "")
+	if err != nil {
+		return err
+	}
+	m := startMeter()
+	t, notes, err := effectsTable(ctx, f, c.settings.Along, steps, m.report)
+	if m.stop(); err != nil {
+		return err
+	}
+	printNotes(f.Notes, notes)
+	return format.write(os.Stdout, t)
+}
+
+func effectsTable(ctx context.Context, f *model.Fitted, along string, steps int, report model.Reporter) (table, []datasets.Note, error) {
+	if along != "" {
+		t, err := f.Trace(ctx, along, steps, report)
+		t.At.Name = "at"
+		return table{variableColumn(t.At), numbers("effect", t.Effect), numbers("sd", t.SD), numbers("slope", t.Slope), numbers("slope_sd", t.SlopeSD)}, nil, err
+	}
+	list, notes, err := f.Influences(ctx, report)
+	return table{
+		textOf("input", list, func(i model.Influence) string { return i.Input }),
+		numbersOf("importance", list, func(i model.Influence) float64 { return i.Importance }),
+		numbersOf("slope", list, func(i model.Influence) float64 { return i.Slope }),
+		numbersOf("slope_sd", list, func(i model.Influence) float64 { return i.SlopeSD }),
+	}, notes, err
+}

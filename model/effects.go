@@ -1,0 +1,87 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/datasets"
+	"regpath/model/internal/analysis"
+	"regpath/model/internal/prep"
+)
+
+// The effects of a fit's inputs, as a [State] gives them to a screen. They may change between releases.
+type (
+	// Effects holds each input's effect.
+	Effects = analysis.Effects
+	// An Effect is how one input moves the fit.
+	Effect = analysis.Effect
+	// An EffectProfile is an effect, or its slope, at some values of the input.
+	EffectProfile = analysis.Profile
+)
+
+// An Influence sums up how one input moves a fit. docs/effects.md defines the quantities. The slopes are NaN for text.
+type Influence struct {
+	Input                      string
+	Importance, Slope, SlopeSD float64
+}
+
+func (f *Fitted) hasEffects() error {
+	switch {
+	case !f.path.Method.Spectral():
+		return fmt.Errorf("effects need a spectrum, which the objective %s lacks; leave it out to see those of the square loss", f.path.Method.Name)
+	case f.path.Data.Spec.Matrix:
+		return errors.New("a precomputed kernel has no inputs to vary, so it has no effects")
+	}
+	return nil
+}
+
+// Influences returns that of each input, the most important first. Of very many inputs it leaves some out, and the notes say so.
+func (f *Fitted) Influences(ctx context.Context, report Reporter) ([]Influence, []datasets.Note, error) {
+	if err := f.hasEffects(); err != nil {
+		return nil, nil, err
+	}
+	w, err := analysis.Weighing{Path: f.path, Gamma: f.fit.Gamma}.Run(ctx, report.forJobs())
+	if err != nil {
+		return nil, nil, err
+	}
+	list := each(w.At(f.fit.Gamma).List, func(e Effect) Influence { return Influence{e.Input.Name, e.Importance, e.Slope, e.SlopeSD} })
+	if len(list) < len(f.Data.Inputs) {
+		return list, prep.Note("these are the %d of %d inputs that are most correlated with the response", len(list), len(f.Data.Inputs)), nil
+	}
+	return list, nil, nil
+}
+
+// A Trace is the effect of one input, and its slope, with their deviations.
+type Trace struct {
+	// At holds the values of the input.
+	At                         Variable
+	Effect, SD, Slope, SlopeSD []float64
+}
+
+// Trace returns an input's effect at so many evenly spaced values, at least two, or at each of its levels.
+func (f *Fitted) Trace(ctx context.Context, input string, steps int, report Reporter) (Trace, error) {
+	d := f.path.Data
+	i := d.InputNamed(input)
+	if i < 0 {
+		return Trace{}, cmp.Or(f.hasEffects(), fmt.Errorf("--along %q is not an input; they are %s", input, strings.Join(d.InputNames(), ", ")))
+	}
+	if err := f.hasEffects(); err != nil {
+		return Trace{}, err
+	}
+	at := d.Inputs[i]
+	if at.Values = at.FeatureLevels(); at.Kind != datasets.Text {
+		at.Values = floats.Span(make([]float64, max(steps, 2)), at.Min, at.Max)
+	}
+	trace, err := analysis.Tracing{Path: f.path, Input: i, At: slices.Clone(at.Values)}.Run(ctx, report.forJobs())
+	if err != nil {
+		return Trace{}, err
+	}
+	effect, slope := trace(f.fit.Gamma)
+	return Trace{Variable(at), effect.Mean, effect.SD, slope.Mean, slope.SD}, nil
+}

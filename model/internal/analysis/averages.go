@@ -1,0 +1,109 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"regpath/datasets"
+	"regpath/model/internal/fit"
+	"regpath/model/internal/prep"
+	"regpath/solver"
+)
+
+// This file holds the averages over rows that effects and slopes are. Each is linear in the fit, so a probe serves every γ.
+
+// Averages are over all the rows up to averagedRows, and otherwise over a fixed sample of sampledRows.
+const averagedRows, sampledRows = 500, 200
+
+// An averager averages a spectral path's fits over some rows.
+type averager struct {
+	path *fit.Path
+	rows *prep.Data
+}
+
+func averagerOf(p *fit.Path) averager {
+	if d := p.Asked.Data; d.Rows() > averagedRows {
+		return averager{p, d.Thinned(sampledRows)}
+	}
+	return averager{p, p.Asked.Data}
+}
+
+// A setting gives an input a value at every row.
+type setting struct {
+	input int
+	value float64
+}
+
+// columns returns each input's values at the rows, after some settings. With every input set, one row is all of them.
+func (a averager) columns(settings ...setting) [][]float64 {
+	columns, rows := a.rows.Columns(), a.rows.Rows()
+	if len(settings) == len(columns) {
+		rows = 1
+	}
+	for _, s := range settings {
+		columns[s.input] = slices.Repeat([]float64{s.value}, rows)
+	}
+	return columns
+}
+
+// mean returns the mean of the fit over the rows, after some settings.
+func (a averager) mean(settings ...setting) solver.Functional {
+	columns := a.columns(settings...)
+	rows := len(columns[0])
+	return solver.Functional{Points: a.rows.Design.Encode(columns), Weights: slices.Repeat([]float64{1 / float64(rows)}, rows)}
+}
+
+// slope returns the mean of the fit's derivative along an input that is not text, after some settings. That along a date is per day.
+func (a averager) slope(input int, settings ...setting) solver.Functional {
+	const day = 86400
+	columns, step, per := a.columns(settings...), a.step(input), 1.0
+	if a.rows.Inputs[input].Kind == datasets.Time {
+		per = day
+	}
+	rows := len(columns[0])
+	for k, column := range columns {
+		columns[k] = slices.Concat(column, column)
+	}
+	values, weights := columns[input], make([]float64, 2*rows)
+	for i := range rows {
+		values[i], values[rows+i] = values[i]+step, values[i]-step
+		weights[i] = per / (values[i] - values[rows+i]) / float64(rows)
+		weights[rows+i] = -weights[i]
+	}
+	return solver.Functional{Points: a.rows.Design.Encode(columns), Weights: weights}
+}
+
+// step returns half the span of a difference along an input: small beside any detail of the fit, and large beside rounding.
+func (a averager) step(input int) float64 {
+	v := a.rows.Inputs[input]
+	f := a.rows.Design.Features[slices.IndexFunc(a.rows.Design.Features, func(f prep.Feature) bool { return f.Input == input })]
+	step := 1e-4 * (v.Max - v.Min)
+	switch {
+	case f.Warp.Knee > 0:
+		step = min(step, 1e-3*f.Warp.Knee)
+	case a.path.Kernel.Traits().Length:
+		step = min(step, 1e-3*f.Unit*a.path.Width)
+	case len(a.rows.Inputs) == 1:
+		step = min(step, 0.01*(v.Max-v.Min)/float64(a.path.Data.Rows()))
+	}
+	return max(step, 1e-14*max(math.Abs(v.Min), math.Abs(v.Max)))
+}
+
+// probe prepares functionals for any γ.
+func (a averager) probe(ctx context.Context, n int, functional func(i int) solver.Functional) (*solver.Probe, error) {
+	return a.path.Spectrum.ProbeFunctionals(ctx, n, functional)
+}
+
+// values returns the fit at some rows, given by their columns, with a column of its own for each γ.
+func (a averager) values(ctx context.Context, gammas []float64, sets ...[][]float64) (*mat.Dense, error) {
+	columns := make([][]float64, len(a.rows.Inputs))
+	for _, set := range sets {
+		for k := range columns {
+			columns[k] = append(columns[k], set[k]...)
+		}
+	}
+	return a.path.Spectrum.Values(ctx, a.rows.Design.Encode(columns), gammas)
+}

@@ -1,0 +1,237 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"regpath/datasets"
+	"regpath/model/internal/fit"
+	"regpath/model/internal/jobs"
+	"regpath/model/internal/prep"
+	"regpath/solver"
+)
+
+// mostCurves is how many inputs get a curve, the most important first. Any other gets one when it is enlarged.
+const mostCurves = 24
+
+// An Effect is how one input moves the fit. docs/effects.md defines the quantities.
+type Effect struct {
+	// Index is the input's among the data's.
+	Index int
+	Input prep.Variable
+	// Slope and SlopeSD are NaN for text.
+	Importance, Slope, SlopeSD float64
+	// Profile is empty for the least important of many inputs.
+	Profile
+}
+
+// A Profile is the effect at some values of an input.
+type Profile struct {
+	At, Mean, SD []float64
+	// Truth is that of the regression function, if that is known.
+	Truth []float64
+}
+
+// Interpolate returns the effect at any value within the profile's.
+func (p Profile) Interpolate(x float64) float64 { return interpolate(p.At, p.Mean, x) }
+
+// interpolate reads a broken line, which is level beyond its ends.
+func interpolate(xs, ys []float64, x float64) float64 {
+	i := sort.SearchFloat64s(xs, x)
+	if i == 0 || i == len(xs) {
+		return ys[min(i, len(xs)-1)]
+	}
+	return ys[i] + (ys[i-1]-ys[i])*(xs[i]-x)/(xs[i]-xs[i-1])
+}
+
+// Effects holds each input's effect, in the order of their importance at the path's own γ.
+type Effects struct {
+	// Data is what they are of, or nil while they are on their way.
+	Data *prep.Data
+	List []Effect
+	// Range holds the effects and most of the partial residuals at the path's own γ.
+	Range Range
+	// Sample holds a few rows, and Residuals the fit's there.
+	Sample    *prep.Data
+	Residuals []float64
+}
+
+// A Weighing asks for the part of a spectral path's [Effects] that does not depend on γ.
+type Weighing struct {
+	Path *fit.Path
+	// Gamma is the path's own, and Curves how many inputs get one.
+	Gamma  float64
+	Curves int
+}
+
+// Weighed is the answer to a [Weighing].
+type Weighed struct {
+	Weighing
+	blank Effects
+	// importance has an entry for each input and each of the gammas, which rise from above 0.
+	importance [][]float64
+	logGammas  []float64
+	// probe holds each slope and curve in turn.
+	probe *solver.Probe
+}
+
+const weighingTask = "working out the effects"
+
+// Run orders the inputs, and then prepares their slopes and curves.
+func (t Weighing) Run(ctx context.Context, report jobs.Reporter) (*Weighed, error) {
+	progress := report.On(weighingTask)
+	progress(0)
+	a, d := averagerOf(t.Path), t.Path.Asked.Data
+	gammas := t.Path.Gammas
+	if t.Curves == 0 {
+		gammas = nil
+	}
+	own, _ := slices.BinarySearch(gammas, t.Gamma)
+	gammas = slices.Compact(slices.Insert(slices.Clone(gammas), own, t.Gamma))
+	inputs := weighed(d)
+	shares, err := a.importance(ctx, inputs, gammas)
+	if err != nil {
+		return nil, err
+	}
+	progress(0.2)
+
+	w := &Weighed{Weighing: t, blank: Effects{Data: d}}
+	for _, gamma := range gammas {
+		w.logGammas = append(w.logGammas, logOf(gamma))
+	}
+	order := prep.Spread(len(inputs), len(inputs))
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(shares[j][own], shares[i][own]) })
+	var functionals []func() solver.Functional
+	for rank, i := range order {
+		e := Effect{Index: inputs[i], Input: d.Inputs[inputs[i]], Slope: math.NaN(), SlopeSD: math.NaN()}
+		if e.Input.Kind != datasets.Text {
+			functionals = append(functionals, func() solver.Functional { return a.slope(e.Index) })
+		}
+		if rank < t.Curves {
+			e.Profile = a.blankProfile(e.Index, stations(e.Input, max(24, 240/len(d.Inputs))))
+		}
+		for _, at := range e.At {
+			functionals = append(functionals, func() solver.Functional { return a.mean(setting{e.Index, at}) })
+		}
+		w.blank.List, w.importance = append(w.blank.List, e), append(w.importance, shares[i])
+	}
+	w.probe, err = a.probe(ctx, len(functionals), func(i int) solver.Functional {
+		progress(0.2 + 0.8*float64(i)/float64(len(functionals)))
+		return functionals[i]()
+	})
+	if err != nil {
+		return nil, err
+	}
+	w.blank.Range = w.At(t.Gamma).span()
+	return w, nil
+}
+
+func logOf(gamma float64) float64 { return math.Log(max(gamma, math.SmallestNonzeroFloat64)) }
+
+// blankProfile returns a profile with only what does not depend on the fit.
+func (a averager) blankProfile(input int, at []float64) Profile {
+	p := Profile{At: at}
+	for _, value := range at {
+		truth := a.path.Asked.Data.TruthAt(a.columns(setting{input, value}))
+		if truth == nil {
+			break
+		}
+		p.Truth = append(p.Truth, stat.Mean(truth, nil))
+	}
+	return p
+}
+
+// stations returns about n values at which to draw an input, or each of its levels. Half are evenly spaced, and half lie where the rows do.
+func stations(v prep.Variable, n int) []float64 {
+	if v.Kind == datasets.Text {
+		return v.FeatureLevels()
+	}
+	at, sorted := floats.Span(make([]float64, n/2+1), v.Min, v.Max), prep.Pick(v.Values, prep.Spread(len(v.Values), 2000))
+	slices.Sort(sorted)
+	for _, i := range evenly(len(sorted), n/2) {
+		at = append(at, sorted[i])
+	}
+	slices.Sort(at)
+	return slices.Compact(at)
+}
+
+// At returns the effects at one γ, in time that does not grow with the rows.
+func (w *Weighed) At(gamma float64) Effects {
+	f, all := fitAt(w.Path.Spectrum.Spectrum, gamma), w.blank
+	mean, sd := w.probe.Predict(f)
+	all.List = slices.Clone(all.List)
+	for i := range all.List {
+		e := &all.List[i]
+		if e.Importance = interpolate(w.logGammas, w.importance[i], logOf(gamma)); e.Input.Kind != datasets.Text {
+			e.Slope, e.SlopeSD, mean, sd = mean[0], sd[0], mean[1:], sd[1:]
+		}
+		n := len(e.At)
+		e.Mean, e.SD, mean, sd = mean[:n], sd[:n], mean[n:], sd[n:]
+	}
+	var rows []int
+	rows, all.Sample = w.Path.Data.Sample()
+	all.Residuals = f.RowsAt(rows).Residual
+	return all
+}
+
+// Partial returns the partial residuals of the sample along an input: its effect at each row, plus the row's residual.
+func (all Effects) Partial(input int, p Profile) []float64 {
+	partial := slices.Clone(all.Residuals)
+	for i, x := range all.Sample.Inputs[input].Values {
+		partial[i] += p.Interpolate(x)
+	}
+	return partial
+}
+
+// span returns a range that holds each effect where there are rows, and all but the wildest partial residuals.
+func (all Effects) span() Range {
+	r := Range{math.Inf(1), math.Inf(-1)}
+	for _, e := range all.List {
+		if e.At == nil {
+			break
+		}
+		partial := all.Partial(e.Index, e.Profile)
+		slices.Sort(partial)
+		spared := len(partial) / 100
+		for _, v := range slices.Concat(partial[spared:len(partial)-spared], e.Mean) {
+			if response := all.Data.Response; !math.IsNaN(v) {
+				r = including(r, min(max(v, response.Min), response.Max))
+			}
+		}
+	}
+	return r
+}
+
+// pinnedWeighing gives the pinned fit a slot of its own.
+type pinnedWeighing struct{ Weighing }
+
+func (s *State) weighing() Weighing { return Weighing{s.Path, s.Scores.Open.Gamma, mostCurves} }
+
+// Effects returns the effects of a spectral fit, which may be a preview. While they are worked out afresh they stay as they were.
+func (s *State) Effects() Effects {
+	if w := s.weighed(); w != nil {
+		return w.At(s.Gamma)
+	}
+	return Effects{}
+}
+
+func (s *State) weighed() *Weighed {
+	if s.Path.Data.Spec.Matrix {
+		return nil
+	}
+	return latestOn(s, s.desk.Current, s.weighing())
+}
+
+// EffectsOf returns those of a pinned fit, if they are ready.
+func (s *State) EffectsOf(pinned *State) Effects {
+	if w, ok := Ask(s, pinnedWeighing{pinned.weighing()}); ok {
+		return w.At(pinned.Gamma)
+	}
+	return Effects{}
+}

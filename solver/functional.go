@@ -1,0 +1,102 @@
+package solver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
+	"regpath/solver/internal/panel"
+	"regpath/solver/internal/simd"
+)
+
+// A Functional takes a fit f to Σ Weights[i]·f(row i of Points). An average over rows is one, and so is a slope by differences.
+type Functional struct {
+	Points  *mat.Dense
+	Weights []float64
+}
+
+// kernelSums is a kernel with each of some functionals applied to one of its arguments.
+type kernelSums struct {
+	atCentres dense.Matrix // a functional a row
+	prior     []float64    // with the functional applied to both
+	mass      []float64    // the sum of its weights
+}
+
+// ProbeFunctionals is [Spectrum.Probe] with a functional in the place of each point, so that [Probe.Predict] gives their
+// values and posterior deviations. It asks for the n functionals one at a time, from any goroutine, and keeps none.
+func (s *Spectrum) ProbeFunctionals(ctx context.Context, n int, functional func(i int) Functional) (*Probe, error) {
+	centres := s.extension.centres()
+	sums := kernelSums{dense.New(n, centres.Cols), make([]float64, n), make([]float64, n)}
+	sizes, faults := make([]float64, n), make([]error, n)
+	err := s.team.For(ctx, n, func(_, i int) {
+		f := functional(i)
+		x := matrixOf(f.Points)
+		if x.Rows != len(f.Weights) || x.Cols != s.inputs || !allFinite(f.Weights) {
+			faults[i] = fmt.Errorf("a functional needs a finite weight for each point, and %d inputs", s.inputs)
+			return
+		}
+		if faults[i] = checkFinite(ctx, 1, "points", x); faults[i] != nil {
+			return
+		}
+		own, room := kernel.Transposed(x, make([]float64, x.Rows*x.Cols)), make([]float64, max(x.Rows, centres.Cols))
+		for j := 0; j < x.Rows && centres.Cols > 0 && ctx.Err() == nil; j++ {
+			s.kernel.Evaluate(room[:centres.Cols], x.Row(j), centres)
+			simd.Axpy(f.Weights[j], room[:centres.Cols], sums.atCentres.Row(i))
+		}
+		for j, weight := range f.Weights {
+			s.kernel.Evaluate(room[:x.Rows], x.Row(j), own)
+			sums.prior[i] += weight * simd.Dot(f.Weights, room)
+		}
+		sums.mass[i], sizes[i] = simd.Sum(f.Weights), floats.Norm(f.Weights, 1)
+	})
+	p := &Probe{spectrum: s, q: dense.New(n, s.Rank()), unseen: sums.prior, mass: sums.mass}
+	if err = cmp.Or(err, cmp.Or(faults...)); err == nil {
+		err = s.extension.project(ctx, s.team, sums, p.q)
+	}
+	if err != nil {
+		return nil, err
+	}
+	prior := newWeighting(s.variances(s.Rows()), s.z)
+	for i, size := range sizes {
+		_, explained := prior.apply(p.q.Row(i))
+		p.unseen[i] = max(0, p.unseen[i]-explained-size*size*s.unexplained)
+	}
+	return p, nil
+}
+
+// Values returns the fits at some points, with a row for each point and a column for each γ. At high rank that is far
+// quicker than a [Probe], but near interpolation it loses digits as an [Expansion] does.
+func (s *Spectrum) Values(ctx context.Context, points *mat.Dense, gammas []float64) (*mat.Dense, error) {
+	x, centres := matrixOf(points), s.extension.centres()
+	if x.Rows == 0 || x.Cols != s.inputs || len(gammas) == 0 {
+		return nil, fmt.Errorf("there must be a γ, and a point with %d inputs", s.inputs)
+	}
+	weights, intercepts, faults := dense.New(len(gammas), centres.Cols), make([]float64, len(gammas)), make([]error, len(gammas))
+	err := s.team.For(ctx, len(gammas), func(_, g int) {
+		if faults[g] = checkGamma(gammas[g]); faults[g] == nil {
+			e := s.extension.expand(s.fit(math.Abs(gammas[g])).pass.filtered)
+			floats.ScaleTo(weights.Row(g), s.units.scale, e.Weights)
+			intercepts[g] = s.units.level(e.Intercept)
+		}
+	})
+	if err = cmp.Or(err, cmp.Or(faults...), checkFinite(ctx, s.team, "points", x)); err != nil {
+		return nil, err
+	}
+	values, scratch := dense.New(x.Rows, len(gammas)), newScratch(s.team, x, centres.Cols)
+	err = panel.Layout(x.Rows).Sweep(ctx, s.team, func(worker int, p panel.Panel) {
+		k := scratch[worker].in.matrix(p.Rows(), centres.Cols)
+		for i := range k.Rows {
+			if copy(values.Row(p.Lo+i), intercepts); k.Cols > 0 {
+				s.kernel.Evaluate(k.Row(i), x.Row(p.Lo+i), centres)
+			}
+		}
+		scratch[worker].Mul(rowRange(values, p.Lo, p.Hi), 1, k.View(), weights.T(), 1)
+	})
+	return mat.NewDense(values.Rows, values.Cols, values.Data), err
+}

@@ -1,0 +1,163 @@
+package view
+
+import (
+	"math"
+	"slices"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// This file draws the effect of one input, small or large.
+
+// effectsGrid has a small chart for each input, all on one scale.
+func effectsGrid(s State, all model.Effects) (grid figure.Grid) {
+	pinned := pinnedEffects(s)
+	for _, e := range all.List {
+		if e.At == nil {
+			break
+		}
+		c := effectChart(s, all, e, pinned)
+		c.Title, c.X.Label, c.Remarks = text.Abridge(e.Input.Name, 19), "", effectRemarks(e)
+		c.Bare = true
+		grid.Charts = append(grid.Charts, c)
+	}
+	return grid
+}
+
+func pinnedEffects(s State) model.Effects {
+	if s.Pinned == nil {
+		return model.Effects{}
+	}
+	return s.EffectsOf(s.Pinned.State)
+}
+
+func effectRemarks(e model.Effect) []figure.Cell {
+	remarks := []figure.Cell{{Text: share(e.Importance), Role: figure.Score}}
+	if !math.IsNaN(e.Slope) {
+		remarks = append(remarks, figure.Cell{Text: " slope " + signed(e.Slope), Role: figure.Muted})
+	}
+	return remarks
+}
+
+func wholeAxis(v model.Variable) figure.Axis {
+	if v.Kind == datasets.Text {
+		return dress(figure.Axis{Min: -0.5, Max: v.Max + 0.5}, v)
+	}
+	return dress(figure.Span(v.Min, v.Max, 0.015), v)
+}
+
+// effectChart draws an effect with its band and the partial residuals.
+func effectChart(s State, all model.Effects, e model.Effect, pinned model.Effects) figure.Chart {
+	response := model.Variable(all.Data.Response)
+	c := figure.Chart{
+		Title: label(response), X: wholeAxis(model.Variable(e.Input)), Y: dress(figure.Span(all.Range.Min, all.Range.Max, 0.05), response),
+		Target: figure.Input, Pick: e.Index,
+	}
+	c.Y.Names = nil // an effect on a class is a share
+	rows := figure.Points{Key: figure.Key{Label: "partial residuals", Role: figure.Faint}, X: all.Sample.Inputs[e.Index].Values, Y: all.Partial(e.Index, e.Profile), Fine: true, Behind: true}
+	var others []figure.Layer
+	if e.Truth != nil {
+		others = append(others, figure.Line{Key: figure.Key{Label: "truth", Role: figure.Truth}, X: e.At, Y: e.Truth, Stroke: figure.Dashed})
+	}
+	if i := slices.IndexFunc(pinned.List, func(p model.Effect) bool { return p.Input.Name == e.Input.Name }); i >= 0 {
+		others = append(others, figure.Line{Key: pinnedKey(), X: pinned.List[i].At, Y: pinned.List[i].Mean})
+	}
+	key, banded := figure.Key{Label: "effect", Role: figure.Fit}, s.Settings.Band != model.NoBand && s.Gamma > 0
+	if e.Input.Kind == datasets.Text {
+		rows.X = spreadOut(rows.X)
+		c.Layers = slices.Concat([]figure.Layer{rows}, others, levelMarks(key, e.Profile, banded))
+		return c
+	}
+	if banded {
+		c.Layers = append(c.Layers, profileBand(e.Profile))
+	}
+	c.Layers = slices.Concat(c.Layers, []figure.Layer{rows}, others, []figure.Layer{figure.Line{Key: key, X: e.At, Y: e.Mean, Stroke: figure.Thick}})
+	return c
+}
+
+func profileBand(p model.EffectProfile) figure.Band {
+	b := figure.Band{Key: figure.Key{Label: "95%", Role: figure.Spread}, X: p.At}
+	for i, mean := range p.Mean {
+		b.Low, b.High = append(b.Low, mean-model.Z95*p.SD[i]), append(b.High, mean+model.Z95*p.SD[i])
+	}
+	return b
+}
+
+// spreadOut moves the rows of each level a little apart, the same way every time.
+func spreadOut(levels []float64) []float64 {
+	spread := make([]float64, len(levels))
+	for i, level := range levels {
+		_, part := math.Modf(float64(i) * math.Phi)
+		spread[i] = level + 0.5*(part-0.5)
+	}
+	return spread
+}
+
+// levelMarks draws a dot and an interval for each level of text.
+func levelMarks(key figure.Key, p model.EffectProfile, banded bool) []figure.Layer {
+	var marks []figure.Layer
+	intervals, b := figure.Line{Key: figure.Key{Role: key.Role}}, profileBand(p)
+	for i, level := range p.At {
+		if banded {
+			intervals.X, intervals.Y = append(intervals.X, level, level, level), append(intervals.Y, b.Low[i], b.High[i], math.NaN())
+		}
+		marks, key.Label = append(marks, figure.Mark{Key: key, X: level, Y: p.Mean[i], Glyph: '●'}), ""
+	}
+	return append([]figure.Layer{intervals}, marks...)
+}
+
+// closeupChart draws one input's effect in detail. It reports false while that is on its way.
+func closeupChart(s State, all model.Effects, input int) (c figure.Chart, ok bool) {
+	closeup := s.Closeup(input)
+	i := slices.IndexFunc(all.List, func(e model.Effect) bool { return e.Index == input })
+	e := model.Effect{Index: input, Importance: math.NaN(), Slope: math.NaN()}
+	if i >= 0 {
+		e = all.List[i]
+	}
+	if closeup.Data == all.Data && closeup.Index == input && all.Data != nil {
+		e.Input, e.Profile = all.Data.Inputs[input], closeup.Effect
+	}
+	if e.At == nil {
+		return c, false
+	}
+	if c = effectChart(s, all, e, pinnedEffects(s)); i >= 0 {
+		c.Remarks = []figure.Cell{{Text: "by " + text.Abridge(e.Input.Name, 19), Role: figure.Plain}, effectRemarks(e)[0]}
+	}
+	c.Target = figure.NoTarget
+	return c, true
+}
+
+// closeupPanels returns one input's effect, and below it its slope and its strongest interaction.
+func closeupPanels(s State, all model.Effects, input int) (main, strip []figure.Panel) {
+	c, ok := closeupChart(s, all, input)
+	if !ok {
+		return []figure.Panel{awaitedEffects(s)}, nil
+	}
+	if closeup := s.Closeup(input); closeup.Index == input && closeup.Data != nil && s.Data.Inputs[input].Kind != datasets.Text {
+		strip = append(strip, figure.Chart{
+			Title: "slope", X: c.X, Y: figure.Span(closeup.SlopeRange.Min, closeup.SlopeRange.Max, 0.4),
+			Layers: []figure.Layer{
+				profileBand(closeup.Slope),
+				figure.Line{Key: figure.Key{Role: figure.Baseline}, X: []float64{c.X.Min, c.X.Max}, Y: []float64{0, 0}, Stroke: figure.Dotted},
+				figure.Line{Key: figure.Key{Role: figure.Fit}, X: closeup.Slope.At, Y: closeup.Slope.Mean},
+			},
+		})
+	}
+	if len(s.Data.Inputs) > 1 {
+		if joint := s.Interaction(input); joint.Values != nil && joint.Across.Input.Name == s.Data.Inputs[input].Name {
+			across, up := model.Variable(joint.Across.Input), model.Variable(joint.Up.Input)
+			strip = append(strip, figure.Chart{
+				Title: "with " + text.Abridge(up.Name, 19), Remarks: []figure.Cell{{Text: share(joint.Share), Role: figure.Score}},
+				X: inputAxis(model.Extent{Range: joint.Across.Range, Input: across}), Y: inputAxis(model.Extent{Range: joint.Up.Range, Input: up}),
+				Layers: []figure.Layer{figure.Heat{
+					Key: figure.Key{Label: "fit"}, Low: joint.Range.Min, High: joint.Range.Max,
+					Field: figure.Field{Columns: joint.Columns, Values: joint.Values}, Support: figure.Field{Columns: joint.Columns, Values: joint.Support},
+				}},
+			})
+		}
+	}
+	return []figure.Panel{c}, strip
+}

@@ -1,0 +1,145 @@
+package view
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+func init() {
+	register(View{
+		ID:    model.EffectsView,
+		Title: "Effects",
+		Hint:  "Each curve is the mean fit as one input varies. The % is its importance.",
+		About: "An input's effect is the fit averaged over the rows, with that input set to each value in turn. " +
+			"The dots add each row's residual to it. Importance is how much the fit changes when rows swap that input, " +
+			"as a share of the response's variance; inputs that offset each other can pass 100%. Raise γ and the weak inputs flatten first. Effects describe the fit, not causes.",
+		Spectral: true,
+		Page:     effectsPage,
+	})
+}
+
+func effectsPage(s State) figure.Page {
+	page, all := figure.Page{Readout: effectsReadout(s)}, s.Effects()
+	switch input := enlargedInput(s); {
+	case all.Data == nil:
+		page.Main = []figure.Panel{awaitedEffects(s)}
+	case input >= 0:
+		page.Main, page.Strip = closeupPanels(s, all, input)
+		page.Hint = "enter goes back to all the inputs; [ ] show the others."
+	default:
+		grid := effectsGrid(s, all)
+		grid.Selected = min(selectedRank(s, all)+1, len(grid.Charts))
+		page.Main, page.Aside = []figure.Panel{grid}, rankingTable(s, all)
+	}
+	return page
+}
+
+func awaitedEffects(s State) figure.Prose {
+	if s.Path.Kernel.Precomputed() {
+		return figure.Prose{Title: "No effects", Paragraphs: []figure.Cell{{Text: "A precomputed kernel has no inputs to vary.", Role: figure.Muted}}}
+	}
+	return figure.Prose{Paragraphs: []figure.Cell{{Text: "working out the effects…", Role: figure.Muted}}}
+}
+
+// enlargedInput returns the index of the input that is drawn alone, or −1.
+func enlargedInput(s State) int {
+	if s.Settings.Along == "" {
+		return -1
+	}
+	return s.Data.InputNamed(s.Settings.Along)
+}
+
+// selectedRank returns the place of the selected input among the effects.
+func selectedRank(s State, all model.Effects) int {
+	input := enlargedInput(s)
+	if input < 0 {
+		input = s.Settings.Cursor - 1
+	}
+	return max(slices.IndexFunc(all.List, func(e model.Effect) bool { return e.Index == input }), 0)
+}
+
+// InputAfter returns the index of the input so many places after the selected one, by importance. It reports false until that is known.
+func InputAfter(s State, places int) (input int, ok bool) {
+	all := s.Effects()
+	n := len(all.List)
+	if n == 0 || !slices.Equal(all.Data.InputNames(), s.Data.InputNames()) {
+		return 0, false
+	}
+	return all.List[((selectedRank(s, all)+places)%n+n)%n].Index, true
+}
+
+func effectsReadout(s State) []figure.Reading {
+	readings := append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF)},
+		figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: looName(s), Role: figure.Score})
+	all := s.Effects()
+	if len(all.List) == 0 {
+		return readings
+	}
+	e := all.List[selectedRank(s, all)]
+	readings = append(readings, figure.Reading{}, figure.Reading{Label: "input", Value: text.Abridge(e.Input.Name, 14), Role: figure.Fit},
+		figure.Reading{Value: share(e.Importance), Remark: "importance"})
+	if !math.IsNaN(e.Slope) {
+		readings = append(readings, figure.Reading{Label: "slope", Value: signed(e.Slope), Remark: perUnit(e)},
+			figure.Reading{Value: "±" + text.Number(model.Z95*e.SlopeSD), Role: figure.Muted})
+	}
+	if input := s.Data.InputNamed(e.Input.Name); input >= 0 {
+		readings = append(readings, figure.Reading{Label: "width", Value: "×" + text.Short(s.Data.InputWidth(input)), Remark: "its own"})
+	}
+	return readings
+}
+
+func share(importance float64) string {
+	if importance < 0.095 {
+		return text.Short(math.Round(1000*importance)/10) + "%"
+	}
+	return text.Short(math.Round(100*importance)) + "%"
+}
+
+func signed(v float64) string {
+	if v > 0 {
+		return "+" + text.Number(v)
+	}
+	return text.Number(v)
+}
+
+func perUnit(e model.Effect) string {
+	if e.Input.Kind == datasets.Time {
+		return "a day"
+	}
+	return "a unit"
+}
+
+func rankingTable(s State, all model.Effects) figure.Table {
+	const bar = 8
+	t := figure.Table{
+		Title: "what moves " + text.Abridge(s.Data.Response.Name, 24), Target: figure.Input, Selected: selectedRank(s, all) + 1,
+		Columns: []figure.Column{{Name: "input"}, {Name: "importance"}, {Name: "slope", Numeric: true}},
+	}
+	most := 0.0
+	for _, e := range all.List {
+		most = max(most, e.Importance)
+	}
+	for _, e := range all.List {
+		slope, length := figure.Cell{Text: signed(e.Slope)}, int(math.Round(bar*e.Importance/max(most, 1e-3)))
+		if math.IsNaN(e.Slope) {
+			slope.Text = ""
+		} else if !(math.Abs(e.Slope) > model.Z95*e.SlopeSD) {
+			slope.Role = figure.Muted
+		}
+		percent := share(e.Importance)
+		percent = strings.Repeat(" ", max(4-len(percent), 0)) + percent
+		t.Rows = append(t.Rows, []figure.Cell{
+			{Text: text.Abridge(e.Input.Name, 18)},
+			{Text: percent + " " + strings.Repeat("━", length) + strings.Repeat(" ", bar-length), Role: figure.Score},
+			slope,
+		})
+		t.Picks = append(t.Picks, e.Index)
+	}
+	return t
+}

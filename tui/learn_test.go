@@ -1,0 +1,56 @@
+package tui
+
+import (
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/muesli/termenv"
+
+	"regpath/model"
+)
+
+// pump runs the jobs as the program does, so that the explorer sees each end.
+func (u user) pump(jobs []*model.Job) user {
+	for len(jobs) > 0 {
+		job := jobs[0]
+		if jobs = jobs[1:]; job.Run() {
+			u.finish(job)
+		}
+		jobs = append(jobs, u.exploration.Jobs()...)
+	}
+	return u
+}
+
+func TestALearningIsAnnouncedAndCanBeUndoneAndRunAgain(t *testing.T) {
+	s := model.Settings{Data: "friedman(rows=80)", Auto: model.AutoIfOpen}
+	d, err := model.Load(t.Context(), model.World{}, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := model.Explore(t.Context(), model.World{}, d, s)
+	u := user{New(e, terminal(termenv.Ascii)), t}
+	jobs := e.Jobs()
+	u.Update(tea.WindowSizeMsg{Width: 100, Height: 30})
+	if u.pump(jobs); !strings.Contains(u.message.Text, "less error: learned a width for each input") {
+		t.Fatalf("the message is %q", u.message.Text)
+	}
+	learned := strings.Join(e.Settings().Args(), " ")
+	u.press("u").has("friedman(rows=80) --width auto").press("W").has(learned).press("u").has("friedman(rows=80) --width auto")
+}
+
+func TestTheEffectsViewSelectsEnlargesAndWidens(t *testing.T) {
+	const start = "friedman(rows=80) --width 4 --gamma 0.001 --view effects"
+	u := sitDown(t, nil, start).sees("›x4", "importance")
+	u.press("]", "[", "enter").has(start+" --along x4 --cursor 4").sees("partial residuals", "slope", "with x")
+	u.press("enter", "+").has("friedman(rows=80) --widths x4=1.5 --width 4 --gamma 0.001 --view effects --cursor 4").sees("×1.5")
+	before := u.screen()
+	if u.press("shift+right").screen() == before {
+		t.Error("the effects do not move with γ")
+	}
+}
+
+func TestTheFitViewOfSeveralInputsShowsEffectsOrOwnsUpToASlice(t *testing.T) {
+	sitDown(t, nil, "friedman(rows=80) --width 4").sees("x4 ", "%").press("]").sees("by x")
+	sitDown(t, nil, "friedman(rows=80) --width 4 --units 5 --gamma 0.01").sees("a slice at the medians")
+}
