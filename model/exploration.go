@@ -97,6 +97,7 @@ func (e *Exploration) Finish(job *Job) error {
 	delivered, err := e.queue.Finish((*jobs.Job)(job))
 	if err != nil {
 		e.settings = e.working
+		e.abandonReload()
 	}
 	if delivered {
 		e.Set(e.settings)

@@ -14,6 +14,7 @@ import (
 type steps struct {
 	// home is what the exploration opened on. A pipe cannot be read twice.
 	home   selecting
+	reload *reload
 	source jobs.Slot[opening, *Source]
 	data   jobs.Slot[selecting, *Data]
 	leads  jobs.Slot[tune.Search, []tune.Rung]
@@ -23,10 +24,11 @@ type steps struct {
 }
 
 func (e *Exploration) needData() (*Data, bool) {
-	_, last := e.data.Last()
 	from := e.settings.origin()
+	outdated := e.reloading(from)
+	_, last := e.data.Last()
 	for _, known := range [...]selecting{last, e.home} {
-		if jobs.Same(known.origin, from) {
+		if !outdated && jobs.Same(known.origin, from) {
 			return e.data.Need(e.queue, e.settings.selecting(known.source))
 		}
 	}

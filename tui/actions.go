@@ -73,6 +73,7 @@ func newActions(reads, writes bool) actions {
 		single("missing", "name a missing-value code", askAfresh("na", "missing", "a value such as -999"), "N"),
 		single("dataset", "pick a dataset", (*Explorer).pickDataset, "d").Hinted("data").Promptly(),
 		single("open", "open a file", (*Explorer).pickFile, "o").Only(reads).Promptly(),
+		single("reload", "read the file again", (*Explorer).reload, "ctrl+r").Only(reads),
 		single("export", "export this view", (*Explorer).exportView, "e").Only(writes),
 		single("save", "save the model", (*Explorer).saveModel, "E").Only(writes),
 		single("theme", "light or dark", (*Explorer).toggleTheme, "t").Promptly(),

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"regpath/datasets"
+	"regpath/model"
 	"regpath/tui/internal/text"
 	"regpath/tui/internal/view"
 )
@@ -16,7 +17,22 @@ import (
 // This file holds the pickers that open other data.
 
 func opening(name, about string) option {
-	return option{name: name, about: about, choose: func(x *Explorer) { x.set(x.exploration.Settings().WithData(name)) }}
+	return option{name: name, about: about, choose: func(x *Explorer) { x.open(x.exploration.Settings().WithData(name)) }}
+}
+
+// open goes to other data. A file is read afresh, even if it has been open before.
+func (x *Explorer) open(s model.Settings) {
+	if x.set(s); x.exploration.Settings().Data == s.Data {
+		x.exploration.Reload()
+	}
+}
+
+func (x *Explorer) reload(s view.State) {
+	if x.exploration.Reload() {
+		x.say("reloaded " + s.Data.Source.Name)
+	} else {
+		x.say("there is no file of " + s.Data.Source.Name + " to read again")
+	}
 }
 
 func matches(name, typed string) bool {
@@ -35,7 +51,7 @@ func (x *Explorer) pickDataset(view.State) {
 		all = slices.Insert(all, 0, option{name: filepath.Base(home.Data), about: "the data you opened", choose: func(x *Explorer) {
 			now := x.exploration.Settings()
 			home.Theme, home.Charset = now.Theme, now.Charset
-			x.set(home)
+			x.open(home)
 		}})
 	}
 	x.overlay = newPicker("Datasets", "type to narrow, or as in sine(rows=500,noise=0.3)", "", func(typed string) []option {
