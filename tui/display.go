@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"regpath/model"
 	"regpath/tui/internal/view"
 )
@@ -19,7 +17,7 @@ func (x *Explorer) display(change func(*model.Display)) {
 	x.set(s)
 }
 
-func (x *Explorer) quit(view.State) { x.command = tea.Quit }
+func (x *Explorer) quit(view.State) { x.leave(false) }
 
 func (x *Explorer) goToView(_ view.State, index int) { x.show(view.All()[index].ID) }
 

@@ -54,7 +54,10 @@ type Explorer struct {
 	// tour is nil unless one is under way. drag is the point that the mouse holds.
 	tour *tour
 	drag drag
-	// command is what a key has asked for, and failure what ended the program.
+	// writing holds the files that are on their way, and leaving is whether a quit waits for them.
+	writing []*writing
+	leaving bool
+	// command is what the keys have asked for, and failure what ended the program.
 	command tea.Cmd
 	failure error
 }
@@ -67,14 +70,20 @@ func New(e *model.Exploration, t Terminal) *Explorer {
 }
 
 // Run shows the explorer full screen until the user quits or ctx ends.
-// The terminal is restored however that comes about.
+// The terminal is restored however that comes about. If a file is left unwritten, the error is [ErrUnwritten].
 func (x *Explorer) Run(ctx context.Context, options ...tea.ProgramOption) error {
 	options = append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
 	if _, err := tea.NewProgram(x, options...).Run(); err != nil {
-		return cmp.Or(ctx.Err(), err)
+		x.failure = err
+		if ctx.Err() != nil {
+			return cmp.Or(x.abandonWriting(), ctx.Err())
+		}
 	}
-	return x.failure
+	return joined(x.failure, x.abandonWriting())
 }
+
+// A Ground is a message that tells an explorer of its terminal's ground, in place of [Terminal.Dark].
+type Ground struct{ Dark bool }
 
 type (
 	jobFinished struct{ job *model.Job }
@@ -110,9 +119,9 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 		x.catchUp()
 	case written:
-		if x.say(msg.message); msg.err != nil {
-			x.warn(msg.err.Error())
-		}
+		x.finishWriting(msg)
+	case Ground:
+		x.painter.terminal.Dark = msg.Dark
 	case jobPanicked:
 		x.failure, x.command = msg.err, tea.Quit
 	case ticked:
@@ -129,6 +138,9 @@ func (x *Explorer) fail(err error) {
 		x.failure, x.command = err, tea.Quit
 	}
 }
+
+// order adds a command to those of the message in hand, which may be many keys.
+func (x *Explorer) order(command tea.Cmd) { x.command = tea.Batch(x.command, command) }
 
 func (x *Explorer) say(text string) { x.message = figure.Cell{Text: text} }
 

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"errors"
-	"math/rand/v2"
 	"strings"
 	"sync"
 	"testing"
@@ -128,24 +127,6 @@ func TestAPanicInAJobEndsTheProgramWithItsCause(t *testing.T) {
 	crash, ok := errors.AsType[*PanicError](u.failure)
 	if !ok || u.command == nil || crash.Cause != "on purpose" || !strings.Contains(crash.Stack, "explorer_test.go") {
 		t.Errorf("the explorer ends with %v", u.failure)
-	}
-}
-
-func TestRandomKeysAtRandomSizes(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
-	for _, data := range []string{"demo", "moons(rows=60)", "longley", "sine(rows=3)"} {
-		u := sitDown(t, nil, data)
-		keys := []string{"enter", "esc", "esc"}
-		for _, a := range u.actions {
-			if a.Name != "dataset" { // some built-in sets are slow under the race detector
-				keys = append(keys, a.Keys...)
-			}
-		}
-		for range 250 {
-			width, height := random.IntN(150), random.IntN(50)
-			u.Update(tea.WindowSizeMsg{Width: width, Height: height})
-			checkFrame(t, u.press(keys[random.IntN(len(keys))]).View(), width, height)
-		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"bytes"
 	"io"
 	"strings"
 
@@ -22,17 +21,6 @@ type Writer interface {
 	Write(name string, content []byte) error
 }
 
-// A job of writing makes a file's content away from the event loop, and then says what it did.
-type writing struct {
-	name, done string
-	make       func(io.Writer) ([]datasets.Note, error)
-}
-
-type written struct {
-	message string
-	err     error
-}
-
 func (x *Explorer) exportView(s view.State) {
 	x.askName("export to", suggestion(s, "-"+s.Settings.View.String()+".svg"), ".svg, .png or .pdf", func(name string) {
 		format, err := FormatOf(name)
@@ -42,7 +30,9 @@ func (x *Explorer) exportView(s view.State) {
 		}
 		now, _ := view.StateOf(x.exploration)
 		sheet := sheetOf(now)
-		x.write(writing{name, "exported " + name, func(w io.Writer) ([]datasets.Note, error) { return nil, writeSheet(w, format, sheet) }})
+		x.write(&writing{name: name, done: "exported " + name, make: func(w io.Writer) ([]datasets.Note, error) {
+			return nil, writeSheet(w, format, sheet)
+		}})
 	})
 }
 
@@ -53,7 +43,7 @@ func (x *Explorer) saveModel(s view.State) {
 			x.warn("the fit is not finished; save it when it is")
 			return
 		}
-		x.write(writing{name, "saved " + name, save})
+		x.write(&writing{name: name, done: "saved " + name, make: save})
 	})
 }
 
@@ -73,23 +63,9 @@ func (x *Explorer) askName(label, suggested, hint string, use func(name string))
 }
 
 // write starts a job, after asking if that would replace a file.
-func (x *Explorer) write(job writing) {
-	writer := x.painter.terminal.Writer
-	start := func() {
-		x.say("writing " + job.name + "…")
-		x.command = guarded(func() tea.Msg {
-			var content bytes.Buffer
-			notes, err := job.make(&content)
-			if err == nil {
-				err = writer.Write(job.name, content.Bytes())
-			}
-			for _, note := range notes {
-				job.done += "; " + note.Text
-			}
-			return written{job.done, err}
-		})
-	}
-	switch exists, err := writer.Check(job.name, x.home.Data, x.exploration.Settings().Data); {
+func (x *Explorer) write(job *writing) {
+	start := func() { x.startWriting(job) }
+	switch exists, err := x.painter.terminal.Writer.Check(job.name, x.home.Data, x.exploration.Settings().Data); {
 	case err != nil:
 		x.warn(err.Error())
 	case exists:

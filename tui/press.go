@@ -23,11 +23,16 @@ func (x *Explorer) press(msg tea.KeyMsg) {
 	if x.player.stop() && msg.Type == tea.KeySpace {
 		return
 	}
+	if msg.Type == tea.KeyCtrlC || msg.String() == "q" && x.overlay == nil {
+		x.leave(msg.Type == tea.KeyCtrlC)
+		return
+	}
+	x.leaving = false
 	switch {
-	case msg.Type == tea.KeyCtrlC, msg.String() == "q" && x.overlay == nil:
-		x.command = tea.Quit
 	case msg.Type == tea.KeyCtrlZ && x.painter.terminal.Suspend:
-		x.command = tea.Suspend
+		x.order(suspend())
+	case msg.Type == tea.KeyCtrlZ:
+		x.say("there is no shell here to suspend to; q quits")
 	case x.typedAhead != nil:
 		x.putOff(msg)
 	case x.overlay != nil && msg.Type == tea.KeyEsc:
