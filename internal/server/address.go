@@ -20,7 +20,18 @@ func AddressOf(name string, listener net.Addr) Address {
 }
 
 // Command returns the line that joins the server and gives it some arguments.
-func (a Address) Command(args ...string) string {
+func (a Address) Command(args ...string) string { return a.command(shell.POSIX, args) }
+
+// command returns the line for the visitor's own shell, going by the name of their client.
+func (s *session) command(args []string) string {
+	dialect := shell.POSIX
+	if strings.Contains(s.Context().ClientVersion(), "Windows") {
+		dialect = shell.Windows
+	}
+	return s.server.config.Address.command(dialect, args)
+}
+
+func (a Address) command(dialect shell.Dialect, args []string) string {
 	words := []string{"ssh"}
 	if len(args) > 0 {
 		words = append(words, "-t")
@@ -30,7 +41,7 @@ func (a Address) Command(args ...string) string {
 	}
 	words = append(words, a.Host)
 	for _, arg := range args {
-		words = append(words, protected(arg))
+		words = append(words, protected(arg, dialect))
 	}
-	return shell.Line(words)
+	return dialect.Line(words)
 }

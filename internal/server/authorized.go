@@ -1,7 +1,9 @@
 package server
 
 import (
+	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
@@ -10,50 +12,86 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 )
 
-// readAuthorizedKeys reads a file in OpenSSH's format. It refuses an option
-// such as from= or expiry-time=, since to ignore it would let in more than was meant.
-func readAuthorizedKeys(name string) ([]gossh.PublicKey, error) {
+// A listing is a line of the keys file.
+type listing struct {
+	key   gossh.PublicKey
+	noPty bool
+}
+
+// readAuthorizedKeys reads a file in OpenSSH's format. As sshd does, it skips the lines that it cannot use.
+func readAuthorizedKeys(name string, log *slog.Logger) ([]listing, error) {
 	text, err := os.ReadFile(name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the authorized keys: %w", err)
 	}
-	var keys []gossh.PublicKey
-	for i, line := range strings.Split(string(text), "\n") {
+	var listings []listing
+	var faults []string
+	for i, line := range strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
-		key, _, options, _, err := gossh.ParseAuthorizedKey([]byte(line))
-		if err != nil {
-			return nil, fmt.Errorf("%s: line %d is not a public key; give one a line, as in a .pub file", name, i+1)
+		if l, err := parseListing(line); err != nil {
+			faults = append(faults, fmt.Sprintf("line %d %v", i+1, err))
+		} else {
+			listings = append(listings, l)
 		}
-		if at := slices.IndexFunc(options, binds); at >= 0 {
-			return nil, fmt.Errorf("%s: line %d has the option %s, which this server does not apply; remove it", name, i+1, options[at])
-		}
-		keys = append(keys, key)
 	}
-	if len(keys) == 0 {
+	switch {
+	case len(listings) == 0 && len(faults) > 0:
+		return nil, fmt.Errorf("%s holds no key that can be used: %s", name, faults[0])
+	case len(listings) == 0:
 		return nil, fmt.Errorf("%s holds no key, so no one could join", name)
+	case len(faults) > 0:
+		log.Warn("lines of the keys file are skipped", "file", name, "why", strings.Join(faults, ". "))
 	}
-	return keys, nil
+	return listings, nil
 }
 
-// binds reports whether an option asks for more than turning off what sshd offers.
-func binds(option string) bool {
-	return option != "restrict" && option != "pty" && !strings.HasPrefix(option, "no-")
+// parseListing refuses an option such as from= or expiry-time=, since to ignore it would let in more than was meant.
+func parseListing(line string) (listing, error) {
+	key, _, options, _, err := gossh.ParseAuthorizedKey([]byte(line))
+	if err != nil {
+		return listing{}, errors.New("is not a public key; give one a line, as in a .pub file")
+	}
+	l := listing{key: key}
+	for _, option := range options {
+		switch name := strings.ToLower(option); {
+		case name == "restrict", name == "no-pty":
+			l.noPty = true
+		case name == "pty":
+			l.noPty = false
+		case !slices.Contains([]string{"agent-forwarding", "port-forwarding", "x11-forwarding", "user-rc"}, strings.TrimPrefix(name, "no-")) && name != "no-touch-required":
+			return listing{}, fmt.Errorf("has the option %s, which this server does not apply; remove it", option)
+		}
+	}
+	return l, nil
 }
+
+// noPty marks the permissions of a key that may not have a terminal. They belong to the key
+// that the client proves, where anything else that is noted here may be of one that it only offered.
+const noPty = "no-pty"
 
 // authorized reads the file anew, so that keys can come and go while the server runs.
 func (s *Server) authorized(ctx ssh.Context, key ssh.PublicKey) bool {
 	log := visitOf(ctx).log
-	keys, err := readAuthorizedKeys(s.config.AuthorizedKeys)
+	listings, err := readAuthorizedKeys(s.config.AuthorizedKeys, log)
 	if err != nil {
 		log.Error("cannot check a key", "error", err)
 	}
-	listed := slices.ContainsFunc(keys, func(known gossh.PublicKey) bool { return ssh.KeysEqual(known, key) })
-	if !listed {
+	at := slices.IndexFunc(listings, func(l listing) bool { return ssh.KeysEqual(l.key, key) })
+	if at < 0 {
 		log.Warn("key not listed", "key", gossh.FingerprintSHA256(key))
+	} else if listings[at].noPty {
+		ctx.Permissions().Extensions = map[string]string{noPty: ""}
 	}
-	return listed
+	return at >= 0
+}
+
+// grantsPty answers a visitor's request for a terminal.
+func grantsPty(ctx ssh.Context, _ ssh.Pty) bool {
+	_, denied := ctx.Value(ssh.ContextKeyConn).(*gossh.ServerConn).Permissions.Extensions[noPty]
+	visitOf(ctx).deniedPty.Store(denied)
+	return !denied
 }
 
 // explainRefusal is the method that a client falls back on when its keys have failed. It admits no one.

@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/wish"
 
+	"regpath/internal/keys"
 	"regpath/model"
 	"regpath/tui"
 )
@@ -29,7 +30,7 @@ func (s *session) explore(r request) error {
 	if err == nil || ctx.Err() != nil {
 		settings, _ := e.Held()
 		settings.Data = cmp.Or(settings.Data, "demo") // ssh would take a leading flag for its own
-		wish.Println(s, s.server.config.Address.Command(settings.Args()...))
+		wish.Println(s, s.command(settings.Args()))
 	}
 	return err
 }
@@ -38,15 +39,15 @@ func (s *session) explore(r request) error {
 func (s *session) programOptions() []tea.ProgramOption {
 	var program *tea.Program
 	// A program takes messages only once it runs, and the first sign of that is that it reads.
-	keys := &keyboard{in: s, started: func() { go s.followWindow(program) }, flooded: s.visit.end}
+	typed := &keyboard{in: s, started: func() { go s.followWindow(program) }, flooded: s.visit.end}
 	var frames redrawer
 	return append([]tea.ProgramOption{
 		func(p *tea.Program) { program = p },
-		tea.WithInput(keys),
+		tea.WithInput(&keys.Reader{Source: keys.Stream(typed)}),
 		tea.WithOutput(&patcher{out: &pacer{ctx: s.visit.ctx, out: s, ping: s.ping}}),
 		tea.WithEnvironment(s.Environ()),
 		tea.WithFilter(func(m tea.Model, msg tea.Msg) tea.Msg {
-			keys.heard(msg)
+			typed.heard(msg)
 			return frames.filter(m, msg)
 		}),
 	}, s.server.options...)

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,6 +13,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 	"pgregory.net/rapid"
 
+	"regpath/internal/shell"
 	"regpath/model"
 )
 
@@ -42,11 +44,11 @@ func TestTheHostKeyIsMadeOnceAndKeptPrivate(t *testing.T) {
 func TestFaultyKeyFilesAreRefused(t *testing.T) {
 	name, key := filepath.Join(t.TempDir(), "keys"), string(gossh.MarshalAuthorizedKey(newKey(t).PublicKey()))
 	for content, want := range map[string]string{
-		"# no one\n": "holds no key", key + "nonsense\n": "line 2 is not a public key",
+		"# no one\n": "holds no key", "\nnonsense\n": "line 2 is not a public key",
 		`from="192.0.2.1" ` + key: "does not apply", "cert-authority " + key: "does not apply",
 	} {
 		must(t, os.WriteFile(name, []byte(content), 0o600))
-		if _, err := readAuthorizedKeys(name); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readAuthorizedKeys(name, slog.New(slog.DiscardHandler)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v", content, err)
 		}
 		if _, err := HostKey(name); err == nil {
@@ -61,7 +63,7 @@ func TestWordsSurviveBeingJoinedByTheClient(t *testing.T) {
 		words := rapid.SliceOfN(word, 1, 4).Example(seed)
 		var line []string
 		for _, w := range words {
-			line = append(line, protected(w))
+			line = append(line, protected(w, shell.Dialect(seed%2)))
 		}
 		if got, err := splitWords(strings.Join(line, " ")); err != nil || !slices.Equal(got, words) {
 			t.Fatalf("%q comes back as %q (%v)", words, got, err)

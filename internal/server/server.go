@@ -55,7 +55,7 @@ func New(c Config) (*Server, error) {
 	}
 	options := []ssh.Option{wish.WithVersion(software), s.onlySessions}
 	if c.AuthorizedKeys != "" {
-		if _, err := readAuthorizedKeys(c.AuthorizedKeys); err != nil {
+		if _, err := readAuthorizedKeys(c.AuthorizedKeys, c.Log); err != nil {
 			return nil, err
 		}
 		options = append(options, wish.WithPublicKeyAuth(s.authorized), wish.WithKeyboardInteractiveAuth(explainRefusal))
@@ -67,7 +67,15 @@ func New(c Config) (*Server, error) {
 
 // onlySessions names all that the server answers to: no forwarding, and no subsystem.
 func (s *Server) onlySessions(srv *ssh.Server) error {
-	srv.AddHostKey(s.config.HostKey)
+	hostKey, err := signingWithoutSHA1(s.config.HostKey)
+	if err != nil {
+		return err
+	}
+	srv.AddHostKey(hostKey)
+	srv.ServerConfigCallback = withoutSHA1
+	if s.config.AuthorizedKeys != "" {
+		srv.PtyCallback = grantsPty
+	}
 	srv.ChannelHandlers = map[string]ssh.ChannelHandler{"session": openSession}
 	srv.RequestHandlers = map[string]ssh.RequestHandler{}
 	srv.SubsystemHandlers = map[string]ssh.SubsystemHandler{}

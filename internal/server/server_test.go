@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	gossh "golang.org/x/crypto/ssh"
 
+	"regpath/internal/shell"
 	"regpath/model"
 )
 
@@ -126,7 +127,7 @@ func TestAVisitorReachesNoFile(t *testing.T) {
 
 	// A file that is there and one that is not get the same answer.
 	for _, name := range []string{"secret.csv", filepath.ToSlash(secret), "absent.csv", "."} {
-		if out, errs, code := f.run(protected(name), ""); code != exitFailure || out != "" || !strings.Contains(errs, "no file can be opened here") {
+		if out, errs, code := f.run(protected(name, shell.POSIX), ""); code != exitFailure || out != "" || !strings.Contains(errs, "no file can be opened here") {
 			t.Errorf("%s gives code %d, %q and %q", name, code, out, errs)
 		}
 	}

@@ -22,6 +22,8 @@ func (s *session) show(r request) error {
 	world, size := s.server.world, ssh.Window{Width: 120, Height: 40}
 	if hasTerminal {
 		size = ssh.Window{Width: pty.Window.Width, Height: pty.Window.Height - 2} // leaves the command and the next prompt in sight
+	} else if s.visit.deniedPty.Load() { // the input is a keyboard, and would not end
+		wish.Errorln(s, "regpath: your key is listed here without a terminal, so this is one frame")
 	} else if r.settings.Data == "" || r.settings.Data == "-" {
 		upload, err := s.upload()
 		if err != nil {
@@ -47,8 +49,8 @@ func (s *session) show(r request) error {
 	}
 	size = s.server.config.Limits.fit(cmp.Or(r.size, size))
 	wish.Println(s, tui.Frame(e, environment(s.Environ()).terminal(), size.Width, size.Height))
-	if !hasTerminal && world.Stdin == nil && r.verb != showVerb {
-		wish.Errorln(s, "regpath: to explore this live:", s.server.config.Address.Command(r.settings.Args()...))
+	if !hasTerminal && world.Stdin == nil && r.verb != showVerb && !s.visit.deniedPty.Load() {
+		wish.Errorln(s, "regpath: to explore this live:", s.command(r.settings.Args()))
 	}
 	return nil
 }

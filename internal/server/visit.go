@@ -35,6 +35,8 @@ type visit struct {
 
 	// refused, opened and started say whether a login has failed, and how far the session has come.
 	refused, opened, started atomic.Bool
+	// deniedPty is whether the visitor asked for a terminal that their key may not have.
+	deniedPty atomic.Bool
 	// hosting is held while the session runs.
 	hosting sync.Mutex
 }

@@ -3,6 +3,8 @@ package server
 import (
 	"errors"
 	"strings"
+
+	"regpath/internal/shell"
 )
 
 const blanks = " \t\r\n"
@@ -43,10 +45,13 @@ func splitWords(line string) (words []string, err error) {
 	return words, nil
 }
 
-// protected returns what [splitWords] reads as one word.
-func protected(word string) string {
+// protected returns what [splitWords] reads as one word. Its quotes are not those that the shell will put round it.
+func protected(word string, dialect shell.Dialect) string {
 	if word != "" && !strings.ContainsAny(word, blanks+`'"\`) {
 		return word
+	}
+	if dialect == shell.Windows {
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 	}
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(word) + `"`
 }

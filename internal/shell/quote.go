@@ -8,17 +8,13 @@ import (
 	"unicode/utf8"
 )
 
-// Line joins words into a line that a POSIX shell splits back into them.
-func Line(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = Word(word)
-	}
-	return strings.Join(quoted, " ")
-}
+// Line joins words into a line that the local shell splits back into them.
+func Line(words []string) string { return local().Line(words) }
 
-// Word quotes one word, if it needs that.
-func Word(word string) string {
+// Word quotes one word for the local shell, if it needs that.
+func Word(word string) string { return Line([]string{word}) }
+
+func posixWord(word string) string {
 	special := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./,:=+@", r)
 	}

@@ -13,7 +13,7 @@ func TestAShellSplitsTheQuitLineBackIntoItsWords(t *testing.T) {
 		t.Skip("there is no bash to try the line on")
 	}
 	words := []string{"plain", "", "two words", "it's", "$HOME `id` *", "sine(rows=5)", "~", "温度", "a\x1b[2J'\n\\", "\xff"}
-	line := Line(words)
+	line := POSIX.Line(words)
 	out, err := exec.Command(bash, "-c", `printf '%s\0' `+line).Output()
 	if got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"); err != nil || !slices.Equal(got, words) {
 		t.Errorf("%s gives %q (%v)", line, got, err)
@@ -35,6 +35,17 @@ func TestLocales(t *testing.T) {
 		}
 		if SpeaksUTF8(getenv) != want {
 			t.Errorf("%s: want %v", environment, want)
+		}
+	}
+}
+
+func TestQuotingForWindows(t *testing.T) {
+	for word, want := range map[string]string{
+		`C:\data\a.csv`: `C:\data\a.csv`, "--gamma": "--gamma", "": `""`, `my data\a.csv`: `"my data\a.csv"`, "sine(rows=5)": `"sine(rows=5)"`,
+		"1,2": `"1,2"`, "@x": `"@x"`, "-a.csv": `"-a.csv"`, "it's": `"it's"`, "a&b": `"a&b"`, "cost $": "\"cost `$\"", "a\x1b": `"a$([char]27)"`,
+	} {
+		if got := Windows.Line([]string{word}); got != want {
+			t.Errorf("%q is written %s, want %s", word, got, want)
 		}
 	}
 }
