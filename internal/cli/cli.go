@@ -25,13 +25,13 @@ const (
 
 // Main runs a command line and returns its exit code.
 func Main(args []string) int {
-	tuneCollector()
+	settleCollector := tuneCollector()
 	root := explorerCommand()
 	root.AddCommand(
 		showCommand(), fitCommand(), pathCommand(), spectrumCommand(),
 		predictCommand(), exportCommand(), describeCommand(), datasetsCommand(), tourCommand(),
 	)
-	addServing(root)
+	addServing(root, settleCollector)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Version = version()
 	root.SetVersionTemplate("regpath {{.Version}}\n")
@@ -61,10 +61,13 @@ func report(err error) int {
 	if err == nil {
 		return 0
 	}
-	if stop, ok := errors.AsType[signalError](err); ok {
+	stop, stopped := errors.AsType[signalError](err)
+	if !stopped || err.Error() != stop.Error() { // a signal alone needs no words
+		fmt.Fprintln(os.Stderr, "regpath:", shell.Inert(err.Error()))
+	}
+	if stopped {
 		return stop.exitCode()
 	}
-	fmt.Fprintln(os.Stderr, "regpath:", shell.Inert(err.Error()))
 	if crash, ok := errors.AsType[*tui.PanicError](err); ok {
 		fmt.Fprint(os.Stderr, crash.Stack)
 	}

@@ -43,6 +43,7 @@ func (c *command) with(groups ...*pflag.FlagSet) *command {
 
 // runs sets what the command does.
 func (c *command) runs(run func(context.Context) error) *cobra.Command {
+	c.takeQuitLine()
 	c.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := c.settings.Check(); err != nil {
 			return usageError{err}

@@ -125,13 +125,23 @@ func completeData(typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case strings.HasPrefix(name, "."):
-		case entry.IsDir():
+		case isFolder(name):
 			choices = append(choices, name+"/")
 		default:
 			choices = append(choices, name)
 		}
 	}
-	return startingWith(typed, choices), cobra.ShellCompDirectiveNoFileComp
+	choices, directive := startingWith(typed, choices), cobra.ShellCompDirectiveNoFileComp
+	if slices.ContainsFunc(choices, func(choice cobra.Completion) bool { return strings.HasSuffix(choice, "/") }) {
+		directive |= cobra.ShellCompDirectiveNoSpace // the name goes on
+	}
+	return choices, directive
+}
+
+// isFolder follows links.
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
 }
 
 // completeColumn offers the columns of the DATA on the line. In a list, it completes the last.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/spf13/cobra"
 )
 
 // completions returns what the shell is offered for the last word of a line.
@@ -54,6 +56,18 @@ func TestCompletion(t *testing.T) {
 	} {
 		if got := completions(t, line); !slices.Equal(got, strings.Fields(want)) {
 			t.Errorf("%q gives %q", line, got)
+		}
+	}
+}
+
+func TestAFolderIsCompletedWithoutASpace(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("nights", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for typed, folder := range map[string]bool{"ni": true, "nil": false} {
+		if _, directive := completeData(typed); (directive&cobra.ShellCompDirectiveNoSpace != 0) != folder {
+			t.Errorf("%q gives the directive %v", typed, directive)
 		}
 	}
 }

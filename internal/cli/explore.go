@@ -3,10 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -40,8 +38,8 @@ With no DATA, piped input is read, or else a small demo opens.`,
 
 // explore runs the explorer, once prepare has had it.
 func (c *command) explore(ctx context.Context, prepare func(*tui.Explorer)) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	m := startMeter()
 	e, err := c.start(ctx, m)
 	m.stop()
@@ -50,33 +48,20 @@ func (c *command) explore(ctx context.Context, prepare func(*tui.Explorer)) erro
 	}
 
 	// Until here a signal may simply end the process. From here the terminal must be restored first.
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
-	defer signal.Stop(signals)
-	go func() {
-		select {
-		case received := <-signals:
-			cancel(signalError{received})
-		case <-ctx.Done():
-		}
-	}()
-	explorer := tui.New(e, localTerminal())
+	ctx, stop := untilSignal(ctx)
+	defer stop()
+	terminal := localTerminal()
+	terminal.Suspend, terminal.Writer = hasJobControl(), localWriter{ctx}
+	explorer := tui.New(e, terminal)
 	prepare(explorer)
-	if err := explorer.Run(ctx); err != nil {
+	err = runExplorer(ctx, explorer, terminal, c.settings)
+	switch unwritten := errors.Is(err, tui.ErrUnwritten); {
+	case ctx.Err() != nil && unwritten:
+		return fmt.Errorf("%w: %w", context.Cause(ctx), err)
+	case err != nil && !unwritten:
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	settings, _ := e.Held()
-	_, err = fmt.Println(shell.Line(append([]string{"regpath"}, settings.Args()...)))
-	return err
-}
-
-// A signalError says that a signal ended the explorer.
-type signalError struct{ signal os.Signal }
-
-func (e signalError) Error() string { return e.signal.String() }
-
-// exitCode is the one that a shell reports for a process that the signal killed.
-func (e signalError) exitCode() int {
-	number, _ := e.signal.(syscall.Signal)
-	return 128 + int(number)
+	_, errPrint := fmt.Println(shell.Line(append([]string{"regpath"}, settings.Args()...)))
+	return cmp.Or(err, errPrint)
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
@@ -23,13 +24,17 @@ func machineMemory() int64 {
 // tuneCollector puts the first garbage collection off until the heap is some
 // 64 MB, which a small job never reaches, and makes collections keener as the
 // heap nears the machine's memory. The user's own settings win.
-func tuneCollector() {
+//
+// A command with settings of its own calls settle first. After that the tuner changes nothing.
+func tuneCollector() (settle func()) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
+		return func() {}
 	}
 	usual := debug.SetGCPercent(1600)
-	runtime.AddCleanup(new([64]byte), func(percent int) {
-		debug.SetGCPercent(percent)
+	settle = sync.OnceFunc(func() {
+		debug.SetGCPercent(usual)
 		debug.SetMemoryLimit(machineMemory() / 4 * 3)
-	}, usual)
+	})
+	runtime.AddCleanup(new([64]byte), func(settle func()) { settle() }, settle)
+	return settle
 }

@@ -39,7 +39,15 @@ type sitting struct {
 // sit starts regpath in a terminal of 100×30 cells. Its input is stdin, if that is not nil.
 func sit(t *testing.T, stdin io.Reader, env []string, args ...string) *sitting {
 	t.Helper()
-	s := &sitting{t: t, cmd: exec.Command("regpath", args...), emulator: vt.NewEmulator(100, 30), changed: make(chan struct{}, 1)}
+	s := seat(t, exec.Command("regpath", args...), stdin, env)
+	s.check(s.cmd.Start())
+	return s
+}
+
+// seat gives a command its terminal, which answers no query.
+func seat(t *testing.T, cmd *exec.Cmd, stdin io.Reader, env []string) *sitting {
+	t.Helper()
+	s := &sitting{t: t, cmd: cmd, emulator: vt.NewEmulator(100, 30), changed: make(chan struct{}, 1)}
 	var err error
 	if s.keyboard, s.tty, err = pty.Open(); err != nil {
 		t.Skip("there are no pseudo-terminals here:", err)
@@ -48,15 +56,19 @@ func sit(t *testing.T, stdin io.Reader, env []string, args ...string) *sitting {
 	s.modes, err = term.GetState(int(s.keyboard.Fd()))
 	s.check(err)
 
-	// This TERM is not asked for its colours, which nothing here would answer.
 	s.cmd.Env = append([]string{"TERM=tmux-256color", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0"}, env...)
 	s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = s.tty, s.tty, s.tty
 	if stdin != nil {
 		s.cmd.Stdin = stdin
 	}
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}
-	s.check(s.cmd.Start())
-	t.Cleanup(func() { _, _, _ = s.cmd.Process.Kill(), s.tty.Close(), s.keyboard.Close() })
+	t.Cleanup(func() {
+		if s.cmd.Process != nil {
+			_ = s.cmd.Process.Kill()
+		}
+		_, _ = s.tty.Close(), s.keyboard.Close()
+	})
+	go func() { _, _ = io.Copy(io.Discard, s.emulator) }()
 	go func() { _, _ = io.Copy(s, s.keyboard) }()
 	return s
 }

@@ -20,8 +20,8 @@ import (
 )
 
 // addServing adds the SSH server and shell completion.
-func addServing(root *cobra.Command) {
-	root.AddCommand(serveCommand())
+func addServing(root *cobra.Command, settleCollector func()) {
+	root.AddCommand(serveCommand(settleCollector))
 	addCompletion(root)
 }
 
@@ -34,7 +34,7 @@ type serving struct {
 	window                  size
 }
 
-func serveCommand() *cobra.Command {
+func serveCommand(settleCollector func()) *cobra.Command {
 	c := &command{Command: &cobra.Command{
 		Use:   "serve [DATA...]",
 		Short: "Give visitors over SSH an explorer each",
@@ -63,7 +63,10 @@ built-in data and the DATA named here. Visitors can reach no other file, and run
 	f.IntVar(&l.Cores, "cores", l.Cores, "share `N` cores among all")
 	f.Var(&l.Memory, "memory", "share this `SIZE` of memory among all")
 	c.with(c.settings.Flags().Reading)
-	c.RunE = func(cmd *cobra.Command, args []string) error { return s.serve(cmd.Context(), args, c.settings) }
+	c.RunE = func(cmd *cobra.Command, args []string) error {
+		settleCollector() // or it would overwrite the server's limit
+		return s.serve(cmd.Context(), args, c.settings)
+	}
 	return c.Command
 }
 
@@ -77,7 +80,11 @@ func (s serving) serve(ctx context.Context, names []string, reading model.Settin
 	if config.Tables, err = openTables(ctx, names, reading); err != nil {
 		return err
 	}
-	if config.HostKey, err = s.key(); err != nil {
+	err = uninterrupted(func(context.Context) (err error) { // a new key has a draft
+		config.HostKey, err = s.key()
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	listener, err := net.ListenTCP("tcp", address)

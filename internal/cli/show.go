@@ -37,7 +37,7 @@ func (c *command) show(ctx context.Context, frame size) error {
 			frame = size{width, max(height-2, 1)} // leaves the command and the next prompt in sight
 		}
 	}
-	_, err = fmt.Println(tui.Frame(e, localTerminal(), frame.width, frame.height))
+	_, err = fmt.Println(tui.Frame(e, stillTerminal(c.settings), frame.width, frame.height))
 	return err
 }
 

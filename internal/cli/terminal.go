@@ -5,15 +5,26 @@ import (
 	"runtime"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
 	"golang.org/x/term"
 
+	"regpath/internal/cli/internal/hush"
 	"regpath/internal/shell"
 	"regpath/tui"
 )
 
+// Bubble Tea has been initialized by now.
+func init() { hush.End() }
+
+// localTerminal describes standard output by the environment, without asking it anything.
 func localTerminal() tui.Terminal {
-	renderer := lipgloss.DefaultRenderer() // Bubble Tea has already asked the terminal for its ground through this one.
-	return tui.Terminal{Renderer: renderer, Dark: renderer.HasDarkBackground(), ASCII: !shell.SpeaksUTF8(os.Getenv), Suspend: true, Writer: localFiles{}}
+	renderer, dark := lipgloss.NewRenderer(os.Stdout), shell.Dark(os.Getenv)
+	// Lip Gloss knows Windows' consoles and the CLICOLOR variables, but few kinds of terminal.
+	if renderer.ColorProfile() == termenv.Ascii && isTerminal(os.Stdout) && !renderer.Output().EnvNoColor() {
+		renderer.SetColorProfile(shell.Colours(os.Getenv))
+	}
+	renderer.SetHasDarkBackground(dark)
+	return tui.Terminal{Renderer: renderer, Dark: dark, ASCII: !shell.SpeaksUTF8(os.Getenv)}
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
