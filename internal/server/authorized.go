@@ -14,8 +14,9 @@ import (
 
 // A listing is a line of the keys file.
 type listing struct {
-	key   gossh.PublicKey
-	noPty bool
+	key gossh.PublicKey
+	// options holds those that apply, as the extensions of a login's permissions.
+	options map[string]string
 }
 
 // readAuthorizedKeys reads a file in OpenSSH's format. As sshd does, it skips the lines that it cannot use.
@@ -53,23 +54,25 @@ func parseListing(line string) (listing, error) {
 	if err != nil {
 		return listing{}, errors.New("is not a public key; give one a line, as in a .pub file")
 	}
-	l := listing{key: key}
+	l := listing{key, map[string]string{}}
 	for _, option := range options {
 		switch name := strings.ToLower(option); {
-		case name == "restrict", name == "no-pty":
-			l.noPty = true
+		case name == "restrict", name == noPty:
+			l.options[noPty] = ""
 		case name == "pty":
-			l.noPty = false
-		case !slices.Contains([]string{"agent-forwarding", "port-forwarding", "x11-forwarding", "user-rc"}, strings.TrimPrefix(name, "no-")) && name != "no-touch-required":
+			delete(l.options, noPty)
+		case name == noTouch:
+			l.options[noTouch] = ""
+		case !slices.Contains([]string{"agent-forwarding", "port-forwarding", "x11-forwarding", "user-rc"}, strings.TrimPrefix(name, "no-")):
 			return listing{}, fmt.Errorf("has the option %s, which this server does not apply; remove it", option)
 		}
 	}
 	return l, nil
 }
 
-// noPty marks the permissions of a key that may not have a terminal. They belong to the key
-// that the client proves, where anything else that is noted here may be of one that it only offered.
-const noPty = "no-pty"
+// The options that apply. They go in the permissions, which belong to the key that the client
+// proves and not to one that it only offered. The SSH library acts on noTouch.
+const noPty, noTouch = "no-pty", "no-touch-required"
 
 // authorized reads the file anew, so that keys can come and go while the server runs.
 func (s *Server) authorized(ctx ssh.Context, key ssh.PublicKey) bool {
@@ -81,8 +84,8 @@ func (s *Server) authorized(ctx ssh.Context, key ssh.PublicKey) bool {
 	at := slices.IndexFunc(listings, func(l listing) bool { return ssh.KeysEqual(l.key, key) })
 	if at < 0 {
 		log.Warn("key not listed", "key", gossh.FingerprintSHA256(key))
-	} else if listings[at].noPty {
-		ctx.Permissions().Extensions = map[string]string{noPty: ""}
+	} else {
+		ctx.Permissions().Extensions = listings[at].options
 	}
 	return at >= 0
 }
