@@ -36,7 +36,11 @@ func settingsOf(t *testing.T, line string) model.Settings {
 
 func explore(t *testing.T, w model.World, line string) *model.Exploration {
 	t.Helper()
-	s := settingsOf(t, line)
+	return exploreFrom(t, w, settingsOf(t, line))
+}
+
+func exploreFrom(t *testing.T, w model.World, s model.Settings) *model.Exploration {
+	t.Helper()
 	data, err := model.Load(t.Context(), w, s)
 	if err != nil {
 		t.Fatal(err)

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -38,12 +39,12 @@ type monkey struct {
 func monkeyWorld() model.World {
 	files := awkward()
 	files["mixed"] = &fstest.MapFile{Data: []byte("a,b,kind,\"c, d\",2\n1.5,9,u,2,1\n2,-7,v,5,\n4,8,u,4,3\n7,2,v,9,2\n8,3,u,7,5\n9,1,v,12,8\n,4,u,1,7\n")}
-	return model.World{Files: files, Cache: model.NewCache(1 << 24), MaxRows: 120} // which refuses the slow sets
+	return model.World{Files: files, Cache: model.NewCache(1 << 24)}
 }
 
 func TestAMonkeyInEveryView(t *testing.T) {
 	lines := slices.Concat([]string{
-		"sine(rows=30)", "mixed", "moons(rows=30)", "longley", "surface(rows=30)", "sine(rows=3)",
+		"sine(rows=30)", "mixed", "moons(rows=30)", "longley", "surface(rows=30)", "sine(rows=3)", "sine(rows=510)",
 		"gram --kernel precomputed", "moons(rows=24) --loss hinge", "sine(rows=20) --penalty l1", "sine(rows=30) --holdout 0.2",
 	}, slices.Sorted(maps.Keys(awkward())))
 	for i, v := range view.All() {
@@ -54,11 +55,14 @@ func TestAMonkeyInEveryView(t *testing.T) {
 					line := fmt.Sprint(lines[(i**monkeys+seed)%len(lines)], " --view ", v.ID)
 					m := newMonkey(t, line, rand.New(rand.NewPCG(uint64(i), uint64(seed))))
 					defer m.confess()
-					for range 60 {
-						m.act(v.ID)
+					for range 3 {
+						for range 25 {
+							m.act(v.ID)
+							m.checkFlags()
+						}
+						m.checkAtRest()
+						m.checkQuitLine()
 					}
-					m.checkAtRest()
-					m.checkQuitLine()
 				})
 			})
 		}
@@ -72,6 +76,7 @@ func newMonkey(t *testing.T, line string, random *rand.Rand) *monkey {
 	if err != nil {
 		t.Fatal(err)
 	}
+	m.world.MaxRows = max(data.Source.Rows(), 120) // which refuses the slow sets
 	screen := terminal(oneOf(random, termenv.TrueColor, termenv.ANSI, termenv.Ascii))
 	screen.Writer = desk{}
 	m.user = user{New(model.Explore(t.Context(), m.world, data, s), screen), t}
@@ -196,13 +201,21 @@ func (m *monkey) checkAtRest() {
 	}
 }
 
-// checkQuitLine quits, and checks that the line gives the same fit and the same frame.
+// checkFlags checks that the quit line would spell every setting.
+func (m *monkey) checkFlags() {
+	held, _ := m.exploration.Held()
+	if want, got := fmt.Sprintf("%+v", held), fmt.Sprintf("%+v", parse(m.t, held.Args())); got != want {
+		m.t.Fatalf("%q gives\n%s\nin place of\n%s", held.Args(), got, want)
+	}
+}
+
+// checkQuitLine quits, checks that the line gives the same fit and the same frame, and sits down again.
 func (m *monkey) checkQuitLine() {
 	if m.keys("q"); !m.work(10) || !m.quit {
 		m.t.Fatal("q does not quit")
 	}
 	held, _ := m.exploration.Held()
-	again := reopen(m.t, m.world, held.Args())
+	again := exploreFrom(m.t, m.world, parse(m.t, held.Args()))
 	was, is := m.exploration.State(), again.State()
 	for i, pair := range [][2]float64{{was.Gamma, is.Gamma}, {was.Width(), is.Width()}, {was.DF, is.DF}} {
 		if math.Abs(pair[0]-pair[1]) > 1e-6*math.Abs(pair[0]) {
@@ -216,28 +229,21 @@ func (m *monkey) checkQuitLine() {
 	if want, got := Frame(m.exploration, terminal(termenv.Ascii), 120, 40), Frame(again, terminal(termenv.Ascii), 120, 40); got != want {
 		m.t.Errorf("%q gives\n%s\nin place of\n%s", held.Args(), got, want)
 	}
+	m.exploration.Watch(&m.painter.watcher)
+	m.quit = false
 }
 
-// reopen does what a command line does.
-func reopen(t *testing.T, w model.World, args []string) *model.Exploration {
+// parse reads a command line.
+func parse(t *testing.T, args []string) (s model.Settings) {
 	t.Helper()
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatalf("%q: %v", args, err)
-		}
-	}
-	var s model.Settings
 	flags, groups := pflag.NewFlagSet("", pflag.ContinueOnError), s.Flags()
 	for _, group := range []*pflag.FlagSet{groups.Columns, groups.Fitting, groups.Display, groups.Reading} {
 		flags.AddFlagSet(group)
 	}
-	check(flags.Parse(args))
+	err := flags.Parse(args)
+	if err = cmp.Or(err, s.Check()); err != nil {
+		t.Fatalf("%q: %v", args, err)
+	}
 	s.Data = flags.Arg(0)
-	check(s.Check())
-	data, err := model.Load(t.Context(), w, s)
-	check(err)
-	e := model.Explore(t.Context(), w, data, s)
-	check(Finish(e, nil))
-	return e
+	return s
 }

@@ -28,7 +28,8 @@ func (x *Explorer) stepAt(_ view.State, step int) {
 		if d.Shown() != model.GramPage {
 			d.Study.Page = model.ModifiedPage
 		}
-		d.Study.Offset = min(max((math.Round(d.Study.Offset*stops)+float64(step))/stops, -0.5), 0.5)
+		share := (math.Round((0.5+d.Study.Offset)*stops) + float64(step)) / stops
+		d.Study.Offset = min(max(share, 0), 1) - 0.5 // to the bit as --at gives it
 	})
 }
 
