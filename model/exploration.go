@@ -98,6 +98,7 @@ func (e *Exploration) Finish(job *Job) error {
 	if err != nil {
 		e.settings = e.working
 		e.abandonReload()
+		e.dropFailedPin()
 	}
 	if delivered {
 		e.Set(e.settings)

@@ -142,7 +142,7 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 	if s.Add != nil {
 		s.Omit = nil // it may name the added rows, or rows that they stand in for
 	}
-	s.X, s.Y, s.Add = x, y, nil
+	s.X, s.Y, s.Add = append([]string(nil), x...), y, nil // no inputs are nil, as from the command line
 	s.Width, s.Gamma, s.DF, s.Noise = Dial{}, Dial{}, 0, 0
 	s.Pin, s.PinFilter, s.Along, s.Frame = Pin{}, solver.Filter{}, "", Frame{}
 	return s

@@ -64,6 +64,9 @@ func (s *Slot[T, V]) Now(q *Queue, task T) (value V, ok bool) {
 // Working reports whether the slot has a job.
 func (s *Slot[T, V]) Working() bool { return s.job.Wanted() }
 
+// Failed reports whether the latest task has failed.
+func (s *Slot[T, V]) Failed() bool { return s.failed }
+
 // Need returns the answer to a task if the slot has it, and otherwise sees to it
 // that a job is working on it. A task that failed is not tried again while it
 // is still being asked for, but is if a later plan comes back to it.
