@@ -30,13 +30,6 @@ func runExplorer(ctx context.Context, x *tui.Explorer, t tui.Terminal, s model.S
 	return x.Run(ctx, options...)
 }
 
-// hasJobControl reports whether a shell has made this process a job. Otherwise it is in the group that leads the session.
-func hasJobControl() bool {
-	session, errSession := unix.Getsid(0)
-	group, errGroup := unix.Getpgid(0)
-	return errSession == nil && errGroup == nil && group != session
-}
-
 // A keyboard reads whole keys. It stays a file, for Bubble Tea to set its modes and wait on it.
 type keyboard struct {
 	*os.File
