@@ -152,7 +152,8 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 		s.Omit = nil // it may name the added rows, or rows that they stand in for
 	}
 	s = s.Unlearned()
-	s.X, s.Y, s.Add, s.Widths, s.Warps, s.Noise = x, y, nil, nil, nil, 0
+	s.X, s.Y = append([]string(nil), x...), y // no inputs are nil, as from the command line
+	s.Add, s.Widths, s.Warps, s.Noise = nil, nil, nil, 0
 	s.Pin, s.PinFilter, s.Along = Pin{}, solver.Filter{}, ""
 	return s
 }
