@@ -32,7 +32,7 @@ func readFile(r io.Reader) (*file, error) {
 		return nil, err
 	}
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	var content file
+	content := file{Report: earlierReport()}
 	if err := json.Unmarshal(text, &content.fileHeader); err != nil {
 		return nil, damaged(err)
 	}

@@ -58,15 +58,22 @@ type Report struct {
 	Norm             Score `json:"norm"`
 	Objective        Score `json:"objective"`
 
-	Rank       *int  `json:"rank"`
-	Exact      bool  `json:"exact"`
-	ErrorBound Score `json:"error_bound"`
-	Units      *int  `json:"units"`
-	Converged  bool  `json:"converged"`
+	Rank          *int  `json:"rank"`
+	Exact         bool  `json:"exact"`
+	ErrorBound    Score `json:"error_bound"`
+	ErrorEstimate Score `json:"error_estimate"`
+	Units         *int  `json:"units"`
+	Converged     bool  `json:"converged"`
 
 	Sklearn *KernelRidge `json:"sklearn"`
 	// Args are the flags that give the same fit with no search.
 	Args []string `json:"args"`
+}
+
+// earlierReport returns what the report of an earlier release is read into: the scores that have been added since are undefined.
+func earlierReport() Report {
+	nan := Score(math.NaN())
+	return Report{ErrorEstimate: nan}
 }
 
 // KernelRidge holds the arguments of the scikit-learn estimator of that name, whose gamma is not ours.
@@ -87,7 +94,7 @@ func reportOn(st *analysis.State, s Settings) Report {
 		LOOR2: Score(1 - st.LOOMSE/d.Response.Variance), LinearR2: Score(st.LinearR2()),
 		TrainErrorRate: Score(st.TrainErrorRate), LOOErrorRate: Score(st.LOOErrorRate), HoldoutErrorRate: Score(st.HeldOutErrorRate),
 		GCV: Score(st.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective), ErrorBound: Score(st.ErrorBound),
-		Exact: true, Converged: true, Args: s.settledAt(st.Path.Width, st.Gamma).Args(),
+		ErrorEstimate: Score(st.ErrorEstimate), Exact: !st.Approximate, Converged: true, Args: s.settledAt(st.Path.Width, st.Gamma).Args(),
 	}
 	if d.HeldOut != nil {
 		r.HoldoutRows = d.HeldOut.Rows()
@@ -96,7 +103,7 @@ func reportOn(st *analysis.State, s Settings) Report {
 		r.Select = new(st.Scores.By)
 	}
 	if spectrum := st.Path.Spectrum; spectrum != nil {
-		if r.Rank, r.Exact = new(spectrum.Rank()), spectrum.Exact(); r.Exact && spectrum.Filter == (solver.Filter{}) && s.Widths == nil && s.Warps == nil && s.Scale != NumbersOnly {
+		if r.Rank = new(spectrum.Rank()); r.Exact && spectrum.Filter == (solver.Filter{}) && s.Widths == nil && s.Warps == nil && s.Scale != NumbersOnly {
 			r.Sklearn = kernelRidge(st.Path.Problem, st.Gamma)
 		}
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"regpath/datasets"
@@ -119,7 +120,9 @@ type Details struct {
 }
 
 // Correlated reports whether neighbouring residuals are alike enough to mislead leave-one-out.
-func (d *Details) Correlated() bool { return fit.Correlated(d.Correlation, d.Data.Rows()) }
+func (d *Details) Correlated() bool {
+	return d.Correlation > max(0.25, 3/math.Sqrt(float64(d.Data.Rows())))
+}
 
 // Details returns the fit row by row: at every row once the keys have rested, and until then
 // at a sample. It is nil meanwhile if the fit is not spectral.

@@ -89,8 +89,9 @@ type modes struct {
 	outside   []float64 // Σ qⱼᵢ² over the null modes, for each row i
 
 	exact       bool
-	missed      float64 // bounds the eigenvalues of what the modes leave of K/m
-	unexplained float64 // bounds what they leave of any entry of K's diagonal
+	missed      float64   // bounds the eigenvalues of what the modes leave of K/m
+	unexplained float64   // bounds what they leave of any entry of K's diagonal
+	witnesses   witnesses // empty if it is exact
 
 	rounding  rounding
 	intercept bool

@@ -100,6 +100,9 @@ func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Basis, erro
 		return nil, err
 	}
 	found.kernel, found.rounding, found.intercept, found.inputs, found.team = k, f.rounding, j.intercept, j.x.Cols, j.team
+	if wholePlane := k == kernel.Linear() && len(found.values) == j.x.Cols; !wholePlane && !found.complete(j.x.Rows, j.intercept) {
+		found.missed = max(found.missed, epsilon*float64(f.rounding)) // rounding can hide so much, even where it leaves no trace
+	}
 	progress.reach(1)
 	return &Basis{&found}, nil
 }

@@ -27,7 +27,7 @@ type Summary struct {
 	// ErrorBound bounds the distance from these fitted values to those of the
 	// whole kernel matrix, relative to the length of the centred response (of
 	// the response itself without an intercept). It is undefined at γ = 0,
-	// and for any filter but Tikhonov's.
+	// and for any filter but Tikhonov's. [Fit.Gap] tightens it.
 	ErrorBound float64
 	// NoiseSD is √(RSS/(m − DF)), an estimate of the noise. It is undefined
 	// when DF = m.
@@ -124,7 +124,7 @@ func (f *Fit) summarize(gamma float64) Summary {
 	sum := Summary{
 		Gamma: gamma, DF: intercepts + simd.Sum(f.pass.factors), TrainMSE: rss / m,
 		GCV: m * rss / (free * free), Norm: math.Sqrt(normSquared), Objective: rss/m + gamma*penalty,
-		ErrorBound: s.missed / (s.missed + gamma), NoiseSD: math.Sqrt(rss / free),
+		ErrorBound: f.bound(gamma, rss/m), NoiseSD: math.Sqrt(rss / free),
 	}
 	if gamma == 0 || s.filter != (Filter{}) {
 		sum.ErrorBound = math.NaN()

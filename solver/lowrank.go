@@ -33,6 +33,9 @@ func (f *factor) modes(ctx context.Context, progress stage) (modes, error) {
 		return modes{}, err
 	}
 	out := modes{exact: f.exact(), extension: ext}
+	if !out.exact {
+		out.witnesses = drawWitnesses(f.leftover, f.total.trace)
+	}
 	rotation, err := f.diagonalize(ctx, r, &out, progress.part(first, second))
 	if err != nil {
 		return modes{}, err

@@ -31,7 +31,7 @@ func (s *Spectrum) Rows() int { return len(s.nullResidual) }
 func (s *Spectrum) Rank() int { return len(s.values) }
 
 // Exact reports whether the modes hold all of the kernel matrix, up to rounding.
-// If not, a limit cut the rank short: see [Summary.ErrorBound].
+// If not, a limit cut the rank short: see [Summary.ErrorBound]. At a tiny γ rounding can matter too: see [Fit.Exact].
 func (s *Spectrum) Exact() bool { return s.exact }
 
 // Bytes returns the memory that s holds, its basis included.

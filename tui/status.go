@@ -37,11 +37,16 @@ func drawStatus(c screen.Canvas, e *model.Exploration, s view.State, l live) {
 
 // standing returns one word on the picture, and some detail.
 func standing(s view.State, l live) (quality figure.Cell, detail string) {
+	const telling = 0.5 // a bound above this says nothing
 	usual := cmp.Or(s.Baseline, s.State)
 	spectrum := usual.Path.Spectrum
 	detail = separator + "rank " + text.Count(spectrum.Rank())
-	if !spectrum.Exact() && !math.IsNaN(usual.ErrorBound) {
-		detail += separator + "error ≤ " + text.Percent(math.Ceil(1000*usual.ErrorBound)/1000)
+	switch percent := func(v float64) string { return text.Percent(math.Ceil(1000*v) / 1000) }; {
+	case !usual.Approximate:
+	case usual.ErrorEstimate < telling:
+		detail += separator + "error est. " + percent(usual.ErrorEstimate)
+	case usual.ErrorBound < telling:
+		detail += separator + "error ≤ " + percent(usual.ErrorBound)
 	}
 	if l.interactive() {
 		detail += separator + text.Duration(spectrum.Took.Seconds())
@@ -51,7 +56,7 @@ func standing(s view.State, l live) (quality figure.Cell, detail string) {
 		return figure.Cell{Text: "stale", Role: figure.Score}, ""
 	case s.Path.Preview:
 		return figure.Cell{Text: "preview", Role: figure.Score}, ""
-	case spectrum.Exact():
+	case !usual.Approximate:
 		return figure.Cell{Text: "exact", Role: figure.Truth}, detail
 	default:
 		return figure.Cell{Text: "approximate", Role: figure.Warning}, detail

@@ -78,7 +78,8 @@ func (l *listing) report(r model.Report) {
 	case r.Rank != nil && r.Exact:
 		l.line("spectrum", "exact, rank ", count(*r.Rank))
 	case r.Rank != nil:
-		l.line("spectrum", "approximate, rank ", count(*r.Rank), ", error bound ", number(r.ErrorBound))
+		l.line("spectrum", "approximate, rank ", count(*r.Rank), when(r.ErrorBound >= 0, ", error bound ", number(r.ErrorBound)),
+			when(r.ErrorEstimate >= 0, ", estimated from a sample at ", number(r.ErrorEstimate)))
 	}
 }
 

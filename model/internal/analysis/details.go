@@ -32,10 +32,10 @@ func (t pass) Run(ctx context.Context, report jobs.Reporter) (*fit.Details, erro
 }
 
 // Complete fills in the errors that take a pass over the rows, and reports whether it has been made.
-// It asks for the pass unless γ is being moved along the grid, where the scores have them.
+// It asks for the pass unless γ is being moved along the grid, where the scores have all but a tight bound.
 func (s *State) Complete() bool {
 	_, onGrid := s.Scores.At(s.Gamma)
-	return s.takePass(s.Viewport == nil || s.Scores != nil && (!onGrid || !s.Asked.Gamma))
+	return s.takePass(s.Viewport == nil || s.Scores != nil && (!onGrid || !s.Asked.Gamma || s.Approximate))
 }
 
 func (s *State) takePass(wanted bool) bool {

@@ -33,7 +33,7 @@ func (t yardstick) Run(ctx context.Context, _ jobs.Reporter) (float64, error) {
 	if err != nil || t.data.Spec.Matrix {
 		return math.NaN(), err
 	}
-	d := t.data.Thinned(mostRows).Centred()
+	d := t.data.Thinned(mostRows).Standardized()
 	spectrum, err := t.machine.Spectrum(ctx, fit.Problem{Data: d, Kernel: linear, Rank: min(len(d.Design.Features), mostRank)}, nil)
 	if err != nil {
 		return math.NaN(), ctx.Err()

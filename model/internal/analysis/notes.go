@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"regpath/datasets"
 	"regpath/model/internal/fit"
 	"regpath/model/internal/prep"
@@ -18,7 +20,7 @@ func (s *State) Notes() []datasets.Note {
 	case d.Response.Min == d.Response.Max:
 		return slices.Concat(s.Warnings, prep.Note("the response is constant, so there is nothing for γ to choose"))
 	default:
-		return slices.Concat(s.Warnings, s.unmetNotes(), s.pickNotes(), s.validationNotes())
+		return slices.Concat(s.Warnings, s.unmetNotes(), s.outlierNotes(), s.validationNotes(), s.pickNotes())
 	}
 }
 
@@ -44,6 +46,15 @@ func (s *State) pickNotes() (notes []datasets.Note) {
 	return append(notes, s.Scores.Doubts...)
 }
 
+func (s *State) outlierNotes() []datasets.Note {
+	rows := s.details
+	if rows == nil || rows.Outliers == 0 || !s.Path.Method.Spectral() {
+		return nil
+	}
+	return prep.Warning("%s most of the error (the worst is row %d) and may rule the fit; try --loss huber",
+		english.Plural(rows.Outliers, "gross outlier makes", "gross outliers make"), rows.Data.RowNumber(rows.Worst[0]))
+}
+
 // validationNotes says where leave-one-out misleads.
 func (s *State) validationNotes() (notes []datasets.Note) {
 	const flatters = 1.25 * 1.25
@@ -51,9 +62,26 @@ func (s *State) validationNotes() (notes []datasets.Note) {
 	if s.HeldOutMSE > flatters*s.LOOMSE && held.Rows() >= 20 {
 		notes = prep.Warning("leave-one-out flatters this fit: the held-out RMSE is %v times as large", fit.Round(math.Sqrt(s.HeldOutMSE/s.LOOMSE), 2))
 	}
-	if rows != nil && fit.Correlated(rows.Correlation, rows.Data.Rows()) && s.DF > 2 && held == nil && (s.Chosen() || s.judged) {
-		notes = prep.Note("neighbouring residuals are correlated (r = %.2f), so LOO will undersmooth; check with --holdout last:N or --group", rows.Correlation)
+	switch {
+	case rows == nil:
+	case rows.CopiesMSE > flatters*s.LOOMSE && rows.CopiesMSE > 1e-6*rows.Data.Response.Variance && s.Path.Data.Spec.Group == nil:
+		return append(notes, prep.Warning("copies of rows fool leave-one-out: left out with its copies, a row has an RMSE of %.3g; hold them out together with --group", math.Sqrt(rows.CopiesMSE))...)
+	case rows.Correlated() && held == nil && (s.Chosen() || s.judged):
+		notes = prep.Note("neighbouring residuals are correlated (r = %.2f), %s", rows.Correlation, s.correlationAdvice(rows))
 		notes[0].Warning = s.judged
 	}
 	return notes
+}
+
+func (s *State) correlationAdvice(rows *fit.Details) string {
+	switch {
+	case len(rows.Data.Inputs) > 1 && (rows.Correlation < 0 || s.DF <= 2):
+		return "so the order of the rows says something that the inputs do not"
+	case rows.Correlation < 0:
+		return "in alternation: the fit misses a pattern as fine as the rows; try --auto"
+	case s.DF <= 2:
+		return "so the fit is too flat for the data; narrow the width, or try --auto"
+	default:
+		return "so LOO will undersmooth; check with --holdout last:N or --group"
+	}
 }

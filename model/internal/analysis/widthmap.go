@@ -41,7 +41,7 @@ type WidthMap struct {
 
 	key     mapKey
 	standIn fit.Problem
-	rows    [][]float64 // nil where not computed
+	rows    [][]float64 // nil where not computed, and empty where the kernel overflows
 }
 
 // A mapping asks for a map with one more width than it has so far.
@@ -113,8 +113,14 @@ func (m WidthMap) extended(ctx context.Context) (*WidthMap, error) {
 		}
 	}
 	spectrum, err := m.key.machine.Spectrum(ctx, m.standIn.At(m.Widths[next]), nil)
-	if err != nil {
+	switch {
+	case err == nil:
+	case ctx.Err() != nil || m.Gammas == nil && m.Done == len(m.rows)-1:
 		return nil, err
+	case m.Gammas == nil: // there is nothing to show yet
+		return m.with(next, []float64{}).extended(ctx)
+	default:
+		return m.with(next, []float64{}), nil
 	}
 	spectrum = spectrum.Through(m.key.filter)
 	if m.Gammas == nil {
@@ -128,22 +134,31 @@ func (m WidthMap) extended(ctx context.Context) (*WidthMap, error) {
 	}
 	row := make([]float64, len(steps))
 	for i, step := range steps {
-		if row[i] = math.Sqrt(spectrum.Score(m.By, step)); !(row[i] < math.MaxFloat32*math.MaxFloat32) {
-			row[i] = math.MaxFloat32 * math.MaxFloat32 // a score that is not finite never wins
+		if row[i] = math.Sqrt(spectrum.Score(m.By, step)); !(row[i] < noScore) {
+			row[i] = noScore
 		}
 	}
 
-	if best := floats.MinIdx(row); m.Done == 0 || row[best] < m.BestScore {
+	if best := floats.MinIdx(row); m.BestWidth == 0 || row[best] < m.BestScore {
 		m.BestWidth, m.BestGamma, m.BestScore = m.Widths[next], fit.Round(m.Gammas[best], 2), row[best]
 	}
 	m.FlatScore = cmp.Or(m.FlatScore, row[len(row)-1])
 	m.Approximate = m.Approximate || !spectrum.Exact() || m.standIn.Data != m.key.Data
+	return m.with(next, row), nil
+}
+
+// noScore stands for a score that is not finite, and never wins.
+const noScore = math.MaxFloat32 * math.MaxFloat32
+
+// with returns the map with the scores at one more width.
+func (m WidthMap) with(width int, row []float64) *WidthMap {
 	m.rows, m.Scores, m.Done = slices.Clone(m.rows), nil, m.Done+1
-	m.rows[next] = row
+	m.rows[width] = row
 	for i := range m.rows {
-		m.Scores = append(m.Scores, m.rows[m.nearestDone(i)]...)
+		nearest := m.rows[m.nearestDone(i)]
+		m.Scores = append(append(m.Scores, nearest...), slices.Repeat([]float64{noScore}, len(m.Gammas)-len(nearest))...)
 	}
-	return &m, nil
+	return &m
 }
 
 // nearestDone returns the computed row that is nearest to row i, or −1.

@@ -36,11 +36,20 @@ type Details struct {
 	// Correlation is that of each residual with its neighbour's: along the input
 	// if there is one, and otherwise in the file. It is NaN for a sample.
 	Correlation float64
+	// CopiesMSE is the error on rows left out with all their copies, or NaN unless copies are a feature of the data.
+	CopiesMSE float64
+	// Outliers counts the rows that lie far beyond the rest, if they are few and make up most of the error.
+	Outliers int
 }
 
-// Correlated reports whether neighbouring residuals are alike enough to mislead leave-one-out.
-func Correlated(correlation float64, rows int) bool {
-	return correlation > max(0.25, 3/math.Sqrt(float64(rows)))
+// Correlated reports whether neighbouring residuals are alike enough, or unlike enough, to mislead leave-one-out.
+func (d *Details) Correlated() bool {
+	rows := float64(d.Data.Rows())
+	limit, own := max(0.25, 3/math.Sqrt(rows)), 0.0
+	if len(d.Data.Inputs) == 1 { // taking the slow part out of noise leaves it alternating
+		own = min(1.5*d.Step.DF/rows, 1)
+	}
+	return d.Correlation > limit || d.Correlation < -limit-own
 }
 
 // Details takes a pass over every row. It works out only those errors that the fit lacks.
@@ -61,7 +70,7 @@ func (p *Path) Sampled(f Fit) *Details {
 func newDetails(data *prep.Data, step Step, rows solver.Rows, whole bool) *Details {
 	loo := rows.LOOResidual
 	d := &Details{
-		Data: data, Whole: whole, Rows: rows, Step: step, Correlation: math.NaN(),
+		Data: data, Whole: whole, Rows: rows, Step: step, Correlation: math.NaN(), CopiesMSE: math.NaN(),
 		Predicted: floats.SubTo(make([]float64, len(loo)), data.Response.Values, loo),
 		Worst:     Largest(loo, worstRows),
 		Sorted:    prep.Pick(loo, prep.Spread(len(loo), quantileRows)),
@@ -74,10 +83,48 @@ func newDetails(data *prep.Data, step Step, rows solver.Rows, whole bool) *Detai
 
 	// What a fit leaves of noise-free data is smooth, and says nothing about noise.
 	if whole && len(loo) > 3 && floats.Dot(loo, loo)/float64(len(loo)) > 1e-8*data.Response.Variance {
-		r := data.InOrder(rows.Residual)
-		d.Correlation = stat.Correlation(r[1:], r[:len(r)-1], nil)
+		r := floats.ScaleTo(make([]float64, len(loo)), 1/math.Sqrt(data.Response.Variance), data.InOrder(rows.Residual))
+		d.Correlation, d.Outliers = stat.Correlation(r[1:], r[:len(r)-1], nil), d.outliers()
+	}
+	if whole {
+		d.CopiesMSE = d.copiesMSE()
 	}
 	return d
+}
+
+func (d *Details) copiesMSE() float64 {
+	const manyRows = 50_000
+	if rows := float64(d.Data.Rows()); rows > manyRows && d.Step.DF < rows/manyRows*500 { // no copy could lean on the others much
+		return math.NaN()
+	}
+	copies, sum := d.Data.Copies(), 0.0
+	for i, n := range copies {
+		r := d.LOOResidual[i]
+		if n > 1 {
+			r = d.Residual[i] / max(1-float64(n)*d.Leverage[i], 1e-13)
+		}
+		sum += r * r
+	}
+	return sum / float64(len(copies))
+}
+
+func (d *Details) outliers() (count int) {
+	const far, quartiles = 6, 1.349 // in deviations
+	n := len(d.Sorted)
+	if n < 20 || d.Data.Response.TwoValued {
+		return 0
+	}
+	middle, reach := d.Sorted[n/2], far*(d.Sorted[3*n/4]-d.Sorted[n/4])/quartiles
+	var theirs, all float64
+	for _, r := range d.LOOResidual {
+		if all += r * r; math.Abs(r-middle) > reach {
+			theirs, count = theirs+r*r, count+1
+		}
+	}
+	if rows := len(d.LOOResidual); count > rows/10 || !(theirs > all/2) || all < 0.05*float64(rows)*d.Data.Response.Variance {
+		return 0
+	}
+	return count
 }
 
 // Thinned returns the details at no more than n rows, and the worst.

@@ -15,6 +15,8 @@ type Step struct {
 	TrainErrorRate, LOOErrorRate, HeldOutErrorRate float64
 	// Active counts the kernel units that carry a weight, where a method makes do with some.
 	Active float64
+	// ErrorEstimate stands in for a tight ErrorBound where there are too many rows to work that out.
+	ErrorEstimate float64
 }
 
 // blankStep returns the step of which nothing but γ is known.
@@ -27,10 +29,10 @@ func blankStep(gamma float64) Step {
 
 func stepOf(s solver.Step) Step {
 	nan := math.NaN()
-	return Step{s, nan, nan, nan, nan, nan}
+	return Step{s, nan, nan, nan, nan, nan, nan}
 }
 
-// Learn takes from another step at the same γ the errors that s lacks.
+// Learn takes from another step at the same γ the errors that s lacks, and a tighter bound.
 func (s *Step) Learn(other Step) {
 	take := func(own *float64, known float64) {
 		if math.IsNaN(*own) {
@@ -42,6 +44,10 @@ func (s *Step) Learn(other Step) {
 	take(&s.TrainErrorRate, other.TrainErrorRate)
 	take(&s.LOOErrorRate, other.LOOErrorRate)
 	take(&s.HeldOutErrorRate, other.HeldOutErrorRate)
+	take(&s.ErrorEstimate, other.ErrorEstimate)
+	if other.ErrorBound < s.ErrorBound {
+		s.ErrorBound = other.ErrorBound
+	}
 }
 
 // A Fit is a path at one γ.
@@ -50,6 +56,8 @@ type Fit struct {
 	// Spectral is set if the fit is a filter of the spectrum, and Network if it is a sum of some kernel units.
 	Spectral *solver.Fit
 	Network  *solver.Network
+	// Approximate is whether a capped rank, or at this γ rounding, may have moved it.
+	Approximate bool
 	// Warnings say if the solve fell short.
 	Warnings []datasets.Note
 }

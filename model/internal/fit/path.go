@@ -83,7 +83,7 @@ func (r Request) Run(ctx context.Context, report jobs.Reporter) (*Path, error) {
 		p.route, err = r.Method.open(ctx, r, report)
 	} else if p.Spectrum, err = r.Machine.Spectrum(ctx, p.Problem, report.On(Decomposing)); err == nil {
 		p.Spectrum = p.Spectrum.Through(r.Method.filter(r.Method))
-		p.route = p.Spectrum
+		p.route, p.Spectrum.standIn = p.Spectrum, p.Preview
 	}
 	if err != nil {
 		return nil, err

@@ -77,7 +77,8 @@ func (s *Spectrum) walk(ctx context.Context, gammas []float64, report jobs.Repor
 	fits := make([]Fit, len(steps))
 	for i, step := range steps {
 		if fits[i].Step = step; i == 0 {
-			fits[i].Warnings = s.Notes()
+			least, _ := s.fit(ctx, step.Gamma) // Path has checked it
+			fits[i].Warnings = least.Warnings
 		}
 	}
 	return fits, err
@@ -96,7 +97,32 @@ func (s *Spectrum) fit(_ context.Context, gamma float64) (Fit, error) {
 	if err != nil {
 		return Fit{}, err
 	}
-	return Fit{Step: stepOf(solver.Step{Summary: f.Summary, LOOMSE: math.NaN()}), Spectral: f, Warnings: s.Notes()}, nil
+	return Fit{Step: stepOf(solver.Step{Summary: f.Summary, LOOMSE: math.NaN()}), Spectral: f, Approximate: !f.Exact(), Warnings: s.shortfall(f)}, nil
+}
+
+// shortfall says how a fit falls short of the whole kernel matrix's, and what would mend that.
+func (s *Spectrum) shortfall(f *solver.Fit) []datasets.Note {
+	remedy := "narrow the kernel"
+	switch d := s.problem.Data; {
+	case d.Spec.Unscaled && !d.Spec.Matrix:
+		remedy = "use --scale standard"
+	case !s.problem.Kernel.Traits().Stationary:
+		remedy = "tame far-out inputs with --log, --warps or --omit"
+	}
+	switch traits := s.problem.Kernel.Traits(); {
+	case !s.Exact():
+		return s.Notes()
+	case !f.Exact():
+		return prep.Warning("approximate: at γ = %.2g the modes that were lost in rounding may matter; raise γ, or %s", f.Gamma, remedy)
+	case f.Gamma > 0 || f.DF > float64(s.Rows())-0.5 || f.TrainMSE <= 1e-12*s.problem.Data.Response.Variance:
+		return nil
+	case traits.Linear && s.Rank() < min(len(s.problem.Data.Design.Features), s.Rows()-1) && s.problem.Data.Spec.Unscaled:
+		return prep.Warning("at γ = 0 the numerical rank is only %d: inputs are collinear, or were lost in rounding; %s", s.Rank(), remedy)
+	case !traits.Linear && f.DF+0.5 < float64(s.problem.Data.Distinct()):
+		return prep.Note("at γ = 0 the fit does not pass through every row, since the kernel's numerical rank stops it at df %.0f", f.DF)
+	default:
+		return nil
+	}
 }
 
 func (s *Spectrum) rows(ctx context.Context, f *Fit, _ jobs.Reporter) (solver.Rows, error) {
@@ -105,8 +131,15 @@ func (s *Spectrum) rows(ctx context.Context, f *Fit, _ jobs.Reporter) (solver.Ro
 		return rows, err
 	}
 	f.LOOMSE = floats.Dot(rows.LOOResidual, rows.LOOResidual) / float64(s.Rows())
-	f.TrainErrorRate = s.data.Response.ErrorRate(rows.Fitted)
-	if s.data.HeldOut != nil && math.IsNaN(f.HeldOutMSE) {
+	f.TrainErrorRate = s.problem.Data.Response.ErrorRate(rows.Fitted)
+	if !s.standIn {
+		gap, err := f.Spectral.Gap(ctx, s.problem.Data.Design.X)
+		if err != nil {
+			return rows, err
+		}
+		f.ErrorBound, f.ErrorEstimate = gap.Bound, gap.Estimate
+	}
+	if s.problem.Data.HeldOut != nil && math.IsNaN(f.HeldOutMSE) {
 		heldOut, err := s.HeldOutMSE(ctx, f.Gamma)
 		if err != nil {
 			return rows, err

@@ -22,7 +22,9 @@ type Spectrum struct {
 	// Took is how long the decomposition took.
 	Took time.Duration
 
-	data       *prep.Data
+	problem Problem
+	// standIn is whether it is only a preview.
+	standIn    bool
 	basis      *basis
 	projection *projection
 }
@@ -86,7 +88,7 @@ func (m Machine) Spectrum(ctx context.Context, p Problem, progress func(float64)
 	if err != nil {
 		return nil, err
 	}
-	return &Spectrum{Spectrum: found.spectrum, Took: b.took, data: p.Data, basis: b, projection: found}, nil
+	return &Spectrum{Spectrum: found.spectrum, Took: b.took, problem: p, basis: b, projection: found}, nil
 }
 
 // decompose is the one place where a decomposition starts. The size allows for what will be kept with it.
@@ -130,7 +132,7 @@ func (s *Spectrum) SharedProbe(ctx context.Context, x *mat.Dense) (*solver.Probe
 
 // HeldOutMSE returns the error on the held-out rows at each γ, or nil if there are none.
 func (s *Spectrum) HeldOutMSE(ctx context.Context, gammas ...float64) ([]float64, error) {
-	held := s.data.HeldOut
+	held := s.problem.Data.HeldOut
 	if held == nil {
 		return nil, nil
 	}

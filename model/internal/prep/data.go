@@ -34,12 +34,14 @@ type Data struct {
 
 // lazy is what is worked out only if it is asked for.
 type lazy struct {
-	classes  func() [2]*Data
-	order    func() []int
-	numbers  func() Variable
-	sample   func() ([]int, *Data)
-	inputs   func() Digest
-	response func() Digest
+	classes   func() [2]*Data
+	order     func() []int
+	numbers   func() Variable
+	sample    func() ([]int, *Data)
+	inputs    func() Digest
+	response  func() Digest
+	distinct  func() int
+	originals func() []int
 }
 
 // sealed returns d ready for use, once its fields are set.
@@ -47,6 +49,7 @@ func (d *Data) sealed() *Data {
 	d.lazy = &lazy{
 		sync.OnceValue(d.splitClasses), sync.OnceValue(d.sortRows), sync.OnceValue(d.countRows), sync.OnceValues(d.drawSample),
 		sync.OnceValue(d.hashInputs), sync.OnceValue(func() Digest { return Hash("", d.Response.Values) }),
+		sync.OnceValue(d.countDistinct), sync.OnceValue(d.originalOf),
 	}
 	return d
 }

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
 	"regpath/solver"
@@ -148,14 +146,16 @@ func (d Design) Describe(inputs []Variable) []solver.Input {
 	return described
 }
 
-// Centred returns the data with the mean taken off each column of its matrix.
-func (d *Data) Centred() *Data {
+// Standardized returns the data with every feature at mean 0 and variance 1, whatever its spec says of scales, warps and widths.
+func (d *Data) Standardized() *Data {
 	other := *d
-	other.Design.X = mat.DenseCopyOf(d.Design.X)
-	for j := range d.Design.Features {
-		column := mat.Col(nil, j, d.Design.X)
-		floats.AddConst(-stat.Mean(column, nil), column)
-		other.Design.X.SetCol(j, column)
+	other.Design = Design{Standardized: true, Radius: math.Sqrt(float64(len(d.Design.Features)))}
+	for _, f := range d.Design.Features {
+		f.Warp = Warp{}
+		mean, deviation := f.moments(d.Inputs[f.Input])
+		f.Centre, f.Unit = mean, cmp.Or(deviation, 1) // a sample may miss a rare value
+		other.Design.Features = append(other.Design.Features, f)
 	}
+	other.Design.X, other.HeldOut = other.Design.Encode(d.Columns()), nil
 	return other.sealed()
 }

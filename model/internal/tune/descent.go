@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"regpath/model/internal/jobs"
+	"regpath/solver"
 )
 
 // A Descent asks for the best width that can be reached downhill from a search's leads.
@@ -31,7 +32,34 @@ func (t Descent) Run(ctx context.Context, report jobs.Reporter) (float64, error)
 			}
 		}
 	}
-	return best.Width(), d.err
+	if fine := slices.Min(leads); d.err == nil && fine < best-2 {
+		if rung, score := s.inFull(ctx, fine); score < d.score(best) {
+			best = rung
+		}
+	}
+	return best.Width(), cmp.Or(d.err, ctx.Err())
+}
+
+// inFull gives a fair trial to a narrow width whose detail is beyond the stand-in's rank. If a patch of the rows shows
+// that all of them could hold it, it returns the better of that rung and one a little wider, with its score. Otherwise that is +Inf.
+func (s Search) inFull(ctx context.Context, fine Rung) (Rung, float64) {
+	const patchRows, usualCap = 2 * SweepRows, 2000
+	if s.Data.Rows() <= exactRows || len(s.Data.Design.Features) > 3 {
+		return fine, math.Inf(1)
+	}
+	spectrum, err := s.Machine.Spectrum(ctx, s.On(s.Data.Patch(patchRows)).At(fine.Width()), nil)
+	if err != nil {
+		return fine, math.Inf(1)
+	}
+	pick, err := spectrum.Pick(ctx, solver.LOO, 0)
+	if df := pick.DF * float64(s.Data.Rows()) / patchRows; err != nil || df < standInRank/2 || df > 1.25*usualCap {
+		return fine, math.Inf(1)
+	}
+	d := s.walk(ctx, func(float64) {})
+	if d.score(fine+1) < d.score(fine) {
+		fine++
+	}
+	return fine, d.score(fine)
 }
 
 // leftAfterAStep is for the progress bar. The number of steps is not known ahead, so each takes a share of what is left.
