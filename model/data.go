@@ -75,6 +75,8 @@ type selecting struct {
 
 func (s Settings) selecting(source *Source) selecting {
 	t := selecting{origin: s.origin(), source: source, spec: s.spec()}
+	t.spec.Room = source.room
+	t.spec.Room.Given = int64(s.Memory)
 	if m := s.method(); m.Classifies {
 		t.classifier = m.Objective
 	}

@@ -53,7 +53,7 @@ func Explore(ctx context.Context, w World, d *Data, s Settings) *Exploration {
 }
 
 func newExploration(ctx context.Context, w World, d *Data, s Settings) *Exploration {
-	w.Stdin = nil // it has been read
+	w.Stdin, w.given = nil, s.Memory // the first has been read
 	e := &Exploration{world: w, settings: s, working: s, queue: jobs.NewQueue(ctx)}
 	e.desk.Queue, e.home = e.queue, s.selecting(d.Source)
 	e.data.Put(e.home, d)

@@ -60,7 +60,7 @@ func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error
 		for i, input := range coded {
 			inputs[i] = prep.Pick(input.Values, complete)
 		}
-		mean, sd, err := m.predictor.Predict(ctx, m.design.Encode(inputs))
+		mean, sd, err := m.predictRows(ctx, inputs)
 		if err != nil {
 			return p, err
 		}

@@ -27,6 +27,8 @@ type Source struct {
 
 	// openingWidth is a built-in set's own width, or 0.
 	openingWidth float64
+	// room is what the world that it was opened in has for data.
+	room prep.Room
 }
 
 // NotesOn returns the notes on a column, each led by its name.
@@ -42,6 +44,7 @@ type origin struct {
 
 // Open reads the table that s names. A file wins over a built-in set of the same name.
 func Open(ctx context.Context, w World, s Settings) (*Source, error) {
+	w.given = s.Memory
 	return opening{&w, s.origin()}.Run(ctx, nil)
 }
 
@@ -55,19 +58,26 @@ func (t opening) Run(ctx context.Context, report jobs.Reporter) (*Source, error)
 	report.On(reading)(0)
 	w := t.world
 	if i := slices.IndexFunc(w.Tables, func(table *Source) bool { return table.Name == t.name }); i >= 0 {
-		return new(*w.Tables[i]), nil
+		source := *w.Tables[i]
+		source.room = w.room()
+		return &source, nil
 	}
 	if recipe, synthetic := datasets.RecipeOf(t.title()); synthetic && w.tooMany(recipe.Rows) != nil {
 		return nil, t.named(w.tooMany(recipe.Rows)) // before it is made
 	}
-	t.read.MaxCells = cellsPerRow * w.MaxRows
+	var why string
+	t.read.MaxCells, why = w.mostCells()
 	source, err := t.open(ctx)
 	if err == nil {
 		err = w.tooMany(source.Rows())
+	} else if errors.Is(err, datasets.ErrCells) && why != "" {
+		err = fmt.Errorf("%w; %s", err, why)
 	}
 	if err != nil {
 		return nil, t.named(err)
 	}
+	source.room = w.room()
+	jobs.Charge(source.room.Budget, source.Table, prep.TableBytes(source.Table))
 	return source, nil
 }
 

@@ -1,11 +1,14 @@
 package model
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 
+	"regpath/datasets"
 	"regpath/model/internal/fit"
 	"regpath/model/internal/jobs"
+	"regpath/model/internal/prep"
 )
 
 // A World is all that an exploration may use beyond itself.
@@ -21,14 +24,39 @@ type World struct {
 	Budget *Budget
 	// Tables have been read already, and are offered by their names. They win over files.
 	Tables []*Source
-	// MaxMemory, unless it is 0, is the most bytes that one decomposition may take, whatever the settings allow.
+	// MaxMemory, unless it is 0, is the most bytes that one decomposition may take, and the data too, whatever the settings allow.
 	MaxMemory int64
 	// MaxRows, unless it is 0, is the most rows that other data may have, and a hundredth of the most cells.
 	MaxRows int
+
+	// given is the limit on memory in the settings that it was entered with, which no table may pass.
+	given Bytes
 }
 
 // cellsPerRow turns [World.MaxRows] into a limit on cells.
 const cellsPerRow = 100
+
+// room returns the memory that the world has for data.
+func (w World) room() prep.Room {
+	return prep.Room{Most: w.MaxMemory, Budget: (*jobs.Budget)(w.Budget)}
+}
+
+// mostCells returns the most cells that a table may have, or 0 for the readers' own limit, and what sets it if that is not [World.MaxRows].
+func (w World) mostCells() (cells int, why string) {
+	cells = cellsPerRow * w.MaxRows
+	for _, limit := range [...]struct {
+		bytes int64
+		why   string
+	}{
+		{w.MaxMemory, "this machine has no memory for more"},
+		{int64(w.given) / 4 * 3, "a greater --memory allows more"},
+	} {
+		if fitting := (limit.bytes + prep.Slight) / 8; limit.bytes > 0 && fitting < int64(cmp.Or(cells, datasets.MostCells)) {
+			cells, why = int(fitting), limit.why
+		}
+	}
+	return cells, why
+}
 
 func (w World) machine() fit.Machine {
 	return fit.Machine{Cache: (*jobs.Cache)(w.Cache), Budget: (*jobs.Budget)(w.Budget), MaxMemory: w.MaxMemory}
@@ -48,7 +76,7 @@ func NewCache(bytes int64) *Cache { return (*Cache)(jobs.NewCache(bytes)) }
 type Budget jobs.Budget
 
 // NewBudget returns a budget of so many cores and bytes. Half the memory is for
-// work in hand, and half for its results, those in a [Cache] included.
+// work in hand, and half for data and results, those in a [Cache] included.
 func NewBudget(cores int, memory int64) *Budget { return (*Budget)(jobs.NewBudget(cores, memory)) }
 
 // A Job is slow work that an [Exploration] wants done.

@@ -91,6 +91,7 @@ func world() model.World {
 // load reads the data.
 func (c *command) load(ctx context.Context, m *meter) (*model.Data, error) {
 	m.report(model.Progress{Task: "reading"})
+	keepTo(c.settings.Memory)
 	return model.Load(ctx, world(), c.settings)
 }
 
@@ -104,7 +105,7 @@ func (c *command) start(ctx context.Context, m *meter) (*model.Exploration, erro
 		return nil, err
 	}
 	w := world()
-	w.Cache = model.NewCache(min(cacheBytes, w.MaxMemory/3))
+	w.Cache = model.NewCache(explorerCache(w, c.settings.Memory))
 	return model.Explore(ctx, w, data, c.settings), nil
 }
 

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"regpath/model"
 )
 
 // machineMemory returns the bytes that this process can have: the machine's, or its container's if that is less.
@@ -33,8 +35,29 @@ func tuneCollector() (settle func()) {
 	usual := debug.SetGCPercent(1600)
 	settle = sync.OnceFunc(func() {
 		debug.SetGCPercent(usual)
-		debug.SetMemoryLimit(machineMemory() / 4 * 3)
+		debug.SetMemoryLimit(min(machineMemory()/4*3, debug.SetMemoryLimit(-1)))
 	})
 	runtime.AddCleanup(new([64]byte), func(settle func()) { settle() }, settle)
 	return settle
+}
+
+// ownMemory is what the program takes besides that which --memory counts.
+const ownMemory = 64 << 20
+
+// keepTo has garbage collected before the process passes a limit on memory, unless that is 0. The user's own setting wins.
+func keepTo(limit model.Bytes) {
+	if limit > 0 && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(min(int64(limit)+ownMemory, machineMemory()/4*3))
+	}
+}
+
+// explorerCache returns the size of an explorer's cache. It also lets the process hold that,
+// and the fit on show while the next is worked out.
+func explorerCache(w model.World, limit model.Bytes) int64 {
+	bytes := min(cacheBytes, w.MaxMemory/3)
+	if limit > 0 {
+		bytes = min(bytes, int64(limit)/2)
+		keepTo(2*limit + model.Bytes(bytes))
+	}
+	return bytes
 }

@@ -77,7 +77,7 @@ func (s serving) serve(ctx context.Context, names []string, reading model.Settin
 		return err
 	}
 	config := server.Config{AuthorizedKeys: s.authorizedKeys, Limits: s.limits, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
-	if config.Tables, err = openTables(ctx, names, reading); err != nil {
+	if config.Tables, err = openTables(ctx, names, reading, s.limits); err != nil {
 		return err
 	}
 	err = uninterrupted(func(context.Context) (err error) { // a new key has a draft
@@ -143,13 +143,17 @@ func checkLimits(l server.Limits) error {
 	return nil
 }
 
-// openTables reads the data to offer, and makes sure that each table can be fitted.
-func openTables(ctx context.Context, names []string, s model.Settings) ([]*model.Source, error) {
+// openTables reads the data to offer, and makes sure that a visitor can fit each table.
+func openTables(ctx context.Context, names []string, s model.Settings, l server.Limits) ([]*model.Source, error) {
 	var tables []*model.Source
 	for _, s.Data = range names {
 		data, err := model.Load(ctx, world(), s)
 		if err != nil {
 			return nil, err
+		}
+		visited := model.World{Tables: []*model.Source{data.Source}, Budget: model.NewBudget(l.Cores, int64(l.Memory))}
+		if _, err := model.Load(ctx, visited, model.Settings{Data: data.Source.Name}); err != nil {
+			return nil, fmt.Errorf("--memory is too small for a visitor, who gets a quarter of it for data: %w", err)
 		}
 		printNotes(data.Notes)
 		tables = append(tables, data.Source)

@@ -38,6 +38,9 @@ func DefaultLimits() Limits {
 // cacheBytes is a quarter of what the budget has for results, so that the cache alone never fills it.
 func (l Limits) cacheBytes() int64 { return int64(l.Memory) / 8 }
 
+// uploadBytes bounds all the uploads that have yet to be read.
+func (l Limits) uploadBytes() int64 { return max(int64(l.Memory)/16, int64(l.Upload)) }
+
 // Confine makes the whole process keep to the cores and the memory, drawing and garbage
 // included. Within that it collects garbage less often: frames make much of it, over a small heap.
 func (l Limits) Confine() (undo func()) {

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -42,6 +43,8 @@ type Server struct {
 	door   door
 	// reading lets one upload at a time be taken apart, which the budget does not cover.
 	reading sync.Mutex
+	// uploaded is the bytes of the uploads that are on their way in, or waiting to be taken apart.
+	uploaded atomic.Int64
 	// options are added to those of every visitor's program. Tests plant faults with them.
 	options []tea.ProgramOption
 }

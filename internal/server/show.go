@@ -3,9 +3,6 @@ package server
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
-	"io"
 	"slices"
 
 	"github.com/charmbracelet/ssh"
@@ -20,24 +17,25 @@ import (
 func (s *session) show(r request) error {
 	pty, _, hasTerminal := s.Pty()
 	world, size := s.server.world, ssh.Window{Width: 120, Height: 40}
+	pending := upload{all: &s.server.uploaded, limits: s.server.config.Limits}
+	defer pending.drop()
 	if hasTerminal {
 		size = ssh.Window{Width: pty.Window.Width, Height: pty.Window.Height - 2} // leaves the command and the next prompt in sight
 	} else if s.visit.deniedPty.Load() { // the input is a keyboard, and would not end
 		wish.Errorln(s, "regpath: your key is listed here without a terminal, so this is one frame")
 	} else if r.settings.Data == "" || r.settings.Data == "-" {
-		upload, err := s.upload()
-		if err != nil {
+		if err := s.receive(&pending); err != nil {
 			return err
 		}
-		if len(upload) > 0 || r.settings.Data == "-" {
+		if pending.size > 0 || r.settings.Data == "-" {
 			// The cache is the visitor's own, so that nothing of the data outlives the session.
-			r.settings.Data, world.Stdin, world.Cache = "-", bytes.NewReader(upload), model.NewCache(s.server.config.Limits.cacheBytes()/8)
+			r.settings.Data, world.Stdin, world.Cache = "-", &pending, model.NewCache(s.server.config.Limits.cacheBytes()/8)
 		}
 	}
 	r.settings.Data = cmp.Or(r.settings.Data, s.server.opening())
 
 	data, err := s.load(world, r.settings)
-	if err != nil {
+	if pending.drop(); err != nil {
 		return err
 	}
 	e := model.Explore(s.visit.ctx, world, data, r.settings)
@@ -61,32 +59,6 @@ func (s *session) load(world model.World, settings model.Settings) (*model.Data,
 		defer s.server.reading.Unlock()
 	}
 	return model.Load(s.visit.ctx, world, settings)
-}
-
-// upload reads what is piped in. It refuses packed data, whose size says nothing of what it would unpack to.
-func (s *session) upload() ([]byte, error) {
-	limit := s.server.config.Limits.Upload
-	type outcome struct {
-		content []byte
-		err     error
-	}
-	read := make(chan outcome, 1)
-	go func() {
-		content, err := io.ReadAll(io.LimitReader(s, int64(limit)+1))
-		read <- outcome{content, err}
-	}()
-	select {
-	case <-s.visit.ctx.Done():
-		return nil, s.visit.ctx.Err()
-	case got := <-read:
-		switch {
-		case len(got.content) > int(limit):
-			return nil, fmt.Errorf("your data is over this server's limit of %s; send a sample of its rows", &limit)
-		case packed(got.content):
-			return nil, errors.New("this server takes no compressed file, workbook or Parquet; unpack it, or save it as CSV")
-		}
-		return got.content, got.err
-	}
 }
 
 // packed reports whether content may unpack to far more than its size: it is gzip, bzip2, zstd, Parquet, or zip, which a workbook is.

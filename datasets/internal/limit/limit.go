@@ -3,6 +3,7 @@ package limit
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 )
 
@@ -28,6 +29,9 @@ const (
 	Sparsity    = 50
 )
 
+// ErrCells is in the refusal of too many cells.
+var ErrCells = errors.New("cells (rows times columns)")
+
 // Shape refuses a table of too many rows, columns or cells.
 func Shape(rows, columns int) error { return ShapeWithin(rows, columns, 0) }
 
@@ -42,7 +46,7 @@ func ShapeWithin(rows, columns, most int) error {
 	case columns > Columns:
 		return fmt.Errorf("over the limit of %d columns: keep only those you need", Columns)
 	case int64(rows)*int64(columns) > int64(CellsWithin(most)):
-		return fmt.Errorf("over the limit of %d cells (rows times columns): keep only those you need", CellsWithin(most))
+		return fmt.Errorf("over the limit of %d %w: keep only those you need", CellsWithin(most), ErrCells)
 	}
 	return nil
 }

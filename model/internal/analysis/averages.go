@@ -94,7 +94,7 @@ func (a averager) step(input int) float64 {
 
 // probe prepares functionals for any γ.
 func (a averager) probe(ctx context.Context, n int, functional func(i int) solver.Functional) (*solver.Probe, error) {
-	return a.path.Spectrum.ProbeFunctionals(ctx, n, functional)
+	return a.probeInTurn(ctx, n, functional)
 }
 
 // values returns the fit at some rows, given by their columns, with a column of its own for each γ.
@@ -105,5 +105,5 @@ func (a averager) values(ctx context.Context, gammas []float64, sets ...[][]floa
 			columns[k] = append(columns[k], set[k]...)
 		}
 	}
-	return a.path.Spectrum.Values(ctx, a.rows.Design.Encode(columns), gammas)
+	return a.valuesInTurns(ctx, columns, gammas)
 }

@@ -36,7 +36,7 @@ type Ranking struct {
 
 // RankingOf returns the ranking against d's response, on the table's own rows that d does not leave out.
 func RankingOf(m fit.Machine, d *prep.Data) Ranking {
-	spec := prep.Spec{Y: d.Table.Columns[d.Response.Column].Name, Log: d.Spec.Log}
+	spec := prep.Spec{Y: d.Table.Columns[d.Response.Column].Name, Log: d.Spec.Log, Room: d.RoomBeside()}
 	for _, run := range d.Spec.Omit {
 		if run.Last = min(run.Last, d.Table.Rows()); run.First <= run.Last {
 			spec.Omit = append(spec.Omit, run)

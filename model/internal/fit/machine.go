@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"regpath/model/internal/jobs"
+	"regpath/model/internal/prep"
 	"regpath/solver"
 )
 
@@ -21,14 +22,42 @@ type Machine struct {
 // Admit waits for a place to work on a problem. It returns the options to
 // work with, and the function that gives the place up.
 func (m Machine) Admit(ctx context.Context, p Problem, progress func(float64)) (solver.Options, func(), error) {
-	const usualMemory = 2 << 30
-	if m.MaxMemory > 0 {
-		p.Memory = min(cmp.Or(p.Memory, usualMemory), m.MaxMemory)
+	return m.AdmitRepeated(ctx, p, 1, progress)
+}
+
+// AdmitRepeated is [Machine.Admit] for work that is about that of solving the problem so many times.
+func (m Machine) AdmitRepeated(ctx context.Context, p Problem, times float64, progress func(float64)) (solver.Options, func(), error) {
+	if p = p.withinRoom(); m.MaxMemory > 0 {
+		p.Memory = min(cmp.Or(p.Memory, prep.UsualMemory), m.MaxMemory)
 	}
 	rows := p.Data.Rows()
-	rank := float64(min(cmp.Or(p.Rank, rows), rows))
-	grant, err := m.Budget.Admit(ctx, float64(rows)*rank*rank, p.Memory, progress)
+	grant, err := m.Budget.Admit(ctx, times*work(p.Data, rows, min(cmp.Or(p.Rank, rows), rows)), p.Memory, progress)
 	return solver.Options{MaxRank: p.Rank, Memory: grant.Memory, Workers: grant.Workers, Progress: grant.Progress}, grant.Leave, err
+}
+
+// AdmitPoints waits for a place to evaluate a fit of some rank at so many points, which are like d's rows.
+func (m Machine) AdmitPoints(ctx context.Context, d *prep.Data, points, rank int) (leave func(), err error) {
+	grant, err := m.Budget.Admit(ctx, kernelWork(d, points, rank), 0, nil)
+	return grant.Leave, err
+}
+
+// work returns about how many multiply-adds it takes to decompose, at a rank, so many rows that are like d's.
+func work(d *prep.Data, rows, rank int) float64 {
+	return float64(rows)*float64(rank)*float64(rank) + kernelWork(d, rows, rank)
+}
+
+// kernelWork returns the work of a block of the kernel matrix, as multiply-adds in a product of matrices.
+func kernelWork(d *prep.Data, rows, columns int) float64 {
+	const perFeature = 8 // a distance is summed at the speed of the memory
+	return float64(rows) * float64(columns) * perFeature * float64(len(d.Design.Features))
+}
+
+// withinRoom returns the problem with no more memory than its data leaves.
+func (p Problem) withinRoom() Problem {
+	if spare := p.Data.Spare(); spare > 0 {
+		p.Memory = min(cmp.Or(p.Memory, spare), spare)
+	}
+	return p
 }
 
 // withRemedy names the flag that lifts a limit of the solver, unless a shared budget would overrule it.

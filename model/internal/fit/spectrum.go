@@ -57,7 +57,7 @@ type basisKey struct {
 
 func (m Machine) keyOf(p Problem) (key basisKey) {
 	if m.Cache != nil { // a command that solves once hashes nothing
-		key = basisKey{p.On(nil), p.Data.InputDigest()}
+		key = basisKey{p.withinRoom().On(nil), p.Data.InputDigest()}
 	}
 	return key
 }

@@ -55,7 +55,7 @@ func (t *trained) grid() (gammas []float64) {
 
 // turn waits until the budget allows more work.
 func (t *trained) turn(ctx context.Context) (leave func(), err error) {
-	_, leave, err = t.Machine.Admit(ctx, Problem{Data: t.Data}, nil)
+	_, leave, err = t.Machine.AdmitRepeated(ctx, Problem{Data: t.Data}, 20, nil) // for the folds and the iterations
 	return leave, err
 }
 

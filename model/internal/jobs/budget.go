@@ -28,7 +28,7 @@ type Budget struct {
 	// share is the memory of one piece of work.
 	share int64
 
-	// held is the bytes of the results that have not been collected.
+	// held is the bytes of the data and results that have not been collected.
 	held atomic.Int64
 }
 
@@ -41,7 +41,7 @@ type lane struct {
 }
 
 // NewBudget returns a budget of so many cores and bytes. Half the memory is for
-// work in hand, and half for its results, those in a [Cache] included. Slow work
+// work in hand, and half for data and results, those in a [Cache] included. Slow work
 // leaves one core for keys and frames, and a quarter of the room for results to quick work.
 func NewBudget(cores int, memory int64) *Budget {
 	places := max(min(2*int64(cores), memory/4/ampleShare), 1)
@@ -135,6 +135,32 @@ func (b *Budget) exceeds(limit int64) bool {
 		time.Sleep(wait)
 	}
 	return false
+}
+
+// MostData returns the most bytes that one selection of data may reserve, or 0 if there is no limit.
+func (b *Budget) MostData() int64 {
+	if b == nil {
+		return 0
+	}
+	return b.quick.limit / 2
+}
+
+// Reserve counts bytes that are about to be allocated, or refuses them if there is no room.
+// Only small data may use the room that is kept for quick work. release must be called once.
+func (b *Budget) Reserve(bytes int64) (release func(), err error) {
+	if b == nil {
+		return func() {}, nil
+	}
+	limit := b.slow.limit
+	if bytes <= (b.quick.limit-limit)/16 {
+		limit = b.quick.limit
+	}
+	for !b.exceeds(limit - bytes) {
+		if held := b.held.Load(); held+bytes <= limit && b.held.CompareAndSwap(held, held+bytes) {
+			return func() { b.held.Add(-bytes) }, nil
+		}
+	}
+	return nil, errOverBudget
 }
 
 // Held returns the bytes of the results that are in use.

@@ -30,6 +30,8 @@ type Data struct {
 	// rows holds the table row, from 0, of each row used; nil if all are.
 	rows []int
 	lazy *lazy
+	// bytes is the memory that was reserved for it, and spare what that leaves for work.
+	bytes, spare int64
 }
 
 // lazy is what is worked out only if it is asked for.

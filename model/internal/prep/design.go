@@ -3,6 +3,7 @@ package prep
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -92,9 +93,6 @@ func (d *Data) design() (Design, error) {
 			design.Features, design.Radius = append(design.Features, f), math.Hypot(design.Radius, deviation/f.Unit)
 		}
 	}
-	if cells := float64(d.Rows()) * float64(len(design.Features)); cells > 1<<29 {
-		return design, fmt.Errorf("%d rows of %d inputs and indicators pass the limit of 4 GiB; name fewer in -x", d.Rows(), len(design.Features))
-	}
 	design.X = design.Encode(d.Columns())
 	return design, nil
 }
@@ -128,6 +126,24 @@ func (d Design) Encode(inputs [][]float64) *mat.Dense {
 		}
 	}
 	return mat.NewDense(rows, width, cells)
+}
+
+// batchCells is the most features that [Design.Batches] encodes at once.
+const batchCells = 1 << 22
+
+// Batches is [Design.Encode] for a stretch of the rows at a time, in order.
+func (d Design) Batches(inputs [][]float64) iter.Seq[*mat.Dense] {
+	return func(yield func(*mat.Dense) bool) {
+		rows, step, batch := len(inputs[0]), max(batchCells/len(d.Features), 1), make([][]float64, len(inputs))
+		for first := 0; first < rows; first += step {
+			for i, values := range inputs {
+				batch[i] = values[first:min(first+step, rows)]
+			}
+			if !yield(d.Encode(batch)) {
+				return
+			}
+		}
+	}
 }
 
 // Describe tells a kernel what each column of the design is.

@@ -3,6 +3,7 @@ package prep
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,7 @@ import (
 	"regpath/datasets"
 )
 
-// Select takes from a table the rows and columns that s asks for.
+// Select takes from a table the rows and columns that s asks for. It refuses, before making them, more than s has room for.
 func Select(t *datasets.Table, s Spec) (*Data, error) {
 	variables, err := columnsFor(t, s)
 	if err != nil {
@@ -45,12 +46,18 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	if s.Matrix {
 		variables = matrixColumns(variables, d.rows)
 	}
-	if err := d.fill(variables); err != nil {
+	release, err := d.reserve(d.measure(variables, len(held)))
+	if err != nil {
 		return nil, err
 	}
-	if d.Design, err = d.design(); err != nil {
+	if err = d.fill(variables); err == nil {
+		d.Design, err = d.design()
+	}
+	if err != nil {
+		release()
 		return nil, err
 	}
+	runtime.AddCleanup(d.Design.X, func(release func()) { release() }, release)
 	if held != nil {
 		d.HeldOut = d.others(variables, held)
 	}

@@ -30,6 +30,8 @@ type Spec struct {
 	BareText bool
 	// Warps gives the knees at which inputs are bent before they are scaled, and Widths what they are divided by afterwards.
 	Warps, Widths []InputValue
+	// Room is the memory that the data may take.
+	Room Room
 }
 
 // An InputValue is a number for the input of a name.

@@ -111,8 +111,10 @@ func (t Learning) widened() (*prep.Data, []datasets.Note) {
 		if slices.Equal(spec.X, usual) && !hasText(d) {
 			break
 		}
-		if wide, err := prep.Select(d.Table, spec); err == nil && spec.X != nil {
+		if wide, err := d.Reselect(spec); err == nil && spec.X != nil {
 			return wide, notes
+		} else if short := prep.Shortage(err); short != nil {
+			notes = short
 		}
 	}
 	return d, notes
@@ -147,7 +149,7 @@ func (t Learning) learn(ctx context.Context, d *prep.Data, progress func(float64
 	case len(d.Inputs) > min(d.Rows(), mostInputs):
 		return t.simple("there are too many inputs to learn a width for each"), nil
 	}
-	options, leave, err := t.Machine.Admit(ctx, fit.Problem{Data: d.Thinned(mostRows)}, progress)
+	options, leave, err := t.Machine.AdmitRepeated(ctx, fit.Problem{Data: d.Thinned(mostRows)}, firstSteps+4*rivalSteps+lastSteps, progress)
 	if err != nil {
 		return Learned{}, err
 	}

@@ -171,7 +171,7 @@ func (l *learner) rivals(ctx context.Context, j judge, first guess) guess {
 // spelled turns a guess that was tuned on some rows into settings for all of them.
 func (l *learner) spelled(rows *prep.Data, g guess) (learned Learned, err error) {
 	d := l.data
-	learned.BareText, learned.Warps, learned.Widths = hasText(d) && !d.Spec.Unscaled, slices.Clone(d.Spec.Warps), slices.Clone(d.Spec.Widths)
+	learned.BareText, learned.Warps, learned.Widths = hasText(d) && d.Spec.BareText && !d.Spec.Unscaled, slices.Clone(d.Spec.Warps), slices.Clone(d.Spec.Widths)
 	for i, s := range g.inputs {
 		v, width := d.Inputs[i], s.width.value()
 		if s.side != 0 {
