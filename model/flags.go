@@ -55,7 +55,7 @@ func (s *Settings) fittingFlags() *pflag.FlagSet {
 	f.Var(wholeValue{&s.Units, 1, math.MaxInt32}, "units", "use only `N` kernel units, chosen greedily")
 	f.BoolVar(&s.NoIntercept, "no-intercept", s.NoIntercept, "fit no free constant")
 	f.Var(wholeValue{&s.Rank, 1, math.MaxInt32}, "rank", "cap the decomposition at rank `R`")
-	f.Var(&s.Memory, "memory", "cap the decomposition at `SIZE`, such as 500MB (default: 2GiB)")
+	f.Var(&s.Memory, "memory", "cap data and decomposition at `SIZE`, such as 500MB (default: 2GiB each)")
 	return f
 }
 

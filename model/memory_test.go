@@ -126,3 +126,19 @@ func TestBatchesEncodeEveryRowInOrder(t *testing.T) {
 		t.Errorf("%d batches leave %d cells", batches, len(rest))
 	}
 }
+
+func TestALearningWithNoRoomForOtherInputsSaysSo(t *testing.T) {
+	text, inputs := worded(100, 2)
+	s := settings(t, "- --auto "+inputs)
+	w := World{Budget: NewBudget(1, 1<<30), Stdin: strings.NewReader(text)}
+	d, err := Load(t.Context(), w, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	jobs.Charge((*jobs.Budget)(w.Budget), d, 1<<30) // as if others held it all
+	learned, err := s.learning(World{}.machine(), d).Run(t.Context(), nil)
+	if err != nil || learned.BareText || !strings.Contains(fmt.Sprint(learned.Notes), "for want of memory") {
+		t.Errorf("learned %+v (%v)", learned, err)
+	}
+	runtime.KeepAlive(d)
+}

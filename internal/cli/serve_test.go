@@ -12,6 +12,9 @@ import (
 	"testing"
 
 	"golang.org/x/crypto/ssh"
+
+	"regpath/internal/server"
+	"regpath/model"
 )
 
 func TestOnlyLoopbackIsOpenWithoutBeingAskedFor(t *testing.T) {
@@ -71,4 +74,13 @@ func TestServePrintsHowToJoinAndStopsOnSIGTERM(t *testing.T) {
 	check(client.Close())
 	check(cmd.Process.Signal(syscall.SIGTERM))
 	check(cmd.Wait())
+}
+
+func TestATableThatNoVisitorCouldFitIsRefusedAtTheStart(t *testing.T) {
+	limits := server.DefaultLimits()
+	limits.Memory = 64 << 20
+	_, err := openTables(t.Context(), []string{"friedman(rows=200000)"}, model.Settings{}, limits)
+	if err == nil || !strings.Contains(err.Error(), "--memory is too small") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -19,11 +19,12 @@ func (s *session) show(r request) error {
 	world, size := s.server.world, ssh.Window{Width: 120, Height: 40}
 	pending := upload{all: &s.server.uploaded, limits: s.server.config.Limits}
 	defer pending.drop()
-	if hasTerminal {
+	switch {
+	case hasTerminal:
 		size = ssh.Window{Width: pty.Window.Width, Height: pty.Window.Height - 2} // leaves the command and the next prompt in sight
-	} else if s.visit.deniedPty.Load() { // the input is a keyboard, and would not end
+	case s.visit.deniedPty.Load(): // the input is a keyboard, and would not end
 		wish.Errorln(s, "regpath: your key is listed here without a terminal, so this is one frame")
-	} else if r.settings.Data == "" || r.settings.Data == "-" {
+	case r.settings.Data == "" || r.settings.Data == "-":
 		if err := s.receive(&pending); err != nil {
 			return err
 		}

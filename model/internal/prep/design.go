@@ -84,7 +84,7 @@ func (d *Data) design() (Design, error) {
 			} else if math.IsInf(input.Max-input.Min, 0) || !(deviation > 0) {
 				return design, fmt.Errorf("the input %q spans a range that cannot be computed with; rescale it", input.Name)
 			}
-			if design.Standardized && !(f.Indicator() && d.Spec.BareText) {
+			if design.Standardized && (!f.Indicator() || !d.Spec.BareText) {
 				f.Centre, f.Unit = mean, deviation
 			}
 			if f.Unit *= cmp.Or(widths[i], 1); widths[i] > 0 && !(deviation/f.Unit < 1e100 && f.Unit < 1e300) {
