@@ -36,6 +36,7 @@ type learned struct {
 	scale         Scale
 	selector      solver.Selector
 	widths, warps InputValues
+	log           []string
 
 	// inputs stand in for the settings' own, and go with a response, if they differ from those that are guessed.
 	inputs   []string
@@ -43,6 +44,8 @@ type learned struct {
 	// summary is on the kernel that was learned, and notes are on the inputs.
 	summary datasets.Note
 	notes   []datasets.Note
+	// logged is whether the response's logarithm was taken.
+	logged bool
 	// optimism is 0 unless the kernel was tuned.
 	optimism float64
 }
@@ -59,7 +62,7 @@ func (s Settings) learns(d *Data) bool {
 }
 
 func (s Settings) learning(m fit.Machine, d *Data) tune.Learning {
-	t := tune.Learning{Machine: m, Problem: s.problem(d).At(s.Width.value), KernelGiven: s.kernelGiven()}
+	t := tune.Learning{Machine: m, Problem: s.problem(d).At(s.Width.value), KernelGiven: s.kernelGiven(), Forecasting: s.Ahead != Horizon{}}
 	if s.method().Flag == fit.NoFlag { // the other objectives' γ is on another scale
 		t.Gamma = s.Gamma.value
 	}
@@ -68,7 +71,7 @@ func (s Settings) learning(m fit.Machine, d *Data) tune.Learning {
 
 // taught returns the settings with what was learned of some data written in.
 func (s Settings) taught(l tune.Learned, d *Data) Settings {
-	s.learned = &learned{auto: s.Auto, kernel: s.Kernel, scale: s.Scale, selector: s.Select, widths: s.Widths, warps: s.Warps, summary: l.Summary, notes: l.Notes, optimism: l.Optimism}
+	s.learned = &learned{auto: s.Auto, kernel: s.Kernel, scale: s.Scale, selector: s.Select, widths: s.Widths, warps: s.Warps, log: s.Log, logged: l.Log, summary: l.Summary, notes: l.Notes, optimism: l.Optimism}
 	if l.X != nil {
 		s.learned.inputs, s.learned.response = l.X, d.Source.Columns[d.Response.Column].Name
 		if !slices.ContainsFunc(l.X, func(name string) bool { return strings.Contains(name, ",") }) && len(l.X) > 1 {
@@ -78,10 +81,13 @@ func (s Settings) taught(l tune.Learned, d *Data) Settings {
 	if s.Auto, s.Kernel, s.Widths, s.Warps = AutoIfOpen, l.Kernel, l.Widths, l.Warps; l.BareText {
 		s.Scale = NumbersOnly
 	}
+	if l.Log {
+		s.Log = append(slices.Clip(s.Log), d.Source.Columns[d.Response.Column].Name)
+	}
 	if l.Width > 0 {
 		s.Width = Fixed(l.Width)
 	}
-	switch open := !l.Simple && s.method().Flag == fit.NoFlag && s.Gamma == (Dial{}) && s.DF == 0 && s.Select == solver.LOO; {
+	switch open := (!l.Simple || l.Noise) && s.method().Flag == fit.NoFlag && s.Gamma == (Dial{}) && s.DF == 0 && s.Select == solver.LOO; {
 	case open && l.Gamma > 0:
 		s.Gamma = Fixed(l.Gamma)
 	case open:
@@ -105,6 +111,9 @@ func (s Settings) Learned() bool { return s.learned != nil }
 func (s Settings) Unlearned() Settings {
 	if l := s.learned; l != nil {
 		s.Auto, s.Kernel, s.Scale, s.Select, s.Widths, s.Warps, s.learned = l.auto, l.kernel, l.scale, l.selector, l.widths, l.warps, nil
+		if l.logged {
+			s.Log = l.log
+		}
 		if l.inputs != nil {
 			s.Along = "" // it may name an input that was added
 		}

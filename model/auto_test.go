@@ -95,7 +95,7 @@ func TestLearningKeepsWhatIsGiven(t *testing.T) {
 func TestLearningFindsNothingInNoise(t *testing.T) {
 	for seed := range uint64(12) {
 		table := numbers(seed, 40+10*int(seed), 2+int(seed), func(_ []float64, noise float64) float64 { return noise })
-		if f, plain := fitText(t, table, "--auto"), fitText(t, table, ""); f.Report.LOOMSE != plain.Report.LOOMSE {
+		if f, plain := fitText(t, table, "--auto"), fitText(t, table, ""); f.Report.Kernel != "gaussian" || f.settings.Widths != nil || f.Report.LOOR2 > max(plain.Report.LOOR2, 0) {
 			t.Errorf("with seed %d it finds R² %v in %q", seed, f.Report.LOOR2, f.Report.Args)
 		}
 	}

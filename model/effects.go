@@ -15,7 +15,7 @@ import (
 	"regpath/model/internal/prep"
 )
 
-// The effects of a fit's inputs, as a [State] gives them to a screen. They may change between releases.
+// The effects of a fit's inputs and its parts, as a [State] gives them to a screen. They may change between releases.
 type (
 	// Effects holds each input's effect.
 	Effects = analysis.Effects
@@ -23,6 +23,8 @@ type (
 	Effect = analysis.Effect
 	// An EffectProfile is an effect, or its slope, at some values of the input.
 	EffectProfile = analysis.Profile
+	// A Part is a trend, a season or the wander of a series.
+	Part = analysis.Part
 )
 
 // An Influence sums up how one input moves a fit. docs/effects.md defines the quantities. The slopes are NaN for text.
@@ -35,6 +37,8 @@ func (f *Fitted) hasEffects() error {
 	switch {
 	case !f.path.Method.Spectral():
 		return fmt.Errorf("effects need a spectrum, which the objective %s lacks; leave it out to see those of the square loss", f.path.Method.Name)
+	case f.path.Recursion != nil:
+		return errors.New("effects need modes, and a long series is fitted without them; fit --csv gives its curve, and --rank 1000 an approximation that has modes")
 	case f.path.Data.Spec.Matrix:
 		return errors.New("a precomputed kernel has no inputs to vary, so it has no effects")
 	}

@@ -26,6 +26,8 @@ type Exploration struct {
 	// plan asks for all that the settings call for.
 	plan    func()
 	watcher Watcher
+	// modes is whether there must be a spectrum, even a capped one, where a recursion would be exact.
+	modes bool
 
 	steps
 	screen
@@ -62,6 +64,7 @@ func newExploration(ctx context.Context, w World, d *Data, s Settings) *Explorat
 
 // Watch hands the exploration to whatever is to show it, in place of any other.
 func (e *Exploration) Watch(w Watcher) {
+	_, e.modes = w.(resultWatcher)
 	e.watcher = w
 	e.Set(e.settings)
 }

@@ -78,6 +78,7 @@ type filePosterior struct {
 	FreeIntercept bool      `json:"free_intercept"`
 	Leftover      float64   `json:"leftover"`
 	Design        []float64 `json:"design"`
+	Response      []float64 `json:"response,omitempty"`
 }
 
 // numbersSum is the SHA-256 of a text and of the numbers that predictions are made from.
@@ -87,7 +88,7 @@ func (f *file) numbersSum(text string) string {
 		lists = append(lists, input.Centre, input.Unit)
 	}
 	if p := f.Posterior; p != nil {
-		lists = append(lists, []float64{p.NoiseSD, p.Ridge, p.Leftover}, p.Design)
+		lists = append(lists, []float64{p.NoiseSD, p.Ridge, p.Leftover}, p.Design, p.Response)
 	}
 	return hexDigest(prep.Hash(text, lists...))
 }
@@ -153,6 +154,9 @@ func (f *Fitted) Save(ctx context.Context, w io.Writer) ([]datasets.Note, error)
 
 // shortfalls tries a predictor on some of the training rows.
 func (f *Fitted) shortfalls(ctx context.Context, p *solver.Predictor) (notes []datasets.Note, err error) {
+	if f.path.Recursion != nil { // which predicts as it fitted
+		return nil, nil
+	}
 	rows, sample := f.path.Data.Sample()
 	mean, err := p.Expansion.Predict(ctx, sample.Design.X)
 	if err != nil {
@@ -209,7 +213,7 @@ func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
 		content.Centres = append(content.Centres, p.Centres.RawRowView(i))
 	}
 	if q := p.Posterior; q != nil && !math.IsNaN(p.NoiseSD) {
-		content.Posterior = &filePosterior{p.NoiseSD, q.Ridge, q.FreeIntercept, q.Leftover, append([]float64{}, q.Design...)}
+		content.Posterior = &filePosterior{p.NoiseSD, q.Ridge, q.FreeIntercept, q.Leftover, append([]float64{}, q.Design...), q.Response}
 	}
 	return content
 }

@@ -22,6 +22,7 @@ type Fitted struct {
 	// Notes are on the data and on the fit.
 	Notes []datasets.Note
 
+	world    World
 	settings Settings
 	path     *fit.Path
 	fit      fit.Fit
@@ -33,7 +34,12 @@ func Fit(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*F
 	if err != nil {
 		return nil, err
 	}
-	path, err := pathOf(ctx, w, d, s, s.method(), report)
+	return fitBy(ctx, w, d, s, fit.Request{Method: s.method()}, report)
+}
+
+// fitBy fits settings that are complete, by a request's method and route.
+func fitBy(ctx context.Context, w World, d *Data, s Settings, how fit.Request, report Reporter) (*Fitted, error) {
+	path, err := pathOf(ctx, w, d, s, how, report)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +47,39 @@ func Fit(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*F
 	if err != nil {
 		return nil, err
 	}
-	return &Fitted{d, reportOn(st, s), st.Details().Rows, slices.Concat(d.Notes, s.learnedNotes(), st.Notes(), s.idleFlags()), s, path, st.Fit}, nil
+	f := &Fitted{d, reportOn(st, s), st.Details().Rows, slices.Concat(d.Notes, s.learnedNotes(), st.Notes(), s.idleFlags()), w, s, path, st.Fit}
+	return f, f.testIntervals(ctx)
+}
+
+// WithModes returns f, unless it is that of a long series, which has no modes. It then returns the same fit from a spectrum
+// of capped rank, which is slow and approximate, as its notes say.
+func (f *Fitted) WithModes(ctx context.Context, report Reporter) (*Fitted, error) {
+	if f.path.Recursion == nil {
+		return f, nil
+	}
+	s := f.settings.WithGamma(Fixed(f.fit.Gamma))
+	if s.Select = solver.LOO; s.Kernel.HasWidth() {
+		s.Width = Fixed(f.path.Width)
+	}
+	return fitBy(ctx, f.world, f.Data, s, fit.Request{Method: s.method(), Modes: true}, report)
+}
+
+// Parts returns each top-level term's share of the fit at the rows, without the intercept.
+func (f *Fitted) Parts(ctx context.Context) (parts [][]float64, err error) {
+	for _, term := range f.path.Kernel.Terms() {
+		p := f.path.Problem
+		p.Kernel = term
+		kernel, err := p.Bind()
+		if err != nil {
+			return nil, err
+		}
+		values, err := f.path.ValuesAt(ctx, f.fit, solver.Reading{Points: p.Data.Design.X, Part: kernel})
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, values.Mean)
+	}
+	return parts, nil
 }
 
 // Learn completes settings that call for it by [Settings.Auto], and returns them with their data.
@@ -59,8 +97,10 @@ func Learn(ctx context.Context, w World, d *Data, s Settings, report Reporter) (
 }
 
 // Modes returns the eigenvalue, the coefficient and the filter factor of each mode, or nil if the objective has no spectrum.
+// Those of a long series are [Fitted.WithModes]'s.
 func (f *Fitted) Modes() (eigenvalues, coefficients, factors []float64) {
-	if f.fit.Spectral == nil {
+	f, err := f.WithModes(context.Background(), nil)
+	if err != nil || f.fit.Spectral == nil {
 		return nil, nil, nil
 	}
 	return f.path.Spectrum.Eigenvalues(), f.path.Spectrum.Coefficients(), f.fit.Spectral.Factors()
@@ -83,7 +123,7 @@ func Path(ctx context.Context, w World, d *Data, s Settings, span func(lo, hi fl
 	if err != nil {
 		return Walk{}, err
 	}
-	path, err := pathOf(ctx, w, d, s, s.method(), report)
+	path, err := pathOf(ctx, w, d, s, fit.Request{Method: s.method()}, report)
 	if err != nil {
 		return Walk{}, err
 	}
@@ -103,15 +143,15 @@ func finish[V any](e *Exploration, report Reporter, goal func() V) (value V, err
 	return value, err
 }
 
-// pathOf takes the steps as far as a method's path.
-func pathOf(ctx context.Context, w World, d *Data, s Settings, method fit.Method, report Reporter) (*fit.Path, error) {
+// pathOf takes the steps as far as a path, by a request's method and route.
+func pathOf(ctx context.Context, w World, d *Data, s Settings, how fit.Request, report Reporter) (*fit.Path, error) {
 	if _, known := s.width(d); !known && w.Cache == nil {
 		w.Cache = NewCache(256 << 20) // the search has often solved at the width that it ends on
 	}
 	e := newExploration(ctx, w, d, s)
 	return finish(e, report, func() (path *fit.Path) {
 		if r, final, _ := e.needRequest(d, true); final {
-			r.Method = method
+			r.Method, r.Modes = how.Method, how.Modes
 			path, _ = e.own.path.Need(e.queue, r)
 		}
 		return path

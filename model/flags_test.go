@@ -33,11 +33,11 @@ func everySetting() Settings {
 		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
 		Widths: InputValues{{"a,b", 2}, {"-c", 0.5}}, Warps: InputValues{{"p=q", -3}}, Auto: AutoOff,
 		Add: Points{{1, -2}, {0.5, 3}}, Loss: Hinge, Penalty: L1, Units: 7,
-		Holdout: Holdout{0.2, 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
+		Holdout: Holdout{Fraction: 0.2, Last: 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
 		Kernel: formula("matern(1.5) + 2*linear"), Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
 		Display: Display{
 			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, PinFilter: solver.Filters()[1], Along: "-c", Frame: Frame{-1, 0.25, -0.125},
-			Cursor: 4, Scroll: 10, Study: StudySettings{PicardPage, -0.25}, Theme: Light, Charset: Braille,
+			Parts: true, Rate: true, Ahead: Horizon{Span: 86400, Timed: true}, Crosshair: Place{86400, true, true}, Cursor: 4, Scroll: 10, Study: StudySettings{PicardPage, -0.25}, Theme: Light, Charset: Braille,
 		},
 	}
 }
@@ -59,8 +59,8 @@ func zeroFields(v reflect.Value) []string {
 
 func TestEverySettingSurvivesTheCommandLine(t *testing.T) {
 	want := everySetting()
-	// MaxCells is the world's to set, and a holdout is of one kind or the other.
-	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"MaxCells", "Last"}) {
+	// MaxCells is the world's to set, and a holdout and a horizon are each of one kind.
+	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"MaxCells", "Last", "Latest", "Steps"}) {
 		t.Fatalf("everySetting leaves %v at the default", zero)
 	}
 	got, err := parse(want.Args()...)

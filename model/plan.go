@@ -4,6 +4,7 @@ import (
 	"regpath/model/internal/analysis"
 	"regpath/model/internal/fit"
 	"regpath/model/internal/jobs"
+	"regpath/model/internal/prep"
 	"regpath/model/internal/tune"
 )
 
@@ -63,7 +64,7 @@ func (e *Exploration) needData() (*Data, bool) {
 // The width's search stops at its first guess until it is due.
 func (e *Exploration) needRequest(d *Data, due bool) (r fit.Request, final, ok bool) {
 	s := e.settings
-	r = fit.Request{Machine: e.world.machine(), Problem: s.problem(d), Method: s.method()}
+	r = fit.Request{Machine: e.world.machine(), Problem: s.problem(d), Method: s.method(), Modes: e.modes && s.Kernel.Traits().Markov}
 	width, final := s.width(d)
 	if !final {
 		search := s.search(r.Machine, d)
@@ -112,19 +113,19 @@ func (l *lane) scored(q *jobs.Queue, r fit.Request, rule fit.Rule) (sc analysis.
 }
 
 // framed gives a scene its viewport.
-func (l *lane) framed(q *jobs.Queue, sc analysis.Scene, along string, frame analysis.Frame) (_ analysis.Scene, ok bool) {
-	framing := analysis.Framing{Path: sc.Path, Along: along, Frame: frame}
-	if sc.Path.Spectrum != nil {
-		framing.Best = sc.Scores.Pick.Gamma
+func (l *lane) framed(q *jobs.Queue, sc analysis.Scene, d Display, frame analysis.Frame) (_ analysis.Scene, ok bool) {
+	framing := analysis.Framing{Path: sc.Path, Along: d.Along, Frame: frame, Ahead: prep.Horizon(d.Ahead)}
+	if sc.Path.Method.Spectral() {
+		framing.Scores = sc.Scores
 	}
 	sc.Viewport, ok = l.viewport.Need(q, framing)
 	return sc, ok
 }
 
-// at returns a scene's picture at one γ. That of a spectral path takes no job.
+// at returns a scene's picture at one γ, which may take no job.
 func (l *lane) at(q *jobs.Queue, sc analysis.Scene, gamma float64) (shot analysis.Shot, ok bool) {
 	solve, draw := l.solved.Need, l.drawn.Need
-	if sc.Path.Method.Spectral() {
+	if sc.Quick(gamma) {
 		solve, draw = l.solved.Now, l.drawn.Now
 	}
 	shot.Scene = sc

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -40,7 +41,7 @@ func solutionOf(d *Data, p *fit.Path) *Solution {
 //
 // Deprecated: Use [Fit] or [Path].
 func Solve(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*Solution, error) {
-	path, err := pathOf(ctx, w, d, s, s.method().Nearest(), report)
+	path, err := pathOf(ctx, w, d, s, fit.Request{Method: s.method().Nearest(), Modes: true}, report)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +115,7 @@ func NewTrainer(ctx context.Context, w World, d *Data, s Settings, report Report
 	if !s.Trained() {
 		return nil, errors.New("the square loss with this penalty needs no trainer")
 	}
-	path, err := pathOf(ctx, w, d, s, s.method(), report)
+	path, err := pathOf(ctx, w, d, s, fit.Request{Method: s.method()}, report)
 	if err != nil {
 		return nil, err
 	}
@@ -220,7 +221,7 @@ type Result struct {
 //
 // Deprecated: Use [Exploration.State].
 func (e *Exploration) Result() *Result {
-	if e.state == nil {
+	if e.state == nil || e.scene.Path.Recursion != nil {
 		return nil
 	}
 	return resultOf(e.state)
@@ -231,7 +232,11 @@ type resultWatcher struct{}
 
 func (resultWatcher) NeedsSpectrum(s Settings) bool { return s.View != FitView && s.View != DataView }
 
-func (resultWatcher) Look(s *State) { resultOf(s) }
+func (resultWatcher) Look(s *State) {
+	if cmp.Or(s.Baseline, s).Path.Spectrum != nil {
+		resultOf(s)
+	}
+}
 
 func resultOf(s *State) *Result {
 	view, usual := s.Settings.View, s

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"math"
 
+	"gonum.org/v1/gonum/stat"
+
 	"regpath/model/internal/analysis"
 	"regpath/model/internal/fit"
 	"regpath/solver"
@@ -53,6 +55,8 @@ type Report struct {
 	LOOErrorRate     Score `json:"loo_error_rate"`
 	HoldoutRows      int   `json:"holdout_rows"`
 	HoldoutMSE       Score `json:"holdout_mse"`
+	HoldoutR2        Score `json:"holdout_r2"`
+	HoldoutCoverage  Score `json:"holdout_coverage"`
 	HoldoutErrorRate Score `json:"holdout_error_rate"`
 	GCV              Score `json:"gcv"`
 	Norm             Score `json:"norm"`
@@ -73,7 +77,7 @@ type Report struct {
 // earlierReport returns what the report of an earlier release is read into: the scores that have been added since are undefined.
 func earlierReport() Report {
 	nan := Score(math.NaN())
-	return Report{ErrorEstimate: nan}
+	return Report{ErrorEstimate: nan, HoldoutR2: nan, HoldoutCoverage: nan}
 }
 
 // KernelRidge holds the arguments of the scikit-learn estimator of that name, whose gamma is not ours.
@@ -96,14 +100,15 @@ func reportOn(st *analysis.State, s Settings) Report {
 		GCV: Score(st.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective), ErrorBound: Score(st.ErrorBound),
 		ErrorEstimate: Score(st.ErrorEstimate), Exact: !st.Approximate, Converged: true, Args: s.settledAt(st.Path.Width, st.Gamma).Args(),
 	}
-	if d.HeldOut != nil {
-		r.HoldoutRows = d.HeldOut.Rows()
+	if r.HoldoutR2, r.HoldoutCoverage = Score(math.NaN()), Score(math.NaN()); d.HeldOut != nil {
+		r.HoldoutRows, r.HoldoutR2 = d.HeldOut.Rows(), Score(1-st.HeldOutMSE/stat.PopVariance(d.HeldOut.Response.Values, nil))
 	}
 	if st.Chosen() {
 		r.Select = new(st.Scores.By)
 	}
-	if spectrum := st.Path.Spectrum; spectrum != nil {
-		if r.Rank = new(spectrum.Rank()); r.Exact && spectrum.Filter == (solver.Filter{}) && s.Widths == nil && s.Warps == nil && s.Scale != NumbersOnly {
+	if st.Path.Method.Spectral() {
+		rank, _ := st.Path.Rank()
+		if r.Rank = &rank; r.Exact && st.Path.Filter() == (solver.Filter{}) && s.Widths == nil && s.Warps == nil && s.Scale != NumbersOnly {
 			r.Sklearn = kernelRidge(st.Path.Problem, st.Gamma)
 		}
 	}

@@ -91,7 +91,7 @@ func (m *Saved) readPredictor() error {
 	}
 	if p := f.Posterior; p != nil {
 		m.predictor.NoiseSD = p.NoiseSD
-		m.predictor.Posterior = &solver.Posterior{Ridge: p.Ridge, FreeIntercept: p.FreeIntercept, Design: p.Design, Leftover: p.Leftover}
+		m.predictor.Posterior = &solver.Posterior{Ridge: p.Ridge, FreeIntercept: p.FreeIntercept, Design: p.Design, Leftover: p.Leftover, Response: p.Response}
 	}
 	m.predictor.Kernel, err = formula.Bind(m.design.Describe(m.inputs), f.Width)
 	return err

@@ -14,6 +14,8 @@ const quickRows = 500
 type screen struct {
 	// baseline follows the settings' method if that is spectral, and otherwise the usual one.
 	preview, baseline, pin lane
+	// spare draws the nearest γ that is at hand, while a recursion works on one that is not.
+	spare lane
 	// asked is the settings' data, or nil while that is on its way. shown is the data of scene, which is the baseline or its preview.
 	asked, shown *Data
 	scene        analysis.Scene
@@ -74,7 +76,11 @@ func (e *Exploration) advance() (ok bool) {
 	if e.settings.Pin != (Pin{}) {
 		e.needPin()
 	}
-	return r.Method.Spectral() || e.needTrained(r)
+	if !r.Method.Spectral() {
+		return e.needTrained(r)
+	}
+	_, ok = e.baseline.at(e.queue, e.scene, e.gammaOn(e.scene))
+	return ok || e.scene.Path.Spectrum != nil
 }
 
 // needBaseline returns the scene, or a preview while that is on its way.
@@ -82,6 +88,9 @@ func (e *Exploration) advance() (ok bool) {
 func (e *Exploration) needBaseline(r fit.Request, final bool) (analysis.Scene, bool) {
 	_, last := e.baseline.viewport.Last()
 	slow := (last.Path == nil || last.Path.Problem != r.Problem) && r.Data.Rows() > quickRows && !r.Data.Spec.Matrix
+	if on := e.scene.Path; on != nil && on.Recursion != nil && on.At(r.Width) == r.Problem {
+		slow = false // a preview could show none of its detail
+	}
 	var preview analysis.Scene
 	if !final || slow {
 		var ok bool
@@ -118,7 +127,7 @@ func (e *Exploration) needFrame(l *lane, sc analysis.Scene) (analysis.Scene, boo
 	if _, known := e.settings.width(e.asked); !known && frame == (analysis.Frame{}) {
 		frame = sc.Opening()
 	}
-	return l.framed(e.queue, sc, e.settings.Along, frame)
+	return l.framed(e.queue, sc, e.settings.Display, frame)
 }
 
 // needTrained asks for the picture of a method that is not spectral, and reports whether it is at hand.
@@ -130,7 +139,7 @@ func (e *Exploration) needTrained(r fit.Request) bool {
 	scoring := fit.Scoring{Path: path}
 	e.dial = analysis.Scene{Path: path}
 	e.dial.Scores, _ = e.own.scores.Find(scoring)
-	if e.dial, ok = e.own.framed(e.queue, e.dial, e.settings.Along, e.scene.Viewport.Frame); ok {
+	if e.dial, ok = e.own.framed(e.queue, e.dial, e.settings.Display, e.scene.Viewport.Frame); ok {
 		var shot analysis.Shot
 		if shot, ok = e.own.at(e.queue, e.dial, e.gammaOn(e.dial)); ok {
 			e.trained = shot
@@ -145,18 +154,20 @@ func (e *Exploration) needTrained(r fit.Request) bool {
 func (e *Exploration) needPin() {
 	sc, ok := e.pin.scored(e.queue, e.settings.pinned(e.scene.Path), fit.Rule{})
 	if ok {
-		sc, ok = e.pin.framed(e.queue, sc, e.settings.Along, e.scene.Viewport.Frame)
+		sc, ok = e.pin.framed(e.queue, sc, e.settings.Display, e.scene.Viewport.Frame)
 	}
 	if ok {
-		e.pinned = e.quickShot(&e.pin, sc, e.settings.Pin.Gamma)
+		if shot, ok := e.pin.at(e.queue, sc, e.settings.Pin.Gamma); ok {
+			e.pinned = shot
+		}
 	}
 }
 
-// quickShot returns the picture of a spectral scene, at its own γ if the one given is no number to fit at.
-func (e *Exploration) quickShot(l *lane, sc analysis.Scene, gamma float64) analysis.Shot {
-	shot, ok := l.at(e.queue, sc, gamma)
-	if !ok {
-		shot, _ = l.at(e.queue, sc, sc.Scores.Open.Gamma)
+// quickShot returns the picture of the scene, or at the nearest γ that takes no job.
+func (e *Exploration) quickShot(gamma float64) analysis.Shot {
+	shot, ok := e.baseline.at(e.queue, e.scene, gamma)
+	if grid := e.scene.Path.Gammas; !ok {
+		shot, _ = e.spare.at(e.queue, e.scene, fit.Nearest(grid, min(max(gamma, grid[0]), grid[len(grid)-1])))
 	}
 	return shot
 }
@@ -166,9 +177,9 @@ func (e *Exploration) newState() *State {
 	aside := func(shot analysis.Shot) *State { return &State{State: shot.State(nil), Settings: s, Data: e.shown} }
 	st := &State{Settings: s, Data: e.shown, substituted: method != s.method()}
 	if t := e.trained.Path; t != nil && t.Data == e.shown.prepared && t.Method == method {
-		st.State, st.Baseline = e.trained.State(&e.desk), aside(e.quickShot(&e.baseline, e.scene, e.scene.Scores.Pick.Gamma))
+		st.State, st.Baseline = e.trained.State(&e.desk), aside(e.quickShot(e.scene.Scores.Pick.Gamma))
 	} else {
-		st.State = e.quickShot(&e.baseline, e.scene, e.gammaOn(e.scene)).State(&e.desk)
+		st.State = e.quickShot(e.gammaOn(e.scene)).State(&e.desk)
 	}
 	if p, want := e.pinned.Path, s.pinned(e.scene.Path); p != nil && s.Pin != (Pin{}) && p.Problem == want.Problem && p.Method == want.Method {
 		st.Pinned = aside(e.pinned)

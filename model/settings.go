@@ -79,6 +79,11 @@ type Display struct {
 	// Along names the input that a fit of several inputs is drawn along.
 	Along string
 	Frame Frame
+	// With one input, Parts stacks the trend, the seasons and the rest, and Rate draws the trend's rate of change.
+	// Ahead draws a forecast, and Crosshair reads the fit off at one place.
+	Parts, Rate bool
+	Ahead       Horizon
+	Crosshair   Place
 	// Cursor is the selected mode, row or column, counted from 1, or 0 for the view's default.
 	// Scroll is the number of table rows above those in sight.
 	Cursor, Scroll int
@@ -154,7 +159,7 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 	s = s.Unlearned()
 	s.X, s.Y = append([]string(nil), x...), y // no inputs are nil, as from the command line
 	s.Add, s.Widths, s.Warps, s.Noise = nil, nil, nil, 0
-	s.Pin, s.PinFilter, s.Along = Pin{}, solver.Filter{}, ""
+	s.Pin, s.PinFilter, s.Along, s.Ahead, s.Crosshair = Pin{}, solver.Filter{}, "", Horizon{}, Place{}
 	return s
 }
 
@@ -207,8 +212,8 @@ func (s Settings) Check() error {
 		return errors.New("the inputs of a precomputed kernel are its values, so --widths cannot divide them")
 	case s.DF > 0 && s.Gamma.mode != unset:
 		return errors.New("--df and --gamma both set the regularization; give one")
-	case s.Holdout.Last > 0 && s.Group != nil:
-		return errors.New("--holdout last:N would cut through the groups of --group; give it a fraction, such as 0.2")
+	case s.Holdout.Last+s.Holdout.Latest > 0 && s.Group != nil:
+		return errors.New("--holdout last:N and latest:N would cut through the groups of --group; give it a fraction, such as 0.2")
 	}
 	return nil
 }

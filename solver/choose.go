@@ -58,22 +58,38 @@ func (s *Scan) Choose(ctx context.Context, selector Selector) (Choice, error) {
 		return Choice{}, ErrNoChoice
 	}
 
-	choice := Choice{Step: s.steps[best]}
-	if rival := rivalOf(scores, best); rival >= 0 {
-		choice.Rival = s.steps[rival].Gamma
-	}
-	switch {
-	case best == len(scores)-1:
-		choice.Edge = HighEdge
-	case within(scores[0], scores[best], tie):
-		choice.Edge = LowEdge
-	default:
+	choice := choiceAt(s.steps, scores, best)
+	if choice.Edge == NoEdge {
 		if choice.Step, err = s.refine(ctx, r, scores, best); err != nil {
 			return Choice{}, err
 		}
 	}
 	choice.Step = s.spectrum.units.step(choice.Step)
 	return choice, nil
+}
+
+func choiceAt(steps []Step, scores []float64, best int) Choice {
+	choice := Choice{Step: steps[best]}
+	if rival := rivalOf(scores, best); rival >= 0 {
+		choice.Rival = steps[rival].Gamma
+	}
+	switch {
+	case best == len(scores)-1:
+		choice.Edge = HighEdge
+	case within(scores[0], scores[best], tie):
+		choice.Edge = LowEdge
+	}
+	return choice
+}
+
+// vertex returns the γ at the vertex of the parabola through the best point and its neighbours, or 0 if that is not between them.
+func vertex(steps []Step, scores []float64, best int) float64 {
+	lo, mid, hi := math.Log(steps[best-1].Gamma), math.Log(steps[best].Gamma), math.Log(steps[best+1].Gamma)
+	left, right := (scores[best]-scores[best-1])/(mid-lo), (scores[best+1]-scores[best])/(hi-mid)
+	if at := (lo+mid)/2 + (hi-lo)/2*left/(left-right); lo < at && at < hi {
+		return math.Exp(at)
+	}
+	return 0
 }
 
 // scores returns the score of each step, with +Inf for any that is not finite.
@@ -131,14 +147,13 @@ func rivalOf(scores []float64, best int) int {
 // refine searches between the neighbours of the best point in one more sweep: at
 // even steps of log γ, and at the vertex of the parabola through the three.
 func (s *Scan) refine(ctx context.Context, r rule, scores []float64, best int) (Step, error) {
-	lo, mid, hi := math.Log(s.steps[best-1].Gamma), math.Log(s.steps[best].Gamma), math.Log(s.steps[best+1].Gamma)
+	lo, hi := math.Log(s.steps[best-1].Gamma), math.Log(s.steps[best+1].Gamma)
 	gammas := make([]float64, 0, refinements)
 	for i := 1; i < refinements; i++ {
 		gammas = append(gammas, math.Exp(lo+(hi-lo)*float64(i)/refinements))
 	}
-	left, right := (scores[best]-scores[best-1])/(mid-lo), (scores[best+1]-scores[best])/(hi-mid)
-	if vertex := (lo+mid)/2 + (hi-lo)/2*left/(left-right); lo < vertex && vertex < hi {
-		gammas = append(gammas, math.Exp(vertex))
+	if gamma := vertex(s.steps, scores, best); gamma > 0 {
+		gammas = append(gammas, gamma)
 	}
 	steps, err := s.spectrum.path(ctx, gammas)
 	if err != nil {

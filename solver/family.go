@@ -34,6 +34,10 @@ type Traits struct {
 	Tied bool
 	// Native is whether it reads any input in that input's own units, however that is scaled.
 	Native bool
+	// Rough is whether a term has corners, as Laplace has, so that its slope at a point has no finite deviation.
+	Rough bool
+	// Markov is whether one of its terms has a [Recursion].
+	Markov bool
 }
 
 // Input describes one column of a problem's X. Several may share a name: they are

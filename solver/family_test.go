@@ -29,6 +29,15 @@ func TestEveryFamilyIsDefinedAndDocumented(t *testing.T) {
 	}
 }
 
+// kernelOnALine binds a formula to one input, or gives the Gaussian if it needs more.
+func kernelOnALine(f Formula) Kernel {
+	k, err := f.Bind([]Input{{Name: "x1", Unit: 1, Max: 2}}, 0.7)
+	if err != nil {
+		return Gaussian(0.7)
+	}
+	return k
+}
+
 func TestTraitsHold(t *testing.T) {
 	x := cloud(12, 2, 1).X
 	moved := func(scale, shift float64) *mat.Dense {
@@ -48,6 +57,17 @@ func TestTraitsHold(t *testing.T) {
 		rescaled[0].Unit, rescaled[1].Unit = 1.1, 1.1
 		want.Native = !same(must(Gram(must(f.Bind(rescaled, 0.7)), x, x)))
 		want.Length = want.Stationary && f.HasWidth() && same(gram(moved(2, 0), 1.4))
+		// A corner at no distance lets the kernel fall in proportion to a small step, and not to its square.
+		fall := func(step float64) float64 {
+			k, at := must(f.Bind(inputsOf(moved(3, 0)), 0.7)), func(shift float64) mat.Matrix { return moved(1, shift).Slice(0, 1, 0, 2) }
+			value := func(a, b float64) float64 {
+				return must(Gram(k, mat.DenseCopyOf(at(a)), mat.DenseCopyOf(at(b)))).At(0, 0)
+			}
+			return value(0, 0) - 2*value(0, step) + value(step, step)
+		}
+		want.Rough = fall(1e-4) > 0.0101*fall(1e-3)+1e-13
+		_, err := NewRecursion(t.Context(), Problem{X: mat.NewDense(3, 1, []float64{0, 1, 2}), Y: []float64{0, 1, 0}, Kernel: kernelOnALine(f)}, Options{})
+		want.Markov = err == nil || got.Markov && got.Tied
 		if got != want {
 			t.Errorf("%s claims %+v, and shows %+v", d.formula, got, want)
 		}
@@ -55,7 +75,7 @@ func TestTraitsHold(t *testing.T) {
 	for formula, want := range map[string]Traits{
 		"gaussian[monopoly]": {Stationary: true, Length: true, Tied: true},
 		"gaussian":           {Stationary: true, Length: true},
-		"laplace + linear":   {},
+		"laplace + linear":   {Rough: true, Markov: true},
 	} {
 		if got := must(ParseFormula(formula)).Traits(); got != want {
 			t.Errorf("%s has %+v, want %+v", formula, got, want)

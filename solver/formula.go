@@ -84,6 +84,9 @@ func (f Formula) Terms() (terms []Formula) {
 	return terms
 }
 
+// Periods returns those of the periodic kernels in f, in their input's own units.
+func (f Formula) Periods() []float64 { return kernel.Periods(f.term()) }
+
 // Precomputed reports whether the inputs are the kernel matrix itself. They must
 // then be unscaled, with a column for each row and in the same order.
 func (f Formula) Precomputed() bool { return f.text == kernel.PrecomputedName }

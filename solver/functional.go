@@ -31,6 +31,11 @@ type kernelSums struct {
 // ProbeFunctionals is [Spectrum.Probe] with a functional in the place of each point, so that [Probe.Predict] gives their
 // values and posterior deviations. It asks for the n functionals one at a time, from any goroutine, and keeps none.
 func (s *Spectrum) ProbeFunctionals(ctx context.Context, n int, functional func(i int) Functional) (*Probe, error) {
+	return s.probeThrough(ctx, s.kernel, true, n, functional)
+}
+
+// probeThrough applies the functionals to the share of a fit that belongs to k, which is the whole kernel or some of its terms.
+func (s *Spectrum) probeThrough(ctx context.Context, k kernel.Kernel, intercept bool, n int, functional func(i int) Functional) (*Probe, error) {
 	centres := s.extension.centres()
 	sums := kernelSums{dense.New(n, centres.Cols), make([]float64, n), make([]float64, n)}
 	sizes, faults := make([]float64, n), make([]error, n)
@@ -46,14 +51,16 @@ func (s *Spectrum) ProbeFunctionals(ctx context.Context, n int, functional func(
 		}
 		own, room := kernel.Transposed(x, make([]float64, x.Rows*x.Cols)), make([]float64, max(x.Rows, centres.Cols))
 		for j := 0; j < x.Rows && centres.Cols > 0 && ctx.Err() == nil; j++ {
-			s.kernel.Evaluate(room[:centres.Cols], x.Row(j), centres)
+			k.Evaluate(room[:centres.Cols], x.Row(j), centres)
 			simd.Axpy(f.Weights[j], room[:centres.Cols], sums.atCentres.Row(i))
 		}
 		for j, weight := range f.Weights {
-			s.kernel.Evaluate(room[:x.Rows], x.Row(j), own)
+			k.Evaluate(room[:x.Rows], x.Row(j), own)
 			sums.prior[i] += weight * simd.Dot(f.Weights, room)
 		}
-		sums.mass[i], sizes[i] = simd.Sum(f.Weights), floats.Norm(f.Weights, 1)
+		if sizes[i] = floats.Norm(f.Weights, 1); intercept {
+			sums.mass[i] = simd.Sum(f.Weights)
+		}
 	})
 	p := &Probe{spectrum: s, q: dense.New(n, s.Rank()), unseen: sums.prior, mass: sums.mass}
 	if err = cmp.Or(err, cmp.Or(faults...)); err == nil {

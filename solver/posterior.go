@@ -38,6 +38,8 @@ type Posterior struct {
 	// Leftover is the most of K(x, x) that the centres miss at a training row. It
 	// is 0 unless the rank was capped.
 	Leftover float64
+	// Response, unless it is empty, holds the response at each centre. The fit is then a [Recursion]'s, and is predicted by one.
+	Response []float64
 }
 
 func (p *Posterior) validate(n int) error {

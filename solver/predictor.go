@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/kernel"
+	"regpath/solver/internal/markov"
 	"regpath/solver/internal/simd"
 	"regpath/solver/internal/triangle"
 )
@@ -71,6 +73,9 @@ func (p *Predictor) Predict(ctx context.Context, points *mat.Dense) (mean, sd []
 	if p == nil {
 		return nil, nil, errors.New("there is no predictor")
 	}
+	if p.Posterior != nil && len(p.Posterior.Response) > 0 {
+		return p.recur(ctx, points)
+	}
 	if mean, err = p.Expansion.Predict(ctx, points); err != nil {
 		return nil, nil, err
 	}
@@ -89,6 +94,40 @@ func (p *Predictor) Predict(ctx context.Context, points *mat.Dense) (mean, sd []
 		sd[i] = p.NoiseSD * math.Sqrt(max(v, 0))
 	}
 	return mean, sd, nil
+}
+
+// Predictor returns the fit at one γ as plain data. Its centres are all the rows, in the order of their input.
+func (r *Recursion) Predictor(ctx context.Context, gamma float64) (*Predictor, error) {
+	if err := checkGamma(gamma); err != nil {
+		return nil, err
+	}
+	m := len(r.order)
+	q := &Posterior{Ridge: float64(m) * max(gamma, r.LeastGamma()), FreeIntercept: r.chain.Free > 0, Response: make([]float64, m)}
+	e := Expansion{Kernel: sealed{r.kernel}, Centres: mat.NewDense(m, 1, slices.Clone(r.chain.X)), Weights: make([]float64, m)}
+	sums, err := r.chain.Pass(ctx, []float64{q.Ridge}, markov.Visitor{Row: func(row int, weight, _ []float64) {
+		e.Weights[row], q.Response[row] = weight[0]*r.units.scale, r.units.level(r.chain.V[row])
+	}})
+	if err != nil {
+		return nil, err
+	}
+	if q.FreeIntercept {
+		e.Intercept = r.units.level(sums[0].Coefficients[0])
+	}
+	return &Predictor{e, r.units.scale * math.Sqrt(q.Ridge*sums[0].Squares/sums[0].Slack), q}, nil
+}
+
+// recur predicts in time linear in the centres and the points.
+func (p *Predictor) recur(ctx context.Context, points *mat.Dense) (mean, sd []float64, err error) {
+	q := p.Posterior
+	r, err := NewRecursion(ctx, Problem{X: p.Centres, Y: q.Response, Kernel: p.Kernel, NoIntercept: !q.FreeIntercept}, Options{})
+	if err != nil {
+		return nil, nil, err
+	}
+	answers, err := r.Solve(ctx, []float64{q.Ridge / float64(len(q.Response))}, Query{Readings: []Reading{{Points: points}}})
+	if err != nil {
+		return nil, nil, err
+	}
+	return answers[0].Mean[0], answers[0].SD[0], nil
 }
 
 // design returns [Posterior.Design] for the centres that expand gives.

@@ -70,10 +70,12 @@ func (x *Explorer) click(s view.State, event tea.MouseEvent) {
 		x.set(x.exploration.Aim(up, across))
 	case figure.Mode:
 		x.display(func(d *model.Display) { d.Cursor = max(int(math.Round(across)), 1) })
+	case figure.Crosshair:
+		x.placeCrosshair(s, across)
 	case figure.Edit:
 		x.edit(s, hit, event)
 	case figure.Row:
-		if i, found := nearestPoint(hit, firstScatter(hit.Chart)); found && s.Spectral != nil && i < s.Details().Data.Rows() {
+		if i, found := nearestPoint(hit, firstScatter(hit.Chart)); found && s.Path.Method.Spectral() && i < s.Details().Data.Rows() {
 			hit.Pick = s.Details().Data.RowNumber(i)
 		}
 		if hit.Pick > 0 {

@@ -1,6 +1,10 @@
 package tui
 
-import tea "github.com/charmbracelet/bubbletea"
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"regpath/tui/internal/view"
+)
 
 // mostTypedAhead is how many keys are kept while there is nothing for them to act on.
 const mostTypedAhead = 64
@@ -48,12 +52,19 @@ func (x *Explorer) dispatch(msg tea.KeyMsg) {
 	_, current := x.exploration.Held()
 	switch a, key, ok := x.actions.In(x.exploration.Settings().View).ForKey(msg.String()); {
 	case !ok:
+	case a.Local() && !x.viewWorks():
+		x.say("that needs modes, which a long series does without")
 	case current || a.Prompt && x.exploration.State() != nil:
 		x.history.begin(a.Name)
 		a.Do(x, key)
 	default:
 		x.putOff(msg)
 	}
+}
+
+func (x *Explorer) viewWorks() bool {
+	s, ok := view.StateOf(x.exploration)
+	return !ok || view.Find(s.Settings.View).Works(s)
 }
 
 func (x *Explorer) putOff(msg tea.KeyMsg) {

@@ -39,8 +39,10 @@ func drawStatus(c screen.Canvas, e *model.Exploration, s view.State, l live) {
 func standing(s view.State, l live) (quality figure.Cell, detail string) {
 	const telling = 0.5 // a bound above this says nothing
 	usual := cmp.Or(s.Baseline, s.State)
-	spectrum := usual.Path.Spectrum
-	detail = separator + "rank " + text.Count(spectrum.Rank())
+	rank, took := usual.Path.Rank()
+	if detail = separator + "rank " + text.Count(rank); usual.Path.Recursion != nil {
+		detail = separator + "by recursion"
+	}
 	switch percent := func(v float64) string { return text.Percent(math.Ceil(1000*v) / 1000) }; {
 	case !usual.Approximate:
 	case usual.ErrorEstimate < telling:
@@ -49,7 +51,7 @@ func standing(s view.State, l live) (quality figure.Cell, detail string) {
 		detail += separator + "error ≤ " + percent(usual.ErrorBound)
 	}
 	if l.interactive() {
-		detail += separator + text.Duration(spectrum.Took.Seconds())
+		detail += separator + text.Duration(took.Seconds())
 	}
 	switch {
 	case s.Stale && l.waited > 0:

@@ -15,7 +15,7 @@ type watcher struct {
 func (*watcher) NeedsSpectrum(s model.Settings) bool { return view.Find(s.View).Spectral }
 
 func (w *watcher) Look(s *model.State) {
-	w.state, w.page = s, view.Find(s.Settings.View).Page(view.Of(s))
+	w.state, w.page = s, view.PageOf(view.Of(s))
 }
 
 // pageOf returns the page of a state, which it has usually made already.

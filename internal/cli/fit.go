@@ -23,6 +23,7 @@ func fitCommand() *cobra.Command {
 	})
 	var format output
 	format.register(c.Flags(), "a line for each row used, with its fit and residuals", "the report as one object")
+	c.Flags().BoolVar(&c.settings.Parts, "parts", false, "with --csv, add each term's share of the fit")
 	save := c.Flags().String("save", "", "also write the model to `FILE`, for predict")
 	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.fit(ctx, format, *save) })
@@ -42,7 +43,7 @@ func (c *command) fit(ctx context.Context, format output, save string) error {
 	printNotes(f.Notes)
 	switch {
 	case format.csv:
-		return format.write(os.Stdout, rowTable(f))
+		return c.writeRows(ctx, format, f)
 	case format.json:
 		return printJSON(f.Report)
 	}
@@ -78,12 +79,21 @@ func (c *command) fitAndSave(ctx context.Context, name string) (*model.Fitted, e
 	return f, writeWhole(name, content.Bytes())
 }
 
-func rowTable(f *model.Fitted) table {
+func (c *command) writeRows(ctx context.Context, format output, f *model.Fitted) error {
 	d, rows := f.Data, f.Rows
 	number := table{numbers("row", d.RowNumbers().Values)}
 	results := table{
 		numbers("fitted", rows.Fitted), numbers("sd", rows.SD), numbers("residual", rows.Residual),
 		numbers("loo_residual", rows.LOOResidual), numbers("leverage", rows.Leverage),
 	}
-	return slices.Concat(number, variableColumns(append(slices.Clip(d.Inputs), d.Response), slices.Concat(number, results)), results)
+	if c.settings.Parts {
+		parts, err := f.Parts(ctx)
+		if err != nil {
+			return err
+		}
+		for i, part := range parts {
+			results = append(results, numbers(fmt.Sprint("part", i+1), part))
+		}
+	}
+	return format.write(os.Stdout, slices.Concat(number, variableColumns(append(slices.Clip(d.Inputs), d.Response), slices.Concat(number, results)), results))
 }

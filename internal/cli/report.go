@@ -64,7 +64,8 @@ func (l *listing) report(r model.Report) {
 		{"df", when(r.Units == nil, number(r.DF))},
 		{"RMSE", defined(func(v float64) string { return brief(math.Sqrt(v)) }, names, r.HoldoutMSE, r.LOOMSE, r.TrainMSE, r.GCV)},
 		{"wrong", defined(func(v float64) string { return fmt.Sprintf("%.1f%%", 100*v) }, names, r.HoldoutErrorRate, r.LOOErrorRate, r.TrainErrorRate)},
-		{"R squared", when(r.Loss == "square", defined(brief, []string{validation, "for a linear fit"}, r.LOOR2, r.LinearR2))},
+		{"R squared", when(r.Loss == "square", defined(brief, []string{"held out", validation, "for a linear fit"}, r.HoldoutR2, r.LOOR2, r.LinearR2))},
+		{"coverage", defined(func(v float64) string { return fmt.Sprintf("%.1f%%", 100*v) }, []string{"of the held-out rows lie in their 95% intervals"}, r.HoldoutCoverage)},
 		{"norm", number(r.Norm)},
 		{"objective", number(r.Objective) + when(!r.Converged, ", not converged")},
 	} {

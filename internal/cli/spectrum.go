@@ -30,6 +30,9 @@ func (c *command) spectrum(ctx context.Context, format output) error {
 		return usagef("--loss hinge, --penalty l1 and --units are not filters of a spectrum; use fit or path")
 	}
 	f, err := c.fitAndSave(ctx, "")
+	if err == nil {
+		f, err = f.WithModes(ctx, nil)
+	}
 	if err != nil {
 		return err
 	}

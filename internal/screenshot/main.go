@@ -9,6 +9,7 @@ import (
 	"context"
 	"image/png"
 	"io"
+	"io/fs"
 	"log"
 	"os"
 	"strings"
@@ -60,9 +61,14 @@ func shoot(name string, s model.Settings, columns, lines int) error {
 	return os.WriteFile(name, out.Bytes(), 0o666)
 }
 
+// anyFile opens files by any path, which [os.DirFS] would not.
+type anyFile struct{}
+
+func (anyFile) Open(name string) (fs.File, error) { return os.Open(name) }
+
 // frameOf returns what the explorer shows in full colour once its work is done.
 func frameOf(s model.Settings, columns, lines int) (string, error) {
-	ctx, world := context.Background(), model.World{Files: os.DirFS(".")}
+	ctx, world := context.Background(), model.World{Files: anyFile{}}
 	data, err := model.Load(ctx, world, s)
 	if err != nil {
 		return "", err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
 	"regpath/model/internal/fit"
@@ -82,6 +83,8 @@ func (a averager) step(input int) float64 {
 	f := a.rows.Design.Features[slices.IndexFunc(a.rows.Design.Features, func(f prep.Feature) bool { return f.Input == input })]
 	step := 1e-4 * (v.Max - v.Min)
 	switch {
+	case a.path.Kernel.Traits().Rough: // whose slope at a point could be anything
+		step = stat.PopStdDev(a.path.Asked.Data.Inputs[input].Values, nil) / 4
 	case f.Warp.Knee > 0:
 		step = min(step, 1e-3*f.Warp.Knee)
 	case a.path.Kernel.Traits().Length:

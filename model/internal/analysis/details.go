@@ -51,10 +51,10 @@ func (s *State) takePass(wanted bool) bool {
 // Details returns the fit row by row: at every row once the keys have rested, and until then
 // at a sample. It is nil meanwhile if the fit is not spectral.
 func (s *State) Details() *fit.Details {
-	if _, sample := s.Path.Data.Sample(); s.details == nil && s.desk != nil && (sample != s.Path.Data || s.Spectral == nil) {
+	if _, sample := s.Path.Data.Sample(); s.details == nil && s.desk != nil && (sample != s.Path.Data || !s.Path.Method.Spectral()) {
 		s.takePass(true)
 	}
-	if s.details == nil && s.Spectral != nil {
+	if s.details == nil && s.Path.Method.Spectral() {
 		s.details = s.Path.Sampled(s.Fit)
 	}
 	return s.details

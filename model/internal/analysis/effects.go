@@ -50,7 +50,7 @@ func interpolate(xs, ys []float64, x float64) float64 {
 	return ys[i] + (ys[i-1]-ys[i])*(xs[i]-x)/(xs[i]-xs[i-1])
 }
 
-// Effects holds each input's effect, in the order of their importance at the path's own γ.
+// Effects holds each input's effect, the most important first.
 type Effects struct {
 	// Data is what they are of, or nil while they are on their way.
 	Data *prep.Data
@@ -173,7 +173,15 @@ func (w *Weighed) At(gamma float64) Effects {
 		}
 		n := len(e.At)
 		e.Mean, e.SD, mean, sd = mean[:n], sd[:n], mean[n:], sd[n:]
+		if w.Path.Data.Response.Variance == 0 && e.Input.Kind != datasets.Text {
+			e.Slope = 0
+		}
 	}
+	drawn := len(all.List)
+	if w.Curves > 0 {
+		drawn = min(drawn, w.Curves)
+	}
+	slices.SortStableFunc(all.List[:drawn], func(a, b Effect) int { return cmp.Compare(b.Importance, a.Importance) })
 	var rows []int
 	rows, all.Sample = w.Path.Data.Sample()
 	all.Residuals = f.RowsAt(rows).Residual

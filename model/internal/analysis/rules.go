@@ -20,8 +20,11 @@ type Rule struct {
 	HeldOutMSE float64
 }
 
-// Rules returns the view of every selector, or nil until they are ready. The fit must be spectral.
+// Rules returns the view of every selector, or nil until they are ready, or if there is no spectrum.
 func (s *State) Rules() []Rule {
+	if s.Path.Spectrum == nil {
+		return nil
+	}
 	rules, _ := Ask(s, comparing{s.Path.Spectrum, s.Scores, s.Asked.Noise})
 	return rules
 }

@@ -7,6 +7,7 @@ package analysis
 
 import (
 	"context"
+	"slices"
 
 	"regpath/model/internal/fit"
 	"regpath/model/internal/jobs"
@@ -19,6 +20,19 @@ type Scene struct {
 	Scores *fit.Scores
 	// Viewport is nil for a command, which draws nothing.
 	Viewport *Viewport
+}
+
+// Quick reports whether the picture at γ takes no job.
+func (sc Scene) Quick(gamma float64) bool {
+	return sc.Path.Spectrum != nil || slices.Contains(sc.ready(), gamma)
+}
+
+// ready returns the values of γ at which a recursion has its pictures worked out ahead.
+func (sc Scene) ready() []float64 {
+	if sc.Path.Recursion == nil || sc.Scores == nil {
+		return nil
+	}
+	return append(slices.Clip(sc.Path.Gammas), sc.Scores.Pick.Gamma, sc.Scores.Open.Gamma)
 }
 
 // A Shot is a scene at one γ.
@@ -82,7 +96,7 @@ func (t Solving) Run(ctx context.Context, report jobs.Reporter) (*fit.Fit, error
 }
 
 // Drawn is a fit's values at some points, and their deviations or nil.
-type Drawn struct{ Mean, SD []float64 }
+type Drawn = fit.Values
 
 // A Drawing asks for a fit at the points of a viewport.
 type Drawing struct {
@@ -91,7 +105,10 @@ type Drawing struct {
 }
 
 // Run evaluates the fit.
-func (t Drawing) Run(ctx context.Context, _ jobs.Reporter) (d Drawn, err error) {
-	d.Mean, d.SD, err = t.Viewport.probe(ctx, *t.Fit)
-	return d, err
+func (t Drawing) Run(ctx context.Context, _ jobs.Reporter) (Drawn, error) {
+	values, err := t.Viewport.read(ctx, *t.Fit)
+	if err != nil {
+		return Drawn{}, err
+	}
+	return values[0], nil
 }

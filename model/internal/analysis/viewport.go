@@ -41,11 +41,15 @@ type Viewport struct {
 	Truth []float64
 	// Support says, for each point of a surface, how near it is to a row, from 1 down to 0.
 	Support []float64
+	// Envelope is whether a curve has more detail than points. They are then where it is lowest and highest, stretch by stretch.
+	Envelope bool
+	// Ahead is whether it reaches to the end of a forecast.
+	Ahead bool
 
 	// x holds the points as the kernel sees them, and modes the eigenfunctions there if the path has a spectrum.
 	x     *mat.Dense
 	modes *solver.Probe
-	probe fit.Probe
+	read  fit.Reader
 }
 
 // A Framing asks for the [Viewport] of a path.
@@ -54,32 +58,37 @@ type Framing struct {
 	// Along names the input to draw along, or is empty.
 	Along string
 	Frame Frame
-	// Best is the γ whose fit is given room where the frame reaches past the data, or 0.
-	Best float64
+	Ahead prep.Horizon
+	// Scores is nil unless the method is spectral. The fit at their pick is the one that the points and the room are chosen for.
+	Scores *fit.Scores
 }
 
 // Run lays the points out over the whole data, of which the path may have seen a sample.
 func (t Framing) Run(ctx context.Context, _ jobs.Reporter) (v *Viewport, err error) {
 	if t.Path.Asked.Data.Spec.Matrix {
 		v = t.onRows()
-	} else if v, err = t.onInputs(); err != nil {
+	} else if v, err = t.onInputs(ctx); err != nil {
 		return nil, err
 	}
 	if v.Frame, v.Columns = t.Frame, len(v.Along); len(v.Extents) == 2 {
 		v.Columns, v.Support = surfaceColumns, support(v.Extents[0], v.Extents[1])
 	}
 	if t.Path.Spectrum == nil {
-		v.probe, err = t.Path.Probe(ctx, v.x)
+		v.read, err = t.Path.Read(ctx, Scene{Path: t.Path, Scores: t.Scores}.ready(), solver.Reading{Points: v.x})
+	} else {
+		v.modes, err = t.Path.Spectrum.SharedProbe(ctx, v.x)
+		v.read = fit.ReaderOf(v.modes)
+	}
+	if err != nil || t.Scores == nil || len(v.Extents) != 1 {
 		return v, err
 	}
-	if v.modes, err = t.Path.Spectrum.SharedProbe(ctx, v.x); err != nil {
+	best, err := t.Path.Fit(ctx, t.Scores.Pick.Gamma)
+	if err != nil {
 		return nil, err
 	}
-	if v.probe = fit.ProbeOf(v.modes); t.Best > 0 && len(v.Extents) == 1 {
-		mean, _ := v.modes.Predict(fitAt(t.Path.Spectrum.Spectrum, t.Best))
-		v.makeRoom(mean)
-	}
-	return v, nil
+	drawn, err := Drawing{v, &best}.Run(ctx, nil)
+	v.makeRoom(drawn, best.NoiseSD)
+	return v, err
 }
 
 // onRows draws along the row number, since a precomputed kernel has no other points.
@@ -89,7 +98,7 @@ func (t Framing) onRows() *Viewport {
 	return &Viewport{Extents: []Extent{extent}, Response: responseIn(d, extent), Along: sample.RowNumbers().Values, x: sample.Design.X}
 }
 
-func (t Framing) onInputs() (*Viewport, error) {
+func (t Framing) onInputs(ctx context.Context) (*Viewport, error) {
 	d, v := t.Path.Asked.Data, new(Viewport)
 	shown, err := shownInputs(d, t.Along)
 	if err != nil {
@@ -98,9 +107,34 @@ func (t Framing) onInputs() (*Viewport, error) {
 	for i, input := range shown {
 		v.Extents = append(v.Extents, extentOf(inputInSight(d, input), t.Frame.Zoom, []float64{t.Frame.PanX, t.Frame.PanY}[i]))
 	}
-	points := v.grid(d, shown, curvePoints(t.Path, v.Extents[0].Range))
+	drawn := v.Extents[0].drawn()
+	if v.Ahead = t.Ahead != (prep.Horizon{}); v.Ahead {
+		if drawn, err = v.reachAhead(d, t); err != nil {
+			return nil, err
+		}
+	}
+	points := v.grid(d, shown, drawn, curvePoints(t.Path, v.Extents[0].Range))
+	if t.Scores != nil && d.OneAxis() {
+		if points[0], v.Envelope, err = t.envelope(ctx, points[0]); err != nil {
+			return nil, err
+		}
+	}
 	v.Response, v.Along, v.Truth, v.x = responseIn(d, v.Extents[0]), points[shown[0]], d.TruthAt(points), d.Design.Encode(points)
 	return v, nil
+}
+
+// reachAhead stretches the extent to the end of the forecast, and returns the range of the curve.
+func (v *Viewport) reachAhead(d *prep.Data, t Framing) (Range, error) {
+	steps, err := d.StepsTo(t.Ahead)
+	if err != nil {
+		return Range{}, err
+	}
+	seen, reached := v.Extents[0].Input, v.Extents[0].Input
+	reached.Max = max(seen.Max, d.Cadence().After(steps))
+	v.Extents[0] = extentOf(reached, t.Frame.Zoom, t.Frame.PanX)
+	drawn := v.Extents[0].drawn()
+	v.Extents[0].Input = seen
+	return drawn, nil
 }
 
 // curvePoints returns how many points it takes to draw the fit over a range of one input.
@@ -141,7 +175,7 @@ func shownInputs(d *prep.Data, along string) ([]int, error) {
 }
 
 // grid returns each input's value at the points to draw. Inputs that are not shown keep a typical value.
-func (v *Viewport) grid(d *prep.Data, shown []int, count int) [][]float64 {
+func (v *Viewport) grid(d *prep.Data, shown []int, drawn Range, count int) [][]float64 {
 	points := make([][]float64, len(d.Inputs))
 	first := v.Extents[0]
 	switch {
@@ -154,8 +188,7 @@ func (v *Viewport) grid(d *prep.Data, shown []int, count int) [][]float64 {
 	case first.Input.Kind == datasets.Text:
 		points[shown[0]] = floats.Span(make([]float64, len(first.Input.Levels)), 0, first.Input.Max)
 	default:
-		first.Range = first.drawn()
-		points[shown[0]] = floats.Span(make([]float64, count), first.Min, first.Max)
+		points[shown[0]] = floats.Span(make([]float64, count), drawn.Min, drawn.Max)
 	}
 	for i, input := range d.Inputs {
 		if points[i] == nil {
@@ -167,11 +200,17 @@ func (v *Viewport) grid(d *prep.Data, shown []int, count int) [][]float64 {
 
 // makeRoom widens the range of the response for a forecast: a fit's values
 // where the frame reaches past the data, up to as much again on either side.
-func (v *Viewport) makeRoom(mean []float64) {
+func (v *Viewport) makeRoom(drawn Drawn, noise float64) {
 	input, was := v.Extents[0].Input, v.Response
-	for i, x := range v.Along {
-		if (x < input.Min || x > input.Max) && !math.IsNaN(mean[i]) {
-			v.Response = including(v.Response, min(max(mean[i], 2*was.Min-was.Max), 2*was.Max-was.Min))
+	for i, mean := range drawn.Mean {
+		half := 0.0
+		if v.Ahead {
+			half = 2 * math.Hypot(drawn.SD[i], noise)
+		}
+		for _, y := range [...]float64{mean - half, mean, mean + half} {
+			if x := v.Along[i]; (x < input.Min || x > input.Max) && !math.IsNaN(y) {
+				v.Response = including(v.Response, min(max(y, 2*was.Min-was.Max), 2*was.Max-was.Min))
+			}
 		}
 	}
 }

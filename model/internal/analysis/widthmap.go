@@ -63,7 +63,7 @@ func (s *State) Map() *WidthMap {
 	if !s.Path.Kernel.HasWidth() {
 		return nil
 	}
-	key := mapKey{s.Path.Machine, s.Path.Asked.At(0), s.Path.Spectrum.Filter, tune.Judge(s.Asked.Selector)}
+	key := mapKey{s.Path.Machine, s.Path.Asked.At(0), s.Path.Filter(), tune.Judge(s.Asked.Selector)}
 	m, _ := jobs.SlotFor[mapping](&s.desk.ofData, s.desk.Queue).Last()
 	if m != nil && m.key != key {
 		m = nil
@@ -112,7 +112,7 @@ func (m WidthMap) extended(ctx context.Context) (*WidthMap, error) {
 			next, farthest = i, max(near-i, i-near)
 		}
 	}
-	spectrum, err := m.key.machine.Spectrum(ctx, m.standIn.At(m.Widths[next]), nil)
+	row, err := m.score(ctx, m.Widths[next])
 	switch {
 	case err == nil:
 	case ctx.Err() != nil || m.Gammas == nil && m.Done == len(m.rows)-1:
@@ -122,29 +122,48 @@ func (m WidthMap) extended(ctx context.Context) (*WidthMap, error) {
 	default:
 		return m.with(next, []float64{}), nil
 	}
-	spectrum = spectrum.Through(m.key.filter)
-	if m.Gammas == nil {
-		_, hi := spectrum.GammaRange()
-		top := math.Pow(10, math.Round(math.Log10(hi)))
-		m.Gammas = floats.LogSpan(make([]float64, mapGammas), 1e-13*top, top)
-	}
-	steps, err := spectrum.Path(ctx, m.Gammas)
-	if err != nil {
-		return nil, err
-	}
-	row := make([]float64, len(steps))
-	for i, step := range steps {
-		if row[i] = math.Sqrt(spectrum.Score(m.By, step)); !(row[i] < noScore) {
+	for i, score := range row {
+		if row[i] = math.Sqrt(score); !(row[i] < noScore) {
 			row[i] = noScore
 		}
 	}
-
 	if best := floats.MinIdx(row); m.BestWidth == 0 || row[best] < m.BestScore {
 		m.BestWidth, m.BestGamma, m.BestScore = m.Widths[next], fit.Round(m.Gammas[best], 2), row[best]
 	}
 	m.FlatScore = cmp.Or(m.FlatScore, row[len(row)-1])
-	m.Approximate = m.Approximate || !spectrum.Exact() || m.standIn.Data != m.key.Data
 	return m.with(next, row), nil
+}
+
+// score returns the scores at one width. It lays the values of γ out if that has not been done, and notes any approximation.
+func (m *WidthMap) score(ctx context.Context, width float64) (scores []float64, err error) {
+	layOut := func(hi float64) {
+		if top := math.Pow(10, math.Round(math.Log10(hi))); m.Gammas == nil {
+			m.Gammas = floats.LogSpan(make([]float64, mapGammas), 1e-13*top, top)
+		}
+	}
+	if m.key.filter == (solver.Filter{}) {
+		if r, _ := m.key.machine.Recursion(ctx, m.key.At(width)); r != nil {
+			layOut(slices.Max(r.Gammas()))
+			answers, err := r.Ask(ctx, m.Gammas, solver.Query{})
+			for _, a := range answers {
+				scores = append(scores, a.Score(m.By))
+			}
+			return scores, err
+		}
+	}
+	spectrum, err := m.key.machine.Spectrum(ctx, m.standIn.At(width), nil)
+	if err != nil {
+		return nil, err
+	}
+	spectrum = spectrum.Through(m.key.filter)
+	_, hi := spectrum.GammaRange()
+	layOut(hi)
+	steps, err := spectrum.Path(ctx, m.Gammas)
+	for _, step := range steps {
+		scores = append(scores, spectrum.Score(m.By, step))
+	}
+	m.Approximate = m.Approximate || !spectrum.Exact() || m.standIn.Data != m.key.Data
+	return scores, err
 }
 
 // noScore stands for a score that is not finite, and never wins.

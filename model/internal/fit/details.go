@@ -61,10 +61,13 @@ func (p *Path) Details(ctx context.Context, f Fit, report jobs.Reporter) (*Detai
 	return newDetails(p.Data, f.Step, rows, true), nil
 }
 
-// Sampled returns a spectral fit at a few fixed rows, in time that does not grow with the rest.
+// Sampled returns a spectral method's fit at a few fixed rows, in time that does not grow with the rest.
 func (p *Path) Sampled(f Fit) *Details {
 	rows, sample := p.Data.Sample()
-	return newDetails(sample, f.Step, f.Spectral.RowsAt(rows), sample == p.Data)
+	if f.Spectral != nil {
+		f.sample = f.Spectral.RowsAt(rows)
+	}
+	return newDetails(sample, f.Step, f.sample, sample == p.Data)
 }
 
 func newDetails(data *prep.Data, step Step, rows solver.Rows, whole bool) *Details {

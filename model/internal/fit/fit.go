@@ -60,4 +60,7 @@ type Fit struct {
 	Approximate bool
 	// Warnings say if the solve fell short.
 	Warnings []datasets.Note
+
+	// sample holds a recursion's values at the data's sample of rows.
+	sample solver.Rows
 }

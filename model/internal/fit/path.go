@@ -3,6 +3,8 @@ package fit
 import (
 	"context"
 	"math"
+	"slices"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -24,6 +26,8 @@ type Request struct {
 	Problem
 	Method Method
 	Effort Effort
+	// Modes asks for a spectrum, even a capped one, where a recursion would be exact.
+	Modes bool
 }
 
 // Effort says whether a stand-in will do. Only a spectral method has one.
@@ -49,10 +53,12 @@ type Path struct {
 	Method  Method
 	// Gammas is the grid that the path is scored on, rising.
 	Gammas []float64
-	// Spectrum is nil unless the method is spectral.
-	Spectrum *Spectrum
+	// If the method is spectral, one of these is set.
+	Spectrum  *Spectrum
+	Recursion *Recursion
 
-	route route
+	route  route
+	fitted *jobs.Memo[float64, []float64]
 }
 
 // A route is how a method gets from γ to a fit.
@@ -65,31 +71,54 @@ type route interface {
 	fit(ctx context.Context, gamma float64) (Fit, error)
 	// rows makes that pass, and fills in those of the fit's errors that are still NaN.
 	rows(context.Context, *Fit, jobs.Reporter) (solver.Rows, error)
-	probe(ctx context.Context, x *mat.Dense) (Probe, error)
+	read(ctx context.Context, ready []float64, readings []solver.Reading) (Reader, error)
 	predictor(context.Context, Fit) (*solver.Predictor, error)
 }
 
-// A Probe evaluates any fit of one path at fixed points, in the response's units. The deviations may be nil.
-type Probe func(context.Context, Fit) (mean, sd []float64, err error)
+// Values are a fit's at some points, in the response's units, and their deviations or nil.
+type Values struct{ Mean, SD []float64 }
+
+// A Reader gives, for any fit of one path, the values of some fixed readings.
+type Reader func(context.Context, Fit) ([]Values, error)
 
 // Run does the work that serves every γ. A preview is answered in full if that is as quick.
 func (r Request) Run(ctx context.Context, report jobs.Reporter) (*Path, error) {
-	p := &Path{Problem: r.Problem, Asked: r.Problem, Machine: r.Machine, Method: r.Method}
+	p := &Path{Problem: r.Problem, Asked: r.Problem, Machine: r.Machine, Method: r.Method, fitted: &jobs.Memo[float64, []float64]{Keep: 1}}
 	if p.Preview = r.Effort != Full && !r.Machine.has(r.Problem); p.Preview {
 		p.Problem, report = r.standIn(), nil
 	}
 	var err error
-	if !r.Method.Spectral() {
+	if r.Method == Usual(solver.Filter{}) && r.Effort == Full && !r.Modes {
+		p.Recursion, err = r.Machine.Recursion(ctx, p.Problem)
+	}
+	switch {
+	case err != nil:
+	case p.Recursion != nil:
+		p.route = p.Recursion
+	case !r.Method.Spectral():
 		p.route, err = r.Method.open(ctx, r, report)
-	} else if p.Spectrum, err = r.Machine.Spectrum(ctx, p.Problem, report.On(Decomposing)); err == nil {
-		p.Spectrum = p.Spectrum.Through(r.Method.filter(r.Method))
-		p.route, p.Spectrum.standIn = p.Spectrum, p.Preview
+	default:
+		if p.Spectrum, err = r.Machine.Spectrum(ctx, p.Problem, report.On(Decomposing)); err == nil {
+			p.Spectrum = p.Spectrum.Through(r.Method.filter(r.Method))
+			p.route, p.Spectrum.standIn = p.Spectrum, p.Preview
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	p.Gammas = p.route.grid()
 	return p, nil
+}
+
+// Filter returns the one that a spectral method reads through.
+func (p *Path) Filter() solver.Filter { return p.Method.filter(p.Method) }
+
+// Rank returns that of a spectral method's path, and how long that took to prepare.
+func (p *Path) Rank() (int, time.Duration) {
+	if p.Recursion != nil {
+		return p.Recursion.Rank(), p.Recursion.Took
+	}
+	return p.Spectrum.Rank(), p.Spectrum.Took
 }
 
 func (r Request) standIn() Problem {
@@ -110,11 +139,49 @@ func (p *Path) Walk(ctx context.Context, gammas []float64, report jobs.Reporter)
 	return p.route.walk(ctx, gammas, report)
 }
 
-// Fit solves at one γ. It is quick if the method is spectral, and leaves NaN for the errors that take a pass over the rows.
+// Fit solves at one γ. It is quick if there is a spectrum, and leaves NaN for the errors that take a pass over the rows.
 func (p *Path) Fit(ctx context.Context, gamma float64) (Fit, error) { return p.route.fit(ctx, gamma) }
 
-// Probe prepares to evaluate the path's fits at the rows of x, which are encoded like the data's.
-func (p *Path) Probe(ctx context.Context, x *mat.Dense) (Probe, error) { return p.route.probe(ctx, x) }
+// Fitted returns the values at every row of the fit at one γ, which it keeps for the next caller.
+func (p *Path) Fitted(ctx context.Context, gamma float64) ([]float64, error) {
+	return p.fitted.Get(ctx, gamma, func() ([]float64, error) {
+		f, err := p.Fit(ctx, gamma)
+		if err != nil {
+			return nil, err
+		}
+		rows, err := p.route.rows(ctx, &f, nil)
+		return slices.Clone(rows.Fitted), err
+	})
+}
+
+// Read prepares readings at points that are encoded like the data's. The reader is quick if there is a spectrum,
+// and with a recursion at those values of γ that are to be ready.
+func (p *Path) Read(ctx context.Context, ready []float64, readings ...solver.Reading) (Reader, error) {
+	return p.route.read(ctx, ready, readings)
+}
+
+// ValuesAt reads one fit at any number of points, in memory that does not grow with their number and the rank together.
+func (p *Path) ValuesAt(ctx context.Context, f Fit, reading solver.Reading) (all Values, err error) {
+	x := reading.Points
+	rows, columns := x.Dims()
+	height := MostProbePoints
+	if p.Spectrum == nil {
+		height = 1 << 18
+	}
+	for lo := 0; lo < rows; lo += height {
+		reading.Points = mat.DenseCopyOf(x.Slice(lo, min(lo+height, rows), 0, columns))
+		read, err := p.Read(ctx, nil, reading)
+		if err != nil {
+			return all, err
+		}
+		values, err := read(ctx, f)
+		if err != nil {
+			return all, err
+		}
+		all.Mean, all.SD = append(all.Mean, values[0].Mean...), append(all.SD, values[0].SD...)
+	}
+	return all, nil
+}
 
 // Predictor returns one of the path's fits as plain data.
 func (p *Path) Predictor(ctx context.Context, f Fit) (*solver.Predictor, error) {

@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
 	"regpath/model/internal/jobs"
@@ -149,16 +148,22 @@ func (s *Spectrum) rows(ctx context.Context, f *Fit, _ jobs.Reporter) (solver.Ro
 	return rows, nil
 }
 
-func (s *Spectrum) probe(ctx context.Context, x *mat.Dense) (Probe, error) {
-	probe, err := s.SharedProbe(ctx, x)
-	return ProbeOf(probe), err
+func (s *Spectrum) read(ctx context.Context, _ []float64, readings []solver.Reading) (_ Reader, err error) {
+	probes := make([]*solver.Probe, len(readings))
+	for i := 0; i < len(readings) && err == nil; i++ {
+		probes[i], err = s.Read(ctx, readings[i])
+	}
+	return ReaderOf(probes...), err
 }
 
-// ProbeOf returns the probe that reads spectral fits off the eigenfunctions.
-func ProbeOf(modes *solver.Probe) Probe {
-	return func(_ context.Context, f Fit) (mean, sd []float64, err error) {
-		mean, sd = modes.Predict(f.Spectral)
-		return mean, sd, nil
+// ReaderOf returns the reader that takes spectral fits off the eigenfunctions.
+func ReaderOf(probes ...*solver.Probe) Reader {
+	return func(_ context.Context, f Fit) ([]Values, error) {
+		values := make([]Values, len(probes))
+		for i, probe := range probes {
+			values[i].Mean, values[i].SD = probe.Predict(f.Spectral)
+		}
+		return values, nil
 	}
 }
 

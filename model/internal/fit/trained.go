@@ -2,6 +2,7 @@ package fit
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -171,10 +172,20 @@ func (t *trained) rows(ctx context.Context, f *Fit, report jobs.Reporter) (solve
 	return rows, nil
 }
 
-func (t *trained) probe(_ context.Context, x *mat.Dense) (Probe, error) {
-	return func(ctx context.Context, f Fit) (mean, sd []float64, err error) {
-		mean, err = t.predict(ctx, f, x)
-		return mean, nil, err
+func (t *trained) read(_ context.Context, _ []float64, readings []solver.Reading) (Reader, error) {
+	return func(ctx context.Context, f Fit) (values []Values, err error) {
+		values = make([]Values, len(readings))
+		for i := 0; i < len(readings) && err == nil; i++ {
+			switch r := readings[i]; {
+			case r.Step > 0:
+				err = fmt.Errorf("the objective %s gives no slopes", t.Method.Name)
+			case r.Part != nil:
+				values[i].Mean, err = solver.Expansion{Kernel: r.Part, Centres: f.Network.Centres, Weights: f.Network.Weights}.Predict(ctx, r.Points)
+			default:
+				values[i].Mean, err = t.predict(ctx, f, r.Points)
+			}
+		}
+		return values, err
 	}, nil
 }
 

@@ -44,6 +44,7 @@ type lazy struct {
 	response  func() Digest
 	distinct  func() int
 	originals func() []int
+	cadence   func() Cadence
 }
 
 // sealed returns d ready for use, once its fields are set.
@@ -51,7 +52,7 @@ func (d *Data) sealed() *Data {
 	d.lazy = &lazy{
 		sync.OnceValue(d.splitClasses), sync.OnceValue(d.sortRows), sync.OnceValue(d.countRows), sync.OnceValues(d.drawSample),
 		sync.OnceValue(d.hashInputs), sync.OnceValue(func() Digest { return Hash("", d.Response.Values) }),
-		sync.OnceValue(d.countDistinct), sync.OnceValue(d.originalOf),
+		sync.OnceValue(d.countDistinct), sync.OnceValue(d.originalOf), sync.OnceValue(d.findCadence),
 	}
 	return d
 }

@@ -40,7 +40,7 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	}
 
 	var held []int
-	if d.rows, held, err = d.split(); err != nil {
+	if d.rows, held, err = d.split(variables[:len(variables)-1]); err != nil {
 		return nil, err
 	}
 	if s.Matrix {

@@ -22,7 +22,7 @@ func (t Descent) Run(ctx context.Context, report jobs.Reporter) (float64, error)
 	if s.Data.Response.Min == s.Data.Response.Max {
 		return leads[0].Width(), nil
 	}
-	d := s.standIn().walk(ctx, report.On(Searching))
+	d := s.standIn(ctx).walk(ctx, report.On(Searching))
 	slices.SortStableFunc(leads, func(a, b Rung) int { return cmp.Compare(d.score(a), d.score(b)) })
 	best := d.from(leads[0])
 	for _, lead := range leads[1:] {
@@ -44,7 +44,7 @@ func (t Descent) Run(ctx context.Context, report jobs.Reporter) (float64, error)
 // that all of them could hold it, it returns the better of that rung and one a little wider, with its score. Otherwise that is +Inf.
 func (s Search) inFull(ctx context.Context, fine Rung) (Rung, float64) {
 	const patchRows, usualCap = 2 * SweepRows, 2000
-	if s.Data.Rows() <= exactRows || len(s.Data.Design.Features) > 3 {
+	if s.Data.Rows() <= exactRows || len(s.Data.Design.Features) > 3 || s.Kernel.Traits().Markov {
 		return fine, math.Inf(1)
 	}
 	spectrum, err := s.Machine.Spectrum(ctx, s.On(s.Data.Patch(patchRows)).At(fine.Width()), nil)

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -24,21 +25,25 @@ type Learning struct {
 	// KernelGiven is whether the problem's kernel is only to be tuned. Gamma is 0 unless it is given.
 	KernelGiven bool
 	Gamma       float64
+	// Forecasting takes one input for a series, whatever it looks like, and lets the response's logarithm be fitted.
+	Forecasting bool
 }
 
 // Learned is what a [Learning] finds: changes to the problem's spec, and a kernel.
 type Learned struct {
 	// X is nil unless the inputs are to change.
-	X             []string
-	BareText      bool
+	X        []string
+	BareText bool
+	// Log is whether to fit the response's logarithm.
+	Log           bool
 	Widths, Warps []prep.InputValue
 	Kernel        solver.Formula
 	// Width is 0 if it is left to a [Search]. Gamma is 0 if it is left to the evidence of all the rows, or if Simple.
 	Width, Gamma float64
 	// Optimism is how much larger the squared error on new rows is expected to be than on those that were tuned on.
 	Optimism float64
-	// Simple is whether nothing was found that beats the problem's own kernel.
-	Simple bool
+	// Simple is whether nothing was found that beats the problem's own kernel, and Noise whether that finds nothing either.
+	Simple, Noise bool
 	// Summary says in a sentence what was found, and Notes what there is to know of the inputs.
 	Summary datasets.Note
 	Notes   []datasets.Note
@@ -47,6 +52,7 @@ type Learned struct {
 // A learningKey is a learning with the content of its data in place of the data.
 type learningKey struct {
 	Learning
+	series                  bool
 	plain, inputs, response prep.Digest
 }
 
@@ -54,10 +60,14 @@ type learningKey struct {
 func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error) {
 	report.On(learning)(0)
 	wide, notes := t.widened()
-	key := learningKey{t, t.Data.InputDigest(), wide.InputDigest(), wide.ResponseDigest()}
+	series := !t.KernelGiven && (t.Forecasting && t.Data.OneAxis() || isSeries(t.Data, len(wide.Inputs) == 1))
+	if series || t.Forecasting {
+		wide, notes = t.Data, nil
+	}
+	key := learningKey{t, series, t.Data.InputDigest(), wide.InputDigest(), wide.ResponseDigest()}
 	key.Data, key.Machine = nil, fit.Machine{}
 	found, err := jobs.Cached(ctx, t.Machine.Cache, key, func() (*Learned, int64, error) {
-		found, err := t.learn(ctx, wide, report.On(learning))
+		found, err := t.learn(ctx, wide, series, report.On(learning))
 		return &found, 1 << 10, err
 	})
 	if err != nil {
@@ -66,7 +76,7 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 	learned := *found
 	inputs := columnsOf(wide)
 	if learned.Simple {
-		learned.Kernel, learned.Width, learned.Widths, learned.Warps = t.Kernel, t.Width, t.Data.Spec.Widths, t.Data.Spec.Warps
+		learned.Kernel, learned.Width, learned.Widths, learned.Warps = t.Kernel, cmp.Or(t.Width, learned.Width), t.Data.Spec.Widths, t.Data.Spec.Warps
 		if usual := slices.DeleteFunc(slices.Clone(inputs), func(name string) bool { return !slices.Contains(columnsOf(t.Data), name) }); len(usual) > 0 {
 			inputs = usual
 		}
@@ -74,7 +84,9 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 	if len(inputs) > 0 && !slices.Equal(inputs, columnsOf(t.Data)) {
 		learned.X = inputs
 	}
-	learned.Notes = slices.Concat(notes, giveaways(wide))
+	if !series {
+		learned.Notes = slices.Concat(notes, giveaways(wide))
+	}
 	return learned, nil
 }
 
@@ -133,7 +145,7 @@ func (t Learning) simple(why string) Learned {
 	return Learned{Simple: true, Summary: datasets.Note{Text: "kept " + kept + ": " + why}}
 }
 
-func (t Learning) learn(ctx context.Context, d *prep.Data, progress func(float64)) (Learned, error) {
+func (t Learning) learn(ctx context.Context, d *prep.Data, series bool, progress func(float64)) (Learned, error) {
 	const leastRows, mostInputs = 12, 300
 	rows := d.Rows()
 	if originals := d.Originals(); len(originals) >= leastRows { // copies would pass for proof that there is no noise
@@ -155,6 +167,9 @@ func (t Learning) learn(ctx context.Context, d *prep.Data, progress func(float64
 	}
 	defer leave()
 	l := learner{Learning: t, data: d, rows: rows, workers: options.Workers, progress: options.Progress}
+	if series {
+		return l.series(ctx), ctx.Err()
+	}
 	return l.table(ctx), ctx.Err()
 }
 

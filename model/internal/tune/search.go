@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"regpath/model/internal/fit"
 	"regpath/model/internal/jobs"
 	"regpath/solver"
@@ -56,6 +58,9 @@ func Judge(selector solver.Selector) solver.Selector {
 
 // Score returns the score at a rung, or +Inf if it has none.
 func (s Search) Score(ctx context.Context, at Rung, progress func(float64)) (float64, error) {
+	if r, _ := s.Machine.Recursion(ctx, s.At(at.Width())); r != nil {
+		return s.recur(ctx, r, progress), ctx.Err()
+	}
 	spectrum, err := s.Machine.Spectrum(ctx, s.At(at.Width()), progress)
 	if err != nil { // some kernels overflow at some widths; if it fails at all of them, the last solve will say why
 		return math.Inf(1), ctx.Err()
@@ -68,6 +73,35 @@ func (s Search) Score(ctx context.Context, at Rung, progress func(float64)) (flo
 		}
 	}
 	return least, err
+}
+
+// recur is Score by a recursion, whose grid is coarse enough to need a parabola through its best points.
+func (s Search) recur(ctx context.Context, r *fit.Recursion, progress func(float64)) float64 {
+	gammas, selector := r.Gammas(), Judge(s.Selector)
+	if s.Gamma > 0 {
+		gammas = []float64{s.Gamma}
+	}
+	all, err := r.Ask(ctx, gammas, solver.Query{Progress: progress})
+	if err != nil {
+		return math.Inf(1)
+	}
+	if s.DF > 0 {
+		i := slices.IndexFunc(all, func(a solver.Answer) bool { return a.DF < s.DF })
+		if i < 1 {
+			return math.Inf(1)
+		}
+		share := math.Log(s.DF/all[i].DF) / math.Log(all[i-1].DF/all[i].DF)
+		return share*all[i-1].Score(selector) + (1-share)*all[i].Score(selector)
+	}
+	scores := make([]float64, len(all))
+	for i, a := range all {
+		scores[i] = a.Score(selector)
+	}
+	i := floats.MinIdx(scores)
+	if 0 < i && i < len(scores)-1 && scores[i-1]+scores[i+1] > 2*scores[i] {
+		return scores[i] - math.Pow(scores[i+1]-scores[i-1], 2)/8/(scores[i-1]+scores[i+1]-2*scores[i])
+	}
+	return scores[i]
 }
 
 // candidates returns the fits that a width may compete with.
@@ -92,11 +126,21 @@ func (s Search) candidates(ctx context.Context, spectrum *fit.Spectrum) ([]solve
 }
 
 // standIn returns the search on data that is cheap enough to decompose a dozen times.
-func (s Search) standIn() Search {
-	if s.Data.Rows() > exactRows {
-		s.thinning = max(float64(s.Data.Rows())/standInRows, 1)
-		s.Problem = s.On(s.Data.Thinned(standInRows)).Capped(max(standInRank, int(min(2*s.DF, exactRows))))
+func (s Search) standIn(ctx context.Context) Search {
+	const recurredRows = 100_000
+	if s.Data.Rows() <= exactRows {
+		return s
 	}
+	if long := s; len(s.Data.Design.Features) == 1 && s.Kernel.Traits().Markov {
+		if s.DF == 0 && s.Gamma == 0 { // which would mean something else on a part
+			long.Problem = s.On(s.Data.Patch(recurredRows))
+		}
+		if r, _ := s.Machine.Recursion(ctx, long.At((Middle(s.Data) - 2*rungsPerDecade).Width())); r != nil {
+			return long
+		}
+	}
+	s.thinning = max(float64(s.Data.Rows())/standInRows, 1)
+	s.Problem = s.On(s.Data.Thinned(standInRows)).Capped(max(standInRank, int(min(2*s.DF, exactRows))))
 	return s
 }
 
@@ -110,7 +154,7 @@ func (s Search) Run(ctx context.Context, report jobs.Reporter) ([]Rung, error) {
 	if s.Data.Response.Min == s.Data.Response.Max {
 		return []Rung{middle}, nil
 	}
-	s = s.standIn()
+	s = s.standIn(ctx)
 	widest := middle + 14
 
 	thinned, patch := s, s

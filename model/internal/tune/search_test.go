@@ -94,7 +94,7 @@ func TestAStandInLeavesRoomForTheLowerGammaOfTheWhole(t *testing.T) {
 	if standingIn := score(t.Context(), search, wide); !(standingIn > 1.1*alone) {
 		t.Errorf("the score is %v alone and %v standing in", alone, standingIn)
 	}
-	if got := searchOn(builtin(t, "sine(rows=100000)")).standIn().thinning; got != 5 {
+	if got := searchOn(builtin(t, "sine(rows=100000)")).standIn(t.Context()).thinning; got != 5 {
 		t.Errorf("a fifth of the rows has thinning %v", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/stat"
@@ -64,7 +65,7 @@ func (l *learner) table(ctx context.Context) Learned {
 	case math.IsInf(best.score, 1):
 		return l.simple("the tuning did not converge")
 	case best.score > plain.score-price || best.looMSE > 1.05*plain.looMSE:
-		return l.simple("nothing more would pay for its parameters")
+		return l.noGain(last.data, plain)
 	}
 	learned, err := l.spelled(last.data, best)
 	if err != nil {
@@ -73,6 +74,20 @@ func (l *learner) table(ctx context.Context) Learned {
 	learned.Summary.Text = l.summary(learned, best, plain)
 	if len(d.Design.Features) <= 3 && last.data.Rows() < d.Rows() && l.Width == 0 {
 		learned.Width = 0 // all the rows may show detail that the sample cannot
+	}
+	return learned
+}
+
+// noGain keeps the kernel. If that finds nothing either it is held wide, since a search would only find a width that memorizes the rows.
+func (l *learner) noGain(rows *prep.Data, plain guess) Learned {
+	const leastShare = 0.1                                                    // of the variance, that a pattern explains
+	unseen := rows.Rows() < l.data.Rows() && len(l.Data.Design.Features) <= 3 // all the rows may show detail that these cannot
+	if unseen || plain.looMSE < (1-leastShare)*stat.PopVariance(rows.Response.Values, nil) {
+		return l.simple("nothing more would pay for its parameters")
+	}
+	learned := l.simple("there is little or no pattern to learn")
+	if learned.Noise = true; l.Kernel.HasWidth() {
+		learned.Width = (Middle(l.Data) + rungsPerDecade/3).Width()
 	}
 	return learned
 }
@@ -196,36 +211,33 @@ func (l *learner) spelled(rows *prep.Data, g guess) (learned Learned, err error)
 // summary says what was learned, and what that gained.
 func (l *learner) summary(learned Learned, best, plain guess) string {
 	var changes []string
-	if added := len(l.data.Inputs) - len(l.usual(l.data.Thinned(2)).Inputs); added > 0 {
-		changes = append(changes, english.Plural(added, "more input", ""))
+	listed := func(verb string, names, except []string) {
+		switch names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(except, name) }); {
+		case len(names) > 2:
+			changes = append(changes, verb+english.Plural(len(names), "input", ""))
+		case len(names) > 0:
+			changes = append(changes, verb+strings.Join(names, ", "))
+		}
 	}
-	if len(learned.Widths) > len(l.data.Spec.Widths) {
-		changes = append(changes, "a width for each input")
-	}
-	if warps := len(learned.Warps) - len(l.data.Spec.Warps); warps > 0 {
-		changes = append(changes, english.Plural(warps, "warp", ""))
-	}
+	listed("left out ", l.Data.InputNames(), l.data.InputNames())
+	listed("added ", l.data.InputNames(), l.Data.InputNames())
 	switch {
+	case len(learned.Widths) > len(l.data.Spec.Widths):
+		changes = append(changes, "learned a width for each input")
 	case l.KernelGiven && len(best.parameters) > 1:
-		changes = append(changes, "the terms' weights")
-	case best.formula != l.Kernel:
-		changes = append(changes, best.formula.String())
+		changes = append(changes, "learned the terms' weights")
+	default:
+		changes = append(changes, "learned the kernel")
 	}
-	if changes == nil {
-		changes = []string{"the width"}
-	}
-	return gain(best, plain, l.data.Rows() > mostRows) + "learned " + english.WordSeries(changes, "and")
+	return gain(best, plain) + english.WordSeries(changes, "and")
 }
 
-// gain compares the leave-one-out errors of two guesses, as the start of a sentence.
-func gain(best, plain guess, sampled bool) string {
-	percent := math.Floor(100 * (1 - math.Sqrt(best.looMSE/plain.looMSE)))
-	switch {
-	case math.IsInf(plain.score, 1) || !(percent >= 1):
+// gain compares the leave-one-out errors of two guesses, as the start of a sentence. It is rough, since both were tuned
+// by their evidence, and maybe on a sample.
+func gain(best, plain guess) string {
+	percent := 5 * math.Round(20*(1-math.Sqrt(best.looMSE/plain.looMSE)))
+	if math.IsInf(plain.score, 1) || !(percent > 0) {
 		return ""
-	case sampled:
-		return fmt.Sprintf("%.0f%% less error on a sample: ", percent)
-	default:
-		return fmt.Sprintf("%.0f%% less error: ", percent)
 	}
+	return fmt.Sprintf("about %.0f%% less error: ", min(percent, 95))
 }

@@ -14,6 +14,7 @@ var besselFamily = family{
 	parameters: []parameter{positive("order")},
 	traits:     Traits{Stationary: true, Length: true, Tied: true},
 	width:      true,
+	order:      func(args []*expr.Expr) float64 { return (args[0].Value() - 1) / 2 },
 	build:      newBessel,
 }
 

@@ -43,6 +43,8 @@ type family struct {
 	parameters []parameter
 	repeats    bool // the one parameter may be given many times
 	width      bool // it has a width, which one more argument fixes
+	// order, if the family is Matérn's in any guise, returns its ν on one input.
+	order func(args []*expr.Expr) float64
 	// build returns the kernel. The parser has checked args against the parameters.
 	build func(s scope, args []*expr.Expr) (Kernel, error)
 }

@@ -17,6 +17,7 @@ var maternFamily = family{
 	parameters: []parameter{positive("order")},
 	traits:     ofDistance,
 	width:      true,
+	order:      func(args []*expr.Expr) float64 { return args[0].Value() },
 	build: func(s scope, args []*expr.Expr) (Kernel, error) {
 		nu := args[0].Value()
 		return s.plain(newWhittle(fmt.Sprintf("matern(%g, ", nu), nu, math.Sqrt2*math.Sqrt(nu), s.width)), nil

@@ -12,7 +12,7 @@ var sobolevFamily = family{
 		Name: "sobolev", Example: "sobolev", Definition: "Π (min(x, x′) − x·x′) on [0, 1]",
 		About: "Broken lines tied down at both ends, whose squared norm is the integral of the squared slope.",
 	},
-	traits: Traits{Native: true},
+	traits: Traits{Native: true, Rough: true},
 	build:  newSobolev,
 }
 

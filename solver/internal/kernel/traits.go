@@ -1,23 +1,31 @@
 package kernel
 
 // Traits are what may be assumed of a kernel. The solver's type of that name explains the fields.
-type Traits struct{ Stationary, Length, Linear, Tied, Native bool }
+type Traits struct{ Stationary, Length, Linear, Tied, Native, Rough, Markov bool }
 
 // ofDistance are the traits of most kernels with a width.
 var ofDistance = Traits{Stationary: true, Length: true}
 
 func (c call) traits() Traits {
 	t := c.family.traits
-	t.Length = t.Length && c.followsWidth()
+	if t.Length = t.Length && c.followsWidth(); c.family.order != nil {
+		nu := c.family.order(c.args)
+		t.Rough, t.Markov = nu <= 1, nu == 0.5 || nu == 1.5 || nu == 2.5
+	}
 	return t
 }
 
 func (j joined) traits() Traits {
-	all := Traits{Stationary: true}
+	all, kernels := Traits{Stationary: true}, 0
 	for _, term := range j.terms {
 		t := term.traits()
 		all.Stationary, all.Tied, all.Native = all.Stationary && t.Stationary, all.Tied || t.Tied, all.Native || t.Native
+		all.Rough, all.Markov = all.Rough || t.Rough, all.Markov || t.Markov
+		if _, weight := term.(constant); !weight {
+			kernels++
+		}
 	}
+	all.Markov = all.Markov && (j.op == plus || kernels == 1)
 	return all
 }
 
@@ -29,11 +37,22 @@ func (l limited) traits() Traits {
 
 func (n normalization) traits() Traits {
 	t := n.Term.traits()
-	t.Linear = false
+	t.Linear, t.Markov = false, false
 	return t
 }
 
 func (constant) traits() Traits { return Traits{Stationary: true} }
+
+// Periods returns those of a term's periodic kernels.
+func Periods(t Term) (periods []float64) {
+	rewrite(t, func(leaf Term) Term {
+		if c, ok := leaf.(call); ok && c.family.Name == periodicFamily.Name {
+			periods = append(periods, c.args[0].Value())
+		}
+		return leaf
+	})
+	return periods
+}
 
 // TraitsOf returns the traits of a term's kernel.
 func TraitsOf(t Term) Traits { return t.traits() }

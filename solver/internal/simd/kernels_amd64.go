@@ -6,6 +6,9 @@ import "golang.org/x/sys/cpu"
 
 var accelerated = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
+// wide is whether there is AVX-512 too.
+var wide = accelerated && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ
+
 // expStep is the number of entries that expAsm takes at a step.
 const expStep = 4 * lanes
 
@@ -37,5 +40,27 @@ func deal(dst []float64, pile, width int, src []float64, stride, rows, count int
 		dealAsm(dst, pile, width, src, stride, rows, count)
 	} else {
 		dealPlain(dst, pile, width, src, stride, rows, count)
+	}
+}
+
+//go:noescape
+func runFewAsm(terms []Term, memory, scalars []float64)
+
+//go:noescape
+func runManyAsm(terms []Term, memory, scalars []float64)
+
+//go:noescape
+func runWideAsm(terms []Term, memory, scalars []float64)
+
+func run(terms []Term, memory []float64, width int, scalars []float64) {
+	switch {
+	case !accelerated:
+		runPlain(terms, memory, width, scalars)
+	case width == FewLanes:
+		runFewAsm(terms, memory, scalars)
+	case wide:
+		runWideAsm(terms, memory, scalars)
+	default:
+		runManyAsm(terms, memory, scalars)
 	}
 }

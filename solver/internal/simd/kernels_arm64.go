@@ -10,3 +10,7 @@ func exp(x []float64) { expPlain(x) }
 func deal(dst []float64, pile, width int, src []float64, stride, rows, count int) {
 	dealPlain(dst, pile, width, src, stride, rows, count)
 }
+
+func run(terms []Term, memory []float64, width int, scalars []float64) {
+	runPlain(terms, memory, width, scalars)
+}

@@ -31,6 +31,9 @@ type Action[X any] struct {
 // In limits an action to some views.
 func (a Action[X]) In(views ...model.View) Action[X] { a.views = views; return a }
 
+// Local reports whether the action is limited to some views.
+func (a Action[X]) Local() bool { return a.views != nil }
+
 // Hinted gives an action a word in the status line: of the views named, or else of all that it works in.
 func (a Action[X]) Hinted(hint string, views ...model.View) Action[X] {
 	a.Hint, a.hintViews = hint, views

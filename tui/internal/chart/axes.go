@@ -101,9 +101,12 @@ type label struct {
 
 // spacedLabels returns the most ticks whose labels keep well apart.
 func (p plot) spacedLabels(c screen.Canvas, offset int) []label {
-	const gap = 2
+	gap, most := 2, min(p.W/8+2, 12)
+	if p.X = p.X.Shortened(p.W); p.X.Names != nil {
+		gap, most = 1, max(most, min(len(p.X.Names), p.W/4))
+	}
 search:
-	for limit := min(p.W/8+2, 12); limit > 0; limit-- {
+	for limit := most; limit > 0; limit-- {
 		var labels []label
 		free := 0
 		for _, tick := range p.X.Ticks(limit) {

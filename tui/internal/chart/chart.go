@@ -48,30 +48,48 @@ func (p plot) stamp(x, y int, glyph rune, style screen.Style) {
 	p.Set(x, y, glyph, style)
 }
 
+// A framing says how a chart is set among others.
+type framing struct {
+	selected bool
+	// margin is the least room for the labels at its left, and open is whether it has no axis at its foot.
+	margin int
+	open   bool
+}
+
+func (f framing) plotHeight(c screen.Canvas) int {
+	if f.open {
+		return c.H - 1
+	}
+	return c.H - 3 // heading, axis, labels
+}
+
+func labelWidth(c screen.Canvas, ticks []figure.Tick) (width int) {
+	for _, tick := range ticks {
+		width = max(width, c.Width(tick.Label))
+	}
+	return width
+}
+
 // chart draws a heading, the axes and the layers.
-func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, selected bool) {
-	const frameRows = 3 // heading, axis, labels
-	height := c.H - frameRows
+func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, f framing) {
+	height := f.plotHeight(c)
 	if height < 2 || c.W < 12 {
 		return
 	}
 	var yTicks []figure.Tick
 	chart.Y, yTicks = verticalScale(chart, height)
-	margin := 0
-	for _, tick := range yTicks {
-		margin = max(margin, c.Width(tick.Label))
-	}
-	margin = min(margin, c.W/3)
+	margin := min(max(labelWidth(c, yTicks), f.margin), c.W/3)
 
 	area := c.Part(margin+1, 1, c.W-margin-1, height)
 	chart.X = horizontalScale(chart, area.W)
 	p := plot{area, chart}
 	r.plots = append(r.plots, placed{chart: chart, area: area.Bounds()})
 
-	p.verticalAxis(c.Part(0, 1, margin+1, height), yTicks)
-	p.horizontalAxis(c.Part(0, c.H-2, c.W, 2), margin)
+	if p.verticalAxis(c.Part(0, 1, margin+1, height), yTicks); !f.open {
+		p.horizontalAxis(c.Part(0, c.H-2, c.W, 2), margin)
+	}
 	r.layers(p)
-	r.heading(c.Row(0), p, selected)
+	r.heading(c.Row(0), p, f.selected)
 }
 
 // layers draws in order, except that a few points go on top: a cell has room

@@ -150,7 +150,9 @@ func leastWidth(c screen.Canvas, panel figure.Panel) (width int, grows bool) {
 func (r *Renderer) panel(c screen.Canvas, panel figure.Panel) {
 	switch panel := panel.(type) {
 	case figure.Chart:
-		r.chart(c, panel, false)
+		r.chart(c, panel, framing{})
+	case figure.Stack:
+		r.stack(c, panel)
 	case figure.Grid:
 		r.grid(c, panel)
 	case figure.Table:

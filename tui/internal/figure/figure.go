@@ -24,7 +24,7 @@ type Page struct {
 	Hint string
 }
 
-// A Panel is a [Chart], a [Grid], a [Table] or [Prose].
+// A Panel is a [Chart], a [Grid], a [Stack], a [Table] or [Prose].
 type Panel interface{ panel() }
 
 // A Chart is a set of layers over a pair of axes. Later layers lie on top.
@@ -67,6 +67,9 @@ func (g Grid) Layout(across, down float64) (columns, rows, first int, charts []C
 	return columns, rows, first, g.Charts[first:min(first+columns*rows, len(g.Charts))]
 }
 
+// A Stack is charts one above the other, along the same axis.
+type Stack []Chart
+
 // A Target is what the position of a click stands for.
 type Target uint8
 
@@ -89,6 +92,8 @@ const (
 	Edit
 	// Input is picked from a [Table], by index, or is the Pick of a chart.
 	Input
+	// Crosshair is along X.
+	Crosshair
 )
 
 // MapsMagnitude reports whether the chart lies on a heat map that runs from dark to bright.
@@ -131,6 +136,7 @@ type Prose struct {
 
 func (Chart) panel() {}
 func (Grid) panel()  {}
+func (Stack) panel() {}
 func (Table) panel() {}
 func (Prose) panel() {}
 

@@ -100,6 +100,21 @@ func ordinalTicks(a Axis, limit int) []Tick {
 	return ticks
 }
 
+// Shortened returns the axis with its names cut, so that each has its own part of so many letters' room. It keeps three letters at least.
+func (a Axis) Shortened(room int) Axis {
+	if a.Names == nil {
+		return a
+	}
+	names, letters := make([]string, len(a.Names)), int(float64(room)/(a.Max-a.Min))-1
+	for i, name := range a.Names {
+		if names[i] = name; letters >= 3 {
+			names[i] = text.Abridge(name, letters)
+		}
+	}
+	a.Names = names
+	return a
+}
+
 func namedTicks(a Axis, limit int) []Tick {
 	var ticks []Tick
 	for i := 0; i < len(a.Names); i += (len(a.Names) + limit - 1) / limit {

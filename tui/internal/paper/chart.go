@@ -10,17 +10,25 @@ import (
 )
 
 // chart lets gonum/plot lay out the axes. Both run from 0 to 1, since the
-// figure owns the scales and the ticks.
-func (a area) chart(c figure.Chart) {
+// figure owns the scales and the ticks. The plot starts at least inset from the left.
+func (a area) chart(c figure.Chart, inset vg.Length) {
 	c.X = c.X.Within(int(a.Size().X / 4))
 	body := a.crop(0, 0, 0, lineHeight+6)
 
 	p := plot.New()
 	p.BackgroundColor = nil
-	a.axis(&p.X, c.X, int(body.Size().X/55)+1)
+	const letter = 5.5 // points
+	limit := int(body.Size().X/55) + 1
+	if room := int((body.Size().X - 3*gap/2) / letter); 4*len(c.X.Names) <= room {
+		c.X, limit = c.X.Shortened(room), max(limit, len(c.X.Names))
+	}
+	a.axis(&p.X, c.X, limit)
 	a.axis(&p.Y, c.Y, int(body.Size().Y/40)+2)
 	p.X.Label.Text = printable(c.X.Label)
 
+	if inset > 0 {
+		body = body.crop(max(inset-(p.DataCanvas(body.Canvas).Min.X-body.Min.X), 0), 0, 0, 0)
+	}
 	field := frame{area{p.DataCanvas(body.Canvas), a.dark}, c}
 	field.grid(p.Y.Tick.Marker.Ticks(0, 1))
 	for _, layer := range c.Layers {

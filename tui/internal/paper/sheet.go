@@ -41,7 +41,7 @@ const (
 func Write(w io.Writer, format string, sheet Sheet) error {
 	remarks := sheet.Remarks[:min(len(sheet.Remarks), 4)]
 	height := vg.Length(2*margin + 2*lineHeight + mainHeight + lineHeight*len(remarks))
-	if len(sheet.Page.Strip) > 0 {
+	if len(sheet.Page.Strip) > 0 || isStack(sheet.Page.Main) {
 		height += gap + stripHeight
 	}
 	surface := newSurface(format, sheetWidth, height)
@@ -75,6 +75,9 @@ func (a area) page(page figure.Page) {
 	if lines, ok := figure.LinesOfText(page.Main); ok {
 		height = min(height, vg.Length(lines+1)*lineHeight)
 	}
+	if isStack(page.Main) {
+		height = a.Size().Y
+	}
 	main := a.crop(0, 0, a.Size().Y-height, 0)
 	if len(page.Readout) > 0 {
 		main.crop(main.Size().X-readoutWidth, 0, 0, lineHeight).readout(page.Readout)
@@ -102,7 +105,9 @@ func (a area) row(panels []figure.Panel) {
 		before += own
 		switch panel := panel.(type) {
 		case figure.Chart:
-			part.chart(panel)
+			part.chart(panel, 0)
+		case figure.Stack:
+			part.stack(panel)
 		case figure.Grid:
 			part.charts(panel)
 		case figure.Table:
@@ -111,6 +116,10 @@ func (a area) row(panels []figure.Panel) {
 			part.prose(panel)
 		}
 	}
+}
+
+func isStack(panels []figure.Panel) bool {
+	return slices.ContainsFunc(panels, func(p figure.Panel) bool { _, is := p.(figure.Stack); return is })
 }
 
 func isGrid(panel figure.Panel) bool {
@@ -125,7 +134,15 @@ func (a area) charts(g figure.Grid) {
 	width, height := (a.Size().X+gap/2)/vg.Length(columns), a.Size().Y/vg.Length(rows)
 	for i, c := range charts {
 		x, y := vg.Length(i%columns), vg.Length(i/columns)
-		a.crop(x*width, (vg.Length(columns-1)-x)*width, (vg.Length(rows-1)-y)*height, y*height).chart(c)
+		a.crop(x*width, (vg.Length(columns-1)-x)*width, (vg.Length(rows-1)-y)*height, y*height).chart(c, 0)
+	}
+}
+
+func (a area) stack(charts figure.Stack) {
+	const inset = 34
+	height := a.Size().Y / vg.Length(len(charts))
+	for i, c := range charts {
+		a.crop(0, 0, vg.Length(len(charts)-1-i)*height, vg.Length(i)*height).chart(c, inset)
 	}
 }
 
@@ -147,7 +164,9 @@ func (a area) font(role figure.Role, size vg.Length) plottext.Style {
 }
 
 // printable returns s as text that the embedded font can set.
-func printable(s string) string { return strings.ReplaceAll(text.Clean(s), "‖", "||") }
+func printable(s string) string {
+	return strings.NewReplacer("‖", "||", "━", "█").Replace(text.Clean(s))
+}
 
 // write sets text from a point at its bottom left, cut to the area, and returns where it ends.
 func (a area) write(x, y vg.Length, s string, style plottext.Style) vg.Length {

@@ -77,6 +77,14 @@ func Percent(share float64) string {
 	return strconv.FormatFloat(100*share, 'f', 1, 64) + "%"
 }
 
+// Within writes v to the digit at which an uncertainty shows.
+func Within(v, uncertainty float64) string {
+	if places := 1 - math.Floor(math.Log10(uncertainty)); -3 <= places && places <= 5 && math.Abs(v) < 1e7 {
+		return strconv.FormatFloat(v, 'f', int(max(places, 0)), 64)
+	}
+	return Number(v)
+}
+
 // Moment writes seconds since 1970 as a date, with the time unless it is midnight.
 func Moment(seconds float64) string {
 	if math.IsNaN(seconds) {

@@ -28,7 +28,7 @@ func effectsGrid(s State, all model.Effects) (grid figure.Grid) {
 }
 
 func pinnedEffects(s State) model.Effects {
-	if s.Pinned == nil {
+	if s.Pinned == nil || s.Pinned.Spectral == nil {
 		return model.Effects{}
 	}
 	return s.EffectsOf(s.Pinned.State)
@@ -38,6 +38,9 @@ func effectRemarks(e model.Effect) []figure.Cell {
 	remarks := []figure.Cell{{Text: share(e.Importance), Role: figure.Score}}
 	if !math.IsNaN(e.Slope) {
 		remarks = append(remarks, figure.Cell{Text: " slope " + signed(e.Slope), Role: figure.Muted})
+	}
+	if e.Input.Kind == datasets.Time && len(remarks) > 1 {
+		remarks[1].Text += "/day"
 	}
 	return remarks
 }

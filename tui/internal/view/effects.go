@@ -35,9 +35,16 @@ func effectsPage(s State) figure.Page {
 	default:
 		grid := effectsGrid(s, all)
 		grid.Selected = min(selectedRank(s, all)+1, len(grid.Charts))
-		page.Main, page.Aside = []figure.Panel{grid}, rankingTable(s, all)
+		page.Main, page.Aside, page.Hint = []figure.Panel{grid}, rankingTable(s, all), effectsHint(all)
 	}
 	return page
+}
+
+func effectsHint(all model.Effects) string {
+	if len(all.List) > 0 && all.List[0].Importance > 1 {
+		return "The % is importance. Over 100%: inputs that move together offset each other."
+	}
+	return "Each curve is the mean fit as one input varies. The % is its importance."
 }
 
 func awaitedEffects(s State) figure.Prose {

@@ -21,7 +21,7 @@ func init() {
 }
 
 func fitPage(s State) figure.Page {
-	if s.Spectral == nil {
+	if !s.Path.Method.Spectral() {
 		return trainedPage(s)
 	}
 	page := figure.Page{Main: []figure.Panel{fitPanel(s)}, Strip: []figure.Panel{filterChart(s), errorChart(s)}}
@@ -33,9 +33,14 @@ func fitPage(s State) figure.Page {
 		}
 	}
 	if _, several := page.Main[0].(figure.Grid); several {
-		page.Hint = "Each curve is the mean fit as one input varies. The % is its importance."
+		page.Hint = effectsHint(s.Effects())
 	}
-	page.Readout = readout(s, errorRate)
+	if s.Path.Recursion != nil {
+		page.Hint = "The filter keeps slow waves and stops fast ones. + zooms in on the detail."
+	}
+	if page.Readout = readout(s, errorRate); s.Data.IsSeries() {
+		return seriesPage(s, page)
+	}
 	return page
 }
 
@@ -95,6 +100,9 @@ func curveChart(s State, p model.Picture) figure.Chart {
 		}
 	}
 	c.Layers = append(c.Layers, figure.Line{Key: fit, X: p.Along, Y: p.Mean, Stroke: figure.Thick})
+	if s.Viewport.Ahead {
+		return withForecast(s, p, c)
+	}
 	return c
 }
 

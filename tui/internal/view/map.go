@@ -15,6 +15,7 @@ func init() {
 			"The arrow keys walk over it, enter jumps to the best cell, and a click jumps anywhere. " +
 			"Large data is mapped from a sample at a capped rank, and the title then says so.",
 		Spectral: true,
+		Modeless: true,
 		Page:     mapPage,
 	})
 }

@@ -21,11 +21,18 @@ func init() {
 			"The L-curve sets the fit's norm against its residual: its corner parts fitting signal from fitting noise. " +
 			"The coefficient paths show each leading mode fading out as γ passes its eigenvalue; for the linear kernel, each input's slope.",
 		Spectral: true,
+		Modeless: true,
 		Page:     pathPage,
 	})
 }
 
 func pathPage(s State) figure.Page {
+	if s.Path.Recursion != nil { // the rules' lanes and the coefficients are read off the modes
+		return figure.Page{
+			Main: []figure.Panel{errorChart(s)}, Strip: []figure.Panel{lCurveChart(s), passBandChart(s)}, Readout: readout(s, math.NaN()),
+			Hint: "A long series has no modes, so only loo, gcv, evidence and discrepancy can choose.",
+		}
+	}
 	return figure.Page{
 		Main:  []figure.Panel{ruleChart(s), ruleTable(s)},
 		Strip: []figure.Panel{lCurveChart(s), coefficientChart(s)},

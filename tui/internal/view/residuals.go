@@ -25,6 +25,7 @@ func init() {
 			"A curve in them is structure missed, and a funnel is noise that grows. Quantiles off the line are heavy tails or skew. " +
 			"A row of high leverage largely fits itself. The table lists the worst rows; leave one out to see what it did.",
 		Spectral: true,
+		Modeless: true,
 		Page:     residualsPage,
 	})
 }

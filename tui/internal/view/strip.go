@@ -14,6 +14,9 @@ import (
 
 // filterChart draws the filter factors.
 func filterChart(s State) figure.Chart {
+	if s.Path.Recursion != nil {
+		return passBandChart(s)
+	}
 	filter, factors := s.Path.Spectrum.Filter, s.Spectral.Factors()
 	c := figure.Chart{Title: "filter factors " + filter.Definition(), X: modeAxis(s), Y: figure.Axis{Max: 1}}
 	c.Layers = []figure.Layer{figure.Bars{Key: figure.Key{Role: figure.Fit}, First: 1, Step: 1, Heights: factors}}
@@ -27,7 +30,7 @@ func filterChart(s State) figure.Chart {
 			c.Layers = append(c.Layers, figure.Line{Key: key, X: counting(len(factors)), Y: tikhonov.Factors(), Stroke: figure.Dotted})
 		}
 	}
-	if s.Pinned != nil {
+	if s.Pinned != nil && s.Pinned.Spectral != nil {
 		factors := s.Pinned.Spectral.Factors()
 		c.Layers = append(c.Layers, figure.Line{Key: pinnedKey(), X: counting(len(factors)), Y: factors})
 	}
@@ -88,7 +91,7 @@ func gammaCursor(s State) figure.Cursor {
 
 // looName labels the leave-one-out error, which is exact only for Tikhonov's filter.
 func looName(s State) string {
-	if s.Path.Spectrum.Filter != (solver.Filter{}) {
+	if s.Path.Filter() != (solver.Filter{}) {
 		return "LOO est."
 	}
 	return "LOO"

@@ -40,7 +40,20 @@ type View struct {
 	Hint, About string
 	// Spectral views need a fit that has a spectrum.
 	Spectral bool
+	// Modeless ones can do without it on a long series, which has the usual fit but no modes.
+	Modeless bool
 	Page     func(State) figure.Page
+}
+
+// Works reports whether the view can show a state.
+func (v View) Works(s State) bool { return s.Path.Recursion == nil || !v.Spectral || v.Modeless }
+
+// PageOf returns the page of the view that a state's settings name.
+func PageOf(s State) figure.Page {
+	if v := Find(s.Settings.View); v.Works(s) {
+		return v.Page(s)
+	}
+	return modelessPage(s)
 }
 
 // views is in the order of the tabs. It is written only while the program starts.

@@ -1,0 +1,228 @@
+package view
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// This file holds what the fit view adds along one input: the parts, the rate, a forecast and a crosshair.
+
+// seriesPage turns the usual page into what the settings ask for.
+func seriesPage(s State, page figure.Page) figure.Page {
+	whole := page.Main[0].(figure.Chart)
+	stack := []figure.Chart{whole}
+	if s.Settings.Parts {
+		stack, page.Hint = partCharts(s, whole), "The parts add up to the data. Raise γ, and the rest takes over from the others."
+	}
+	if s.Settings.Rate {
+		stack = append(stack, rateChart(s, whole.X))
+	}
+	if at, ok := Crosshair(s); ok {
+		page.Readout = slices.Concat(page.Readout[:2], crosshairReadings(s, at), page.Readout[2:])
+		for i := range stack {
+			stack[i].Target, stack[i].Layers = figure.Crosshair, slices.Insert(stack[i].Layers, 0, figure.Layer(figure.Cursor{Key: figure.Key{Role: figure.Score}, X: at}))
+		}
+	}
+	if page.Main[0] = stack[0]; len(stack) > 1 {
+		for i := range stack[:len(stack)-1] {
+			stack[i].X.Label = ""
+		}
+		page.Main[0], page.Strip = figure.Stack(stack), nil
+	}
+	return page
+}
+
+// partCharts draws the trend, each season, and the rest. Until they are known it draws the whole.
+func partCharts(s State, whole figure.Chart) []figure.Chart {
+	parts := s.Parts()
+	if parts.Along == nil {
+		return []figure.Chart{whole}
+	}
+	chartOf := func(p model.Part, behind ...figure.Layer) figure.Chart {
+		line := figure.Line{Key: figure.Key{Role: figure.Fit}, X: parts.Along, Y: p.Mean, Stroke: figure.Thick}
+		return figure.Chart{Title: p.Name, X: whole.X, Y: figure.Span(p.Range.Min, p.Range.Max, 0.1), Layers: append(behind, line)}
+	}
+	input, response := s.Data.Inputs[0], s.Data.Response
+	trend := chartOf(parts.Trend, figure.Points{Key: figure.Key{Role: figure.Faint}, X: input.Values, Y: response.Values, Fine: true, Behind: true})
+	trend.Y, trend.Remarks = responseAxis(response, s.Picture().Response), []figure.Cell{{Text: "of " + label(response), Role: figure.Muted}}
+	charts := []figure.Chart{trend}
+	for _, season := range parts.Seasons {
+		charts = append(charts, chartOf(season))
+	}
+
+	d, reach := s.Details(), 3*leastLOO(s)
+	rows := figure.Points{Key: figure.Key{Role: figure.Faint}, X: d.Data.Inputs[0].Values, Y: d.Residual, Fine: true, Behind: true}
+	rest := figure.Chart{Title: "the rest", X: whole.X, Layers: []figure.Layer{rows}}
+	if wander := parts.Wander; wander.Mean != nil {
+		if !s.Viewport.Envelope {
+			rows.Y = floats.AddTo(make([]float64, len(rows.Y)), rows.Y, mapped(rows.X, func(x float64) float64 { return readOff(parts.Along, wander.Mean, x) }))
+		}
+		rest, reach = chartOf(wander, rows), max(reach, 1.1*max(-wander.Range.Min, wander.Range.Max))
+		rest.Title, rest.Remarks = "the rest", []figure.Cell{{Text: "wander and noise", Role: figure.Muted}}
+	}
+	rest.Y = figure.Span(-reach, reach, 0)
+	return append(charts, rest)
+}
+
+// readOff reads a broken line, which is level beyond its ends.
+func readOff(xs, ys []float64, x float64) float64 {
+	return model.EffectProfile{At: xs, Mean: ys}.Interpolate(x)
+}
+
+func rateChart(s State, axis figure.Axis) figure.Chart {
+	r := s.Rate()
+	c := figure.Chart{Title: "rate of change", X: axis, Y: figure.Span(r.Range.Min, r.Range.Max, 0.1)}
+	if r.OfTrend {
+		c.Title = "the trend's rate"
+	}
+	if r.Rough {
+		c.Remarks = []figure.Cell{{Text: "none, since this kernel's fits have corners", Role: figure.Warning}}
+	}
+	if r.Along == nil {
+		return c
+	}
+	if c.Remarks = []figure.Cell{{Text: rateUnit(s, r.Per), Role: figure.Muted}}; s.Settings.Band != model.NoBand && s.Gamma > 0 {
+		c.Layers = append(c.Layers, profileBand(model.EffectProfile{At: r.Along, Mean: r.Mean, SD: r.SD}))
+	}
+	return with(c,
+		figure.Line{Key: figure.Key{Role: figure.Baseline}, X: []float64{axis.Min, axis.Max}, Y: []float64{0, 0}, Stroke: figure.Dotted},
+		figure.Line{Key: figure.Key{Role: figure.Fit}, X: r.Along, Y: r.Mean, Stroke: figure.Thick})
+}
+
+// rateUnit returns words such as "ppm a year".
+func rateUnit(s State, per string) string {
+	unit := func(v model.Variable) string {
+		if v.Unit != "" {
+			return text.Abridge(v.Unit, 16)
+		}
+		return text.Abridge(v.Name, 16)
+	}
+	switch per {
+	case "":
+		return unit(s.Data.Response) + " per " + unit(s.Data.Inputs[0])
+	case "hour":
+		return unit(s.Data.Response) + " an hour"
+	default:
+		return unit(s.Data.Response) + " a " + per
+	}
+}
+
+// Crosshair returns where that stands, if there is one: within the curve, and at one of its points if it is an envelope.
+func Crosshair(s State) (at float64, ok bool) {
+	along := s.Viewport.Along
+	at = min(max(s.Settings.Crosshair.Value, along[0]), last(along))
+	if s.Viewport.Envelope {
+		at = along[sort.SearchFloat64s(along, at)]
+	}
+	return at, s.Settings.Crosshair.Given
+}
+
+func crosshairReadings(s State, at float64) []figure.Reading {
+	p, rate, place := s.Picture(), s.Rate(), text.Value(at)
+	if s.Data.Inputs[0].Kind == datasets.Time {
+		place = text.Moment(at)
+	}
+	mean, sd, of := readOff(p.Along, p.Mean, at), readOff(p.Along, p.SD, at), "it"
+	if s.Settings.Band == model.NewPointBand || s.Viewport.Ahead && at > s.Data.Inputs[0].Max {
+		sd, of = math.Hypot(sd, s.NoiseSD), "a row"
+	}
+	spell := func(v float64) string { return text.Within(v, sd) }
+	if unlogged(s) {
+		spell = func(v float64) string { return text.Within(math.Exp(v), sd*math.Exp(mean)) }
+	}
+	readings := []figure.Reading{
+		{Label: "at", Value: place, Role: figure.Score}, {Label: "fit", Value: spell(mean), Role: figure.Fit},
+		{Label: "95%", Value: spell(mean + model.Z95*sd), Remark: "for", Role: figure.Muted}, {Value: spell(mean - model.Z95*sd), Remark: of, Role: figure.Muted},
+	}
+	if rate.Along == nil {
+		return readings
+	}
+	slope := figure.Reading{Label: "slope", Value: signed(readOff(rate.Along, rate.Mean, at))}
+	if rate.OfTrend {
+		slope.Label = "trend"
+	}
+	if rate.Per != "" {
+		slope.Remark = "/" + rate.Per
+	}
+	return append(readings, slope)
+}
+
+// unlogged reports whether the curve is drawn in the data's units although their logarithm is fitted, as a forecast is.
+func unlogged(s State) bool { return s.Viewport.Ahead && s.Data.Response.Logged }
+
+// withForecast gives the curve's chart a band for new points beyond the data, in the data's units.
+func withForecast(s State, p model.Picture, c figure.Chart) figure.Chart {
+	from := max(sort.SearchFloat64s(p.Along, s.Data.Inputs[0].Max)-1, 0)
+	ahead := figure.Band{Key: figure.Key{Label: "95% for new points", Role: figure.Spread}, X: p.Along[from:]}
+	for i := from; i < len(p.SD); i++ {
+		half := model.Z95 * math.Hypot(p.SD[i], s.NoiseSD)
+		ahead.Low, ahead.High = append(ahead.Low, p.Mean[i]-half), append(ahead.High, p.Mean[i]+half)
+	}
+	c.Layers = slices.DeleteFunc(c.Layers, func(l figure.Layer) bool { return l.Legend().Role == figure.Spread })
+	if c.Target = figure.NoTarget; p.SD != nil && s.Settings.Band != model.NoBand {
+		c.Layers = slices.Insert(c.Layers, 0, figure.Layer(ahead))
+	}
+	forecast := figure.Line{Key: figure.Key{Label: "forecast", Role: figure.Score}, X: p.Along[from:], Y: p.Mean[from:], Stroke: figure.Thick}
+	c.Layers[len(c.Layers)-1] = figure.Line{Key: figure.Key{Label: "fit", Role: figure.Fit}, X: p.Along[:from+1], Y: p.Mean[:from+1], Stroke: figure.Thick}
+	if c = with(c, forecast); !unlogged(s) {
+		return c
+	}
+
+	column := s.Data.Source.Columns[s.Data.Response.Column]
+	c.Title = label(model.Variable{Name: column.Name, Unit: column.Unit})
+	c.Y = figure.Span(math.Exp(p.Response.Min), math.Exp(p.Response.Max), 0.07)
+	for i, layer := range c.Layers {
+		switch l := layer.(type) {
+		case figure.Points:
+			l.Y = mapped(l.Y, math.Exp)
+			c.Layers[i] = l
+		case figure.Line:
+			l.Y = mapped(l.Y, math.Exp)
+			c.Layers[i] = l
+		case figure.Band:
+			l.Low, l.High = mapped(l.Low, math.Exp), mapped(l.High, math.Exp)
+			c.Layers[i] = l
+		}
+	}
+	return c
+}
+
+// passBandChart stands in for the filter factors where there are no modes.
+func passBandChart(s State) figure.Chart {
+	input, unit := s.Data.Inputs[0], s.Path.Data.Design.Features[0].Unit
+	per, length := "unit", 1.0
+	if input.Kind == datasets.Time {
+		per, length = "day", 86400
+	}
+	lowest := length / (input.Max - input.Min)
+	frequencies := floats.LogSpan(make([]float64, 160), lowest, lowest*float64(s.Path.Recursion.Rank())/2)
+	shares := s.Path.Recursion.PassBand(s.Gamma, floats.ScaleTo(make([]float64, len(frequencies)), unit/length, frequencies))
+	return figure.Chart{
+		Title: "filter: share of a wave kept", X: figure.Axis{Label: "cycles/" + per, Min: lowest, Max: last(frequencies), Scale: figure.Log}, Y: figure.Axis{Max: 1},
+		Layers: []figure.Layer{
+			figure.Band{Key: figure.Key{Role: figure.Spread}, X: frequencies, Low: make([]float64, len(shares)), High: shares},
+			figure.Line{Key: figure.Key{Role: figure.Fit}, X: frequencies, Y: shares, Stroke: figure.Thick},
+		},
+	}
+}
+
+// modelessPage stands in for a view that needs modes.
+func modelessPage(s State) figure.Page {
+	return figure.Page{
+		Main: []figure.Panel{figure.Prose{Title: "No modes here", Paragraphs: []figure.Cell{
+			{Text: "This view needs the kernel's modes. These " + text.Count(s.Data.Rows()) + " rows are fitted exactly by a recursion, which has none."},
+			{Text: "The fit, path, map and residuals views work as ever. With --rank 1000 this one shows an approximation.", Role: figure.Muted},
+		}}},
+		Strip:   []figure.Panel{passBandChart(s), errorChart(s)},
+		Readout: readout(s, math.NaN()),
+		Hint:    "In place of modes, the filter is shown by frequency.",
+	}
+}

@@ -1,0 +1,78 @@
+package tui
+
+import (
+	"math"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/tui/internal/view"
+)
+
+// This file holds the actions on a fit along one input.
+
+// onSeries returns an action that changes the display, if there is one input and the fit is the usual one.
+func onSeries(change func(view.State, *model.Display)) func(*Explorer, view.State) {
+	return func(x *Explorer, s view.State) {
+		if !s.Data.IsSeries() || s.Settings.Trained() {
+			x.say("that needs the square loss and one input, a time or a number; x fits by one at a time")
+			return
+		}
+		held := x.held()
+		change(s, &held.Display)
+		x.set(held)
+	}
+}
+
+func toggleParts(_ view.State, d *model.Display) { d.Parts = !d.Parts }
+
+func toggleRate(_ view.State, d *model.Display) { d.Rate = !d.Rate }
+
+func toggleForecast(s view.State, d *model.Display) {
+	if d.Frame = (model.Frame{}); d.Ahead == (model.Horizon{}) {
+		d.Ahead = s.Data.UsualHorizon()
+	} else {
+		d.Ahead = model.Horizon{}
+	}
+}
+
+func toggleCrosshair(s view.State, d *model.Display) {
+	if frame := s.Picture().Extents[0]; d.Crosshair.Given {
+		d.Crosshair = model.Place{}
+	} else {
+		d.Crosshair = placeNear(s, frame.Min/2+frame.Max/2)
+	}
+}
+
+// crosshairStops is how many steps take the crosshair across the frame.
+const crosshairStops = 60
+
+// placeNear returns a round place near x, to within a fraction of the crosshair's step.
+func placeNear(s view.State, x float64) model.Place {
+	frame := s.Picture().Extents[0]
+	fine, timed := (frame.Max-frame.Min)/crosshairStops/2, frame.Input.Kind == datasets.Time
+	for _, unit := range []float64{86400, 3600, 60, 1} {
+		if timed && unit <= fine {
+			return model.Place{Value: unit * math.Round(x/unit), Given: true, Timed: true}
+		}
+	}
+	power := int(math.Floor(math.Log10(fine)))
+	if power < 0 {
+		return model.Place{Value: math.Round(x*math.Pow10(-power)) / math.Pow10(-power), Given: true}
+	}
+	return model.Place{Value: math.Round(x/math.Pow10(power)) * math.Pow10(power), Given: true}
+}
+
+func (x *Explorer) placeCrosshair(s view.State, at float64) {
+	x.display(func(d *model.Display) { d.Crosshair = placeNear(s, at) })
+}
+
+func (x *Explorer) moveCrosshair(s view.State, step int) {
+	onSeries(func(s view.State, d *model.Display) {
+		at, shown := view.Crosshair(s)
+		if frame := s.Picture().Extents[0]; shown {
+			d.Crosshair = placeNear(s, at+float64(step)*(frame.Max-frame.Min)/crosshairStops)
+		} else {
+			toggleCrosshair(s, d)
+		}
+	})(x, s)
+}
