@@ -46,15 +46,21 @@ func writeTable(b *testing.B, rows, inputs int) string {
 	return name
 }
 
-// peer runs the Python script, and returns the time that it reports and the rest of its output.
+// peer runs one of the tasks of the main peer.
 func peer(b *testing.B, args ...string) (time.Duration, string) {
 	b.Helper()
+	return script(b, "peer.py", args...)
+}
+
+// script runs a peer in Python, and returns the time that it reports and the rest of its output.
+func script(b *testing.B, name string, args ...string) (time.Duration, string) {
+	b.Helper()
 	python := cmp.Or(os.Getenv("PYTHON"), "python3")
-	cmd := exec.Command(python, append([]string{"../../testdata/peer.py"}, args...)...)
+	cmd := exec.Command(python, append([]string{"../../testdata/" + name}, args...)...)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
-		b.Fatalf("the peer needs NumPy, SciPy, pandas and scikit-learn; set PYTHON to a Python that has them: %v", err)
+		b.Fatalf("the peer needs NumPy, SciPy, pandas, scikit-learn and celerite2; set PYTHON to a Python that has them: %v", err)
 	}
 	first, rest, _ := strings.Cut(string(out), "\n")
 	seconds, err := strconv.ParseFloat(strings.TrimSpace(first), 64)
