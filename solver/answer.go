@@ -170,7 +170,7 @@ func (r *Recursion) statesOf(processes []markov.Process, slope bool) (weights []
 		case p.States == 1:
 			return nil, ErrNoSlope
 		default:
-			own[1], processes = p.Rate, slices.Delete(processes, i, i+1)
+			own[0], own[1], processes = -p.Rate, p.Rate, slices.Delete(processes, i, i+1)
 		}
 		weights = append(weights, own...)
 	}

@@ -155,7 +155,11 @@ func (p *pass) report(done float64) {
 // load lays out the stretch that starts at a place, and returns the place after it.
 func (p *pass) load(at place) place {
 	p.events = p.events[:0]
-	lastDistance, transitions := math.NaN(), int(p.blocks[0].t)
+	transitions := int(p.blocks[0].t)
+	// Rounding leaves a regular step with a few values, so the latest few keep the places that have their transitions.
+	var distances [4]float64
+	var sources [len(distances)]int
+	seen := 0
 	for i := 0; i < p.stretch && at.row+at.look < p.places; i++ {
 		s, from := p.scalarsOf(i), at.x
 		if at.row+at.look == 0 {
@@ -175,13 +179,14 @@ func (p *pass) load(at place) place {
 			p.Fill(features, at.row)
 			p.events, at = append(p.events, event{at.row, false}), place{at.row + 1, at.look, p.X[at.row]}
 		}
-		if at.x-from == lastDistance {
-			copy(s[transitions:], p.scalarsOf(i - 1)[transitions:])
+		if k := slices.Index(distances[:min(seen, len(distances))], at.x-from); k >= 0 {
+			copy(s[transitions:], p.scalarsOf(sources[k])[transitions:])
 			continue
 		}
-		lastDistance = at.x - from
+		distances[seen%len(distances)], sources[seen%len(distances)] = at.x-from, i
+		seen++
 		for k, b := range p.blocks {
-			p.processes[k].transition(s[b.t:], s[b.q:], lastDistance)
+			p.processes[k].transition(s[b.t:], s[b.q:], at.x-from)
 		}
 	}
 	return at

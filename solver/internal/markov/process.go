@@ -5,7 +5,7 @@ package markov
 import "math"
 
 // A Process is the kernel Weight·W(Rate·r), where W is the Matérn profile of order States − ½.
-// Its state is its value and its first States − 1 derivatives by Rate·x.
+// Its state is f, (1 + D)f, (1 + D)²f, with D the derivative by Rate·x, which makes the step's matrix upper triangular.
 type Process struct {
 	States       int
 	Rate, Weight float64
@@ -16,12 +16,8 @@ const MostStates = 3
 
 type square = [MostStates][MostStates]float64
 
-// For each number of states: N, which is the companion matrix of (s + 1)ᵖ plus I; half of its square; and the covariance at rest.
-var (
-	drift      = [...]square{{}, {{1, 1}, {-1, -1}}, {{1, 1, 0}, {0, 1, 1}, {-1, -3, -2}}}
-	halfSquare = [...]square{{}, {}, {{0.5, 1, 0.5}, {-0.5, -1, -0.5}, {0.5, 1, 0.5}}}
-	atRest     = [...]square{{{1}}, {{1, 0}, {0, 1}}, {{1, 0, -1.0 / 3}, {0, 1.0 / 3, 0}, {-1.0 / 3, 0, 1}}}
-)
+// atRest is the state's covariance, for each number of states.
+var atRest = [...]square{{{1}}, {{1, 1}, {1, 2}}, {{1, 1, 2.0 / 3}, {1, 4.0 / 3, 4.0 / 3}, {2.0 / 3, 4.0 / 3, 8.0 / 3}}}
 
 // forgotten is the scaled distance beyond which a state says nothing, to far below rounding.
 const forgotten = 60
@@ -35,12 +31,10 @@ func (p Process) transition(t, q []float64, distance float64) {
 	} else {
 		d = 0
 	}
-	step, second, rest := &drift[n-1], &halfSquare[n-1], &atRest[n-1]
+	diagonals, rest := [MostStates]float64{decay, decay * d, decay * d * d / 2}, &atRest[n-1]
 	for a := range n {
-		for b := range n {
-			t[a*n+b] = decay * d * (step[a][b] + d*second[a][b])
-		}
-		t[a*n+a] += decay
+		clear(t[a*n:][:a])
+		copy(t[a*n+a:][:n-a], diagonals[:])
 	}
 	for a := range n {
 		var carried [MostStates]float64 // a row of T·Π

@@ -176,12 +176,10 @@ type writer struct {
 // carry sets to = T·from for the vectors and T·from·Tᵀ + Q for the matrix. On the way back T is transposed, and there is no Q.
 func (w writer) carry(out *simd.Program, to, from belief, back bool) {
 	times := func(b block, row int, v func(state int) register) []simd.Term {
-		return each(b.states, func(c int) simd.Term {
-			if back {
-				return simd.Scaled(b.t+simd.Scalar(c*b.states+row), v(b.from+c))
-			}
-			return simd.Scaled(b.t+simd.Scalar(row*b.states+c), v(b.from+c))
-		})
+		if back {
+			return each(row+1, func(c int) simd.Term { return simd.Scaled(b.t+simd.Scalar(c*b.states+row), v(b.from+c)) })
+		}
+		return each(b.states-row, func(c int) simd.Term { return simd.Scaled(b.t+simd.Scalar(row*b.states+row+c), v(b.from+row+c)) })
 	}
 	for i, b := range w.blocks {
 		for row := range b.states {
@@ -189,7 +187,11 @@ func (w writer) carry(out *simd.Program, to, from belief, back bool) {
 			for j, v := range from.vectors {
 				out.Set(to.vectors[j][a], times(b, row, func(c int) register { return v[c] })...)
 			}
-			for column := b.from; column < w.states; column++ {
+			first := a // of the columns that the rest of this row needs
+			if back {
+				first = b.from
+			}
+			for column := first; column < w.states; column++ {
 				out.Set(w.half[a][column], times(b, row, func(c int) register { return from.matrix[c][column] })...)
 			}
 			for _, other := range w.blocks[i:] {
@@ -218,8 +220,12 @@ func (w writer) copyBelief(out *simd.Program, to, from belief) {
 
 func (w writer) writeObserve(out *simd.Program) {
 	w.carry(out, w.moved, w.known, false)
-	for a, row := range w.moved.matrix {
-		out.Set(w.along[a], w.observed(plus, row)...)
+	if len(w.blocks) == 1 {
+		w.along = w.moved.matrix[0]
+	} else {
+		for a, row := range w.moved.matrix {
+			out.Set(w.along[a], w.observed(plus, row)...)
+		}
 	}
 	out.Set(w.spare[0], append(w.observed(plus, w.along), simd.Scaled(noise, w.ridge))...)
 	out.Set(w.scale, simd.Over(w.one, w.spare[0]))

@@ -11,8 +11,13 @@ import (
 )
 
 func (p plot) line(l figure.Line) {
+	runs := p.Trace(l)
+	if spans := p.spansOf(runs); spans != nil && !p.ASCII && l.Stroke <= figure.Thick {
+		p.fillSpans(spans, l.Role)
+		return
+	}
 	var dots []image.Point
-	for _, run := range p.Trace(l) {
+	for _, run := range runs {
 		for i := 1; i < len(run); i++ {
 			dots = appendSegment(dots, p.dot(run[i-1]), p.dot(run[i]))
 		}
