@@ -140,7 +140,7 @@ func (f *Fitted) testIntervals(ctx context.Context) error {
 
 // backtest says how the same settings do on the latest rows, beside repeating the last season or the last value.
 func backtest(ctx context.Context, w World, d *Data, s Settings, steps int, report Reporter) ([]datasets.Note, error) {
-	rows := min(steps, d.Rows()/4, d.Rows()-leastForecastRows)
+	rows := min(max(steps, leastForecastRows), d.Rows()/4, d.Rows()-leastForecastRows)
 	if rows < 1 || s.Holdout != (Holdout{}) || s.Group != nil || s.Add != nil {
 		return prep.Note("no backtest: that needs more than %d rows, with none held out or added", leastForecastRows), nil
 	}

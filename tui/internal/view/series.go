@@ -130,9 +130,9 @@ func crosshairReadings(s State, at float64) []figure.Reading {
 	if s.Data.Inputs[0].Kind == datasets.Time {
 		place = text.Moment(at)
 	}
-	mean, sd, of := readOff(p.Along, p.Mean, at), readOff(p.Along, p.SD, at), "it"
+	mean, sd, of := readOff(p.Along, p.Mean, at), readOff(p.Along, p.SD, at), "95%"
 	if s.Settings.Band == model.NewPointBand || s.Viewport.Ahead && at > s.Data.Inputs[0].Max {
-		sd, of = math.Hypot(sd, s.NoiseSD), "a row"
+		sd, of = math.Hypot(sd, s.NoiseSD), "95% new"
 	}
 	spell := func(v float64) string { return text.Within(v, sd) }
 	if unlogged(s) {
@@ -140,7 +140,7 @@ func crosshairReadings(s State, at float64) []figure.Reading {
 	}
 	readings := []figure.Reading{
 		{Label: "at", Value: place, Role: figure.Score}, {Label: "fit", Value: spell(mean), Role: figure.Fit},
-		{Label: "95%", Value: spell(mean + model.Z95*sd), Remark: "for", Role: figure.Muted}, {Value: spell(mean - model.Z95*sd), Remark: of, Role: figure.Muted},
+		{Label: "from", Value: spell(mean - model.Z95*sd), Role: figure.Muted}, {Label: "to", Value: spell(mean + model.Z95*sd), Remark: of, Role: figure.Muted},
 	}
 	if rate.Along == nil {
 		return readings
