@@ -24,9 +24,9 @@ type Query struct {
 	Rows     []int
 	AllRows  bool
 	Readings []Reading
-	// TestX and TestY are other rows to give the error on.
-	TestX *mat.Dense
-	TestY []float64
+	// TestX and TestY are other rows to give the error on. TestWeights may be nil.
+	TestX              *mat.Dense
+	TestY, TestWeights []float64
 	// Progress is as in [Options].
 	Progress func(done float64)
 }
@@ -73,8 +73,9 @@ func (r *Recursion) Solve(ctx context.Context, gammas []float64, q Query) ([]Ans
 type errand struct {
 	*Recursion
 	Query
-	looks []markov.Look
-	marks []mark
+	looks  []markov.Look
+	marks  []mark
+	tested rowWeights
 	// slots holds, for the chain's rows that are asked for, their places in an answer's.
 	slots map[int][]int
 }
@@ -90,6 +91,10 @@ func (r *Recursion) newErrand(ctx context.Context, q Query) (*errand, error) {
 	e, readings := &errand{Recursion: r, Query: q, slots: map[int][]int{}}, slices.Clip(q.Readings)
 	if matrixOf(q.TestX).Rows != len(q.TestY) {
 		return nil, fmt.Errorf("there are %d rows to test on and %d responses", matrixOf(q.TestX).Rows, len(q.TestY))
+	}
+	var err error
+	if e.tested, err = newRowWeights(q.TestWeights, len(q.TestY)); err != nil {
+		return nil, err
 	}
 	for i, reading := range append(readings, Reading{Points: q.TestX}) {
 		if err := e.mark(ctx, i, reading); err != nil {
@@ -190,7 +195,7 @@ func (e *errand) pass(ctx context.Context, gammas []float64, answers []Answer, p
 		at := e.marks[look]
 		for l := range answers {
 			if a, value := &answers[l], (at.mass*e.units.mean+mean[l])*e.units.scale; at.reading == len(e.Readings) {
-				a.TestMSE += (e.TestY[at.point] - value) * (e.TestY[at.point] - value)
+				a.TestMSE += e.tested.at(at.point) * (e.TestY[at.point] - value) * (e.TestY[at.point] - value)
 			} else {
 				a.Mean[at.reading][at.point], a.SD[at.reading][at.point] = value, math.Sqrt(max(variance[l]+at.unseen, 0)/ridges[l])
 			}
@@ -230,10 +235,11 @@ func (e *errand) blankAnswer() (a Answer) {
 // rowVisitor returns what fills in the answers' rows, but for the noise's part in their deviations. It is nil if none are asked for.
 func (e *errand) rowVisitor(ridges []float64, answers []Answer) func(row int, weight, slack []float64) {
 	fill := func(slot, row int, weight, slack []float64) {
+		w := rowWeights{each: e.chain.Weights}.at(row)
 		for l, ridge := range ridges {
-			out, residual, leverage := &answers[l].Rows, ridge*weight[l], min(max(1-ridge*slack[l], 0), 1)
+			out, residual, leverage := &answers[l].Rows, ridge/w*weight[l], min(max(1-ridge/w*slack[l], 0), 1)
 			out.Fitted[slot], out.Residual[slot] = e.units.level(e.chain.V[row]-residual), residual*e.units.scale
-			out.LOOResidual[slot], out.Leverage[slot], out.SD[slot] = weight[l]/slack[l]*e.units.scale, leverage, math.Sqrt(leverage)
+			out.LOOResidual[slot], out.Leverage[slot], out.SD[slot] = weight[l]/slack[l]*e.units.scale, leverage, math.Sqrt(leverage/w)
 		}
 	}
 	switch {

@@ -35,6 +35,7 @@ func (b *Basis) Project(ctx context.Context, y []float64) (*Spectrum, error) {
 	if err != nil {
 		return nil, err
 	}
+	o.weights.weigh(v, &units, o.intercept)
 	s := &Spectrum{modes: o, units: units, nullResidual: v, nullLeverage: o.outside}
 	k := len(o.values)
 	partial := dense.New(o.q.Groups(), k+8).Slice(0, o.q.Groups(), 0, k) // a cache line apart
@@ -95,12 +96,13 @@ type modes struct {
 
 	rounding  rounding
 	intercept bool
+	weights   rowWeights
 	inputs    int
 	team      parallel.Team
 }
 
 func (o *modes) bytes() int64 {
-	return o.q.Bytes() + o.extension.bytes() + 8*int64(len(o.outside)+len(o.values))
+	return o.q.Bytes() + o.extension.bytes() + o.weights.bytes() + 8*int64(len(o.outside)+len(o.values))
 }
 
 // complete reports whether there are no null modes.
@@ -155,7 +157,7 @@ func (o *modes) variances(rows int) []float64 {
 	return floats.ScaleTo(make([]float64, len(o.values)), float64(rows), o.values)
 }
 
-// interceptLeverage is the intercept's part of every row's leverage.
+// interceptLeverage is the intercept's part of the leverage of a row of weight 1.
 func interceptLeverage(intercept bool, rows int) float64 {
 	if intercept {
 		return 1 / float64(rows)

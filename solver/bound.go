@@ -52,8 +52,10 @@ func (f *Fit) Gap(ctx context.Context, x *mat.Dense) (Gap, error) {
 	if err != nil {
 		return gap, err
 	}
-	// With c the residual over mγ, LLᵀc is the fit. So (K − LLᵀ)c is Kc less the fit, up to a constant.
+	// With c the weighted residual over mγ, LLᵀc is the fit. So (K − LLᵀ)c is Kc less the fit, up to a constant.
 	floats.Scale(1/(float64(m)*f.Gamma), rows.Residual)
+	s.weights.scale(rows.Residual, 0)
+	s.weights.scale(rows.Residual, 0)
 	size := s.units.scale * math.Sqrt(s.nullSquares+simd.Dot(s.z, s.z))
 	if m > max(10_000, 10*s.Rank()) {
 		gap.Estimate, err = s.witnesses.estimate(ctx, s, x, rows)
@@ -65,8 +67,9 @@ func (f *Fit) Gap(ctx context.Context, x *mat.Dense) (Gap, error) {
 		return gap, err
 	}
 	if floats.Sub(missed, rows.Fitted); s.intercept {
-		floats.AddConst(-simd.Sum(missed)/float64(m), missed)
+		floats.AddConst(-s.weights.sum(missed, 0)/float64(m), missed)
 	}
+	s.weights.scale(missed, 0)
 	gap.Bound = min(gap.Bound, floats.Norm(missed, 2)/size)
 	return gap, nil
 }
@@ -104,7 +107,7 @@ func (w witnesses) estimate(ctx context.Context, s *Spectrum, x *mat.Dense, rows
 	}
 	constant := missed[0] - rows.Fitted[w.rows[0]]
 	for n, i := range w.rows {
-		missed[n] = (missed[n] - rows.Fitted[i] - constant) * math.Sqrt(w.standsFor[n])
+		missed[n] = (missed[n] - rows.Fitted[i] - constant) * math.Sqrt(w.standsFor[n]*s.weights.at(i))
 	}
 	return floats.Norm(missed, 2), nil
 }

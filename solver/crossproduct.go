@@ -65,11 +65,12 @@ func addUpperProduct(w *dense.Workspace, sum, a dense.Matrix) {
 	}
 }
 
-// centred returns, in buf, rows [lo, hi) of Lᵀ at a panel, less their means.
+// centred returns, in buf, rows [lo, hi) of Lᵀ at a panel, less their means and times the roots of the weights.
 func (f *factor) centred(buf *buffer, p panel.Panel, means []float64, lo, hi int) dense.Matrix {
 	lt := buf.matrix(hi-lo, p.Rows())
 	for j := lo; j < hi; j++ {
 		simd.Offset(lt.Row(j-lo), f.l.Column(p, j), -means[j])
+		f.weights.scale(lt.Row(j-lo), p.Lo)
 	}
 	return lt
 }

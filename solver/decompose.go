@@ -74,6 +74,7 @@ type job struct {
 	x         dense.Matrix
 	kernel    kernel.Kernel
 	intercept bool
+	weights   rowWeights
 	team      parallel.Team
 }
 
@@ -86,6 +87,9 @@ func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Basis, erro
 		return nil, err
 	}
 	j := job{x: matrixOf(p.X), kernel: k, intercept: !p.NoIntercept, team: pl.team}
+	if j.weights, err = newRowWeights(p.Weights, p.rows()); err != nil {
+		return nil, err
+	}
 	f, err := factorize(ctx, j, pl, progress.part(0, pivotingShare))
 	if err != nil {
 		return nil, err
@@ -100,6 +104,7 @@ func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Basis, erro
 		return nil, err
 	}
 	found.kernel, found.rounding, found.intercept, found.inputs, found.team = k, f.rounding, j.intercept, j.x.Cols, j.team
+	found.weights = j.weights
 	if wholePlane := k == kernel.Linear() && len(found.values) == j.x.Cols; !wholePlane && !found.complete(j.x.Rows, j.intercept) {
 		found.missed = max(found.missed, epsilon*float64(f.rounding)) // rounding can hide so much, even where it leaves no trace
 	}

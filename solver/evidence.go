@@ -73,8 +73,10 @@ type Trial struct {
 	Y           []float64
 	NoIntercept bool
 	Inputs      []Input
-	Gamma       float64
-	Values      []float64
+	// Weights, unless it is nil, divides mγ at each row. It is not scaled.
+	Weights []float64
+	Gamma   float64
+	Values  []float64
 }
 
 // A Verdict is the evidence at a [Trial].
@@ -111,7 +113,7 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 		return Verdict{}, err
 	}
 	t.room = slices.Grow(t.room[:0], 2*m*m)[:2*m*m]
-	a, ridge := dense.Over(m, m, t.room), float64(m)*trial.Gamma
+	a, ridge, weights := dense.Over(m, m, t.room), float64(m)*trial.Gamma, rowWeights{each: trial.Weights}
 	gradients, byX := make([]kernel.Gradient, gradientGroups), dense.New(m, x.Cols)
 	for g := range gradients {
 		gradients[g].Parameters, gradients[g].X = make([]float64, len(trial.Values)), byX
@@ -126,7 +128,7 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 
 	err = eachRow(func(i int, g *kernel.Gradient) {
 		k.Upper(a.Row(i)[i:], i, g)
-		a.Row(i)[i] += ridge
+		a.Row(i)[i] += ridge / weights.at(i)
 	})
 	if err != nil {
 		return Verdict{}, err
@@ -141,7 +143,7 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 		simd.Axpy(-s.level[i], s.level, w)
 		slack[i] = w[i]
 		simd.Axpy(-s.freedom/s.misfit*s.weights[i], s.weights, w)
-		diagonal[i] = w[i]
+		diagonal[i] = w[i] / weights.at(i)
 		k.Pull(w, i, g)
 	})
 
@@ -150,7 +152,7 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 		simd.Axpy(1, g.Parameters, out.ByValues)
 	}
 	for i, c := range s.weights {
-		out.LOOMSE += units.squared(c/slack[i]*c/slack[i]) / float64(m)
+		out.LOOMSE += weights.at(i) * units.squared(c/slack[i]*c/slack[i]) / float64(m)
 	}
 	if k.Movable {
 		out.ByX = mat.NewDense(m, x.Cols, byX.Data)
@@ -169,7 +171,7 @@ func (t Trial) check() error {
 	if columns := matrixOf(t.X).Cols; columns != len(t.Inputs) {
 		return fmt.Errorf("there are %d inputs but the rows have %d", len(t.Inputs), columns)
 	}
-	return cmp.Or(p.validate(), checkGamma(t.Gamma))
+	return cmp.Or(p.validate(), checkGamma(t.Gamma), checkWeights(t.Weights, len(t.Y)))
 }
 
 // solved is a ridge regression, with the intercept taken out: P = A⁻¹ − level·levelᵀ.

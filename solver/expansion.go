@@ -36,11 +36,15 @@ func (f *Fit) Expansion(ctx context.Context) (Expansion, error) {
 	if err := ctx.Err(); err != nil {
 		return Expansion{}, err
 	}
-	s := f.spectrum
-	e := s.extension.expand(f.pass.filtered)
-	floats.Scale(s.units.scale, e.Weights)
-	e.Intercept = s.units.level(e.Intercept)
-	return e, nil
+	return f.spectrum.expansionOf(f.pass.filtered, 0, f.spectrum.units), nil
+}
+
+// expansionOf returns a sum of the modes and a constant, both in working units.
+func (o *modes) expansionOf(coordinates []float64, constant float64, u units) Expansion {
+	e := o.extension.expand(coordinates)
+	floats.Scale(u.scale, e.Weights)
+	e.Intercept = u.level(e.Intercept + constant)
+	return e
 }
 
 // Predict returns f at each row of points, which must be scaled like the centres.

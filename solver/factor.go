@@ -24,7 +24,7 @@ type factor struct {
 	rank   int
 	blocks []pivotBlock
 	l      panel.Store // by columns
-	sums   []float64   // Lᵀ·1
+	sums   []float64   // Lᵀ·w
 
 	leftover []float64 // the diagonal of K − LLᵀ
 	surveys  []survey  // of leftover, by panel
@@ -185,7 +185,7 @@ func (f *factor) extend(ctx context.Context, b pivotBlock, progress stage) error
 		for j := range hi - lo {
 			column := lt.Row(lo + j)
 			simd.AddSquares(p.Of(f.leftover), -1, column)
-			sums.Row(p.Group)[j] += simd.Sum(column)
+			sums.Row(p.Group)[j] += f.weights.sum(column, p.Lo)
 		}
 		f.survey(p)
 		progress.reach(f.l.Share(p))

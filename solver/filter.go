@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -150,12 +149,9 @@ func (s *Spectrum) Filtered(filter Filter) *Spectrum {
 		return s
 	}
 	other := *s
-	other.filter, other.origin = filter, s.decomposition()
+	other.filter = filter
 	return &other
 }
-
-// decomposition returns the spectrum that [Decompose] made.
-func (s *Spectrum) decomposition() *Spectrum { return cmp.Or(s.origin, s) }
 
 // strength returns what γ is compared with in mode j: λⱼ, or mλⱼ² under a penalty on the weights.
 func (s *Spectrum) strength(j int) float64 {

@@ -18,7 +18,7 @@ import (
 // denseModes decomposes the whole kernel matrix.
 func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, error) {
 	m := j.x.Rows
-	ext := &rowExtension{kernel: j.kernel, x: kernel.Transposed(j.x, make([]float64, m*j.x.Cols))}
+	ext := &rowExtension{kernel: j.kernel, weights: j.weights, x: kernel.Transposed(j.x, make([]float64, m*j.x.Cols))}
 	k, err := ext.matrix(ctx, j, r)
 	if err != nil {
 		return modes{}, err
@@ -57,10 +57,11 @@ func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, 
 }
 
 // rowExtension evaluates the eigenvectors at new points from the kernel at every row:
-// qⱼ(x) = qⱼᵀk(x)/(mλⱼ).
+// qⱼ(x) = qⱼᵀ√W·k(x)/(mλⱼ).
 type rowExtension struct {
 	kernel    kernel.Kernel
 	x         kernel.Points
+	weights   rowWeights
 	means     []float64 // of K's rows, or nil without an intercept
 	mean      float64   // of all K
 	q         dense.Matrix
@@ -79,23 +80,41 @@ func (b *rowExtension) matrix(ctx context.Context, j job, r rounding) (dense.Mat
 	k, means := dense.Over(m, m, data), make([]float64, m)
 	err = j.team.For(ctx, m, func(_, i int) {
 		b.kernel.Evaluate(k.Row(i), j.x.Row(i), b.x)
-		means[i] = simd.Sum(k.Row(i)) / float64(m)
+		if means[i] = b.meanOf(k.Row(i)); !j.intercept {
+			b.weighRow(k.Row(i), i)
+		}
 	})
 	if err != nil || !j.intercept {
 		return k, err
 	}
 
-	b.means, b.mean = means, simd.Sum(means)/float64(m)
+	b.means, b.mean = means, b.meanOf(means)
 	squares := make([]float64, m)
 	err = j.team.For(ctx, m, func(_, i int) {
 		b.centre(k.Row(i), means[i])
+		b.weighRow(k.Row(i), i)
 		squares[i] = simd.Dot(k.Row(i), k.Row(i))
 	})
 	if err != nil {
 		return k, err
 	}
 	lift := (2*math.Sqrt(simd.Sum(squares)) + float64(r)) / float64(m)
-	return k, j.team.For(ctx, m, func(_, i int) { simd.Offset(k.Row(i)[i:], k.Row(i)[i:], lift) })
+	return k, j.team.For(ctx, m, func(_, i int) {
+		if roots := b.weights.roots; roots != nil {
+			simd.Axpy(lift*roots[i], roots[i:], k.Row(i)[i:])
+		} else {
+			simd.Offset(k.Row(i)[i:], k.Row(i)[i:], lift)
+		}
+	})
+}
+
+func (b *rowExtension) meanOf(k []float64) float64 { return b.weights.sum(k, 0) / float64(len(k)) }
+
+// weighRow turns row i of K into that of √W·K·√W.
+func (b *rowExtension) weighRow(k []float64, i int) {
+	if b.weights.scale(k, 0); b.weights.roots != nil {
+		simd.Scale(b.weights.roots[i], k)
+	}
 }
 
 // centre turns K(x, uᵢ), whose mean is given, into the doubly centred kernel.
@@ -116,10 +135,11 @@ func (b *rowExtension) evaluate(ctx context.Context, team parallel.Team, x, q de
 		err := team.For(ctx, k.Rows, func(_, i int) {
 			b.kernel.Evaluate(k.Row(i), x.Row(lo+i), b.x)
 			if b.means != nil {
-				mean := simd.Sum(k.Row(i)) / float64(m)
+				mean := b.meanOf(k.Row(i))
 				b.centre(k.Row(i), mean)
 				prior[lo+i] += b.mean - 2*mean
 			}
+			b.weights.scale(k.Row(i), 0)
 		})
 		if err == nil && q.Cols > 0 {
 			err = dense.Mul(ctx, team, rowRange(q, lo, hi), 1, k.View(), b.q.View(), 0)
@@ -139,11 +159,12 @@ func (b *rowExtension) centres() kernel.Points { return b.x }
 func (b *rowExtension) project(ctx context.Context, team parallel.Team, sums kernelSums, q dense.Matrix) error {
 	for i, mass := range sums.mass {
 		if k := sums.atCentres.Row(i); b.means != nil {
-			mean := simd.Sum(k) / float64(len(k))
+			mean := b.meanOf(k)
 			simd.Axpy(-mass, b.means, k)
 			simd.Offset(k, k, mass*b.mean-mean)
 			sums.prior[i] += mass * (mass*b.mean - 2*mean)
 		}
+		b.weights.scale(sums.atCentres.Row(i), 0)
 	}
 	if q.Cols == 0 {
 		return nil
@@ -162,7 +183,7 @@ func (b *rowExtension) expand(coordinates []float64) Expansion {
 		columnOf(e.Centres.RawRowView(i), b.x.Matrix, i)
 	}
 	simd.Dots(e.Weights, b.q.Data, b.q.Stride, floats.DivTo(make([]float64, len(coordinates)), coordinates, b.variances))
-	if b.means != nil {
+	if b.weights.scale(e.Weights, 0); b.means != nil {
 		floats.AddConst(-simd.Sum(e.Weights)/float64(m), e.Weights)
 		e.Intercept = -simd.Dot(b.means, e.Weights)
 	}

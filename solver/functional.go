@@ -80,27 +80,35 @@ func (s *Spectrum) probeThrough(ctx context.Context, k kernel.Kernel, intercept 
 // Values returns the fits at some points, with a row for each point and a column for each γ. At high rank that is far
 // quicker than a [Probe], but near interpolation it loses digits as an [Expansion] does.
 func (s *Spectrum) Values(ctx context.Context, points *mat.Dense, gammas []float64) (*mat.Dense, error) {
-	x, centres := matrixOf(points), s.extension.centres()
-	if x.Rows == 0 || x.Cols != s.inputs || len(gammas) == 0 {
-		return nil, fmt.Errorf("there must be a γ, and a point with %d inputs", s.inputs)
-	}
-	weights, intercepts, faults := dense.New(len(gammas), centres.Cols), make([]float64, len(gammas)), make([]error, len(gammas))
-	err := s.team.For(ctx, len(gammas), func(_, g int) {
-		if faults[g] = checkGamma(gammas[g]); faults[g] == nil {
-			e := s.extension.expand(s.fit(math.Abs(gammas[g])).pass.filtered)
-			floats.ScaleTo(weights.Row(g), s.units.scale, e.Weights)
-			intercepts[g] = s.units.level(e.Intercept)
+	for _, gamma := range gammas {
+		if err := checkGamma(gamma); err != nil {
+			return nil, err
 		}
+	}
+	return s.valuesOf(ctx, points, len(gammas), func(g int) Expansion { return s.expansionOf(s.fit(math.Abs(gammas[g])).pass.filtered, 0, s.units) })
+}
+
+// valuesOf returns n of the basis's expansions at some points.
+func (o *modes) valuesOf(ctx context.Context, points *mat.Dense, n int, expansion func(g int) Expansion) (*mat.Dense, error) {
+	x, centres := matrixOf(points), o.extension.centres()
+	if x.Rows == 0 || x.Cols != o.inputs || n == 0 {
+		return nil, fmt.Errorf("there must be a γ, and a point with %d inputs", o.inputs)
+	}
+	weights, intercepts := dense.New(n, centres.Cols), make([]float64, n)
+	err := o.team.For(ctx, n, func(_, g int) {
+		e := expansion(g)
+		copy(weights.Row(g), e.Weights)
+		intercepts[g] = e.Intercept
 	})
-	if err = cmp.Or(err, cmp.Or(faults...), checkFinite(ctx, s.team, "points", x)); err != nil {
+	if err = cmp.Or(err, checkFinite(ctx, o.team, "points", x)); err != nil {
 		return nil, err
 	}
-	values, scratch := dense.New(x.Rows, len(gammas)), newScratch(s.team, x, centres.Cols)
-	err = panel.Layout(x.Rows).Sweep(ctx, s.team, func(worker int, p panel.Panel) {
+	values, scratch := dense.New(x.Rows, n), newScratch(o.team, x, centres.Cols)
+	err = panel.Layout(x.Rows).Sweep(ctx, o.team, func(worker int, p panel.Panel) {
 		k := scratch[worker].in.matrix(p.Rows(), centres.Cols)
 		for i := range k.Rows {
 			if copy(values.Row(p.Lo+i), intercepts); k.Cols > 0 {
-				s.kernel.Evaluate(k.Row(i), x.Row(p.Lo+i), centres)
+				o.kernel.Evaluate(k.Row(i), x.Row(p.Lo+i), centres)
 			}
 		}
 		scratch[worker].Mul(rowRange(values, p.Lo, p.Hi), 1, k.View(), weights.T(), 1)

@@ -14,19 +14,27 @@ import (
 // Test returns, for each γ, the mean squared error of the fit on other rows,
 // whose inputs x must be scaled like the problem's. Its memory does not grow with their number.
 func (s *Spectrum) Test(ctx context.Context, x *mat.Dense, y, gammas []float64) ([]float64, error) {
+	return s.TestWeighted(ctx, x, y, nil, gammas)
+}
+
+// TestWeighted is [Spectrum.Test] with a weighted mean, unless weights is nil.
+func (s *Spectrum) TestWeighted(ctx context.Context, x *mat.Dense, y, weights, gammas []float64) ([]float64, error) {
 	if rows := matrixOf(x).Rows; rows != len(y) || rows == 0 {
 		return nil, fmt.Errorf("there are %d rows to test on and %d responses", rows, len(y))
+	}
+	w, err := newRowWeights(weights, len(y))
+	if err != nil {
+		return nil, err
 	}
 	var scores []float64
 	for batch := range slices.Chunk(gammas, pathBatch) {
 		fits := make([]*Fit, len(batch))
 		for g, gamma := range batch {
-			var err error
 			if fits[g], err = s.Fit(gamma); err != nil {
 				return nil, err
 			}
 		}
-		sums, err := s.testSquares(ctx, x, y, fits)
+		sums, err := s.testSquares(ctx, x, y, w, fits)
 		if err != nil {
 			return nil, err
 		}
@@ -36,7 +44,7 @@ func (s *Spectrum) Test(ctx context.Context, x *mat.Dense, y, gammas []float64) 
 	return scores, nil
 }
 
-func (s *Spectrum) testSquares(ctx context.Context, x *mat.Dense, y []float64, fits []*Fit) ([]float64, error) {
+func (s *Spectrum) testSquares(ctx context.Context, x *mat.Dense, y []float64, w rowWeights, fits []*Fit) ([]float64, error) {
 	const height = 1024
 	weights := packFilters(fits, func(f *Fit) []float64 { return f.pass.filtered })
 	sums, room := make([]float64, len(fits)), make([]float64, height*len(fits))
@@ -54,7 +62,7 @@ func (s *Spectrum) testSquares(ctx context.Context, x *mat.Dense, y []float64, f
 		for i, observed := range y[lo:hi] {
 			for g, value := range predicted.Row(i) {
 				miss := observed - s.units.level(value)
-				sums[g] += miss * miss
+				sums[g] += w.at(lo+i) * miss * miss
 			}
 		}
 	}

@@ -40,11 +40,23 @@ func (f *factor) modes(ctx context.Context, progress stage) (modes, error) {
 	if err != nil {
 		return modes{}, err
 	}
-	out.missed += f.tau()
+	out.missed += f.weightedTau()
 	if ext.rotation, err = packStrips(ctx, f.team, rotation); err != nil {
 		return modes{}, err
 	}
 	return out, f.rotate(ctx, ext, &out, progress.part(second, 1))
+}
+
+// weightedTau bounds every eigenvalue that L misses of the weighted problem.
+func (f *factor) weightedTau() float64 {
+	if f.weights.each == nil {
+		return f.tau()
+	}
+	var sum float64
+	for i, d := range f.leftover {
+		sum += f.weights.each[i] * max(d, 0)
+	}
+	return sum / float64(f.x.Rows)
 }
 
 // diagonalize overwrites LᵀL with R, gives out its eigenvalues, and returns R⁻¹·W.
@@ -88,19 +100,21 @@ func (f *factor) outerProduct(ctx context.Context, r dense.Matrix) (dense.Matrix
 func (f *factor) rotate(ctx context.Context, ext *pivotExtension, out *modes, progress stage) error {
 	k := len(out.values)
 	variances := out.variances(f.x.Rows)
-	free, unexplained := 1-interceptLeverage(f.intercept, f.x.Rows), make([]float64, f.l.Groups())
+	base, unexplained := interceptLeverage(f.intercept, f.x.Rows), make([]float64, f.l.Groups())
 	err := f.l.Sweep(ctx, f.team, func(worker int, p panel.Panel) {
 		s, d := &f.scratch[worker], p.Of(f.leftover)
 		lt, q := f.centred(&s.in, p, ext.means, 0, f.rank), s.out.matrix(p.Rows(), k)
 		ext.rotation.multiply(ctx, &s.Workspace, q, lt.T())
 		f.l.Write(q.Data, p, 0)
+		f.weights.scale(d, p.Lo)
+		f.weights.scale(d, p.Lo)
 		addColumnSquares(d, 1, lt)
 		var most float64
 		for i := range q.Rows {
-			row := q.Row(i)
+			row, weight := q.Row(i), f.weights.at(p.Lo+i)
 			_, explained := simd.Moments(row, variances, variances)
-			most = max(most, d[i]-explained)
-			d[i] = max(free-simd.Dot(row, row), 0)
+			most = max(most, (d[i]-explained)/weight)
+			d[i] = max(1-weight*base-simd.Dot(row, row), 0)
 		}
 		unexplained[p.Group] = max(unexplained[p.Group], most)
 		progress.reach(f.l.Share(p))

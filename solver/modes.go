@@ -31,7 +31,7 @@ func (p *Probe) Partial(f *Fit, modes int) []float64 {
 	modes = min(max(modes, 0), p.spectrum.Rank())
 	values := make([]float64, p.q.Rows)
 	for i := range values {
-		values[i] = p.level(i, simd.Dot(p.q.Row(i)[:modes], f.pass.filtered[:modes]))
+		values[i] = p.level(f, i, simd.Dot(p.q.Row(i)[:modes], f.pass.filtered[:modes]))
 	}
 	return values
 }
@@ -45,7 +45,7 @@ func (s *Spectrum) Component(j int, rows []int) []float64 {
 		case i < 0 || i >= s.Rows():
 			values[at] = math.NaN()
 		case 0 <= j && j < s.Rank():
-			values[at] = math.Copysign(math.Sqrt(float64(s.Rows())*s.values[j]), s.z[j]) * s.q.Row(buf, i)[j]
+			values[at] = math.Copysign(math.Sqrt(float64(s.Rows())*s.values[j]), s.z[j]) * s.q.Row(buf, i)[j] / s.weights.root(i)
 		}
 	}
 	return values

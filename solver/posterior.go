@@ -38,6 +38,8 @@ type Posterior struct {
 	// Leftover is the most of K(x, x) that the centres miss at a training row. It
 	// is 0 unless the rank was capped.
 	Leftover float64
+	// Weights, unless it is empty, holds one for each centre, which divides the Ridge there. Design is then empty.
+	Weights []float64
 	// Response, unless it is empty, holds the response at each centre. The fit is then a [Recursion]'s, and is predicted by one.
 	Response []float64
 }
@@ -52,6 +54,8 @@ func (p *Posterior) validate(n int) error {
 		return fmt.Errorf("the design has %d numbers, and %d centres need %d", len(p.Design), n, n*(n+1)/2)
 	case !allFinite(p.Design):
 		return errors.New("the design must be finite")
+	case len(p.Weights) != 0 && (len(p.Design) != 0 || checkWeights(p.Weights, n) != nil):
+		return errors.New("weights go without a design, and there must be one above 0 for each centre")
 	case n == 0 && p.FreeIntercept:
 		return errors.New("a free intercept needs at least one centre")
 	case n > maxCentres:
@@ -73,6 +77,9 @@ func (p *Posterior) variances(ctx context.Context, dst []float64, k Kernel, x, c
 		return err
 	}
 	seen := process{pairing: pairs, design: unpackUpper(p.Design, pairs.centres.Rows), noise: p.Ridge, intercept: p.FreeIntercept}
+	if len(p.Weights) > 0 {
+		seen.weights.each = p.Weights
+	}
 	if err := seen.variances(ctx, dst); err != nil {
 		return err
 	}
@@ -105,6 +112,7 @@ type process struct {
 	pairing
 	design    dense.Matrix // empty for the identity
 	noise     float64
+	weights   rowWeights
 	intercept bool
 }
 
@@ -166,7 +174,7 @@ func (g process) factor(ctx context.Context) (dense.Matrix, error) {
 		}
 	}
 	for i := range n {
-		a.Set(i, i, a.At(i, i)+g.noise)
+		a.Set(i, i, a.At(i, i)+g.noise/g.weights.at(i))
 	}
 	if g.noise > 0 {
 		err = triangle.Cholesky(ctx, g.team, a)

@@ -31,34 +31,52 @@ type Predictor struct {
 // error is about 10⁻¹⁵·k̄/γ, where k̄ is the mean of K(x, x) over the rows, so under
 // about 10⁻¹³·k̄ it is worked out at that γ in place of the fit's.
 func (f *Fit) Predictor(ctx context.Context) (*Predictor, error) {
-	const clearance = 64 // of γ over rounding; at that, the deviation has about two digits left
-
 	s := f.spectrum
 	e, err := f.Expansion(ctx)
 	if err != nil {
 		return nil, err
 	}
-	given := kernel.IsPrecomputed(e.Kernel.inner())
-	if centres := matrixOf(e.Centres); given && centres.Rows != centres.Cols {
-		return nil, errors.New("a precomputed kernel can only be saved from its whole matrix; lift the limits on rank and memory")
-	}
 	p := &Predictor{Expansion: e}
-	if !finite(f.NoiseSD) {
-		return p, nil
+	if finite(f.NoiseSD) {
+		p.NoiseSD = f.NoiseSD
 	}
-	p.NoiseSD = f.NoiseSD
-	ridge := float64(s.Rows()) * max(f.Gamma, clearance*s.rounding.null())
-	inRange := f.Gamma > 0 && finite(ridge)
-	if given || s.filter != (Filter{}) || !inRange || len(e.Weights) > maxCentres {
-		return p, nil
+	if err := s.checkSavable(e); err != nil {
+		return nil, err
 	}
-	p.Posterior = &Posterior{Ridge: ridge, FreeIntercept: s.intercept}
-	if !s.exact {
-		p.Posterior.Leftover = s.unexplained
+	if finite(f.NoiseSD) && s.filter == (Filter{}) {
+		p.Posterior, err = s.posterior(ctx, f.Gamma, len(e.Weights), nil)
 	}
-	if pivots, ok := s.extension.(*pivotExtension); ok {
-		if p.Posterior.Design, err = pivots.design(ctx, s); err != nil {
-			return nil, err
+	return p, err
+}
+
+func (o *modes) checkSavable(e Expansion) error {
+	if centres := matrixOf(e.Centres); kernel.IsPrecomputed(o.kernel) && centres.Rows != centres.Cols {
+		return errors.New("a precomputed kernel can only be saved from its whole matrix; lift the limits on rank and memory")
+	}
+	return nil
+}
+
+// posterior returns that of a fit with so many centres, or nil if there is none. curves, unless it is nil, multiplies each row's weight.
+func (o *modes) posterior(ctx context.Context, gamma float64, centres int, curves []float64) (p *Posterior, err error) {
+	const clearance = 64 // of γ over rounding; at that, the deviation has about two digits left
+
+	ridge := float64(len(o.outside)) * max(gamma, clearance*o.rounding.null())
+	if kernel.IsPrecomputed(o.kernel) || gamma == 0 || !finite(ridge) || centres > maxCentres {
+		return nil, nil
+	}
+	p = &Posterior{Ridge: ridge, FreeIntercept: o.intercept}
+	if !o.exact {
+		p.Leftover = o.unexplained
+	}
+	if pivots, ok := o.extension.(*pivotExtension); ok {
+		p.Design, err = pivots.design(ctx, o, curves)
+		return p, err
+	}
+	p.Weights = slices.Clone(o.weights.each)
+	if curves != nil {
+		p.Weights = make([]float64, len(curves))
+		for i, curve := range curves {
+			p.Weights[i] = max(curve*o.weights.at(i), 1e-30)
 		}
 	}
 	return p, nil
@@ -102,7 +120,7 @@ func (r *Recursion) Predictor(ctx context.Context, gamma float64) (*Predictor, e
 		return nil, err
 	}
 	m := len(r.order)
-	q := &Posterior{Ridge: float64(m) * max(gamma, r.LeastGamma()), FreeIntercept: r.chain.Free > 0, Response: make([]float64, m)}
+	q := &Posterior{Ridge: float64(m) * max(gamma, r.LeastGamma()), FreeIntercept: r.chain.Free > 0, Response: make([]float64, m), Weights: slices.Clone(r.chain.Weights)}
 	e := Expansion{Kernel: sealed{r.kernel}, Centres: mat.NewDense(m, 1, slices.Clone(r.chain.X)), Weights: make([]float64, m)}
 	sums, err := r.chain.Pass(ctx, []float64{q.Ridge}, markov.Visitor{Row: func(row int, weight, _ []float64) {
 		e.Weights[row], q.Response[row] = weight[0]*r.units.scale, r.units.level(r.chain.V[row])
@@ -119,7 +137,11 @@ func (r *Recursion) Predictor(ctx context.Context, gamma float64) (*Predictor, e
 // recur predicts in time linear in the centres and the points.
 func (p *Predictor) recur(ctx context.Context, points *mat.Dense) (mean, sd []float64, err error) {
 	q := p.Posterior
-	r, err := NewRecursion(ctx, Problem{X: p.Centres, Y: q.Response, Kernel: p.Kernel, NoIntercept: !q.FreeIntercept}, Options{})
+	problem := Problem{X: p.Centres, Y: q.Response, Kernel: p.Kernel, NoIntercept: !q.FreeIntercept}
+	if len(q.Weights) > 0 {
+		problem.Weights = q.Weights
+	}
+	r, err := NewRecursion(ctx, problem, Options{})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -131,11 +153,11 @@ func (p *Predictor) recur(ctx context.Context, points *mat.Dense) (mean, sd []fl
 }
 
 // design returns [Posterior.Design] for the centres that expand gives.
-func (b *pivotExtension) design(ctx context.Context, s *Spectrum) ([]float64, error) {
+func (b *pivotExtension) design(ctx context.Context, s *modes, curves []float64) ([]float64, error) {
 	// A row's weights on the centres are T⁻ᵀ·l, where l is its row of L and T the
 	// pivots' rows. Over the rows, Σ l·lᵀ has the root [rotation·mΛ, √m·means].
-	r, k, variances := len(b.means), s.Rank(), s.variances(s.Rows())
-	n, rootRows := r, math.Sqrt(float64(s.Rows()))
+	r, k, variances := len(b.means), len(s.values), s.variances(len(s.outside))
+	n, rootRows := r, math.Sqrt(float64(len(s.outside)))
 	if s.intercept {
 		n++
 	}
@@ -162,6 +184,11 @@ func (b *pivotExtension) design(ctx context.Context, s *Spectrum) ([]float64, er
 		root.Set(r, k, rootRows)
 		for i := range r {
 			simd.Axpy(-1, root.Row(i), root.Row(r))
+		}
+	}
+	if curves != nil {
+		if root, err = s.bend(ctx, root, curves); err != nil {
+			return nil, err
 		}
 	}
 	design := dense.New(n, n)

@@ -80,7 +80,7 @@ func (p *Probe) Predict(f *Fit) (mean, sd []float64) {
 			variance += unseen / penalty
 		}
 		mass := p.massAt(i)
-		mean[i], sd[i] = p.level(i, value), f.working.NoiseSD*math.Sqrt(mass*mass*base+variance)*s.units.scale
+		mean[i], sd[i] = p.level(f, i, value), f.working.NoiseSD*math.Sqrt(mass*mass*base+variance)*f.spectrum.units.scale
 	}
 	return mean, sd
 }
@@ -92,12 +92,12 @@ func (p *Probe) massAt(i int) float64 {
 	return p.mass[i]
 }
 
-// level converts a value at the i-th point from working units.
-func (p *Probe) level(i int, value float64) float64 {
-	u := p.spectrum.units
+// level converts a value at the i-th point from a fit's working units.
+func (p *Probe) level(f *Fit, i int, value float64) float64 {
+	u := f.spectrum.units
 	return (p.massAt(i)*u.mean + value) * u.scale
 }
 
 func (p *Probe) serves(f *Fit) bool {
-	return f != nil && f.spectrum.decomposition() == p.spectrum.decomposition()
+	return f != nil && f.spectrum.modes == p.spectrum.modes
 }

@@ -25,6 +25,9 @@ type Problem struct {
 	Kernel Kernel
 	// NoIntercept fixes the intercept at 0.
 	NoIntercept bool
+	// Weights, unless it is nil, multiplies each row's loss. They must be above 0, and are scaled to mean 1.
+	// Mean squares are then weighted means, and the noise is that of a row of weight 1.
+	Weights []float64
 }
 
 const minRows = 2

@@ -108,7 +108,11 @@ func NewRecursion(ctx context.Context, p Problem, o Options) (*Recursion, error)
 			return nil, err
 		}
 	}
-	rows := r.sortRows(p, v)
+	weights, err := newRowWeights(p.Weights, p.rows())
+	if err != nil {
+		return nil, err
+	}
+	rows := r.sortRows(p, v, weights)
 	if !p.NoIntercept {
 		rows.Free = 1
 	}
@@ -118,7 +122,7 @@ func NewRecursion(ctx context.Context, p Problem, o Options) (*Recursion, error)
 }
 
 func (r *Recursion) factorRest(ctx context.Context, p Problem, rest kernel.Kernel, o Options) (err error) {
-	o.MaxRank, p.Kernel, p.NoIntercept = mostRestRank, sealed{rest}, true
+	o.MaxRank, p.Kernel, p.NoIntercept, p.Weights = mostRestRank, sealed{rest}, true, nil
 	if r.rest, err = Decompose(ctx, p, o); err != nil {
 		return err
 	}
@@ -132,7 +136,7 @@ func (r *Recursion) factorRest(ctx context.Context, p Problem, rest kernel.Kerne
 	return nil
 }
 
-func (r *Recursion) sortRows(p Problem, v []float64) markov.Rows {
+func (r *Recursion) sortRows(p Problem, v []float64, weights rowWeights) markov.Rows {
 	type keyed struct {
 		x   float64
 		row int32
@@ -154,6 +158,9 @@ func (r *Recursion) sortRows(p Problem, v []float64) markov.Rows {
 		if rows.X[i], rows.V[i], r.order[i] = k.x, v[k.row], k.row; i == 0 || k.x > rows.X[i-1] {
 			r.distinct++
 		}
+		if weights.each != nil {
+			rows.Weights = append(rows.Weights, weights.each[k.row])
+		}
 	}
 	return rows
 }
@@ -170,7 +177,7 @@ func (r *Recursion) Rank() int { return r.distinct }
 
 // Bytes returns the memory that r holds.
 func (r *Recursion) Bytes() int64 {
-	bytes := 20 * int64(len(r.order))
+	bytes := 20*int64(len(r.order)) + 8*int64(len(r.chain.Weights))
 	if r.rest != nil {
 		bytes += r.rest.Bytes()
 	}

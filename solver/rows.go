@@ -11,7 +11,7 @@ import (
 // Rows holds a fit's values row by row. The slices have the same length.
 type Rows struct {
 	Fitted []float64
-	// SD is the posterior deviation of the fitted value: NoiseSD·√Leverage.
+	// SD is the posterior deviation of the fitted value: NoiseSD·√(Leverage/weight).
 	SD []float64
 	// Residual is the response less the fitted value.
 	Residual []float64
@@ -77,12 +77,13 @@ func (s *Spectrum) eachRow(ctx context.Context, visit func(group, i int, q []flo
 func (f *Fit) fill(out Rows, at, i int, q []float64) {
 	s := f.spectrum
 	fitted, leverage := f.pass.apply(q)
-	leverage = min(1, leverage+interceptLeverage(s.intercept, s.Rows()))
+	leverage = min(1, leverage+s.weights.at(i)*interceptLeverage(s.intercept, s.Rows()))
 	residual, loo := f.residuals(i, q)
-	out.Fitted[at] = s.units.level(fitted)
-	out.SD[at] = f.working.NoiseSD * math.Sqrt(leverage) * s.units.scale
-	out.Residual[at] = residual * s.units.scale
-	out.LOOResidual[at] = loo * s.units.scale
+	root := s.weights.root(i)
+	out.Fitted[at] = s.units.level(fitted / root)
+	out.SD[at] = f.working.NoiseSD * math.Sqrt(leverage) / root * s.units.scale
+	out.Residual[at] = residual / root * s.units.scale
+	out.LOOResidual[at] = loo / root * s.units.scale
 	out.Leverage[at] = leverage
 }
 

@@ -19,8 +19,6 @@ type Spectrum struct {
 
 	units  units
 	filter Filter
-	// origin is the spectrum that this one is a filtered copy of, or nil.
-	origin *Spectrum
 }
 
 // Rows returns m, the number of observations.

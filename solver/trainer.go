@@ -53,6 +53,9 @@ func NewTrainer(ctx context.Context, p Problem, objective Objective, o Options) 
 	if err := cmp.Or(p.validate(), objective.validate(), o.validate()); err != nil {
 		return nil, err
 	}
+	if p.Weights != nil {
+		return nil, fmt.Errorf("the %v takes no weights", objective)
+	}
 	x := matrixOf(p.X)
 	t := &Trainer{optimizer: objective.optimizer, team: parallel.Team(o.Workers), memory: cmp.Or(o.Memory, defaultMemory), effort: trainingEffort}
 	t.walkWords = rowWords * int64(x.Rows)

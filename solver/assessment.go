@@ -1,0 +1,121 @@
+package solver
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/simd"
+)
+
+// An Assessment is what the curvature at a [Minimum] says of it: its leverages, its deviation, and where one Newton
+// step would take it without each row. It is immutable.
+type Assessment struct {
+	*Minimum
+	DF float64
+	// NoiseSD is a robust estimate under Huber's loss. Dispersion is the ratio of the counts' variance to their
+	// rate under Poisson's, and at least 1. Under the other losses they are NaN and 1.
+	NoiseSD, Dispersion float64
+	// These hold, for each row: g, the same had the row been left out, g's deviation, and the row's leverage.
+	G, LeftOut, SD, Leverage []float64
+
+	hessian hessian
+	// scale is the s² that turns the Hessian's inverse into a covariance.
+	scale float64
+}
+
+// Assess takes time proportional to the rows and to the square of the rank. Beyond some 600 rows it may
+// take only the leading modes exactly, and the rest for noise that is each row's own.
+func (m *Minimum) Assess(ctx context.Context) (*Assessment, error) {
+	n, o, rows := m.newton, m.newton.modes, len(m.newton.v)
+	u, err := o.times(ctx, m.c)
+	if err != nil {
+		return nil, err
+	}
+	slopes, curves := n.derivatives(u)
+	level := simd.Sum(curves) / float64(rows)
+	affords := func(work float64) int { return min(max(int(math.Sqrt(work/float64(rows))), 200), len(o.values)) }
+	k := max(affords(2e8), o.stiff(level, m.Gamma, 1e3, affords(2e9)))
+	own, eased, shared := make([]float64, rows), make([]float64, rows), make([]float64, rows)
+	err = o.eachRun(ctx, func(_, first int, q dense.Matrix) {
+		for i := range q.Rows {
+			_, own[first+i] = simd.Moments(q.Row(i)[k:], o.values[k:], o.values[k:])
+		}
+	})
+	for i, curve := range curves {
+		own[i] /= m.Gamma
+		eased[i] = curve / (1 + curve*own[i])
+	}
+	a := &Assessment{Minimum: m, G: u, LeftOut: make([]float64, rows), SD: make([]float64, rows), Leverage: make([]float64, rows)}
+	if err == nil {
+		a.hessian, err = o.newHessian(ctx, k, eased, level, m.Gamma)
+	}
+	if err == nil {
+		err = o.eachBlock(ctx, k, func(first int, q dense.Matrix) error { return a.hessian.addForms(ctx, o, shared[first:], q) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	var pulls, pearson float64
+	for i, curve := range curves {
+		root, without := o.weights.root(i), own[i]+shared[i]/max(1-eased[i]*shared[i], 1e-13) // u's variance, had the row been left out
+		a.LeftOut[i], a.G[i] = n.units.level((u[i]+slopes[i]*without)/root), n.units.level(u[i]/root)
+		a.Leverage[i], a.SD[i] = curve*without/(1+curve*without), math.Sqrt(without/(1+curve*without))/root
+		if pulls += slopes[i] * slopes[i]; slopes[i] != 0 {
+			pearson += slopes[i] * slopes[i] / curve
+		}
+	}
+	a.DF, a.NoiseSD, a.Dispersion = simd.Sum(a.Leverage), math.NaN(), 1
+	switch free := max(float64(rows)-a.DF, 1); n.loss.(type) {
+	case huber:
+		a.scale = pulls / free / level
+		a.NoiseSD = math.Sqrt(a.scale) * n.units.scale
+	case poisson:
+		a.Dispersion = max(pearson/free/n.loss.dispersion(), 1)
+		a.scale = a.Dispersion * n.loss.dispersion()
+	default:
+		a.scale = n.loss.dispersion()
+	}
+	simd.Scale(math.Sqrt(a.scale)*n.units.scale, a.SD)
+	return a, nil
+}
+
+// At is [Probe.Predict] for g. The probe may be that of any spectrum of the same basis.
+func (a *Assessment) At(ctx context.Context, p *Probe) (g, sd []float64, err error) {
+	n, o, k, r := a.newton, a.newton.modes, a.hessian.head(), len(a.c)-1
+	if p.spectrum.modes != o {
+		return nil, nil, errors.New("the probe is of another basis")
+	}
+	g, sd = make([]float64, p.q.Rows), make([]float64, p.q.Rows)
+	head, constant := dense.New(p.q.Rows, k+1), o.constantAt(0)/o.weights.root(0)
+	for i := range g {
+		q, mass := p.q.Row(i), p.massAt(i)
+		copy(head.Row(i), q[:k])
+		head.Set(i, k, mass*constant)
+		g[i] = (mass*(n.units.mean+constant*a.c[r]) + simd.Dot(q, a.c)) * n.units.scale
+		_, rest := simd.Moments(q[k:], a.hessian.rest, a.hessian.rest)
+		sd[i] = rest + p.unseen[i]/(float64(len(n.v))*a.Gamma)
+	}
+	err = a.hessian.addForms(ctx, o, sd, head)
+	for i, variance := range sd {
+		sd[i] = math.Sqrt(a.scale*variance) * n.units.scale
+	}
+	return g, sd, err
+}
+
+// Predictor returns g as plain data, as [Fit.Predictor] does. Its NoiseSD is the s of its [Posterior], which is a noise only under Huber's loss.
+func (a *Assessment) Predictor(ctx context.Context) (*Predictor, error) {
+	n, o := a.newton, a.newton.modes
+	p := &Predictor{Expansion: a.Expansion(), NoiseSD: math.Sqrt(a.scale) * n.units.scale}
+	u, err := o.times(ctx, a.c)
+	if err == nil {
+		err = o.checkSavable(p.Expansion)
+	}
+	if err != nil {
+		return nil, err
+	}
+	_, curves := n.derivatives(u)
+	p.Posterior, err = o.posterior(ctx, a.Gamma, len(p.Weights), curves)
+	return p, err
+}

@@ -1,0 +1,149 @@
+package solver
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/simd"
+	"regpath/solver/internal/triangle"
+)
+
+// This file treats a basis as a matrix Q with one more column, the last, for the constant. That is 0 without an intercept.
+
+func (o *modes) constantAt(i int) float64 {
+	return o.weights.root(i) * math.Sqrt(interceptLeverage(o.intercept, len(o.outside)))
+}
+
+// times returns Q·c.
+func (o *modes) times(ctx context.Context, c []float64) ([]float64, error) {
+	u, r := make([]float64, len(o.outside)), len(o.values)
+	err := o.eachRun(ctx, func(_, first int, q dense.Matrix) { simd.Dots(u[first:first+q.Rows], q.Data, r, c[:r]) })
+	if o.weights.roots == nil {
+		simd.Offset(u, u, c[r]*o.constantAt(0))
+	} else {
+		simd.Axpy(c[r]*o.constantAt(0)/o.weights.roots[0], o.weights.roots, u)
+	}
+	return u, err
+}
+
+// along returns Qᵀ·u.
+func (o *modes) along(ctx context.Context, u []float64) ([]float64, error) {
+	r := len(o.values)
+	partial := dense.New(o.q.Groups(), r+8).Slice(0, o.q.Groups(), 0, r+1) // a cache line apart
+	err := o.eachRun(ctx, func(group, first int, q dense.Matrix) {
+		simd.Combine(partial.Row(group)[:r], q.Data, r, u[first:first+q.Rows])
+	})
+	c := slices.Clone(addRows(partial))
+	if o.weights.roots == nil {
+		c[r] = o.constantAt(0) * simd.Sum(u)
+	} else {
+		c[r] = o.constantAt(0) / o.weights.roots[0] * simd.Dot(o.weights.roots, u)
+	}
+	return c, err
+}
+
+// eachBlock visits a copy of the first k columns of Q and its last, some rows at a time and in order.
+func (o *modes) eachBlock(ctx context.Context, k int, visit func(first int, q dense.Matrix) error) error {
+	m := len(o.outside)
+	height := min(max(1<<19/(k+1), 256), m)
+	room, buf := make([]float64, height*(k+1)), make([]float64, len(o.values))
+	for first := 0; first < m && ctx.Err() == nil; first += height {
+		q := dense.Over(min(height, m-first), k+1, room)
+		for i := range q.Rows {
+			if q.Set(i, k, o.constantAt(first+i)); k > 0 {
+				copy(q.Row(i)[:k], o.q.Row(buf, first+i))
+			}
+		}
+		if err := visit(first, q); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// crossProduct returns QᵀCQ over the columns of [modes.eachBlock], for the diagonal C of curves.
+func (o *modes) crossProduct(ctx context.Context, k int, curves []float64) (dense.Matrix, error) {
+	sum, part := dense.New(k+1, k+1), dense.New(k+1, k+1)
+	err := o.eachBlock(ctx, k, func(first int, q dense.Matrix) error {
+		for i := range q.Rows {
+			simd.Scale(math.Sqrt(curves[first+i]), q.Row(i))
+		}
+		err := dense.Gram(ctx, o.team, part, 1, q.View())
+		simd.Axpy(1, part.Data, sum.Data)
+		return err
+	})
+	return sum, err
+}
+
+// bend takes the root of B·Bᵀ, which has a column for each of Q's, to that of B·QᵀCQ·Bᵀ.
+func (o *modes) bend(ctx context.Context, b dense.Matrix, curves []float64) (dense.Matrix, error) {
+	r, err := o.crossProduct(ctx, len(o.values), curves)
+	if err == nil {
+		err = liftedCholesky(ctx, o.team, r)
+	}
+	if err != nil {
+		return b, err
+	}
+	bent := dense.New(b.Rows, b.Cols)
+	return bent, dense.Mul(ctx, o.team, bent, 1, b.View(), r.T(), 0)
+}
+
+// A hessian stands in for QᵀCQ + γΛ⁻¹: exactly among the first few modes and the constant, and by a diagonal in the rest.
+type hessian struct {
+	// whiten is R⁻¹, where RᵀR is the first part, and rest holds the reciprocal of the second.
+	whiten dense.Matrix
+	rest   []float64
+}
+
+// newHessian takes the first k modes exactly. level is the mean of the curves that the rest see.
+func (o *modes) newHessian(ctx context.Context, k int, curves []float64, level, gamma float64) (hessian, error) {
+	h := hessian{dense.New(k+1, k+1), make([]float64, len(o.values)-k)}
+	r, err := o.crossProduct(ctx, k, curves)
+	if err != nil {
+		return h, err
+	}
+	for j, value := range o.values {
+		if j < k {
+			r.Set(j, j, r.At(j, j)+gamma/value)
+		} else {
+			h.rest[j-k] = 1 / (level + gamma/value)
+		}
+	}
+	if r.At(k, k) == 0 {
+		r.Set(k, k, 1)
+	}
+	if err := triangle.Cholesky(ctx, o.team, r); err != nil {
+		return h, err
+	}
+	for j := range k + 1 {
+		h.whiten.Set(j, j, 1)
+	}
+	return h, o.team.For(ctx, strips(k+1), func(_, i int) { triangle.SolveUpper(ctx, new(dense.Workspace), r, strip(h.whiten, i)) })
+}
+
+func (h hessian) head() int { return h.whiten.Rows - 1 }
+
+// solve returns the inverse times c.
+func (h hessian) solve(c []float64) []float64 {
+	k, r := h.head(), len(c)-1
+	out, white := make([]float64, r+1), make([]float64, k+1)
+	simd.Combine(white, h.whiten.Data, k+1, append(slices.Clone(c[:k]), c[r]))
+	simd.Dots(out[:k+1], h.whiten.Data, k+1, white)
+	out[r] = out[k]
+	for j, inverse := range h.rest {
+		out[k+j] = inverse * c[k+j]
+	}
+	return out
+}
+
+// addForms adds to each dst[i] the first part's qᵀH⁻¹q, for row i of q.
+func (h hessian) addForms(ctx context.Context, o *modes, dst []float64, q dense.Matrix) error {
+	white := dense.New(q.Rows, q.Cols)
+	err := dense.Mul(ctx, o.team, white, 1, q.View(), h.whiten.View(), 0)
+	for i := range white.Rows {
+		dst[i] += simd.Dot(white.Row(i), white.Row(i))
+	}
+	return err
+}
