@@ -75,6 +75,7 @@ func (s *Settings) displayFlags() *pflag.FlagSet {
 	f.Var(wholeValue{&s.Cursor, 0, math.MaxInt32}, "cursor", "select mode, row or column `N`")
 	f.Var(wholeValue{&s.Scroll, 0, math.MaxInt32}, "scroll", "scroll the table on by `N` rows")
 	s.Study.addFlags(f)
+	s.Components.addFlags(f)
 	f.Var(choice[Theme]{&s.Theme}, "theme", "colours for a dark or a light ground")
 	f.VarPF(switchValue{choice[Charset]{&s.Charset}}, "ascii", "", "draw in 7-bit ASCII; auto goes by the locale").NoOptDefVal = "true"
 	return f

@@ -88,6 +88,7 @@ type Display struct {
 	// Scroll is the number of table rows above those in sight.
 	Cursor, Scroll int
 	Study          StudySettings
+	Components     ComponentSettings
 	Theme          Theme
 	Charset        Charset
 }

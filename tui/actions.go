@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strconv"
 
 	"regpath/model"
@@ -17,7 +18,7 @@ func newActions(reads, writes bool) actions {
 		residuals, kernel, theory     = model.ResidualsView, model.KernelView, model.TheoryView
 		data, effects                 = model.DataView, model.EffectsView
 	)
-	return actions{
+	return slices.Concat(classActions(), componentActions(), actions{
 		pair("column", "↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").In(data).Hinted("column"),
 		pair("scroll", "←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").In(data),
 		single("toggle-input", "add or remove an input", (*Explorer).toggleInput, "x").In(data).Hinted("input"),
@@ -91,7 +92,7 @@ func newActions(reads, writes bool) actions {
 		single("tour", "take the tour", (*Explorer).openTour, "T").Promptly(),
 		single("help", "help", (*Explorer).openHelp, "?").Hinted("help").Promptly(),
 		single("quit", "quit", (*Explorer).quit, "q").Hinted("quit"),
-	}
+	})
 }
 
 // keyed returns an action that is told which of its keys was pressed.

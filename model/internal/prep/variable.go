@@ -113,14 +113,20 @@ func (v Variable) valuesOf(other Variable) Variable {
 	return v
 }
 
+// MostClasses is the most values that a response of text may have.
+const MostClasses = 50
+
+// ManyClasses reports whether a response is three or more classes. Its values then index its levels.
+func (v Variable) ManyClasses() bool { return len(v.Levels) > 2 }
+
 func (v Variable) asResponse() (Variable, error) {
 	between := func(value float64) bool { return value != v.Min && value != v.Max }
 	v.TwoValued = v.Min < v.Max && len(v.Values) > 2 && !slices.ContainsFunc(v.Values, between)
 	v.Variance = stat.PopVariance(v.Values, nil)
 	switch {
-	case v.Kind == datasets.Text && len(v.Levels) != 2:
-		return v, fmt.Errorf("the response %q is text with %s; it must be numeric or have two values, so choose another with -y",
-			v.Name, english.Plural(len(v.Levels), "value", ""))
+	case v.Kind == datasets.Text && (len(v.Levels) < 2 || len(v.Levels) > MostClasses):
+		return v, fmt.Errorf("the response %q is text with %s; it must be numeric or have from 2 to %d classes, so choose another with -y",
+			v.Name, english.Plural(len(v.Levels), "value", ""), MostClasses)
 	case max(-v.Min, v.Max) > 1e150:
 		return v, fmt.Errorf("the response %q reaches %g, too large to square; rescale it or use --log", v.Name, max(-v.Min, v.Max))
 	case v.Min < v.Max && v.Max-v.Min < 1e-150:

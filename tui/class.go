@@ -1,0 +1,3 @@
+package tui
+
+func classActions() actions { return nil }

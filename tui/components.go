@@ -1,0 +1,3 @@
+package tui
+
+func componentActions() actions { return nil }
