@@ -14,6 +14,7 @@ type generator struct {
 	inputs  int
 	noise   float64 // the default
 	classes bool    // the response is 1 with probability mean(x), else 0; noise then blurs the inputs
+	written bool    // the law is that of the recipe's formula
 	law     func(noise float64) law
 }
 
@@ -33,7 +34,12 @@ func (g generator) table(e Entry, args string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := g.law(p.Noise)
+	var l law
+	if !g.written {
+		l = g.law(p.Noise)
+	} else if l, err = writtenLaw(p.Formula); err != nil {
+		return nil, err
+	}
 	t := &Table{
 		Format: fmt.Sprintf("synthetic, noise %g, seed %d", p.Noise, p.Seed),
 		Truth:  &Truth{X: g.inputNames(), Y: "y", Func: l.mean, Noise: p.Noise, inputs: l.inputs},
@@ -43,6 +49,9 @@ func (g generator) table(e Entry, args string) (*Table, error) {
 	}
 	g.drawInputs(t, rand.New(rand.NewPCG(p.Seed, 1)))
 	g.drawResponses(t, rand.New(rand.NewPCG(p.Seed, 2)))
+	if row := slices.IndexFunc(t.Columns[g.inputs].Values, func(y float64) bool { return !isUsable(y) }); row >= 0 {
+		return nil, unusableAt(t.Columns[0].Values[row])
+	}
 	return t, nil
 }
 

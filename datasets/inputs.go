@@ -12,6 +12,7 @@ import (
 // text, dates, calendar parts and rare flags too. The notes name the columns that it leaves out, and why.
 // The input of a time series is still its time alone, unless the response is called target or the like.
 func (t *Table) AllInputs(y int) ([]int, []Note) {
+	t = t.guessing(y)
 	usual := t.defaultInputs(y)
 	if axis := t.timeAxis(); t.opening != nil && t.opening.Y == y || axis >= 0 && axis != y && !t.Columns[y].isCalledResponse() {
 		return usual, nil
@@ -20,7 +21,7 @@ func (t *Table) AllInputs(y int) ([]int, []Note) {
 	left, bars, siblings := map[objection][]int{}, t.errorBarsBeside(y), t.siblings(y)
 	for i := range t.Columns {
 		switch c := &t.Columns[i]; {
-		case i == y:
+		case i == y, c.Dropped:
 		case slices.Contains(siblings, i):
 			left[sibling] = append(left[sibling], i)
 		case slices.Contains(bars, i):

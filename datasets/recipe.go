@@ -18,6 +18,8 @@ type Recipe struct {
 	Rows  int
 	Noise float64
 	Seed  uint64
+	// Formula is the expression of the set called formula.
+	Formula string
 }
 
 // RecipeOf returns the recipe in a spec for [Builtin], with the defaults filled in.
@@ -37,6 +39,9 @@ func RecipeOf(spec string) (Recipe, bool) {
 func (p Recipe) String() string {
 	usual, _ := RecipeOf(p.Name)
 	var args []string
+	if p.Formula != usual.Formula {
+		args = append(args, p.Formula)
+	}
 	if p.Rows != usual.Rows {
 		args = append(args, fmt.Sprint("rows=", p.Rows))
 	}
@@ -54,6 +59,9 @@ func (p Recipe) String() string {
 
 func (g generator) recipe(e Entry, args string) (Recipe, error) {
 	p := Recipe{Name: e.Name, Rows: e.Rows, Noise: g.noise, Seed: 1}
+	if g.written {
+		p.Formula, args = cutFormula(args)
+	}
 	for arg := range strings.SplitSeq(args, ",") {
 		if err := p.set(arg); err != nil {
 			return p, fmt.Errorf("%s: %w", e.Name, err)

@@ -22,10 +22,12 @@ const (
 func responseNames() []string { return []string{"target", "label", "class", "response", "outcome"} }
 
 func (t *Table) defaultResponse(inputs []int) (int, error) {
-	if t.opening != nil && !slices.Contains(inputs, t.opening.Y) {
+	if t.opening != nil && !slices.Contains(inputs, t.opening.Y) && !t.Columns[t.opening.Y].Dropped {
 		return t.opening.Y, nil
 	}
-	free := func(keep func(*Column) bool) []int { return without(t.where(keep), inputs...) }
+	free := func(keep func(*Column) bool) []int {
+		return without(t.where(func(c *Column) bool { return !c.Dropped && keep(c) }), inputs...)
+	}
 	called := func(name string) []int {
 		return free(func(c *Column) bool { return strings.EqualFold(c.Name, name) && c.canRespond() })
 	}
@@ -34,7 +36,7 @@ func (t *Table) defaultResponse(inputs []int) (int, error) {
 			return found[0], nil
 		}
 	}
-	found, best := t.likeliest(free((*Column).isMeasurement))
+	found, best := t.likeliest(free(func(c *Column) bool { return c.isMeasurement() && c.Expression == "" }))
 	if y := called("y"); len(y) > 0 && len(t.named("z")) == 0 && (best > spatial || !t.isMap(y[0], inputs, found)) {
 		return y[0], nil
 	}

@@ -95,6 +95,9 @@ func (c *Column) varies() bool {
 
 // isCounter reports whether the values are consecutive integers from 0 or 1. They may or may not count the gaps.
 func (c *Column) isCounter() bool {
+	if c.counts {
+		return true
+	}
 	next, gaps, slack, seen := 0.0, 0, 1.0, 0
 	for _, v := range c.reading() {
 		switch {
@@ -178,7 +181,7 @@ func (t *Table) timeAxis() int {
 	years := t.where(func(c *Column) bool { return c.calendarPart() == year })
 	clocks := t.where(func(c *Column) bool { return c.part == timeOfDay && !c.isDuration() })
 	for _, i := range slices.Concat(dates, years, clocks) {
-		if t.Columns[i].runsInOrder() {
+		if c := &t.Columns[i]; !c.Dropped && c.runsInOrder() {
 			return i
 		}
 	}

@@ -20,7 +20,8 @@ type Selection struct {
 // coordinate; failing that, the first measurement of a time series or the last of any other table. Error bars,
 // times of day, coordinates and small codes serve only when nothing else is measured. The default input of a time
 // series is time. Other tables get the remaining measurements, less error bars and any that would cost over a
-// tenth of the rows.
+// tenth of the rows. Inputs are guessed from the rows that are kept, and never from columns that are dropped, are made
+// from the response, or go to make it.
 func (t *Table) Select(x []string, y string) (Selection, error) {
 	inputs, err := t.findAll(x)
 	if err != nil {
@@ -36,7 +37,7 @@ func (t *Table) Select(x []string, y string) (Selection, error) {
 		return Selection{}, err
 	}
 	if len(s.X) == 0 {
-		s.X = t.defaultInputs(s.Y)
+		s.X = t.guessing(s.Y).defaultInputs(s.Y)
 	}
 	if err := t.check(s); err != nil {
 		return Selection{}, err
@@ -47,7 +48,7 @@ func (t *Table) Select(x []string, y string) (Selection, error) {
 // Measurements returns the numeric columns that are worth modelling: not those that are nearly all one value,
 // mostly empty, row counters, identifiers or calendar parts.
 func (t *Table) Measurements() []int {
-	return t.where(func(c *Column) bool { return c.Err == nil && c.isMeasurement() })
+	return t.where(func(c *Column) bool { return c.Err == nil && !c.Dropped && c.isMeasurement() })
 }
 
 // findAll resolves lists of columns, dropping repeats.
@@ -91,15 +92,17 @@ func (t *Table) check(s Selection) error {
 }
 
 func (t *Table) defaultInputs(y int) []int {
+	barred := append(t.where(func(c *Column) bool { return c.Dropped }), y)
 	if t.opening != nil {
-		if x := without(t.opening.X, y); len(x) > 0 {
-			return x
+		derived := t.where(func(c *Column) bool { return c.Expression != "" && c.isMeasurement() && t.timeAxis() < 0 })
+		if x := without(slices.Concat(t.opening.X, derived), barred...); len(x) > 0 {
+			return slices.DeleteFunc(x, func(i int) bool { return len(x) > 1 && t.Columns[i].objection() == constant })
 		}
 	}
 	if axis := t.timeAxis(); axis >= 0 && axis != y {
 		return []int{axis}
 	}
-	barred := append(t.errorBarsBeside(y), y)
+	barred = append(barred, t.errorBarsBeside(y)...)
 	if x := t.affordable(without(t.where((*Column).isMeasurement), barred...), y); len(x) > 0 {
 		return x
 	}
@@ -107,7 +110,7 @@ func (t *Table) defaultInputs(y int) []int {
 	if x := t.affordable(without(t.where((*Column).isAxis), barred...), y); len(x) > 0 {
 		return x[:1]
 	}
-	return t.affordable(without(t.where(func(c *Column) bool { return c.isCoded() && c.varies() }), y), y)
+	return t.affordable(without(t.where(func(c *Column) bool { return c.isCoded() && c.varies() && !c.Dropped }), y), y)
 }
 
 // nominate makes default columns of the inputs and the outputs that a file names, as far as they can serve.

@@ -13,6 +13,7 @@ import (
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/column"
 	"regpath/datasets/internal/plain"
+	"regpath/internal/expr"
 )
 
 // Kind is what a column's values mean.
@@ -44,12 +45,18 @@ type Column struct {
 	Notes []Note
 	// Err says why the column cannot be used, and names the flag that settles it. Values is then all NaN.
 	Err error
+	// Expression is what a column from [Table.Let] holds, and is otherwise empty.
+	Expression string
+	// Dropped is whether [Table.Drop] has barred the column from every guess.
+	Dropped bool
 
 	unnamed   bool      // the file gave no name
 	rowNames  bool      // it only labels the rows
 	declared  bool      // the file declares it to be text, whatever its levels spell
 	duration  bool      // the file declares its times to be lengths of time
 	index     bool      // the file declares it to be the index
+	counts    bool      // it counts the rows of a table that these are only some of
+	from      []int     // the columns that its expression reads
 	part      part      // a calendar part that the name does not show
 	emptyRows int       // the rows in which the whole table is empty, which say nothing of its role
 	draft     []float64 // with Err, one of the possible readings: enough to tell the column's role
@@ -108,6 +115,7 @@ type Table struct {
 	Truth *Truth
 
 	lines   column.Lines
+	kept    []bool     // by row, or nil if all are
 	opening *Selection // the default columns that a built-in or a file names itself
 }
 
@@ -138,6 +146,14 @@ func (t *Table) Line(row int) int { return t.lines.Of(row) }
 // Find returns the index of the column that ref names: exactly, else loosely in case and spaces, else by
 // position from 1.
 func (t *Table) Find(ref string) (int, error) {
+	if n, err := strconv.Atoi(strings.TrimSpace(ref)); err == nil && n >= 1 && n <= len(t.Columns) && t.named(ref) == nil {
+		return n - 1, nil
+	}
+	return t.findName(ref)
+}
+
+// findName is [Table.Find] without positions.
+func (t *Table) findName(ref string) (int, error) {
 	switch found := t.named(ref); len(found) {
 	case 0:
 	case 1:
@@ -145,10 +161,11 @@ func (t *Table) Find(ref string) (int, error) {
 	default:
 		return 0, fmt.Errorf("%q could be any of the columns %s: give the exact name", ref, t.list(found))
 	}
-	if n, err := strconv.Atoi(strings.TrimSpace(ref)); err == nil && n >= 1 && n <= len(t.Columns) {
-		return n - 1, nil
+	names := make([]string, len(t.Columns))
+	for i := range names {
+		names[i] = t.Columns[i].Name
 	}
-	return 0, fmt.Errorf("no column %q: the columns are %s", ref, t.list(t.where(func(*Column) bool { return true })))
+	return 0, fmt.Errorf("no column %q%s: the columns are %s", ref, expr.Suggest(ref, names), t.list(t.where(func(*Column) bool { return true })))
 }
 
 // named returns the column called exactly name, or else all that match it loosely.

@@ -42,7 +42,7 @@ type Data struct {
 	Response Variable
 	// HeldOut holds the rows that are kept for testing, if any are. They are not among the rows used.
 	HeldOut *Data
-	// Dropped counts the rows that lack a usable value. Rows omitted on request are not among them.
+	// Dropped counts the rows that lack a usable value. Rows omitted on request, or outside the subset, are not among them.
 	Dropped int
 	// Notes say what was guessed or dropped.
 	Notes []datasets.Note
@@ -56,7 +56,7 @@ func Load(ctx context.Context, w World, s Settings) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	return source.Select(s)
+	return s.selecting(source).Run(ctx, nil)
 }
 
 // Select takes from the table the rows and columns that s asks for.
@@ -68,13 +68,14 @@ func (source *Source) Select(s Settings) (*Data, error) {
 type selecting struct {
 	origin
 	source *Source
+	where  []string
 	spec   prep.Spec
 	// classifier is the objective if it needs two classes.
 	classifier *fit.Objective
 }
 
 func (s Settings) selecting(source *Source) selecting {
-	t := selecting{origin: s.origin(), source: source, spec: s.spec()}
+	t := selecting{origin: s.origin(), source: source, where: s.Where, spec: s.spec()}
 	t.spec.Room = source.room
 	t.spec.Room.Given = int64(s.Memory)
 	if m := s.method(); m.Classifies {
@@ -83,9 +84,13 @@ func (s Settings) selecting(source *Source) selecting {
 	return t
 }
 
-func (t selecting) Run(_ context.Context, report jobs.Reporter) (*Data, error) {
+func (t selecting) Run(ctx context.Context, report jobs.Reporter) (*Data, error) {
 	report.On(reading)(0)
-	d, err := prep.Select(t.source.Table, t.spec)
+	subset, err := t.source.Subset(ctx, t.where)
+	if err != nil {
+		return nil, t.named(err)
+	}
+	d, err := prep.Select(subset.Table, t.spec)
 	if err == nil && t.classifier != nil {
 		err = t.classifier.Admit(d)
 	}

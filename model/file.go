@@ -24,7 +24,9 @@ import (
 // What a version has written must always be read. Every key must be there, unless it is omitted when empty.
 const (
 	fileFormat  = "regpath-model"
-	fileVersion = 2
+	fileVersion = 3
+	// plainVersion is written if the model derives no column, so that earlier releases can read it.
+	plainVersion = 2
 )
 
 type fileHeader struct {
@@ -39,11 +41,12 @@ type file struct {
 	Warnings   []string `json:"warnings"`
 	Report     Report   `json:"report"`
 
-	Inputs       []fileColumn `json:"inputs"`
-	Response     fileColumn   `json:"response"`
-	Standardized bool         `json:"standardized"`
-	Kernel       string       `json:"kernel"`
-	Width        float64      `json:"width"`
+	Derived      []fileDerived `json:"derived,omitempty"`
+	Inputs       []fileColumn  `json:"inputs"`
+	Response     fileColumn    `json:"response"`
+	Standardized bool          `json:"standardized"`
+	Kernel       string        `json:"kernel"`
+	Width        float64       `json:"width"`
 	// Threshold is the prediction that parts two classes, if there are two.
 	Threshold *float64 `json:"threshold"`
 	// Stretch, unless it is 0, multiplies the width of the interval for a new point.
@@ -178,9 +181,12 @@ func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
 	d, s := f.path.Data, f.settings
 	s.Display = Display{}
 	content := &file{
-		fileHeader: fileHeader{fileFormat, fileVersion}, Settings: s.Args(), Warnings: []string{}, Report: f.Report,
+		fileHeader: fileHeader{fileFormat, plainVersion}, Settings: s.Args(), Warnings: []string{}, Report: f.Report,
 		Response: columnOf(d, d.Response), Standardized: d.Design.Standardized, Kernel: s.Kernel.String(),
 		Intercept: p.Intercept, Weights: append([]float64{}, p.Weights...), Centres: [][]float64{},
+	}
+	if content.Derived = f.Data.derivedInputs(); content.Derived != nil {
+		content.Version = fileVersion
 	}
 	for _, input := range d.Inputs {
 		content.Inputs = append(content.Inputs, columnOf(d, input))

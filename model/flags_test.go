@@ -30,6 +30,7 @@ func everySetting() Settings {
 			Format: datasets.FormatCSV, Delimiter: '\t', Decimal: ',', Header: datasets.HeaderNo,
 			Skip: 2, Sheet: "Sheet 2", Dates: datasets.DatesDMY, NA: []string{"-99", "n, a"}, NotNA: []string{"NA"},
 		},
+		Let: []string{"r=a/b", "s=min(a, 1)"}, Drop: []string{"id,n"}, Where: []string{`kind == "a, b"`, "-x < 1"}, By: "kind",
 		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
 		Widths: InputValues{{"a,b", 2}, {"-c", 0.5}}, Warps: InputValues{{"p=q", -3}}, Auto: AutoOff,
 		Add: Points{{1, -2}, {0.5, 3}}, Loss: Hinge, Penalty: L1, Units: 7,

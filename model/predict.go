@@ -30,9 +30,13 @@ type Predictions struct {
 	Notes []datasets.Note
 }
 
-// Predict applies the model to a table whose columns have the names of its inputs.
+// Predict applies the model to a table whose columns have the names of its inputs, or of those that they are derived from.
 func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error) {
-	p := Predictions{Outside: make([]bool, source.Rows()), Notes: slices.Clone(source.Notes)}
+	source, notes, err := m.derive(ctx, source)
+	if err != nil {
+		return Predictions{}, err
+	}
+	p := Predictions{Outside: make([]bool, source.Rows()), Notes: slices.Concat(source.Notes, notes)}
 	coded := make([]prep.Variable, len(m.inputs))
 	for i, input := range m.inputs {
 		raw, err := prep.Match(source.Table, m.file.Inputs[i].Name, input.Kind)
@@ -40,11 +44,9 @@ func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error
 			return p, err
 		}
 		raw.Name = cmp.Or(m.file.Inputs[i].Name, raw.Name)
-		if p.Inputs = append(p.Inputs, Variable(raw)); raw.Column != NoColumn {
-			p.Notes = append(p.Notes, source.NotesOn(raw.Column)...)
-		}
-		coded[i] = input.Recode(raw)
+		p.Inputs, coded[i] = append(p.Inputs, Variable(raw)), input.Recode(raw)
 	}
+	p.Notes = append(p.Notes, prep.NotesOnAll(source.Table, each(p.Inputs, func(v Variable) int { return v.Column }))...)
 
 	var complete []int
 	for row := range source.Rows() {

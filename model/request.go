@@ -11,12 +11,12 @@ import (
 // This file is the only way by which a setting reaches the work. Each value made here
 // is all that its task can read, and also what tells one task from the next.
 
-func (s Settings) origin() origin { return origin{s.Data, s.Read} }
+func (s Settings) origin() origin { return origin{s.Data, s.Read, s.Let, s.Drop} }
 
 func (s Settings) spec() prep.Spec {
 	s, matrix := s.columns(), s.Kernel.Precomputed()
 	spec := prep.Spec{
-		X: s.X, Y: s.Y, Log: s.Log, Holdout: prep.Holdout(s.Holdout), Group: s.Group,
+		X: s.X, Y: s.Y, Log: s.Log, By: s.By, Holdout: prep.Holdout(s.Holdout), Group: s.Group,
 		Unscaled: s.Scale == Unscaled || matrix, Matrix: matrix, BareText: s.Scale == NumbersOnly, Widths: s.Widths, Warps: s.Warps,
 	}
 	for _, run := range s.Omit {
@@ -49,7 +49,8 @@ func (s Settings) problem(d *Data) fit.Problem {
 // width returns the width, unless it takes a search to find.
 func (s Settings) width(d *Data) (width float64, known bool) {
 	spec := d.prepared.Spec
-	asGiven := len(spec.X) == 0 && spec.Y == "" && len(spec.Log) == 0 && !spec.Unscaled && spec.Widths == nil && spec.Warps == nil && s.Kernel == solver.Formula{}
+	asGiven := len(spec.X) == 0 && spec.Y == "" && len(spec.Log) == 0 && !spec.Unscaled && spec.Widths == nil && spec.Warps == nil && s.Kernel == solver.Formula{} &&
+		s.Where == nil && s.Drop == nil && s.By == ""
 	switch {
 	case !s.Kernel.HasWidth():
 		return 0, true

@@ -23,12 +23,18 @@ type Settings struct {
 	// Empty means the demo.
 	Data string
 	Read datasets.Options
+	// Let derives columns, each as NAME=EXPR, and Drop names columns that are never guessed. [Open] applies both.
+	Let, Drop []string
+	// Where keeps the rows that meet every one of its conditions.
+	Where []string
 
 	// X, Y and Log name columns, or give their positions from 1.
 	// Empty X and Y are guessed.
 	X   []string
 	Y   string
 	Log []string
+	// By names an input of few values, by which rows are coloured and curves are drawn.
+	By string
 	// Omit lists rows to leave out, counted from 1. Add lists rows to put after the table's last.
 	Omit  Rows
 	Add   Points
@@ -144,6 +150,7 @@ const (
 func (s Settings) WithData(name string) Settings {
 	s = s.WithColumns(nil, "")
 	s.Data, s.Read, s.Log, s.Omit = name, datasets.Options{}, nil, nil
+	s.Let, s.Drop, s.Where, s.By = nil, nil, nil, ""
 	if s.Kernel.Traits().Tied {
 		s.Kernel = solver.Formula{}
 	}
@@ -188,7 +195,7 @@ func (s Settings) WithKernel(kernel solver.Formula) Settings {
 	return s.WithGamma(Dial{})
 }
 
-// Check refuses settings that contradict each other.
+// Check refuses settings that contradict each other, and expressions that cannot be read.
 func (s Settings) Check() error {
 	var objectives []string
 	for flag, set := range map[string]bool{
@@ -216,5 +223,5 @@ func (s Settings) Check() error {
 	case s.Holdout.Last+s.Holdout.Latest > 0 && s.Group != nil:
 		return errors.New("--holdout last:N and latest:N would cut through the groups of --group; give it a fraction, such as 0.2")
 	}
-	return nil
+	return s.checkExpressions()
 }

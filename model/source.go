@@ -38,8 +38,9 @@ func (source *Source) NotesOn(column int) []datasets.Note {
 
 // An origin is all that says which table is read, and how.
 type origin struct {
-	name string
-	read datasets.Options
+	name      string
+	read      datasets.Options
+	let, drop []string
 }
 
 // Open reads the table that s names. A file wins over a built-in set of the same name.
@@ -59,8 +60,7 @@ func (t opening) Run(ctx context.Context, report jobs.Reporter) (*Source, error)
 	w := t.world
 	if i := slices.IndexFunc(w.Tables, func(table *Source) bool { return table.Name == t.name }); i >= 0 {
 		source := *w.Tables[i]
-		source.room = w.room()
-		return &source, nil
+		return t.finish(ctx, &source, prep.TableBytes(source.Table))
 	}
 	if recipe, synthetic := datasets.RecipeOf(t.title()); synthetic && w.tooMany(recipe.Rows) != nil {
 		return nil, t.named(w.tooMany(recipe.Rows)) // before it is made
@@ -76,8 +76,19 @@ func (t opening) Run(ctx context.Context, report jobs.Reporter) (*Source, error)
 	if err != nil {
 		return nil, t.named(err)
 	}
-	source.room = w.room()
-	jobs.Charge(source.room.Budget, source.Table, prep.TableBytes(source.Table))
+	return t.finish(ctx, source, 0)
+}
+
+// finish derives and drops columns, and charges for the table, less so many bytes that are shared.
+func (t opening) finish(ctx context.Context, source *Source, shared int64) (_ *Source, err error) {
+	cells, _ := t.world.mostCells()
+	if source.Table, err = t.derive(ctx, source.Table, int64(cells)); err != nil {
+		return nil, t.named(err)
+	}
+	source.room = t.world.room()
+	if own := prep.TableBytes(source.Table) - shared; own > 0 {
+		jobs.Charge(source.room.Budget, source.Table, own)
+	}
 	return source, nil
 }
 

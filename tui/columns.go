@@ -26,6 +26,12 @@ func without(names []string, name string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(n string) bool { return n == name })
 }
 
+// coloursBy reports whether the rows are coloured by a column.
+func coloursBy(s view.State, column int) bool {
+	by, err := s.Data.Source.Find(s.Settings.By)
+	return s.Settings.By != "" && err == nil && by == column
+}
+
 // refit changes the columns.
 func (x *Explorer) refit(s view.State, inputs []string, response string) {
 	x.set(s.Settings.WithColumns(inputs, response))
@@ -38,6 +44,9 @@ func (x *Explorer) respondWith(s view.State, column int) {
 		inputs = without(inputNames(s.Data), columnName(s.Data, column))
 	}
 	next := s.Settings.WithColumns(inputs, columnName(s.Data, column))
+	if coloursBy(s, column) {
+		next.By = ""
+	}
 	// A width from the command line holds for the same inputs, which then need no new decomposition.
 	if _, given := x.home.Width.Value(); given && x.home.Width == s.Settings.Width && slices.Equal(inputs, inputNames(s.Data)) {
 		next.Width = x.home.Width
@@ -89,7 +98,9 @@ func (x *Explorer) toggleInput(s view.State) {
 		x.say("a fit needs an input: add another before removing this one")
 		return
 	default:
-		inputs = without(inputs, name)
+		if inputs = without(inputs, name); coloursBy(s, view.SelectedColumn(s)) {
+			s.Settings.By = ""
+		}
 	}
 	x.refit(s, inputs, columnName(s.Data, s.Data.Response.Column))
 }

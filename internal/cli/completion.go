@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"regpath/datasets"
+	"regpath/internal/expr"
 	"regpath/internal/shell"
 	"regpath/model"
 	"regpath/solver"
@@ -161,13 +162,25 @@ func completeColumn(list bool) cobra.CompletionFunc {
 			before = typed[:strings.LastIndex(typed, ",")+1]
 		}
 		var choices []cobra.Completion
-		for _, column := range columnsOf(s) {
+		for _, column := range slices.Concat(columnsOf(s), derivedColumns(cmd)) {
 			if !slices.Contains(strings.Split(before, ","), column.Name) {
 				choices = append(choices, before+column.Name)
 			}
 		}
 		return startingWith(typed, choices), cobra.ShellCompDirectiveNoFileComp
 	}
+}
+
+// derivedColumns returns the columns that --let names on the line.
+func derivedColumns(cmd *cobra.Command) (columns []datasets.Column) {
+	definitions, _ := cmd.Flags().GetStringArray("let")
+	for _, definition := range definitions {
+		name, _, err := expr.Definition(definition)
+		if err == nil && !slices.ContainsFunc(columns, func(c datasets.Column) bool { return c.Name == name }) {
+			columns = append(columns, datasets.Column{Name: name})
+		}
+	}
+	return columns
 }
 
 // columnsOf returns the columns of a built-in set or a regular file, or none if they cannot be had quickly.

@@ -61,10 +61,19 @@ func (c *command) describe(ctx context.Context, format output) error {
 	if format.csv || format.json {
 		return format.write(os.Stdout, exactDescriptions(columns))
 	}
-	fmt.Printf("%s: %s %s, %s; %s\n", shell.Inert(source.Name), humanize.Comma(int64(source.Rows())),
+	rows := humanize.Comma(int64(source.Rows()))
+	if c.settings.Where != nil {
+		rows = humanize.Comma(int64(source.KeptRows())) + " of " + rows
+	}
+	fmt.Printf("%s: %s %s, %s; %s\n", shell.Inert(source.Name), rows,
 		english.PluralWord(source.Rows(), "row", ""), english.Plural(len(columns), "column", ""), source.Format)
 	if source.Credit != "" {
 		fmt.Println(source.Credit)
+	}
+	for _, column := range columns {
+		if column.Expression != "" {
+			fmt.Println(shell.Inert(column.Name + " = " + column.Expression))
+		}
 	}
 	fmt.Println()
 	return format.write(os.Stdout, briefDescriptions(columns, shell.SpeaksUTF8(os.Getenv)))
@@ -80,10 +89,17 @@ func (c *command) survey(ctx context.Context) (*model.Source, []description, []d
 	if err != nil {
 		return nil, nil, nil, err
 	}
+	whole := source
+	if source, err = whole.Subset(ctx, c.settings.Where); err != nil {
+		return nil, nil, nil, err
+	}
 	notes := slices.Clone(source.Notes)
 	columns := make([]description, len(source.Columns))
 	for i, profile := range source.Profiles() {
 		column := source.Columns[i]
+		if column.Kind == datasets.Text && c.settings.Where != nil {
+			column.Levels = keptLevels(source.Table, column)
+		}
 		columns[i] = description{Column: column, Profile: profile, alone: math.NaN()}
 		notes = append(notes, source.NotesOn(i)...)
 		if column.Err != nil {
@@ -91,9 +107,9 @@ func (c *command) survey(ctx context.Context) (*model.Source, []description, []d
 		}
 	}
 
-	data, err := source.Select(c.settings)
+	data, err := whole.Select(c.settings)
 	if err != nil {
-		if c.settings.X != nil || c.settings.Y != "" || c.settings.Log != nil || c.settings.Omit != nil {
+		if c.settings.X != nil || c.settings.Y != "" || c.settings.Log != nil || c.settings.Omit != nil || c.settings.By != "" {
 			return nil, nil, nil, err
 		}
 		return source, columns, append(notes, datasets.Note{Warning: true, Text: err.Error()}), nil
@@ -109,6 +125,17 @@ func (c *command) survey(ctx context.Context) (*model.Source, []description, []d
 		columns[i].alone = score
 	}
 	return source, columns, notes, err
+}
+
+// keptLevels returns the levels of text that occur in the rows that a table keeps.
+func keptLevels(t *datasets.Table, column datasets.Column) (levels []string) {
+	seen := make([]bool, len(column.Levels))
+	for row, code := range column.Values {
+		if t.Keeps(row) && !math.IsNaN(code) && !seen[int(code)] {
+			seen[int(code)], levels = true, append(levels, column.Levels[int(code)])
+		}
+	}
+	return levels
 }
 
 func (d description) kind() string {

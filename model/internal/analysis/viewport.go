@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
+	"regpath/internal/expr"
 	"regpath/model/internal/fit"
 	"regpath/model/internal/jobs"
 	"regpath/model/internal/prep"
@@ -50,6 +51,8 @@ type Viewport struct {
 	x     *mat.Dense
 	modes *solver.Probe
 	read  fit.Reader
+	// levels is nil unless a curve is drawn for each level of a text input.
+	levels *levelCurves
 }
 
 // A Framing asks for the [Viewport] of a path.
@@ -78,6 +81,9 @@ func (t Framing) Run(ctx context.Context, _ jobs.Reporter) (v *Viewport, err err
 	} else {
 		v.modes, err = t.Path.Spectrum.SharedProbe(ctx, v.x)
 		v.read = fit.ReaderOf(v.modes)
+	}
+	if err == nil {
+		v.levels, err = t.levels(ctx, v)
 	}
 	if err != nil || t.Scores == nil || len(v.Extents) != 1 {
 		return v, err
@@ -160,7 +166,7 @@ func shownInputs(d *prep.Data, along string) ([]int, error) {
 		if i := slices.IndexFunc(d.Inputs, func(v prep.Variable) bool { return v.Column == column }); err == nil && i >= 0 {
 			return []int{i}, nil
 		}
-		return nil, fmt.Errorf("--along %q is not an input; they are %s", along, strings.Join(d.InputNames(), ", "))
+		return nil, fmt.Errorf("--along %q is not an input%s; they are %s", along, expr.Suggest(along, d.InputNames()), strings.Join(d.InputNames(), ", "))
 	}
 	if len(d.Inputs) == 2 && len(d.Design.Features) == 2 {
 		return []int{0, 1}, nil
@@ -170,6 +176,9 @@ func shownInputs(d *prep.Data, along string) ([]int, error) {
 		if input.Kind == datasets.Text {
 			strengths[i] = -1
 		}
+	}
+	if by := d.By(); by >= 0 {
+		strengths[by] = -2
 	}
 	return []int{floats.MaxIdx(strengths)}, nil
 }

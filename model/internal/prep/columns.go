@@ -10,10 +10,7 @@ import (
 
 // columnsFor returns the inputs that s asks for and then the response, at every row of the table.
 func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
-	selection, err := t.Select(s.X, s.Y)
-	if s.Matrix {
-		selection, err = matrixSelection(t, s)
-	}
+	selection, by, err := columnsAsked(t, s)
 	if err != nil {
 		return nil, err
 	}
@@ -26,10 +23,18 @@ func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
 	if len(selection.X) == 0 {
 		variables = append(variables, rowNumbers(t))
 	}
+	if by != NoColumn && !slices.Contains(selection.X, by) {
+		selection.X = append(selection.X, by)
+	}
 	for _, i := range append(selection.X, selection.Y) {
 		v := variable(t.Columns[i], i)
 		if i == selection.Y {
 			v = variable(t.Columns[i].Numeric(), i)
+		}
+		if i == by {
+			if v, err = v.asLevels(t); err != nil {
+				return nil, err
+			}
 		}
 		if slices.Contains(logged, i) {
 			if v, err = v.logarithm(); err != nil {
@@ -84,7 +89,7 @@ func guessNotes(t *datasets.Table, s Spec, used []Variable) []datasets.Note {
 	var notes []datasets.Note
 	var unused []string
 	for i, column := range t.Columns {
-		if slices.ContainsFunc(used, func(v Variable) bool { return v.Column == i }) {
+		if column.Dropped || slices.ContainsFunc(used, func(v Variable) bool { return v.Column == i }) {
 			continue
 		}
 		if unused = append(unused, fmt.Sprintf("%s (%v)", column.Name, column.Kind)); column.Kind == datasets.Text {

@@ -45,6 +45,7 @@ type lazy struct {
 	distinct  func() int
 	originals func() []int
 	cadence   func() Cadence
+	levels    func() []*Data
 }
 
 // sealed returns d ready for use, once its fields are set.
@@ -52,7 +53,7 @@ func (d *Data) sealed() *Data {
 	d.lazy = &lazy{
 		sync.OnceValue(d.splitClasses), sync.OnceValue(d.sortRows), sync.OnceValue(d.countRows), sync.OnceValues(d.drawSample),
 		sync.OnceValue(d.hashInputs), sync.OnceValue(func() Digest { return Hash("", d.Response.Values) }),
-		sync.OnceValue(d.countDistinct), sync.OnceValue(d.originalOf), sync.OnceValue(d.findCadence),
+		sync.OnceValue(d.countDistinct), sync.OnceValue(d.originalOf), sync.OnceValue(d.findCadence), sync.OnceValue(d.splitLevels),
 	}
 	return d
 }

@@ -13,7 +13,7 @@ import (
 func matrixSelection(t *datasets.Table, s Spec) (datasets.Selection, error) {
 	var numeric []string
 	for _, column := range t.Columns {
-		if column.Kind == datasets.Number {
+		if column.Kind == datasets.Number && !column.Dropped {
 			numeric = append(numeric, column.Name)
 		}
 	}

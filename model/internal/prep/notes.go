@@ -27,6 +27,23 @@ func NotesOn(column datasets.Column) []datasets.Note {
 	return notes
 }
 
+// NotesOnAll returns the notes on some columns and on those that they are made from, each once. It passes over [NoColumn].
+func NotesOnAll(t *datasets.Table, columns []int) (notes []datasets.Note) {
+	seen := map[int]bool{NoColumn: true}
+	for _, column := range columns {
+		all := []int{column}
+		if column != NoColumn && t.Columns[column].Expression != "" {
+			all = append(t.Origins(column), column)
+		}
+		for _, i := range all {
+			if !seen[i] {
+				seen[i], notes = true, append(notes, NotesOn(t.Columns[i])...)
+			}
+		}
+	}
+	return notes
+}
+
 // firstFew joins up to three items, and shows if there are more.
 func firstFew(items []string) string {
 	if len(items) > 3 {

@@ -23,25 +23,26 @@ type Profile struct {
 	FirstBin, BinWidth float64
 }
 
-// Profiles returns a profile of each column.
+// Profiles returns a profile of each column, at the rows that the table keeps.
 func Profiles(t *datasets.Table) []Profile {
 	profiles := make([]Profile, len(t.Columns))
 	var present []float64
+	rows := t.KeptRows()
 	for i, column := range t.Columns {
 		present = present[:0]
-		for _, value := range column.Values {
-			if !math.IsNaN(value) {
+		for row, value := range column.Values {
+			if !math.IsNaN(value) && t.Keeps(row) {
 				present = append(present, value)
 			}
 		}
-		profiles[i] = profile(column, present)
+		profiles[i] = profile(column, present, rows)
 	}
 	return profiles
 }
 
-func profile(column datasets.Column, present []float64) Profile {
+func profile(column datasets.Column, present []float64, rows int) Profile {
 	nan := math.NaN()
-	p := Profile{Missing: len(column.Values) - len(present), Min: nan, Max: nan, Mean: nan, SD: nan, BinWidth: 1}
+	p := Profile{Missing: rows - len(present), Min: nan, Max: nan, Mean: nan, SD: nan, BinWidth: 1}
 	switch {
 	case len(present) == 0:
 	case column.Kind == datasets.Text:

@@ -23,20 +23,20 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	if err := s.addPoints(variables); err != nil {
 		return nil, err
 	}
-	omitted, err := s.omitted(len(variables[0].Values))
+	omitted, err := s.omitted(t, len(variables[0].Values))
 	if err != nil {
 		return nil, err
 	}
 	d := &Data{Table: t, Spec: s, Notes: slices.Clone(t.Notes)}
+	var columns []int
 	for _, v := range variables {
-		if v.Column != NoColumn {
-			d.Notes = append(d.Notes, NotesOn(t.Columns[v.Column])...)
-		}
+		columns = append(columns, v.Column)
 	}
+	d.Notes = append(d.Notes, NotesOnAll(t, columns)...)
 	d.Notes = slices.Concat(d.Notes, guessNotes(t, s, variables), s.editNotes())
 	if kept := d.keepComplete(variables, omitted); kept < LeastRows {
-		return nil, fmt.Errorf("a fit needs at least %d complete rows, and there %s %s",
-			LeastRows, english.PluralWord(kept, "is", "are"), english.Plural(kept, "row", ""))
+		return nil, fmt.Errorf("a fit needs at least %d complete rows, and there %s %s%s",
+			LeastRows, english.PluralWord(kept, "is", "are"), english.Plural(kept, "row", ""), d.inSubset())
 	}
 
 	var held []int
@@ -64,13 +64,24 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	return d.sealed(), nil
 }
 
+// inSubset qualifies a remark on the rows, if they are not all of the table's.
+func (d *Data) inSubset() string {
+	if d.Table.KeptRows() < d.Table.Rows() {
+		return " among the rows that --where keeps"
+	}
+	return ""
+}
+
 // fill takes the inputs and then the response from whole columns.
 func (d *Data) fill(variables []Variable) (err error) {
 	last := len(variables) - 1
 	for _, whole := range variables[:last] {
 		input := whole.keep(d.rows).summarized()
+		if by, err := d.Table.Find(d.Spec.By); input.Min == input.Max && d.Spec.By != "" && err == nil && by == input.Column {
+			return fmt.Errorf("--by needs two values or more, and %q has one%s", input.Name, d.inSubset())
+		}
 		if input.Min == input.Max && !d.Spec.Matrix {
-			return fmt.Errorf("the input %q is constant, so nothing can be learned from it; choose another with -x", input.Name)
+			return fmt.Errorf("the input %q is constant%s, so nothing can be learned from it; choose another with -x", input.Name, d.inSubset())
 		}
 		d.Inputs = append(d.Inputs, input)
 	}
@@ -104,7 +115,7 @@ func (d *Data) keepComplete(variables []Variable, omitted []bool) int {
 			culprits = append(culprits, v.Name)
 		}
 	}
-	if culprits == nil && d.Spec.Omit == nil {
+	if culprits == nil && !slices.Contains(omitted, true) {
 		return total
 	}
 
@@ -121,6 +132,7 @@ func (d *Data) keepComplete(variables []Variable, omitted []bool) int {
 		}
 	}
 	if d.Dropped > 0 {
+		total -= d.Table.Rows() - d.Table.KeptRows()
 		d.Notes = append(d.Notes, datasets.Note{
 			Warning: 2*d.Dropped > total,
 			Text: fmt.Sprintf("dropped %s of %s rows with no value of %s (%s %s)",

@@ -18,6 +18,8 @@ type Spec struct {
 	X   []string
 	Y   string
 	Log []string
+	// By names an input that is taken as text, whether or not X has it.
+	By string
 	// Omit lists the rows to leave out, rising, and Add those to put after the table's last.
 	Omit []Run
 	Add  []Point
@@ -46,9 +48,12 @@ type Run struct{ First, Last int }
 // A Point is a row added by hand: the values of the one input and the response, as they are fitted.
 type Point struct{ X, Y float64 }
 
-// omitted marks the rows, counted from 0, that the spec leaves out of so many.
-func (s Spec) omitted(rows int) ([]bool, error) {
+// omitted marks the rows, counted from 0, that the table or the spec leaves out of so many.
+func (s Spec) omitted(t *datasets.Table, rows int) ([]bool, error) {
 	marks := make([]bool, rows)
+	for row := range marks {
+		marks[row] = !t.Keeps(row)
+	}
 	for _, run := range slices.Backward(s.Omit) {
 		if run.Last > rows {
 			return nil, fmt.Errorf("--omit names row %d, but there are only %d rows", run.Last, rows)

@@ -37,6 +37,9 @@ func (d *Data) Population() (*Data, error) {
 	if truth == nil {
 		return nil, errors.New("only a synthetic set knows its true function and the law of its inputs")
 	}
+	if d.inSubset() != "" {
+		return nil, errors.New("the law of the inputs is that of the whole set, of which --where keeps a part")
+	}
 	nodes := truth.Nodes(min(max(4*d.Rows(), leastNodes), mostNodes))
 	inputs := make([][]float64, len(d.Inputs))
 	for i, input := range d.Inputs {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"regpath/datasets"
+	"regpath/internal/expr"
 )
 
 // A Warp draws in the long tail of an input: it is asinh((x − Origin)/Knee), which is
@@ -48,7 +49,7 @@ func (d *Data) ByInput(flag string, list []InputValue) ([]float64, error) {
 	for _, item := range list {
 		i := d.InputNamed(item.Input)
 		if i < 0 {
-			return nil, fmt.Errorf("--%s names %q, which is not an input; they are %s", flag, item.Input, firstMany(d.InputNames()))
+			return nil, fmt.Errorf("--%s names %q, which is not an input%s; they are %s", flag, item.Input, expr.Suggest(item.Input, d.InputNames()), firstMany(d.InputNames()))
 		}
 		values[i] = item.Value
 	}

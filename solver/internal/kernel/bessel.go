@@ -3,7 +3,7 @@ package kernel
 import (
 	"fmt"
 
-	"regpath/solver/internal/expr"
+	"regpath/internal/expr"
 )
 
 var besselFamily = family{

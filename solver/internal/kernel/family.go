@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"regpath/solver/internal/expr"
+	"regpath/internal/expr"
 )
 
 // Family is what a user is told of a kind of kernel. The solver's type of that name explains the fields.

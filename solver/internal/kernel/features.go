@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"regpath/internal/expr"
 	"regpath/solver/internal/dense"
-	"regpath/solver/internal/expr"
 )
 
 var featuresFamily = family{

@@ -1,7 +1,7 @@
 package kernel
 
 import (
-	"regpath/solver/internal/expr"
+	"regpath/internal/expr"
 )
 
 var laplaceFamily = family{

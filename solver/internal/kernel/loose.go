@@ -3,7 +3,7 @@ package kernel
 import (
 	"slices"
 
-	"regpath/solver/internal/expr"
+	"regpath/internal/expr"
 )
 
 // Loose is a term whose weights and free widths are parameters.
@@ -108,7 +108,7 @@ func (l *Loose) Fix(values []float64, free int) Term {
 func withWidth(t Term, width float64) Term {
 	return rewrite(t, func(t Term) Term {
 		if c, ok := t.(call); ok && c.followsWidth() {
-			return call{c.family, append(slices.Clip(c.args), expr.NewScanner(constant(width).String()).Arithmetic())}
+			return call{c.family, append(slices.Clip(c.args), expr.NewScanner(constant(width).String()).Expression())}
 		}
 		return t
 	})

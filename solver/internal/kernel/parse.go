@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"regpath/solver/internal/expr"
+	"regpath/internal/expr"
 )
 
 // parser reads this grammar, in which an argument is arithmetic:
@@ -103,7 +103,7 @@ func (p *parser) call(f *family, offset int) Term {
 	if p.Accept("(") && !p.Accept(")") {
 		c.args = expr.Separated(p.Scanner, ",", func() *expr.Expr {
 			offsets = append(offsets, p.Offset)
-			return p.Arithmetic()
+			return p.Expression()
 		})
 		p.Expect(")")
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"regpath/internal/expr"
 	"regpath/solver/internal/dense"
-	"regpath/solver/internal/expr"
 )
 
 var periodicFamily = family{

@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/bits"
 
-	"regpath/solver/internal/expr"
+	"regpath/internal/expr"
 )
 
 const maxDegree = 100

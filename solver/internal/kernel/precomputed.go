@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"math"
 
+	"regpath/internal/expr"
 	"regpath/solver/internal/dense"
-	"regpath/solver/internal/expr"
 	"regpath/solver/internal/parallel"
 )
 

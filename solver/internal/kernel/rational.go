@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"regpath/solver/internal/expr"
+	"regpath/internal/expr"
 	"regpath/solver/internal/simd"
 )
 

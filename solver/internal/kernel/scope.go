@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"regpath/internal/expr"
 	"regpath/solver/internal/dense"
-	"regpath/solver/internal/expr"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/parallel"
 )

@@ -3,8 +3,8 @@ package kernel
 import (
 	"fmt"
 
+	"regpath/internal/expr"
 	"regpath/solver/internal/dense"
-	"regpath/solver/internal/expr"
 )
 
 var sobolevFamily = family{

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"regpath/solver/internal/expr"
+	"regpath/internal/expr"
 )
 
 // A Term is a part of a formula. Its String is canonical.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -83,6 +84,9 @@ func columnUse(d *model.Data, column int) (figure.Cell, string) {
 	if i := slices.IndexFunc(d.Inputs, func(v model.Variable) bool { return v.Column == column }); i >= 0 {
 		return figure.Cell{Text: "x", Role: figure.Fit}, d.Inputs[i].Name
 	}
+	if d.Source.Columns[column].Dropped {
+		return figure.Cell{Text: "-", Role: figure.Faint}, d.Source.Columns[column].Name
+	}
 	return figure.Cell{}, d.Source.Columns[column].Name
 }
 
@@ -134,8 +138,29 @@ func columnChart(s State) figure.Chart {
 		return histogramChart(columns[selected], model.Profile(s.Profiles()[selected]), c.X)
 	}
 	c.Title = c.Y.Label
-	c.Layers = []figure.Layer{figure.Points{Key: figure.Key{Role: figure.Data}, X: columns[selected].Values, Y: columns[response].Values}}
+	points := figure.Points{Key: figure.Key{Role: figure.Data}, X: columns[selected].Values, Y: columns[response].Values}
+	if s.Settings.Where != nil {
+		points.Y, _ = model.Ask(s.State, keeping{s.Data.Table(), response})
+		points.X = points.X[:len(points.Y)]
+	}
+	c.Layers = []figure.Layer{points}
 	return c
+}
+
+// A keeping asks for a column with gaps at the rows that its table does not keep.
+type keeping struct {
+	table  *datasets.Table
+	column int
+}
+
+func (t keeping) Run(context.Context, model.Reporter) ([]float64, error) {
+	values := slices.Clone(t.table.Columns[t.column].Values)
+	for row := range values {
+		if !t.table.Keeps(row) {
+			values[row] = math.NaN()
+		}
+	}
+	return values, nil
 }
 
 func columnAxis(s State, i int) figure.Axis {
@@ -166,15 +191,19 @@ func histogramChart(column datasets.Column, profile model.Profile, axis figure.A
 // rowTable shows rows from the scroll position, and columns from just before the selected one.
 func rowTable(s State) figure.Table {
 	source, selected := s.Data.Source, SelectedColumn(s)
-	top := min(s.Settings.Scroll, source.Rows()-1)
+	table := s.Data.Table()
+	kept := table.KeptRows()
 	left := max(selected-1, 0)
 	columns := source.Columns[left:min(left+columnsAcross, len(source.Columns))]
 
 	t := figure.Table{Title: text.Count(source.Rows()) + " rows", Elastic: true, Columns: []figure.Column{{Name: "row", Numeric: true}}}
+	if kept < source.Rows() {
+		t.Title = text.Count(kept) + " of " + t.Title
+	}
 	for _, column := range columns {
 		t.Columns = append(t.Columns, figure.Column{Name: text.Abridge(column.Name, 14), Numeric: column.Kind == datasets.Number})
 	}
-	for row := top; row < min(top+rowsInSight, source.Rows()); row++ {
+	for _, row := range rowsFrom(table, min(s.Settings.Scroll, kept-1)) {
 		cells := []figure.Cell{{Text: strconv.Itoa(row + 1), Role: figure.Faint}}
 		for i, column := range columns {
 			cell := figure.Cell{Text: cellText(column.Kind, column.Levels, column.Values[row]), Role: figure.Muted}
@@ -186,6 +215,19 @@ func rowTable(s State) figure.Table {
 		t.Rows = append(t.Rows, cells)
 	}
 	return t
+}
+
+// rowsFrom returns the rows in sight of those that a table keeps, after so many.
+func rowsFrom(t *datasets.Table, skipped int) (rows []int) {
+	for row := 0; row < t.Rows() && len(rows) < rowsInSight; row++ {
+		if !t.Keeps(row) {
+			continue
+		}
+		if skipped--; skipped < 0 {
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }
 
 func cellText(kind datasets.Kind, levels []string, v float64) string {
@@ -211,6 +253,12 @@ func readingProse(s State) figure.Prose {
 			p.Paragraphs = append(p.Paragraphs, figure.Cell{Text: line})
 		}
 	}
+	if column.Expression != "" {
+		p.Paragraphs = append(p.Paragraphs, figure.Cell{Text: column.Name + " = " + column.Expression})
+	}
+	if s.Settings.Where != nil {
+		p.Paragraphs = append(p.Paragraphs, figure.Cell{Text: "where " + Condition(s.Settings)})
+	}
 	if column.Err != nil {
 		p.Paragraphs = append(p.Paragraphs, remark(datasets.Note{Warning: true, Text: column.Err.Error()}))
 	}
@@ -223,4 +271,18 @@ func readingProse(s State) figure.Prose {
 		p.Paragraphs = append(p.Paragraphs, remark(note))
 	}
 	return p
+}
+
+// Condition returns the settings' conditions on the rows as one, or nothing.
+func Condition(s model.Settings) string {
+	if len(s.Where) > 1 {
+		return "(" + strings.Join(s.Where, ") and (") + ")"
+	}
+	return strings.Join(s.Where, "")
+}
+
+// MissingCode returns the value that a warning takes for a missing-value code, or nothing.
+func MissingCode(note datasets.Note) string {
+	_, code, _ := strings.Cut(note.Text, "looks like a code for a missing value; it is kept unless you give --na=")
+	return code
 }

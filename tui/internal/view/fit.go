@@ -28,7 +28,7 @@ func fitPage(s State) figure.Page {
 	errorRate := math.NaN()
 	if several := len(s.Data.Inputs) > 1; several || s.Data.Response.TwoValued {
 		errorRate = s.Details().ErrorRate
-		if several {
+		if several && !s.Viewport.HasLevels() { // whose legend needs the width
 			page.Main = append(page.Main, predictionChart(s))
 		}
 	}
@@ -46,7 +46,7 @@ func fitPage(s State) figure.Page {
 
 // fitPanel draws a fit of one or two inputs as it is, and any other by its effects.
 func fitPanel(s State) figure.Panel {
-	if len(s.Data.Inputs) == 1 || len(s.Viewport.Extents) == 2 || s.Path.Kernel.Precomputed() {
+	if len(s.Data.Inputs) == 1 || len(s.Viewport.Extents) == 2 || s.Path.Kernel.Precomputed() || s.Viewport.HasLevels() {
 		return fitChart(s, s.Picture())
 	}
 	all, input := s.Effects(), enlargedInput(s)
@@ -65,6 +65,9 @@ func fitPanel(s State) figure.Panel {
 func fitChart(s State, p model.Picture) figure.Chart {
 	if len(p.Extents) == 2 {
 		return surfaceChart(s, p)
+	}
+	if s.Viewport.HasLevels() {
+		return levelChart(s, p)
 	}
 	return curveChart(s, p)
 }

@@ -25,9 +25,16 @@ func TestArithmetic(t *testing.T) {
 		{"`pi` + 'it''s \"a\"'", `"pi" + "it's ""a"""`, 6},
 		{"max(0,x-1)*sign(-x)", "max(0, x - 1)*sign(-x)", -2},
 		{"1w/24h + 1y/12mo", "1w/24h + 1y/12mo", 8},
+		{"x>2&&!(x=4)||x<>3", "x > 2 and not x == 4 or x != 3", 1},
+		{"x<2 AND (x>0 OR x>=3)", "x < 2 and (x > 0 or x >= 3)", 0},
+		{"2*(x<=3) + (not not x)", "2*(x <= 3) + (not not x)", 3},
+		{"(1<x)==(x<2)", "(1 < x) == (x < 2)", 0},
+		{"not + or", `"not" + or`, 6},
+		{"(2020-3-1 - 2020-02-28 12:00)/1d", "(2020-03-01 - 2020-02-28T12:00:00)/1d", 1.5},
+		{"weekday(2024-12-29) + year(1969-12-31T23:59)", "weekday(2024-12-29) + year(1969-12-31T23:59:00)", 1976},
 	} {
 		s := NewScanner(c.text)
-		e := s.Arithmetic()
+		e := s.Expression()
 		if s.Fault != nil || s.Kind != End {
 			t.Errorf("%s: stopped at %+v with %+v", c.text, s.Token, s.Fault)
 			continue

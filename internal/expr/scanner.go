@@ -1,11 +1,14 @@
-// Package expr reads the tokens of a kernel's formula, and the arithmetic in it.
+// Package expr is the one language of kernels' arguments, derived columns, subsets and synthetic formulas.
+// It computes values and nothing else, and imports nothing of the project, so every layer may use it.
 package expr
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -21,6 +24,7 @@ const (
 	End Kind = iota
 	Number
 	Duration // a number with a unit of time, such as 7d
+	Date     // as in 2020-01-31 or 2020-01-31T12:30
 	Word
 	Quoted
 	Symbol
@@ -31,7 +35,7 @@ type Token struct {
 	Kind Kind
 	// Text is the canonical spelling, or what stands between the quotes.
 	Text string
-	// Value is that of a number, or the seconds in a duration.
+	// Value is that of a number, the seconds in a duration, or those from 1970 to a date.
 	Value float64
 	// Offset is the number of bytes before the token.
 	Offset int
@@ -41,6 +45,26 @@ type Token struct {
 type Fault struct {
 	Offset int
 	Reason string
+}
+
+// An Error is a fault with the text that it is in.
+type Error struct {
+	Text string
+	Fault
+}
+
+// Error returns one line that quotes the place.
+func (e *Error) Error() string {
+	const shown = 20 // characters
+	before, after := []rune(e.Text[:e.Offset]), []rune(e.Text[e.Offset:])
+	switch {
+	case strings.TrimSpace(e.Text) == "":
+		return "it is empty: " + e.Reason
+	case len(after) == 0:
+		return fmt.Sprintf("after %#q: %s", string(before[max(0, len(before)-shown):]), e.Reason)
+	default:
+		return fmt.Sprintf("at %#q (character %d): %s", string(after[:min(len(after), shown)]), len(before)+1, e.Reason)
+	}
 }
 
 // Scanner stands at one token of a text. After the first fault it stands at the
@@ -107,8 +131,13 @@ func Separated[T any](s *Scanner, symbol string, item func() T) []T {
 
 var (
 	numberPattern = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
+	datePattern   = regexp.MustCompile(`^\d{4}-\d\d?-\d\d?([T ]\d\d?:\d\d(:\d\d)?Z?)?\b`)
+	symbolPattern = regexp.MustCompile(`^(\*\*|[<>=!]=|<>|&&|\|\||[-+*/^()[\],<>=!&|])`)
 	wordPattern   = regexp.MustCompile(`^[\pL_][\pL\pM\pN_.]*`)
 )
+
+// synonyms gives the canonical spelling of the symbols that have several.
+var synonyms = map[string]string{"**": "^", "=": "==", "<>": "!=", "&&": and, "&": and, "||": or, "|": or, "!": not}
 
 // Take returns the token and moves to the next.
 func (s *Scanner) Take() Token {
@@ -120,18 +149,19 @@ func (s *Scanner) Take() Token {
 	s.next = len(s.text) - len(rest)
 	s.Token = Token{Offset: s.next}
 	number, word := numberPattern.FindString(rest), wordPattern.FindString(rest)
+	date, symbol := datePattern.FindString(rest), symbolPattern.FindString(rest)
 	switch first, _ := utf8.DecodeRuneInString(rest); {
 	case rest == "":
+	case date != "":
+		s.date(date)
 	case number != "":
 		s.number(number, wordPattern.FindString(rest[len(number):]))
 	case word != "":
 		s.emit(Word, word, len(word))
 	case strings.ContainsRune("\"'`", first):
 		s.quoted(rest[:1], rest[1:])
-	case strings.HasPrefix(rest, "**"):
-		s.emit(Symbol, "^", len("**"))
-	case strings.ContainsRune("+-*/^()[],", first):
-		s.emit(Symbol, rest[:1], 1)
+	case symbol != "":
+		s.emit(Symbol, cmp.Or(synonyms[symbol], symbol), len(symbol))
 	default:
 		s.Fail(s.next, "%q has no meaning here, except in a name between quotes", first)
 	}
@@ -166,6 +196,27 @@ func (s *Scanner) number(digits, unit string) {
 	}
 }
 
+func (s *Scanner) date(text string) {
+	moment, ok := parseDate(text)
+	if !ok {
+		s.Fail(s.next, "there is no such date; write it as year-month-day")
+		return
+	}
+	s.Value = float64(moment.Unix())
+	s.emit(Date, strings.TrimSuffix(moment.Format("2006-01-02T15:04:05"), "T00:00:00"), len(text))
+}
+
+// parseDate reads a day or a moment in UTC.
+func parseDate(text string) (time.Time, bool) {
+	text = strings.Replace(strings.TrimSuffix(text, "Z"), " ", "T", 1)
+	for _, layout := range [...]string{"2006-1-2", "2006-1-2T15:04", "2006-1-2T15:04:05"} {
+		if moment, err := time.Parse(layout, text); err == nil {
+			return moment, true
+		}
+	}
+	return time.Time{}, false
+}
+
 // quoted reads a name up to its closing quote. A doubled quote stands for one.
 func (s *Scanner) quoted(quote, rest string) {
 	end := 0
@@ -190,7 +241,7 @@ func (s *Scanner) quoted(quote, rest string) {
 // Quote returns the way to write a column's name: as it is, if it is a word that
 // means nothing else.
 func Quote(name string) string {
-	if name != "" && name != pi && wordPattern.FindString(name) == name {
+	if name != "" && name != pi && !strings.EqualFold(name, not) && wordPattern.FindString(name) == name {
 		return name
 	}
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`

@@ -5,15 +5,18 @@ import (
 	"slices"
 )
 
-// Expr is an arithmetic expression: a number, a column, or a function of one or
-// two expressions. It is immutable.
+// Expr is a number, a column, or a function of one or two expressions. It is immutable.
+// A condition is 1 where it holds, 0 where it does not, and NaN where a gap leaves that open.
 type Expr struct {
-	level precedence
-	text  string // the number, name or operator, as it is printed
+	level  precedence
+	text   string // the number, name or operator, as it is printed
+	offset int    // of that in the text that was read
 
-	value  float64
-	timed  bool
-	column *string
+	value        float64
+	timed, dated bool
+	column       *string
+	// quoted is whether the column may be text instead, as it is unless it is bare or between backticks.
+	quoted bool
 
 	unary  func(float64) float64
 	binary func(a, b float64) float64
@@ -29,13 +32,21 @@ const (
 	negated
 	multiplicative
 	additive
+	compared
+	denied
+	conjoined
+	disjoined
 )
 
 // String returns the canonical text, which has no needless brackets.
 func (e *Expr) String() string {
 	switch {
-	case e.level == additive:
-		return e.args[0].within(additive) + " " + e.text + " " + e.args[1].within(multiplicative)
+	case e.level == denied:
+		return e.text + " " + e.args[0].within(denied)
+	case e.level == compared:
+		return e.args[0].within(additive) + " " + e.text + " " + e.args[1].within(additive)
+	case e.level >= additive:
+		return e.args[0].within(e.level) + " " + e.text + " " + e.args[1].within(e.level-1)
 	case e.level == multiplicative:
 		return e.args[0].within(multiplicative) + e.text + e.args[1].within(negated)
 	case e.level == negated:
@@ -79,10 +90,20 @@ func (e *Expr) Columns() []string {
 }
 
 // Value returns the value of an expression that reads no columns.
-func (e *Expr) Value() float64 {
-	var value [1]float64
-	e.Evaluate(value[:], nil)
-	return value[0]
+func (e *Expr) Value() float64 { return e.At(0) }
+
+// At returns the value at one row of an expression that reads at most one column.
+func (e *Expr) At(x float64) float64 {
+	switch {
+	case e.column != nil:
+		return x
+	case e.unary != nil:
+		return e.unary(e.args[0].At(x))
+	case e.binary != nil:
+		return e.binary(e.args[0].At(x), e.args[1].At(x))
+	default:
+		return e.value
+	}
 }
 
 // Evaluate sets dst to the value at each of some rows, given each column at them.

@@ -1,0 +1,53 @@
+package view
+
+import (
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// levelLook returns the colour and the stroke of one level of a text input. No two of the first twelve share both.
+func levelLook(level int) (figure.Role, figure.Stroke) {
+	roles := [...]figure.Role{figure.FirstClass, figure.SecondClass, figure.Truth, figure.Pinned, figure.Warning, figure.Plain}
+	strokes := [...]figure.Stroke{figure.Thick, figure.Thin, figure.Dashed, figure.Dotted}
+	return roles[level%len(roles)], strokes[level/2%len(strokes)]
+}
+
+// levelChart draws the rows and the fit along one input, each level of the text input in its own way.
+func levelChart(s State, p model.Picture) figure.Chart {
+	along, response, d := p.Extents[0], s.Data.Response, s.Path.Asked.Data
+	by := d.Inputs[d.By()]
+	c := figure.Chart{Title: label(response), X: inputAxis(along), Y: responseAxis(response, p.Response)}
+	c.Remarks = []figure.Cell{{Text: "by " + text.Abridge(by.Name, 14), Role: figure.Muted}}
+	if len(d.Inputs) > 2 {
+		c.Remarks[0] = figure.Cell{Text: "at medians", Role: figure.Warning}
+	}
+	curves := s.Levels()
+	for _, curve := range curves {
+		if s.Settings.Band != model.NoBand && s.Gamma > 0 && curve.SD != nil {
+			b := band(s, model.Picture{Along: curve.Along, Mean: curve.Mean, SD: curve.SD})
+			b.Label = "" // the levels need the room
+			c.Layers = append(c.Layers, b)
+		}
+	}
+	if held := s.Data.HeldOut; held != nil {
+		c.Layers = append(c.Layers, points(held, heldOutKey(), along.Input.Column, response.Column))
+	}
+	for i, level := range d.Levels() {
+		role, _ := levelLook(i)
+		key := figure.Key{Label: text.Abridge(by.Levels[i], 12), Role: role}
+		c.Layers = append(c.Layers, figure.Points{Key: key, X: level.Values(along.Input.Column), Y: level.Response.Values, Behind: true})
+	}
+	if s.Pinned != nil && s.Pinned.Viewport.HasLevels() {
+		key := pinnedKey()
+		key.Role = figure.Baseline // its own colour is a level's
+		for _, curve := range s.Pinned.Levels() {
+			c.Layers, key.Label = append(c.Layers, figure.Line{Key: key, X: curve.Along, Y: curve.Mean, Stroke: figure.Dotted}), ""
+		}
+	}
+	for i, curve := range curves {
+		role, stroke := levelLook(i)
+		c.Layers = append(c.Layers, figure.Line{Key: figure.Key{Role: role}, X: curve.Along, Y: curve.Mean, Stroke: stroke})
+	}
+	return c
+}
