@@ -33,10 +33,16 @@ func drawHeader(c screen.Canvas, heading []string, current model.View) []tab {
 	if tabs != nil && tabs[0].area.Min.Y == c.Bounds().Min.Y {
 		c = c.Part(0, 0, tabs[0].area.Min.X-c.Bounds().Min.X-1, 1)
 	}
+	subset := len(heading) > 1 && strings.HasPrefix(heading[1], view.SubsetLead) // which is always shown, if only in part
 	for i, phrase := range heading {
 		switch {
+		case i == 0 && subset:
+			share := max(c.W-x-c.Width(separator+heading[1]), (c.W-x)/2, 1)
+			x += min(c.Part(x, 0, share, 1).Text(0, 0, phrase, screen.Strong(figure.Plain)), share)
 		case i == 0:
 			x = c.Text(x, 0, phrase, screen.Strong(figure.Plain))
+		case i == 1 && subset:
+			x = c.Text(c.Text(x, 0, separator, screen.In(figure.Muted)), 0, phrase, screen.In(figure.Score))
 		case x+c.Width(separator+phrase) <= c.W:
 			x = c.Text(x, 0, separator+phrase, screen.In(figure.Muted))
 		}

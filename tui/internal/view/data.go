@@ -257,7 +257,7 @@ func readingProse(s State) figure.Prose {
 		p.Paragraphs = append(p.Paragraphs, figure.Cell{Text: column.Name + " = " + column.Expression})
 	}
 	if s.Settings.Where != nil {
-		p.Paragraphs = append(p.Paragraphs, figure.Cell{Text: "where " + Condition(s.Settings)})
+		p.Paragraphs = append(p.Paragraphs, figure.Cell{Text: SubsetLead + Condition(s.Settings)})
 	}
 	if column.Err != nil {
 		p.Paragraphs = append(p.Paragraphs, remark(datasets.Note{Warning: true, Text: column.Err.Error()}))
@@ -272,6 +272,9 @@ func readingProse(s State) figure.Prose {
 	}
 	return p
 }
+
+// SubsetLead starts the phrase of a heading that gives the subset.
+const SubsetLead = "where "
 
 // Condition returns the settings' conditions on the rows as one, or nothing.
 func Condition(s model.Settings) string {

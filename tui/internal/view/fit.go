@@ -35,6 +35,9 @@ func fitPage(s State) figure.Page {
 	if _, several := page.Main[0].(figure.Grid); several {
 		page.Hint = effectsHint(s.Effects())
 	}
+	if s.Viewport.HasLevels() && len(s.Data.Inputs) > 2 {
+		page.Hint = "Each curve holds the other inputs at its level's medians. [ ] picks the input."
+	}
 	if s.Path.Recursion != nil {
 		page.Hint = "The filter keeps slow waves and stops fast ones. + zooms in on the detail."
 	}

@@ -7,10 +7,14 @@ import (
 )
 
 // levelLook returns the colour and the stroke of one level of a text input. No two of the first twelve share both.
-func levelLook(level int) (figure.Role, figure.Stroke) {
-	roles := [...]figure.Role{figure.FirstClass, figure.SecondClass, figure.Truth, figure.Pinned, figure.Warning, figure.Plain}
+// The first three have marks of their own as well, unless held-out rows need the third.
+func levelLook(s State, level int) (figure.Role, figure.Stroke) {
+	roles := [...]figure.Role{figure.FirstClass, figure.SecondClass, figure.HeldOut, figure.Truth, figure.Pinned, figure.Plain}
+	if s.Data.HeldOut != nil {
+		roles[2], roles[3] = figure.Truth, figure.Warning
+	}
 	strokes := [...]figure.Stroke{figure.Thick, figure.Thin, figure.Dashed, figure.Dotted}
-	return roles[level%len(roles)], strokes[level/2%len(strokes)]
+	return roles[level%len(roles)], strokes[level/3%len(strokes)]
 }
 
 // levelChart draws the rows and the fit along one input, each level of the text input in its own way.
@@ -18,9 +22,8 @@ func levelChart(s State, p model.Picture) figure.Chart {
 	along, response, d := p.Extents[0], s.Data.Response, s.Path.Asked.Data
 	by := d.Inputs[d.By()]
 	c := figure.Chart{Title: label(response), X: inputAxis(along), Y: responseAxis(response, p.Response)}
-	c.Remarks = []figure.Cell{{Text: "by " + text.Abridge(by.Name, 14), Role: figure.Muted}}
 	if len(d.Inputs) > 2 {
-		c.Remarks[0] = figure.Cell{Text: "at medians", Role: figure.Warning}
+		c.Remarks = []figure.Cell{{Text: "slice", Role: figure.Warning}}
 	}
 	curves := s.Levels()
 	for _, curve := range curves {
@@ -34,7 +37,7 @@ func levelChart(s State, p model.Picture) figure.Chart {
 		c.Layers = append(c.Layers, points(held, heldOutKey(), along.Input.Column, response.Column))
 	}
 	for i, level := range d.Levels() {
-		role, _ := levelLook(i)
+		role, _ := levelLook(s, i)
 		key := figure.Key{Label: text.Abridge(by.Levels[i], 12), Role: role}
 		c.Layers = append(c.Layers, figure.Points{Key: key, X: level.Values(along.Input.Column), Y: level.Response.Values, Behind: true})
 	}
@@ -46,7 +49,7 @@ func levelChart(s State, p model.Picture) figure.Chart {
 		}
 	}
 	for i, curve := range curves {
-		role, stroke := levelLook(i)
+		role, stroke := levelLook(s, i)
 		c.Layers = append(c.Layers, figure.Line{Key: figure.Key{Role: role}, X: curve.Along, Y: curve.Mean, Stroke: stroke})
 	}
 	return c
