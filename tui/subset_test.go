@@ -23,7 +23,7 @@ func TestSlashKeepsSomeRows(t *testing.T) {
 	u := sitDown(t, grove(), "t.csv -x a --width 1 --gamma 1")
 	u.press("/", "knd == 'elm'", "enter").sees(`did you mean "kind"`, "where │knd")
 	u.press("right", "i", "enter").has("t.csv -x a --where kind == 'elm' --width auto").sees("· where kind == 'elm'")
-	u.press("8").sees("20 of 60 rows").press("1", "/").sees("where kind == 'elm'│")
+	u.press("8").sees("20 of 60 rows", "1 value").press("1", "/").sees("where kind == 'elm'│")
 	u.press("ctrl+u", "enter").has("t.csv -x a --width auto").sees("60 rows")
 }
 

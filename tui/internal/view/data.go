@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"regpath/datasets"
 	"regpath/model"
 	"regpath/tui/internal/figure"
@@ -65,7 +67,7 @@ func columnTable(s State) figure.Table {
 		case column.Err != nil:
 			kind = figure.Cell{Text: "unclear", Role: figure.Warning}
 		case column.Kind == datasets.Text:
-			low, high = "", text.Count(len(column.Levels))+" values"
+			low, high = "", levelCount(column, profile.Counts)
 		}
 		t.Picks = append(t.Picks, i)
 		t.Rows = append(t.Rows, []figure.Cell{
@@ -74,6 +76,15 @@ func columnTable(s State) figure.Table {
 		})
 	}
 	return t
+}
+
+// levelCount counts the values of text: those in the subset, if its histogram holds them all, or else those in the file.
+func levelCount(column datasets.Column, counts []int) string {
+	n := len(column.Levels)
+	if n == len(counts) {
+		n = len(slices.DeleteFunc(slices.Clone(counts), func(count int) bool { return count == 0 }))
+	}
+	return english.Plural(n, "value", "")
 }
 
 // columnUse returns the mark of a column's part in the fit, and the name that it has there.
