@@ -29,6 +29,10 @@ func (s *Settings) columnFlags() *pflag.FlagSet {
 	f := newGroup("Columns")
 	f.StringArrayVarP(&s.X, "inputs", "x", s.X, "input `COLS`, by name or position; commas or repeats (default: guessed)")
 	f.StringVarP(&s.Y, "response", "y", s.Y, "response `COL` (default: guessed)")
+	f.StringArrayVar(&s.Where, "where", s.Where, "keep the rows where `EXPR` holds, such as 'x > 0 and kind == \"a\"'")
+	f.StringArrayVar(&s.Let, "let", s.Let, "derive a column, as in ratio=a/b: `NAME=EXPR`; repeats")
+	f.StringArrayVar(&s.Drop, "drop", s.Drop, "never guess `COLS` for the inputs or the response")
+	f.StringVar(&s.By, "by", s.By, "make `COL` an input, colour the rows by it and draw a curve a level")
 	f.StringArrayVar(&s.Log, "log", s.Log, "take the natural logarithm of `COLS`")
 	f.Var(&s.Omit, "omit", "leave out `ROWS`, such as 3,17,40-45")
 	f.Var(&s.Add, "add", "add a row at `X,Y`, with one input; repeats")
@@ -75,6 +79,7 @@ func (s *Settings) displayFlags() *pflag.FlagSet {
 	f.Var(wholeValue{&s.Cursor, 0, math.MaxInt32}, "cursor", "select mode, row or column `N`")
 	f.Var(wholeValue{&s.Scroll, 0, math.MaxInt32}, "scroll", "scroll the table on by `N` rows")
 	s.Study.addFlags(f)
+	s.Components.addFlags(f)
 	f.Var(choice[Theme]{&s.Theme}, "theme", "colours for a dark or a light ground")
 	f.VarPF(switchValue{choice[Charset]{&s.Charset}}, "ascii", "", "draw in 7-bit ASCII; auto goes by the locale").NoOptDefVal = "true"
 	return f

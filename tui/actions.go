@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strconv"
 
 	"regpath/model"
@@ -17,7 +18,7 @@ func newActions(reads, writes bool) actions {
 		residuals, kernel, theory     = model.ResidualsView, model.KernelView, model.TheoryView
 		data, effects                 = model.DataView, model.EffectsView
 	)
-	return actions{
+	return slices.Concat(classActions(), componentActions(), actions{
 		pair("column", "↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").In(data).Hinted("column"),
 		pair("scroll", "←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").In(data),
 		single("toggle-input", "add or remove an input", (*Explorer).toggleInput, "x").In(data).Hinted("input"),
@@ -80,7 +81,8 @@ func newActions(reads, writes bool) actions {
 		single("input", "fit by one input at a time", (*Explorer).stepInput, "x"),
 		single("response", "next response", (*Explorer).stepResponse, "y"),
 		single("log", "log of the response", (*Explorer).logResponse, "n"),
-		single("missing", "name a missing-value code", askAfresh("na", "missing", "a value such as -999"), "N"),
+		single("missing", "name a missing-value code", (*Explorer).askMissing, "N"),
+		single("where", "keep some of the rows", (*Explorer).askSubset, "/"),
 		single("dataset", "pick a dataset", (*Explorer).pickDataset, "d").Hinted("data").Promptly(),
 		single("open", "open a file", (*Explorer).pickFile, "o").Only(reads).Promptly(),
 		single("reload", "read the file again", (*Explorer).reload, "ctrl+r").Only(reads),
@@ -91,7 +93,7 @@ func newActions(reads, writes bool) actions {
 		single("tour", "take the tour", (*Explorer).openTour, "T").Promptly(),
 		single("help", "help", (*Explorer).openHelp, "?").Hinted("help").Promptly(),
 		single("quit", "quit", (*Explorer).quit, "q").Hinted("quit"),
-	}
+	})
 }
 
 // keyed returns an action that is told which of its keys was pressed.

@@ -28,12 +28,15 @@ func fitPage(s State) figure.Page {
 	errorRate := math.NaN()
 	if several := len(s.Data.Inputs) > 1; several || s.Data.Response.TwoValued {
 		errorRate = s.Details().ErrorRate
-		if several {
+		if several && !s.Viewport.HasLevels() { // whose legend needs the width
 			page.Main = append(page.Main, predictionChart(s))
 		}
 	}
 	if _, several := page.Main[0].(figure.Grid); several {
 		page.Hint = effectsHint(s.Effects())
+	}
+	if s.Viewport.HasLevels() && len(s.Data.Inputs) > 2 {
+		page.Hint = "Each curve holds the other inputs at its level's medians. [ ] picks the input."
 	}
 	if s.Path.Recursion != nil {
 		page.Hint = "The filter keeps slow waves and stops fast ones. + zooms in on the detail."
@@ -46,7 +49,7 @@ func fitPage(s State) figure.Page {
 
 // fitPanel draws a fit of one or two inputs as it is, and any other by its effects.
 func fitPanel(s State) figure.Panel {
-	if len(s.Data.Inputs) == 1 || len(s.Viewport.Extents) == 2 || s.Path.Kernel.Precomputed() {
+	if len(s.Data.Inputs) == 1 || len(s.Viewport.Extents) == 2 || s.Path.Kernel.Precomputed() || s.Viewport.HasLevels() {
 		return fitChart(s, s.Picture())
 	}
 	all, input := s.Effects(), enlargedInput(s)
@@ -65,6 +68,9 @@ func fitPanel(s State) figure.Panel {
 func fitChart(s State, p model.Picture) figure.Chart {
 	if len(p.Extents) == 2 {
 		return surfaceChart(s, p)
+	}
+	if s.Viewport.HasLevels() {
+		return levelChart(s, p)
 	}
 	return curveChart(s, p)
 }
