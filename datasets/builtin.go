@@ -38,6 +38,7 @@ func builtins() []builtin {
 		{Entry{Name: "step", Rows: 120, About: "a jump that no smooth kernel can follow"}, curve(step, -1, 1, 0.1)},
 		{Entry{Name: "chirp", Rows: 300, About: "a rising frequency: no one width suits it all"}, curve(chirp, 0, 1, 0.15)},
 		{Entry{Name: "gap", Rows: 80, About: "a wave with no data in the middle"}, gap()},
+		{Entry{Name: "formula", Rows: 100, About: "your own function of x, as in formula(sin(9*x))"}, formula()},
 		{Entry{Name: "surface", Rows: 300, About: "two hills and a hollow over two inputs"}, surface()},
 		{Entry{Name: "moons", Rows: 200, About: "two interleaved classes in the plane"}, moons()},
 		{Entry{Name: "friedman", Rows: 400, About: "Friedman's first function: ten inputs, five of them idle",

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/datasets"
+	"regpath/internal/expr"
 	"regpath/model/internal/analysis"
 	"regpath/model/internal/prep"
 )
@@ -73,7 +74,7 @@ func (f *Fitted) Trace(ctx context.Context, input string, steps int, report Repo
 	d := f.path.Data
 	i := d.InputNamed(input)
 	if i < 0 {
-		return Trace{}, cmp.Or(f.hasEffects(), fmt.Errorf("--along %q is not an input; they are %s", input, strings.Join(d.InputNames(), ", ")))
+		return Trace{}, cmp.Or(f.hasEffects(), fmt.Errorf("--along %q is not an input%s; they are %s", input, expr.Suggest(input, d.InputNames()), strings.Join(d.InputNames(), ", ")))
 	}
 	if err := f.hasEffects(); err != nil {
 		return Trace{}, err

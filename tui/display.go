@@ -111,7 +111,7 @@ func (x *Explorer) moveCursor(s view.State, step int) {
 
 func (x *Explorer) scrollRows(s view.State, step int) {
 	const page = 10
-	x.display(func(d *model.Display) { d.Scroll = max(min(d.Scroll+step*page, s.Data.Source.Rows()-page), 0) })
+	x.display(func(d *model.Display) { d.Scroll = max(min(d.Scroll+step*page, s.Data.Table().KeptRows()-page), 0) })
 }
 
 func (x *Explorer) stepMode(s view.State, step int) {

@@ -111,10 +111,11 @@ func (s scope) find(name string) ([]int, error) {
 	}
 	const listed = 12
 	names := s.names()
+	nearest := expr.Suggest(expr.Quote(name), names)
 	if len(names) > listed {
 		names = append(names[:listed], "…")
 	}
-	return nil, fmt.Errorf("the kernel names %q, which is not among its inputs: %s", name, strings.Join(names, ", "))
+	return nil, fmt.Errorf("the kernel names %q, which is not among its inputs: %s%s", name, strings.Join(names, ", "), nearest)
 }
 
 // only narrows s to the inputs that have the given names.

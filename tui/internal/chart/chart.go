@@ -114,6 +114,8 @@ func (r *Renderer) layers(p plot) {
 			last = append(last, func() { p.mark(layer) })
 		case figure.Points:
 			switch cloud := r.cloud(p, layer); {
+			case cloud.sparse && layer.Behind:
+				p.bullets(cloud.specks, layer.Role)
 			case cloud.scarce:
 				last = append(last, func() { p.bullets(cloud.specks, layer.Role) })
 			case cloud.sparse:

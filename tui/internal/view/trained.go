@@ -56,7 +56,7 @@ func trainedChart(s State) figure.Chart {
 				figure.Contour{Key: compare, Field: figure.Field{Columns: square.Columns, Values: square.Mean}, Level: threshold(response)},
 			}
 		}
-	} else if len(square.Extents) == 1 {
+	} else if len(square.Extents) == 1 && !s.Viewport.HasLevels() {
 		compare.Role = figure.Baseline
 		behind = []figure.Layer{figure.Line{Key: compare, X: square.Along, Y: square.Mean, Stroke: figure.Dotted}}
 	}

@@ -83,6 +83,9 @@ func Heading(s State) []string {
 		rows += " + " + text.Count(held.Rows()) + " held out"
 	}
 	phrases := []string{text.Abridge(s.Data.Response.Name, 28) + " ~ " + text.Abridge(inputs, 36), rows}
+	if s.Settings.Where != nil {
+		phrases = slices.Insert(phrases, 1, SubsetLead+text.Abridge(Condition(s.Settings), 40))
+	}
 	if objective := ObjectiveName(s.Settings); objective != "" {
 		phrases = append(phrases, objective)
 	}
@@ -119,6 +122,9 @@ func Remarks(s State) []figure.Cell {
 }
 
 func remark(note datasets.Note) figure.Cell {
+	if MissingCode(note) != "" {
+		note.Text += " (press N)"
+	}
 	if note.Warning {
 		return figure.Cell{Text: "! " + note.Text, Role: figure.Warning}
 	}
