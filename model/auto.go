@@ -66,6 +66,9 @@ func (s Settings) learning(m fit.Machine, d *Data) tune.Learning {
 	if s.method().Flag == fit.NoFlag { // the other objectives' γ is on another scale
 		t.Gamma = s.Gamma.value
 	}
+	if o := s.method().Objective; tune.NeedsProxy(o) {
+		t.Objective = o
+	}
 	return t
 }
 
@@ -87,8 +90,8 @@ func (s Settings) taught(l tune.Learned, d *Data) Settings {
 	if l.Width > 0 {
 		s.Width = Fixed(l.Width)
 	}
-	switch open := (!l.Simple || l.Noise) && s.method().Flag == fit.NoFlag && s.Gamma == (Dial{}) && s.DF == 0 && s.Select == solver.LOO; {
-	case open && l.Gamma > 0:
+	switch open := (!l.Simple || l.Noise) && s.method().Flag == fit.NoFlag && !d.prepared.Response.ManyClasses() && s.Gamma == (Dial{}) && s.DF == 0 && s.Select == solver.LOO; {
+	case open && l.Gamma > 0 && s.Sigma != EstimatedSigma:
 		s.Gamma = Fixed(l.Gamma)
 	case open:
 		s.Select = solver.Evidence // under which the band is true to the noise
@@ -140,12 +143,12 @@ func (s Settings) learnedNotes() []datasets.Note {
 // interval hold 95% of the leave-one-out residuals, and allows for their having been tuned on.
 func (f *Fitted) stretch() float64 {
 	l := f.settings.learned
-	if l == nil || l.optimism == 0 || !(f.fit.NoiseSD > 0) {
+	if l == nil || l.optimism == 0 || f.fit.Smooth != nil || !(f.fit.NoiseSD > 0) {
 		return 1
 	}
 	var sizes []float64 // of the residuals, in their own deviations
 	for i, loo := range f.Rows.LOOResidual {
-		if size := math.Sqrt(math.Abs(loo*f.Rows.Residual[i])) / f.fit.NoiseSD; size < math.Inf(1) {
+		if size := math.Sqrt(math.Abs(loo*f.Rows.Residual[i])*f.path.Data.Weight(i)) / f.fit.NoiseSD; size < math.Inf(1) {
 			sizes = append(sizes, size)
 		}
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -88,12 +89,48 @@ type Loss uint8
 const (
 	Square Loss = iota
 	Hinge
+	Huber
+	Logistic
+	Poisson
 )
 
 func (Loss) names() []string { return objectiveNames(fit.LossFlag) }
 
 // String returns the loss' name.
 func (l Loss) String() string { return l.names()[l] }
+
+// lossValue is the flag value of a loss, and of Huber's δ.
+type lossValue struct {
+	choice[Loss]
+	delta *float64
+}
+
+func (l lossValue) Type() string { return "loss" }
+
+func (l lossValue) String() string {
+	if *l.value == Huber && *l.delta > 0 {
+		return "huber(" + formatFloat(*l.delta) + ")"
+	}
+	return l.choice.String()
+}
+
+func (l lossValue) Set(text string) error {
+	name, rest, called := strings.Cut(strings.TrimSpace(text), "(")
+	loss, delta := Square, 0.0
+	if err := (choice[Loss]{&loss}).Set(name); err != nil {
+		return err
+	}
+	if called {
+		number, closed := strings.CutSuffix(rest, ")")
+		v, ok := parseFloats(number)
+		if loss != Huber || !closed || !ok || len(v) != 1 || v[0] <= 0 {
+			return errors.New("only huber takes a number, which must be above 0, as in huber(0.5)")
+		}
+		delta = v[0]
+	}
+	*l.value, *l.delta = loss, delta
+	return nil
+}
 
 // Penalty is what γ multiplies: the squared norm in the kernel's space, or a sum over the weights of the kernel units.
 type Penalty uint8

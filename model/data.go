@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"regpath/datasets"
 	"regpath/model/internal/fit"
@@ -70,17 +71,19 @@ type selecting struct {
 	source *Source
 	where  []string
 	spec   prep.Spec
-	// classifier is the objective if it needs two classes.
-	classifier *fit.Objective
+	// picky is the objective unless that takes any data. estimated is whether the noise is to be estimated.
+	picky     *fit.Objective
+	estimated bool
 }
 
 func (s Settings) selecting(source *Source) selecting {
 	t := selecting{origin: s.origin(), source: source, where: s.Where, spec: s.spec()}
 	t.spec.Room = source.room
 	t.spec.Room.Given = int64(s.Memory)
-	if m := s.method(); m.Classifies {
-		t.classifier = m.Objective
+	if m := s.method(); !m.Spectral() {
+		t.picky = m.Objective
 	}
+	t.estimated = s.Sigma == EstimatedSigma
 	return t
 }
 
@@ -91,8 +94,12 @@ func (t selecting) Run(ctx context.Context, report jobs.Reporter) (*Data, error)
 		return nil, t.named(err)
 	}
 	d, err := prep.Select(subset.Table, t.spec)
-	if err == nil && t.classifier != nil {
-		err = t.classifier.Admit(d)
+	switch {
+	case err != nil:
+	case (t.estimated || t.spec.Sigma != "") && d.Response.Kind == datasets.Text:
+		err = fmt.Errorf("%q is classes, which have no error bars, so --sigma cannot be combined with it; --weights can", d.Response.Name)
+	case t.picky != nil:
+		err = t.picky.Admit(d)
 	}
 	if err != nil {
 		return nil, t.named(err)

@@ -77,7 +77,7 @@ func TestTwoValuedTextIsAClassification(t *testing.T) {
 	if !d.Response.TwoValued || !slices.Equal(d.Response.Values, []float64{1, 0, 1, 0}) || !slices.Equal(d.Classes()[0].Inputs[0].Values, []float64{2, 4}) {
 		t.Errorf("got %+v", d.Response)
 	}
-	if rate := d.prepared.Response.ErrorRate([]float64{0.6, 0.4, 0.4, -0.9}); rate != 0.25 {
+	if rate := d.prepared.ErrorRate([]float64{0.6, 0.4, 0.4, -0.9}); rate != 0.25 {
 		t.Errorf("the error rate is %v", rate)
 	}
 }

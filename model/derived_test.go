@@ -61,8 +61,8 @@ func TestAModelDerivesItsInputsFromRawColumns(t *testing.T) {
 	}
 	_, err := predictText(t, file, "a,kind,wet\n1,oak,0\n2,ash,1\n")
 	wantError(t, err, "r = a/b", `no column "b"`)
-	if !strings.Contains(file, `"version": 3`) || !strings.Contains(saveText(t, fitText(t, wholeOrchard(), "--let h=2*y -y h --width 1")), `"version": 2`) {
-		t.Error("only a model with derived inputs needs version 3")
+	if !strings.Contains(file, `"derived"`) || strings.Contains(saveText(t, fitText(t, wholeOrchard(), "--let h=2*y -y h --width 1")), `"derived"`) {
+		t.Error("only a model with derived inputs needs their expressions")
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"regpath/datasets"
 	"regpath/internal/expr"
 	"regpath/model/internal/analysis"
+	"regpath/model/internal/fit"
 	"regpath/model/internal/prep"
 )
 
@@ -36,7 +37,9 @@ type Influence struct {
 
 func (f *Fitted) hasEffects() error {
 	switch {
-	case !f.path.Method.Spectral():
+	case f.fit.Classes != nil:
+		return errors.New("effects are on one response, and several classes have one each; make one of them the response, as with --let 'is=COL == \"CLASS\"' -y is")
+	case !f.path.Method.Spectral() && f.fit.Smooth == nil:
 		return fmt.Errorf("effects need a spectrum, which the objective %s lacks; leave it out to see those of the square loss", f.path.Method.Name)
 	case f.path.Recursion != nil:
 		return errors.New("effects need modes, and a long series is fitted without them; fit --csv gives its curve, and --rank 1000 an approximation that has modes")
@@ -44,6 +47,13 @@ func (f *Fitted) hasEffects() error {
 		return errors.New("a precomputed kernel has no inputs to vary, so it has no effects")
 	}
 	return nil
+}
+
+func (f *Fitted) linkNotes() []datasets.Note {
+	if f.fit.Link() == fit.Direct {
+		return nil
+	}
+	return prep.Note("the effects are on the %v of %s", f.fit.Link(), f.Data.Response.Name)
 }
 
 // Influences returns that of each input, the most important first. Of very many inputs it leaves some out, and the notes say so.
@@ -55,11 +65,12 @@ func (f *Fitted) Influences(ctx context.Context, report Reporter) ([]Influence, 
 	if err != nil {
 		return nil, nil, err
 	}
-	list := each(w.At(f.fit.Gamma).List, func(e Effect) Influence { return Influence{e.Input.Name, e.Importance, e.Slope, e.SlopeSD} })
+	list := each(w.At(f.fit).List, func(e Effect) Influence { return Influence{e.Input.Name, e.Importance, e.Slope, e.SlopeSD} })
+	notes := f.linkNotes()
 	if len(list) < len(f.Data.Inputs) {
-		return list, prep.Note("these are the %d of %d inputs that are most correlated with the response", len(list), len(f.Data.Inputs)), nil
+		notes = append(notes, prep.Note("these are the %d of %d inputs that are most correlated with the response", len(list), len(f.Data.Inputs))...)
 	}
-	return list, nil, nil
+	return list, notes, nil
 }
 
 // A Trace is the effect of one input, and its slope, with their deviations.
@@ -67,6 +78,7 @@ type Trace struct {
 	// At holds the values of the input.
 	At                         Variable
 	Effect, SD, Slope, SlopeSD []float64
+	Notes                      []datasets.Note
 }
 
 // Trace returns an input's effect at so many evenly spaced values, at least two, or at each of its levels.
@@ -87,6 +99,6 @@ func (f *Fitted) Trace(ctx context.Context, input string, steps int, report Repo
 	if err != nil {
 		return Trace{}, err
 	}
-	effect, slope := trace(f.fit.Gamma)
-	return Trace{Variable(at), effect.Mean, effect.SD, slope.Mean, slope.SD}, nil
+	effect, slope := trace(f.fit)
+	return Trace{Variable(at), effect.Mean, effect.SD, slope.Mean, slope.SD, f.linkNotes()}, nil
 }

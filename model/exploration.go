@@ -131,7 +131,9 @@ func (e *Exploration) Progress() (Progress, bool) {
 }
 
 // Searching reports whether the kernel or the width on show is a first guess that is being improved on.
-func (e *Exploration) Searching() bool { return e.width.Working() || e.learned.Working() }
+func (e *Exploration) Searching() bool {
+	return e.width.Working() || e.learned.Working() || e.noise.Working()
+}
 
 // Busy reports whether any job is unfinished.
 func (e *Exploration) Busy() bool { return e.queue.Oldest() != nil }

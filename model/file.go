@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/datasets"
+	"regpath/model/internal/fit"
 	"regpath/model/internal/prep"
 	"regpath/solver"
 )
@@ -24,9 +25,7 @@ import (
 // What a version has written must always be read. Every key must be there, unless it is omitted when empty.
 const (
 	fileFormat  = "regpath-model"
-	fileVersion = 3
-	// plainVersion is written if the model derives no column, so that earlier releases can read it.
-	plainVersion = 2
+	fileVersion = 2
 )
 
 type fileHeader struct {
@@ -51,6 +50,13 @@ type file struct {
 	Threshold *float64 `json:"threshold"`
 	// Stretch, unless it is 0, multiplies the width of the interval for a new point.
 	Stretch float64 `json:"stretch,omitempty"`
+	// Link says what the sum stands for, unless it is the response. Dispersion goes with a log rate.
+	Link       string  `json:"link,omitempty"`
+	Dispersion float64 `json:"dispersion,omitempty"`
+	// Noise is the estimated noise along the inputs, if there is one.
+	Noise *fileNoise `json:"noise,omitempty"`
+	// Classes holds the sums of all but the first of three or more classes, over the same centres.
+	Classes []fileSum `json:"classes,omitempty"`
 
 	Checksum  string         `json:"checksum"`
 	Intercept float64        `json:"intercept"`
@@ -75,6 +81,22 @@ type fileColumn struct {
 	Knee float64 `json:"knee,omitempty"`
 }
 
+type fileSum struct {
+	Intercept float64   `json:"intercept"`
+	Weights   []float64 `json:"weights"`
+}
+
+// A fileNoise is a [prep.Noise].
+type fileNoise struct {
+	Scales    []float64   `json:"scales"`
+	Centres   [][]float64 `json:"centres,omitempty"`
+	Weights   []float64   `json:"weights,omitempty"`
+	Intercept float64     `json:"intercept"`
+	Least     float64     `json:"least"`
+	Most      float64     `json:"most"`
+	Width     float64     `json:"width"`
+}
+
 type filePosterior struct {
 	NoiseSD       float64   `json:"noise_sd"`
 	Ridge         float64   `json:"ridge"`
@@ -82,6 +104,7 @@ type filePosterior struct {
 	Leftover      float64   `json:"leftover"`
 	Design        []float64 `json:"design"`
 	Response      []float64 `json:"response,omitempty"`
+	Weights       []float64 `json:"weights,omitempty"`
 }
 
 // numbersSum is the SHA-256 of a text and of the numbers that predictions are made from.
@@ -91,7 +114,7 @@ func (f *file) numbersSum(text string) string {
 		lists = append(lists, input.Centre, input.Unit)
 	}
 	if p := f.Posterior; p != nil {
-		lists = append(lists, []float64{p.NoiseSD, p.Ridge, p.Leftover}, p.Design, p.Response)
+		lists = append(lists, []float64{p.NoiseSD, p.Ridge, p.Leftover}, p.Design, p.Response, p.Weights)
 	}
 	return hexDigest(prep.Hash(text, lists...))
 }
@@ -148,7 +171,15 @@ func (f *Fitted) Save(ctx context.Context, w io.Writer) ([]datasets.Note, error)
 	if err != nil {
 		return nil, err
 	}
-	text, err := f.newFile(predictor, slices.Concat(f.Notes, notes)).sealed()
+	content := f.newFile(predictor, slices.Concat(f.Notes, notes))
+	for k := 1; k < len(f.fit.Classes); k++ {
+		e, err := f.fit.Classes[k].Expansion(ctx)
+		if err != nil {
+			return nil, err
+		}
+		content.Classes = append(content.Classes, fileSum{e.Intercept, append([]float64{}, e.Weights...)})
+	}
+	text, err := content.sealed()
 	if err != nil {
 		return nil, fmt.Errorf("this fit cannot be saved: %w", err)
 	}
@@ -165,7 +196,14 @@ func (f *Fitted) shortfalls(ctx context.Context, p *solver.Predictor) (notes []d
 	if err != nil {
 		return nil, err
 	}
-	if gap := floats.Distance(mean, prep.Pick(f.Rows.Fitted, rows), math.Inf(1)); gap > 1e-6*math.Sqrt(f.Data.Response.Variance)+1e-12*math.Abs(mean[0]) {
+	fitted := prep.Pick(f.Rows.Fitted, rows)
+	switch {
+	case f.fit.Classes != nil:
+		fitted = f.fit.Classes[0].RowsAt(rows).Fitted
+	case f.fit.Smooth != nil:
+		fitted = prep.Pick(f.fit.Smooth.G, rows)
+	}
+	if gap := floats.Distance(mean, fitted, math.Inf(1)); gap > 1e-6*math.Sqrt(f.Data.Response.Variance)+1e-12*math.Abs(mean[0]) {
 		notes = prep.Warning("at so small a γ the saved weights lose digits: predictions are off the fit by up to %.2g", gap)
 	}
 	if p.Posterior == nil && !math.IsNaN(f.Rows.SD[0]) {
@@ -181,12 +219,13 @@ func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
 	d, s := f.path.Data, f.settings
 	s.Display = Display{}
 	content := &file{
-		fileHeader: fileHeader{fileFormat, plainVersion}, Settings: s.Args(), Warnings: []string{}, Report: f.Report,
+		fileHeader: fileHeader{fileFormat, fileVersion}, Settings: s.Args(), Warnings: []string{}, Report: f.Report,
 		Response: columnOf(d, d.Response), Standardized: d.Design.Standardized, Kernel: s.Kernel.String(),
 		Intercept: p.Intercept, Weights: append([]float64{}, p.Weights...), Centres: [][]float64{},
 	}
-	if content.Derived = f.Data.derivedInputs(); content.Derived != nil {
-		content.Version = fileVersion
+	content.Derived, content.Link, content.Noise = f.Data.derivedInputs(), f.fit.Link().String(), (*fileNoise)(d.Noise)
+	if f.fit.Link() == fit.LogRate {
+		content.Dispersion = f.fit.Smooth.Dispersion
 	}
 	for _, input := range d.Inputs {
 		content.Inputs = append(content.Inputs, columnOf(d, input))
@@ -219,7 +258,7 @@ func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
 		content.Centres = append(content.Centres, p.Centres.RawRowView(i))
 	}
 	if q := p.Posterior; q != nil && !math.IsNaN(p.NoiseSD) {
-		content.Posterior = &filePosterior{p.NoiseSD, q.Ridge, q.FreeIntercept, q.Leftover, append([]float64{}, q.Design...), q.Response}
+		content.Posterior = &filePosterior{p.NoiseSD, q.Ridge, q.FreeIntercept, q.Leftover, append([]float64{}, q.Design...), q.Response, q.Weights}
 	}
 	return content
 }

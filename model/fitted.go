@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"regpath/datasets"
@@ -66,6 +67,9 @@ func (f *Fitted) WithModes(ctx context.Context, report Reporter) (*Fitted, error
 
 // Parts returns each top-level term's share of the fit at the rows, without the intercept.
 func (f *Fitted) Parts(ctx context.Context) (parts [][]float64, err error) {
+	if f.fit.Classes != nil {
+		return nil, errors.New("--parts takes one response apart, and several classes have one each")
+	}
 	for _, term := range f.path.Kernel.Terms() {
 		p := f.path.Problem
 		p.Kernel = term
@@ -82,15 +86,31 @@ func (f *Fitted) Parts(ctx context.Context) (parts [][]float64, err error) {
 	return parts, nil
 }
 
-// Learn completes settings that call for it by [Settings.Auto], and returns them with their data.
-// Any others come back as they are.
+// Classes returns the class that each row is given, and the one that it would be given if it were left out.
+// They are nil unless there are three or more, or the loss is logistic.
+func (f *Fitted) Classes() (fitted, leftOut []string) {
+	y := f.path.Data.Response
+	for i, value := range y.Values {
+		switch {
+		case f.fit.Classes != nil:
+			fitted, leftOut = append(fitted, y.Levels[int(f.Rows.Fitted[i])]), append(leftOut, y.Levels[int(value-f.Rows.LOOResidual[i])])
+		case f.fit.Link() == fit.LogOdds:
+			names := twoNames(y.Levels, y.Min, y.Max)
+			fitted, leftOut = append(fitted, names.of(f.fit.Smooth.G[i], 0)), append(leftOut, names.of(f.fit.Smooth.LeftOut[i], 0))
+		}
+	}
+	return fitted, leftOut
+}
+
+// Learn completes settings that call for it by [Settings.Auto], and returns them with their data, whose noise it
+// estimates under [EstimatedSigma]. Any others come back as they are.
 func Learn(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*Data, Settings, error) {
-	if !s.learns(d) {
+	if !s.learns(d) && s.Sigma != EstimatedSigma {
 		return d, s, nil
 	}
 	e := newExploration(ctx, w, d, s)
 	d, err := finish(e, report, func() *Data {
-		d, _ := e.needTaught(func(*Data) bool { return true })
+		d, _ := e.needComplete(func(*Data) bool { return true })
 		return d
 	})
 	return d, e.settings, err
@@ -113,6 +133,8 @@ type Walk struct {
 	Width float64
 	// Classifies is whether the objective is judged by its error rates, and not by its squared errors.
 	Classifies bool
+	// Smooth is whether the steps have deviances.
+	Smooth bool
 	// Notes are on the fits.
 	Notes []datasets.Note
 }
@@ -128,7 +150,7 @@ func Path(ctx context.Context, w World, d *Data, s Settings, span func(lo, hi fl
 		return Walk{}, err
 	}
 	fits, err := path.Walk(ctx, span(path.Gammas[0], slices.Max(path.Gammas)), report.forJobs())
-	walk := Walk{Width: widthOf(path), Classifies: path.Method.Classifies, Notes: s.learnedNotes()}
+	walk := Walk{Width: widthOf(path), Classifies: path.Method.Classifies || path.Data.Response.ManyClasses(), Smooth: path.Method.Smooth, Notes: s.learnedNotes()}
 	for _, f := range fits {
 		walk.Steps, walk.Notes = append(walk.Steps, f.Step), append(walk.Notes, f.Warnings...)
 	}

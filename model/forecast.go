@@ -63,7 +63,7 @@ func Extrapolate(ctx context.Context, w World, d *Data, s Settings, report Repor
 		return Forecast{}, err
 	case d.Rows() < leastForecastRows:
 		return Forecast{}, fmt.Errorf("a forecast needs at least %d rows, and there are %d", leastForecastRows, d.Rows())
-	case d.Response.Kind != datasets.Number || s.method().Classifies:
+	case d.Response.Kind != datasets.Number || s.method().Classifies || s.Classes:
 		return Forecast{}, fmt.Errorf("a forecast needs a response that is measured, and %q is a class or a time; choose another with -y", d.Response.Name)
 	}
 	f, err := Fit(ctx, w, d, s, report)
@@ -76,7 +76,7 @@ func Extrapolate(ctx context.Context, w World, d *Data, s Settings, report Repor
 		at.Values[i] = cadence.After(i + 1)
 	}
 	found := Forecast{At: at, Notes: f.Notes}
-	if found.Mean, found.Lower, found.Upper, err = f.intervals(ctx, f.path.Data.Design.Encode([][]float64{at.Values})); err != nil {
+	if found.Mean, found.Lower, found.Upper, err = f.intervals(ctx, f.path.Data.Design.Encode([][]float64{at.Values}), nil); err != nil {
 		return found, err
 	}
 	if f.unlog(found.Mean, found.Lower, found.Upper); at.Logged {
@@ -106,25 +106,32 @@ func (f *Fitted) unlog(lists ...[]float64) {
 	}
 }
 
-// intervals returns the fit at some points, with the 95% interval for a new point or NaN.
-func (f *Fitted) intervals(ctx context.Context, x *mat.Dense) (mean, lower, upper []float64, err error) {
+// intervals returns the fit at some points, with the 95% interval for a new point or NaN. weights is nil unless theirs are known.
+func (f *Fitted) intervals(ctx context.Context, x *mat.Dense, weights []float64) (mean, lower, upper []float64, err error) {
 	values, err := f.path.ValuesAt(ctx, f.fit, solver.Reading{Points: x})
-	half, stretch := slices.Repeat([]float64{math.NaN()}, len(values.Mean)), f.stretch()
-	for i, sd := range values.SD {
-		half[i] = Z95 * stretch * math.Hypot(sd, f.fit.NoiseSD)
+	if err != nil {
+		return nil, nil, nil, err
 	}
-	lower = floats.SubTo(make([]float64, len(half)), values.Mean, half)
-	return values.Mean, lower, floats.AddTo(half, values.Mean, half), err
+	noise, err := f.path.Data.Noise.At(ctx, x)
+	if values.SD == nil || err != nil {
+		none := slices.Repeat([]float64{math.NaN()}, len(values.Mean))
+		return values.Mean, none, slices.Clone(none), err
+	}
+	for i, w := range weights {
+		noise[i] = 1 / math.Sqrt(w)
+	}
+	lower, upper = f.fit.Band(values, f.stretch(), noise)
+	return values.Mean, lower, upper, nil
 }
 
 // testIntervals gives the report the share of the held-out rows that lie within their intervals. Of very many it takes a sample.
 func (f *Fitted) testIntervals(ctx context.Context) error {
 	const mostRows = 5000
-	if f.path.Data.HeldOut == nil {
+	if f.path.Data.HeldOut == nil || f.path.Method.Classifies {
 		return nil
 	}
 	held := f.path.Data.HeldOut.Thinned(mostRows)
-	_, lower, upper, err := f.intervals(ctx, held.Design.X)
+	_, lower, upper, err := f.intervals(ctx, held.Design.X, held.Weights)
 	if err != nil || floats.HasNaN(lower) {
 		return err
 	}
@@ -154,7 +161,7 @@ func backtest(ctx context.Context, w World, d *Data, s Settings, steps int, repo
 		return prep.Note("no backtest: %v", err), ctx.Err()
 	}
 	past, held := f.path.Data, f.path.Data.HeldOut
-	mean, _, _, err := f.intervals(ctx, held.Design.X)
+	mean, _, _, err := f.intervals(ctx, held.Design.X, nil)
 	if err != nil {
 		return nil, err
 	}

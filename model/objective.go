@@ -37,9 +37,12 @@ func Objectives() []Objective {
 
 // WithObjective returns the settings with another objective, and γ left to the data.
 func (s Settings) WithObjective(o Objective) Settings {
-	s.Loss, s.Penalty, s.Units, s.Filter, s.Select = o.Loss, o.Penalty, o.Units, solver.Filter{}, solver.LOO
+	s.Loss, s.Delta, s.Penalty, s.Units, s.Filter, s.Select = o.Loss, 0, o.Penalty, o.Units, solver.Filter{}, solver.LOO
 	return s.WithGamma(Dial{})
 }
 
 // Trained reports whether the settings' objective is no filter of the spectrum, and so is minimized afresh at each γ.
 func (s Settings) Trained() bool { return !s.method().Spectral() }
+
+// Smooth reports whether the settings' loss is minimized among the modes, so that its fits have a band and effects, and can be pinned.
+func (s Settings) Smooth() bool { return s.method().Smooth }

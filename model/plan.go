@@ -1,6 +1,8 @@
 package model
 
 import (
+	"context"
+
 	"regpath/model/internal/analysis"
 	"regpath/model/internal/fit"
 	"regpath/model/internal/jobs"
@@ -19,14 +21,45 @@ type steps struct {
 	source  jobs.Slot[opening, *Source]
 	data    jobs.Slot[selecting, *Data]
 	learned jobs.Slot[tune.Learning, tune.Learned]
+	noise   jobs.Slot[estimating, *Data]
+	proxy   jobs.Slot[tune.Proxy, *prep.Data]
 	leads   jobs.Slot[tune.Search, []tune.Rung]
 	width   jobs.Slot[tune.Descent, float64]
 	// own follows the settings' own method.
 	own lane
 }
 
-// needTaught returns the data, and reports whether the settings are complete. If they call for a learning,
-// that starts once it is due, and its answer is written into them.
+// needComplete returns the data, and reports whether it and the settings are complete. Each step on the way starts once it is due.
+func (e *Exploration) needComplete(due func(*Data) bool) (d *Data, complete bool) {
+	if d, complete = e.needTaught(due); !complete || e.settings.Sigma != EstimatedSigma || d.prepared.Noise != nil {
+		return d, complete
+	}
+	task := estimating{d.Source, tune.Estimate{Machine: e.world.machine(), Problem: e.settings.problem(d)}}
+	weighed, ok := e.noise.Find(task)
+	if !ok && due(d) {
+		weighed, ok = e.noise.Need(e.queue, task)
+	}
+	if !ok {
+		return d, false
+	}
+	return weighed, true
+}
+
+// An estimating asks for data with its noise estimated.
+type estimating struct {
+	source *Source
+	tune.Estimate
+}
+
+func (t estimating) Run(ctx context.Context, report jobs.Reporter) (*Data, error) {
+	d, err := t.Estimate.Run(ctx, report)
+	if err != nil {
+		return nil, err
+	}
+	return t.source.dataOf(d), nil
+}
+
+// needTaught is needComplete as far as a learning, whose answer is written into the settings.
 func (e *Exploration) needTaught(due func(*Data) bool) (d *Data, complete bool) {
 	d, ok := e.needData()
 	if !ok || !e.settings.learns(d) {
@@ -68,6 +101,11 @@ func (e *Exploration) needRequest(d *Data, due bool) (r fit.Request, final, ok b
 	width, final := s.width(d)
 	if !final {
 		search := s.search(r.Machine, d)
+		if tune.NeedsProxy(r.Method.Objective) {
+			if search.Data, ok = e.proxy.Need(e.queue, tune.Proxy{Machine: r.Machine, Problem: r.Problem, Objective: r.Method.Objective}); !ok {
+				return r, false, false
+			}
+		}
 		leads, ok := e.leads.Need(e.queue, search)
 		if !ok {
 			return r, false, false

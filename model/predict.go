@@ -9,25 +9,29 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
+	"regpath/model/internal/fit"
 	"regpath/model/internal/prep"
 )
 
 // Z95 is how many deviations either side of a normal mean hold 95% of it.
-const Z95 = 1.96
+const Z95 = fit.Z95
 
 // Predictions has an entry for every row of a table, in order. A row with a gap in an input has NaN.
 type Predictions struct {
 	// Inputs are the table's own columns, gaps included.
 	Inputs []Variable
-	// Mean and SD are those of the fit. Lower and Upper bound a new point with 95% probability.
+	// Mean and SD are those of the fit. Lower and Upper bound a new point with 95% probability, or under the logistic loss the probability.
 	Mean, SD, Lower, Upper []float64
 	// Outside marks rows with an input beyond the training rows' range, or with text that they did not have.
 	Outside []bool
-	// Class holds the predicted value of a two-valued response, or is nil.
-	Class []string
-	Notes []datasets.Note
+	// Class holds the predicted class, or is nil. Of three or more, Classes names them all and Scores holds each one's fit; Mean is then the winner's.
+	Class   []string
+	Classes []string
+	Scores  [][]float64
+	Notes   []datasets.Note
 }
 
 // Predict applies the model to a table whose columns have the names of its inputs, or of those that they are derived from.
@@ -55,49 +59,112 @@ func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error
 			complete = append(complete, row)
 		}
 	}
-	p.Mean = slices.Repeat([]float64{math.NaN()}, source.Rows())
-	p.SD = slices.Clone(p.Mean)
+	blank := func() []float64 { return slices.Repeat([]float64{math.NaN()}, source.Rows()) }
+	p.Mean, p.SD, p.Lower, p.Upper = blank(), blank(), blank(), blank()
+	if m.file.Classes != nil {
+		p.Classes = m.file.Response.Levels
+	}
+	for range p.Classes {
+		p.Scores = append(p.Scores, blank())
+	}
+	if m.file.Threshold != nil || p.Classes != nil {
+		p.Class = make([]string, source.Rows())
+	}
 	if len(complete) > 0 {
-		inputs := make([][]float64, len(coded))
-		for i, input := range coded {
-			inputs[i] = prep.Pick(input.Values, complete)
-		}
-		mean, sd, err := m.predictRows(ctx, inputs)
-		if err != nil {
-			return p, err
-		}
-		for k, row := range complete {
-			p.Mean[row], p.SD[row] = mean[k], sd[k]
+		rest := complete
+		for x := range m.design.Batches(each(coded, func(v prep.Variable) []float64 { return prep.Pick(v.Values, complete) })) {
+			rows, _ := x.Dims()
+			if err := m.fill(ctx, &p, x, rest[:rows]); err != nil {
+				return p, err
+			}
+			rest = rest[rows:]
 		}
 	}
-	m.finish(&p, source.Rows()-len(complete))
+	m.addNotes(&p, source.Rows()-len(complete))
 	return p, nil
 }
 
-// finish adds the interval, the classes and the notes.
-func (m *Saved) finish(p *Predictions, blank int) {
-	half, outside := make([]float64, len(p.SD)), 0
-	for i, sd := range p.SD {
-		if half[i] = Z95 * cmp.Or(m.file.Stretch, 1) * math.Hypot(sd, m.predictor.NoiseSD); p.Outside[i] {
+// fill predicts some of a table's rows, which x holds as the kernel sees them.
+func (m *Saved) fill(ctx context.Context, p *Predictions, x *mat.Dense, rows []int) error {
+	sums, sd, err := m.predictor.Predict(ctx, x)
+	if err != nil {
+		return err
+	}
+	if p.Classes != nil {
+		return m.fillClasses(ctx, p, x, rows, sums)
+	}
+	noise, err := (*prep.Noise)(m.file.Noise).At(ctx, x)
+	if err != nil {
+		return err
+	}
+	response, stretch := m.file.Response, cmp.Or(m.file.Stretch, 1)
+	floats.Scale(stretch*cmp.Or(m.file.Dispersion, m.predictor.NoiseSD), noise)
+	names := twoNames(response.Levels, response.Min, response.Max)
+	for k, row := range rows {
+		p.Mean[row], p.SD[row] = m.link.Mean(sums[k]), sd[k]*m.link.Slope(sums[k])
+		if p.Lower[row], p.Upper[row] = m.link.Interval(sums[k], stretch*sd[k], noise[k]); p.Class != nil {
+			p.Class[row] = names.of(sums[k], *m.file.Threshold)
+		}
+	}
+	return nil
+}
+
+func (m *Saved) fillClasses(ctx context.Context, p *Predictions, x *mat.Dense, rows []int, first []float64) error {
+	scores := [][]float64{first}
+	for _, class := range m.file.Classes {
+		e := m.predictor.Expansion
+		e.Intercept, e.Weights = class.Intercept, class.Weights
+		sums, err := e.Predict(ctx, x)
+		if err != nil {
+			return err
+		}
+		scores = append(scores, sums)
+	}
+	for k, winner := range fit.Winners(scores) {
+		for class := range scores {
+			p.Scores[class][rows[k]] = scores[class][k]
+		}
+		if !math.IsNaN(winner) {
+			p.Class[rows[k]], p.Mean[rows[k]] = p.Classes[int(winner)], scores[int(winner)][k]
+		}
+	}
+	return nil
+}
+
+// classNames are those of a response's two values, the lower first.
+type classNames [2]string
+
+func twoNames(levels []string, lower, higher float64) classNames {
+	if len(levels) == 2 {
+		return classNames(levels)
+	}
+	return classNames{strconv.FormatFloat(lower, 'f', -1, 64), strconv.FormatFloat(higher, 'f', -1, 64)}
+}
+
+// of returns the class on a value's side of a threshold, or nothing for NaN.
+func (n classNames) of(value, threshold float64) string {
+	switch {
+	case value > threshold:
+		return n[1]
+	case value <= threshold:
+		return n[0]
+	default:
+		return ""
+	}
+}
+
+func (m *Saved) addNotes(p *Predictions, blank int) {
+	response, outside := m.file.Response, 0
+	for _, beyond := range p.Outside {
+		if beyond {
 			outside++
 		}
 	}
-	p.Lower, p.Upper = floats.SubTo(make([]float64, len(half)), p.Mean, half), floats.AddTo(half, p.Mean, half)
-
-	response := m.file.Response
-	if threshold := m.file.Threshold; threshold != nil {
-		names := []string{strconv.FormatFloat(response.Min, 'f', -1, 64), strconv.FormatFloat(response.Max, 'f', -1, 64)}
-		if len(response.Levels) == 2 {
-			names = response.Levels
-		}
-		p.Class = make([]string, len(p.Mean))
-		for i, mean := range p.Mean {
-			if mean > *threshold {
-				p.Class[i] = names[1]
-			} else if mean <= *threshold {
-				p.Class[i] = names[0]
-			}
-		}
+	if m.link == fit.LogOdds {
+		p.Notes = append(p.Notes, prep.Note("the predictions are the probability that %s is %s", response.Name, twoNames(response.Levels, response.Min, response.Max)[1])...)
+	}
+	if m.weighted() {
+		p.Notes = append(p.Notes, prep.Note("the intervals are for a new row of the mean weight")...)
 	}
 	if blank > 0 {
 		p.Notes = append(p.Notes, datasets.Note{Text: "left " + english.Plural(blank, "row", "") + " blank for a gap in an input"})
@@ -105,10 +172,16 @@ func (m *Saved) finish(p *Predictions, blank int) {
 	if outside > 0 {
 		p.Notes = append(p.Notes, prep.Warning("%s outside the range that the model was fitted on", english.Plural(outside, "row lies", "rows lie"))...)
 	}
-	if m.predictor.Posterior == nil {
+	if m.predictor.Posterior == nil && p.Classes == nil {
 		p.Notes = append(p.Notes, datasets.Note{Text: "this model has no sd, so there are no intervals"})
 	}
 	if response.Log {
 		p.Notes = append(p.Notes, datasets.Note{Text: "the predictions are of " + prep.LogName(response.Name)})
 	}
+}
+
+// weighted reports whether the model's rows had weights of their own, which new rows lack.
+func (m *Saved) weighted() bool {
+	s := m.settings()
+	return m.link == fit.Direct && m.file.Classes == nil && m.file.Noise == nil && s.Weights+s.Sigma != ""
 }

@@ -45,6 +45,7 @@ type Report struct {
 	Filter  string  `json:"filter"`
 	Loss    string  `json:"loss"`
 	Penalty string  `json:"penalty"`
+	Delta   Score   `json:"delta"`
 
 	DF               Score `json:"df"`
 	TrainMSE         Score `json:"train_mse"`
@@ -58,6 +59,9 @@ type Report struct {
 	HoldoutR2        Score `json:"holdout_r2"`
 	HoldoutCoverage  Score `json:"holdout_coverage"`
 	HoldoutErrorRate Score `json:"holdout_error_rate"`
+	TrainDeviance    Score `json:"train_deviance"`
+	LOODeviance      Score `json:"loo_deviance"`
+	HoldoutDeviance  Score `json:"holdout_deviance"`
 	GCV              Score `json:"gcv"`
 	Norm             Score `json:"norm"`
 	Objective        Score `json:"objective"`
@@ -77,7 +81,7 @@ type Report struct {
 // earlierReport returns what the report of an earlier release is read into: the scores that have been added since are undefined.
 func earlierReport() Report {
 	nan := Score(math.NaN())
-	return Report{ErrorEstimate: nan, HoldoutR2: nan, HoldoutCoverage: nan}
+	return Report{ErrorEstimate: nan, HoldoutR2: nan, HoldoutCoverage: nan, Delta: nan, TrainDeviance: nan, LOODeviance: nan, HoldoutDeviance: nan}
 }
 
 // KernelRidge holds the arguments of the scikit-learn estimator of that name, whose gamma is not ours.
@@ -97,18 +101,22 @@ func reportOn(st *analysis.State, s Settings) Report {
 		DF: Score(st.DF), TrainMSE: Score(st.TrainMSE), LOOMSE: Score(st.LOOMSE), HoldoutMSE: Score(st.HeldOutMSE),
 		LOOR2: Score(1 - st.LOOMSE/d.Response.Variance), LinearR2: Score(st.LinearR2()),
 		TrainErrorRate: Score(st.TrainErrorRate), LOOErrorRate: Score(st.LOOErrorRate), HoldoutErrorRate: Score(st.HeldOutErrorRate),
+		TrainDeviance: Score(st.TrainDeviance), LOODeviance: Score(st.LOODeviance), HoldoutDeviance: Score(st.HeldOutDeviance), Delta: Score(math.NaN()),
 		GCV: Score(st.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective), ErrorBound: Score(st.ErrorBound),
 		ErrorEstimate: Score(st.ErrorEstimate), Exact: !st.Approximate, Converged: true, Args: s.settledAt(st.Path.Width, st.Gamma).Args(),
 	}
 	if r.HoldoutR2, r.HoldoutCoverage = Score(math.NaN()), Score(math.NaN()); d.HeldOut != nil {
-		r.HoldoutRows, r.HoldoutR2 = d.HeldOut.Rows(), Score(1-st.HeldOutMSE/stat.PopVariance(d.HeldOut.Response.Values, nil))
+		r.HoldoutRows, r.HoldoutR2 = d.HeldOut.Rows(), Score(1-st.HeldOutMSE/stat.PopVariance(d.HeldOut.Response.Values, d.HeldOut.Weights))
 	}
 	if st.Chosen() {
 		r.Select = new(st.Scores.By)
 	}
-	if st.Path.Method.Spectral() {
+	if st.Smooth != nil {
+		r.Delta, r.Converged = Score(st.Smooth.Delta), st.Smooth.Converged
+	}
+	if st.Path.Method.Spectral() || st.Smooth != nil {
 		rank, _ := st.Path.Rank()
-		if r.Rank = &rank; r.Exact && st.Path.Filter() == (solver.Filter{}) && s.Widths == nil && s.Warps == nil && s.Scale != NumbersOnly {
+		if r.Rank = &rank; r.Exact && st.Smooth == nil && st.Classes == nil && d.Weights == nil && st.Path.Filter() == (solver.Filter{}) && s.Widths == nil && s.Warps == nil && s.Scale != NumbersOnly {
 			r.Sklearn = kernelRidge(st.Path.Problem, st.Gamma)
 		}
 	}

@@ -16,8 +16,11 @@ func (s Settings) origin() origin { return origin{s.Data, s.Read, s.Let, s.Drop}
 func (s Settings) spec() prep.Spec {
 	s, matrix := s.columns(), s.Kernel.Precomputed()
 	spec := prep.Spec{
-		X: s.X, Y: s.Y, Log: s.Log, By: s.By, Holdout: prep.Holdout(s.Holdout), Group: s.Group,
+		X: s.X, Y: s.Y, Log: s.Log, By: s.By, Weights: s.Weights, Classes: s.Classes, Holdout: prep.Holdout(s.Holdout), Group: s.Group,
 		Unscaled: s.Scale == Unscaled || matrix, Matrix: matrix, BareText: s.Scale == NumbersOnly, Widths: s.Widths, Warps: s.Warps,
+	}
+	if s.Sigma != EstimatedSigma {
+		spec.Sigma = s.Sigma
 	}
 	for _, run := range s.Omit {
 		spec.Omit = append(spec.Omit, prep.Run{First: run.first, Last: run.last})
@@ -30,6 +33,8 @@ func (s Settings) spec() prep.Spec {
 
 func (s Settings) method() fit.Method {
 	switch {
+	case s.Loss == Huber:
+		return fit.Method{Objective: fit.Choices(fit.LossFlag)[s.Loss], Delta: s.Delta}
 	case s.Loss != Square:
 		return fit.Method{Objective: fit.Choices(fit.LossFlag)[s.Loss]}
 	case s.Penalty != KernelNorm:
@@ -41,6 +46,10 @@ func (s Settings) method() fit.Method {
 	}
 }
 
+func (s Settings) pinMethod() fit.Method {
+	return Settings{Loss: s.PinLoss, Delta: s.PinDelta, Filter: s.PinFilter}.method()
+}
+
 // problem leaves the width open.
 func (s Settings) problem(d *Data) fit.Problem {
 	return fit.Problem{Data: d.prepared, Kernel: s.Kernel, NoIntercept: s.NoIntercept, Rank: s.Rank, Memory: int64(s.Memory)}
@@ -50,7 +59,7 @@ func (s Settings) problem(d *Data) fit.Problem {
 func (s Settings) width(d *Data) (width float64, known bool) {
 	spec := d.prepared.Spec
 	asGiven := len(spec.X) == 0 && spec.Y == "" && len(spec.Log) == 0 && !spec.Unscaled && spec.Widths == nil && spec.Warps == nil && s.Kernel == solver.Formula{} &&
-		s.Where == nil && s.Drop == nil && s.By == ""
+		s.Where == nil && s.Drop == nil && s.By == "" && s.Weights+s.Sigma == ""
 	switch {
 	case !s.Kernel.HasWidth():
 		return 0, true
@@ -81,5 +90,5 @@ func (s Settings) pinned(shown *fit.Path) fit.Request {
 	if p.Kernel = s.Kernel; s.Pin.OwnKernel {
 		p.Kernel = s.Pin.Kernel
 	}
-	return fit.Request{Machine: shown.Machine, Problem: p.At(s.Pin.Width), Method: fit.Usual(s.PinFilter)}
+	return fit.Request{Machine: shown.Machine, Problem: p.At(s.Pin.Width), Method: s.pinMethod()}
 }

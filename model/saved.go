@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
+	"regpath/model/internal/fit"
 	"regpath/model/internal/prep"
 	"regpath/solver"
 )
@@ -34,6 +35,7 @@ type Saved struct {
 	inputs    []prep.Variable
 	design    prep.Design
 	predictor solver.Predictor
+	link      fit.Link
 }
 
 // ReadSaved reads a model file. If it is some other kind of file, the error is [ErrNotAModel].
@@ -85,28 +87,39 @@ func (m *Saved) readPredictor() error {
 	if len(f.Weights) != len(f.Centres) || slices.ContainsFunc(f.Centres, func(row []float64) bool { return len(row) != width }) {
 		return errors.New("its centres do not fit its weights and inputs")
 	}
+	for m.link.String() != f.Link {
+		if m.link++; m.link == fit.Links {
+			return fmt.Errorf("it has the link %q", f.Link)
+		}
+	}
+	if many := len(f.Response.Levels) > 2; many != (f.Classes != nil) || many && len(f.Classes) != len(f.Response.Levels)-1 {
+		return errors.New("its sums do not fit its classes")
+	}
 	m.predictor.Intercept, m.predictor.Weights = f.Intercept, f.Weights
 	if len(f.Centres) > 0 {
 		m.predictor.Centres = mat.NewDense(len(f.Centres), width, slices.Concat(f.Centres...))
 	}
 	if p := f.Posterior; p != nil {
 		m.predictor.NoiseSD = p.NoiseSD
-		m.predictor.Posterior = &solver.Posterior{Ridge: p.Ridge, FreeIntercept: p.FreeIntercept, Design: p.Design, Leftover: p.Leftover, Response: p.Response}
+		m.predictor.Posterior = &solver.Posterior{Ridge: p.Ridge, FreeIntercept: p.FreeIntercept, Design: p.Design, Leftover: p.Leftover, Response: p.Response, Weights: p.Weights}
 	}
 	m.predictor.Kernel, err = formula.Bind(m.design.Describe(m.inputs), f.Width)
 	return err
+}
+
+// settings returns those that the model was fitted with, as far as they can be read.
+func (m *Saved) settings() (saved Settings) {
+	flags := saved.Flags().all()
+	flags.SetOutput(io.Discard)
+	_ = flags.Parse(m.Args)
+	return saved
 }
 
 // Reading returns settings for reading new data. How the model's own data spelled
 // its values (the decimal mark, the order of dates, missing-value codes) carries
 // over where s leaves it open, and the notes say so.
 func (m *Saved) Reading(s Settings) (Settings, []datasets.Note) {
-	var saved Settings
-	flags := saved.Flags().all()
-	flags.SetOutput(io.Discard)
-	_ = flags.Parse(m.Args) // what cannot be read is not carried over
-
-	var carried Settings
+	saved, carried := m.settings(), Settings{}
 	if s.Read.Decimal == 0 {
 		s.Read.Decimal, carried.Read.Decimal = saved.Read.Decimal, saved.Read.Decimal
 	}

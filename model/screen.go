@@ -54,7 +54,7 @@ func (e *Exploration) shownMethod() fit.Method {
 func (e *Exploration) advance() (ok bool) {
 	// Learning and the search wait for a first picture, so that they do not compete with it for cores.
 	var complete bool
-	if e.asked, complete = e.needTaught(func(d *Data) bool { return d == e.shown }); e.asked == nil {
+	if e.asked, complete = e.needComplete(func(d *Data) bool { return d == e.shown }); e.asked == nil {
 		return false
 	}
 	r, final, ok := e.needRequest(e.asked, complete && e.showing())

@@ -28,7 +28,9 @@ func newestFirst(table string) string {
 	return strings.Join(lines, "\n")
 }
 
-func month(i int) string { return time.Date(2010, time.Month(i+1), 1, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) }
+func month(i int) string {
+	return time.Date(2010, time.Month(i+1), 1, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+}
 func day(i int) string   { return time.Date(2020, 1, i+1, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) }
 func count(i int) string { return fmt.Sprint(i) }
 

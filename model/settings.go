@@ -13,6 +13,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model/internal/analysis"
+	"regpath/model/internal/fit"
 	"regpath/solver"
 )
 
@@ -35,6 +36,10 @@ type Settings struct {
 	Log []string
 	// By names an input of few values, by which rows are coloured and curves are drawn.
 	By string
+	// Weights names a column of weights. Sigma names one of error bars, or is [EstimatedSigma].
+	Weights, Sigma string
+	// Classes takes a numeric response for labels.
+	Classes bool
 	// Omit lists rows to leave out, counted from 1. Add lists rows to put after the table's last.
 	Omit  Rows
 	Add   Points
@@ -59,9 +64,11 @@ type Settings struct {
 	Noise  float64
 	Filter solver.Filter
 	// Loss, Penalty and Units (unless it is 0) choose another objective. At most one may be set.
-	Loss        Loss
-	Penalty     Penalty
-	Units       int
+	Loss    Loss
+	Penalty Penalty
+	Units   int
+	// Delta is where Huber's loss bends, or 0 to estimate it.
+	Delta       float64
 	NoIntercept bool
 	// Rank and Memory cap the decomposition, unless they are 0.
 	Rank   int
@@ -74,14 +81,19 @@ type Settings struct {
 	learned     *learned
 }
 
+// EstimatedSigma, as [Settings.Sigma], has the noise estimated along the inputs.
+const EstimatedSigma = "auto"
+
 // Display holds the settings that change the picture but not the fit.
 type Display struct {
 	View View
 	Band Band
 	// Pin is a second fit to draw for comparison.
 	Pin Pin
-	// PinFilter is the pinned fit's filter. Its objective is always the usual one.
+	// PinFilter is the pinned fit's filter, and PinLoss its loss, which must be smooth. PinDelta is as Delta.
 	PinFilter solver.Filter
+	PinLoss   Loss
+	PinDelta  float64
 	// Along names the input that a fit of several inputs is drawn along.
 	Along string
 	Frame Frame
@@ -154,7 +166,7 @@ func (s Settings) WithData(name string) Settings {
 	if s.Kernel.Traits().Tied {
 		s.Kernel = solver.Formula{}
 	}
-	s.Loss = Square
+	s.Loss, s.Delta, s.Weights, s.Sigma = Square, 0, "", ""
 	s.Holdout, s.Group, s.Cursor, s.Scroll = Holdout{}, nil, 0, 0
 	return s
 }
@@ -164,10 +176,18 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 	if s.Add != nil {
 		s.Omit = nil // it may name the added rows, or rows that they stand in for
 	}
-	s = s.Unlearned()
+	if s = s.Unlearned(); y != s.Y {
+		s.Classes, s.Delta = false, 0
+	}
 	s.X, s.Y = append([]string(nil), x...), y // no inputs are nil, as from the command line
 	s.Add, s.Widths, s.Warps, s.Noise = nil, nil, nil, 0
-	s.Pin, s.PinFilter, s.Along, s.Ahead, s.Crosshair = Pin{}, solver.Filter{}, "", Horizon{}, Place{}
+	s.Along, s.Ahead, s.Crosshair = "", Horizon{}, Place{}
+	return s.Unpinned()
+}
+
+// Unpinned returns the settings with no fit to compare with.
+func (s Settings) Unpinned() Settings {
+	s.Pin, s.PinFilter, s.PinLoss, s.PinDelta = Pin{}, solver.Filter{}, Square, 0
 	return s
 }
 
@@ -212,6 +232,14 @@ func (s Settings) Check() error {
 		return fmt.Errorf("%s are different ways to fit and cannot be combined; give one", strings.Join(objectives, " and "))
 	case s.Trained() && (s.DF > 0 || s.Select != solver.LOO):
 		return fmt.Errorf("%s has no spectrum for --df or --select to read; give --gamma, or leave it to cross-validation", objectives[0])
+	case s.Weights != "" && s.Sigma != "":
+		return errors.New("--weights and --sigma both weigh the rows; give one")
+	case s.Weights+s.Sigma != "" && !s.method().Weighs:
+		return fmt.Errorf("%s cannot be combined with --weights or --sigma; the square, huber, logistic and poisson losses can", objectives[0])
+	case s.Sigma != "" && (s.method().Link != fit.Direct || s.Classes):
+		return errors.New("classes and counts have no error bars, so --sigma cannot be combined with them; --weights can")
+	case s.PinLoss != Square && (!s.pinMethod().Smooth || s.PinFilter != solver.Filter{}):
+		return errors.New("--pin-loss takes huber, logistic or poisson, and cannot be combined with --pin-filter")
 	case s.Add != nil && (s.Holdout != Holdout{} || s.Group != nil):
 		return errors.New("rows from --add cannot be held out; drop --holdout and --group, or the added rows")
 	case s.Warps != nil && s.Kernel.Traits().Native:

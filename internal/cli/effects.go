@@ -52,7 +52,7 @@ func effectsTable(ctx context.Context, f *model.Fitted, along string, steps int,
 	if along != "" {
 		t, err := f.Trace(ctx, along, steps, report)
 		t.At.Name = "at"
-		return table{variableColumn(t.At), numbers("effect", t.Effect), numbers("sd", t.SD), numbers("slope", t.Slope), numbers("slope_sd", t.SlopeSD)}, nil, err
+		return table{variableColumn(t.At), numbers("effect", t.Effect), numbers("sd", t.SD), numbers("slope", t.Slope), numbers("slope_sd", t.SlopeSD)}, t.Notes, err
 	}
 	list, notes, err := f.Influences(ctx, report)
 	return table{

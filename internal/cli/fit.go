@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"regpath/datasets"
 	"regpath/model"
 )
 
@@ -85,6 +86,15 @@ func (c *command) writeRows(ctx context.Context, format output, f *model.Fitted)
 	results := table{
 		numbers("fitted", rows.Fitted), numbers("sd", rows.SD), numbers("residual", rows.Residual),
 		numbers("loo_residual", rows.LOOResidual), numbers("leverage", rows.Leverage),
+	}
+	if fitted, leftOut := f.Classes(); fitted != nil {
+		if len(d.Response.Levels) > 2 {
+			results = results[len(results)-1:]
+		}
+		for i, classes := range [][]string{fitted, leftOut} {
+			results = append(results, textOf([]string{"class", "loo_class"}[i], classes, func(class string) string { return class }))
+			results[len(results)-1].literal = d.Response.Kind != datasets.Text
+		}
 	}
 	if c.settings.Parts {
 		parts, err := f.Parts(ctx)

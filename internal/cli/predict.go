@@ -78,10 +78,16 @@ func (c *command) predict(ctx context.Context, name string, format output) error
 		return when(!math.IsNaN(p.Mean[row]), strconv.FormatBool(p.Outside[row]))
 	}}
 	results := table{numbers("prediction", p.Mean), numbers("sd", p.SD), numbers("lower", p.Lower), numbers("upper", p.Upper), outside}
+	if p.Classes != nil {
+		results = table{outside}
+	}
 	if p.Class != nil {
 		class := textOf("class", p.Class, func(class string) string { return class })
 		class.literal = saved.Response != datasets.Text
 		results = append(results, class)
+	}
+	for i, class := range p.Classes {
+		results = append(results, numbers("score_"+class, p.Scores[i]))
 	}
 	return format.write(os.Stdout, slices.Concat(variableColumns(p.Inputs, results), results))
 }

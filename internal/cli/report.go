@@ -46,13 +46,15 @@ func (l *listing) report(r model.Report) {
 	switch {
 	case r.Units != nil:
 		validation = "5-fold"
+	case r.LOODeviance >= 0:
+		validation += " (approximate)"
 	case r.Filter != "tikhonov" || r.Penalty != "kernel":
 		validation += " (estimated)"
 	}
 
 	l.line("rows", count(r.Rows), when(r.HoldoutRows > 0, ", ", count(r.HoldoutRows), " held out"), when(r.Dropped > 0, ", ", count(r.Dropped), " dropped"))
 	l.line("model", r.Y, " ~ ", ansi.Truncate(strings.Join(r.X, " + "), 400, "..."),
-		when(r.Filter != "tikhonov", ", filter ", r.Filter), when(r.Loss != "square", ", ", r.Loss, " loss"), when(r.Penalty != "kernel", ", ", r.Penalty, " penalty"))
+		when(r.Filter != "tikhonov", ", filter ", r.Filter), when(r.Loss != "square", ", ", r.Loss, " loss"), when(r.Delta > 0, " with delta ", number(r.Delta)), when(r.Penalty != "kernel", ", ", r.Penalty, " penalty"))
 	l.line("kernel", r.Kernel, when(r.Width > 0, ", width ", number(r.Width)))
 	if r.Select != nil {
 		l.line("gamma", number(r.Gamma), ", chosen by ", *r.Select)
@@ -63,6 +65,7 @@ func (l *listing) report(r model.Report) {
 	for _, row := range [][2]string{
 		{"df", when(r.Units == nil, number(r.DF))},
 		{"RMSE", defined(func(v float64) string { return brief(math.Sqrt(v)) }, names, r.HoldoutMSE, r.LOOMSE, r.TrainMSE, r.GCV)},
+		{"deviance", defined(brief, names, r.HoldoutDeviance, r.LOODeviance, r.TrainDeviance)},
 		{"wrong", defined(func(v float64) string { return fmt.Sprintf("%.1f%%", 100*v) }, names, r.HoldoutErrorRate, r.LOOErrorRate, r.TrainErrorRate)},
 		{"R squared", when(r.Loss == "square", defined(brief, []string{"held out", validation, "for a linear fit"}, r.HoldoutR2, r.LOOR2, r.LinearR2))},
 		{"coverage", defined(func(v float64) string { return fmt.Sprintf("%.1f%%", 100*v) }, []string{"of the held-out rows lie in their 95% intervals"}, r.HoldoutCoverage)},

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -19,7 +20,52 @@ import (
 // Averages are over all the rows up to averagedRows, and otherwise over a fixed sample of sampledRows.
 const averagedRows, sampledRows = 500, 200
 
-// An averager averages a spectral path's fits over some rows.
+// A footing is a path with modes and its own fit, on which something was worked out for every γ.
+type footing struct {
+	path *fit.Path
+	own  fit.Fit
+}
+
+func footingAt(ctx context.Context, p *fit.Path, gamma float64) (footing, error) {
+	own, err := p.Fit(ctx, gamma)
+	return footing{p, own}, err
+}
+
+// under returns the path's fit at a state's γ. If that would take a job, as it does for an earlier path under a smooth loss, it is the path's own.
+func (on footing) under(s *State) fit.Fit {
+	if on.path == s.Path {
+		return s.Fit
+	}
+	if on.path.Spectrum != nil {
+		return fit.Fit{Step: s.Step, Spectral: fitAt(on.path.Spectrum.Spectrum, s.Gamma)}
+	}
+	return on.own
+}
+
+// variance returns that of the response, on the scale of the fit's sum. Under a smooth loss it is the fit's and the noise's together.
+func (on footing) variance() float64 {
+	smooth := on.own.Smooth
+	if smooth == nil {
+		return cmp.Or(on.path.Asked.Data.Response.Variance, 1)
+	}
+	noise := smooth.NoiseSD * smooth.NoiseSD
+	switch smooth.Link {
+	case fit.LogOdds:
+		noise = math.Pi * math.Pi / 3
+	case fit.LogRate:
+		noise = math.Log1p(smooth.Dispersion / stat.Mean(on.path.Data.Response.Values, nil))
+	case fit.Direct:
+	}
+	return cmp.Or(stat.PopVariance(smooth.G, nil)+noise, 1)
+}
+
+// sumsAt returns a fit at a probe of its own basis, before any link.
+func sumsAt(probe *solver.Probe, f fit.Fit) (mean, sd []float64) {
+	v, _ := f.At(context.Background(), probe) // which fails only with its context
+	return v.Mean, v.SD
+}
+
+// An averager averages the fits of a path with modes over some rows.
 type averager struct {
 	path *fit.Path
 	rows *prep.Data

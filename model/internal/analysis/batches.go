@@ -12,7 +12,7 @@ import (
 
 // turn waits until the budget allows the fit to be evaluated at so many points.
 func (a averager) turn(ctx context.Context, points int) (leave func(), err error) {
-	return a.path.Machine.AdmitPoints(ctx, a.rows, points, a.path.Spectrum.Rank())
+	return a.path.Machine.AdmitPoints(ctx, a.rows, points, a.path.Modes.Rank())
 }
 
 // valuesInTurns returns the fit at rows, given by their columns, without holding the features of them all.
@@ -25,7 +25,7 @@ func (a averager) valuesInTurns(ctx context.Context, columns [][]float64, gammas
 	}
 	defer leave()
 	for x := range a.rows.Design.Batches(columns) {
-		values, err := a.path.Spectrum.Values(ctx, x, gammas)
+		values, err := a.path.Sums(ctx, x, gammas)
 		if err != nil {
 			return nil, err
 		}
@@ -45,5 +45,5 @@ func (a averager) probeInTurn(ctx context.Context, n int, functional func(i int)
 		return nil, err
 	}
 	defer leave()
-	return a.path.Spectrum.ProbeFunctionals(ctx, n, functional)
+	return a.path.Modes.ProbeFunctionals(ctx, n, functional)
 }

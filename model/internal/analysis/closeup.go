@@ -21,8 +21,8 @@ type Tracing struct {
 	At    []float64
 }
 
-// A Trace gives the effect and the slope at any γ. The slope is NaN for text.
-type Trace func(gamma float64) (effect, slope Profile)
+// A Trace gives the effect and the slope of any of the path's fits. The slope is NaN for text.
+type Trace func(fit.Fit) (effect, slope Profile)
 
 // Run prepares the trace.
 func (t Tracing) Run(ctx context.Context, report jobs.Reporter) (Trace, error) {
@@ -39,8 +39,8 @@ func (t Tracing) Run(ctx context.Context, report jobs.Reporter) (Trace, error) {
 		return a.slope(t.Input, setting{t.Input, t.At[i-n]})
 	})
 	blank, none := a.blankProfile(t.Input, t.At), slices.Repeat([]float64{math.NaN()}, n)
-	return func(gamma float64) (effect, slope Profile) {
-		mean, sd := probe.Predict(fitAt(t.Path.Spectrum.Spectrum, gamma))
+	return func(f fit.Fit) (effect, slope Profile) {
+		mean, sd := sumsAt(probe, f)
 		effect, slope = blank, Profile{At: t.At, Mean: mean[n:], SD: sd[n:]}
 		if effect.Mean, effect.SD = mean[:n], sd[:n]; text {
 			slope.Mean, slope.SD = none, none
@@ -71,6 +71,7 @@ type closing struct {
 type closed struct {
 	blank Closeup
 	trace Trace
+	on    footing
 }
 
 func (t closing) Run(ctx context.Context, report jobs.Reporter) (closed, error) {
@@ -79,8 +80,12 @@ func (t closing) Run(ctx context.Context, report jobs.Reporter) (closed, error) 
 	if err != nil {
 		return closed{}, err
 	}
-	c := closed{Closeup{Data: d, Index: t.input}, trace}
-	_, slope := trace(t.gamma)
+	on, err := footingAt(ctx, t.path, t.gamma)
+	if err != nil {
+		return closed{}, err
+	}
+	c := closed{Closeup{Data: d, Index: t.input}, trace, on}
+	_, slope := trace(on.own)
 	for _, v := range slope.Mean {
 		c.blank.SlopeRange = including(c.blank.SlopeRange, v)
 	}
@@ -89,9 +94,12 @@ func (t closing) Run(ctx context.Context, report jobs.Reporter) (closed, error) 
 
 // Closeup returns one input's effect in detail, as [State.Effects] does all of theirs.
 func (s *State) Closeup(input int) Closeup {
+	if s.Scores == nil {
+		return Closeup{}
+	}
 	c := latestOn(s, s.desk.Current, closing{s.Path, s.Scores.Open.Gamma, input})
 	if c.trace != nil {
-		c.blank.Effect, c.blank.Slope = c.trace(s.Gamma)
+		c.blank.Effect, c.blank.Slope = c.trace(c.on.under(s))
 	}
 	return c.blank
 }
@@ -117,9 +125,9 @@ type interacting struct {
 }
 
 type interacted struct {
-	blank    Interaction
-	spectrum *solver.Spectrum
-	probe    *solver.Probe
+	blank Interaction
+	on    footing
+	probe *solver.Probe
 	// stations holds the values of both inputs that the probe pairs up.
 	stations [2][]float64
 }
@@ -133,14 +141,14 @@ func (t interacting) Run(ctx context.Context, report jobs.Reporter) (*interacted
 			others = append(others, e.Index)
 		}
 	}
-	partner, share, err := a.partner(ctx, t.input, others, t.weighed.Gamma)
+	partner, share, err := a.partner(ctx, t.input, others, t.weighed.Gamma, t.weighed.on.variance())
 	if err != nil {
 		return nil, err
 	}
 	across, up := extentOf(d.Inputs[t.input], 0, 0), extentOf(d.Inputs[partner], 0, 0)
 	found := &interacted{
-		blank:    Interaction{Across: across, Up: up, Share: share, Columns: surfaceColumns, Support: support(across, up)},
-		spectrum: t.weighed.Path.Spectrum.Spectrum, stations: [2][]float64{stations(across.Input, jointStations), stations(up.Input, jointStations)},
+		blank: Interaction{Across: across, Up: up, Share: share, Columns: surfaceColumns, Support: support(across, up)},
+		on:    t.weighed.on, stations: [2][]float64{stations(across.Input, jointStations), stations(up.Input, jointStations)},
 	}
 	xs, ys := found.stations[0], found.stations[1]
 	a.rows = a.rows.Thinned(max(20_000/len(xs)/len(ys), 10))
@@ -151,7 +159,7 @@ func (t interacting) Run(ctx context.Context, report jobs.Reporter) (*interacted
 		return nil, err
 	}
 	found.blank.Range = Range{math.Inf(1), math.Inf(-1)}
-	for i, v := range found.at(t.weighed.Gamma).Values {
+	for i, v := range found.at(found.on.own).Values {
 		if found.blank.Support[i] > 0.5 {
 			found.blank.Range = including(found.blank.Range, v)
 		}
@@ -160,7 +168,7 @@ func (t interacting) Run(ctx context.Context, report jobs.Reporter) (*interacted
 }
 
 // at fills the grid by broken lines between the stations, and by steps between levels.
-func (t *interacted) at(gamma float64) Interaction {
+func (t *interacted) at(f fit.Fit) Interaction {
 	grid := func(e Extent, n int) []float64 {
 		places := floats.Span(make([]float64, n), e.Min, e.Max)
 		for i := 0; i < n && e.Input.Kind == datasets.Text; i++ {
@@ -169,7 +177,8 @@ func (t *interacted) at(gamma float64) Interaction {
 		return places
 	}
 	joint, xs, ys := t.blank, t.stations[0], t.stations[1]
-	mean, column := valuesAt(t.probe, fitAt(t.spectrum, gamma)), make([]float64, len(ys))
+	mean, _ := sumsAt(t.probe, f)
+	column := make([]float64, len(ys))
 	joint.Values = make([]float64, surfaceColumns*surfaceRows)
 	heights := grid(joint.Up, surfaceRows)
 	for i, x := range grid(joint.Across, surfaceColumns) {
@@ -190,7 +199,7 @@ func (s *State) Interaction(input int) Interaction {
 		return Interaction{}
 	}
 	if found := latestOn(s, s.settled() && w.Path == s.Path, interacting{w, input}); found != nil {
-		return found.at(s.Gamma)
+		return found.at(found.on.under(s))
 	}
 	return Interaction{}
 }

@@ -49,12 +49,12 @@ func (s *State) takePass(wanted bool) bool {
 }
 
 // Details returns the fit row by row: at every row once the keys have rested, and until then
-// at a sample. It is nil meanwhile if the fit is not spectral.
+// at a sample. It is nil meanwhile for a network.
 func (s *State) Details() *fit.Details {
-	if _, sample := s.Path.Data.Sample(); s.details == nil && s.desk != nil && (sample != s.Path.Data || !s.Path.Method.Spectral()) {
+	if _, sample := s.Path.Data.Sample(); s.details == nil && s.desk != nil && (sample != s.Path.Data || s.Network != nil) {
 		s.takePass(true)
 	}
-	if s.details == nil && s.Path.Method.Spectral() {
+	if s.details == nil {
 		s.details = s.Path.Sampled(s.Fit)
 	}
 	return s.details

@@ -57,22 +57,25 @@ type Effects struct {
 	List []Effect
 	// Range holds the effects and most of the partial residuals at the path's own γ.
 	Range Range
-	// Sample holds a few rows, and Residuals the fit's there.
+	// Link says what they are effects on.
+	Link fit.Link
+	// Sample holds a few rows, and Residuals the fit's there, or NaN unless the link is direct.
 	Sample    *prep.Data
 	Residuals []float64
 }
 
-// A Weighing asks for the part of a spectral path's [Effects] that does not depend on γ.
+// A Weighing asks for the part of a path's [Effects] that does not depend on γ.
 type Weighing struct {
 	Path *fit.Path
-	// Gamma is the path's own, and Curves how many inputs get one.
-	Gamma  float64
-	Curves int
+	// Gamma is the path's own, and Least the least that is worth a fit. Curves is how many inputs get one.
+	Gamma, Least float64
+	Curves       int
 }
 
 // Weighed is the answer to a [Weighing].
 type Weighed struct {
 	Weighing
+	on    footing
 	blank Effects
 	// importance has an entry for each input and each of the gammas, which rise from above 0.
 	importance [][]float64
@@ -88,20 +91,25 @@ func (t Weighing) Run(ctx context.Context, report jobs.Reporter) (*Weighed, erro
 	progress := report.On(weighingTask)
 	progress(0)
 	a, d := averagerOf(t.Path), t.Path.Asked.Data
-	gammas := t.Path.Gammas
+	on, err := footingAt(ctx, t.Path, t.Gamma)
+	if err != nil {
+		return nil, err
+	}
+	least, _ := slices.BinarySearch(t.Path.Gammas, t.Least)
+	gammas := t.Path.Gammas[least:]
 	if t.Curves == 0 {
 		gammas = nil
 	}
 	own, _ := slices.BinarySearch(gammas, t.Gamma)
 	gammas = slices.Compact(slices.Insert(slices.Clone(gammas), own, t.Gamma))
 	inputs := weighed(d)
-	shares, err := a.importance(ctx, inputs, gammas)
+	shares, err := a.importance(ctx, inputs, gammas, on.variance())
 	if err != nil {
 		return nil, err
 	}
 	progress(0.2)
 
-	w := &Weighed{Weighing: t, blank: Effects{Data: d}}
+	w := &Weighed{Weighing: t, on: on, blank: Effects{Data: d, Link: on.own.Link()}}
 	for _, gamma := range gammas {
 		w.logGammas = append(w.logGammas, logOf(gamma))
 	}
@@ -128,7 +136,7 @@ func (t Weighing) Run(ctx context.Context, report jobs.Reporter) (*Weighed, erro
 	if err != nil {
 		return nil, err
 	}
-	w.blank.Range = w.At(t.Gamma).span()
+	w.blank.Range = w.At(on.own).span()
 	return w, nil
 }
 
@@ -137,6 +145,9 @@ func logOf(gamma float64) float64 { return math.Log(max(gamma, math.SmallestNonz
 // blankProfile returns a profile with only what does not depend on the fit.
 func (a averager) blankProfile(input int, at []float64) Profile {
 	p := Profile{At: at}
+	if a.path.Method.Link != fit.Direct {
+		return p
+	}
 	for _, value := range at {
 		truth := a.path.Asked.Data.TruthAt(a.columns(setting{input, value}))
 		if truth == nil {
@@ -161,14 +172,14 @@ func stations(v prep.Variable, n int) []float64 {
 	return slices.Compact(at)
 }
 
-// At returns the effects at one γ, in time that does not grow with the rows.
-func (w *Weighed) At(gamma float64) Effects {
-	f, all := fitAt(w.Path.Spectrum.Spectrum, gamma), w.blank
-	mean, sd := w.probe.Predict(f)
+// At returns the effects of one of the path's fits, in time that does not grow with the rows.
+func (w *Weighed) At(f fit.Fit) Effects {
+	all := w.blank
+	mean, sd := sumsAt(w.probe, f)
 	all.List = slices.Clone(all.List)
 	for i := range all.List {
 		e := &all.List[i]
-		if e.Importance = interpolate(w.logGammas, w.importance[i], logOf(gamma)); e.Input.Kind != datasets.Text {
+		if e.Importance = interpolate(w.logGammas, w.importance[i], logOf(f.Gamma)); e.Input.Kind != datasets.Text {
 			e.Slope, e.SlopeSD, mean, sd = mean[0], sd[0], mean[1:], sd[1:]
 		}
 		n := len(e.At)
@@ -182,9 +193,10 @@ func (w *Weighed) At(gamma float64) Effects {
 		drawn = min(drawn, w.Curves)
 	}
 	slices.SortStableFunc(all.List[:drawn], func(a, b Effect) int { return cmp.Compare(b.Importance, a.Importance) })
-	var rows []int
-	rows, all.Sample = w.Path.Data.Sample()
-	all.Residuals = f.RowsAt(rows).Residual
+	_, all.Sample = w.Path.Data.Sample()
+	if all.Residuals = w.Path.SampledRows(f).Residual; all.Link != fit.Direct {
+		all.Residuals = slices.Repeat([]float64{math.NaN()}, all.Sample.Rows())
+	}
 	return all
 }
 
@@ -208,8 +220,11 @@ func (all Effects) span() Range {
 		slices.Sort(partial)
 		spared := len(partial) / 100
 		for _, v := range slices.Concat(partial[spared:len(partial)-spared], e.Mean) {
-			if response := all.Data.Response; !math.IsNaN(v) {
-				r = including(r, min(max(v, response.Min), response.Max))
+			if response := all.Data.Response; all.Link == fit.Direct {
+				v = min(max(v, response.Min), response.Max)
+			}
+			if !math.IsNaN(v) {
+				r = including(r, v)
 			}
 		}
 	}
@@ -219,18 +234,24 @@ func (all Effects) span() Range {
 // pinnedWeighing gives the pinned fit a slot of its own.
 type pinnedWeighing struct{ Weighing }
 
-func (s *State) weighing() Weighing { return Weighing{s.Path, s.Scores.Open.Gamma, mostCurves} }
+func (s *State) weighing() Weighing {
+	t := Weighing{Path: s.Path, Gamma: s.Scores.Open.Gamma, Curves: mostCurves}
+	if i := slices.IndexFunc(s.Scores.Steps, func(step fit.Step) bool { return !math.IsNaN(step.DF) }); i > 0 {
+		t.Least = s.Scores.Steps[i].Gamma
+	}
+	return t
+}
 
-// Effects returns the effects of a spectral fit, which may be a preview. While they are worked out afresh they stay as they were.
+// Effects returns the effects of a fit with modes, which may be a preview. While they are worked out afresh they stay as they were.
 func (s *State) Effects() Effects {
 	if w := s.weighed(); w != nil {
-		return w.At(s.Gamma)
+		return w.At(w.on.under(s))
 	}
 	return Effects{}
 }
 
 func (s *State) weighed() *Weighed {
-	if s.Path.Data.Spec.Matrix {
+	if s.Path.Data.Spec.Matrix || s.Scores == nil {
 		return nil
 	}
 	return latestOn(s, s.desk.Current, s.weighing())
@@ -238,8 +259,11 @@ func (s *State) weighed() *Weighed {
 
 // EffectsOf returns those of a pinned fit, if they are ready.
 func (s *State) EffectsOf(pinned *State) Effects {
+	if pinned.Link() != s.Link() {
+		return Effects{}
+	}
 	if w, ok := Ask(s, pinnedWeighing{pinned.weighing()}); ok {
-		return w.At(pinned.Gamma)
+		return w.At(pinned.Fit)
 	}
 	return Effects{}
 }

@@ -67,7 +67,7 @@ func swapped(columns [][]float64, input int) [][]float64 {
 
 // importance returns, for each of some inputs and each γ, half the mean squared change in the fit when a row takes
 // that input from another, as a share of the response's variance.
-func (a averager) importance(ctx context.Context, inputs []int, gammas []float64) ([][]float64, error) {
+func (a averager) importance(ctx context.Context, inputs []int, gammas []float64, variance float64) ([][]float64, error) {
 	d := a.path.Asked.Data
 	base := pairs(d, len(inputs))
 	sets := [][][]float64{base}
@@ -90,7 +90,7 @@ func (a averager) importance(ctx context.Context, inputs []int, gammas []float64
 			}
 			share := make([]float64, len(gammas))
 			for i, v := range after {
-				share[i%len(gammas)] += (v - before[i]) * (v - before[i]) / (2 * float64(n) * cmp.Or(d.Response.Variance, 1))
+				share[i%len(gammas)] += (v - before[i]) * (v - before[i]) / (2 * float64(n) * variance)
 			}
 			shares[first+k-1] = share
 		}
@@ -99,7 +99,7 @@ func (a averager) importance(ctx context.Context, inputs []int, gammas []float64
 }
 
 // partner returns which of some other inputs interacts most with one, at one γ, and by what share of the response's variance.
-func (a averager) partner(ctx context.Context, input int, others []int, gamma float64) (partner int, share float64, err error) {
+func (a averager) partner(ctx context.Context, input int, others []int, gamma, variance float64) (partner int, share float64, err error) {
 	d := a.path.Asked.Data
 	base := pairs(d, 4*len(others))
 	one, n := swapped(base, input), len(base[0])
@@ -115,7 +115,7 @@ func (a averager) partner(ctx context.Context, input int, others []int, gamma fl
 	for k := range others {
 		for i := range n {
 			mixed := f[0][i] - f[1][i] - f[2+2*k][i] + f[3+2*k][i]
-			shares[k] += mixed * mixed / (4 * float64(n) * cmp.Or(d.Response.Variance, 1))
+			shares[k] += mixed * mixed / (4 * float64(n) * variance)
 		}
 	}
 	best := floats.MaxIdx(shares)

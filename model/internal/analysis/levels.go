@@ -15,13 +15,15 @@ type levelCurves struct {
 	// along holds the points of each level's curve. read gives a fit at all of them, level after level.
 	along [][]float64
 	read  fit.Reader
+	noise []float64
 }
 
 // A LevelCurve is the fit at one level of a text input.
 type LevelCurve struct {
 	Along []float64
-	// SD is nil unless the fit has a band.
-	Mean, SD []float64
+	Drawn
+	// Noise is as a viewport's.
+	Noise []float64
 }
 
 // levels lays the curves out, unless the viewport is not along some other input. Unless the frame reaches past the data,
@@ -30,7 +32,7 @@ func (t Framing) levels(ctx context.Context, v *Viewport) (_ *levelCurves, err e
 	d := t.Path.Asked.Data
 	by, extent := d.By(), v.Extents[0]
 	along := slices.IndexFunc(d.Inputs, func(input prep.Variable) bool { return input.Column == extent.Input.Column })
-	if by < 0 || along == by {
+	if by < 0 || along == by || d.Response.ManyClasses() {
 		return nil, nil
 	}
 	curves, points := new(levelCurves), make([][]float64, len(d.Inputs))
@@ -47,6 +49,9 @@ func (t Framing) levels(ctx context.Context, v *Viewport) (_ *levelCurves, err e
 		curves.along = append(curves.along, grid[along])
 	}
 	x := d.Design.Encode(points)
+	if curves.noise, err = d.Noise.At(ctx, x); err != nil {
+		return nil, err
+	}
 	if t.Path.Spectrum == nil {
 		curves.read, err = t.Path.Read(ctx, nil, solver.Reading{Points: x})
 		return curves, err
@@ -86,9 +91,12 @@ func (t levelling) Run(ctx context.Context, _ jobs.Reporter) (curves []LevelCurv
 	first := 0
 	for _, along := range t.curves.along {
 		last := first + len(along)
-		curve := LevelCurve{Along: along, Mean: values[0].Mean[first:last]}
+		curve := LevelCurve{along, Drawn{Mean: values[0].Mean[first:last]}, t.curves.noise[first:last]}
 		if values[0].SD != nil {
 			curve.SD = values[0].SD[first:last]
+		}
+		if values[0].G != nil {
+			curve.G = values[0].G[first:last]
 		}
 		curves, first = append(curves, curve), last
 	}

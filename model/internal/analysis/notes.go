@@ -20,7 +20,7 @@ func (s *State) Notes() []datasets.Note {
 	case d.Response.Min == d.Response.Max:
 		return slices.Concat(s.Warnings, prep.Note("the response is constant, so there is nothing for γ to choose"))
 	default:
-		return slices.Concat(s.Warnings, s.unmetNotes(), s.outlierNotes(), s.validationNotes(), s.pickNotes())
+		return slices.Concat(s.Warnings, s.unmetNotes(), s.outlierNotes(), s.noiseNotes(), s.validationNotes(), s.pickNotes())
 	}
 }
 
@@ -40,7 +40,7 @@ func (s *State) pickNotes() (notes []datasets.Note) {
 	if !s.Chosen() {
 		return nil
 	}
-	if r2 := 1 - s.LOOMSE/s.Path.Data.Response.Variance; r2 < weak {
+	if r2 := 1 - s.LOOMSE/s.Path.Data.Response.Variance; r2 < weak && !s.Path.Method.Robust {
 		notes = prep.Warning("the fit barely beats the mean, if at all (LOO R² %.2f); try other columns", r2)
 	}
 	return append(notes, s.Scores.Doubts...)
@@ -48,18 +48,34 @@ func (s *State) pickNotes() (notes []datasets.Note) {
 
 func (s *State) outlierNotes() []datasets.Note {
 	rows := s.details
-	if rows == nil || rows.Outliers == 0 || !s.Path.Method.Spectral() {
+	if rows == nil || rows.Outliers == 0 || !s.Path.Method.Spectral() || !(s.LOOMSE < 2*s.Path.Data.Response.Variance) { // where the fit is at fault, and not the rows
 		return nil
 	}
 	return prep.Warning("%s most of the error (the worst is row %d) and may rule the fit; try --loss huber",
 		english.Plural(rows.Outliers, "gross outlier makes", "gross outliers make"), rows.Data.RowNumber(rows.Worst[0]))
 }
 
+// noiseNotes says where the noise is not as the fit takes it to be.
+func (s *State) noiseNotes() []datasets.Note {
+	const off = 1.5
+	d := s.Path.Data
+	switch misfit := s.NoiseSD / d.Bar; {
+	case s.details != nil && s.details.Uneven > 0 && s.Network == nil && s.LOOMSE < d.Response.Variance:
+		return prep.Note("the noise is uneven, %v times as large in some stretches as in others; --sigma auto lets the band follow it", fit.Round(s.details.Uneven, 2))
+	case d.Bar > 0 && s.Chosen() && (misfit > off || misfit < 1/off):
+		return prep.Note("the rows scatter %v times as much as their error bars say; the bands go by the scatter", fit.Round(misfit, 2))
+	case s.Smooth != nil && s.Smooth.Dispersion > off && s.Chosen():
+		return prep.Note("the counts vary %v times as much as Poisson's would; the bands allow for that", fit.Round(s.Smooth.Dispersion, 2))
+	default:
+		return nil
+	}
+}
+
 // validationNotes says where leave-one-out misleads.
 func (s *State) validationNotes() (notes []datasets.Note) {
 	const flatters = 1.25 * 1.25
 	held, rows := s.Path.Data.HeldOut, s.details
-	if s.HeldOutMSE > flatters*s.LOOMSE && held.Rows() >= 20 {
+	if s.HeldOutMSE > flatters*s.LOOMSE && !s.Path.Method.Robust && held.Rows() >= 20 {
 		notes = prep.Warning("leave-one-out flatters this fit: the held-out RMSE is %v times as large", fit.Round(math.Sqrt(s.HeldOutMSE/s.LOOMSE), 2))
 	}
 	switch {

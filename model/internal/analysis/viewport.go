@@ -42,6 +42,8 @@ type Viewport struct {
 	Truth []float64
 	// Support says, for each point of a surface, how near it is to a row, from 1 down to 0.
 	Support []float64
+	// Noise holds that at each point, as a multiple of the fit's.
+	Noise []float64
 	// Envelope is whether a curve has more detail than points. They are then where it is lowest and highest, stretch by stretch.
 	Envelope bool
 	// Ahead is whether it reaches to the end of a forecast.
@@ -83,9 +85,12 @@ func (t Framing) Run(ctx context.Context, _ jobs.Reporter) (v *Viewport, err err
 		v.read = fit.ReaderOf(v.modes)
 	}
 	if err == nil {
+		v.Noise, err = t.Path.Data.Noise.At(ctx, v.x)
+	}
+	if err == nil {
 		v.levels, err = t.levels(ctx, v)
 	}
-	if err != nil || t.Scores == nil || len(v.Extents) != 1 {
+	if err != nil || t.Scores == nil || len(v.Extents) != 1 || t.Path.Data.Response.ManyClasses() {
 		return v, err
 	}
 	best, err := t.Path.Fit(ctx, t.Scores.Pick.Gamma)
@@ -93,7 +98,7 @@ func (t Framing) Run(ctx context.Context, _ jobs.Reporter) (v *Viewport, err err
 		return nil, err
 	}
 	drawn, err := Drawing{v, &best}.Run(ctx, nil)
-	v.makeRoom(drawn, best.NoiseSD)
+	v.makeRoom(drawn, best)
 	return v, err
 }
 
@@ -120,7 +125,7 @@ func (t Framing) onInputs(ctx context.Context) (*Viewport, error) {
 		}
 	}
 	points := v.grid(d, shown, drawn, curvePoints(t.Path, v.Extents[0].Range))
-	if t.Scores != nil && d.OneAxis() {
+	if t.Scores != nil && d.OneAxis() && !d.Response.ManyClasses() {
 		if points[0], v.Envelope, err = t.envelope(ctx, points[0]); err != nil {
 			return nil, err
 		}
@@ -209,14 +214,14 @@ func (v *Viewport) grid(d *prep.Data, shown []int, drawn Range, count int) [][]f
 
 // makeRoom widens the range of the response for a forecast: a fit's values
 // where the frame reaches past the data, up to as much again on either side.
-func (v *Viewport) makeRoom(drawn Drawn, noise float64) {
+func (v *Viewport) makeRoom(drawn Drawn, f fit.Fit) {
 	input, was := v.Extents[0].Input, v.Response
+	low, high := drawn.Mean, drawn.Mean
+	if v.Ahead && drawn.SD != nil {
+		low, high = f.Band(drawn, 1.02, v.Noise)
+	}
 	for i, mean := range drawn.Mean {
-		half := 0.0
-		if v.Ahead {
-			half = 2 * math.Hypot(drawn.SD[i], noise)
-		}
-		for _, y := range [...]float64{mean - half, mean, mean + half} {
+		for _, y := range [...]float64{low[i], mean, high[i]} {
 			if x := v.Along[i]; (x < input.Min || x > input.Max) && !math.IsNaN(y) {
 				v.Response = including(v.Response, min(max(y, 2*was.Min-was.Max), 2*was.Max-was.Min))
 			}

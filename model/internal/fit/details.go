@@ -40,6 +40,8 @@ type Details struct {
 	CopiesMSE float64
 	// Outliers counts the rows that lie far beyond the rest, if they are few and make up most of the error.
 	Outliers int
+	// Uneven is how many times the noise in one quarter of the rows exceeds that in another, or 0 unless that is plain to see.
+	Uneven float64
 }
 
 // Correlated reports whether neighbouring residuals are alike enough, or unlike enough, to mislead leave-one-out.
@@ -58,40 +60,64 @@ func (p *Path) Details(ctx context.Context, f Fit, report jobs.Reporter) (*Detai
 	if err != nil {
 		return nil, err
 	}
-	return newDetails(p.Data, f.Step, rows, true), nil
+	return newDetails(p.Data, f, rows, true), nil
 }
 
-// Sampled returns a spectral method's fit at a few fixed rows, in time that does not grow with the rest.
+// Sampled returns a fit at a few fixed rows, in time that does not grow with the rest. It is nil for a [solver.Network].
 func (p *Path) Sampled(f Fit) *Details {
-	rows, sample := p.Data.Sample()
-	if f.Spectral != nil {
-		f.sample = f.Spectral.RowsAt(rows)
+	if f.Network != nil {
+		return nil
 	}
-	return newDetails(sample, f.Step, f.sample, sample == p.Data)
+	_, sample := p.Data.Sample()
+	return newDetails(sample, f, p.SampledRows(f), sample == p.Data)
 }
 
-func newDetails(data *prep.Data, step Step, rows solver.Rows, whole bool) *Details {
+// SampledRows returns the values that those details are made from.
+func (p *Path) SampledRows(f Fit) solver.Rows {
+	rows, sample := p.Data.Sample()
+	switch {
+	case f.Classes != nil:
+		each := make([]solver.Rows, len(f.Classes))
+		for k, class := range f.Classes {
+			each[k] = class.RowsAt(rows)
+		}
+		return winners(each, sample.Response.Values)
+	case f.Spectral != nil:
+		return f.Spectral.RowsAt(rows)
+	default:
+		return f.sample
+	}
+}
+
+func newDetails(data *prep.Data, f Fit, rows solver.Rows, whole bool) *Details {
 	loo := rows.LOOResidual
 	d := &Details{
-		Data: data, Whole: whole, Rows: rows, Step: step, Correlation: math.NaN(), CopiesMSE: math.NaN(),
+		Data: data, Whole: whole, Rows: rows, Step: f.Step, Correlation: math.NaN(), CopiesMSE: math.NaN(),
 		Predicted: floats.SubTo(make([]float64, len(loo)), data.Response.Values, loo),
 		Worst:     Largest(loo, worstRows),
 		Sorted:    prep.Pick(loo, prep.Spread(len(loo), quantileRows)),
 	}
 	d.Sorted = slices.DeleteFunc(d.Sorted, func(r float64) bool { return math.IsNaN(r) || math.IsInf(r, 0) })
 	slices.Sort(d.Sorted)
-	if math.IsNaN(step.LOOErrorRate) {
-		d.Step.LOOErrorRate = data.Response.ErrorRate(d.Predicted)
+	if f.Link() == LogOdds {
+		for i, y := range data.Response.Values {
+			d.Predicted[i] = y - loo[i]*(data.Response.Max-data.Response.Min)
+		}
+	}
+	if math.IsNaN(f.LOOErrorRate) {
+		d.Step.LOOErrorRate = data.ErrorRate(d.Predicted)
+	}
+	if !whole || f.Classes != nil || f.Smooth != nil {
+		return d
 	}
 
 	// What a fit leaves of noise-free data is smooth, and says nothing about noise.
-	if whole && len(loo) > 3 && floats.Dot(loo, loo)/float64(len(loo)) > 1e-8*data.Response.Variance {
-		r := floats.ScaleTo(make([]float64, len(loo)), 1/math.Sqrt(data.Response.Variance), data.InOrder(rows.Residual))
+	if len(loo) > 3 && floats.Dot(loo, loo)/float64(len(loo)) > 1e-8*data.Response.Variance {
+		r := floats.ScaleTo(make([]float64, len(loo)), 1/math.Sqrt(data.Response.Variance), data.InOrder(data.Evened(rows.Residual)))
 		d.Correlation, d.Outliers = stat.Correlation(r[1:], r[:len(r)-1], nil), d.outliers()
+		d.Uneven = d.uneven()
 	}
-	if whole {
-		d.CopiesMSE = d.copiesMSE()
-	}
+	d.CopiesMSE = d.copiesMSE()
 	return d
 }
 
@@ -100,26 +126,59 @@ func (d *Details) copiesMSE() float64 {
 	if rows := float64(d.Data.Rows()); rows > manyRows && d.Step.DF < rows/manyRows*500 { // no copy could lean on the others much
 		return math.NaN()
 	}
-	copies, sum := d.Data.Copies(), 0.0
-	for i, n := range copies {
-		r := d.LOOResidual[i]
+	copies := d.Data.Copies()
+	if len(copies) == 0 {
+		return math.NaN()
+	}
+	return d.Data.Mean(func(i int) float64 {
+		r, n := d.LOOResidual[i], copies[i]
 		if n > 1 {
 			r = d.Residual[i] / max(1-float64(n)*d.Leverage[i], 1e-13)
 		}
-		sum += r * r
+		return r * r
+	})
+}
+
+// uneven compares the typical residual in quarters of the rows: along the input if there is one, and otherwise along the fit.
+func (d *Details) uneven() float64 {
+	const quarters, leastRows, sizeSpread = 4, 12, 1.17 // the last is a median size's relative error, times the root of the rows
+	rows := prep.Spread(d.Data.Rows(), quantileRows)
+	if n := len(rows) / quarters; n < leastRows || d.Data.Response.TwoValued || d.Data.Weights != nil {
+		return 0
 	}
-	return sum / float64(len(copies))
+	along, order := prep.Pick(d.Fitted, rows), make([]int, len(rows))
+	if len(d.Data.Inputs) == 1 {
+		along = prep.Pick(d.Data.Inputs[0].Values, rows)
+	}
+	floats.Argsort(along, order)
+	typical := make([]float64, quarters)
+	for q := range typical {
+		var sizes []float64
+		for _, i := range order[q*len(rows)/quarters : (q+1)*len(rows)/quarters] {
+			sizes = append(sizes, math.Abs(d.LOOResidual[rows[i]]))
+		}
+		slices.Sort(sizes)
+		typical[q] = sizes[len(sizes)/2]
+	}
+	ratio, chance := slices.Max(typical)/slices.Min(typical), sizeSpread*math.Sqrt(2*quarters/float64(len(rows)))
+	if ratio > max(3, math.Exp(4*chance)) && !math.IsInf(ratio, 0) {
+		return ratio
+	}
+	return 0
 }
 
 func (d *Details) outliers() (count int) {
 	const far, quartiles = 6, 1.349 // in deviations
-	n := len(d.Sorted)
+	evened := d.Data.Evened(d.LOOResidual)
+	sorted := slices.DeleteFunc(prep.Pick(evened, prep.Spread(len(evened), quantileRows)), math.IsNaN)
+	slices.Sort(sorted)
+	n := len(sorted)
 	if n < 20 || d.Data.Response.TwoValued {
 		return 0
 	}
-	middle, reach := d.Sorted[n/2], far*(d.Sorted[3*n/4]-d.Sorted[n/4])/quartiles
+	middle, reach := sorted[n/2], far*(sorted[3*n/4]-sorted[n/4])/quartiles
 	var theirs, all float64
-	for _, r := range d.LOOResidual {
+	for _, r := range evened {
 		if all += r * r; math.Abs(r-middle) > reach {
 			theirs, count = theirs+r*r, count+1
 		}

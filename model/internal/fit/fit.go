@@ -8,7 +8,7 @@ import (
 )
 
 // A Step holds the scores at one γ. Each is NaN where it is undefined or not yet known.
-// For a method that is not spectral, the leave-one-out errors are five-fold ones.
+// The leave-one-out errors are approximate under a smooth loss, and five-fold ones for a [solver.Network].
 type Step struct {
 	solver.Step
 	HeldOutMSE                                     float64
@@ -17,6 +17,8 @@ type Step struct {
 	Active float64
 	// ErrorEstimate stands in for a tight ErrorBound where there are too many rows to work that out.
 	ErrorEstimate float64
+	// The mean deviances are those of a smooth loss.
+	TrainDeviance, LOODeviance, HeldOutDeviance float64
 }
 
 // blankStep returns the step of which nothing but γ is known.
@@ -29,7 +31,7 @@ func blankStep(gamma float64) Step {
 
 func stepOf(s solver.Step) Step {
 	nan := math.NaN()
-	return Step{s, nan, nan, nan, nan, nan, nan}
+	return Step{s, nan, nan, nan, nan, nan, nan, nan, nan, nan}
 }
 
 // Learn takes from another step at the same γ the errors that s lacks, and a tighter bound.
@@ -56,11 +58,14 @@ type Fit struct {
 	// Spectral is set if the fit is a filter of the spectrum, and Network if it is a sum of some kernel units.
 	Spectral *solver.Fit
 	Network  *solver.Network
+	// Smooth is set under such a loss. Classes holds the fit to each indicator, if there are several.
+	Smooth  *Smooth
+	Classes []*solver.Fit
 	// Approximate is whether a capped rank, or at this γ rounding, may have moved it.
 	Approximate bool
 	// Warnings say if the solve fell short.
 	Warnings []datasets.Note
 
-	// sample holds a recursion's values at the data's sample of rows.
+	// sample holds the values at the data's sample of rows, where there is no spectrum to give them.
 	sample solver.Rows
 }

@@ -15,6 +15,17 @@ func Round(v float64, digits int) float64 {
 	return rounded
 }
 
+// coarseSteps is how many a coarse grid has to a decade.
+const coarseSteps = 5
+
+// coarseGrid returns round values of γ over a range, for a method that must work for each.
+func coarseGrid(lo, hi float64) (gammas []float64) {
+	for k := math.Round(coarseSteps * math.Log10(lo)); len(gammas) < 2 || gammas[len(gammas)-1] < hi/1.2; k++ {
+		gammas = append(gammas, Round(math.Pow(10, k/coarseSteps), 2))
+	}
+	return gammas
+}
+
 // thinnedStops returns the values of γ that the keys stop at: the grid, thinned
 // where the fit hardly changes, and the selector's pick. They are the same in
 // both directions, so a step back undoes a step.

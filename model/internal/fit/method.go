@@ -18,6 +18,9 @@ var objectives = []*Objective{
 	&l2,
 	&l1,
 	&units,
+	&huber,
+	&logistic,
+	&poisson,
 }
 
 // An Objective is a loss and a penalty, and the way to minimize them.
@@ -27,6 +30,13 @@ type Objective struct {
 	Flag Flag
 	// Classifies is whether it takes a response of two values, and is judged by the share of rows that it gets wrong.
 	Classifies bool
+	// Weighs is whether it takes weights, and Robust whether outliers must not steer the choice of its kernel.
+	Weighs, Robust bool
+	// Smooth is whether it is minimized among the modes, so that its fits have a band, effects and leverages.
+	Smooth bool
+	Link   Link
+	// admit, unless it is nil, refuses data that it cannot fit.
+	admit func(*prep.Data) error
 	// filter is set if its fits are a filter of the spectrum, and gives that filter.
 	filter func(Method) solver.Filter
 	// open is set otherwise, and does the work that serves every γ.
@@ -55,9 +65,10 @@ func Choices(flag Flag) []*Objective {
 // A Method is an objective with its arguments.
 type Method struct {
 	*Objective
-	// Filter belongs to the usual objective, and Units to that of n units.
+	// Filter belongs to the usual objective, Units to that of n units, and Delta to Huber's, which estimates it if it is 0.
 	Filter solver.Filter
 	Units  int
+	Delta  float64
 }
 
 // Usual returns the square loss and the kernel norm, through a filter.
@@ -76,8 +87,15 @@ func (m Method) Nearest() Method {
 
 // Admit refuses data that the objective cannot fit.
 func (o *Objective) Admit(d *prep.Data) error {
-	if o.Classifies && !d.Response.TwoValued && d.Rows() > prep.LeastRows {
-		return fmt.Errorf("the %s loss needs a response with two values, which %q is not; choose one with -y", o.Name, d.Response.Name)
+	switch y := d.Response; {
+	case o.Classifies && y.ManyClasses():
+		return fmt.Errorf("the %s loss takes two classes, and %q has %d; the square loss takes any number, and --where can keep two", o.Name, y.Name, len(y.Levels))
+	case o.Classifies && !y.TwoValued && d.Rows() > prep.LeastRows:
+		return fmt.Errorf("the %s loss needs a response with two values, which %q is not; choose one with -y", o.Name, y.Name)
+	case y.ManyClasses() && o.filter == nil:
+		return fmt.Errorf("the objective %s needs a numeric response, and %q has %d classes", o.Name, y.Name, len(y.Levels))
+	case o.admit != nil:
+		return o.admit(d)
 	}
 	return nil
 }

@@ -56,6 +56,8 @@ type Path struct {
 	// If the method is spectral, one of these is set.
 	Spectrum  *Spectrum
 	Recursion *Recursion
+	// Modes is the spectrum whose modes the fits are sums of, if they are.
+	Modes *Spectrum
 
 	route  route
 	fitted *jobs.Memo[float64, []float64]
@@ -75,12 +77,6 @@ type route interface {
 	predictor(context.Context, Fit) (*solver.Predictor, error)
 }
 
-// Values are a fit's at some points, in the response's units, and their deviations or nil.
-type Values struct{ Mean, SD []float64 }
-
-// A Reader gives, for any fit of one path, the values of some fixed readings.
-type Reader func(context.Context, Fit) ([]Values, error)
-
 // Run does the work that serves every γ. A preview is answered in full if that is as quick.
 func (r Request) Run(ctx context.Context, report jobs.Reporter) (*Path, error) {
 	p := &Path{Problem: r.Problem, Asked: r.Problem, Machine: r.Machine, Method: r.Method, fitted: &jobs.Memo[float64, []float64]{Keep: 1}}
@@ -88,7 +84,7 @@ func (r Request) Run(ctx context.Context, report jobs.Reporter) (*Path, error) {
 		p.Problem, report = r.standIn(), nil
 	}
 	var err error
-	if r.Method == Usual(solver.Filter{}) && r.Effort == Full && !r.Modes {
+	if r.Method == Usual(solver.Filter{}) && r.Effort == Full && !r.Modes && !r.Data.Response.ManyClasses() {
 		p.Recursion, err = r.Machine.Recursion(ctx, p.Problem)
 	}
 	switch {
@@ -97,10 +93,16 @@ func (r Request) Run(ctx context.Context, report jobs.Reporter) (*Path, error) {
 		p.route = p.Recursion
 	case !r.Method.Spectral():
 		p.route, err = r.Method.open(ctx, r, report)
+		if n, ok := p.route.(*newton); ok {
+			p.Modes = n.spectrum
+		}
 	default:
 		if p.Spectrum, err = r.Machine.Spectrum(ctx, p.Problem, report.On(Decomposing)); err == nil {
 			p.Spectrum = p.Spectrum.Through(r.Method.filter(r.Method))
-			p.route, p.Spectrum.standIn = p.Spectrum, p.Preview
+			p.route, p.Modes, p.Spectrum.standIn = p.Spectrum, p.Spectrum, p.Preview
+		}
+		if err == nil && r.Data.Response.ManyClasses() {
+			p.route, err = newClasses(ctx, p.Spectrum)
 		}
 	}
 	if err != nil {
@@ -113,12 +115,12 @@ func (r Request) Run(ctx context.Context, report jobs.Reporter) (*Path, error) {
 // Filter returns the one that a spectral method reads through.
 func (p *Path) Filter() solver.Filter { return p.Method.filter(p.Method) }
 
-// Rank returns that of a spectral method's path, and how long that took to prepare.
+// Rank returns that of a path with modes or a recursion, and how long that took to prepare.
 func (p *Path) Rank() (int, time.Duration) {
 	if p.Recursion != nil {
 		return p.Recursion.Rank(), p.Recursion.Took
 	}
-	return p.Spectrum.Rank(), p.Spectrum.Took
+	return p.Modes.Rank(), p.Modes.Took
 }
 
 func (r Request) standIn() Problem {
@@ -165,7 +167,7 @@ func (p *Path) ValuesAt(ctx context.Context, f Fit, reading solver.Reading) (all
 	x := reading.Points
 	rows, columns := x.Dims()
 	height := MostProbePoints
-	if p.Spectrum == nil {
+	if p.Modes == nil {
 		height = 1 << 18
 	}
 	for lo := 0; lo < rows; lo += height {
@@ -178,9 +180,17 @@ func (p *Path) ValuesAt(ctx context.Context, f Fit, reading solver.Reading) (all
 		if err != nil {
 			return all, err
 		}
-		all.Mean, all.SD = append(all.Mean, values[0].Mean...), append(all.SD, values[0].SD...)
+		all.Mean, all.SD, all.G = append(all.Mean, values[0].Mean...), append(all.SD, values[0].SD...), append(all.G, values[0].G...)
 	}
 	return all, nil
+}
+
+// Sums returns the fits of a path with modes at some points, before any link, with a column for each γ.
+func (p *Path) Sums(ctx context.Context, x *mat.Dense, gammas []float64) (*mat.Dense, error) {
+	if n, ok := p.route.(*newton); ok {
+		return n.sums(ctx, x, gammas)
+	}
+	return p.Spectrum.Values(ctx, x, gammas)
 }
 
 // Predictor returns one of the path's fits as plain data.

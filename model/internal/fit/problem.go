@@ -59,5 +59,5 @@ func (p Problem) NativeWidth() (native float64, ok bool) {
 
 func (p Problem) forSolver() (solver.Problem, error) {
 	kernel, err := p.Bind()
-	return solver.Problem{X: p.Data.Design.X, Y: p.Data.Response.Values, Kernel: kernel, NoIntercept: p.NoIntercept}, err
+	return solver.Problem{X: p.Data.Design.X, Y: p.Data.Response.Values, Kernel: kernel, NoIntercept: p.NoIntercept, Weights: p.Data.Weights}, err
 }

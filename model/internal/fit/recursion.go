@@ -100,7 +100,7 @@ func (r *Recursion) Ask(ctx context.Context, gammas []float64, q solver.Query) (
 
 func (r *Recursion) tested() (q solver.Query) {
 	if held := r.problem.Data.HeldOut; held != nil {
-		q.TestX, q.TestY = held.Design.X, held.Response.Values
+		q.TestX, q.TestY, q.TestWeights = held.Design.X, held.Response.Values, held.Weights
 	}
 	return q
 }
@@ -250,7 +250,7 @@ func (r *Recursion) rows(ctx context.Context, f *Fit, _ jobs.Reporter) (solver.R
 	if err != nil {
 		return solver.Rows{}, err
 	}
-	f.TrainErrorRate = r.problem.Data.Response.ErrorRate(all[0].Rows.Fitted)
+	f.TrainErrorRate = r.problem.Data.ErrorRate(all[0].Rows.Fitted)
 	return all[0].Rows, nil
 }
 
@@ -271,7 +271,7 @@ func (r *Recursion) read(ctx context.Context, ready []float64, readings []solver
 		}
 		a, values := found[max(i, 0)], make([]Values, len(readings))
 		for k := range values {
-			values[k] = Values{a.Mean[k], a.SD[k]}
+			values[k] = Values{Mean: a.Mean[k], SD: a.SD[k]}
 		}
 		return values, nil
 	}, err

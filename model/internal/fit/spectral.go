@@ -5,8 +5,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"regpath/datasets"
 	"regpath/model/internal/jobs"
 	"regpath/model/internal/prep"
@@ -129,8 +127,8 @@ func (s *Spectrum) rows(ctx context.Context, f *Fit, _ jobs.Reporter) (solver.Ro
 	if err != nil {
 		return rows, err
 	}
-	f.LOOMSE = floats.Dot(rows.LOOResidual, rows.LOOResidual) / float64(s.Rows())
-	f.TrainErrorRate = s.problem.Data.Response.ErrorRate(rows.Fitted)
+	f.LOOMSE = s.problem.Data.Mean(func(i int) float64 { return rows.LOOResidual[i] * rows.LOOResidual[i] })
+	f.TrainErrorRate = s.problem.Data.ErrorRate(rows.Fitted)
 	if !s.standIn {
 		gap, err := f.Spectral.Gap(ctx, s.problem.Data.Design.X)
 		if err != nil {
@@ -154,17 +152,6 @@ func (s *Spectrum) read(ctx context.Context, _ []float64, readings []solver.Read
 		probes[i], err = s.Read(ctx, readings[i])
 	}
 	return ReaderOf(probes...), err
-}
-
-// ReaderOf returns the reader that takes spectral fits off the eigenfunctions.
-func ReaderOf(probes ...*solver.Probe) Reader {
-	return func(_ context.Context, f Fit) ([]Values, error) {
-		values := make([]Values, len(probes))
-		for i, probe := range probes {
-			values[i].Mean, values[i].SD = probe.Predict(f.Spectral)
-		}
-		return values, nil
-	}
 }
 
 func (*Spectrum) predictor(ctx context.Context, f Fit) (*solver.Predictor, error) {

@@ -136,5 +136,5 @@ func (s *Spectrum) HeldOutMSE(ctx context.Context, gammas ...float64) ([]float64
 	if held == nil {
 		return nil, nil
 	}
-	return s.Test(ctx, held.Design.X, held.Response.Values, gammas)
+	return s.TestWeighted(ctx, held.Design.X, held.Response.Values, held.Weights, gammas)
 }

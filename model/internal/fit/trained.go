@@ -45,14 +45,7 @@ func byTraining(objective func(Method) solver.Objective) func(context.Context, R
 	}
 }
 
-func (t *trained) grid() (gammas []float64) {
-	const perDecade = 5
-	lo, hi := t.trainer.GammaRange()
-	for k := math.Round(perDecade * math.Log10(lo)); len(gammas) < 2 || gammas[len(gammas)-1] < hi/1.2; k++ {
-		gammas = append(gammas, Round(math.Pow(10, k/perDecade), 2))
-	}
-	return gammas
-}
+func (t *trained) grid() []float64 { return coarseGrid(t.trainer.GammaRange()) }
 
 // turn waits until the budget allows more work.
 func (t *trained) turn(ctx context.Context) (leave func(), err error) {
@@ -139,7 +132,7 @@ func (t *trained) fit(ctx context.Context, gamma float64) (Fit, error) {
 	switch {
 	case err != nil:
 	case t.Method.Classifies:
-		f.HeldOutErrorRate = held.Response.ErrorRate(predicted)
+		f.HeldOutErrorRate = held.ErrorRate(predicted)
 	default:
 		f.HeldOutMSE = math.Pow(floats.Distance(predicted, held.Response.Values, 2), 2) / float64(held.Rows())
 	}

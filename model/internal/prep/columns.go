@@ -31,6 +31,11 @@ func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
 		if i == selection.Y {
 			v = variable(t.Columns[i].Numeric(), i)
 		}
+		if i == selection.Y && s.Classes {
+			if v, err = v.asClasses(t); err != nil {
+				return nil, err
+			}
+		}
 		if i == by {
 			if v, err = v.asLevels(t); err != nil {
 				return nil, err

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
 )
@@ -20,9 +21,14 @@ type Data struct {
 	Inputs   []Variable
 	Response Variable
 	Design   Design
+	// Weights is nil if the rows count alike, and otherwise has mean 1 over all that are fitted.
+	// Bar is the error bar of a row of weight 1, or 0 if none were given. Noise is nil unless the weights were estimated.
+	Weights []float64
+	Bar     float64
+	Noise   *Noise
 	// HeldOut holds the rows that are kept for testing, if any are. They are not among the rows used.
 	HeldOut *Data
-	// Dropped counts the rows that lack a usable value. Rows omitted on request are not among them.
+	// Dropped counts the rows that lack a usable value. Rows of weight 0 are among them. Rows omitted on request are not among them.
 	Dropped int
 	// Notes say what was guessed or dropped.
 	Notes []datasets.Note
@@ -36,7 +42,7 @@ type Data struct {
 
 // lazy is what is worked out only if it is asked for.
 type lazy struct {
-	classes   func() [2]*Data
+	classes   func() []*Data
 	order     func() []int
 	numbers   func() Variable
 	sample    func() ([]int, *Data)
@@ -117,21 +123,6 @@ func (d *Data) countRows() Variable {
 	return v.summarized()
 }
 
-// Classes returns the rows of each value of a two-valued response, the lower first.
-func (d *Data) Classes() [2]*Data { return d.lazy.classes() }
-
-func (d *Data) splitClasses() [2]*Data {
-	var lower, upper []int
-	for i, value := range d.Response.Values {
-		if value == d.Response.Min {
-			lower = append(lower, i)
-		} else {
-			upper = append(upper, i)
-		}
-	}
-	return [2]*Data{d.Subset(lower), d.Subset(upper)}
-}
-
 // InOrder returns a value for each row, with neighbours next to each other:
 // along the input if there is one, and otherwise as they are in the file.
 func (d *Data) InOrder(values []float64) []float64 {
@@ -158,5 +149,16 @@ func (d *Data) WithRows(inputs [][]float64, response []float64) *Data {
 		other.Inputs[i].Values = values
 	}
 	other.Response.Values, other.Design.X = response, d.Design.Encode(inputs)
+	if len(response) != d.Rows() {
+		other.Weights = nil
+	}
+	return other.sealed()
+}
+
+// WithResponse returns the same rows with other values of the response.
+func (d *Data) WithResponse(values []float64) *Data {
+	other := *d
+	other.Response.Values, other.HeldOut = values, nil
+	other.Response.Min, other.Response.Max, other.Response.Variance = floats.Min(values), floats.Max(values), stat.PopVariance(values, d.Weights)
 	return other.sealed()
 }

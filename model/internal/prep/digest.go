@@ -27,11 +27,11 @@ func Hash(text string, lists ...[]float64) Digest {
 	return Digest(hash.Sum(nil))
 }
 
-// InputDigest identifies all that a kernel can see of the data.
+// InputDigest identifies all of the data that a basis depends on.
 func (d *Data) InputDigest() Digest { return d.lazy.inputs() }
 
 func (d *Data) hashInputs() Digest {
-	return Hash(fmt.Sprint(d.Design.Describe(d.Inputs)), d.Design.X.RawMatrix().Data)
+	return Hash(fmt.Sprint(d.Design.Describe(d.Inputs)), d.Design.X.RawMatrix().Data, d.Weights)
 }
 
 // ResponseDigest identifies the response's values.

@@ -55,7 +55,9 @@ func (d *Data) Subset(rows []int) *Data {
 	for i, input := range d.Inputs {
 		part.Inputs[i] = input.keep(rows)
 	}
-	part.Response = d.Response.keep(rows)
+	if part.Response = d.Response.keep(rows); d.Weights != nil {
+		part.Weights = Pick(d.Weights, rows)
+	}
 	part.rows = make([]int, len(rows))
 	for i, row := range rows {
 		part.rows[i] = d.RowNumber(row) - 1

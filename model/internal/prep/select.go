@@ -16,6 +16,10 @@ import (
 
 // Select takes from a table the rows and columns that s asks for. It refuses, before making them, more than s has room for.
 func Select(t *datasets.Table, s Spec) (*Data, error) {
+	t, weights, err := s.withoutWeights(t)
+	if err != nil {
+		return nil, err
+	}
 	variables, err := columnsFor(t, s)
 	if err != nil {
 		return nil, err
@@ -28,13 +32,20 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 		return nil, err
 	}
 	d := &Data{Table: t, Spec: s, Notes: slices.Clone(t.Notes)}
+	needed := slices.Clip(variables)
+	if weights != nil {
+		needed = append(needed, *weights)
+		if err := d.screenWeights(*weights, omitted); err != nil {
+			return nil, err
+		}
+	}
 	var columns []int
-	for _, v := range variables {
+	for _, v := range needed {
 		columns = append(columns, v.Column)
 	}
 	d.Notes = append(d.Notes, NotesOnAll(t, columns)...)
 	d.Notes = slices.Concat(d.Notes, guessNotes(t, s, variables), s.editNotes())
-	if kept := d.keepComplete(variables, omitted); kept < LeastRows {
+	if kept := d.keepComplete(needed, omitted); kept < LeastRows {
 		return nil, fmt.Errorf("a fit needs at least %d complete rows, and there %s %s%s",
 			LeastRows, english.PluralWord(kept, "is", "are"), english.Plural(kept, "row", ""), d.inSubset())
 	}
@@ -53,14 +64,17 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	if err = d.fill(variables); err == nil {
 		d.Design, err = d.design()
 	}
+	if err == nil && held != nil {
+		d.HeldOut = d.others(variables, held)
+	}
+	if err == nil && weights != nil {
+		err = d.weigh(*weights)
+	}
 	if err != nil {
 		release()
 		return nil, err
 	}
 	runtime.AddCleanup(d.Design.X, func(release func()) { release() }, release)
-	if held != nil {
-		d.HeldOut = d.others(variables, held)
-	}
 	return d.sealed(), nil
 }
 
@@ -85,8 +99,10 @@ func (d *Data) fill(variables []Variable) (err error) {
 		}
 		d.Inputs = append(d.Inputs, input)
 	}
-	d.Response, err = variables[last].keep(d.rows).summarized().asResponse()
-	return err
+	if d.Response, err = variables[last].keep(d.rows).summarized().asResponse(); err != nil {
+		return err
+	}
+	return d.checkClasses()
 }
 
 // others returns other rows of the same whole columns, with text coded as it is in d.
@@ -120,24 +136,25 @@ func (d *Data) keepComplete(variables []Variable, omitted []bool) int {
 	}
 
 	var lines []string
+	dropped := 0
 	d.rows = make([]int, 0, total)
 	for row, lacks := range lacking {
 		switch {
 		case lacks:
-			if d.Dropped++; len(lines) < 4 {
+			if dropped++; len(lines) < 4 {
 				lines = append(lines, strconv.Itoa(d.Table.Line(row)))
 			}
 		case !omitted[row]:
 			d.rows = append(d.rows, row)
 		}
 	}
-	if d.Dropped > 0 {
+	if d.Dropped += dropped; dropped > 0 {
 		total -= d.Table.Rows() - d.Table.KeptRows()
 		d.Notes = append(d.Notes, datasets.Note{
-			Warning: 2*d.Dropped > total,
+			Warning: 2*dropped > total,
 			Text: fmt.Sprintf("dropped %s of %s rows with no value of %s (%s %s)",
-				humanize.Comma(int64(d.Dropped)), humanize.Comma(int64(total)), anyOf(culprits),
-				english.PluralWord(d.Dropped, "line", ""), firstFew(lines)),
+				humanize.Comma(int64(dropped)), humanize.Comma(int64(total)), anyOf(culprits),
+				english.PluralWord(dropped, "line", ""), firstFew(lines)),
 		})
 	}
 	return len(d.rows)

@@ -20,6 +20,9 @@ type Spec struct {
 	Log []string
 	// By names an input that is taken as text, whether or not X has it.
 	By string
+	// Weights names a column of weights, and Sigma one of error bars. Classes takes a numeric response for labels.
+	Weights, Sigma string
+	Classes        bool
 	// Omit lists the rows to leave out, rising, and Add those to put after the table's last.
 	Omit []Run
 	Add  []Point

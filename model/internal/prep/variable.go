@@ -113,12 +113,6 @@ func (v Variable) valuesOf(other Variable) Variable {
 	return v
 }
 
-// MostClasses is the most values that a response of text may have.
-const MostClasses = 50
-
-// ManyClasses reports whether a response is three or more classes. Its values then index its levels.
-func (v Variable) ManyClasses() bool { return len(v.Levels) > 2 }
-
 func (v Variable) asResponse() (Variable, error) {
 	between := func(value float64) bool { return value != v.Min && value != v.Max }
 	v.TwoValued = v.Min < v.Max && len(v.Values) > 2 && !slices.ContainsFunc(v.Values, between)
@@ -152,17 +146,3 @@ func (v Variable) Typical() float64 {
 
 // Threshold returns the fitted value that parts the two classes of a response.
 func (v Variable) Threshold() float64 { return v.Min/2 + v.Max/2 }
-
-// ErrorRate returns the share of the rows that are predicted on the wrong side, or NaN unless v is two-valued.
-func (v Variable) ErrorRate(predicted []float64) float64 {
-	if !v.TwoValued || floats.HasNaN(predicted) {
-		return math.NaN()
-	}
-	wrong, threshold := 0.0, v.Threshold()
-	for i, observed := range v.Values {
-		if (predicted[i] > threshold) != (observed > threshold) {
-			wrong++
-		}
-	}
-	return wrong / float64(len(v.Values))
-}

@@ -27,6 +27,8 @@ type Learning struct {
 	Gamma       float64
 	// Forecasting takes one input for a series, whatever it looks like, and lets the response's logarithm be fitted.
 	Forecasting bool
+	// Objective is nil unless the kernel is for one that needs a [Proxy].
+	Objective *fit.Objective
 }
 
 // Learned is what a [Learning] finds: changes to the problem's spec, and a kernel.
@@ -147,6 +149,10 @@ func (t Learning) simple(why string) Learned {
 
 func (t Learning) learn(ctx context.Context, d *prep.Data, series bool, progress func(float64)) (Learned, error) {
 	const leastRows, mostInputs = 12, 300
+	proxy, err := Proxy{t.Machine, fit.Problem{Data: d, NoIntercept: t.NoIntercept, Memory: t.Memory}, t.Objective}.Run(ctx, nil)
+	if err == nil { // or else the fit itself will say what is amiss
+		d = proxy
+	}
 	rows := d.Rows()
 	if originals := d.Originals(); len(originals) >= leastRows { // copies would pass for proof that there is no noise
 		d = d.Subset(originals)

@@ -161,7 +161,7 @@ func (l *learner) series(ctx context.Context) Learned {
 
 	best := k.seasons(ctx, j, j.tuneSketch(ctx, k.trend().with(k.wander("laplace")), 25))
 	logged := false
-	if l.Forecasting && d.Response.Min > 0 && d.Response.Max > 1.5*d.Response.Min && !d.Response.Logged && l.Gamma == 0 {
+	if l.Forecasting && d.Response.Min > 0 && d.Response.Max > 1.5*d.Response.Min && !d.Response.Logged && l.Gamma == 0 && l.Objective == nil {
 		logs, stretch := j.ofLogs()
 		if s := logs.tuneSketch(ctx, best, 25); s.score+stretch < best.score-8 {
 			best, j, logged = s, logs, true

@@ -1,0 +1,99 @@
+package prep
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/dustin/go-humanize/english"
+
+	"regpath/datasets"
+)
+
+// MostClasses is the most values that a response of text may have.
+const MostClasses = 50
+
+// ManyClasses reports whether a response is three or more classes. Its values then index its levels.
+func (v Variable) ManyClasses() bool { return len(v.Levels) > 2 }
+
+// asClasses returns a whole column of numbers as text, unless it has just two values, which are classes as they stand.
+func (v Variable) asClasses(t *datasets.Table) (Variable, error) {
+	if v.Kind == datasets.Text {
+		return v, nil
+	}
+	var seen []float64
+	codes := slices.Repeat([]float64{math.NaN()}, len(v.Values))
+	for row, value := range v.Values {
+		if math.IsNaN(value) || !t.Keeps(row) {
+			continue
+		}
+		if !slices.Contains(seen, value) {
+			seen = append(seen, value)
+		}
+		if codes[row] = float64(slices.Index(seen, value)); len(seen) > MostClasses || v.Kind == datasets.Time {
+			return v, fmt.Errorf("--classes needs a response of at most %d different numbers, and %q is not that", MostClasses, v.Name)
+		}
+	}
+	if len(seen) > 2 {
+		v.Kind, v.Values, v.Unit = datasets.Text, codes, ""
+		for _, value := range seen {
+			v.Levels = append(v.Levels, strconv.FormatFloat(value, 'f', -1, 64))
+		}
+	}
+	return v, nil
+}
+
+// checkClasses refuses a response that is no more than names, and warns of a class that has one row.
+func (d *Data) checkClasses() error {
+	y := d.Response
+	if !y.ManyClasses() && !y.TwoValued {
+		return nil
+	}
+	names, counts := y.Levels, make([]int, max(len(y.Levels), 2))
+	if names == nil {
+		names = []string{fmt.Sprint(y.Min), fmt.Sprint(y.Max)}
+	}
+	for _, value := range y.Values {
+		counts[int(math.Round((value-y.Min)/(y.Max-y.Min)*float64(len(counts)-1)))]++
+	}
+	var lone []string
+	for class, count := range counts {
+		if count == 1 {
+			lone = append(lone, strconv.Quote(names[class]))
+		}
+	}
+	switch {
+	case 2*len(lone) > len(counts) && y.ManyClasses():
+		return fmt.Errorf("the response %q is text with %d values, most of them in one row each, so they are not classes; choose another with -y", y.Name, len(counts))
+	case lone != nil:
+		d.Notes = append(d.Notes, Warning("the %s %s %s only one row, which leave-one-out cannot get right",
+			english.PluralWord(len(lone), "class", "classes"), firstFew(lone), english.PluralWord(len(lone), "has", "have"))...)
+	}
+	return nil
+}
+
+// Classes returns the rows of each class, in the order of their values. It is nil for a class that has none.
+func (d *Data) Classes() []*Data { return d.lazy.classes() }
+
+func (d *Data) splitClasses() []*Data {
+	rows := make([][]int, max(len(d.Response.Levels), 2))
+	for i, value := range d.Response.Values {
+		switch {
+		case d.Response.ManyClasses() && value >= 0:
+			rows[int(value)] = append(rows[int(value)], i)
+		case d.Response.ManyClasses():
+		case value == d.Response.Min:
+			rows[0] = append(rows[0], i)
+		default:
+			rows[1] = append(rows[1], i)
+		}
+	}
+	classes := make([]*Data, len(rows))
+	for class, own := range rows {
+		if own != nil {
+			classes[class] = d.Subset(own)
+		}
+	}
+	return classes
+}
