@@ -1,8 +1,101 @@
 package model
 
-import "github.com/spf13/pflag"
+import (
+	"cmp"
+	"math"
+
+	"github.com/spf13/pflag"
+
+	"regpath/datasets"
+	"regpath/model/internal/component"
+	"regpath/model/internal/fit"
+	"regpath/model/internal/prep"
+)
+
+// A ComponentMethod is a way to find components, and a page of the spectrum view.
+type ComponentMethod uint8
+
+// The methods. Under NoComponents the spectrum view shows the modes.
+const (
+	NoComponents ComponentMethod = iota
+	PCA
+	LDA
+	CCA
+	ICA
+)
+
+func (ComponentMethod) names() []string { return []string{"none", "pca", "lda", "cca", "ica"} }
+
+// String returns the method's name.
+func (m ComponentMethod) String() string { return m.names()[m] }
 
 // ComponentSettings holds what the spectrum view's components are set to.
-type ComponentSettings struct{}
+type ComponentSettings struct {
+	Method ComponentMethod
+	// With names the other side of a CCA. Empty means the response, and the columns that are named like it.
+	With []string
+}
 
-func (s *ComponentSettings) addFlags(*pflag.FlagSet) {}
+func (s *ComponentSettings) addFlags(f *pflag.FlagSet) {
+	f.Var(choice[ComponentMethod]{&s.Method}, "method", "the components to find, by `NAME`: pca, lda, cca, ica; a page of --view spectrum")
+	f.StringArrayVar(&s.With, "with", s.With, "with --method cca, the `COLS` to correlate the inputs with (default: the response)")
+}
+
+// suitedDials returns a width and γ for a method that has no response to choose them by, given how far its rows spread.
+func (m ComponentMethod) suitedDials(radius float64) (width, gamma float64) {
+	switch m {
+	case ICA:
+		return component.SignalWidth, component.SignalGamma
+	case CCA:
+		return fit.Round(0.7*radius, 2), 0.01
+	default:
+		return fit.Round(0.7*radius, 2), 0.01
+	}
+}
+
+// ComponentsSuited returns the settings for a page of components that suits the data. On such a page, that is
+// the one on show. The kernel, the width and γ then suit it too, unless they were given elsewhere or it is LDA's.
+func (e *Exploration) ComponentsSuited() Settings {
+	s, d := e.settings, e.shown
+	if d == nil {
+		return s
+	}
+	arriving := s.View != SpectrumView || s.Components.Method == NoComponents
+	if arriving {
+		s.View, s.Cursor, s.Components.Method = SpectrumView, 0, s.suitedMethod(d)
+	}
+	if s.Components.Method == LDA {
+		return s
+	}
+	if s.learned != nil || !arriving {
+		s = s.Unlearned()
+	}
+	radius := d.prepared.Design.Radius
+	if s.Scale != Unscaled {
+		radius = math.Sqrt(float64(len(d.Inputs)))
+	}
+	width, gamma := s.Components.Method.suitedDials(radius)
+	if s.Auto == AutoOn {
+		s.Auto = AutoIfOpen // which gives way to the dials
+	}
+	if s.Kernel.HasWidth() {
+		s.Width = cmp.Or(s.Width, Fixed(width))
+	}
+	if s.DF == 0 {
+		s.Gamma = cmp.Or(s.Gamma, Fixed(gamma))
+	}
+	return s
+}
+
+func (s Settings) suitedMethod(d *Data) ComponentMethod {
+	switch recipe, _ := datasets.RecipeOf(s.Data); {
+	case recipe.Name == "signals":
+		return ICA
+	case s.Components.With != nil || len(prep.Namesakes(d.Source.Table, d.Response.Column)) > 1:
+		return CCA
+	case d.prepared.Response.ManyClasses():
+		return LDA
+	default:
+		return PCA
+	}
+}

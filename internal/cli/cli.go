@@ -28,7 +28,7 @@ func Main(args []string) int {
 	settleCollector := tuneCollector()
 	root := explorerCommand()
 	root.AddCommand(
-		showCommand(), fitCommand(), pathCommand(), spectrumCommand(), effectsCommand(), forecastCommand(),
+		showCommand(), fitCommand(), pathCommand(), spectrumCommand(), componentsCommand(), effectsCommand(), forecastCommand(),
 		predictCommand(), exportCommand(), describeCommand(), datasetsCommand(), tourCommand(),
 	)
 	addServing(root, settleCollector)

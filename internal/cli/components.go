@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"regpath/datasets"
+	"regpath/model"
+)
+
+// usualCoordinates is how many components --rows lists, unless --count says.
+const usualCoordinates = 10
+
+func componentsCommand() *cobra.Command {
+	c := newCommand(&cobra.Command{
+		Use:   "components [DATA]",
+		Short: "Find components by kernel PCA, LDA, CCA or ICA",
+		Example: `  regpath components rings --method pca --rows --count 3
+  regpath components data.csv --method lda -y species
+  regpath components data.csv --method cca -x a,b --with c,d --holdout 0.2
+  regpath components signals --method ica --rows --csv`,
+	})
+	var format output
+	format.register(c.Flags(), "write CSV", "write JSON")
+	c.Flags().AddFlag(c.flags.Display.Lookup("method"))
+	c.Flags().AddFlag(c.flags.Display.Lookup("with"))
+	c.Flags().Lookup("method").Usage = "the method, by `NAME`: pca, lda, cca, ica (default: pca)"
+	rows := c.Flags().Bool("rows", false, "a line for each row used, with its coordinates")
+	count := c.Flags().Int("count", 0, "only the first `N` components (default: all, or 10 with --rows)")
+	c.with(c.flags.Columns, c.flags.Fitting)
+	return c.runs(func(ctx context.Context) error { return c.components(ctx, format, *rows, *count) })
+}
+
+func (c *command) components(ctx context.Context, format output, rows bool, count int) error {
+	if err := cmp.Or(format.check(), c.settings.CheckComponents()); err != nil {
+		return usageError{err}
+	}
+	if c.Flags().Changed("count") && count < 1 {
+		return usagef("--count must be 1 or above, not %d", count)
+	}
+	coordinates := 0
+	if rows {
+		coordinates = cmp.Or(count, usualCoordinates)
+	}
+	m := startMeter()
+	m.report(model.Progress{Task: "reading"})
+	keepTo(c.settings.Memory)
+	found, err := model.FindComponents(ctx, world(), c.settings, coordinates, m.report)
+	if m.stop(); err != nil {
+		return err
+	}
+	printNotes(found.Notes)
+	if !rows {
+		return format.write(os.Stdout, valuesTable(found, min(cmp.Or(count, len(found.Values)), len(found.Values))))
+	}
+	if count == 0 && len(found.Values) > coordinates {
+		printNotes([]datasets.Note{{Text: fmt.Sprintf("these are the first %d of %d components; --count lists more", coordinates, len(found.Values))}})
+	}
+	t := table{numbers("row", found.Rows)}
+	for k, values := range found.Coordinates {
+		t = append(t, numbers(fmt.Sprint("c", k+1), values))
+	}
+	for k, values := range found.With {
+		t = append(t, numbers(fmt.Sprint("with", k+1), values))
+	}
+	return format.write(os.Stdout, t)
+}
+
+func valuesTable(found *model.Components, count int) table {
+	t := table{counter("component", count), numbers("value", found.Values[:count])}
+	if found.HeldOut != nil {
+		t = append(t, numbers("held_out", found.HeldOut[:count]))
+	}
+	return t
+}

@@ -1,0 +1,269 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"regpath/datasets"
+	"regpath/model/internal/component"
+	"regpath/model/internal/fit"
+	"regpath/model/internal/prep"
+	"regpath/solver"
+)
+
+// Components is what one [ComponentMethod] finds.
+type Components struct {
+	// Values has an entry for each component. HeldOut is nil, but for the correlations of a CCA on rows held out.
+	Values, HeldOut []float64
+	// Rows holds the number of each row used, and Coordinates the first components at them. With holds the other side's of a CCA.
+	Rows              []float64
+	Coordinates, With [][]float64
+	Notes             []datasets.Note
+}
+
+// FindComponents reads the data and runs the settings' method on it, with the coordinates of up to so many components.
+// Only LDA needs a response, and chooses by it whatever is not given.
+func FindComponents(ctx context.Context, w World, s Settings, coordinates int, report Reporter) (*Components, error) {
+	if err := s.CheckComponents(); err != nil {
+		return nil, err
+	}
+	source, err := Open(ctx, w, s)
+	if err != nil {
+		return nil, err
+	}
+	f := finding{world: w, settings: s, source: source, coordinates: coordinates, report: report}
+	const manyRows, cappedRank = 5000, 500
+	if source.Rows() > manyRows && s.Components.Method != ICA {
+		f.settings.Rank = cmp.Or(s.Rank, cappedRank)
+	}
+	switch s.Components.Method {
+	case LDA:
+		err = f.lda(ctx)
+	case CCA:
+		err = f.cca(ctx)
+	case ICA:
+		err = f.ica(ctx)
+	default:
+		err = f.pca(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &f.Components, nil
+}
+
+// CheckComponents refuses settings that [FindComponents] has no use for.
+func (s Settings) CheckComponents() error {
+	method := cmp.Or(s.Components.Method, PCA)
+	switch unlabelled := method != LDA; {
+	case s.Trained():
+		return errors.New("--loss, --penalty and --units make other fits, and components come from the spectrum; leave them out")
+	case s.Components.With != nil && method != CCA:
+		return fmt.Errorf("--with names the other side of --method cca, and %v has none", method)
+	case unlabelled && (s.Auto == AutoOn || s.DF > 0 || s.Width == Searched() || s.Gamma == Searched()):
+		return fmt.Errorf("%v has no response for --auto, --df or a search to go by; give --width and --gamma", method)
+	case unlabelled && s.Add != nil:
+		return fmt.Errorf("--add gives an input and a response, and %v has no response", method)
+	case s.Kernel.Precomputed() && (method == CCA || method == ICA):
+		return fmt.Errorf("%v needs columns, which --kernel precomputed does not have", method)
+	case method == ICA && (s.Filter != solver.Filter{} || s.NoIntercept):
+		return errors.New("ica's contrast is centred and uses Tikhonov's filter; leave out --filter and --no-intercept")
+	}
+	return nil
+}
+
+// A finding is one run of a method, and what it has found.
+type finding struct {
+	Components
+	world       World
+	settings    Settings
+	source      *Source
+	coordinates int
+	report      Reporter
+}
+
+func (f *finding) spec() prep.Spec { return f.settings.selecting(f.source).spec }
+
+// use takes in the data that was selected, or says where the error in selecting it is.
+func (f *finding) use(d *prep.Data, err error) error {
+	if err != nil {
+		return f.settings.origin().named(err)
+	}
+	if f.Rows, f.Notes = d.RowNumbers().Values, slices.Clone(d.Notes); len(f.settings.X) == 0 && !d.Spec.Matrix {
+		names := d.InputNames()
+		if most := 8; len(names) > most {
+			names = append(names[:most], "...")
+		}
+		f.Notes = append(f.Notes, prep.Note("the columns are %s; -x names others", strings.Join(names, ", "))...)
+	}
+	return nil
+}
+
+// dials returns the problem and γ, with values that suit the method for those that are not given.
+func (f *finding) dials(d *prep.Data, radius float64) (fit.Problem, float64) {
+	s := f.settings
+	width, gamma := s.Components.Method.suitedDials(radius)
+	var chosen []string
+	if given, ok := s.Width.Value(); ok || !s.Kernel.HasWidth() {
+		width = given
+	} else {
+		chosen = append(chosen, "--width "+formatFloat(width))
+	}
+	if given, ok := s.Gamma.Value(); ok || s.Components.Method <= PCA {
+		gamma = given
+	} else {
+		chosen = append(chosen, "--gamma "+formatFloat(gamma))
+	}
+	if chosen != nil {
+		f.Notes = append(f.Notes, prep.Note("with no response to choose by, this is at %s", strings.Join(chosen, " "))...)
+	}
+	return s.problem(f.source.dataOf(d)).At(width), gamma
+}
+
+func (f *finding) progress(task string) func(float64) { return f.report.forJobs().On(task) }
+
+func (f *finding) pca(ctx context.Context) error {
+	d, err := f.ownInputs()
+	if err := f.use(d, err); err != nil {
+		return err
+	}
+	p, _ := f.dials(d, d.Design.Radius)
+	s, err := f.world.machine().Spectrum(ctx, p, f.progress(fit.Decomposing))
+	if err != nil {
+		return err
+	}
+	if s.Rank() == 0 {
+		return component.ErrConstant
+	}
+	f.Values, f.Notes = s.Eigenvalues(), append(f.Notes, component.CapNote(s)...)
+	for j := range min(f.coordinates, s.Rank()) {
+		f.Coordinates = append(f.Coordinates, s.Component(j, prep.Spread(d.Rows(), d.Rows())))
+	}
+	return nil
+}
+
+func (f *finding) ownInputs() (*prep.Data, error) {
+	t, spec := f.source.Table, f.spec()
+	if spec.Matrix {
+		return prep.Select(t, spec)
+	}
+	columns, err := prep.OwnColumns(t, spec, nil)
+	if err != nil {
+		return nil, err
+	}
+	return prep.Unlabelled(t, spec, columns)
+}
+
+func (f *finding) lda(ctx context.Context) error {
+	d, err := f.source.Select(f.settings)
+	if err != nil {
+		return err
+	}
+	if _, err := component.ClassesOf(d.prepared.Response); err != nil { // before the costly part
+		return f.use(nil, err)
+	}
+	d, s, err := Learn(ctx, f.world, d, f.settings, f.report)
+	if err != nil {
+		return err
+	}
+	fitted, err := fitBy(ctx, f.world, d, s, fit.Request{Method: s.method(), Modes: true}, f.report)
+	if err != nil {
+		return err
+	}
+	path, gamma := fitted.path, fitted.fit.Gamma
+	classes, err := component.ClassesOf(path.Data.Response)
+	if err := f.use(path.Data, err); err != nil {
+		return err
+	}
+	lda, err := component.NewLDA(ctx, path.Spectrum.Spectrum, classes)
+	if err != nil {
+		return err
+	}
+	if asked := f.settings.asked(); !asked.Gamma || !asked.Width && path.Kernel.HasWidth() {
+		chosen := "--gamma " + formatFloat(fit.Round(gamma, 5))
+		if path.Kernel.HasWidth() {
+			chosen = "--width " + formatFloat(fit.Round(path.Width, 5)) + " " + chosen
+		}
+		f.Notes = append(f.Notes, prep.Note("the fit of %s chose %s", d.Response.Name, chosen)...)
+	}
+	found := lda.At(gamma, math.MaxInt)
+	f.Values, f.Notes = found.Values, slices.Concat(f.Notes, s.learnedNotes(), found.Notes, component.CapNote(path.Spectrum))
+	f.Coordinates, err = lda.Coordinates(ctx, found, f.coordinates)
+	return cmp.Or(err, f.checkAny())
+}
+
+func (f *finding) checkAny() error {
+	if len(f.Values) == 0 {
+		return errors.New("the filter keeps no mode at this gamma, so there are no components; lower it")
+	}
+	return nil
+}
+
+func (f *finding) sides() (component.Sides, error) {
+	t, spec := f.source.Table, f.spec()
+	with, err := prep.FindColumns(t, "--with", f.settings.Components.With)
+	if err != nil {
+		return component.Sides{}, err
+	}
+	if with == nil {
+		guess, err := t.Select(spec.X, spec.Y)
+		if err != nil {
+			return component.Sides{}, fmt.Errorf("--with must name the columns to correlate with: %w", err)
+		}
+		with = slices.DeleteFunc(prep.Namesakes(t, guess.Y), func(c int) bool { return len(spec.X) > 0 && slices.Contains(guess.X, c) })
+	}
+	inputs, err := prep.OwnColumns(t, spec, with)
+	if err != nil {
+		return component.Sides{}, err
+	}
+	return component.SelectSides(t, spec, inputs, with)
+}
+
+func (f *finding) cca(ctx context.Context) error {
+	sides, err := f.sides()
+	if err := f.use(sides.Data, err); err != nil {
+		return err
+	}
+	if f.settings.Components.With == nil {
+		f.Notes = append(f.Notes, prep.Note("the other side is %s; --with names others", sides.Names(1))...)
+	}
+	p, gamma := f.dials(sides.Data, sides.Design.Radius/math.Sqrt2)
+	limits := component.Limits{Rows: sides.Rows(), HeldOut: 5000, Modes: cmp.Or(f.settings.Rank, 1000)}
+	cca, err := component.NewCCA(ctx, f.world.machine(), p, f.settings.Filter, sides, limits, f.progress("correlating"))
+	if err != nil {
+		return err
+	}
+	pairs := cca.At(gamma, math.MaxInt)
+	if f.Values, f.Notes = pairs.Values, append(f.Notes, pairs.Notes...); sides.HeldOut != nil {
+		f.HeldOut = pairs.HeldOut
+	}
+	both, err := cca.Coordinates(ctx, pairs, f.coordinates)
+	f.Coordinates, f.With = both[0], both[1]
+	return cmp.Or(err, f.checkAny())
+}
+
+func (f *finding) ica(ctx context.Context) error {
+	const rows = 2000
+	var signals component.Signals
+	columns, err := prep.OwnColumns(f.source.Table, f.spec(), nil)
+	if err == nil {
+		signals, err = component.SelectSignals(f.source.Table, f.spec(), columns)
+	}
+	if err := f.use(signals.Data, err); err != nil {
+		return err
+	}
+	p, gamma := f.dials(signals.Data, 1)
+	ica, err := component.NewICA(ctx, f.world.machine(), p, signals, gamma, rows, f.progress("unmixing"))
+	if err != nil {
+		return err
+	}
+	u := ica.At(gamma)
+	f.Values, f.Notes = slices.Repeat([]float64{u.Contrast}, len(columns)), append(f.Notes, u.Notes...)
+	f.Coordinates = u.Sources(signals.White)[:min(f.coordinates, len(columns))]
+	return nil
+}
