@@ -43,14 +43,10 @@ func (s *ComponentSettings) addFlags(f *pflag.FlagSet) {
 
 // suitedDials returns a width and γ for a method that has no response to choose them by, given how far its rows spread.
 func (m ComponentMethod) suitedDials(radius float64) (width, gamma float64) {
-	switch m {
-	case ICA:
+	if m == ICA {
 		return component.SignalWidth, component.SignalGamma
-	case CCA:
-		return fit.Round(0.7*radius, 2), 0.01
-	default:
-		return fit.Round(0.7*radius, 2), 0.01
 	}
+	return fit.Round(0.7*radius, 2), 0.01
 }
 
 // ComponentsSuited returns the settings for a page of components that suits the data. On such a page, that is

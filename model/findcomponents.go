@@ -16,6 +16,9 @@ import (
 	"regpath/solver"
 )
 
+// Unless the settings give a rank, cappedRank is the most modes beyond so many rows, and the most that a side of a CCA keeps.
+const manyRows, cappedRank = 5000, 500
+
 // Components is what one [ComponentMethod] finds.
 type Components struct {
 	// Values has an entry for each component. HeldOut is nil, but for the correlations of a CCA on rows held out.
@@ -37,7 +40,6 @@ func FindComponents(ctx context.Context, w World, s Settings, coordinates int, r
 		return nil, err
 	}
 	f := finding{world: w, settings: s, source: source, coordinates: coordinates, report: report}
-	const manyRows, cappedRank = 5000, 500
 	if source.Rows() > manyRows && s.Components.Method != ICA {
 		f.settings.Rank = cmp.Or(s.Rank, cappedRank)
 	}
@@ -89,17 +91,17 @@ type finding struct {
 
 func (f *finding) spec() prep.Spec { return f.settings.selecting(f.source).spec }
 
-// use takes in the data that was selected, or says where the error in selecting it is.
-func (f *finding) use(d *prep.Data, err error) error {
+// use takes in the data that was selected, whose first so many columns are the inputs, or says where the error in selecting it is.
+func (f *finding) use(d *prep.Data, inputs int, err error) error {
 	if err != nil {
 		return f.settings.origin().named(err)
 	}
 	if f.Rows, f.Notes = d.RowNumbers().Values, slices.Clone(d.Notes); len(f.settings.X) == 0 && !d.Spec.Matrix {
-		names := d.InputNames()
+		names := d.InputNames()[:min(inputs, len(d.Inputs))]
 		if most := 8; len(names) > most {
 			names = append(names[:most], "...")
 		}
-		f.Notes = append(f.Notes, prep.Note("the columns are %s; -x names others", strings.Join(names, ", "))...)
+		f.Notes = append(f.Notes, prep.Note("the inputs are %s; -x names others", strings.Join(names, ", "))...)
 	}
 	return nil
 }
@@ -129,7 +131,7 @@ func (f *finding) progress(task string) func(float64) { return f.report.forJobs(
 
 func (f *finding) pca(ctx context.Context) error {
 	d, err := f.ownInputs()
-	if err := f.use(d, err); err != nil {
+	if err := f.use(d, math.MaxInt, err); err != nil {
 		return err
 	}
 	p, _ := f.dials(d, d.Design.Radius)
@@ -165,7 +167,7 @@ func (f *finding) lda(ctx context.Context) error {
 		return err
 	}
 	if _, err := component.ClassesOf(d.prepared.Response); err != nil { // before the costly part
-		return f.use(nil, err)
+		return f.settings.origin().named(err)
 	}
 	d, s, err := Learn(ctx, f.world, d, f.settings, f.report)
 	if err != nil {
@@ -177,7 +179,7 @@ func (f *finding) lda(ctx context.Context) error {
 	}
 	path, gamma := fitted.path, fitted.fit.Gamma
 	classes, err := component.ClassesOf(path.Data.Response)
-	if err := f.use(path.Data, err); err != nil {
+	if err := f.use(path.Data, math.MaxInt, err); err != nil {
 		return err
 	}
 	lda, err := component.NewLDA(ctx, path.Spectrum.Spectrum, classes)
@@ -226,14 +228,14 @@ func (f *finding) sides() (component.Sides, error) {
 
 func (f *finding) cca(ctx context.Context) error {
 	sides, err := f.sides()
-	if err := f.use(sides.Data, err); err != nil {
+	if err := f.use(sides.Data, sides.First, err); err != nil {
 		return err
 	}
 	if f.settings.Components.With == nil {
 		f.Notes = append(f.Notes, prep.Note("the other side is %s; --with names others", sides.Names(1))...)
 	}
 	p, gamma := f.dials(sides.Data, sides.Design.Radius/math.Sqrt2)
-	limits := component.Limits{Rows: sides.Rows(), HeldOut: 5000, Modes: cmp.Or(f.settings.Rank, 1000)}
+	limits := component.Limits{Rows: sides.Rows(), HeldOut: 5000, Modes: cmp.Or(f.settings.Rank, cappedRank)}
 	cca, err := component.NewCCA(ctx, f.world.machine(), p, f.settings.Filter, sides, limits, f.progress("correlating"))
 	if err != nil {
 		return err
@@ -254,7 +256,7 @@ func (f *finding) ica(ctx context.Context) error {
 	if err == nil {
 		signals, err = component.SelectSignals(f.source.Table, f.spec(), columns)
 	}
-	if err := f.use(signals.Data, err); err != nil {
+	if err := f.use(signals.Data, len(columns), err); err != nil {
 		return err
 	}
 	p, gamma := f.dials(signals.Data, 1)

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"errors"
 
 	"regpath/model/internal/component"
 	"regpath/model/internal/fit"
@@ -17,9 +18,12 @@ type DiscriminantPlane struct {
 }
 
 // Discriminants returns the plane, or why there is none. Both are nil until it is ready.
-// The fit must be spectral. Another γ takes no job, and nothing in the number of rows.
+// Another γ takes no job, and nothing in the number of rows.
 func (s *State) Discriminants() (*DiscriminantPlane, error) {
 	const most = 6
+	if s.Path.Spectrum == nil {
+		return nil, errors.New("LDA needs a fit that has a spectrum")
+	}
 	found := latest(s, discriminating{s.Path})
 	if found.value == nil {
 		return nil, found.err

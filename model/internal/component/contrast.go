@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/model/internal/prep"
@@ -65,24 +66,41 @@ type pose struct {
 	missed float64
 }
 
+// freedom returns each signal's degrees of freedom.
+func (d dependence) freedom(gamma float64) []float64 {
+	df := make([]float64, len(d.values))
+	for i := range df {
+		roots := d.roots(i, gamma)
+		df[i] = floats.Dot(roots, roots)
+	}
+	return df
+}
+
+// byChance returns about the contrast that independent signals would have on so few rows.
+func (p pose) byChance(gamma float64) (contrast float64) {
+	df := p.freedom(gamma)
+	for _, plane := range planesOf(len(df)) {
+		contrast += df[plane[0]] * df[plane[1]] / 2 / float64(p.signals.RawMatrix().Cols)
+	}
+	return contrast
+}
+
 // A gauge decomposes signals.
 type gauge struct {
 	kernel  solver.Kernel
 	options solver.Options
 }
 
-// open returns the pose of signals as they are.
-func (g gauge) open(ctx context.Context, signals *mat.Dense) (pose, error) {
-	n := signals.RawMatrix().Rows
-	p := pose{dependence{make([][]float64, n), make([]*mat.Dense, len(planesOf(n)))}, mat.NewDense(n, n, nil), signals, make([]*mat.Dense, n), 0}
-	for i := range n {
-		p.rotation.Set(i, i, 1)
-	}
+// open returns the pose of white signals under a rotation.
+func (g gauge) open(ctx context.Context, white, rotation *mat.Dense) (pose, error) {
+	n := white.RawMatrix().Rows
+	p := pose{dependence{make([][]float64, n), make([]*mat.Dense, len(planesOf(n)))}, rotation, new(mat.Dense), make([]*mat.Dense, n), 0}
+	p.signals.Mul(rotation, white)
 	return g.renew(ctx, p, prep.Spread(n, n))
 }
 
 // turn returns a pose rotated in one plane.
-func (g gauge) turn(ctx context.Context, p pose, plane Plane, angle float64) (pose, error) {
+func (g gauge) turn(ctx context.Context, p pose, plane axes, angle float64) (pose, error) {
 	p.rotation, p.signals = plane.turned(p.rotation, angle), plane.turned(p.signals, angle)
 	return g.renew(ctx, p, plane[:])
 }

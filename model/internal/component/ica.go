@@ -22,15 +22,10 @@ const (
 	SignalGamma = 0.01
 )
 
-// quarter is the period of the contrast: so far a turn only swaps two signals.
-const quarter = math.Pi / 2
-
 // An ICA is signals and the rotation that makes them least dependent at one γ.
 type ICA struct {
 	Signals
-	gauge gauge
-	gamma float64
-	best  pose
+	search
 	notes []datasets.Note
 	// scans holds, for each plane, the dependence at even steps of a quarter turn from the best.
 	scans [][]dependence
@@ -44,92 +39,30 @@ func NewICA(ctx context.Context, m fit.Machine, p fit.Problem, signals Signals, 
 	rows := prep.Spread(signals.Rows(), most)
 	p = p.On(signals.Subset(rows))
 	p.Rank = cmp.Or(p.Rank, signalRank)
-	const decompositions = 200
+	const decompositions, settled = 200, 1e-3
 	options, leave, err := m.AdmitRepeated(ctx, p, decompositions, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer leave()
 	options.Progress, options.Workers = nil, 1
-	c := &ICA{Signals: signals, gauge: gauge{p.Kernel.Kernel(p.Width), options}, gamma: gamma, notes: sampleNote(len(rows), signals.Rows())}
-	sample := prep.PickRows(mat.DenseCopyOf(signals.White.T()), rows)
-	if c.best, err = c.gauge.open(ctx, mat.DenseCopyOf(sample.T())); err == nil {
-		err = c.search(ctx, gamma, progress)
+	c := &ICA{Signals: signals, search: search{gauge: gauge{p.Kernel.Kernel(p.Width), options}, gamma: gamma}, notes: sampleNote(len(rows), signals.Rows())}
+	sample := sampleOf(signals.White, most)
+	from, err := c.start(ctx, sample, func(done float64) { progress(done / 2) })
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = c.scan(ctx)
+	progress(0.5)
+	switch converged, err := c.refine(ctx, sample, from, settled); {
+	case err != nil:
+		return nil, err
+	case math.IsInf(c.best.contrast(gamma), 1):
+		return nil, errors.New("at so small a gamma every rotation looks wholly dependent; raise gamma or the width")
+	case !converged:
+		c.notes = append(c.notes, prep.Warning("the search for the rotation has not converged")...)
 	}
-	return c, err
-}
-
-// search sweeps the planes until none turns. While any has turned far, each is searched all round.
-func (c *ICA) search(ctx context.Context, gamma float64, progress func(float64)) error {
-	const sweeps, settled, far = 20, 1e-3, 0.1
-	planes, moved := planesOf(len(c.Inputs)), math.Inf(1)
-	for sweep := range sweeps {
-		wide := moved > far
-		moved = 0
-		for k, plane := range planes {
-			progress(1 - math.Pow(0.7, float64(sweep)+float64(k)/float64(len(planes))))
-			angle, err := c.descend(ctx, plane, gamma, wide)
-			if err != nil {
-				return err
-			}
-			moved = max(moved, math.Abs(angle))
-		}
-		if math.IsInf(c.best.contrast(gamma), 1) {
-			return errors.New("at so small a gamma every rotation looks wholly dependent; raise gamma or the width")
-		}
-		if moved < settled {
-			return nil
-		}
-	}
-	c.notes = append(c.notes, prep.Warning("the rotation has not converged in %d sweeps", sweeps)...)
-	return nil
-}
-
-// descend turns the best pose in one plane, to the least contrast all round or else nearby, and returns the angle.
-func (c *ICA) descend(ctx context.Context, plane Plane, gamma float64, wide bool) (angle float64, err error) {
-	const stops, near = 16, 0.01
-	from, least := c.best, c.best.contrast(gamma)
-	try := func(at float64) float64 {
-		if err != nil {
-			return math.Inf(1)
-		}
-		var p pose
-		if p, err = c.gauge.turn(ctx, from, plane, at); err != nil {
-			return math.Inf(1)
-		}
-		contrast := p.contrast(gamma)
-		if contrast < least {
-			c.best, least, angle = p, contrast, at
-		}
-		return contrast
-	}
-	steps := []float64{near}
-	if wide {
-		for i := 1; i < stops; i++ {
-			try(math.Remainder(float64(i)*quarter/stops, quarter))
-		}
-		steps = []float64{quarter / stops / 2, near}
-	}
-	for _, step := range steps {
-		centre, here := angle, least
-		try(centre + step*vertex(try(centre-step), here, try(centre+step), 10))
-	}
-	return angle, err
-}
-
-// vertex returns where the parabola through values at −1, 0 and 1 is least, within some reach.
-func vertex(before, here, after, reach float64) float64 {
-	at := (before - after) / 2 / (before - 2*here + after)
-	switch {
-	case math.IsNaN(at):
-		return 0
-	case before+after <= 2*here: // it has no least value, so go downhill
-		return math.Copysign(reach, before-after)
-	}
-	return min(max(at, -reach), reach)
+	progress(0.9)
+	return c, c.scan(ctx)
 }
 
 func (c *ICA) scan(ctx context.Context) error {
@@ -138,7 +71,7 @@ func (c *ICA) scan(ctx context.Context) error {
 	for _, plane := range planes {
 		scan := []dependence{c.best.dependence}
 		for i := 1; i < stops; i++ {
-			p, err := c.gauge.turn(ctx, c.best, plane, float64(i)*quarter/float64(stops))
+			p, err := c.turn(ctx, c.best, plane, float64(i)*quarter/float64(stops))
 			if err != nil {
 				return err
 			}
@@ -179,18 +112,21 @@ func (c *ICA) At(gamma float64) Unmixing {
 		u.rotation = c.best.rotation
 		clear(u.Angles)
 	}
-	u.Notes = slices.Concat(c.flatNote(u, gamma), c.notes)
+	u.Notes = slices.Concat(c.doubt(u, gamma), c.notes)
 	if c.best.missed > gamma/10 {
-		u.Notes = append(u.Notes, prep.Note("each signal's rank is capped at %d", c.gauge.options.MaxRank)...)
+		u.Notes = append(u.Notes, prep.Note("each signal's rank is capped at %d", c.options.MaxRank)...)
 	}
 	return u
 }
 
-// flatNote warns of a plane in which the contrast varies no more than it does by chance. For independent signals, 2m times the
+// doubt warns of too small a γ, or of a plane in which the contrast varies no more than it does by chance. For independent signals, 2m times the
 // contrast is a sum of squared normal variables with the weights φᵢφ′ⱼ, less the one that whitening has removed.
-func (c *ICA) flatNote(u Unmixing, gamma float64) []datasets.Note {
+func (c *ICA) doubt(u Unmixing, gamma float64) []datasets.Note {
 	const deviations = 5
 	rows := float64(c.best.signals.RawMatrix().Cols)
+	if df := floats.Sum(c.best.freedom(gamma)); df > rows/2 {
+		return prep.Warning("with %.0f degrees of freedom on %.0f rows, any signals would look dependent; raise gamma", df, rows)
+	}
 	squares := func(signal int) (sum float64) {
 		for _, root := range c.best.roots(signal, gamma)[1:] {
 			sum += math.Pow(root, 4)

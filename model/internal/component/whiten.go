@@ -49,20 +49,20 @@ func SelectSignals(t *datasets.Table, s prep.Spec, columns []int) (Signals, erro
 	return signals, nil
 }
 
-// A Plane is two of the signals, which a rotation turns into each other.
-type Plane [2]int
+// axes are the two signals of a plane, which a rotation turns into each other.
+type axes [2]int
 
-func planesOf(signals int) (planes []Plane) {
+func planesOf(signals int) (planes []axes) {
 	for i := range signals {
 		for j := range signals - i - 1 {
-			planes = append(planes, Plane{i, i + 1 + j})
+			planes = append(planes, axes{i, i + 1 + j})
 		}
 	}
 	return planes
 }
 
 // turned returns the rows of a matrix with two of them rotated by an angle.
-func (p Plane) turned(a *mat.Dense, angle float64) *mat.Dense {
+func (p axes) turned(a *mat.Dense, angle float64) *mat.Dense {
 	b := mat.DenseCopyOf(a)
 	sin, cos := math.Sincos(angle)
 	x, y := b.RawRowView(p[0]), b.RawRowView(p[1])

@@ -1,6 +1,7 @@
 package prep
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -20,8 +21,10 @@ func Unlabelled(t *datasets.Table, s Spec, columns []int) (*Data, error) {
 	for _, column := range columns {
 		s.X = append(s.X, t.Columns[column].Name)
 	}
-	if _, err := findAll(t, s.Log); err != nil {
-		return nil, fmt.Errorf("--log: %w", err)
+	_, logErr := FindColumns(t, "--log", s.Log) // neither of which may name the stand-in
+	_, groupErr := FindColumns(t, "--group", s.Group)
+	if err := cmp.Or(logErr, groupErr); err != nil {
+		return nil, err
 	}
 	unused := func(v InputValue) bool {
 		column, err := t.Find(v.Input)
@@ -48,14 +51,14 @@ func FindColumns(t *datasets.Table, flag string, refs []string) (columns []int, 
 // OwnColumns returns the inputs of a method that needs no response: those that s names, or else every measurement but
 // those taken, the response that s names, and a guessed response that is plainly one: classes, or a synthetic set's.
 func OwnColumns(t *datasets.Table, s Spec, taken []int) ([]int, error) {
+	if _, err := t.Find(s.Y); s.Y != "" && err != nil {
+		return nil, fmt.Errorf("-y: %w", err)
+	}
 	if len(s.X) > 0 {
 		return FindColumns(t, "-x", s.X)
 	}
 	guess, err := t.Select(nil, s.Y)
-	switch {
-	case err != nil && s.Y != "":
-		return nil, err
-	case err == nil && (s.Y != "" || t.Truth != nil || twoValued(t.Columns[guess.Y].Values)):
+	if err == nil && (s.Y != "" || t.Truth != nil || twoValued(t.Columns[guess.Y].Values)) {
 		taken = append(slices.Clip(taken), guess.Y)
 	}
 	for _, candidates := range [][]int{t.Measurements(), guess.X} {

@@ -107,7 +107,7 @@ func (t tally) busiest(n int) []int {
 
 // isClass reports whether points in a role must keep their own glyph, however many they are.
 func isClass(role figure.Role) bool {
-	return role == figure.FirstClass || role == figure.SecondClass || role == figure.Unit
+	return slices.Contains([]figure.Role{figure.FirstClass, figure.SecondClass, figure.Unit, figure.Truth, figure.Pinned, figure.Warning}, role)
 }
 
 // bullet returns the glyph for a lone point.
@@ -117,6 +117,12 @@ func bullet(role figure.Role) rune {
 		return '×'
 	case figure.Unit:
 		return '◎'
+	case figure.Truth: // these three serve further classes
+		return '▲'
+	case figure.Pinned:
+		return '◆'
+	case figure.Warning:
+		return '■'
 	case figure.HeldOut:
 		return '+'
 	default:

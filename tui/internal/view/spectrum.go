@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,16 +19,25 @@ func init() {
 		Hint:  "Modes above the noise line carry signal; a good γ cuts where they sink to it.",
 		About: "The Picard plot sets each mode's eigenvalue λ beside its share of the response's variance, before and after the filter. " +
 			"Signal falls with λ, and noise stays level, so a good γ crosses the eigenvalues where the shares reach the noise line. " +
-			"Below are the selected mode with the fit summed up to it, and the rows along two modes (kernel PCA), marked by their response.",
+			"Below are the selected mode with the fit summed up to it, and the rows along two modes (kernel PCA), marked by their response. " +
+			"Further pages show kernel PCA, LDA, CCA and ICA in full.",
 		Spectral: true,
 		Page:     spectrumPage,
 	})
 }
 
-// SelectedMode returns the index of the mode under the cursor, or −1 if there are none.
-func SelectedMode(s State) int { return s.cursor(s.Path.Spectrum.Rank()) }
+// SelectedMode returns the index of the mode or component under the cursor, or −1 if there are none.
+func SelectedMode(s State) int {
+	if s.Settings.Components.Method != model.NoComponents {
+		return selectedComponent(s)
+	}
+	return s.cursor(s.Path.Spectrum.Rank())
+}
 
 func spectrumPage(s State) figure.Page {
+	if s.Settings.Components.Method != model.NoComponents {
+		return componentsPage(s)
+	}
 	page := figure.Page{Main: []figure.Panel{picardChart(s)}, Readout: dials(s)}
 	j := SelectedMode(s)
 	if j < 0 {
@@ -112,36 +120,12 @@ func modeCharts(s State, j int) []figure.Panel {
 	return []figure.Panel{shape, sum}
 }
 
-// componentChart draws a sample of the rows along the first mode and another,
-// in three groups by their response.
+// componentChart draws a sample of the rows along the first mode and another, marked by their response.
 func componentChart(s State, j int) figure.Chart {
 	j = max(j, 1)
 	sample, x, y := s.Components(0, j)
-	response := sample.Response.Values
-	sorted := slices.Sorted(slices.Values(response))
-	low, high := sorted[len(sorted)/3], sorted[2*len(sorted)/3]
-
-	groups := [3]figure.Points{
-		{Key: figure.Key{Role: figure.Faint}},
-		{Key: figure.Key{Label: "low y", Role: figure.FirstClass}},
-		{Key: figure.Key{Label: "high", Role: figure.SecondClass}},
+	return figure.Chart{
+		Title: "PCA 1, " + strconv.Itoa(j+1), X: spanOf("", 0.03, x), Y: spanOf("", 0.03, y),
+		Layers: byResponse(model.Variable(sample.Response), x, y),
 	}
-	if sample.Response.TwoValued {
-		keys := classKeys(s.Data.Response)
-		groups[1].Key, groups[2].Key, low, high = keys[0], keys[1], sample.Response.Min, sample.Response.Max
-	}
-	for i, v := range response {
-		group := &groups[0]
-		if v <= low {
-			group = &groups[1]
-		} else if v >= high {
-			group = &groups[2]
-		}
-		group.X, group.Y = append(group.X, x[i]), append(group.Y, y[i])
-	}
-	c := figure.Chart{
-		Title: "PCA 1, " + strconv.Itoa(j+1), Layers: []figure.Layer{groups[0], groups[1], groups[2]},
-		X: figure.Span(floats.Min(x), floats.Max(x), 0.03), Y: figure.Span(floats.Min(y), floats.Max(y), 0.03),
-	}
-	return c
 }
