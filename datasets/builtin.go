@@ -44,7 +44,7 @@ func builtins() []builtin {
 		{Entry{Name: "moons", Rows: 200, About: "two interleaved classes in the plane"}, moons(), nil},
 		{Entry{Name: "friedman", Rows: 400, About: "Friedman's first function: ten inputs, five of them idle",
 			Credit: "Friedman (1991), Annals of Statistics 19"}, friedman(), nil},
-		{Entry{Name: "rings", Rows: 300, About: "one class inside another, which kernel PCA parts"}, rings(), nil},
+		{Entry{Name: "rings", Rows: 300, About: "one class inside another, which kernel PCA parts"}, generator{noise: 0.07}, rings()},
 		{Entry{Name: "spirals", Rows: 240, About: "three classes that wind about each other, for LDA"}, generator{noise: 0.08}, spirals()},
 		{Entry{Name: "linked", Rows: 160, About: "two views of one angle with no linear link, for CCA"}, generator{noise: 0.2}, linked()},
 		{Entry{Name: "signals", Rows: 500, About: "two mixes of a sine and a sawtooth, for ICA"}, generator{noise: 0.03}, signals()},

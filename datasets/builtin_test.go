@@ -20,10 +20,10 @@ func mustBuiltin(t *testing.T, spec string) *Table {
 func TestCatalogMatchesItsTables(t *testing.T) {
 	for _, e := range Catalog() {
 		table := mustBuiltin(t, e.Name)
-		if table.Rows() != e.Rows || (table.Truth != nil) != e.Synthetic || !e.Synthetic && table.Credit == "" {
+		if table.Rows() != e.Rows || (table.Truth != nil) != hasTruth(e) || !e.Synthetic && table.Credit == "" {
 			t.Errorf("%s: %d rows, truth %v and credit %q do not match %+v", e.Name, table.Rows(), table.Truth, table.Credit, e)
 		}
-		if s, err := table.Select(nil, ""); err != nil || len(s.X) != len(table.Columns)-1 {
+		if s, err := table.Select(nil, ""); err != nil || len(s.X) != len(table.Columns)-1 && hasTruth(e) == e.Synthetic {
 			t.Errorf("%s: selected %v, %v", e.Name, s, err)
 		}
 		for _, c := range table.Columns {
@@ -36,7 +36,7 @@ func TestCatalogMatchesItsTables(t *testing.T) {
 
 func TestResponsesScatterAboutTheTruth(t *testing.T) {
 	for _, e := range Catalog() {
-		if !e.Synthetic {
+		if !hasTruth(e) {
 			continue
 		}
 		table := mustBuiltin(t, e.Name+"(rows=8000, seed=3)")
@@ -73,4 +73,23 @@ func TestBadSpecs(t *testing.T) {
 			t.Errorf("%s: got %v, want a message with %q", spec, err, want)
 		}
 	}
+}
+
+func TestSetsWithNoTruthTakeArguments(t *testing.T) {
+	for name, inputs := range map[string]int{"rings": 2, "spirals": 2, "linked": 2, "signals": 1} {
+		table := mustBuiltin(t, name+"(rows=9,seed=2)")
+		if s, err := table.Select(nil, ""); err != nil || len(s.X) != inputs || table.Rows() != 9 || table.Truth != nil {
+			t.Errorf("%s: %d rows, selected %v, %v", name, table.Rows(), s, err)
+		}
+		for _, other := range []string{"(rows=9)", "(rows=9,seed=2,noise=0)"} {
+			if slices.Equal(table.Columns[1].Values, mustBuiltin(t, name+other).Columns[1].Values) {
+				t.Errorf("%s%s is no different", name, other)
+			}
+		}
+	}
+}
+
+// hasTruth reports whether a set is synthetic and has one regression function.
+func hasTruth(e Entry) bool {
+	return e.Synthetic && !slices.Contains([]string{"rings", "spirals", "linked", "signals"}, e.Name)
 }

@@ -32,6 +32,16 @@ func (d *drawing) table(p Recipe) *Table {
 	return t
 }
 
+// rings is two circles about the origin, a class to a circle.
+func rings() *drawing {
+	return &drawing{[]string{"x1", "x2", "ring"}, []string{"inner", "outer"}, 2, func(r *rand.Rand, i int, noise float64) []float64 {
+		ring := float64(i % 2)
+		sin, cos := math.Sincos(2 * math.Pi * r.Float64())
+		radius := 0.35 + 0.65*ring + noise*r.NormFloat64()
+		return []float64{radius * cos, radius * sin, ring}
+	}}
+}
+
 // spirals is three arms that wind about each other, a class to an arm.
 func spirals() *drawing {
 	return &drawing{[]string{"x1", "x2", "arm"}, []string{"first", "second", "third"}, 2, func(r *rand.Rand, i int, noise float64) []float64 {

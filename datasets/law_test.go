@@ -13,7 +13,7 @@ func TestNodesFollowTheLawThatTheRowsAreDrawnFrom(t *testing.T) {
 		if synthetic != entry.Synthetic {
 			t.Errorf("%s has a recipe: %t", entry.Name, synthetic)
 		}
-		if !synthetic {
+		if !hasTruth(entry) {
 			continue
 		}
 		recipe.Rows = 20000

@@ -28,8 +28,14 @@ func ldaLeaf(s State) leaf {
 	l.readings = append(l.readings, reading("df", s.DF, "", figure.Plain))
 
 	_, sample := s.Path.Data.Sample()
-	if inputs := sample.Inputs; len(inputs) > 1 {
-		x, y := model.Variable(inputs[0]), model.Variable(inputs[1])
+	var numeric []model.Variable
+	for _, input := range sample.Inputs {
+		if input.Levels == nil {
+			numeric = append(numeric, model.Variable(input))
+		}
+	}
+	if len(numeric) > 1 {
+		x, y := numeric[0], numeric[1]
 		before := figure.Chart{Title: label(y), X: dress(spanOf("", 0.04, x.Values), x), Y: dress(spanOf("", 0.04, y.Values), y), Bare: true}
 		l.strip = []figure.Panel{with(before, byResponse(model.Variable(sample.Response), x.Values, y.Values)...)}
 	}
