@@ -41,12 +41,12 @@ func (s *ComponentSettings) addFlags(f *pflag.FlagSet) {
 	f.StringArrayVar(&s.With, "with", s.With, "with --method cca, the `COLS` to correlate the inputs with (default: the response)")
 }
 
-// suitedDials returns a width and γ for a method that has no response to choose them by, given how far its rows spread.
-func (m ComponentMethod) suitedDials(radius float64) (width, gamma float64) {
+// suitedWidth returns a width for a method that has no response to choose it by, given how far its rows spread.
+func (m ComponentMethod) suitedWidth(radius float64) float64 {
 	if m == ICA {
-		return component.SignalWidth, component.SignalGamma
+		return component.SignalWidth
 	}
-	return fit.Round(0.7*radius, 2), 0.01
+	return fit.Round(0.7*radius, 2)
 }
 
 // ComponentsSuited returns the settings for a page of components that suits the data. On such a page, that is
@@ -70,15 +70,14 @@ func (e *Exploration) ComponentsSuited() Settings {
 	if s.Scale != Unscaled {
 		radius = math.Sqrt(float64(len(d.Inputs)))
 	}
-	width, gamma := s.Components.Method.suitedDials(radius)
 	if s.Auto == AutoOn {
 		s.Auto = AutoIfOpen // which gives way to the dials
 	}
 	if s.Kernel.HasWidth() {
-		s.Width = cmp.Or(s.Width, Fixed(width))
+		s.Width = cmp.Or(s.Width, Fixed(s.Components.Method.suitedWidth(radius)))
 	}
 	if s.DF == 0 {
-		s.Gamma = cmp.Or(s.Gamma, Fixed(gamma))
+		s.Gamma = cmp.Or(s.Gamma, Fixed(component.UsualGamma))
 	}
 	return s
 }

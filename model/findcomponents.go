@@ -109,7 +109,7 @@ func (f *finding) use(d *prep.Data, inputs int, err error) error {
 // dials returns the problem and γ, with values that suit the method for those that are not given.
 func (f *finding) dials(d *prep.Data, radius float64) (fit.Problem, float64) {
 	s := f.settings
-	width, gamma := s.Components.Method.suitedDials(radius)
+	width, gamma := s.Components.Method.suitedWidth(radius), component.UsualGamma
 	var chosen []string
 	if given, ok := s.Width.Value(); ok || !s.Kernel.HasWidth() {
 		width = given

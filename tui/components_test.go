@@ -15,7 +15,7 @@ func TestOneKeyOpensThePageThatASetIsFor(t *testing.T) {
 		"signals(rows=150)": {"Kernel ICA", "before", "after", "contrast"},
 	} {
 		u := sitDown(t, nil, name).press("C").sees(want...)
-		u.press("right") // which clears the message
+		u.press("right")        // which clears the message
 		body := func() string { // without the readout, which names γ
 			var charts strings.Builder
 			for line := range strings.Lines(u.screen()) {

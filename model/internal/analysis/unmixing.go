@@ -58,7 +58,7 @@ func (t rotating) rotate(ctx context.Context, progress func(float64)) (*componen
 	}
 	p := t.problem
 	p.Rank = 0 // which is the fit's, and may be far more than a frame has time for
-	return component.NewICA(ctx, t.machine, p, signals, component.SignalGamma, rows, progress)
+	return component.NewICA(ctx, t.machine, p, signals, component.UsualGamma, rows, progress)
 }
 
 type unmixing struct {

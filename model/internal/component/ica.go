@@ -16,11 +16,8 @@ import (
 	"regpath/model/internal/prep"
 )
 
-// The width and γ under which whitened signals come apart well.
-const (
-	SignalWidth = 1.4
-	SignalGamma = 0.01
-)
+// SignalWidth is the width under which whitened signals come apart well.
+const SignalWidth = 1.4
 
 // An ICA is signals and the rotation that makes them least dependent at one γ.
 type ICA struct {

@@ -18,6 +18,9 @@ import (
 	"regpath/solver"
 )
 
+// UsualGamma serves where there is no response to choose γ by.
+const UsualGamma = 0.01
+
 // ErrConstant is the error of a spectrum with no modes.
 var ErrConstant = errors.New("the kernel is constant on these rows, so it has no components; give a smaller width")
 
