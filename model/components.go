@@ -2,7 +2,9 @@ package model
 
 import (
 	"cmp"
+	"errors"
 	"math"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -32,13 +34,31 @@ func (m ComponentMethod) String() string { return m.names()[m] }
 // ComponentSettings holds what the spectrum view's components are set to.
 type ComponentSettings struct {
 	Method ComponentMethod
-	// With names the other side of a CCA. Empty means the response, and the columns that are named like it.
-	With []string
+	// With names the other side of a CCA: a column, or several with commas between them.
+	// Empty means the response, and the columns that are named like it.
+	With string
 }
 
 func (s *ComponentSettings) addFlags(f *pflag.FlagSet) {
 	f.Var(choice[ComponentMethod]{&s.Method}, "method", "the components to find, by `NAME`: pca, lda, cca, ica; a page of --view spectrum")
-	f.StringArrayVar(&s.With, "with", s.With, "with --method cca, the `COLS` to correlate the inputs with (default: the response)")
+	f.Var(columnsValue{&s.With}, "with", "with --method cca, the `COLS` to correlate the inputs with (default: the response)")
+}
+
+// columnsValue is a list of columns, which a repeat of its flag adds to. It is one string so that a [Display] stays comparable.
+type columnsValue struct{ list *string }
+
+func (columnsValue) Type() string     { return "columns" }
+func (c columnsValue) String() string { return *c.list }
+
+func (c columnsValue) Set(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("name a column")
+	}
+	if *c.list != "" {
+		text = *c.list + "," + text
+	}
+	*c.list = text
+	return nil
 }
 
 // suitedWidth returns a width for a method that has no response to choose it by, given how far its rows spread.
@@ -86,7 +106,7 @@ func (s Settings) suitedMethod(d *Data) ComponentMethod {
 	switch recipe, _ := datasets.RecipeOf(s.Data); {
 	case recipe.Name == "signals":
 		return ICA
-	case s.Components.With != nil || len(prep.Namesakes(d.Source.Table, d.Response.Column)) > 1:
+	case s.Components.With != "" || len(prep.Namesakes(d.Source.Table, d.Response.Column)) > 1:
 		return CCA
 	case d.prepared.Response.ManyClasses():
 		return LDA

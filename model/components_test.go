@@ -194,7 +194,7 @@ func TestCCASolvesItsGeneralizedEigenproblem(t *testing.T) {
 	for _, gamma := range []float64{1e-3, 0.1} {
 		whole, blocks := covariances(gamma, fitted, f, g)
 		values, vectors := generalizedEigen(t, whole, blocks) // 1 ± ρ
-		found := mustFind(t, table, fmt.Sprint("--method cca --with c,d --holdout last:15 --scale none --width 1.1 --gamma ", gamma))
+		found := mustFind(t, table, fmt.Sprint("--method cca --with c --with d --holdout last:15 --scale none --width 1.1 --gamma ", gamma))
 		for k := range 4 {
 			left, right := alongFeatures(f, vectors[k][:rows]), alongFeatures(g, vectors[k][rows:])
 			wantComponent(t, "a value", found.Values[k], values[k]-1)
@@ -329,7 +329,7 @@ func TestComponentsMoveWithGammaAndDecomposeOnce(t *testing.T) {
 			return nil
 		},
 		"linked(rows=60)": func(s *State) []float64 {
-			if c, _ := s.Canonical(nil); c != nil {
+			if c, _ := s.Canonical(""); c != nil {
 				return slices.Concat(c.Values, c.HeldOut)
 			}
 			return nil
@@ -356,9 +356,9 @@ func TestComponentsMoveWithGammaAndDecomposeOnce(t *testing.T) {
 
 func TestThePagesAgreeWithTheCommand(t *testing.T) {
 	const line = "linked(rows=100) --width 1 --gamma 0.003 --holdout 0.25 --method cca"
-	e := watch(start(t, line), func(s *State) { _, _ = s.Canonical(nil) })
+	e := watch(start(t, line), func(s *State) { _, _ = s.Canonical("") })
 	wait(t, e)
-	page, _ := e.State().Canonical(nil)
+	page, _ := e.State().Canonical("")
 	found, err := FindComponents(t.Context(), World{}, settings(t, line), 1, nil)
 	if err != nil {
 		t.Fatal(err)

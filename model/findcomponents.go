@@ -65,7 +65,7 @@ func (s Settings) CheckComponents() error {
 	switch unlabelled := method != LDA; {
 	case s.Trained():
 		return errors.New("--loss, --penalty and --units make other fits, and components come from the spectrum; leave them out")
-	case s.Components.With != nil && method != CCA:
+	case s.Components.With != "" && method != CCA:
 		return fmt.Errorf("--with names the other side of --method cca, and %v has none", method)
 	case unlabelled && (s.Auto == AutoOn || s.DF > 0 || s.Width == Searched() || s.Gamma == Searched()):
 		return fmt.Errorf("%v has no response for --auto, --df or a search to go by; give --width and --gamma", method)
@@ -208,7 +208,7 @@ func (f *finding) checkAny() error {
 
 func (f *finding) sides() (component.Sides, error) {
 	t, spec := f.source.Table, f.spec()
-	with, err := prep.FindColumns(t, "--with", f.settings.Components.With)
+	with, err := component.OtherSide(t, f.settings.Components.With)
 	if err != nil {
 		return component.Sides{}, err
 	}
@@ -231,7 +231,7 @@ func (f *finding) cca(ctx context.Context) error {
 	if err := f.use(sides.Data, sides.First, err); err != nil {
 		return err
 	}
-	if f.settings.Components.With == nil {
+	if f.settings.Components.With == "" {
 		f.Notes = append(f.Notes, prep.Note("the other side is %s; --with names others", sides.Names(1))...)
 	}
 	p, gamma := f.dials(sides.Data, sides.Design.Radius/math.Sqrt2)

@@ -32,7 +32,7 @@ type PairPath struct{ Value, Fitted, HeldOut Curve }
 
 // Canonical returns the CCA with some columns, or else with the response and its namesakes, or why there is none.
 // Both are nil until it is ready. Unless the data holds rows out, it holds out some of its own. The fit must be spectral.
-func (s *State) Canonical(with []string) (*Canonical, error) {
+func (s *State) Canonical(with string) (*Canonical, error) {
 	found := latest(s, pairing{s.Path, with})
 	if found.value == nil {
 		return nil, found.err
@@ -57,7 +57,7 @@ func ownRows(d *prep.Data) (prep.Spec, error) {
 
 type pairing struct {
 	path *fit.Path
-	with []string
+	with string
 }
 
 type paired struct {
@@ -78,7 +78,7 @@ func (t pairing) sides() (component.Sides, error) {
 	if err != nil {
 		return component.Sides{}, err
 	}
-	with, err := prep.FindColumns(d.Table, "--with", t.with)
+	with, err := component.OtherSide(d.Table, t.with)
 	if err != nil {
 		return component.Sides{}, err
 	}

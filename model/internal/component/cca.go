@@ -24,6 +24,14 @@ type Sides struct {
 	First int
 }
 
+// OtherSide returns the columns in a list, or nil if it is empty.
+func OtherSide(t *datasets.Table, list string) ([]int, error) {
+	if list == "" {
+		return nil, nil
+	}
+	return prep.FindColumns(t, "--with", []string{list})
+}
+
 // SelectSides takes the rows that are complete in both lists of columns.
 func SelectSides(t *datasets.Table, s prep.Spec, inputs, with []int) (Sides, error) {
 	if i := slices.IndexFunc(inputs, func(c int) bool { return slices.Contains(with, c) }); i >= 0 {
