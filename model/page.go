@@ -13,7 +13,7 @@ import (
 // A Page is one of the pictures of the kernel view or of the theory view.
 type Page uint8
 
-// The pages of the kernel view, and then those of the theory view.
+// The pages. [View.Pages] says which view has them, and in what order.
 const (
 	ModifiedPage Page = iota
 	FourierPage
@@ -27,10 +27,23 @@ const (
 	LimitPage
 	StabilityPage
 	UnitsPage
+
+	SmoothnessPage
+	RebuiltPage
+	FeaturesPage
+	EvaluationPage
+
+	InversePage
+	RepresenterPage
+	PopulationPage
+	LossesPage
 )
 
 func (Page) names() []string {
-	return []string{"modified", "fourier", "gram", "weights", "solutions", "bias", "mercer", "picard", "limit", "stability", "units"}
+	return []string{
+		"modified", "fourier", "gram", "weights", "solutions", "bias", "mercer", "picard", "limit", "stability", "units",
+		"smoothness", "rebuilt", "features", "evaluation", "inverse", "representer", "population", "losses",
+	}
 }
 
 // String returns the page's name.
@@ -40,9 +53,12 @@ func (p Page) String() string { return p.names()[p] }
 func (v View) Pages() []Page {
 	switch v {
 	case KernelView:
-		return []Page{ModifiedPage, FourierPage, GramPage, WeightsPage}
+		return []Page{ModifiedPage, FourierPage, GramPage, WeightsPage, SmoothnessPage, EvaluationPage, RebuiltPage, FeaturesPage}
 	case TheoryView:
-		return []Page{SolutionsPage, BiasPage, MercerPage, PicardPage, LimitPage, StabilityPage, UnitsPage}
+		return []Page{
+			InversePage, RepresenterPage, SolutionsPage, BiasPage, PopulationPage,
+			MercerPage, PicardPage, LimitPage, StabilityPage, UnitsPage, LossesPage,
+		}
 	default:
 		return nil
 	}

@@ -43,6 +43,14 @@ func TestOnlyTheUnitsPageWorksAgainWhenGammaOrThePointMoves(t *testing.T) {
 	worksAgain(t, (*analysis.State).Picard, false)
 	worksAgain(t, (*analysis.State).Limit, false)
 	worksAgain(t, (*analysis.State).Stability, false)
+	worksAgain(t, (*analysis.State).Smoothness, false)
+	worksAgain(t, (*analysis.State).Evaluation, false)
+	worksAgain(t, (*analysis.State).Rebuilt, false)
+	worksAgain(t, (*analysis.State).Features, false)
+	worksAgain(t, (*analysis.State).Inverse, false)
+	worksAgain(t, (*analysis.State).Representer, false)
+	worksAgain(t, (*analysis.State).Population, false)
+	worksAgain(t, (*analysis.State).Losses, false)
 	worksAgain(t, (*analysis.State).Units, true)
 }
 

@@ -3,15 +3,20 @@ package tui
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"unicode"
+	"unicode/utf8"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
 	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/view"
 )
 
 // eachPage turns through both views' pages.
@@ -84,12 +89,25 @@ func TestEveryPageHoldsItsAxesStill(t *testing.T) {
 	})
 }
 
+func TestEveryPageButGramMovesWithGamma(t *testing.T) {
+	u := sitDown(t, nil, "moons(rows=60) --inputs x1 --width 0.5 --gamma 1e-3")
+	eachPage(u, func(page model.Page) {
+		picture := func() string { return fmt.Sprint(view.PageOf(view.Of(u.exploration.State())).Main) }
+		before := picture()
+		if u.press("LL"); (picture() == before) != (page == model.GramPage) {
+			t.Errorf("%v:\n%s", page, u.screen())
+		}
+		u.press("HH")
+	})
+}
+
 func TestKeysTurnPagesAndMoveThePoint(t *testing.T) {
-	u := sitDown(t, nil, "demo --width 0.5 --view kernel").sees("1/4 The modified kernel")
-	u.press("[").sees("4/4").has("demo --width 0.5 --view kernel --page weights")
-	u.press("...").sees("1/4").has("demo --width 0.5 --view kernel --at 0.575")
+	u := sitDown(t, nil, "demo --width 0.5 --view kernel").sees("1/8 The modified kernel")
+	u.press("[").sees("8/8").has("demo --width 0.5 --view kernel --page features")
+	u.press("...").sees("1/8").has("demo --width 0.5 --view kernel --at 0.575")
 	u.press(strings.Repeat(",", 30), "]]").sees("Gram matrix").has("demo --width 0.5 --view kernel --page gram --at 0")
-	u.press("7").sees("1/7").press("]").sees("2/7 Bias and variance")
+	u.press("]]].").sees("6/8").press("].").sees("7/8").has("demo --width 0.5 --view kernel --page rebuilt --at 0.05")
+	u.press("7").sees("1/11 The inverse problem").press("]]]").sees("4/11 Bias and variance")
 }
 
 func TestKeysDrawASyntheticSetAgain(t *testing.T) {
@@ -109,16 +127,85 @@ func TestKeysDrawASyntheticSetAgain(t *testing.T) {
 
 func TestPagesSayWhatIsAbsent(t *testing.T) {
 	for line, why := range map[string]string{
-		"nile --view theory":                                "Only a synthetic set",
-		"surface --inputs x1 --view theory --page bias":     "only for the columns",
-		"demo --kernel linear --view kernel --page fourier": "not a function of x − y",
-		"longley --view kernel --page fourier":              "needs a single input",
-		"demo --kernel poly(3) --view theory --page picard": "is degenerate",
-		"step --width 0.5 --view theory --page picard":      "still climbing",
-		"sine --width 0.5 --view theory --page picard":      "levels off",
-		"nile --width 1e-9 --view kernel --page fourier":    "narrower than",
+		"nile --view theory --page solutions":                   "Only a synthetic set",
+		"surface --inputs x1 --view theory --page bias":         "known only for the",
+		"demo --kernel linear --view kernel --page fourier":     "not a function of x − y",
+		"longley --view kernel --page fourier":                  "needs a single input",
+		"demo --kernel poly(3) --view theory --page picard":     "is degenerate",
+		"nile --view theory --page population":                  "Only a synthetic set",
+		"longley --view theory --page representer":              "needs a single input",
+		"demo --kernel linear --view theory --page representer": "already fix every",
+		"longley --view kernel --page smoothness":               "needs a single input",
+		"demo --view theory --page losses":                      "Only a response of two classes",
+		"demo --view kernel --page features":                    "Two rings stand in",
+		"demo --width 1e12 --view theory":                       "kernel is constant",
+		"nile --width 1e-9 --view kernel --page fourier":        "narrower than",
 	} {
 		sitDown(t, nil, line).sees(why)
+	}
+}
+
+func TestPagesSayOnlyWhatIsTrue(t *testing.T) {
+	for _, data := range []string{"runge --width 2", "sinc --width 2"} {
+		screen := sitDown(t, nil, data+" --view theory --page picard").sees("no finite").screen()
+		if strings.Contains(screen, "truth is in") || strings.Contains(screen, "not hold") {
+			t.Errorf("a finite sum is taken for a verdict:\n%s", screen)
+		}
+	}
+	for page, intercepts := range map[string]string{"theory --page mercer": "centred", "kernel --page modified": "= 1 + Σ"} {
+		sitDown(t, nil, "demo --width 0.5 --view "+page).sees(intercepts)
+		if screen := sitDown(t, nil, "demo --width 0.5 --no-intercept true --view "+page).screen(); strings.Contains(screen, intercepts) {
+			t.Errorf("there is no intercept:\n%s", screen)
+		}
+	}
+	// 1/(2π·0.5) = 0.318, whatever γ.
+	sitDown(t, nil, "demo --kernel sinc --width 0.5 --scale none --gamma 1e-3 --view kernel --page fourier").sees("0.318 cycles").press("HHH").sees("0.318 cycles")
+}
+
+func TestEveryPageFitsASmallScreen(t *testing.T) {
+	for _, line := range []string{"demo --width 0.5", "nile --width 0.5", "moons(rows=60) --width 1", "step --kernel poly(3) --width 1 --filter tsvd"} {
+		u := sitDown(t, nil, line)
+		eachPage(u, func(page model.Page) {
+			lines := strings.Split(ansi.Strip(Frame(u.exploration, terminal(termenv.Ascii), 80, 24)), "\n")
+			body := strings.NewReplacer(", …", "").Replace(strings.Join(lines[1:22], "\n"))
+			if strings.Contains(body, "…") || strings.Contains(strings.Join(lines[15:], ""), "┤") {
+				t.Errorf("%s: %v is cut short, or has a sliver of a chart:\n%s", line, page, body)
+			}
+			if hint := view.PageOf(view.Of(u.exploration.State())).Hint; utf8.RuneCountInString(hint) > 78 {
+				t.Errorf("the hint of %v is too long: %s", page, hint)
+			}
+		})
+	}
+}
+
+// leadChart returns the first chart of a page.
+func leadChart(t *testing.T, line string) figure.Chart {
+	t.Helper()
+	c, _ := view.PageOf(view.Of(sitDown(t, nil, line).exploration.State())).Main[0].(figure.Chart)
+	return c
+}
+
+func TestATinyFirstTermDoesNotFlattenPicard(t *testing.T) {
+	if y := leadChart(t, "sinc --width 0.46 --view theory --page picard").Y; y.Max/y.Min > 1e6 {
+		t.Errorf("the axis runs from %g to %g", y.Min, y.Max)
+	}
+}
+
+func TestTheTruthShowsUnderACloseFit(t *testing.T) {
+	u := sitDown(t, nil, "sine(noise=0) --width 0.5 --view theory --page solutions")
+	screen := Frame(u.exploration, terminal(termenv.Ascii), 80, 24)
+	if !strings.Contains(screen, "░░ truth") || strings.Count(screen, "░") < 100 {
+		t.Errorf("the truth is hidden:\n%s", screen)
+	}
+}
+
+func TestNothingCutsTheBarsOfUnits(t *testing.T) {
+	c := leadChart(t, "demo --width 0.56 --view theory --page units")
+	for _, layer := range c.Layers {
+		bars, ok := layer.(figure.Bars)
+		if !ok || slices.ContainsFunc(bars.Heights, func(height float64) bool { return height <= c.Y.Min }) {
+			t.Errorf("%+v lies over the bars, or sinks under their foot", layer)
+		}
 	}
 }
 

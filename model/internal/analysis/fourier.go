@@ -23,6 +23,8 @@ const (
 // density p, the share of a wave that the fit keeps, and the amplitudes in the data and the fit.
 type Fourier struct {
 	Transform, Pass, Data, Fit Curve
+	// Edge is where the transform drops to 0 if the kernel is band-limited, and otherwise 0.
+	Edge float64
 }
 
 // Fourier returns the page of that name.
@@ -63,9 +65,10 @@ func (Fourier) prepare(_ context.Context, l *line) (reader[Fourier], error) {
 	frequencies = peaks(frequencies)
 	spectrum := func(values []float64) Curve { return Curve{frequencies, peaks(values[:count])} }
 	transform, amplitudes, eigenvalues := spectrum(strengths), spectrum(grid.Amplitudes(data)), l.spectrum.Eigenvalues()
+	edge := grid.Edge(l.kernel) / l.data.Design.Features[0].Unit
 	return func(now moment) Fourier {
 		pass := Curve{frequencies, theory.PassBand(transform.Y, eigenvalues, l.filter, now.fit)}
-		return Fourier{transform, pass, amplitudes, spectrum(grid.Amplitudes(now.Fit.Y))}
+		return Fourier{transform, pass, amplitudes, spectrum(grid.Amplitudes(now.Fit.Y)), edge}
 	}, nil
 }
 

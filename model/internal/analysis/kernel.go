@@ -1,13 +1,38 @@
 package analysis
 
 import (
+	"math"
+	"slices"
+
 	"gonum.org/v1/gonum/mat"
 
+	"regpath/datasets"
 	"regpath/model/internal/prep"
 	"regpath/solver"
 )
 
-// This file evaluates the kernel along a line.
+// This file evaluates the kernel along a line, and finds the rows that lie on it.
+
+// holdsRows reports whether the line passes through the rows: there is one input, and it is a number or a time.
+func (l *line) holdsRows() bool {
+	return !l.data.Spec.Matrix && len(l.data.Design.Features) == 1 && l.Extents[0].Input.Kind != datasets.Text
+}
+
+// rowsAlong returns, rising, up to n rows that are about evenly spaced along the line: the one nearest the middle of each part.
+func (l *line) rowsAlong(n int) []int {
+	first, span := l.Along[0], l.Along[len(l.Along)-1]-l.Along[0]
+	rows, nearest := slices.Repeat([]int{-1}, n), slices.Repeat([]float64{1}, n)
+	for row, x := range l.Extents[0].Input.Values {
+		if at := (x - first) / span * float64(n); 0 <= at && at <= float64(n) {
+			part := min(int(at), n-1)
+			if off := math.Abs(at - float64(part) - 0.5); off < nearest[part] {
+				rows[part], nearest[part] = row, off
+			}
+		}
+	}
+	slices.Sort(rows)
+	return slices.DeleteFunc(rows, func(row int) bool { return row < 0 })
+}
 
 // unit returns K(x, u) at each row x of points, where u is a row of the data.
 func (l *line) unit(points *mat.Dense, row int) ([]float64, error) {

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -26,7 +25,7 @@ func (Limit) prepare(_ context.Context, l *line) (reader[Limit], error) {
 	pseudo := fitAt(l.spectrum, 0)
 	limit, part := theory.NewLimit(l.spectrum, pseudo), Limit{}
 	if math.IsNaN(limit.Least) {
-		return nil, errors.New("the kernel is constant on these rows, so every γ gives the same fit")
+		return nil, errConstant
 	}
 	part.Pseudo, part.Norm, part.Least = l.curve(pseudo), pseudo.Norm, limit.Least
 	least := limit.Least

@@ -6,10 +6,12 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/model/internal/theory"
+	"regpath/solver"
 )
 
 // Picard holds the partial sums of coefficient²/λ for the truth, the data and the fit.
-// Settled is whether the truth's level off. Rank is the kernel's if it is degenerate, and otherwise 0.
+// Settled is whether the truth's level off as far as they go, which proves nothing of the rest.
+// Rank is the kernel's if it is degenerate, and otherwise 0.
 type Picard struct {
 	Truth, Data, Fit []float64
 	Settled          bool
@@ -20,10 +22,6 @@ type Picard struct {
 func (s *State) Picard() (Picard, Section) { return read[Picard](s) }
 
 func (Picard) prepare(ctx context.Context, l *line) (reader[Picard], error) {
-	diagonal, err := l.diagonal()
-	if err != nil {
-		return nil, err
-	}
 	part, judged := Picard{}, l.spectrum
 	part.Data = theory.PicardSums(l.spectrum, nil)
 	_, operator, missing := l.operator(ctx)
@@ -32,12 +30,23 @@ func (Picard) prepare(ctx context.Context, l *line) (reader[Picard], error) {
 		part.Truth = theory.PicardSums(judged, nil)[:theory.Trusted(judged)]
 		part.Settled = theory.Settled(part.Truth)
 	}
-	if theory.Degenerate(judged, stat.Mean(diagonal, nil), l.intercept()) {
-		part.Rank, part.Settled = judged.Rank(), true
+	rank, err := l.degenerateRank(judged)
+	if err != nil {
+		return nil, err
 	}
+	part.Rank, part.Settled = rank, part.Settled || rank > 0
 	return func(now moment) Picard {
 		part := part
 		part.Fit = theory.PicardSums(l.spectrum, now.fit.Factors())
 		return part
 	}, missing
+}
+
+// degenerateRank returns the rank of a spectrum of the kernel if that is degenerate, and otherwise 0.
+func (l *line) degenerateRank(s *solver.Spectrum) (int, error) {
+	diagonal, err := l.diagonal()
+	if err != nil || !theory.Degenerate(s, stat.Mean(diagonal, nil), l.intercept()) {
+		return 0, err
+	}
+	return s.Rank(), nil
 }

@@ -62,6 +62,13 @@ func (g *Grid) Transform(kernel solver.Kernel) ([]float64, error) {
 	if k[2] < k[0]/2 {
 		return nil, ErrTooNarrow
 	}
+	transform := make([]float64, g.fft.Len()/2+1)
+	if edge := g.Edge(kernel); edge > 0 {
+		for j := 0; j < len(transform) && g.Frequency(j) <= edge; j++ {
+			transform[j] = k[0] / (2 * edge)
+		}
+		return transform, nil
+	}
 	// Wrapping k round a period samples its transform at that period's frequencies.
 	period := make([]float64, finer*g.fft.Len())
 	k[0] /= 2
@@ -69,13 +76,36 @@ func (g *Grid) Transform(kernel solver.Kernel) ([]float64, error) {
 		period[i%len(period)] += 2 * h * v
 	}
 	coefficients := fourier.NewFFT(len(period)).Coefficients(nil, period)
-	transform, rounding := make([]float64, g.fft.Len()/2+1), 1e-14*floats.Norm(period, 1)
+	rounding := 1e-14 * floats.Norm(period, 1)
 	for j := range transform {
 		if v := real(coefficients[j]); v > rounding {
 			transform[j] = v
 		}
 	}
 	return transform, nil
+}
+
+// Edge returns 1/(2πσ) if a kernel of x − y is a multiple of sin(t)/t, t = (x − y)/σ, and otherwise 0.
+// Its transform is level up to that frequency and 0 beyond, which no window would leave sharp.
+func (g *Grid) Edge(kernel solver.Kernel) float64 {
+	at := func(lag float64) float64 {
+		k, err := solver.Gram(kernel, mat.NewDense(1, 1, []float64{lag}), mat.NewDense(1, 1, nil))
+		if err != nil {
+			return math.NaN()
+		}
+		return k.At(0, 0)
+	}
+	peak, lag := at(0), g.step/8
+	for at(lag) > 0.9*peak && lag < 1e15*g.step {
+		lag *= 2
+	}
+	angle := math.Acos(at(2*lag) / at(lag)) // as sin 2t = 2 sin t cos t
+	for i := 1.0; i < 100; i *= 1.3 {
+		if !(math.Abs(at(i*lag)-peak*math.Sin(i*angle)/(i*angle)) < 1e-10*peak) {
+			return 0
+		}
+	}
+	return angle / (2 * math.Pi * lag)
 }
 
 // checkInvariant looks for the constant diagonals that such a kernel has on even points.

@@ -31,6 +31,7 @@ func TestTransformsMatchTheirClosedForms(t *testing.T) {
 	for text, want := range map[string]func(omega float64) float64{
 		"gaussian": func(omega float64) float64 { return width * math.SqrtPi * math.Exp(-width*width*omega*omega/4) },
 		"laplace":  func(omega float64) float64 { return 2 * width / (1 + width*width*omega*omega) },
+		"3*sinc":   func(omega float64) float64 { return 3 * math.Pi * width * max(math.Copysign(1, 1/width-omega), 0) },
 		"matern(1.5)": func(omega float64) float64 {
 			return 12 * math.Sqrt(3) * width * math.Pow(3+width*width*omega*omega, -2)
 		},
@@ -40,6 +41,14 @@ func TestTransformsMatchTheirClosedForms(t *testing.T) {
 			if omega := 2 * math.Pi * grid.Frequency(j); math.Abs(got-want(omega)) > 1e-3*want(omega)+1e-13 {
 				t.Fatalf("%s at ω = %g: %g, want %g", text, omega, got, want(omega))
 			}
+		}
+	}
+}
+
+func TestOnlySincHasAnEdge(t *testing.T) {
+	for text, want := range map[string]float64{"sinc": 2, "sinc(4000)": 4000, "gaussian": 0, "periodic(1)": 0, "sinc + 0.01*gaussian": 0, "sinc*sinc": 0} {
+		if got := 2 * math.Pi * NewGrid(0, 10, 400).Edge(kernel(text, 2)); want == 0 && got != 0 || want > 0 && math.Abs(got*want-1) > 1e-12 {
+			t.Errorf("%s has its edge at ω = %g, want 1/%g", text, got, want)
 		}
 	}
 }

@@ -17,9 +17,13 @@ type shadeKey struct {
 // heat paints two values in each cell, one above the other.
 func (r *Renderer) heat(p plot, h figure.Heat) {
 	shades := r.shades.get(shadeKey{&h.Field.Values[0], image.Pt(p.W, p.H)}, func() []float64 {
-		shades := make([]float64, 2*p.H*p.W)
+		shades, matrix := make([]float64, 2*p.H*p.W), p.showsMatrix(h.Field)
 		for i := range shades {
-			shades[i] = h.Shade(h.Field.At(centre(i%p.W, p.W), 1-centre(i/p.W, 2*p.H)))
+			if x, y := i%p.W, i/p.W; matrix {
+				shades[i] = h.Shade(entry(h.Field, x, p.W, 2*p.H-1-y, 2*p.H))
+			} else {
+				shades[i] = h.Shade(h.Field.At(centre(x, p.W), 1-centre(y, 2*p.H)))
+			}
 		}
 		return shades
 	})
@@ -30,6 +34,25 @@ func (r *Renderer) heat(p plot, h figure.Heat) {
 			}
 		}
 	}
+}
+
+// showsMatrix reports whether both axes count the rows of a square field, so that nothing lies between its values.
+func (p plot) showsMatrix(f figure.Field) bool {
+	n := float64(f.Columns)
+	return f.Rows() == f.Columns && p.X.Min == 1 && p.Y.Min == 1 && p.X.Max == n && p.Y.Max == n
+}
+
+// entry returns the entry of a matrix that stands for one of width × height patches.
+// That is the middle one, unless the patch holds a piece of the diagonal, which must not fall between two.
+func entry(f figure.Field, x, width, y, height int) float64 {
+	n := f.Columns
+	column, row := place(centre(x, width), n), place(centre(y, height), n)
+	for i := max(x*n/width-1, 0); i < min((x+1)*n/width+1, n); i++ {
+		if (i == column || place(centre(i, n), width) == x) && (i == row || place(centre(i, n), height) == y) {
+			return f.Values[i*n+i]
+		}
+	}
+	return f.Values[row*n+column]
 }
 
 // heatCell paints one cell of a heat map, faded if no data is near.

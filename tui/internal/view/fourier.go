@@ -7,6 +7,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -27,25 +28,34 @@ func fourierSheet(s State) sheet {
 	}
 	x, loudest := figure.Axis{Label: "cycles per " + name, Max: top * unit}, slices.Max(part.Data.Y)
 	pass, cutoff := per(part.Pass, 1), cutoffOf(part.Pass)
+	if part.Edge > 0 && part.Pass.Y[0] >= 0.5 {
+		cutoff = part.Edge
+	}
 
-	filter := figure.Chart{Title: "share kept", X: x, Y: figure.Axis{Max: 1.04}}
+	filter := figure.Chart{Title: "part of a wave kept", X: x, Y: figure.Axis{Max: 1.04}}
 	spectra := figure.Chart{Title: "amplitude", X: x, Y: logSpan(loudest/1000, loudest)}
 	edge := figure.Cursor{Key: figure.Key{Label: "half kept", Role: figure.Pinned}, X: cutoff * unit}
 	period := reading("period", 1/cutoff, input.Unit, figure.Plain)
 	if input.Kind == datasets.Time && cutoff > 0 {
 		period.Value, period.Remark = text.Duration(1/cutoff), ""
 	}
+	formula := "kept = pk/(pk + γ)"
+	if s.Path.Spectrum.Filter != (solver.Filter{}) {
+		formula = "kept = φ(pk), the filter's factor"
+	}
 	return sheet{
 		main: []figure.Panel{with(filter, underCurve(pass),
-			line("transform", figure.Score, figure.Dashed, per(part.Transform, slices.Max(part.Transform.Y))),
-			line("pass band", figure.Fit, figure.Thick, pass),
-			line("data", figure.Data, figure.Thin, per(part.Data, loudest)))},
-		side: with(spectra, edge, line("data", figure.Data, figure.Thin, per(part.Data, 1)), line("fit", figure.Fit, figure.Thin, per(part.Fit, 1))),
+			line("k", figure.Score, figure.Dashed, per(part.Transform, slices.Max(part.Transform.Y))),
+			line("kept", figure.Fit, figure.Thick, pass),
+			line("data", figure.Data, figure.Dotted, per(part.Data, loudest)))},
+		side: with(spectra, edge, line("data", figure.Data, figure.Dotted, per(part.Data, 1)), line("fit", figure.Fit, figure.Thin, per(part.Fit, 1))),
 		words: "The fit keeps the waves that are strong in the kernel's transform k, and drops the rest. " +
 			"γ sets where the pass band ends.",
-		formula:  "kept = pk/(pk + γ); p is the density",
-		try:      "Lower γ (←) or the width (↓), and the band widens until it lets the noise in.",
-		readings: []figure.Reading{reading("cutoff", cutoff*unit, "cycles", figure.Pinned), period, reading("df", s.DF, "", figure.Plain)},
+		formulas: []string{formula}, gloss: "p is the density of the rows. k and the data's waves are drawn with their peaks at 1.",
+		try: "Lower γ (←) or the width (↓), and the band widens until it lets the noise in.",
+		readings: []figure.Reading{
+			reading("cutoff", cutoff*unit, "cycles", figure.Pinned), {Remark: "per " + name}, period, reading("df", s.DF, "", figure.Plain),
+		},
 	}
 }
 

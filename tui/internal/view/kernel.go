@@ -15,10 +15,11 @@ func init() {
 	register(View{
 		ID:    model.KernelView,
 		Title: "Kernel",
-		Hint:  "Four pages on what the kernel does, and on what γ makes of it.",
+		Hint:  "Eight pages on what the kernel does, and on what γ makes of it.",
 		About: "The kernel K says how alike two inputs are. Regularizing turns it into the modified kernel Kγ, " +
 			"whose weighted mean of the responses is the fit. The pages show the two side by side; the same smoothing as a filter on waves; " +
-			"the Gram matrix, with the distances that K implies; and the fit as a sum of weighted copies of K.",
+			"the Gram matrix, with the distances that K implies; the fit as a sum of weighted copies of K; what the norm charges for and what it bounds; " +
+			"and the modes, which rebuild K and serve as features.",
 		Spectral: true,
 		Page:     studyPage,
 	})
@@ -53,13 +54,17 @@ func modifiedSheet(s State) sheet {
 		c.Y.Min = -0.45
 	}
 	modified := scaled(part.Modified, 1/peak)
+	formula, gloss := "Kγ(x,x₀) = Σ φⱼ ψⱼ(x) ψⱼ(x₀)", "ψⱼ is mode j as a function, and φⱼ how much of it the fit keeps."
+	if !s.Settings.NoIntercept {
+		formula, gloss = "Kγ(x,x₀) = 1 + Σ φⱼ ψⱼ(x) ψⱼ(x₀)", gloss+" The 1 is the intercept's."
+	}
 	return sheet{
 		main: []figure.Panel{with(c, underCurve(modified), atCursor(on),
 			line("K(x,x₀)", figure.Score, figure.Dashed, kernel), line("Kγ(x,x₀)", figure.Fit, figure.Thick, modified))},
-		side:    with(dataChart(on), atCursor(on), fitLine(on)),
-		words:   "The fit at x₀ is a mean of the responses, weighted by Kγ. A small γ makes it narrower than K, and it rings.",
-		formula: "Kγ(x,x₀) = Σ φⱼ ψⱼ(x) ψⱼ(x₀)",
-		try:     "Move x₀ with , and . to an end or a gap: K keeps its shape, but Kγ adapts.",
+		side:     with(dataChart(on), atCursor(on), fitLine(on)),
+		words:    "The fit at x₀ is a mean of the responses, weighted by Kγ. A small γ makes it narrower than K, and it rings.",
+		formulas: []string{formula, "f(x₀) = mean of Kγ(uᵢ,x₀) vᵢ"}, gloss: gloss,
+		try: "Move x₀ with , and . to an end or a gap: K keeps its shape, but Kγ adapts.",
 		readings: []figure.Reading{
 			atReading(on), reading("Kγ", part.Own, "at x₀", figure.Fit), reading("df", s.DF, "", figure.Plain),
 		},
@@ -90,24 +95,24 @@ func gramSheet(s State) sheet {
 		return with(c, figure.Heat{Key: figure.Key{Label: " "}, Field: figure.Field{Columns: part.Rows, Values: values}, Low: low, High: high})
 	}
 	furthest := max(slices.Max(part.Distances), magnitude(part.FromAt.Y))
-	from := figure.Chart{Title: "distance from x₀", X: sectionAxis(on), Y: figure.Span(0, furthest, 0.05)}
+	from := figure.Chart{Title: "distance d from x₀", X: sectionAxis(on), Y: figure.Span(0, furthest, 0.05)}
 	return sheet{
-		main:    []figure.Panel{heat("Gram matrix", part.Matrix), heat("distance", part.Distances)},
-		side:    with(from, atCursor(on), line("", figure.Score, figure.Thin, part.FromAt)),
-		words:   "The Gram matrix, K between every two rows, is all that the fit knows of the inputs. Rows that are alike lie close in the kernel's space.",
-		formula: "d(x,y)² = K(x,x) + K(y,y) − 2K(x,y)",
-		try:     "Narrow the width with ↓ until every row is a stranger to every other.",
+		main:     []figure.Panel{heat("Gram matrix", part.Matrix), heat("distance d", part.Distances)},
+		side:     with(from, atCursor(on), line("", figure.Score, figure.Thin, part.FromAt)),
+		words:    "The Gram matrix, K between every two rows, is all that the fit knows of the inputs. Rows that are alike lie close in the kernel's space.",
+		formulas: []string{"d(x,y)² = K(x,x) + K(y,y) − 2K(x,y)"},
+		gloss:    "d is the distance between two inputs in that space. Neither it nor K depends on γ.",
+		try:      "Narrow the width with ↓ until every row is a stranger to every other.",
 		readings: []figure.Reading{
-			atReading(on),
-			{Label: "rows", Value: text.Count(part.Rows), Remark: "of " + text.Count(on.Data.Rows())},
+			{Label: "drawn", Value: text.Count(part.Rows), Remark: "of " + text.Count(on.Data.Rows()) + " rows"},
 			{Label: "rank", Value: text.Count(s.Path.Spectrum.Rank())},
-			reading("apart", slices.Max(part.Distances), "at most", figure.Score),
+			reading("d", slices.Max(part.Distances), "at most", figure.Score), atReading(on),
 		},
 	}
 }
 
 func weightsSheet(s State) sheet {
-	const coloured, most = 8, 20
+	const most = 8
 	part, on := s.Weights()
 	if part.Units == nil {
 		return sheet{absent: on.Absent}
@@ -121,29 +126,25 @@ func weightsSheet(s State) sheet {
 	units := slices.SortedFunc(slices.Values(part.Units), func(a, b curve) int { return cmp.Compare(magnitude(b.Y), magnitude(a.Y)) })
 	units = units[:min(len(units), most)]
 	zoom := unitZoom(magnitude(units[0].Y), min(c.Y.Max-level, level-c.Y.Min))
-	name := "tall units"
+	name := "units"
 	if zoom != 1 {
-		name += " × " + text.Short(zoom)
+		name += ", drawn × " + text.Short(zoom)
 	}
-	var up, down, rest []curve
-	for i, unit := range units {
+	var up, down []curve
+	for _, unit := range units {
 		drawn := curve{X: unit.X, Y: mapped(unit.Y, func(y float64) float64 { return level + zoom*y })}
-		switch {
-		case i >= coloured:
-			rest = append(rest, drawn)
-		case slices.Max(unit.Y) >= -slices.Min(unit.Y):
+		if slices.Max(unit.Y) >= -slices.Min(unit.Y) {
 			up = append(up, drawn)
-		default:
+		} else {
 			down = append(down, drawn)
 		}
 	}
 	c.Layers = []figure.Layer{
-		line("", figure.Faint, figure.Dotted, bundle(rest)),
-		line(name, figure.Score, figure.Thin, bundle(up)), line("negative", figure.HeldOut, figure.Thin, bundle(down)), fitLine(on),
+		line(name, figure.Score, figure.Thin, bundle(up)), line("negative", figure.HeldOut, figure.Dotted, bundle(down)), fitLine(on),
 	}
 
-	norms := mapped(s.Scores.Steps, func(step model.Step) float64 { return step.Norm })
-	lo, hi := extremes(norms, part.Sums.Y)
+	norms := normPath(s)
+	lo, hi := extremes(norms.Y, part.Sums.Y)
 	sum := reading("Σ|c|", part.Sum, "", figure.Score)
 	if part.Rows < on.Data.Rows() {
 		sum.Remark = "estimated"
@@ -151,13 +152,14 @@ func weightsSheet(s State) sheet {
 	return sheet{
 		main: []figure.Panel{c},
 		side: overGamma(s, "size", logSpan(lo, hi), line("Σ|c|", figure.Score, figure.Thin, part.Sums),
-			line("‖f‖", figure.Fit, figure.Thin, curve{X: s.Path.Gammas, Y: norms})),
-		words:   "Each row adds a copy of K with a weight. As γ falls the weights grow huge and nearly cancel, so Σ|c| far outruns the norm.",
-		formula: "f = b + Σ cᵢ K(x,uᵢ),  ‖f‖ ≤ Σ|cᵢ| √K",
-		try:     "Hold ← and watch the factor that the units are drawn at.",
+			line("‖f‖", figure.Fit, figure.Thick, norms)),
+		words:    "Each row adds a copy of K with a weight. As γ falls the weights grow huge and nearly cancel, so Σ|c| far outruns the norm.",
+		formulas: []string{"f(x) = b + Σ cᵢ K(x,uᵢ)", "‖f‖ ≤ Σ |cᵢ| √K(uᵢ,uᵢ)"},
+		gloss:    "A unit is one term: the kernel at row uᵢ times its weight cᵢ. b is the intercept, if there is one.",
+		try:      "Hold ← and watch the factor that the units are drawn at.",
 		readings: []figure.Reading{
 			reading("‖f‖", s.Norm, "", figure.Fit), sum,
-			{Label: "drawn", Value: text.Count(len(units)), Remark: "of " + text.Count(on.Data.Rows())},
+			{Label: "drawn", Value: text.Count(len(units)), Remark: "tall units"}, {Remark: "of " + text.Count(on.Data.Rows())},
 		},
 	}
 }

@@ -28,23 +28,28 @@ func mercerSheet(s State) sheet {
 	}
 	shown := part.Other[:min(len(part.Other), len(part.Gram)*5/4+1)]
 	lo, hi := extremes(part.Gram, shown)
-	c := figure.Chart{Title: "eigenvalues", X: modesUpTo(max(len(part.Gram), len(shown))), Y: logSpan(max(lo, 1e-13*hi)/2, 2*hi)}
+	title := "eigenvalues"
+	if !s.Settings.NoIntercept {
+		title = "λ of centred K"
+	}
+	c := figure.Chart{Title: title, X: modesUpTo(max(len(part.Gram), len(shown))), Y: logSpan(max(lo, 1e-13*hi)/2, 2*hi)}
 	gram := numbered(part.Gram)
 
-	shapes := figure.Chart{Title: "first modes", X: sectionAxis(on), Y: figure.Span(-2.2, 2.2, 0)}
+	shapes := figure.Chart{Title: "ψ₁, ψ₂", X: sectionAxis(on), Y: figure.Span(-2.2, 2.2, 0)}
 	shapes = with(shapes, line(other, figure.Truth, figure.Thin, bundle(part.OtherModes)), line("Gram", figure.Score, figure.Dotted, bundle(part.GramModes)))
 	sh := sheet{
 		absent: on.Absent,
 		main: []figure.Panel{with(c, line("γ", figure.Fit, figure.Dashed, across(c.X, min(max(s.Gamma, c.Y.Min), c.Y.Max))),
 			line(other, figure.Truth, figure.Thin, numbered(shown)),
-			figure.Points{Key: figure.Key{Label: "Gram matrix", Role: figure.Score}, X: gram.X, Y: gram.Y})},
-		side:  shapes,
-		words: "Where fewer rows give the same eigenvalues, they are near the operator's.",
-		try:   trySynthetic,
+			figure.Points{Key: figure.Key{Label: "Gram", Role: figure.Score}, X: gram.X, Y: gram.Y})},
+		side:     shapes,
+		words:    "Where fewer rows give the same eigenvalues, they are near the operator's.",
+		try:      trySynthetic,
+		formulas: []string{"λⱼ ψⱼ(x) = mean over y of K(x,y) ψⱼ(y)"},
+		gloss:    "That defines mode j: the function ψⱼ, with mean square 1, and its eigenvalue λⱼ." + centred(s),
 	}
 	if synthetic {
 		sh.words = "Averaging against K over the law of the inputs is an operator. The Gram matrix is its sample, and gets the leading modes right first."
-		sh.formula = "K(x,y) = Σ λⱼ ψⱼ(x) ψⱼ(y)"
 		sh.try = "With more rows (R) the points settle on the line. Only those above γ matter."
 	}
 	sh.readings = []figure.Reading{reading("λ₁", part.Gram[0], "Gram", figure.Score), reading("Σλ", floats.Sum(part.Gram), "Gram", figure.Score)}
@@ -52,9 +57,6 @@ func mercerSheet(s State) sheet {
 		sh.readings = []figure.Reading{
 			sh.readings[0], reading("", part.Other[0], other, figure.Truth), sh.readings[1], reading("", floats.Sum(part.Other), other, figure.Truth),
 		}
-	}
-	if synthetic {
-		sh.readings = append(sh.readings, figure.Reading{Label: "nodes", Value: text.Count(part.Nodes), Role: figure.Muted})
 	}
 	return sh
 }
@@ -64,42 +66,42 @@ func picardSheet(s State) sheet {
 	if len(part.Data) == 0 {
 		return sheet{absent: on.Absent}
 	}
+	// The axis is set about the usual fit's sum, since the data's runs off and a first term can be next to nothing.
 	lo, hi := extremes(part.Data, part.Truth)
+	usual := s.Scores.Pick.Norm * s.Scores.Pick.Norm
 	if part.Truth != nil {
-		hi = min(hi, 1000*max(last(part.Truth), s.Scores.Pick.Norm*s.Scores.Pick.Norm)) // the data's sum runs off, and would flatten the truth's
+		hi = min(hi, 1000*max(last(part.Truth), usual))
 	}
-	c := figure.Chart{Title: "Σ coeff²/λ", X: modesUpTo(max(len(part.Data), len(part.Truth))), Y: logSpan(max(lo, 1e-16*hi)/2, 2*hi)}
+	lo = max(lo, min(usual, hi)/30, 1e-16*hi)
+	c := figure.Chart{Title: "sum so far", X: modesUpTo(max(len(part.Data), len(part.Truth))), Y: logSpan(lo/2, 2*hi)}
 	eigenvalues := s.Path.Spectrum.Eigenvalues()
 	kept := sort.Search(len(eigenvalues), func(j int) bool { return eigenvalues[j] < s.Gamma })
-	c = with(c, figure.Cursor{Key: figure.Key{Label: "λ = γ", Role: figure.Faint}, X: float64(kept) + 0.5},
-		line("data", figure.Warning, figure.Thin, numbered(part.Data)), line("truth", figure.Truth, figure.Thick, numbered(part.Truth)),
-		line("fit", figure.Fit, figure.Thin, numbered(part.Fit)))
+	c = with(over("truth", numbered(part.Truth), c), figure.Cursor{Key: figure.Key{Label: "λ = γ", Role: figure.Faint}, X: float64(kept) + 0.5},
+		line("data", figure.Warning, figure.Dotted, numbered(part.Data)), line("fit", figure.Fit, figure.Thick, numbered(part.Fit)))
 	if len(part.Data) == 1 {
 		c = with(c, figure.Mark{Key: figure.Key{Role: figure.Warning}, X: 1, Y: part.Data[0], Glyph: '●'})
 	}
 
 	sh := sheet{
 		absent: on.Absent,
-		main:   []figure.Panel{c}, side: with(dataChart(on), line("truth", figure.Truth, figure.Dashed, on.Truth), fitLine(on)),
-		formula: "‖f‖² = Σ coeffⱼ²/λⱼ", try: "Press d and compare sinc with step, which no smooth kernel's space holds.",
+		main:   []figure.Panel{c}, side: with(over("truth", on.Truth, dataChart(on)), fitLine(on)),
+		formulas: []string{"‖f‖² = Σ aⱼ²/λⱼ"},
+		gloss:    "aⱼ is f's coefficient along mode j. f is in the kernel's space only if the whole sum is finite.",
+		words:    "Noise makes the data's sum climb, and γ cuts it short. The truth's is summed as far as rounding allows: no finite part can tell whether the whole converges.",
+		try:      "Move γ, and see where the fit's sum leaves the data's.",
 		readings: []figure.Reading{reading("sum", last(part.Fit), "fit", figure.Fit), reading("", last(part.Data), "data", figure.Warning)},
 	}
-	verdict := figure.Reading{Label: "rank", Value: "no end", Remark: "in sight"}
-	switch {
-	case part.Rank > 0:
-		verdict.Value, verdict.Remark = text.Count(part.Rank), "degenerate"
-		sh.words = "On these inputs the kernel is degenerate: its modes end, so the sum is finite and a best fit always exists."
-	case part.Truth == nil:
-		sh.words = "Noise makes the data's sum climb without end; γ cuts it short."
-	case part.Settled:
-		sh.words = "The truth's sum levels off, so the truth is in the kernel's space. Noise makes the data's sum climb without end, and γ cuts it short."
-	default:
-		sh.words = "The truth's sum is still climbing: as far as can be seen, the kernel's space comes ever closer to the truth but does not hold it."
+	modes := []figure.Reading{{Label: "modes", Value: text.Count(len(part.Data)), Remark: "data", Role: figure.Warning}}
+	if part.Truth == nil {
+		sh.words = "Noise makes the data's sum climb, and γ cuts it short."
+	} else {
+		sh.readings = append(sh.readings, reading("", last(part.Truth), "truth", figure.Plain))
+		modes = append(modes, figure.Reading{Value: text.Count(len(part.Truth)), Remark: "truth"})
 	}
-	if part.Truth != nil {
-		sh.readings = append(sh.readings, reading("", last(part.Truth), "truth", figure.Truth))
+	if part.Rank > 0 {
+		sh.words = "On these inputs the kernel is degenerate: its modes end, so every sum is finite."
 	}
-	sh.readings = append(sh.readings, verdict)
+	sh.readings = append(sh.readings, modes...)
 	return sh
 }
 

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"math"
 	"slices"
 
 	"regpath/solver"
@@ -26,13 +27,14 @@ func limitSheet(s State) sheet {
 			figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: min(max(s.Gamma, c.X.Min), c.X.Max)},
 			line("‖f‖", figure.Fit, figure.Thin, part.Norms),
 			line("‖f − f⁺‖", figure.Score, figure.Thick, part.Gaps))},
-		side:    with(dataChart(on), pseudoLine(part.Pseudo), fitLine(on)),
-		words:   "The fit does tend to the pseudosolution f⁺, but only once γ is below the least eigenvalue. If that is tiny, f⁺ is mostly noise.",
-		formula: "‖f − f⁺‖ → 0 as γ → 0",
-		try:     "Hold ←, then press 0 for the limit. A narrow kernel (↓) gets there sooner.",
+		side:     with(dataChart(on), pseudoLine(part.Pseudo), fitLine(on)),
+		words:    "The fit does tend to the pseudosolution f⁺, but only once γ is below the least eigenvalue. If that is tiny, f⁺ is mostly noise.",
+		formulas: []string{"‖f − f⁺‖² = Σ (1 − φⱼ)² aⱼ²/λⱼ", "‖f − f⁺‖ → 0 as γ → 0"},
+		gloss:    "aⱼ is the data's coefficient along mode j, and φⱼ how much of it the fit keeps.",
+		try:      "Hold ←, then press 0 for the limit. A narrow kernel (↓) gets there sooner.",
 		readings: []figure.Reading{
-			reading("gap", part.Gap, "from f⁺", figure.Score), reading("‖f‖", s.Norm, "", figure.Fit),
-			reading("‖f⁺‖", part.Norm, "", figure.Warning), reading("λ", part.Least, "least", figure.Plain),
+			reading("‖f−f⁺‖", part.Gap, "", figure.Score), reading("‖f‖", s.Norm, "", figure.Fit),
+			reading("‖f⁺‖", part.Norm, "", figure.Warning), reading("least λ", part.Least, "", figure.Plain),
 		},
 	}
 }
@@ -45,22 +47,23 @@ func stabilitySheet(s State) sheet {
 	c := dataChart(on)
 	c.Layers = []figure.Layer{
 		envelope("refits at γ = 0", part.PseudoRefits),
-		line("refits", figure.Pinned, figure.Thin, bundle(part.Refits)), line("fit", figure.Fit, figure.Thin, on.Fit),
+		line("refits", figure.Pinned, figure.Dotted, bundle(part.Refits)), line("fit", figure.Fit, figure.Thin, on.Fit),
 	}
 	sh := sheet{
 		main: []figure.Panel{c},
 		side: overGamma(s, "move", logSpan(extremes(part.Moves.Y, part.Bounds.Y)),
-			line("bound", figure.Score, figure.Dashed, part.Bounds), line("worst refit", figure.Pinned, figure.Thin, part.Moves)),
-		words:   "Each refit has fresh noise added to the responses. γ keeps the fan shut: it limits how far the fit can move in the kernel's norm.",
-		formula: "move ≤ noise/(2√γ)",
-		try:     "Hold ← and the fan opens, first at the ends and in the gaps. Press 0 for f⁺.",
+			line("limit", figure.Score, figure.Dashed, part.Bounds), line("worst refit", figure.Pinned, figure.Thin, part.Moves)),
+		words:    "Each refit has fresh noise added to the responses. γ keeps the fan shut: it limits how far the fit can move in the kernel's norm.",
+		formulas: []string{"move ≤ noise/(2√γ)"},
+		gloss:    "A move is the norm of a refit less the fit. The limit holds for any noise of that size.",
+		try:      "Hold ← and the fan opens, first at the ends and in the gaps. Press 0 for f⁺.",
 		readings: []figure.Reading{
-			reading("noise", part.Delta, "added", figure.Plain), reading("move", part.Move, "worst", figure.Pinned),
-			reading("bound", part.Bound, "", figure.Score), reading("", part.PseudoBound, "f⁺", figure.Warning),
+			reading("noise", part.Delta, "added", figure.Plain), reading("moved", part.Move, "at most", figure.Pinned),
+			reading("limit", part.Bound, "now", figure.Score), reading("", part.PseudoBound, "if γ = 0", figure.Warning),
 		},
 	}
 	if s.Path.Spectrum.Filter != (solver.Filter{}) || s.Gamma == 0 {
-		sh.formula = "move ≤ noise × max φⱼ/√λⱼ"
+		sh.formulas = []string{"move ≤ noise × max φⱼ/√λⱼ"}
 	}
 	return sh
 }
@@ -77,37 +80,40 @@ func envelope(label string, curves []curve) figure.Band {
 }
 
 func unitsSheet(s State) sheet {
-	const near = 0.01
+	const near = 1 // per cent
 	part, on := s.Units()
 	if part.Objectives == nil {
 		return sheet{absent: on.Absent}
 	}
 	none, n := part.Objectives[0], len(part.Objectives)-1
-	units := mapped(counting(n+1), func(i float64) float64 { return i - 1 })
 	x := figure.Axis{Label: "units", Min: -0.5, Max: float64(n) + 0.5}
-	excess := mapped(part.Objectives, func(objective float64) float64 { return max(objective-part.Minimum, 1e-16*none) })
-
-	enough := figure.Reading{Label: "units", Value: "over " + text.Count(n), Remark: "for 1%", Role: figure.Score}
-	c := figure.Chart{Title: "objective", X: x, Y: figure.Axis{Max: 1.04 * none}}
-	if !(none > 0) {
-		c.Y.Max = 1
+	y := figure.Axis{Min: 0.005, Max: 2e4, Scale: figure.Log}
+	// The bars stand on the minimum, so none can seem to pass it.
+	far, within, enough := make([]float64, n+1), make([]float64, n+1), -1
+	for i, objective := range slices.Backward(part.Objectives) {
+		excess := 100 * (objective - part.Minimum) / max(part.Minimum, 1e-16*none, 1e-300)
+		if far[i], within[i] = min(excess, y.Max), math.NaN(); excess <= near {
+			far[i], within[i], enough = math.NaN(), max(excess, 1.5*y.Min), i
+		}
 	}
-	c = with(c, figure.Bars{Key: figure.Key{Label: "n units", Role: figure.Fit}, Step: 1, Heights: part.Objectives},
-		line("minimum over all", figure.Truth, figure.Thin, across(x, part.Minimum)))
-	if i := slices.IndexFunc(excess, func(e float64) bool { return e <= near*part.Minimum }); i >= 0 {
-		enough.Value = text.Count(i)
-		c = with(c, figure.Mark{Key: figure.Key{Label: "within 1%", Role: figure.Score}, X: float64(i), Y: min(part.Objectives[i]+none/10, none), Glyph: '▼'})
+	needs := figure.Reading{Label: "needs", Value: text.Count(enough), Remark: "units", Role: figure.Truth}
+	if enough < 0 {
+		needs.Value = "over " + text.Count(n)
 	}
 	return sheet{
-		main: []figure.Panel{c},
-		side: with(figure.Chart{Title: "above the minimum", X: x, Y: logSpan(1e-8*none, none)},
-			line("", figure.Fit, figure.Thin, curve{X: units, Y: excess})),
-		words:   "Tikhonov's fit has a unit on every row, but a few, each chosen to help the most, come close. Compare their number with its df.",
-		formula: "objective = MSE + γ‖f‖²",
-		try:     "Lower γ or the width, and it takes more units.",
+		main: []figure.Panel{with(figure.Chart{Title: "% above the minimum", X: x, Y: y},
+			figure.Bars{Key: figure.Key{Role: figure.Fit}, Step: 1, Heights: far},
+			figure.Bars{Key: figure.Key{Label: "within 1%", Role: figure.Truth}, Step: 1, Heights: within})},
+		side: with(figure.Chart{Title: "objective", X: x, Y: figure.Span(0, none, 0.04)},
+			line("minimum", figure.Truth, figure.Dashed, across(x, part.Minimum)),
+			line("n units", figure.Fit, figure.Thin, curve{X: mapped(counting(n+1), func(i float64) float64 { return i - 1 }), Y: part.Objectives})),
+		words:    "Tikhonov's fit has a unit on every row, but a few, each chosen to help the most, come close. Compare their number with its df.",
+		formulas: []string{"objective = MSE + γ‖f‖²"},
+		gloss:    "A unit is a weighted copy of K. The minimum is over all functions, and is Tikhonov's fit.",
+		try:      "Lower γ or the width, and it takes more units.",
 		readings: []figure.Reading{
-			enough, reading("df", s.DF, "", figure.Plain), reading("least", part.Minimum, "", figure.Truth),
-			{Label: "rows", Value: text.Count(part.Rows), Remark: "of " + text.Count(on.Data.Rows())},
+			needs, {Remark: "to get to 1%"}, reading("df", s.DF, "", figure.Plain), reading("minimum", part.Minimum, "", figure.Truth),
+			{Label: "uses", Value: text.Count(part.Rows), Remark: "rows"},
 		},
 	}
 }

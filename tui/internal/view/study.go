@@ -23,8 +23,11 @@ type topic struct {
 type sheet struct {
 	main []figure.Panel
 	side figure.Panel
-	// words and formula together fit the strip of an 80×24 frame. try suggests a key.
-	words, formula, try string
+	// words, after absent, fit one half of the strip of an 80×24 frame. The formulas and their gloss fit the other.
+	words, gloss string
+	formulas     []string
+	// try suggests a key.
+	try string
 	// absent says why some or all of it is missing.
 	absent   string
 	readings []figure.Reading
@@ -36,13 +39,22 @@ func topicOf(page model.Page) topic {
 		model.FourierPage:   {"A low-pass filter", fourierSheet},
 		model.GramPage:      {"Likeness and distance", gramSheet},
 		model.WeightsPage:   {"A sum of units", weightsSheet},
-		model.SolutionsPage: {"Three solutions and the truth", solutionsSheet},
+		model.SolutionsPage: {"Three solutions", solutionsSheet},
 		model.BiasPage:      {"Bias and variance", biasSheet},
 		model.MercerPage:    {"Mercer's eigenvalues", mercerSheet},
 		model.PicardPage:    {"Picard's condition", picardSheet},
 		model.LimitPage:     {"The limit as γ falls", limitSheet},
 		model.StabilityPage: {"Stability", stabilitySheet},
 		model.UnitsPage:     {"Networks of n units", unitsSheet},
+
+		model.SmoothnessPage:  {"Norm and smoothness", smoothnessSheet},
+		model.EvaluationPage:  {"The norm bounds values", evaluationSheet},
+		model.RebuiltPage:     {"K rebuilt from its modes", rebuiltSheet},
+		model.FeaturesPage:    {"A feature map", featuresSheet},
+		model.InversePage:     {"The inverse problem", inverseSheet},
+		model.RepresenterPage: {"The least norm", representerSheet},
+		model.PopulationPage:  {"The population path", populationSheet},
+		model.LossesPage:      {"Four losses", lossesSheet},
 	}[page]
 }
 
@@ -55,19 +67,34 @@ func studyPage(s State) figure.Page {
 	}
 	page := figure.Page{Main: sh.main, Readout: append(dials(s), sh.readings...), Hint: sh.try}
 	words := figure.Prose{Title: fmt.Sprintf("%d/%d %s", slices.Index(pages, shown)+1, len(pages), topic.title)}
-	say := func(role figure.Role, paragraph string) {
-		if paragraph != "" {
-			words.Paragraphs = append(words.Paragraphs, figure.Cell{Text: paragraph, Role: role})
-		}
-	}
-	say(figure.Score, sentence(sh.absent))
-	say(figure.Plain, sh.words)
-	say(figure.Fit, sh.formula)
+	words.Paragraphs = slices.Concat(paragraphs(figure.Score, sentence(sh.absent)), paragraphs(figure.Plain, sh.words))
 	words.Aside = contents(pages, shown)
-	if page.Strip = []figure.Panel{words}; sh.side != nil {
+	// A narrow screen has room for the two columns of text, and so leaves out the chart that would be a sliver there.
+	if page.Strip = []figure.Panel{words}; sh.formulas != nil {
+		symbols := slices.Concat(paragraphs(figure.Fit, sh.formulas...), paragraphs(figure.Muted, sh.gloss))
+		page.Strip = append(page.Strip, figure.Prose{Title: "In symbols", Paragraphs: symbols})
+	}
+	if sh.side != nil {
 		page.Strip = append(page.Strip, sh.side)
 	}
 	return page
+}
+
+func paragraphs(role figure.Role, texts ...string) (cells []figure.Cell) {
+	for _, paragraph := range texts {
+		if paragraph != "" {
+			cells = append(cells, figure.Cell{Text: paragraph, Role: role})
+		}
+	}
+	return cells
+}
+
+// centred returns what a gloss must add if the modes are those of the centred kernel.
+func centred(s State) string {
+	if s.Settings.NoIntercept {
+		return ""
+	}
+	return " With the intercept, K is centred."
 }
 
 func sentence(clause string) string {
@@ -104,6 +131,36 @@ func bundle(curves []curve) (all curve) {
 		all.X, all.Y = append(append(all.X, c.X...), math.NaN()), append(append(all.Y, c.Y...), math.NaN())
 	}
 	return all
+}
+
+// dashes returns a curve in long pieces. A cell has one colour, so
+// only then do both show where it lies on another curve.
+func dashes(c curve) curve {
+	const pieces, inked, leastPoints = 7, 0.4, 20
+	if len(c.X) < leastPoints {
+		return c
+	}
+	y := slices.Clone(c.Y)
+	for i := range y {
+		if _, at := math.Modf(pieces * float64(i) / float64(len(y))); at > inked {
+			y[i] = math.NaN()
+		}
+	}
+	return curve{X: c.X, Y: y}
+}
+
+// over lays a chart on the ground under a curve. Its edge still shows where a line runs along it, as a second line would not.
+func over(label string, ground curve, c figure.Chart) figure.Chart {
+	if len(ground.X) < 2 {
+		return c
+	}
+	foot := c.Y.Value(-1) // a renderer may stretch the axis
+	band := figure.Band{
+		Key: figure.Key{Label: label, Role: figure.Spread}, X: ground.X,
+		Low: slices.Repeat([]float64{foot}, len(ground.X)), High: mapped(ground.Y, func(y float64) float64 { return max(y, foot) }),
+	}
+	c.Layers = append([]figure.Layer{band}, c.Layers...)
+	return c
 }
 
 // numbered returns values over 1, 2, 3, …
@@ -166,5 +223,16 @@ func overGamma(s State, title string, y figure.Axis, layers ...figure.Layer) fig
 }
 
 func reading(label string, value float64, remark string, role figure.Role) figure.Reading {
-	return figure.Reading{Label: label, Value: text.Number(value), Remark: remark, Role: role}
+	return figure.Reading{Label: label, Value: rounded(value), Remark: remark, Role: role}
 }
+
+// rounded writes three digits, where more would claim too much.
+func rounded(value float64) string {
+	if math.Abs(value) >= 1e4 {
+		return text.Exponent(value, 3)
+	}
+	return text.Number(value)
+}
+
+// caption is a line of the readout that says what the figures under it are.
+func caption(label, rest string) figure.Reading { return figure.Reading{Label: label, Remark: rest} }

@@ -14,7 +14,7 @@ func init() {
 	register(View{
 		ID:    model.TheoryView,
 		Title: "Theory",
-		Hint:  "Seven pages on why regularization works. A synthetic set shows the most.",
+		Hint:  "Eleven pages on why regularization works. A synthetic set shows the most.",
 		About: "Learning is an inverse problem: the pseudosolution f⁺ fits best but is unstable, and γ repairs it at the price of a bias. " +
 			"A synthetic set knows its true function and the law of its inputs, so the pages can set the sample's fit, errors and eigenvalues " +
 			"beside those of the whole population. On other data they show what needs no truth.",
@@ -30,9 +30,10 @@ func solutionsSheet(s State) sheet {
 	if part.Pseudo.X == nil {
 		return sheet{absent: on.Absent}
 	}
-	sh := sheet{absent: on.Absent, main: []figure.Panel{with(dataChart(on), pseudoLine(part.Pseudo),
-		line("truth", figure.Truth, figure.Dashed, on.Truth), line("population", figure.Pinned, figure.Thin, part.Population),
-		line("fit", figure.Fit, figure.Thin, on.Fit))}}
+	sh := sheet{absent: on.Absent, main: []figure.Panel{with(over("truth", on.Truth, dataChart(on)), pseudoLine(part.Pseudo),
+		fitLine(on),
+		line("endless rows", figure.Pinned, figure.Thin, dashes(part.Population)))}}
+	sh.formulas = []string{"f⁺ = the fit at γ = 0"}
 	if part.Population.X == nil {
 		sh.words = "f⁺ is the fit at γ = 0. It follows the rows best, and swings between them."
 		sh.try, sh.side, sh.readings = trySynthetic, errorChart(s), errorReadings(s)
@@ -40,13 +41,14 @@ func solutionsSheet(s State) sheet {
 	}
 	reach := cmp.Or(4*part.LeastError, 1)
 	misses := figure.Chart{Title: "off the truth", X: sectionAxis(on), Y: figure.Axis{Min: -reach, Max: reach}}
-	sh.side = with(misses, underCurve(part.FitMiss), line("population", figure.Pinned, figure.Thin, part.PopulationMiss), line("fit", figure.Fit, figure.Thin, part.FitMiss))
+	sh.side = with(misses, underCurve(part.FitMiss), line("endless rows", figure.Pinned, figure.Thin, part.PopulationMiss), line("fit", figure.Fit, figure.Thick, part.FitMiss))
 	sh.words = "f⁺, the fit at γ = 0, chases the noise. The population solution is the fit to endless rows at this γ, so it errs by bias alone."
-	sh.formula = "more rows: fit → population"
+	sh.formulas = []string{"fit → population as the rows grow"}
+	sh.gloss = "The truth is the edge of the shade. A distance from it is a root mean square over the law of the inputs."
 	sh.try = "More rows (R) bring the fit to the population's; a lower γ, that to the truth."
 	sh.readings = []figure.Reading{
-		reading("fit", part.FitError, "off", figure.Fit), reading("pop.", part.PopulationError, "off", figure.Pinned),
-		reading("f⁺", part.PseudoError, "off", figure.Warning),
+		caption("distance", "to the truth"), reading("fit", part.FitError, "", figure.Fit),
+		reading("endless", part.PopulationError, "", figure.Pinned), reading("f⁺", part.PseudoError, "", figure.Warning),
 	}
 	return sh
 }
@@ -64,22 +66,24 @@ func biasSheet(s State) sheet {
 	if path == nil {
 		return sheet{absent: on.Absent}
 	}
+	const split = "expected = bias² + variance + noise"
 	grid := mapped(path, func(r risk) float64 { return r.Gamma })
 	along := func(of func(risk) float64) curve { return curve{X: grid, Y: mapped(path, of)} }
-	variance := line("variance", figure.Pinned, figure.Thin, along(func(r risk) float64 { return r.Variance }))
+	variance := line("variance", figure.Pinned, figure.Dotted, along(func(r risk) float64 { return r.Variance }))
 	noise := line("noise", figure.Baseline, figure.Dashed, across(gammaAxis(s), now.Noise))
 	loo := pathLine(s.Scores.Steps, figure.Key{Label: looName(s), Role: figure.Score}, figure.Thin, func(step model.Step) float64 { return step.LOOMSE })
 	flat := loo.Y[len(loo.Y)-1]
 	if math.IsNaN(now.Bias) {
 		return sheet{
-			absent: on.Absent,
-			main:   []figure.Panel{overGamma(s, "error²", logSpan(variance.Y[len(path)-1]/2, 4*flat), noise, variance, loo)},
-			side:   with(dataChart(on), fitLine(on)),
-			words:  "The variance needs no truth. What LOO has beyond it and the noise is mostly bias.",
-			try:    trySynthetic,
+			absent:   on.Absent,
+			main:     []figure.Panel{overGamma(s, "error²", logSpan(variance.Y[len(path)-1]/2, 4*flat), noise, variance, loo)},
+			side:     with(dataChart(on), fitLine(on)),
+			words:    "The variance needs no truth. What LOO has beyond it and the noise is mostly bias.",
+			try:      trySynthetic,
+			formulas: []string{split}, gloss: "Without a truth, the noise is an estimate and the variance is taken at the rows.",
 			readings: []figure.Reading{
-				reading("MSE", s.LOOMSE, looName(s), figure.Score), reading("var.", now.Variance, "", figure.Pinned),
-				reading("noise", now.Noise, "est.", figure.Baseline),
+				reading("MSE", s.LOOMSE, looName(s), figure.Score), reading("variance", now.Variance, "", figure.Pinned),
+				reading("noise", now.Noise, "", figure.Baseline),
 			},
 		}
 	}
@@ -92,15 +96,15 @@ func biasSheet(s State) sheet {
 		main: []figure.Panel{overGamma(s, "error²", logSpan(min((least-now.Noise)/20, least/50), 3*flat), noise, variance,
 			line("bias²", figure.Truth, figure.Thin, along(func(r risk) float64 { return r.Bias })),
 			line("sum", figure.Fit, figure.Thick, total), ideal)},
-		side: overGamma(s, "error²", logSpan(least/2, 2*flat), line("sum", figure.Fit, figure.Thin, total),
+		side: overGamma(s, "error²", logSpan(least/2, 2*flat), line("sum", figure.Fit, figure.Thick, total),
 			line("actual", figure.HeldOut, figure.Dotted, along(func(r risk) float64 { return r.Actual })), loo),
-		words:   "A large γ misses the truth alike every time: bias. A small one follows each draw of the noise: variance. ▲ marks the best trade.",
-		formula: "expected = bias² + variance + noise",
-		try:     "More noise (V) or fewer rows (r) move the best γ up. LOO finds it blind.",
+		words:    "A large γ misses the truth alike every time: bias. A small one follows each draw of the noise: variance. ▲ marks the best trade.",
+		formulas: []string{split}, gloss: "These are squared errors on a new row, over fresh noise. Actual is that of this one draw.",
+		try: "More noise (V) or fewer rows (r) move the best γ up. LOO finds it blind.",
 		readings: []figure.Reading{
-			reading("bias²", now.Bias, "", figure.Truth), reading("var.", now.Variance, "", figure.Pinned), reading("noise", now.Noise, "", figure.Baseline),
-			reading("sum", expected(now), "", figure.Fit), reading("", now.Actual, "actual", figure.HeldOut),
-			{Label: "best", Value: gammaText(ideal.X), Remark: "γ", Role: figure.Fit},
+			reading("bias²", now.Bias, "", figure.Truth), reading("variance", now.Variance, "", figure.Pinned), reading("noise", now.Noise, "", figure.Baseline),
+			reading("sum", expected(now), "", figure.Fit), reading("actual", now.Actual, "", figure.HeldOut),
+			{Label: "best γ", Value: gammaText(ideal.X), Role: figure.Fit},
 		},
 	}
 }

@@ -1,0 +1,58 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/model/internal/theory"
+)
+
+// Smoothness holds the price of a long wave, its squared norm over its mean square, against its cycles
+// over the rows' range. The Gaussian and sinc have a Width that is a share of that range: the kernel's if it is one of them, and else a tenth.
+type Smoothness struct {
+	Gaussian, Sinc, Sobolev Curve
+	Width                   float64
+	// Kept holds the cycles at which the price rises through 1/γ, under each of the three, or NaN.
+	Kept struct{ Gaussian, Sinc, Sobolev float64 }
+}
+
+// Smoothness returns the page of that name.
+func (s *State) Smoothness() (Smoothness, Section) { return read[Smoothness](s) }
+
+func (Smoothness) prepare(_ context.Context, l *line) (reader[Smoothness], error) {
+	const points, dearest = 400, 1e8
+	input := l.Extents[0].Input
+	if !l.holdsRows() || !(input.Max > input.Min) {
+		return nil, errors.New("a wave needs a single input that is a number or a time")
+	}
+	width := 0.1
+	native, ok := l.path.NativeWidth()
+	if name := l.path.Kernel.String(); ok && (name == "gaussian" || name == "sinc") {
+		width = native / (input.Max - input.Min)
+	}
+	cycles := floats.Span(make([]float64, points), 0, math.Sqrt(math.Log(dearest))/(math.Pi*width))
+	priced := func(price func(float64) float64) Curve {
+		c := Curve{cycles, make([]float64, points)}
+		for i, at := range cycles {
+			c.Y[i] = price(at)
+		}
+		return c
+	}
+	edge, flat := 1/(2*math.Pi*width), theory.SincPrice(0, width)
+	part := Smoothness{
+		Gaussian: priced(func(at float64) float64 { return theory.GaussianPrice(at, width) }), Sobolev: priced(theory.SobolevPrice),
+		Sinc: Curve{[]float64{0, edge}, []float64{flat, flat}}, Width: width,
+	}
+	return func(now moment) Smoothness {
+		part, budget := part, 1/now.fit.Gamma
+		part.Kept.Gaussian = math.Sqrt(math.Log(budget/theory.GaussianPrice(0, width))) / (math.Pi * width)
+		part.Kept.Sobolev = math.Sqrt(budget / theory.SobolevPrice(1))
+		if part.Kept.Sinc = edge; budget < flat {
+			part.Kept.Sinc = math.NaN()
+		}
+		return part
+	}, nil
+}
