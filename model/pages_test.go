@@ -139,6 +139,7 @@ func TestTheModesRebuildTheKernelUncentred(t *testing.T) {
 // On even rows, a fit keeps 1/(1 + γ·price) of a wave, away from the ends.
 func TestAWavesPriceIsWhatTheFitChargesForIt(t *testing.T) {
 	const cycles = 20
+	squared := func(v float64) float64 { return v * v }
 	table, x := []string{"x,y"}, midpoints(1, 600)
 	for _, at := range x {
 		table = append(table, fmt.Sprint(at, ",", math.Sin(2*math.Pi*cycles*at)))
@@ -161,11 +162,11 @@ func TestAWavesPriceIsWhatTheFitChargesForIt(t *testing.T) {
 		kept, c := slices.Max(on.Fit.Y[2*n/5:3*n/5]), curveOf(part)
 		price := c.Y[min(floats.NearestIdx(c.X, cycles), len(c.Y)-1)]
 		if strings.Contains(flags, "sobolev") { // the axis ends sooner
-			price = c.Y[100] * math.Pow(cycles/c.X[100], 2)
+			price = c.Y[100] * squared(cycles/c.X[100])
 		}
 		within(t, flags+": the part kept", kept, 1/(1+gamma*price), 0.015)
-		within(t, "γ × the price where half is kept", gamma*math.Pow(2*math.Pi*part.Kept.Sobolev, 2), 1, 1e-12)
-		within(t, "the Gaussian's there", part.Width*math.SqrtPi*math.Exp(-math.Pow(math.Pi*part.Kept.Gaussian*part.Width, 2)), gamma, 1e-12)
+		within(t, "γ × the price where half is kept", gamma*squared(2*math.Pi*part.Kept.Sobolev), 1, 1e-12)
+		within(t, "the Gaussian's there", part.Width*math.SqrtPi*math.Exp(-squared(math.Pi*part.Kept.Gaussian*part.Width)), gamma, 1e-12)
 		within(t, "sinc's wall", 2*math.Pi*part.Kept.Sinc*part.Width, 1, 1e-12)
 	}
 }

@@ -191,6 +191,13 @@ func TestATinyFirstTermDoesNotFlattenPicard(t *testing.T) {
 	}
 }
 
+func TestPicardKeepsASmootherFitInSight(t *testing.T) {
+	line := "nile --kernel laplace --width 20 --gamma 0.01 --view theory --page picard"
+	if y, norm := leadChart(t, line).Y, sitDown(t, nil, line).exploration.State().Norm; y.Min > norm*norm {
+		t.Errorf("the axis starts at %g, above the fit's sum %g", y.Min, norm*norm)
+	}
+}
+
 func TestTheTruthShowsUnderACloseFit(t *testing.T) {
 	u := sitDown(t, nil, "sine(noise=0) --width 0.5 --view theory --page solutions")
 	screen := Frame(u.exploration, terminal(termenv.Ascii), 80, 24)

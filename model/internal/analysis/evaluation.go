@@ -20,8 +20,6 @@ type Evaluation struct {
 	// Spikes stand at x₀, each narrower than the last, and have the Size of f: its root mean square along the line.
 	Spikes []Curve
 	Size   float64
-	// Usual holds the least and the greatest value within reach at the γ that the scores pick.
-	Usual Range
 }
 
 // Evaluation returns the page of that name.
@@ -43,16 +41,13 @@ func (Evaluation) prepare(ctx context.Context, l *line) (reader[Evaluation], err
 		e, _ := fit.Expansion(context.WithoutCancel(ctx)) // the reader outlives the job
 		return e.Intercept
 	})
-	pick := fitAt(l.spectrum, l.scores.Pick.Gamma)
-	furthest := pick.Norm * floats.Max(roots)
-	usual := Range{levelOf(pick) - furthest, levelOf(pick) + furthest}
 	return func(now moment) Evaluation {
 		level, reach := levelOf(now.fit), floats.ScaleTo(make([]float64, len(roots)), now.fit.Norm, roots)
 		flat := make([]float64, len(roots))
 		floats.AddConst(level, flat)
 		part := Evaluation{
 			Reach: Curve{l.Along, reach}, Level: level, Value: math.Abs(now.Fit.Y[now.at] - level), Bound: reach[now.at],
-			Size: theory.Distance(now.Fit.Y, flat), Usual: usual,
+			Size: theory.Distance(now.Fit.Y, flat),
 		}
 		for _, half := range [...]float64{1.0 / 4, 1.0 / 16, 1.0 / 64} {
 			peak := part.Size * theory.SpikePeak((now.At-first)/span, half)

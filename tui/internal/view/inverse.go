@@ -31,7 +31,7 @@ func inverseSheet(s State) sheet {
 	sh := sheet{
 		main: []figure.Panel{back, gains},
 		words: "Learning is an inverse problem. Sampling, J, makes rows of a function. The exact way back, J⁺, blows up noise, " +
-			"and the adjoint J* only blurs. γ trades some misfit for a bounded gain.",
+			"and the adjoint J* only blurs. γ trades misfit for a bounded gain.",
 		formulas: []string{"Jf = (f(u₁), …, f(uₘ)); solve Jf = v", "J*w = mean of wᵢ K(x,uᵢ); JJ* = K/m", "fit = J*w, where (JJ* + γ)w = v"},
 		gloss:    "Gain: ‖f‖ per unit of v." + centred(s),
 		try:      "Hold ← and the fit nears J⁺v, as its gain on the noise grows. Press 0 for f⁺.",

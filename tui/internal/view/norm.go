@@ -41,12 +41,8 @@ func evaluationSheet(s State) sheet {
 	if part.Reach.X == nil {
 		return sheet{absent: on.Absent}
 	}
-	// The axis holds the usual reach unless that dwarfs the data, and leaves the spikes room above it.
-	span := on.Response.Max - on.Response.Min
-	lo := min(on.Response.Min, max(part.Usual.Min, on.Response.Min-3*span))
-	hi := max(on.Response.Max, min(part.Usual.Max, on.Response.Max+3*span))
-	c := dataChart(on)
-	c.Y = figure.Span(lo, 2*hi-lo, 0.05)
+	c, span := dataChart(on), on.Response.Max-on.Response.Min
+	c.Y = figure.Span(on.Response.Min-span/2, on.Response.Max+1.5*span, 0.02) // with room for the band and the spikes
 	edge := func(sign float64) []float64 {
 		return mapped(part.Reach.Y, func(reach float64) float64 { return part.Level + sign*reach })
 	}

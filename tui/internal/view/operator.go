@@ -66,13 +66,17 @@ func picardSheet(s State) sheet {
 	if len(part.Data) == 0 {
 		return sheet{absent: on.Absent}
 	}
-	// The axis is set about the usual fit's sum, since the data's runs off and a first term can be next to nothing.
+	// The axis leaves out where the data's sum runs off, and the first terms if they are next to nothing.
 	lo, hi := extremes(part.Data, part.Truth)
 	usual := s.Scores.Pick.Norm * s.Scores.Pick.Norm
 	if part.Truth != nil {
 		hi = min(hi, 1000*max(last(part.Truth), usual))
 	}
-	lo = max(lo, min(usual, hi)/30, 1e-16*hi)
+	weighty := hi // the sum as far as the mode that holds the most of the response
+	if j := floats.MaxIdx(append(s.Path.Spectrum.Coefficients(), 0)); j < len(part.Data) {
+		weighty = part.Data[j]
+	}
+	lo = max(lo, min(usual/30, weighty/3), 1e-16*hi)
 	c := figure.Chart{Title: "sum so far", X: modesUpTo(max(len(part.Data), len(part.Truth))), Y: logSpan(lo/2, 2*hi)}
 	eigenvalues := s.Path.Spectrum.Eigenvalues()
 	kept := sort.Search(len(eigenvalues), func(j int) bool { return eigenvalues[j] < s.Gamma })
@@ -99,7 +103,7 @@ func picardSheet(s State) sheet {
 		modes = append(modes, figure.Reading{Value: text.Count(len(part.Truth)), Remark: "truth"})
 	}
 	if part.Rank > 0 {
-		sh.words = "On these inputs the kernel is degenerate: its modes end, so every sum is finite."
+		sh.words = "The kernel is degenerate on these inputs: its modes end, so every sum is finite."
 	}
 	sh.readings = append(sh.readings, modes...)
 	return sh
