@@ -33,16 +33,6 @@ type builtin struct {
 
 func builtins() []builtin {
 	return []builtin{
-		{Entry{Name: "demo", Rows: 60, About: "a swell, a dip and a peak in noise"}, curve(demo, 0, 10, 0.25)},
-		{Entry{Name: "sine", Rows: 100, About: "two periods of a sine"}, curve(sine, 0, 2, 0.2)},
-		{Entry{Name: "sinc", Rows: 150, About: "sin(x)/x, a peak with fading ripples"}, curve(sinc, -15, 15, 0.1)},
-		{Entry{Name: "runge", Rows: 60, About: "1/(1+25x^2), on which polynomials ring"}, curve(runge, -1, 1, 0.05)},
-		{Entry{Name: "step", Rows: 120, About: "a jump that no smooth kernel can follow"}, curve(step, -1, 1, 0.1)},
-		{Entry{Name: "chirp", Rows: 300, About: "a rising frequency: no one width suits it all"}, curve(chirp, 0, 1, 0.15)},
-		{Entry{Name: "gap", Rows: 80, About: "a wave with no data in the middle"}, gap()},
-		{Entry{Name: "formula", Rows: 100, About: "your own function of x, as in formula(sin(9*x))"}, formula()},
-		{Entry{Name: "surface", Rows: 300, About: "two hills and a hollow over two inputs"}, surface()},
-		{Entry{Name: "moons", Rows: 200, About: "two interleaved classes in the plane"}, moons()},
 		{Entry{Name: "demo", Rows: 60, About: "a swell, a dip and a peak in noise"}, curve(demo, 0, 10, 0.25), nil},
 		{Entry{Name: "sine", Rows: 100, About: "two periods of a sine"}, curve(sine, 0, 2, 0.2), nil},
 		{Entry{Name: "sinc", Rows: 150, About: "sin(x)/x, a peak with fading ripples"}, curve(sinc, -15, 15, 0.1), nil},
@@ -50,6 +40,7 @@ func builtins() []builtin {
 		{Entry{Name: "step", Rows: 120, About: "a jump that no smooth kernel can follow"}, curve(step, -1, 1, 0.1), nil},
 		{Entry{Name: "chirp", Rows: 300, About: "a rising frequency: no one width suits it all"}, curve(chirp, 0, 1, 0.15), nil},
 		{Entry{Name: "gap", Rows: 80, About: "a wave with no data in the middle"}, gap(), nil},
+		{Entry{Name: "formula", Rows: 100, About: "your own function of x, as in formula(sin(9*x))"}, formula(), nil},
 		{Entry{Name: "surface", Rows: 300, About: "two hills and a hollow over two inputs"}, surface(), nil},
 		{Entry{Name: "moons", Rows: 200, About: "two interleaved classes in the plane"}, moons(), nil},
 		{Entry{Name: "friedman", Rows: 400, About: "Friedman's first function: ten inputs, five of them idle",

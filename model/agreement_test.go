@@ -24,11 +24,14 @@ var statedObjectives = map[string]struct {
 	loss    func(fitted, y float64) float64
 	penalty func(norm float64, weights []float64) float64
 }{
-	"square": {squared, squaredNorm},
-	"units":  {squared, squaredNorm},
-	"hinge":  {func(fitted, y float64) float64 { return max(0, 1-fitted*y) }, squaredNorm},
-	"l1":     {squared, func(_ float64, c []float64) float64 { return floats.Norm(c, 1) }},
-	"l2":     {squared, func(_ float64, c []float64) float64 { return floats.Dot(c, c) }},
+	"square":   {squared, squaredNorm},
+	"units":    {squared, squaredNorm},
+	"hinge":    {func(fitted, y float64) float64 { return max(0, 1-fitted*y) }, squaredNorm},
+	"huber":    {func(fitted, y float64) float64 { r := math.Abs(fitted - y); return r*r - math.Pow(max(r-0.25, 0), 2) }, squaredNorm},
+	"logistic": {func(p, y float64) float64 { return -math.Log(0.5 + y*(p-0.5)) }, squaredNorm},
+	"poisson":  {func(rate, y float64) float64 { return rate - y*math.Log(rate) }, squaredNorm},
+	"l1":       {squared, func(_ float64, c []float64) float64 { return floats.Norm(c, 1) }},
+	"l2":       {squared, func(_ float64, c []float64) float64 { return floats.Dot(c, c) }},
 }
 
 func squared(fitted, y float64) float64             { return (fitted - y) * (fitted - y) }
@@ -41,7 +44,10 @@ func eachObjective(t *testing.T, flags string, visit func(*testing.T, Objective,
 		o.Units *= 9
 		t.Run(o.Name+" "+flags, func(t *testing.T) {
 			s := settings(t, "moons(rows=70) --kernel laplace "+flags)
-			visit(t, o, s.WithObjective(o).WithGamma(s.Gamma))
+			if s = s.WithObjective(o).WithGamma(s.Gamma); o.Loss == Huber {
+				s.Delta = 0.25
+			}
+			visit(t, o, s)
 		})
 	}
 }
@@ -126,13 +132,14 @@ func TestTheExplorerAndTheCommandsAgreeUnderEveryObjective(t *testing.T) {
 // changes gives, for each flag, the flags that it needs and then a value that is not its default.
 var changes = map[string]string{
 	"inputs": "a", "response": "c", "log": "a", "omit": "2-4", "add": "-x a 1.5,9", "holdout": "0.3", "group": "site", "scale": "none",
-	"where": "a>1.5", "let": "r=a/b", "drop": "c", "by": "site",
+	"where": "a>1.5", "let": "r=a/b", "drop": "c", "by": "site", "weights": "b", "sigma": "auto", "classes": "true", "pin-loss": "--pin 1,0.1 huber",
 	"widths": "a=3", "warps": "a=0.1", "auto": "true",
 	"kernel": "laplace", "width": "0.3", "gamma": "0.5", "df": "3", "select": "gcv", "noise": "--select discrepancy 2", "filter": "tsvd",
 	"loss": "-y sick hinge", "penalty": "l1", "units": "3", "no-intercept": "true", "rank": "8", "memory": "100kB",
 	"view": "path", "band": "none", "pin": "1,0.1", "pin-filter": "--pin 1,0.1 tsvd", "along": "b", "zoom": "2", "pan": "0.25",
 	"cursor": "2", "scroll": "2", "page": "bias", "at": "0.2", "theme": "light", "ascii": "true",
 	"parts": "-x a true", "rate": "-x a true", "ahead": "-x a 5", "crosshair": "-x a 2",
+	"method": "cca", "with": "c",
 	"format": "csv", "delimiter": "comma", "decimal": ".", "header": "yes", "skip": "3", "sheet": "1", "dates": "dmy", "na": "3", "not-na": "NA",
 }
 

@@ -153,6 +153,16 @@ func (d *Data) RowNumbers() Variable { return Variable(d.prepared.RowNumbers()) 
 // Editable reports whether rows can be added to the data: it has one input, and neither that nor the response is text.
 func (d *Data) Editable() bool { return d.prepared.Editable() }
 
+// ByClass returns the rows of each class, or nil for one that has none.
+func (d *Data) ByClass() []*Data {
+	return each(d.prepared.Classes(), func(p *prep.Data) *Data {
+		if p == nil {
+			return nil
+		}
+		return d.part(p)
+	})
+}
+
 // Classes returns the rows of each value of a two-valued response, the lower first.
 func (d *Data) Classes() [2]*Data {
 	classes := d.prepared.Classes()

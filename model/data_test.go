@@ -90,7 +90,7 @@ func TestUnfittableDataIsRefusedByName(t *testing.T) {
 		{"a,b\n1,1e200\n2,2\n3,3\n", "-x a -y b", "too large"},
 		{"a,b\n1,1e-200\n2,2e-200\n3,5e-200\n", "-x a -y b", "too little"},
 		{plants, "-x height -y soil --log nothing", "--log"},
-		{plants, "-x height -y note", "two values"},
+		{plants, "-x height -y note", "not classes"},
 		{plants, "-x soil -y mass --log soil", "holds text"},
 		{plants, "-x height -y mass --omit 7", "only 6 rows"},
 	} {

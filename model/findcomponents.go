@@ -39,8 +39,13 @@ func FindComponents(ctx context.Context, w World, s Settings, coordinates int, r
 	if err != nil {
 		return nil, err
 	}
+	if s.Components.Method != LDA { // which selects its rows as a fit does
+		if source, err = source.Subset(ctx, s.Where); err != nil {
+			return nil, s.origin().named(err)
+		}
+	}
 	f := finding{world: w, settings: s, source: source, coordinates: coordinates, report: report}
-	if source.Rows() > manyRows && s.Components.Method != ICA {
+	if source.KeptRows() > manyRows && s.Components.Method != ICA {
 		f.settings.Rank = cmp.Or(s.Rank, cappedRank)
 	}
 	switch s.Components.Method {
@@ -69,6 +74,8 @@ func (s Settings) CheckComponents() error {
 		return fmt.Errorf("--with names the other side of --method cca, and %v has none", method)
 	case unlabelled && (s.Auto == AutoOn || s.DF > 0 || s.Width == Searched() || s.Gamma == Searched()):
 		return fmt.Errorf("%v has no response for --auto, --df or a search to go by; give --width and --gamma", method)
+	case unlabelled && (s.Weights+s.Sigma+s.By != "" || s.Classes):
+		return fmt.Errorf("%v has no response, so it cannot be combined with --weights, --sigma, --by or --classes", method)
 	case unlabelled && s.Add != nil:
 		return fmt.Errorf("--add gives an input and a response, and %v has no response", method)
 	case s.Kernel.Precomputed() && (method == CCA || method == ICA):
@@ -166,7 +173,7 @@ func (f *finding) lda(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := component.ClassesOf(d.prepared.Response); err != nil { // before the costly part
+	if _, err := component.ClassesOf(d.prepared); err != nil { // before the costly part
 		return f.settings.origin().named(err)
 	}
 	d, s, err := Learn(ctx, f.world, d, f.settings, f.report)
@@ -178,7 +185,7 @@ func (f *finding) lda(ctx context.Context) error {
 		return err
 	}
 	path, gamma := fitted.path, fitted.fit.Gamma
-	classes, err := component.ClassesOf(path.Data.Response)
+	classes, err := component.ClassesOf(path.Data)
 	if err := f.use(path.Data, math.MaxInt, err); err != nil {
 		return err
 	}

@@ -30,15 +30,15 @@ func everySetting() Settings {
 			Format: datasets.FormatCSV, Delimiter: '\t', Decimal: ',', Header: datasets.HeaderNo,
 			Skip: 2, Sheet: "Sheet 2", Dates: datasets.DatesDMY, NA: []string{"-99", "n, a"}, NotNA: []string{"NA"},
 		},
-		Let: []string{"r=a/b", "s=min(a, 1)"}, Drop: []string{"id,n"}, Where: []string{`kind == "a, b"`, "-x < 1"}, By: "kind",
+		Let: []string{"r=a/b", "s=min(a, 1)"}, Drop: []string{"id,n"}, Where: []string{`kind == "a, b"`, "-x < 1"}, By: "kind", Weights: "n", Sigma: "auto", Classes: true,
 		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
 		Widths: InputValues{{"a,b", 2}, {"-c", 0.5}}, Warps: InputValues{{"p=q", -3}}, Auto: AutoOff,
-		Add: Points{{1, -2}, {0.5, 3}}, Loss: Hinge, Penalty: L1, Units: 7,
+		Add: Points{{1, -2}, {0.5, 3}}, Loss: Huber, Delta: 0.25, Penalty: L1, Units: 7,
 		Holdout: Holdout{Fraction: 0.2, Last: 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
 		Kernel: formula("matern(1.5) + 2*linear"), Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
 		Display: Display{
-			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, PinFilter: solver.Filters()[1], Along: "-c", Frame: Frame{-1, 0.25, -0.125},
-			Parts: true, Rate: true, Ahead: Horizon{Span: 86400, Timed: true}, Crosshair: Place{86400, true, true}, Cursor: 4, Scroll: 10, Study: StudySettings{PicardPage, -0.25}, Theme: Light, Charset: Braille,
+			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, PinFilter: solver.Filters()[1], PinLoss: Huber, PinDelta: 3, Along: "-c", Frame: Frame{-1, 0.25, -0.125},
+			Parts: true, Rate: true, Ahead: Horizon{Span: 86400, Timed: true}, Crosshair: Place{86400, true, true}, Cursor: 4, Scroll: 10, Study: StudySettings{PicardPage, -0.25}, Components: ComponentSettings{CCA, "a,-c"}, Theme: Light, Charset: Braille,
 		},
 	}
 }

@@ -499,6 +499,9 @@ func curves(list []analysis.Curve) []Curve {
 }
 
 func (st *Study) fill(s *State) {
+	if st.Page == InversePage && s.Settings.Study.Page != InversePage {
+		st.Page = SolutionsPage // the first that a Study has
+	}
 	var on Section
 	switch st.Page {
 	case ModifiedPage:
@@ -538,6 +541,7 @@ func (st *Study) fill(s *State) {
 		q.Delta, q.Move, q.Bound, q.PseudoBound = p.Delta, p.Move, p.Bound, p.PseudoBound
 	case UnitsPage:
 		st.Units, on = s.Units()
+	default: // a Study has no part for a later page
 	}
 	if on.Data != nil {
 		st.Data, st.Absent, st.Along, st.Response = s.Data.part(on.Data), on.Absent, extentOf(on.Along), on.Response

@@ -43,13 +43,19 @@ func TestAResultHasWhatItsViewShowed(t *testing.T) {
 
 func TestAStudyHasEveryFieldOfItsPage(t *testing.T) {
 	for _, v := range []View{KernelView, TheoryView} {
-		for _, page := range v.Pages() {
+		for _, page := range slices.DeleteFunc(v.Pages(), func(p Page) bool { return p > UnitsPage }) { // a Study has no later ones
 			r := resultOfLine(t, fmt.Sprint("sine --width 0.5 --view ", v, " --page ", page))
 			part := reflect.ValueOf(r.Study).FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, page.String()) })
 			if blank := slices.DeleteFunc(zeroFields(part), func(name string) bool { return name == "Rank" }); len(blank) > 0 || r.Study.Data != r.Data || r.Study.Fit.X == nil {
 				t.Errorf("%v leaves %v blank", page, blank)
 			}
 		}
+	}
+}
+
+func TestAStudyOfTheTheoryViewStartsAtTheSolutions(t *testing.T) {
+	if st := resultOfLine(t, "sine --width 0.5 --view theory").Study; st.Page != SolutionsPage || st.Solutions.Pseudo.X == nil {
+		t.Errorf("the page is %v, with %d points", st.Page, len(st.Solutions.Pseudo.X))
 	}
 }
 

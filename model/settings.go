@@ -166,7 +166,7 @@ func (s Settings) WithData(name string) Settings {
 	if s.Kernel.Traits().Tied {
 		s.Kernel = solver.Formula{}
 	}
-	s.Loss, s.Delta, s.Weights, s.Sigma = Square, 0, "", ""
+	s.Loss, s.Delta, s.Weights, s.Sigma, s.Components.With = Square, 0, "", "", ""
 	s.Holdout, s.Group, s.Cursor, s.Scroll = Holdout{}, nil, 0, 0
 	return s
 }

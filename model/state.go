@@ -33,6 +33,9 @@ type State struct {
 // A Step holds the scores at one γ.
 type Step = fit.Step
 
+// Drawn is a fit's values at some points.
+type Drawn = analysis.Drawn
+
 // A Section is the line through the inputs that a page of the kernel or the theory view draws along.
 type Section = analysis.Section
 
@@ -112,7 +115,7 @@ type Details struct {
 	Worst []int
 	// Sorted holds the finite LOO residuals, rising. Of very many it holds a sample.
 	Sorted []float64
-	// ErrorRate is the share of rows predicted on the wrong side, if the response is two-valued.
+	// ErrorRate is the share of rows predicted on the wrong side, if the response is classes.
 	ErrorRate float64
 	// Correlation is that of each residual with its neighbour's: along the input
 	// if there is one, and otherwise in the file. It is NaN for a sample.
@@ -125,13 +128,27 @@ func (d *Details) Correlated() bool {
 }
 
 // Details returns the fit row by row: at every row once the keys have rested, and until then
-// at a sample. It is nil meanwhile if the fit is not spectral.
+// at a sample. It is nil meanwhile if the fit makes do with some units.
 func (s *State) Details() *Details {
 	d := s.State.Details()
 	if d == nil {
 		return nil
 	}
 	return &Details{s.Data.part(d.Data), d.Whole, d.Rows, d.Predicted, d.Worst, d.Sorted, d.Step.LOOErrorRate, d.Correlation}
+}
+
+// Linked returns the name of the scale that the fit is a sum on, such as "log odds". It is empty if that is the response's own.
+func (s *State) Linked() string { return s.Link().String() }
+
+// Discounted returns the rows that Huber's loss gives less than their square, or nil.
+func (s *State) Discounted() *Data {
+	if s.Smooth == nil {
+		return nil
+	}
+	if rows := s.Smooth.Discounted(); len(rows) > 0 {
+		return s.Data.part(s.Path.Data.Subset(rows))
+	}
+	return nil
 }
 
 // Support returns the rows that carry a weight, in the order of the weights, or nil unless the fit makes do with some.

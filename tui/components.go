@@ -29,7 +29,7 @@ func (x *Explorer) suitComponents(before view.State) {
 }
 
 func (x *Explorer) askWith(view.State) {
-	x.overlay = &prompt{newField(), "with = ", "columns such as a,b", func(typed string) {
+	x.overlay = &prompt{field: newField(), label: "with = ", hint: "columns such as a,b", use: func(typed string) {
 		x.display(func(d *model.Display) {
 			d.Components, d.Cursor = model.ComponentSettings{Method: model.CCA, With: typed}, 0
 		})

@@ -88,15 +88,15 @@ func (x *Explorer) togglePin(state view.State) {
 	s := x.held()
 	switch {
 	case s.Pin != model.Pin{}:
-		s.Pin, s.PinFilter = model.Pin{}, solver.Filter{}
-	case view.ObjectiveName(s) != "":
-		x.say("a pin holds the usual fit: pin one before changing the objective")
+		s = s.Unpinned()
+	case view.ObjectiveName(s) != "" && !s.Smooth():
+		x.say("a pin cannot hold this objective: pin the usual fit before changing to it")
 	default:
 		s.Pin, s.PinFilter = model.Pin{Width: 1, Gamma: state.Gamma}, s.Filter
-		if s.Kernel.HasWidth() {
+		if s.PinLoss, s.PinDelta = s.Loss, s.Delta; s.Kernel.HasWidth() {
 			s.Pin.Width = state.Width()
 		}
-		x.say("pinned: change γ, the width, the filter or the kernel to compare; p unpins")
+		x.say("pinned: change γ, the width, the filter, the kernel or the loss to compare; p unpins")
 	}
 	x.set(s)
 }

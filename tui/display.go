@@ -95,7 +95,7 @@ func (x *Explorer) stepAlong(s view.State, step int) {
 		return
 	}
 	stops := inputNames(s.Data)
-	if s.Spectral != nil || len(stops) == 2 {
+	if s.Path.Modes != nil || len(stops) == 2 {
 		stops = append(stops, "")
 	}
 	at := slices.Index(stops, s.Settings.Along)

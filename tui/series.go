@@ -10,15 +10,18 @@ import (
 
 // This file holds the actions on a fit along one input.
 
-// onSeries returns an action that changes the display, if there is one input and the fit is the usual one.
+// onSeries returns an action that changes the display, if there is one input and the fit has a band.
 func onSeries(change func(view.State, *model.Display)) func(*Explorer, view.State) {
 	return func(x *Explorer, s view.State) {
-		if !s.Data.IsSeries() || s.Settings.Trained() {
-			x.say("that needs the square loss and one input, a time or a number; x fits by one at a time")
+		if !s.Data.IsSeries() || s.Settings.Trained() && !s.Settings.Smooth() || s.Classes != nil || s.Path.Method.Classifies {
+			x.say("that needs a measured response, a fit with a band, and one input that is a time or a number; x fits by one at a time")
 			return
 		}
 		held := x.held()
-		change(s, &held.Display)
+		if change(s, &held.Display); s.Linked() != "" && (held.Parts != s.Settings.Parts || held.Rate != s.Settings.Rate) {
+			x.say("under this loss the parts multiply, so they cannot be stacked; n fits the logarithm by the square loss")
+			return
+		}
 		x.set(held)
 	}
 }

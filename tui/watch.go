@@ -12,7 +12,7 @@ type watcher struct {
 	page  figure.Page
 }
 
-func (*watcher) NeedsSpectrum(s model.Settings) bool { return view.Find(s.View).Spectral }
+func (*watcher) NeedsSpectrum(s model.Settings) bool { return view.Find(s.View).NeedsSpectrum(s) }
 
 func (w *watcher) Look(s *model.State) {
 	w.state, w.page = s, view.PageOf(view.Of(s))

@@ -52,7 +52,7 @@ func listDatasets(format output) error {
 			fmt.Fprintf(&credits, "  %-10s%s\n", entry.Name, strings.ReplaceAll(ansi.Wordwrap(entry.Credit, 66, ""), "\n", "\n            "))
 		}
 	}
-	note := fmt.Sprintf("The sets from %s to %s are synthetic: they know their true function, and take arguments as in 'sine(rows=200,noise=0.1,seed=1)'.",
+	note := fmt.Sprintf("The sets from %s to %s are synthetic: most know their true function, and all take arguments as in 'sine(rows=200,noise=0.1,seed=1)'.",
 		synthetic[0], synthetic[len(synthetic)-1])
 	_, err := fmt.Print("\n", ansi.Wordwrap(note, 78, ""), "\n\nCredits:\n", credits.String())
 	return err

@@ -55,7 +55,7 @@ func (t discriminating) Run(ctx context.Context, report jobs.Reporter) (outcome[
 
 func (t discriminating) sample(ctx context.Context) (*component.ClassSample, error) {
 	const drawn = 600
-	classes, err := component.ClassesOf(t.path.Data.Response)
+	classes, err := component.ClassesOf(t.path.Data)
 	if err != nil {
 		return nil, err
 	}

@@ -95,7 +95,8 @@ func (part Features) of(s *solver.Spectrum, rows []int, plane Curve, response pr
 		for i := range fitted {
 			fitted[i] = mean + half*(part.Slopes[0]*mapped.X[i]+part.Slopes[1]*mapped.Y[i])
 		}
-		part.Wrong, part.WrongInAll = response.ErrorRate(fitted), response.ErrorRate(fit.RowsAt(rows).Fitted)
+		sample := prep.Data{Response: response}
+		part.Wrong, part.WrongInAll = sample.ErrorRate(fitted), sample.ErrorRate(fit.RowsAt(rows).Fitted)
 		return part
 	}
 }

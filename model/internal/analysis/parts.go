@@ -201,8 +201,11 @@ func (p parted) parts(values []fit.Values) (all []Part) {
 	return all
 }
 
-// Parts returns those of a spectral method's fit along one input.
+// Parts returns those of a fit along one input, whose link must be direct.
 func (s *State) Parts() Parts {
+	if s.Scores == nil {
+		return Parts{}
+	}
 	p := latestOn(s, s.desk.Current, parting{s.Scene})
 	if p.dissection == nil {
 		return Parts{}
@@ -272,8 +275,11 @@ func ratePer(v prep.Variable) (name string, length float64) {
 	}
 }
 
-// Rate returns that of a spectral method's fit along one input.
+// Rate returns that of a fit along one input, if its link is direct.
 func (s *State) Rate() Rate {
+	if s.Scores == nil || s.Link() != fit.Direct {
+		return Rate{}
+	}
 	d := latestOn(s, s.desk.Current, differentiating{s.Scene})
 	r := d.blank
 	if d.dissection == nil {

@@ -20,22 +20,27 @@ type Classes struct {
 	Names []string
 	// Rows lists the rows of each class.
 	Rows [][]int
+	// data gives their weights, and totals holds each class's sum of those.
+	data   *prep.Data
+	totals []float64
 }
 
 // ClassesOf returns a response's classes, or why LDA cannot have it.
-func ClassesOf(y prep.Variable) (Classes, error) {
-	c, class := Classes{Names: y.Levels}, func(v float64) int { return int(v) }
+func ClassesOf(d *prep.Data) (Classes, error) {
+	y := d.Response
+	c, class := Classes{Names: y.Levels, data: d}, func(v float64) int { return int(v) }
 	switch {
 	case y.Levels != nil:
 	case y.TwoValued:
 		c.Names = []string{strconv.FormatFloat(y.Min, 'g', -1, 64), strconv.FormatFloat(y.Max, 'g', -1, 64)}
 		class = func(v float64) int { return slices.Index([]float64{y.Min, y.Max}, v) }
 	default:
-		return c, fmt.Errorf("LDA needs classes, and the response %q is neither text nor two values; choose another with -y", y.Name)
+		return c, fmt.Errorf("LDA needs classes, and the response %q is neither text nor two values; choose another with -y, or give --classes", y.Name)
 	}
-	c.Rows = make([][]int, len(c.Names))
+	c.Rows, c.totals = make([][]int, len(c.Names)), make([]float64, len(c.Names))
 	for row, v := range y.Values {
 		c.Rows[class(v)] = append(c.Rows[class(v)], row)
+		c.totals[class(v)] += d.Weight(row)
 	}
 	if k := slices.IndexFunc(c.Rows, func(rows []int) bool { return len(rows) < 2 }); k >= 0 {
 		return c, fmt.Errorf("the class %q of %q has only one row, and LDA needs two of each; --omit leaves a row out", c.Names[k], y.Name)
@@ -67,12 +72,12 @@ func NewLDA(ctx context.Context, s *solver.Spectrum, classes Classes) (*LDA, err
 		psi := m.at(rows)
 		for j := range m.values {
 			for i, value := range psi.RawRowView(j) {
-				l.along.RawRowView(labels[rows[i]])[j] += value
+				l.along.RawRowView(labels[rows[i]])[j] += value * classes.data.Weight(rows[i])
 			}
 		}
 	})
-	for k, rows := range classes.Rows {
-		floats.Scale(1/math.Sqrt(float64(len(rows))*float64(s.Rows())), l.along.RawRowView(k))
+	for k, total := range classes.totals {
+		floats.Scale(1/math.Sqrt(total*floats.Sum(classes.totals)), l.along.RawRowView(k))
 	}
 	return l, err
 }
@@ -101,8 +106,8 @@ func (l *LDA) At(gamma float64, most int) (d Discriminants) {
 		floats.Mul(weights, roots)
 		sign := l.sign(weights)
 		floats.Scale(sign, weights)
-		for k, class := range l.Rows {
-			scores[k] *= sign * math.Sqrt(rows/float64(len(class)))
+		for k, total := range l.totals {
+			scores[k] *= sign * math.Sqrt(floats.Sum(l.totals)/total)
 		}
 		d.weights = append(d.weights, weights)
 	}

@@ -12,12 +12,12 @@ import (
 )
 
 // Unlabelled is [Select] for some columns, in their order, with no response. The row numbers stand in for one.
-// Widths and warps of other columns are passed over.
+// The rows count alike, and widths and warps of other columns are passed over.
 func Unlabelled(t *datasets.Table, s Spec, columns []int) (*Data, error) {
 	const standIn = "\x00" // which no file's column is called
 	wider := *t
 	wider.Columns = append(slices.Clip(t.Columns), datasets.Column{Name: standIn, Values: rowNumbers(t).Values})
-	s.X, s.Y = nil, standIn
+	s.X, s.Y, s.By, s.Weights, s.Sigma, s.Classes = nil, standIn, "", "", "", false
 	for _, column := range columns {
 		s.X = append(s.X, t.Columns[column].Name)
 	}

@@ -22,7 +22,7 @@ func (r *Renderer) heat(p plot, h figure.Heat) {
 			if x, y := i%p.W, i/p.W; matrix {
 				shades[i] = h.Shade(entry(h.Field, x, p.W, 2*p.H-1-y, 2*p.H))
 			} else {
-				shades[i] = h.Shade(h.Field.At(centre(x, p.W), 1-centre(y, 2*p.H)))
+				shades[i] = h.ShadeAt(centre(x, p.W), 1-centre(y, 2*p.H))
 			}
 		}
 		return shades
@@ -58,6 +58,7 @@ func entry(f figure.Field, x, width, y, height int) float64 {
 // heatCell paints one cell of a heat map, faded if no data is near.
 func (p plot) heatCell(x, y int, h figure.Heat, lower, upper float64) {
 	switch support := h.SupportAt(centre(x, p.W), 1-centre(y, p.H)); {
+	case h.Ramp == figure.Regions && (p.ASCII || !p.Gradients()): // their boundaries must do
 	case h.Ramp == figure.Classes && p.Gradients():
 		kept := 0.35 + 0.65*support
 		paint(p.Canvas, x, y, h.Ramp, 0.5+kept*(lower-0.5), 0.5+kept*(upper-0.5))

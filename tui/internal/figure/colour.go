@@ -28,6 +28,9 @@ const (
 	Roles
 )
 
+// ClassRoles are those of the first few of many classes. Each has a mark of its own.
+var ClassRoles = [...]Role{FirstClass, SecondClass, Truth, Pinned, Warning}
+
 // A Colour is one hue at three depths: 24-bit, and the numbers of its
 // stand-ins among a terminal's 256 and 16 colours.
 type Colour struct {
@@ -79,6 +82,8 @@ const (
 	Pillar
 	// Faded is Magnitude where there is no data.
 	Faded
+	// Regions holds a tint for each of [ClassRoles], in equal steps, and then one for all other classes.
+	Regions
 	// Ramps is the number of ramps.
 	Ramps
 )
@@ -87,6 +92,15 @@ const (
 func (r Ramp) At(shade float64, dark bool) colorful.Color {
 	var stops []uint32
 	switch {
+	case r == Regions:
+		ground, role := rgb(0xffffff), Faint
+		if class := int(shade*float64(len(ClassRoles)) + 0.5); class < len(ClassRoles) {
+			role = ClassRoles[class]
+		}
+		if dark {
+			ground = rgb(0x14171c)
+		}
+		return role.Colour(dark).Full().BlendRgb(ground, 0.82)
 	case r == Faded && dark:
 		return Magnitude.At(shade, dark).BlendRgb(rgb(0x14171c), 0.72)
 	case r == Faded:

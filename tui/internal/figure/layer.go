@@ -83,6 +83,8 @@ type Heat struct {
 	Errors bool
 	// Support, unless it is empty, is 1 where there is data and falls to 0 where there is none. There the map fades.
 	Support Field
+	// Rivals, with the ramp [Regions], holds the field of every class after the first. Each point takes the tint of the greatest.
+	Rivals []Field
 }
 
 // A Contour is the curve along which a field equals Level.
@@ -125,6 +127,20 @@ func (h Heat) SupportAt(u, v float64) float64 {
 		return 1
 	}
 	return h.Support.At(u, v)
+}
+
+// ShadeAt returns the place on the ramp of a position in the unit square, or NaN.
+func (h Heat) ShadeAt(u, v float64) float64 {
+	value, class := h.Field.At(u, v), 0
+	if h.Ramp != Regions {
+		return h.Shade(value)
+	}
+	for i, rival := range h.Rivals {
+		if other := rival.At(u, v); other > value {
+			value, class = other, i+1
+		}
+	}
+	return min(float64(class)/float64(len(ClassRoles)), 1)
 }
 
 // Shade returns the place of a value on the heat map's ramp, or NaN.

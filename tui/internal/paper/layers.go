@@ -217,7 +217,7 @@ func (f frame) heat(h figure.Heat) {
 	width, height := int(f.Size().X), int(f.Size().Y)
 	f.raster(width, height, func(x, y int) color.Color {
 		u, v := (float64(x)+0.5)/float64(width), (float64(y)+0.5)/float64(height)
-		shade := h.Shade(h.Field.At(u, v))
+		shade := h.ShadeAt(u, v)
 		if math.IsNaN(shade) {
 			return color.Transparent
 		}

@@ -28,7 +28,7 @@ func effectsGrid(s State, all model.Effects) (grid figure.Grid) {
 }
 
 func pinnedEffects(s State) model.Effects {
-	if s.Pinned == nil || s.Pinned.Spectral == nil {
+	if s.Pinned == nil || s.Pinned.Path.Modes == nil {
 		return model.Effects{}
 	}
 	return s.EffectsOf(s.Pinned.State)
@@ -60,8 +60,14 @@ func effectChart(s State, all model.Effects, e model.Effect, pinned model.Effect
 		Target: figure.Input, Pick: e.Index,
 	}
 	c.Y.Names = nil // an effect on a class is a share
+	if link := all.Link.String(); link != "" {
+		c.Title = link + " of " + c.Title
+	}
 	rows := figure.Points{Key: figure.Key{Label: "partial residuals", Role: figure.Faint}, X: all.Sample.Inputs[e.Index].Values, Y: all.Partial(e.Index, e.Profile), Fine: true, Behind: true}
 	var others []figure.Layer
+	if all.Link.String() != "" {
+		rows.Label = "" // there are none
+	}
 	if e.Truth != nil {
 		others = append(others, figure.Line{Key: figure.Key{Label: "truth", Role: figure.Truth}, X: e.At, Y: e.Truth, Stroke: figure.Dashed})
 	}

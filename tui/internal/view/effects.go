@@ -20,6 +20,7 @@ func init() {
 			"The dots add each row's residual to it. Importance is how much the fit changes when rows swap that input, " +
 			"as a share of the response's variance; inputs that offset each other can pass 100%. Raise γ and the weak inputs flatten first. Effects describe the fit, not causes.",
 		Spectral: true,
+		Smooth:   true,
 		Page:     effectsPage,
 	})
 }
@@ -41,6 +42,9 @@ func effectsPage(s State) figure.Page {
 }
 
 func effectsHint(all model.Effects) string {
+	if link := all.Link.String(); link != "" {
+		return "Each curve is the mean " + link + " as one input varies. The % is its importance."
+	}
 	if len(all.List) > 0 && all.List[0].Importance > 1 {
 		return "The % is importance. Over 100%: inputs that move together offset each other."
 	}
@@ -84,6 +88,9 @@ func InputAfter(s State, places int) (input int, ok bool) {
 func effectsReadout(s State) []figure.Reading {
 	readings := append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF)},
 		figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: looName(s), Role: figure.Score})
+	if s.Smooth != nil {
+		readings = smoothReadout(s)[:len(readings)]
+	}
 	all := s.Effects()
 	if len(all.List) == 0 {
 		return readings

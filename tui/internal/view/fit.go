@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -21,7 +22,12 @@ func init() {
 }
 
 func fitPage(s State) figure.Page {
-	if !s.Path.Method.Spectral() {
+	switch {
+	case manyClasses(s):
+		return classesPage(s)
+	case s.Smooth != nil:
+		return smoothPage(s)
+	case !s.Path.Method.Spectral():
 		return trainedPage(s)
 	}
 	page := figure.Page{Main: []figure.Panel{fitPanel(s)}, Strip: []figure.Panel{filterChart(s), errorChart(s)}}
@@ -40,6 +46,9 @@ func fitPage(s State) figure.Page {
 	}
 	if s.Path.Recursion != nil {
 		page.Hint = "The filter keeps slow waves and stops fast ones. + zooms in on the detail."
+	}
+	if s.Path.Data.Noise != nil && s.Settings.Band != model.NewPointBand && len(s.Data.Inputs) == 1 {
+		page.Hint = "b shows the band for a new point, which follows the estimated noise."
 	}
 	if page.Readout = readout(s, errorRate); s.Data.IsSeries() {
 		return seriesPage(s, page)
@@ -83,17 +92,20 @@ func curveChart(s State, p model.Picture) figure.Chart {
 		c.Target = figure.Edit
 	}
 	fit := figure.Key{Label: "fit", Role: figure.Fit}
+	if s.Smooth != nil && s.Path.Method.Classifies {
+		fit.Label = "probability"
+	}
 	if len(s.Data.Inputs) > 1 && along.Input.Column != model.NoColumn {
 		c.Remarks = []figure.Cell{{Text: "a slice at the medians", Role: figure.Warning}}
 	}
 
 	if s.Settings.Band != model.NoBand && s.Gamma > 0 && p.SD != nil {
-		c.Layers = append(c.Layers, band(s, p))
+		c.Layers = append(c.Layers, band(s, p.Along, s.Drawn, s.Viewport.Noise))
 	}
 	if response.TwoValued {
 		c.Layers = append(c.Layers, boundaries(p, threshold(response))...)
 	}
-	c.Layers = append(c.Layers, scatter(s.Data, along.Input.Column, response.Column)...)
+	c.Layers = slices.Concat(c.Layers, errorBars(s, along.Input.Column), scatter(s.Data, along.Input.Column, response.Column), discounted(s, along.Input.Column, response.Column))
 	if held := s.Data.HeldOut; held != nil {
 		c.Layers = append(c.Layers, points(held, heldOutKey(), along.Input.Column, response.Column))
 	}
@@ -115,17 +127,28 @@ func curveChart(s State, p model.Picture) figure.Chart {
 func pinnedKey() figure.Key { return figure.Key{Label: "pinned", Role: figure.Pinned} }
 
 // band is the 95% band for the mean, or for a new point.
-func band(s State, p model.Picture) figure.Band {
-	b := figure.Band{Key: figure.Key{Label: "95% for the mean", Role: figure.Spread}, X: p.Along}
-	noise := 0.0
-	if s.Settings.Band == model.NewPointBand {
-		b.Label, noise = "95% for a new point", s.NoiseSD
+func band(s State, along []float64, drawn model.Drawn, noise []float64) figure.Band {
+	b := figure.Band{Key: figure.Key{Label: "95% for a new point", Role: figure.Spread}, X: along}
+	if s.Settings.Band != model.NewPointBand || s.Path.Method.Classifies {
+		b.Label, noise = "95% for the mean", nil
 	}
-	for i, mean := range p.Mean {
-		half := model.Z95 * math.Hypot(p.SD[i], noise)
-		b.Low, b.High = append(b.Low, mean-half), append(b.High, mean+half)
-	}
+	b.Low, b.High = s.Band(drawn, 1, noise)
 	return b
+}
+
+// errorBars draws one deviation either side of each row, where weights were given and the rows are few enough to tell apart.
+func errorBars(s State, across int) []figure.Layer {
+	const mostBars = 400
+	d := s.Path.Asked.Data
+	if d.Weights == nil || d.Noise != nil || d.Rows() > mostBars || s.Linked() != "" || d.Response.TwoValued || s.Scores == nil {
+		return nil
+	}
+	bars, unit := figure.Line{Key: figure.Key{Label: "±σ", Role: figure.Muted}}, cmp.Or(d.Bar, s.Scores.Open.NoiseSD)
+	for i, x := range values(s.Data, across) {
+		y, half := d.Response.Values[i], unit/math.Sqrt(d.Weights[i])
+		bars.X, bars.Y = append(bars.X, x, x, math.NaN()), append(bars.Y, y-half, y+half, math.NaN())
+	}
+	return []figure.Layer{bars}
 }
 
 // boundaries marks where a curve crosses from one class to the other.
@@ -178,7 +201,7 @@ func surfaceChart(s State, p model.Picture) figure.Chart {
 	c := figure.Chart{Title: label(up.Input), X: inputAxis(across), Y: inputAxis(up), Layers: []figure.Layer{heat}}
 	c.Layers = append(c.Layers, scatter(s.Data, across.Input.Column, up.Input.Column)...)
 	if !response.TwoValued {
-		return c
+		return with(c, discounted(s, across.Input.Column, up.Input.Column)...)
 	}
 	if s.Pinned != nil {
 		if pinned := s.Pinned.Picture(); len(pinned.Extents) == 2 {

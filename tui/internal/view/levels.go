@@ -28,11 +28,12 @@ func levelChart(s State, p model.Picture) figure.Chart {
 	curves := s.Levels()
 	for _, curve := range curves {
 		if s.Settings.Band != model.NoBand && s.Gamma > 0 && curve.SD != nil {
-			b := band(s, model.Picture{Along: curve.Along, Mean: curve.Mean, SD: curve.SD})
+			b := band(s, curve.Along, curve.Drawn, curve.Noise)
 			b.Label = "" // the levels need the room
 			c.Layers = append(c.Layers, b)
 		}
 	}
+	c = with(c, errorBars(s, along.Input.Column)...)
 	if held := s.Data.HeldOut; held != nil {
 		c.Layers = append(c.Layers, points(held, heldOutKey(), along.Input.Column, response.Column))
 	}
@@ -41,6 +42,7 @@ func levelChart(s State, p model.Picture) figure.Chart {
 		key := figure.Key{Label: text.Abridge(by.Levels[i], 12), Role: role}
 		c.Layers = append(c.Layers, figure.Points{Key: key, X: level.Values(along.Input.Column), Y: level.Response.Values, Behind: true})
 	}
+	c = with(c, discounted(s, along.Input.Column, response.Column)...)
 	if s.Pinned != nil && s.Pinned.Viewport.HasLevels() {
 		key := pinnedKey()
 		key.Role = figure.Baseline // its own colour is a level's

@@ -22,11 +22,15 @@ func init() {
 			"The coefficient paths show each leading mode fading out as γ passes its eigenvalue; for the linear kernel, each input's slope.",
 		Spectral: true,
 		Modeless: true,
+		Smooth:   true,
 		Page:     pathPage,
 	})
 }
 
 func pathPage(s State) figure.Page {
+	if s.Smooth != nil {
+		return smoothPathPage(s)
+	}
 	if s.Path.Recursion != nil { // the rules' lanes and the coefficients are read off the modes
 		return figure.Page{
 			Main: []figure.Panel{errorChart(s)}, Strip: []figure.Panel{lCurveChart(s), passBandChart(s)}, Readout: readout(s, math.NaN()),

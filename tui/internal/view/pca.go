@@ -99,7 +99,7 @@ func scatters(keys []figure.Key, groups []curve) (layers []figure.Layer) {
 
 // keysOfClasses returns the legend's entries for any number of classes. Those for which no mark is left share a faint one.
 func keysOfClasses(names []string) []figure.Key {
-	roles := []figure.Role{figure.FirstClass, figure.SecondClass, figure.Truth, figure.Pinned, figure.Warning}
+	roles := figure.ClassRoles
 	keys := slices.Repeat([]figure.Key{{Role: figure.Faint}}, len(names))
 	for k, role := range roles[:min(len(roles), len(names))] {
 		keys[k] = figure.Key{Label: text.Abridge(names[k], 14), Role: role}

@@ -19,10 +19,10 @@ import (
 func seriesPage(s State, page figure.Page) figure.Page {
 	whole := page.Main[0].(figure.Chart)
 	stack := []figure.Chart{whole}
-	if s.Settings.Parts {
+	if s.Settings.Parts && s.Linked() == "" {
 		stack, page.Hint = partCharts(s, whole), "The parts add up to the data. Raise γ, and the rest takes over from the others."
 	}
-	if s.Settings.Rate {
+	if s.Settings.Rate && s.Linked() == "" {
 		stack = append(stack, rateChart(s, whole.X))
 	}
 	if at, ok := Crosshair(s); ok {
@@ -130,17 +130,20 @@ func crosshairReadings(s State, at float64) []figure.Reading {
 	if s.Data.Inputs[0].Kind == datasets.Time {
 		place = text.Moment(at)
 	}
-	mean, sd, of := readOff(p.Along, p.Mean, at), readOff(p.Along, p.SD, at), "95%"
+	noise, of := []float64(nil), "95%"
 	if s.Settings.Band == model.NewPointBand || s.Viewport.Ahead && at > s.Data.Inputs[0].Max {
-		sd, of = math.Hypot(sd, s.NoiseSD), "95% new"
+		noise, of = s.Viewport.Noise, "95% new"
 	}
+	lows, highs := s.Band(s.Drawn, 1, noise)
+	mean, low, high := readOff(p.Along, p.Mean, at), readOff(p.Along, lows, at), readOff(p.Along, highs, at)
+	sd := (high - low) / (2 * model.Z95)
 	spell := func(v float64) string { return text.Within(v, sd) }
 	if unlogged(s) {
 		spell = func(v float64) string { return text.Within(math.Exp(v), sd*math.Exp(mean)) }
 	}
 	readings := []figure.Reading{
 		{Label: "at", Value: place, Role: figure.Score}, {Label: "fit", Value: spell(mean), Role: figure.Fit},
-		{Label: "from", Value: spell(mean - model.Z95*sd), Role: figure.Muted}, {Label: "to", Value: spell(mean + model.Z95*sd), Remark: of, Role: figure.Muted},
+		{Label: "from", Value: spell(low), Role: figure.Muted}, {Label: "to", Value: spell(high), Remark: of, Role: figure.Muted},
 	}
 	if rate.Along == nil {
 		return readings
@@ -162,9 +165,8 @@ func unlogged(s State) bool { return s.Viewport.Ahead && s.Data.Response.Logged 
 func withForecast(s State, p model.Picture, c figure.Chart) figure.Chart {
 	from := max(sort.SearchFloat64s(p.Along, s.Data.Inputs[0].Max)-1, 0)
 	ahead := figure.Band{Key: figure.Key{Label: "95% for new points", Role: figure.Spread}, X: p.Along[from:]}
-	for i := from; i < len(p.SD); i++ {
-		half := model.Z95 * math.Hypot(p.SD[i], s.NoiseSD)
-		ahead.Low, ahead.High = append(ahead.Low, p.Mean[i]-half), append(ahead.High, p.Mean[i]+half)
+	if low, high := s.Band(s.Drawn, 1, s.Viewport.Noise); p.SD != nil {
+		ahead.Low, ahead.High = low[from:], high[from:]
 	}
 	c.Layers = slices.DeleteFunc(c.Layers, func(l figure.Layer) bool { return l.Legend().Role == figure.Spread })
 	if c.Target = figure.NoTarget; p.SD != nil && s.Settings.Band != model.NoBand {

@@ -38,6 +38,9 @@ func spectrumPage(s State) figure.Page {
 	if s.Settings.Components.Method != model.NoComponents {
 		return componentsPage(s)
 	}
+	if manyClasses(s) {
+		return oneResponsePage(s)
+	}
 	page := figure.Page{Main: []figure.Panel{picardChart(s)}, Readout: dials(s)}
 	j := SelectedMode(s)
 	if j < 0 {

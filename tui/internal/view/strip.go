@@ -65,7 +65,7 @@ func errorChart(s State) figure.Chart {
 		gammaCursor(s),
 		pathLine(s.Scores.Steps, figure.Key{Label: "train", Role: figure.Baseline}, figure.Dotted, trainRMSE),
 	}
-	if s.Pinned != nil {
+	if s.Pinned != nil && s.Pinned.Smooth == nil {
 		if !slices.EqualFunc(s.Pinned.Scores.Steps, s.Scores.Steps, func(a, b model.Step) bool { return a.DF == b.DF }) {
 			c.Layers = append(c.Layers, pathLine(s.Pinned.Scores.Steps, figure.Key{Role: figure.Pinned}, figure.Dashed, looRMSE))
 		}
@@ -91,7 +91,7 @@ func gammaCursor(s State) figure.Cursor {
 
 // looName labels the leave-one-out error, which is exact only for Tikhonov's filter.
 func looName(s State) string {
-	if s.Path.Filter() != (solver.Filter{}) {
+	if s.Smooth != nil || s.Path.Filter() != (solver.Filter{}) {
 		return "LOO est."
 	}
 	return "LOO"

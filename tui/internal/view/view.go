@@ -42,16 +42,29 @@ type View struct {
 	Spectral bool
 	// Modeless ones can do without it on a long series, which has the usual fit but no modes.
 	Modeless bool
-	Page     func(State) figure.Page
+	// Smooth ones can also show a fit under a smooth loss.
+	Smooth bool
+	Page   func(State) figure.Page
 }
 
 // Works reports whether the view can show a state.
-func (v View) Works(s State) bool { return s.Path.Recursion == nil || !v.Spectral || v.Modeless }
+func (v View) Works(s State) bool {
+	if manyClasses(s) {
+		return !v.Spectral || v.ID == model.SpectrumView
+	}
+	return s.Path.Recursion == nil || !v.Spectral || v.Modeless
+}
+
+// NeedsSpectrum reports whether the view must show the square loss in place of the settings' objective, unless that has a spectrum.
+func (v View) NeedsSpectrum(s model.Settings) bool { return v.Spectral && !(v.Smooth && s.Smooth()) }
 
 // PageOf returns the page of the view that a state's settings name.
 func PageOf(s State) figure.Page {
 	if v := Find(s.Settings.View); v.Works(s) {
 		return v.Page(s)
+	}
+	if manyClasses(s) {
+		return oneResponsePage(s)
 	}
 	return modelessPage(s)
 }

@@ -1,0 +1,173 @@
+package view
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"regpath/datasets"
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// This file draws a response of three or more classes.
+
+func manyClasses(s State) bool { return s.Classes != nil }
+
+func classesPage(s State) figure.Page {
+	page := figure.Page{Strip: []figure.Panel{confusionTable(s), wrongChart(s)}, Readout: classesReadout(s)}
+	page.Hint = "A row goes to the class whose fit is largest. LOO leaves the row itself out."
+	switch p := s.Picture(); {
+	case len(p.Extents) == 2:
+		page.Main = []figure.Panel{regionsChart(s, p)}
+	case len(s.Data.Inputs) == 1 || s.Settings.Along != "":
+		page.Main = []figure.Panel{lanesChart(s, p)}
+	default:
+		plane, ok := discriminantChart(s, 0)
+		if page.Main = []figure.Panel{plane}; !ok {
+			page.Main[0] = lanesChart(s, p)
+		} else {
+			page.Hint = "The plane that best parts the classes. [ ] draw them along one input."
+		}
+	}
+	return page
+}
+
+// oneResponsePage stands in for a view that is of one response.
+func oneResponsePage(s State) figure.Page {
+	y := s.Data.Response
+	example := "--let 'is=" + y.Name + " == " + strconv.Quote(y.Levels[0]) + "' -y is"
+	return figure.Page{
+		Main: []figure.Panel{figure.Prose{Title: "This view is of one response", Paragraphs: []figure.Cell{
+			{Text: "Each of these " + strconv.Itoa(len(y.Levels)) + " classes has a fit of its own. The fit view shows them together, and C their discriminants."},
+			{Text: "To study one class against the rest, make it the response: " + text.Abridge(example, 80), Role: figure.Muted},
+		}}},
+		Strip: []figure.Panel{confusionTable(s), wrongChart(s)}, Readout: classesReadout(s), Hint: "1 goes back to the fit.",
+	}
+}
+
+func classesReadout(s State) []figure.Reading {
+	readings := append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF), Remark: "a class"},
+		figure.Reading{Label: "wrong", Value: text.Percent(s.LOOErrorRate), Remark: looName(s), Role: figure.Score})
+	if s.Data.HeldOut != nil {
+		readings = append(readings, figure.Reading{Value: text.Percent(s.HeldOutErrorRate), Remark: "held out", Role: figure.HeldOut})
+	}
+	readings = append(readings, figure.Reading{Value: text.Percent(s.TrainErrorRate), Remark: "train"})
+	if p := s.Pinned; p != nil {
+		readings = append(readings, figure.Reading{Label: "pin", Value: text.Percent(p.LOOErrorRate), Remark: "LOO", Role: figure.Pinned})
+	}
+	return append(readings, figure.Reading{Label: "‖f‖", Value: text.Number(s.Norm)})
+}
+
+// regions tints each class's share of a grid, on which the classes have these fits.
+func regions(columns int, fits [][]float64) figure.Heat {
+	heat := figure.Heat{Field: figure.Field{Columns: columns, Values: fits[0]}, Ramp: figure.Regions}
+	for _, fit := range fits[1:] {
+		heat.Rivals = append(heat.Rivals, figure.Field{Columns: columns, Values: fit})
+	}
+	return heat
+}
+
+// borders outlines the regions. Each class's lead over the best of the others is 0 there.
+func borders(key figure.Key, columns int, fits [][]float64) (layers []figure.Layer) {
+	const mostOutlined = 12
+	for class, fit := range fits[:min(len(fits)-1, mostOutlined)] {
+		lead := slices.Repeat([]float64{math.Inf(1)}, len(fit))
+		for other, rival := range fits {
+			for i := 0; i < len(lead) && other != class; i++ {
+				lead[i] = min(lead[i], fit[i]-rival[i])
+			}
+		}
+		layers, key.Label = append(layers, figure.Contour{Key: key, Field: figure.Field{Columns: columns, Values: lead}}), ""
+	}
+	return layers
+}
+
+// classPoints draws each class's rows along one column, at the heights that up gives them.
+func classPoints(s State, across int, up func(class int, rows *model.Data) []float64) (layers []figure.Layer) {
+	keys := keysOfClasses(s.Data.Response.Levels)
+	for class, rows := range s.Data.ByClass() {
+		if rows != nil {
+			layers = append(layers, figure.Points{Key: keys[class], X: values(rows, across), Y: up(class, rows)})
+		}
+	}
+	return layers
+}
+
+func regionsChart(s State, p model.Picture) figure.Chart {
+	across, up := p.Extents[0], p.Extents[1]
+	c := figure.Chart{Title: label(up.Input), X: inputAxis(across), Y: inputAxis(up), Layers: []figure.Layer{regions(p.Columns, s.Drawn.Classes)}}
+	if pin := s.Pinned; pin != nil && len(pin.Viewport.Extents) == 2 {
+		c = with(c, borders(pinnedKey(), pin.Viewport.Columns, pin.Drawn.Classes)...)
+	}
+	c = with(c, borders(figure.Key{Role: figure.Muted}, p.Columns, s.Drawn.Classes)...)
+	return with(c, classPoints(s, across.Input.Column, func(_ int, rows *model.Data) []float64 { return values(rows, up.Input.Column) })...)
+}
+
+// lanesChart gives each class a lane for its rows, and draws the winner along one input from lane to lane.
+func lanesChart(s State, p model.Picture) figure.Chart {
+	along, y := p.Extents[0], s.Data.Response
+	c := figure.Chart{Title: label(y), X: inputAxis(along), Y: wholeAxis(y)}
+	if len(s.Data.Inputs) > 1 {
+		c.Remarks = []figure.Cell{{Text: "a slice at the medians", Role: figure.Warning}}
+	}
+	if along.Input.Kind != datasets.Text { // the tints need an even grid over the whole axis
+		const columns = 200
+		fits := make([][]float64, len(y.Levels))
+		for class, fit := range s.Drawn.Classes {
+			row := mapped(counting(columns), func(i float64) float64 { return readOff(p.Along, fit, c.X.Value((i-1)/(columns-1))) })
+			fits[class] = slices.Concat(row, row)
+		}
+		c = with(c, regions(columns, fits))
+	}
+	rows := classPoints(s, along.Input.Column, func(class int, rows *model.Data) []float64 { return lane(class, rows.Rows()) })
+	for _, layer := range rows {
+		points := layer.(figure.Points)
+		points.Label, points.Behind = "", true // the axis names them
+		c = with(c, points)
+	}
+	if pin := s.Pinned; pin != nil && len(pin.Viewport.Extents) == 1 {
+		c = with(c, figure.Line{Key: pinnedKey(), X: pin.Viewport.Along, Y: pin.Drawn.Mean})
+	}
+	return with(c, figure.Line{Key: figure.Key{Label: "predicted", Role: figure.Plain}, X: p.Along, Y: p.Mean})
+}
+
+// confusionTable counts the rows of each class by the class that they are given when they are left out.
+func confusionTable(s State) figure.Table {
+	d, names := s.Details(), s.Data.Response.Levels
+	t := figure.Table{Title: "LOO: a row's class → predicted", Columns: []figure.Column{{}}, Elastic: len(names) > 4}
+	if !d.Whole {
+		t.Title = "LOO, a sample: class → predicted"
+	}
+	counts := make([]int, len(names)*len(names))
+	for i, class := range d.Data.Response.Values {
+		if !math.IsNaN(d.Predicted[i]) {
+			counts[int(class)*len(names)+int(d.Predicted[i])]++
+		}
+	}
+	keys := keysOfClasses(names)
+	for class, name := range names {
+		t.Columns = append(t.Columns, figure.Column{Name: text.Abridge(name, max(24/len(names), 3)), Numeric: true})
+		row := []figure.Cell{{Text: text.Abridge(name, 10), Role: keys[class].Role}}
+		for given, count := range counts[class*len(names):][:len(names)] {
+			cell := figure.Cell{Text: text.Count(count), Role: figure.Warning}
+			switch {
+			case given == class:
+				cell.Role = figure.Plain
+			case count == 0:
+				cell = figure.Cell{Text: "·", Role: figure.Faint}
+			}
+			row = append(row, cell)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+// wrongChart draws the shares of the rows that are given the wrong class, against γ.
+func wrongChart(s State) figure.Chart {
+	return scoreChart(s, "% wrong", func(step model.Step) [3]float64 {
+		return [3]float64{100 * step.TrainErrorRate, 100 * step.LOOErrorRate, 100 * step.HeldOutErrorRate}
+	})
+}
