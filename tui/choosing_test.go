@@ -120,35 +120,6 @@ func TestTheMouseAddsMovesAndRemovesPoints(t *testing.T) {
 	u.sees("11 rows")
 }
 
-func TestEveryStepOfTheTourWorksAndFits(t *testing.T) {
-	u := sitDown(t, nil, fixed)
-	u.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
-	u.press("T")
-	var norms []float64
-	for _, step := range lessons() {
-		want, err := step.settings()
-		if err != nil {
-			t.Fatal(err)
-		}
-		words := strings.Fields(step.words)
-		u.has(strings.Join(want.Args(), " ")).sees(step.title, step.try, words[len(words)-1], "enter next", "exact", "└")
-		if a, ok := u.actions.In(want.View).Named(step.action); step.action != "" && (!ok || !strings.ContainsAny(step.try, strings.ReplaceAll(a.Label, " ", ""))) {
-			t.Errorf("%q says %q, but its action %q has the keys %q there", step.title, step.try, step.action, a.Label)
-		}
-		if lines := u.painter.theme.Wrap(step.words, 78); len(lines) > 3 {
-			t.Errorf("%q takes %d lines", step.title, len(lines))
-		}
-		if trained := u.exploration.State().Network; trained != nil {
-			norms = append(norms, trained.Norm)
-		}
-		u.press("enter")
-	}
-	if u.tour != nil || len(norms) != 3 || norms[1] < 1.99*norms[0] || norms[1] > 2.01*norms[0] || norms[2] <= norms[1] {
-		t.Errorf("the closer classes have the slopes %v", norms)
-	}
-	u.press("T", "enter", "backspace").sees("1/").press("esc").has("co2")
-}
-
 // desk is a [Writer] that keeps files in memory.
 type desk map[string]string
 

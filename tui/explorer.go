@@ -56,6 +56,9 @@ type Explorer struct {
 	// tour is nil unless one is under way. drag is the point that the mouse holds.
 	tour *tour
 	drag drag
+	// lesson is the one that a key starts, or nil for the built-in tour. member is nil outside a class.
+	lesson *Lesson
+	member *member
 	// writing holds the files that are on their way, and leaving is whether a quit waits for them.
 	writing []*writing
 	leaving bool
@@ -66,7 +69,7 @@ type Explorer struct {
 
 // New returns an explorer of e.
 func New(e *model.Exploration, t Terminal) *Explorer {
-	x := &Explorer{exploration: e, painter: newPainter(t), actions: newActions(e.Files() != nil, t.Writer != nil), home: e.Settings()}
+	x := &Explorer{exploration: e, painter: newPainter(t), actions: alone(newActions(e.Files() != nil, t.Writer != nil)), home: e.Settings()}
 	e.Watch(&x.painter.watcher)
 	return x
 }
@@ -74,6 +77,7 @@ func New(e *model.Exploration, t Terminal) *Explorer {
 // Run shows the explorer full screen until the user quits or ctx ends.
 // The terminal is restored however that comes about. If a file is left unwritten, the error is [ErrUnwritten].
 func (x *Explorer) Run(ctx context.Context, options ...tea.ProgramOption) error {
+	defer x.member.leave()
 	options = append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
 	if _, err := tea.NewProgram(x, options...).Run(); err != nil {
 		x.failure = err
@@ -97,7 +101,7 @@ type (
 const beat = 100 * time.Millisecond
 
 // Init implements [tea.Model].
-func (x *Explorer) Init() tea.Cmd { return x.startJobs() }
+func (x *Explorer) Init() tea.Cmd { return tea.Batch(x.startJobs(), x.member.listen()) }
 
 // Update implements [tea.Model]. It never waits for anything.
 func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -121,11 +125,15 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		x.finishWriting(msg)
 	case Ground:
 		x.painter.terminal.Dark = msg.Dark
+	case ClassNews:
+		x.heedClass()
+		x.order(x.member.listen())
 	case jobPanicked:
 		x.failure, x.command = msg.err, tea.Quit
 	case ticked:
 		x.ticks, x.ticking = x.ticks+1, false
 	}
+	x.tellClass()
 	return x, tea.Batch(x.command, x.startJobs(), x.player.schedule())
 }
 
@@ -198,6 +206,6 @@ func (e *PanicError) Error() string { return "internal error: " + e.Cause }
 // View implements [tea.Model].
 func (x *Explorer) View() string {
 	return x.painter.frame(x.exploration, x.width, x.height, live{
-		message: x.message, overlay: x.overlay, actions: x.actions, waited: x.ticks, tour: x.tour,
+		message: x.message, overlay: x.overlay, actions: x.offered(), waited: x.ticks, tour: x.tour, steered: x.steered(), role: x.member.role(),
 	})
 }

@@ -43,6 +43,9 @@ type live struct {
 	overlay overlay
 	actions actions
 	tour    *tour
+	// role is the explorer's part in a class, and steered whether the presenter has its keys.
+	role    figure.Cell
+	steered bool
 	// waited counts the beats that the work in hand has taken.
 	waited int
 }
@@ -75,7 +78,7 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 	}
 
 	if l.tour != nil {
-		body = l.tour.draw(c.Part(0, 0, c.W, c.H-1), body)
+		body = l.tour.draw(c.Part(0, 0, c.W, c.H-1), body, !l.steered)
 	}
 
 	var heading []string

@@ -43,6 +43,10 @@ func (x *Explorer) set(s model.Settings) {
 		return
 	}
 	before := x.exploration.Settings()
+	if x.steered() && !reflect.DeepEqual(withLook(s, before), before) {
+		x.say(steeredHint)
+		return
+	}
 	if !reflect.DeepEqual(s, before) {
 		x.history.record(before)
 	}

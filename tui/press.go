@@ -43,7 +43,7 @@ func (x *Explorer) press(msg tea.KeyMsg) {
 		x.overlay = nil
 	case x.overlay != nil:
 		x.overlay.press(x, msg)
-	case x.tour == nil || !x.tour.press(x, msg):
+	case x.tour == nil || x.steered() || !x.tour.press(x, msg):
 		x.dispatch(msg)
 	}
 }
@@ -51,7 +51,11 @@ func (x *Explorer) press(msg tea.KeyMsg) {
 func (x *Explorer) dispatch(msg tea.KeyMsg) {
 	_, current := x.exploration.Held()
 	switch a, key, ok := x.actions.In(x.exploration.Settings().View).ForKey(msg.String()); {
+	case x.steered() && !ownAction(a):
+		x.say(steeredHint)
 	case !ok:
+	case a.Name == wanderAction, a.Name == followAction: // which need no picture
+		a.Do(x, key)
 	case a.Local() && !x.viewWorks():
 		x.say("that needs modes, which a long series does without")
 	case current || a.Prompt && x.exploration.State() != nil:

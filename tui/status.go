@@ -18,13 +18,17 @@ import (
 // drawStatus says how far the picture can be trusted and what is being done, and then lists keys.
 // Work is mentioned only once it has lasted, so that quick work does not flicker.
 func drawStatus(c screen.Canvas, e *model.Exploration, s view.State, l live) {
+	const leastWithBoth = 110 // columns, for the role in a class and the picture's detail
 	progress, working := e.Progress()
 	working = working && l.waited >= 2
 	x := 0
+	if l.role.Text != "" {
+		x = c.Text(x, 0, l.role.Text, screen.Strong(l.role.Role)) + 2
+	}
 	if s.State != nil {
 		quality, detail := standing(s, l)
 		x = c.Text(x, 0, quality.Text, screen.In(quality.Role))
-		if !working {
+		if !working && (l.role.Text == "" || c.W >= leastWithBoth) {
 			x = c.Text(x, 0, detail, screen.In(figure.Muted))
 		}
 		x += 2

@@ -75,7 +75,7 @@ type lesson struct {
 
 func holdClass(b *testing.B, data string, visitors, keys int) (l lesson) {
 	b.Helper()
-	address, config, stop := startServer(b)
+	address, config, stop := startServer(b, "")
 	defer stop()
 	heap, goroutines := liveHeap(), runtime.NumGoroutine()
 
@@ -145,14 +145,14 @@ func liveHeap() float64 {
 	return float64(stats.HeapAlloc)
 }
 
-// startServer serves on loopback with the default limits.
-func startServer(b *testing.B) (address string, config *ssh.ClientConfig, stop func()) {
+// startServer serves on loopback with the default limits. Without a file of presenters' keys there is no class.
+func startServer(b *testing.B, presenterKeys string) (address string, config *ssh.ClientConfig, stop func()) {
 	b.Helper()
 	key, err := server.HostKey(filepath.Join(b.TempDir(), "host_key"))
 	if err != nil {
 		b.Fatal(err)
 	}
-	s, err := server.New(server.Config{HostKey: key, Limits: server.DefaultLimits(), Log: slog.New(slog.DiscardHandler)})
+	s, err := server.New(server.Config{HostKey: key, PresenterKeys: presenterKeys, Limits: server.DefaultLimits(), Log: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -182,6 +182,11 @@ type pupil struct {
 type keystroke struct {
 	at    time.Time
 	gamma bool
+}
+
+// rest waits until the next key is due. The gaps vary, or every key would fall at the same point between two frames.
+func (k keystroke) rest(random *rand.Rand) {
+	time.Sleep(time.Until(k.at.Add(keyInterval + time.Duration((random.Float64()-0.5)*float64(keyInterval)/6))))
 }
 
 type arrival struct {
@@ -222,8 +227,7 @@ func (p *pupil) attend(address string, config *ssh.ClientConfig, data string, ke
 		if _, err := io.WriteString(keyboard, text); err != nil {
 			return err
 		}
-		// The gaps vary, or every key would fall at the same point between two frames.
-		time.Sleep(time.Until(key.at.Add(keyInterval + time.Duration((random.Float64()-0.5)*float64(keyInterval)/6))))
+		key.rest(random)
 	}
 	return nil
 }

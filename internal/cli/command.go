@@ -21,6 +21,8 @@ type command struct {
 	*cobra.Command
 	settings model.Settings
 	flags    model.Flags
+	// visitor is nil unless the command runs for one, over SSH.
+	visitor *visitor
 }
 
 // newCommand returns a command that takes DATA and the flags for reading it.
@@ -51,6 +53,12 @@ func (c *command) runs(run func(context.Context) error) *cobra.Command {
 		if err := c.settings.Check(); err != nil {
 			return usageError{err}
 		}
+		if c.visitor, _ = cmd.Context().Value(visitorKey{}).(*visitor); c.visitor != nil {
+			var err error
+			if c.visitor.world, err = c.visitor.Open(&c.settings); err != nil {
+				return err
+			}
+		}
 		return run(cmd.Context())
 	}
 	return c.Command
@@ -71,7 +79,7 @@ func (c *command) takeData(cmd *cobra.Command, args []string) error {
 		return usagef("DATA is empty; give a file, - or a built-in name")
 	case len(args) == 1:
 		c.settings.Data = args[0]
-	case piped(os.Stdin):
+	case cmd.Context().Value(visitorKey{}) == nil && piped(os.Stdin):
 		c.settings.Data = "-"
 	}
 	return nil
@@ -91,12 +99,11 @@ func world() model.World {
 // load reads the data.
 func (c *command) load(ctx context.Context, m *meter) (*model.Data, error) {
 	m.report(model.Progress{Task: "reading"})
-	keepTo(c.settings.Memory)
-	return model.Load(ctx, world(), c.settings)
+	if c.visitor == nil {
+		keepTo(c.settings.Memory)
+	}
+	return model.Load(ctx, c.world(), c.settings)
 }
-
-// isInput reports whether a path leads to the data, by its name or as standard input.
-func (c *command) isInput(name string) bool { return isInput(name, c.settings.Data) }
 
 // start reads the data and begins to explore it.
 func (c *command) start(ctx context.Context, m *meter) (*model.Exploration, error) {
@@ -104,14 +111,16 @@ func (c *command) start(ctx context.Context, m *meter) (*model.Exploration, erro
 	if err != nil {
 		return nil, err
 	}
-	w := world()
-	w.Cache = model.NewCache(explorerCache(w, c.settings.Memory))
+	w := c.world()
+	if c.visitor == nil {
+		w.Cache = model.NewCache(explorerCache(w, c.settings.Memory))
+	}
 	return model.Explore(ctx, w, data, c.settings), nil
 }
 
 // finished returns an exploration with nothing left to compute.
 func (c *command) finished(ctx context.Context) (*model.Exploration, error) {
-	m := startMeter()
+	m := c.startMeter()
 	defer m.stop()
 	e, err := c.start(ctx, m)
 	if err == nil {
@@ -121,6 +130,6 @@ func (c *command) finished(ctx context.Context) (*model.Exploration, error) {
 		return nil, err
 	}
 	m.stop()
-	printNotes(e.State().Data.Notes, e.State().Notes())
+	c.printNotes(e.State().Data.Notes, e.State().Notes())
 	return e, nil
 }

@@ -61,7 +61,6 @@ func (c *command) explore(ctx context.Context, prepare func(*tui.Explorer)) erro
 	case err != nil && !unwritten:
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	settings, _ := e.Held()
-	_, errPrint := fmt.Println(shell.Line(append([]string{"regpath"}, settings.Args()...)))
+	_, errPrint := fmt.Println(shell.Line(append([]string{"regpath"}, explorer.Args()...)))
 	return cmp.Or(err, errPrint)
 }

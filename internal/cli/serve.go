@@ -29,6 +29,7 @@ func addServing(root *cobra.Command, settleCollector func()) {
 type serving struct {
 	listen, advertise       string
 	hostKey, authorizedKeys string
+	presenter, lesson       string
 	public                  bool
 	limits                  server.Limits
 	window                  size
@@ -39,10 +40,12 @@ func serveCommand(settleCollector func()) *cobra.Command {
 		Use:   "serve [DATA...]",
 		Short: "Give visitors over SSH an explorer each",
 		Long: `serve is an SSH server that gives each visitor an explorer of their own, over the
-built-in data and the DATA named here. Visitors can reach no other file, and run nothing.`,
+built-in data and the DATA named here. Visitors can reach no other file, and run no other
+program. With --presenter, those who join with "follow" see the presenter's state live.`,
 		Example: `  regpath serve                        then: ssh -p 2222 127.0.0.1
   regpath serve data.csv --listen :2222 --authorized-keys class.pub
-  regpath serve --listen :2222 --public --per-address 5`,
+  regpath serve --listen :2222 --public --per-address 5
+  regpath serve --listen :2222 --public --presenter me.pub --lesson week3.txt`,
 	}}
 	s := serving{limits: server.DefaultLimits()}
 	s.window = size{s.limits.Width, s.limits.Height}
@@ -51,6 +54,8 @@ built-in data and the DATA named here. Visitors can reach no other file, and run
 	f.StringVar(&s.listen, "listen", "127.0.0.1:2222", "the `HOST:PORT` to listen on")
 	f.StringVar(&s.authorizedKeys, "authorized-keys", "", "admit only the public keys in `FILE`")
 	f.BoolVar(&s.public, "public", false, "admit anyone, on an address that is not loopback")
+	f.StringVar(&s.presenter, "presenter", "", "let the public keys in `FILE` log in as presenter, for visitors to follow")
+	f.StringVar(&s.lesson, "lesson", "", "offer the lesson in `FILE`, which the presenter's T starts")
 	f.StringVar(&s.hostKey, "host-key", "", "the host key's `FILE`, made if missing (default: regpath/host_key in your configuration folder)")
 	f.StringVar(&s.advertise, "advertise", "", "the `HOST[:PORT]` to show in commands for visitors (default: from --listen)")
 	f.IntVar(&l.Visitors, "visitors", l.Visitors, "allow `N` connections in all")
@@ -76,7 +81,10 @@ func (s serving) serve(ctx context.Context, names []string, reading model.Settin
 	if err = cmp.Or(err, checkLimits(s.limits)); err != nil {
 		return err
 	}
-	config := server.Config{AuthorizedKeys: s.authorizedKeys, Limits: s.limits, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	config := server.Config{
+		AuthorizedKeys: s.authorizedKeys, PresenterKeys: s.presenter, Lesson: s.lesson, Commands: visitorCommands(),
+		Limits: s.limits, Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
+	}
 	if config.Tables, err = openTables(ctx, names, reading, s.limits); err != nil {
 		return err
 	}
@@ -104,6 +112,9 @@ func (s serving) serve(ctx context.Context, names []string, reading model.Settin
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	fmt.Printf("Listening on %s, with host key %s\nJoin with: %s\n",
 		listener.Addr(), ssh.FingerprintSHA256(config.HostKey.PublicKey()), config.Address.Command())
+	if s.presenter != "" {
+		fmt.Printf("Present with: %s\nFollow with: %s\n", config.Address.As(server.Presenter).Command(), config.Address.Command("follow"))
+	}
 	srv.Serve(ctx, listener)
 	return nil
 }

@@ -47,8 +47,10 @@ func (o *output) write(w io.Writer, t table) error {
 	return out.Flush()
 }
 
-func printJSON[T any](value T) error {
-	encoder := json.NewEncoder(os.Stdout)
+func printJSON[T any](value T) error { return writeJSON(os.Stdout, value) }
+
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
 }

@@ -19,6 +19,9 @@ func AddressOf(name string, listener net.Addr) Address {
 	return Address{strings.Trim(name, "[]"), port}
 }
 
+// As returns the address with a user's name.
+func (a Address) As(user string) Address { return Address{user + "@" + a.Host, a.Port} }
+
 // Command returns the line that joins the server and gives it some arguments.
 func (a Address) Command(args ...string) string { return a.command(shell.POSIX, args) }
 
@@ -28,12 +31,23 @@ func (s *session) command(args []string) string {
 	if strings.Contains(s.Context().ClientVersion(), "Windows") {
 		dialect = shell.Windows
 	}
-	return s.server.config.Address.command(dialect, args)
+	at := s.server.config.Address
+	if s.mayPresent() {
+		at = at.As(Presenter)
+	}
+	return at.command(dialect, args)
 }
 
 func (a Address) command(dialect shell.Dialect, args []string) string {
+	return a.line(dialect, len(args) > 0, args)
+}
+
+// printing returns the line for a command whose output a terminal would only get in the way of.
+func (a Address) printing(args ...string) string { return a.line(shell.POSIX, false, args) }
+
+func (a Address) line(dialect shell.Dialect, terminal bool, args []string) string {
 	words := []string{"ssh"}
-	if len(args) > 0 {
+	if terminal {
 		words = append(words, "-t")
 	}
 	if a.Port != "22" {

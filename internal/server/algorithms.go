@@ -4,12 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/ssh"
 	gossh "golang.org/x/crypto/ssh"
 )
 
 // withoutSHA1 returns the library's algorithms less those that rest on SHA-1, some of which it offers by default.
-func withoutSHA1(ssh.Context) *gossh.ServerConfig {
+func withoutSHA1() *gossh.ServerConfig {
 	config := &gossh.ServerConfig{PublicKeyAuthAlgorithms: gossh.SupportedAlgorithms().PublicKeyAuths}
 	config.SetDefaults()
 	usesSHA1 := func(name string) bool { return strings.Contains(name, "sha1") }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/ssh"
 	gossh "golang.org/x/crypto/ssh"
 )
 
@@ -73,34 +72,3 @@ func parseListing(line string) (listing, error) {
 // The options that apply. They go in the permissions, which belong to the key that the client
 // proves and not to one that it only offered. The SSH library acts on noTouch.
 const noPty, noTouch = "no-pty", "no-touch-required"
-
-// authorized reads the file anew, so that keys can come and go while the server runs.
-func (s *Server) authorized(ctx ssh.Context, key ssh.PublicKey) bool {
-	log := visitOf(ctx).log
-	listings, err := readAuthorizedKeys(s.config.AuthorizedKeys, log)
-	if err != nil {
-		log.Error("cannot check a key", "error", err)
-	}
-	at := slices.IndexFunc(listings, func(l listing) bool { return ssh.KeysEqual(l.key, key) })
-	if at < 0 {
-		log.Warn("key not listed", "key", gossh.FingerprintSHA256(key))
-	} else {
-		ctx.Permissions().Extensions = listings[at].options
-	}
-	return at >= 0
-}
-
-// grantsPty answers a visitor's request for a terminal.
-func grantsPty(ctx ssh.Context, _ ssh.Pty) bool {
-	_, denied := ctx.Value(ssh.ContextKeyConn).(*gossh.ServerConn).Permissions.Extensions[noPty]
-	visitOf(ctx).deniedPty.Store(denied)
-	return !denied
-}
-
-// explainRefusal is the method that a client falls back on when its keys have failed. It admits no one.
-func explainRefusal(ctx ssh.Context, challenge gossh.KeyboardInteractiveChallenge) bool {
-	if !visitOf(ctx).refused.Swap(true) {
-		_, _ = challenge("", "regpath: none of your keys is listed here; send your public key to whoever runs this server", nil, nil)
-	}
-	return false
-}

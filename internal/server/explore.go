@@ -1,8 +1,6 @@
 package server
 
 import (
-	"cmp"
-
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/wish"
 
@@ -14,29 +12,33 @@ import (
 // explore runs the explorer, and then prints the command that brings its state back.
 func (s *session) explore(r request) error {
 	ctx, world := s.visit.ctx, s.server.world
-	if r.verb != tourVerb {
-		r.settings.Data = cmp.Or(r.settings.Data, s.server.opening())
-	}
-	data, err := model.Load(ctx, world, r.settings)
+	settings, lesson, err := s.opening(r)
 	if err != nil {
 		return err
 	}
-	e := model.Explore(ctx, world, data, r.settings)
-	explorer := tui.New(e, environment(s.Environ()).terminal())
-	if r.verb == tourVerb {
-		explorer.StartTour()
+	data, err := model.Load(ctx, world, settings)
+	if err != nil {
+		return err
 	}
-	err = explorer.Run(ctx, s.programOptions()...)
+	explorer := tui.New(model.Explore(ctx, world, data, settings), environment(s.Environ()).terminal())
+	if lesson != nil {
+		explorer.Teach(lesson, r.step)
+	}
+	switch class := &s.server.class; {
+	case s.mayPresent() && r.verb != followVerb:
+		explorer.Present(class, r.bare)
+	case s.server.config.PresenterKeys != "":
+		explorer.Attend(class, r.verb == followVerb)
+	}
+	err = explorer.Run(ctx, s.programOptions(explorer)...)
 	if err == nil || ctx.Err() != nil {
-		settings, _ := e.Held()
-		settings.Data = cmp.Or(settings.Data, "demo") // ssh would take a leading flag for its own
-		wish.Println(s, s.command(settings.Args()))
+		wish.Println(s, s.command(explorer.Args()))
 	}
 	return err
 }
 
 // programOptions ties a program to the visitor's keyboard, screen and window.
-func (s *session) programOptions() []tea.ProgramOption {
+func (s *session) programOptions(explorer *tui.Explorer) []tea.ProgramOption {
 	var program *tea.Program
 	// A program takes messages only once it runs, and the first sign of that is that it reads.
 	typed := &keyboard{in: s, started: func() { go s.followWindow(program) }, flooded: s.visit.end}
@@ -47,10 +49,18 @@ func (s *session) programOptions() []tea.ProgramOption {
 		tea.WithOutput(&patcher{out: &pacer{ctx: s.visit.ctx, out: s, ping: s.ping}}),
 		tea.WithEnvironment(s.Environ()),
 		tea.WithFilter(func(m tea.Model, msg tea.Msg) tea.Msg {
+			s.heard(explorer, msg)
 			typed.heard(msg)
 			return frames.filter(m, msg)
 		}),
 	}, s.server.options...)
+}
+
+// heard counts what a presenter does as their followers' input.
+func (s *session) heard(explorer *tui.Explorer, msg tea.Msg) {
+	if _, news := msg.(tui.ClassNews); news && explorer.Following() {
+		s.putOffIdle()
+	}
 }
 
 // ping returns when the client has taken in all that was sent before.

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -86,6 +87,8 @@ type fixture struct {
 	server  *Server
 	address string
 	log     *transcript
+	user    string
+	auth    []gossh.AuthMethod
 	// stop returns when the server has shut down.
 	stop func()
 }
@@ -111,7 +114,7 @@ func serve(t *testing.T, change func(*Config), hooks ...func(*Server)) *fixture 
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	f := &fixture{t: t, address: listener.Addr().String(), log: newTranscript()}
+	f := &fixture{t: t, address: listener.Addr().String(), log: newTranscript(), user: "visitor"}
 	config := Config{
 		HostKey: newKey(t), Address: Address{"example.org", "2222"},
 		Limits: DefaultLimits(), Log: slog.New(slog.NewTextHandler(f.log, nil)),
@@ -132,9 +135,16 @@ func serve(t *testing.T, change func(*Config), hooks ...func(*Server)) *fixture 
 	return f
 }
 
+// as returns the fixture as another user finds it, who has some keys.
+func (f *fixture) as(user string, keys ...gossh.Signer) *fixture {
+	other := *f
+	other.user, other.auth = user, []gossh.AuthMethod{gossh.PublicKeys(keys...)}
+	return &other
+}
+
 func (f *fixture) dial(auth ...gossh.AuthMethod) (*gossh.Client, error) {
 	client, err := gossh.Dial("tcp", f.address, &gossh.ClientConfig{
-		User: "visitor", Auth: auth, HostKeyCallback: gossh.FixedHostKey(f.server.config.HostKey.PublicKey()),
+		User: f.user, Auth: slices.Concat(f.auth, auth), HostKeyCallback: gossh.FixedHostKey(f.server.config.HostKey.PublicKey()),
 	})
 	if err == nil {
 		f.t.Cleanup(func() { _ = client.Close() })

@@ -65,7 +65,7 @@ func TestWordsSurviveBeingJoinedByTheClient(t *testing.T) {
 		for _, w := range words {
 			line = append(line, protected(w, shell.Dialect(seed%2)))
 		}
-		if got, err := splitWords(strings.Join(line, " ")); err != nil || !slices.Equal(got, words) {
+		if got, err := model.SplitArgs(strings.Join(line, " ")); err != nil || !slices.Equal(got, words) {
 			t.Fatalf("%q comes back as %q (%v)", words, got, err)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"regpath/tui"
 )
 
 // News from the background waits this long for more news, or for a key, to be drawn with.
@@ -12,7 +14,7 @@ const leastGather, mostGather = 35 * time.Millisecond, 250 * time.Millisecond
 
 // A redrawer saves frames, which are most of what a visitor costs. Bubble Tea draws one after every
 // message, and a key is followed by several from the explorer's own jobs and timers. The redrawer
-// delivers those at once but draws them together. Keys are drawn without delay.
+// delivers those at once but draws them together. Keys, a presenter's too, are drawn without delay.
 type redrawer struct {
 	// behind is whether the model has changed since it was drawn, and due whether a redraw is on its way.
 	behind, due bool
@@ -25,7 +27,7 @@ func (r *redrawer) filter(m tea.Model, msg tea.Msg) tea.Msg {
 	switch msg.(type) {
 	case nil:
 		return nil
-	case tea.KeyMsg, tea.MouseMsg, tea.WindowSizeMsg:
+	case tea.KeyMsg, tea.MouseMsg, tea.WindowSizeMsg, tui.ClassNews:
 		r.behind = false
 		return msg
 	case redraw:

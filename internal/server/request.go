@@ -19,13 +19,14 @@ import (
 type verb string
 
 const (
-	tourVerb verb = "tour"
-	showVerb verb = "show"
-	helpVerb verb = "help"
+	tourVerb   verb = "tour"
+	showVerb   verb = "show"
+	helpVerb   verb = "help"
+	followVerb verb = "follow"
 )
 
 func isVerb(word string) bool {
-	return slices.Contains([]verb{tourVerb, showVerb, helpVerb}, verb(word))
+	return slices.Contains([]verb{tourVerb, showVerb, helpVerb, followVerb}, verb(word))
 }
 
 // A request is what a visitor asks for.
@@ -34,32 +35,57 @@ type request struct {
 	settings model.Settings
 	// size is that of a still frame, or zero.
 	size ssh.Window
+	// bare is whether it names nothing at all.
+	bare bool
+	// lesson and step are a tour's.
+	lesson string
+	step   int
+	// command is nil unless one is named. args are its words, or the state that a tour opens on.
+	command *Command
+	args    []string
 }
 
-// A usageError is a fault in a visitor's command.
-type usageError struct{ error }
+// A UsageError is a fault in a visitor's command.
+type UsageError struct{ Err error }
+
+func (e UsageError) Error() string { return e.Err.Error() }
 
 // parse reads a command of the form [regpath] [VERB] [DATA] [FLAGS].
 func (s *Server) parse(line string) (r request, err error) {
-	words, err := splitWords(line)
+	words, err := model.SplitArgs(line)
 	if err != nil {
 		return r, err
 	}
 	if len(words) > 0 && words[0] == software {
 		words = words[1:]
 	}
-	if len(words) > 0 && isVerb(words[0]) {
+	switch words = rejoinKernel(words); {
+	case len(words) == 0:
+		r.bare = true
+	case isVerb(words[0]):
 		r.verb, words = verb(words[0]), words[1:]
+	case s.commandNamed(words[0]) != nil:
+		return request{command: s.commandNamed(words[0]), args: words[1:]}, nil
+	}
+	if dash := slices.Index(words, "--"); r.verb == tourVerb && dash >= 0 {
+		words, r.args = words[:dash], words[dash+1:]
 	}
 	r.settings.Auto = model.AutoIfOpen
 	flags := r.flags(s.config.Limits)
-	switch err := flags.Parse(rejoinKernel(words)); {
+	switch err := flags.Parse(words); {
 	case errors.Is(err, pflag.ErrHelp):
 		return request{verb: helpVerb}, nil
 	case err != nil:
 		return r, fmt.Errorf("%w; see %s", err, s.config.Address.Command(string(helpVerb)))
+	case r.verb == followVerb && flags.NArg() > 0:
+		return r, errors.New("follow takes no DATA; the presenter chooses it")
+	case r.verb == tourVerb && flags.NArg() > 1:
+		return r, fmt.Errorf("expected one lesson, but got %q; a lesson brings its own data", flags.Args())
+	case r.verb == tourVerb:
+		r.lesson = flags.Arg(0)
+		return r, nil
 	case flags.NArg() > 1:
-		return r, fmt.Errorf(`expected one DATA, but got %q; this server runs no commands, and a name with spaces needs two pairs of quotes, as in '"a b"'`, flags.Args())
+		return r, fmt.Errorf(`expected one DATA, but got %q; this server runs no other programs, and a name with spaces needs two pairs of quotes, as in '"a b"'`, flags.Args())
 	}
 	r.settings.Data = s.resolve(flags.Arg(0))
 	return r, r.settings.Check()
@@ -70,6 +96,14 @@ func (r *request) flags(limits Limits) *pflag.FlagSet {
 	flags, groups := pflag.NewFlagSet(software, pflag.ContinueOnError), r.settings.Flags()
 	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
+	if r.verb == tourVerb {
+		flags.IntVar(&r.step, "step", 1, "")
+	}
+	if r.verb == tourVerb || r.verb == followVerb { // which bring their own state
+		flags.AddFlag(groups.Display.Lookup("theme"))
+		flags.AddFlag(groups.Display.Lookup("ascii"))
+		return flags
+	}
 	for _, group := range []*pflag.FlagSet{groups.Columns, groups.Fitting, groups.Display, groups.Reading} {
 		flags.AddFlagSet(group)
 	}

@@ -1,8 +1,8 @@
 // Package server gives each visitor over SSH an explorer of their own.
 //
 // Visitors share one [model.World], which has no file system, and the only
-// thing that they can open is a session that draws the explorer. Nothing here
-// starts a process or a connection.
+// thing that they can open is a session that draws the explorer or prints a
+// result. Nothing here starts a process or a connection.
 package server
 
 import (
@@ -20,6 +20,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"regpath/model"
+	"regpath/tui"
 )
 
 // A Config describes a server.
@@ -27,6 +28,12 @@ type Config struct {
 	HostKey gossh.Signer
 	// AuthorizedKeys names the file of the keys that may join. If it is empty, anyone may.
 	AuthorizedKeys string
+	// PresenterKeys names the file of the keys that may log in as [Presenter]. If it is empty, there is no class.
+	PresenterKeys string
+	// Lesson names a lesson's file, or is empty.
+	Lesson string
+	// Commands are offered beside the explorer.
+	Commands []Command
 	// Address is where visitors find the server, for the commands that it prints.
 	Address Address
 	// Tables are offered beside the built-in data, and visitors open on the first.
@@ -41,6 +48,7 @@ type Server struct {
 	ssh    *ssh.Server
 	world  model.World
 	door   door
+	class  tui.Class
 	// reading lets one upload at a time be taken apart, which the budget does not cover.
 	reading sync.Mutex
 	// uploaded is the bytes of the uploads that are on their way in, or waiting to be taken apart.
@@ -53,18 +61,24 @@ type Server struct {
 func New(c Config) (*Server, error) {
 	s := &Server{config: c, door: door{limits: c.Limits}}
 	s.world = model.World{
-		Tables: named(c.Tables), MaxRows: c.Limits.Rows,
+		Tables: named(c.Tables, c.Commands...), MaxRows: c.Limits.Rows,
 		Cache: model.NewCache(c.Limits.cacheBytes()), Budget: model.NewBudget(c.Limits.Cores, int64(c.Limits.Memory)),
 	}
-	options := []ssh.Option{wish.WithVersion(software), s.onlySessions}
-	if c.AuthorizedKeys != "" {
-		if _, err := readAuthorizedKeys(c.AuthorizedKeys, c.Log); err != nil {
+	for _, keys := range []string{c.AuthorizedKeys, c.PresenterKeys} {
+		if keys == "" {
+			continue
+		}
+		if _, err := readAuthorizedKeys(keys, c.Log); err != nil {
 			return nil, err
 		}
-		options = append(options, wish.WithPublicKeyAuth(s.authorized), wish.WithKeyboardInteractiveAuth(explainRefusal))
+	}
+	if c.Lesson != "" {
+		if err := s.readLesson(); err != nil {
+			return nil, err
+		}
 	}
 	var err error
-	s.ssh, err = wish.NewServer(options...)
+	s.ssh, err = wish.NewServer(wish.WithVersion(software), s.onlySessions)
 	return s, err
 }
 
@@ -75,10 +89,8 @@ func (s *Server) onlySessions(srv *ssh.Server) error {
 		return err
 	}
 	srv.AddHostKey(hostKey)
-	srv.ServerConfigCallback = withoutSHA1
-	if s.config.AuthorizedKeys != "" {
-		srv.PtyCallback = grantsPty
-	}
+	srv.ServerConfigCallback = s.logins
+	srv.PtyCallback = grantsPty
 	srv.ChannelHandlers = map[string]ssh.ChannelHandler{"session": openSession}
 	srv.RequestHandlers = map[string]ssh.RequestHandler{}
 	srv.SubsystemHandlers = map[string]ssh.SubsystemHandler{}

@@ -11,7 +11,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/ssh"
 	"github.com/charmbracelet/wish"
-	gossh "golang.org/x/crypto/ssh"
 
 	"regpath/internal/shell"
 	"regpath/tui"
@@ -54,7 +53,7 @@ func (s *Server) host(channel ssh.Session) {
 	}
 	wish.Errorln(channel, "regpath:", shell.Inert(context.Cause(v.ctx).Error()))
 	code := exitFailure
-	if errors.As(err, new(usageError)) {
+	if errors.As(err, new(UsageError)) {
 		code = exitUsage
 	}
 	_ = channel.Exit(code)
@@ -62,9 +61,10 @@ func (s *Server) host(channel ssh.Session) {
 
 func (s *session) logStart() {
 	pty, _, _ := s.Pty()
-	log := s.visit.log.With("user", clipped(s.User()), "term", clipped(pty.Term), "command", clipped(s.RawCommand()))
-	if key := s.PublicKey(); key != nil {
-		log = log.With("key", gossh.FingerprintSHA256(key))
+	login := loginOf(s.Context())
+	log := s.visit.log.With("user", clipped(login.User()), "term", clipped(pty.Term), "command", clipped(s.RawCommand()))
+	if key, proved := login.Permissions.Extensions[provedKey]; proved {
+		log = log.With("key", key)
 	}
 	log.Info("joined")
 }
@@ -92,15 +92,17 @@ func (s *session) guarded() (err error) {
 func (s *session) run() error {
 	r, err := s.server.parse(s.RawCommand())
 	if err != nil {
-		return usageError{err}
+		return UsageError{err}
 	}
 	pty, _, ok := s.Pty()
 	switch interactive := ok && pty.Term != "dumb"; {
 	case r.verb == helpVerb:
 		wish.Print(s, s.server.help())
 		return nil
-	case r.verb == tourVerb && !interactive:
-		return usageError{fmt.Errorf("the tour needs a terminal: %s", s.server.config.Address.Command(string(tourVerb)))}
+	case r.command != nil:
+		return s.runCommand(r)
+	case (r.verb == tourVerb || r.verb == followVerb) && !interactive:
+		return UsageError{fmt.Errorf("%s needs a terminal: %s", r.verb, s.server.config.Address.Command(string(r.verb)))}
 	case r.verb == showVerb || !interactive:
 		return s.show(r)
 	default:
@@ -111,8 +113,14 @@ func (s *session) run() error {
 // Read puts off the idle limit. The protocol's own keepalives do not.
 func (s *session) Read(p []byte) (int, error) {
 	n, err := s.Session.Read(p)
-	if n > 0 && s.visit.ctx.Err() == nil {
-		s.idle.Reset(s.server.config.Limits.Idle)
+	if n > 0 {
+		s.putOffIdle()
 	}
 	return n, err
+}
+
+func (s *session) putOffIdle() {
+	if s.visit.ctx.Err() == nil {
+		s.idle.Reset(s.server.config.Limits.Idle)
+	}
 }

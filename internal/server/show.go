@@ -29,8 +29,7 @@ func (s *session) show(r request) error {
 			return err
 		}
 		if pending.size > 0 || r.settings.Data == "-" {
-			// The cache is the visitor's own, so that nothing of the data outlives the session.
-			r.settings.Data, world.Stdin, world.Cache = "-", &pending, model.NewCache(s.server.config.Limits.cacheBytes()/8)
+			r.settings.Data, world.Stdin, world.Cache = "-", &pending, s.server.ownCache()
 		}
 	}
 	r.settings.Data = cmp.Or(r.settings.Data, s.server.opening())

@@ -10,12 +10,15 @@ import (
 )
 
 // named returns the tables under names that differ from each other, and cannot be taken for a verb or a flag.
-func named(tables []*model.Source) []*model.Source {
+func named(tables []*model.Source, commands ...Command) []*model.Source {
+	reserved := func(name string) bool {
+		return isVerb(name) || name == software || slices.ContainsFunc(commands, func(c Command) bool { return c.Name == name })
+	}
 	var all []*model.Source
 	for _, table := range tables {
 		renamed, base := *table, cmp.Or(strings.TrimLeft(table.Name, "-"), "data")
 		renamed.Name = base
-		for n := 2; isVerb(renamed.Name) || renamed.Name == software || holds(all, renamed.Name); n++ {
+		for n := 2; reserved(renamed.Name) || holds(all, renamed.Name); n++ {
 			renamed.Name = fmt.Sprint(base, "-", n)
 		}
 		all = append(all, &renamed)

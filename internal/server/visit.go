@@ -70,7 +70,7 @@ func (v *visit) hangUp() {
 func (v *visit) finish() error {
 	v.handshake.Stop()
 	if v.refused.Load() && !v.opened.Load() {
-		v.end(errors.New("no listed key"))
+		v.end(errNotListed)
 	}
 	v.end(errDropped)
 	v.hosting.Lock()
