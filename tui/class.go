@@ -14,7 +14,7 @@ const (
 	wanderAction action.Name = "wander"
 	followAction action.Name = "follow"
 
-	steeredHint = "you are following the presenter; G lets you go on your own, and J brings you back"
+	steeredHint = "you are following the presenter; G goes off on your own, and J comes back"
 )
 
 func classActions() actions {

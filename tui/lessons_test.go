@@ -76,8 +76,10 @@ func (u trial) shows(promise string, holds bool) {
 }
 
 // promises holds a check of what each step's text says, by its title. It is given the step as it opens.
-func promises() map[string]func(trial, reading) {
-	return map[string]func(trial, reading){
+type promises map[string]func(trial, reading)
+
+func basicPromises() promises {
+	return promises{
 		"Interpolation is unstable": func(u trial, was reading) {
 			is := u.try(1)
 			u.shows("the fit passes through every point", was.TrainMSE < 1e-9 && is.TrainMSE < 1e-4)
@@ -129,7 +131,11 @@ func promises() map[string]func(trial, reading) {
 			u.shows("the trend is left", turns(is.curve) <= 1 && is.curve[len(is.curve)-1]-is.curve[0] > 5 && is.TrainMSE < 9)
 			u.press("z").sees("1960", "2000")
 		},
+	}
+}
 
+func theoryPromises() promises {
+	return promises{
 		"Learning is an inverse problem": func(u trial, was reading) {
 			pseudo, _ := was.Solutions()
 			is := u.try(1)
@@ -192,7 +198,7 @@ func promises() map[string]func(trial, reading) {
 }
 
 func TestEveryStepsKeyDoesWhatItsTextPromises(t *testing.T) {
-	for _, name := range []string{"basics", "theory"} {
+	for name, checks := range map[string]promises{"basics": basicPromises(), "theory": theoryPromises()} {
 		lesson, err := BuiltinLesson(name)
 		if err != nil {
 			t.Fatal(err)
@@ -208,7 +214,7 @@ func TestEveryStepsKeyDoesWhatItsTextPromises(t *testing.T) {
 				if lines := u.painter.theme.Wrap(step.text, 78); len(lines) > 3 {
 					t.Errorf("the text takes %d lines", len(lines))
 				}
-				check, ok := promises()[step.title]
+				check, ok := checks[step.title]
 				if !ok {
 					t.Fatal("the step needs a check of what it promises")
 				}

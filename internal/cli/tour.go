@@ -34,7 +34,9 @@ STATE is data and flags to open the step on, in place of its own. The quit line 
 		if len(args) > 1 {
 			return usagef("expected one lesson, but got %q; a lesson brings its own data", args)
 		}
-		name = append(args[:len(args):len(args)], "")[0]
+		if len(args) == 1 {
+			name = args[0]
+		}
 		return nil
 	}
 	step := c.Flags().Int("step", 1, "begin at step `N`")

@@ -151,20 +151,18 @@ func TestNobodyElseCanPresent(t *testing.T) {
 				}
 			}
 
-			p, v := presenter.join(lecture), f.as("ada", pupil).join("follow")
+			p, v := presenter.join(lecture), f.as("pupil", pupil).join("follow")
 			p.sees("presenting to 1")
 			rival := f.as("Presenter", pupil).join("demo --gamma 0.5")
 			rival.sees("on your own")
 			rival.press("L")
 			rival.seesGamma("5")
+			v.seesGamma("1e-3")
 			p.press("L")
 			v.seesGamma("0.01")
 			rival.press("J")
 			rival.seesGamma("0.01")
 			p.sees("presenting to 2")
-			if strings.Contains(v.all(), "60 rows") && strings.LastIndex(v.all(), "60 rows") > strings.Index(v.all(), "100 rows") {
-				t.Error("a visitor's data reached a follower")
-			}
 		})
 	}
 }

@@ -9,6 +9,9 @@ import (
 	"regpath/tui"
 )
 
+// followerFPS is twice the usual rate. A class's frames are all due at once, so they have waited for a core already.
+const followerFPS = 120
+
 // explore runs the explorer, and then prints the command that brings its state back.
 func (s *session) explore(r request) error {
 	ctx, world := s.visit.ctx, s.server.world
@@ -30,7 +33,11 @@ func (s *session) explore(r request) error {
 	case s.server.config.PresenterKeys != "":
 		explorer.Attend(class, r.verb == followVerb)
 	}
-	err = explorer.Run(ctx, s.programOptions(explorer)...)
+	options := s.programOptions(explorer)
+	if explorer.Following() {
+		options = append(options, tea.WithFPS(followerFPS))
+	}
+	err = explorer.Run(ctx, options...)
 	if err == nil || ctx.Err() != nil {
 		wish.Println(s, s.command(explorer.Args()))
 	}

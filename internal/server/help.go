@@ -46,7 +46,8 @@ func (s *Server) help() string {
       print one frame of your own data, up to %s and %d rows; nothing is kept
   %s
       print a result, as text or with --csv or --json; - as DATA reads what you pipe in.
-      COMMAND is one of %s, and takes --help. export -o - gives SVG
+      COMMAND is one of %s.
+      Each takes --help, and export -o - gives SVG
 
 %s
 
