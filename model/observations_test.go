@@ -125,10 +125,14 @@ func TestCountsGetIntervalsOfWholeNumbers(t *testing.T) {
 	if high, low := coverage(p, d, 0.1, 0.4), coverage(p, d, 0.6, 1); high < 0.93 || high > 0.99 || low < 0.95 {
 		t.Errorf("the intervals hold %v of high counts, and %v of low ones", high, low)
 	}
+	miss := 0.0
 	for i, x := range d.Inputs[0].Values {
-		if p.Lower[i] < 0 || p.Upper[i] != math.Round(p.Upper[i]) || math.Abs(math.Log(p.Mean[i])-3*math.Sin(6*x)) > 1 {
+		if miss += math.Abs(math.Log(p.Mean[i])-3*math.Sin(6*x)) / 3000; p.Lower[i] < 0 || p.Upper[i] != math.Round(p.Upper[i]) {
 			t.Fatalf("at %v the rate is %v, in [%v, %v]", x, p.Mean[i], p.Lower[i], p.Upper[i])
 		}
+	}
+	if miss > 0.25 {
+		t.Errorf("the log rate is off by %v on average", miss)
 	}
 }
 

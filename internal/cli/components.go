@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -46,19 +45,19 @@ func (c *command) components(ctx context.Context, format output, rows bool, coun
 	if rows {
 		coordinates = cmp.Or(count, usualCoordinates)
 	}
-	m := startMeter()
+	m := c.startMeter()
 	m.report(model.Progress{Task: "reading"})
 	keepTo(c.settings.Memory)
-	found, err := model.FindComponents(ctx, world(), c.settings, coordinates, m.report)
+	found, err := model.FindComponents(ctx, c.world(), c.settings, coordinates, m.report)
 	if m.stop(); err != nil {
 		return err
 	}
-	printNotes(found.Notes)
+	c.printNotes(found.Notes)
 	if !rows {
-		return format.write(os.Stdout, valuesTable(found, min(cmp.Or(count, len(found.Values)), len(found.Values))))
+		return format.write(c.stdout(), valuesTable(found, min(cmp.Or(count, len(found.Values)), len(found.Values))))
 	}
 	if count == 0 && len(found.Values) > coordinates {
-		printNotes([]datasets.Note{{Text: fmt.Sprintf("these are the first %d of %d components; --count lists more", coordinates, len(found.Values))}})
+		c.printNotes([]datasets.Note{{Text: fmt.Sprintf("these are the first %d of %d components; --count lists more", coordinates, len(found.Values))}})
 	}
 	t := table{numbers("row", found.Rows)}
 	for k, values := range found.Coordinates {
@@ -67,7 +66,7 @@ func (c *command) components(ctx context.Context, format output, rows bool, coun
 	for k, values := range found.With {
 		t = append(t, numbers(fmt.Sprint("with", k+1), values))
 	}
-	return format.write(os.Stdout, t)
+	return format.write(c.stdout(), t)
 }
 
 func valuesTable(found *model.Components, count int) table {

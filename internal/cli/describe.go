@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
@@ -46,7 +45,7 @@ func (c *command) describe(ctx context.Context, format output) error {
 	if err := format.check(); err != nil {
 		return err
 	}
-	if info, err := os.Stat(c.settings.Data); err == nil && info.Mode().IsRegular() { // a pipe cannot be tried twice
+	if info, err := c.stat(c.settings.Data); err == nil && info.Mode().IsRegular() { // a pipe cannot be tried twice
 		if saved, err := readModel(c.settings.Data); err == nil {
 			return describeModel(saved, format)
 		} else if !errors.Is(err, model.ErrNotAModel) {
@@ -57,35 +56,35 @@ func (c *command) describe(ctx context.Context, format output) error {
 	if err != nil {
 		return err
 	}
-	printNotes(notes)
+	c.printNotes(notes)
 	if format.csv || format.json {
-		return format.write(os.Stdout, exactDescriptions(columns))
+		return format.write(c.stdout(), exactDescriptions(columns))
 	}
 	rows := humanize.Comma(int64(source.Rows()))
 	if c.settings.Where != nil {
 		rows = humanize.Comma(int64(source.KeptRows())) + " of " + rows
 	}
-	fmt.Printf("%s: %s %s, %s; %s\n", shell.Inert(source.Name), rows,
+	_, _ = fmt.Fprintf(c.stdout(), "%s: %s %s, %s; %s\n", shell.Inert(source.Name), rows,
 		english.PluralWord(source.Rows(), "row", ""), english.Plural(len(columns), "column", ""), source.Format)
 	if source.Credit != "" {
-		fmt.Println(source.Credit)
+		_, _ = fmt.Fprintln(c.stdout(), source.Credit)
 	}
 	for _, column := range columns {
 		if column.Expression != "" {
-			fmt.Println(shell.Inert(column.Name + " = " + column.Expression))
+			_, _ = fmt.Fprintln(c.stdout(), shell.Inert(column.Name+" = "+column.Expression))
 		}
 	}
-	fmt.Println()
-	return format.write(os.Stdout, briefDescriptions(columns, shell.SpeaksUTF8(os.Getenv)))
+	_, _ = fmt.Fprintln(c.stdout())
+	return format.write(c.stdout(), briefDescriptions(columns, shell.SpeaksUTF8(c.getenv)))
 }
 
 // survey describes every column. A table that cannot be fitted is still
 // described, unless the fault is in the columns that the user named.
 func (c *command) survey(ctx context.Context) (*model.Source, []description, []datasets.Note, error) {
-	m := startMeter()
+	m := c.startMeter()
 	defer m.stop()
 	m.report(model.Progress{Task: "reading"})
-	source, err := model.Open(ctx, world(), c.settings)
+	source, err := model.Open(ctx, c.world(), c.settings)
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -120,7 +119,7 @@ func (c *command) survey(ctx context.Context) (*model.Source, []description, []d
 		}
 	}
 	columns[data.Response.Column].role = "y"
-	ranking, err := model.Rank(ctx, world(), data, c.settings, m.report)
+	ranking, err := model.Rank(ctx, c.world(), data, c.settings, m.report)
 	for i, score := range ranking {
 		columns[i].alone = score
 	}

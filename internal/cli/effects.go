@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -39,13 +38,13 @@ func (c *command) effects(ctx context.Context, format output, steps int) error {
 	if err != nil {
 		return err
 	}
-	m := startMeter()
+	m := c.startMeter()
 	t, notes, err := effectsTable(ctx, f, c.settings.Along, steps, m.report)
 	if m.stop(); err != nil {
 		return err
 	}
-	printNotes(f.Notes, notes)
-	return format.write(os.Stdout, t)
+	c.printNotes(f.Notes, notes)
+	return format.write(c.stdout(), t)
 }
 
 func effectsTable(ctx context.Context, f *model.Fitted, along string, steps int, report model.Reporter) (table, []datasets.Note, error) {

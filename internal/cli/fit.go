@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -41,12 +40,12 @@ func (c *command) fit(ctx context.Context, format output, save string) error {
 	if err != nil {
 		return err
 	}
-	printNotes(f.Notes)
+	c.printNotes(f.Notes)
 	switch {
 	case format.csv:
 		return c.writeRows(ctx, format, f)
 	case format.json:
-		return printJSON(f.Report)
+		return writeJSON(c.stdout(), f.Report)
 	}
 	var l listing
 	l.line("data", f.Data.Source.Name)
@@ -55,18 +54,18 @@ func (c *command) fit(ctx context.Context, format output, save string) error {
 		l.sklearn(*f.Report.Sklearn, c.settings)
 	}
 	l.learning(f, c.settings)
-	_, err = fmt.Print(l.String())
+	_, err = fmt.Fprint(c.stdout(), l.String())
 	return err
 }
 
 func (c *command) fitAndSave(ctx context.Context, name string) (*model.Fitted, error) {
-	m := startMeter()
+	m := c.startMeter()
 	defer m.stop()
 	data, err := c.load(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	f, err := model.Fit(ctx, world(), data, c.settings, m.report)
+	f, err := model.Fit(ctx, c.world(), data, c.settings, m.report)
 	if err != nil || name == "" {
 		return f, err
 	}
@@ -77,7 +76,7 @@ func (c *command) fitAndSave(ctx context.Context, name string) (*model.Fitted, e
 		return nil, err
 	}
 	f.Notes = append(f.Notes, notes...)
-	return f, writeWhole(name, content.Bytes())
+	return f, c.writeWhole(name, content.Bytes())
 }
 
 func (c *command) writeRows(ctx context.Context, format output, f *model.Fitted) error {
@@ -105,5 +104,5 @@ func (c *command) writeRows(ctx context.Context, format output, f *model.Fitted)
 			results = append(results, numbers(fmt.Sprint("part", i+1), part))
 		}
 	}
-	return format.write(os.Stdout, slices.Concat(number, variableColumns(append(slices.Clip(d.Inputs), d.Response), slices.Concat(number, results)), results))
+	return format.write(c.stdout(), slices.Concat(number, variableColumns(append(slices.Clip(d.Inputs), d.Response), slices.Concat(number, results)), results))
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -28,17 +27,17 @@ func (c *command) forecast(ctx context.Context, format output) error {
 	if err := format.check(); err != nil {
 		return err
 	}
-	m := startMeter()
+	m := c.startMeter()
 	defer m.stop()
 	data, err := c.load(ctx, m)
 	if err != nil {
 		return err
 	}
-	f, err := model.Extrapolate(ctx, world(), data, c.settings, m.report)
+	f, err := model.Extrapolate(ctx, c.world(), data, c.settings, m.report)
 	if m.stop(); err != nil {
 		return err
 	}
-	printNotes(f.Notes)
+	c.printNotes(f.Notes)
 	results := table{numbers("forecast", f.Mean), numbers("lower", f.Lower), numbers("upper", f.Upper)}
-	return format.write(os.Stdout, slices.Concat(variableColumns([]model.Variable{f.At}, results), results))
+	return format.write(c.stdout(), slices.Concat(variableColumns([]model.Variable{f.At}, results), results))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -37,19 +36,19 @@ func (c *command) path(ctx context.Context, span pathSpan, format output) error 
 	if err := cmp.Or(format.check(), span.check(c.Flags().Changed)); err != nil {
 		return err
 	}
-	m := startMeter()
+	m := c.startMeter()
 	defer m.stop()
 	data, err := c.load(ctx, m)
 	if err != nil {
 		return err
 	}
-	walk, err := model.Path(ctx, world(), data, c.settings, span.gammas, m.report)
+	walk, err := model.Path(ctx, c.world(), data, c.settings, span.gammas, m.report)
 	if err != nil {
 		return err
 	}
 	m.stop()
-	printNotes(data.Notes, c.widthNote(walk.Width), walk.Notes)
-	return format.write(os.Stdout, stepTable(walk, c.settings.Trained(), data.HeldOut != nil))
+	c.printNotes(data.Notes, c.widthNote(walk.Width), walk.Notes)
+	return format.write(c.stdout(), stepTable(walk, c.settings.Trained(), data.HeldOut != nil))
 }
 
 func stepTable(walk model.Walk, trained, heldOut bool) (t table) {

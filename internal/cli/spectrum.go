@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -36,12 +35,12 @@ func (c *command) spectrum(ctx context.Context, format output) error {
 	if err != nil {
 		return err
 	}
-	printNotes(f.Notes, c.widthNote(float64(f.Report.Width)))
+	c.printNotes(f.Notes, c.widthNote(float64(f.Report.Width)))
 	if f.Report.Select != nil {
-		printNotes([]datasets.Note{{Text: "the filter is at gamma " + brief(float64(f.Report.Gamma)) + "; --gamma sets it"}})
+		c.printNotes([]datasets.Note{{Text: "the filter is at gamma " + brief(float64(f.Report.Gamma)) + "; --gamma sets it"}})
 	}
 	eigenvalues, coefficients, factors := f.Modes()
-	return format.write(os.Stdout, table{
+	return format.write(c.stdout(), table{
 		counter("mode", len(eigenvalues)),
 		numbers("eigenvalue", eigenvalues),
 		numbers("coefficient", coefficients),

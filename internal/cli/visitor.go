@@ -15,6 +15,13 @@ import (
 // takeHome lists the commands that visitors may run. Each must use the machine only through the methods of host.go.
 func takeHome() []func() *cobra.Command {
 	return []func() *cobra.Command{
+		fitCommand,
+		pathCommand,
+		spectrumCommand,
+		effectsCommand,
+		forecastCommand,
+		describeCommand,
+		componentsCommand,
 		exportCommand,
 	}
 }
