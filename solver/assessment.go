@@ -88,7 +88,7 @@ func (a *Assessment) At(ctx context.Context, p *Probe) (g, sd []float64, err err
 		return nil, nil, errors.New("the probe is of another basis")
 	}
 	g, sd = make([]float64, p.q.Rows), make([]float64, p.q.Rows)
-	head, constant := dense.New(p.q.Rows, k+1), o.constantAt(0)/o.weights.root(0)
+	head, constant := dense.New(p.q.Rows, k+1), o.constant
 	for i := range g {
 		q, mass := p.q.Row(i), p.massAt(i)
 		copy(head.Row(i), q[:k])

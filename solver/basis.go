@@ -97,6 +97,7 @@ type modes struct {
 	rounding  rounding
 	intercept bool
 	weights   rowWeights
+	constant  float64 // the constant eigenfunction, scaled as the others are, or 0 without an intercept
 	inputs    int
 	team      parallel.Team
 }

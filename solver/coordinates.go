@@ -5,7 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/panel"
 	"regpath/solver/internal/simd"
 	"regpath/solver/internal/triangle"
 )
@@ -13,35 +16,46 @@ import (
 // This file treats a basis as a matrix Q with one more column, the last, for the constant. That is 0 without an intercept.
 
 func (o *modes) constantAt(i int) float64 {
-	return o.weights.root(i) * math.Sqrt(interceptLeverage(o.intercept, len(o.outside)))
+	return o.weights.root(i) * o.constant
+}
+
+// through sets u = Q·c, unless c is nil. Unless curves is nil, it then returns Qᵀ(curves∘u), which it
+// sums while those rows of Q are in the cache.
+func (o *modes) through(ctx context.Context, u, c, curves []float64) ([]float64, error) {
+	const cached = 16 << 10 // numbers
+	r := len(o.values)
+	partial := dense.New(o.q.Groups(), r+8+panel.Height)
+	for i := 0; i < len(u) && c != nil; i++ {
+		u[i] = c[r] * o.constantAt(i)
+	}
+	err := o.eachRun(ctx, func(group, first int, q dense.Matrix) {
+		for lo, height := 0, max(cached/r, 8); lo < q.Rows; lo += height {
+			hi := min(lo+height, q.Rows)
+			own, room := u[first+lo:first+hi], partial.Row(group)[r+8:][:hi-lo]
+			if c != nil {
+				simd.Dots(room, q.Data[lo*r:], r, c[:r])
+				simd.Axpy(1, room, own)
+			}
+			if curves != nil {
+				simd.Combine(partial.Row(group)[:r], q.Data[lo*r:], r, floats.MulTo(room, own, curves[first+lo:first+hi]))
+			}
+		}
+	})
+	if curves == nil {
+		return nil, err
+	}
+	sums := slices.Clone(addRows(partial.Slice(0, partial.Rows, 0, r+1)))
+	for i, curve := range curves {
+		sums[r] += o.constantAt(i) * curve * u[i]
+	}
+	return sums, err
 }
 
 // times returns Q·c.
 func (o *modes) times(ctx context.Context, c []float64) ([]float64, error) {
-	u, r := make([]float64, len(o.outside)), len(o.values)
-	err := o.eachRun(ctx, func(_, first int, q dense.Matrix) { simd.Dots(u[first:first+q.Rows], q.Data, r, c[:r]) })
-	if o.weights.roots == nil {
-		simd.Offset(u, u, c[r]*o.constantAt(0))
-	} else {
-		simd.Axpy(c[r]*o.constantAt(0)/o.weights.roots[0], o.weights.roots, u)
-	}
+	u := make([]float64, len(o.outside))
+	_, err := o.through(ctx, u, c, nil)
 	return u, err
-}
-
-// along returns Qᵀ·u.
-func (o *modes) along(ctx context.Context, u []float64) ([]float64, error) {
-	r := len(o.values)
-	partial := dense.New(o.q.Groups(), r+8).Slice(0, o.q.Groups(), 0, r+1) // a cache line apart
-	err := o.eachRun(ctx, func(group, first int, q dense.Matrix) {
-		simd.Combine(partial.Row(group)[:r], q.Data, r, u[first:first+q.Rows])
-	})
-	c := slices.Clone(addRows(partial))
-	if o.weights.roots == nil {
-		c[r] = o.constantAt(0) * simd.Sum(u)
-	} else {
-		c[r] = o.constantAt(0) / o.weights.roots[0] * simd.Dot(o.weights.roots, u)
-	}
-	return c, err
 }
 
 // eachBlock visits a copy of the first k columns of Q and its last, some rows at a time and in order.

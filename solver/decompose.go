@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/kernel"
@@ -104,7 +105,7 @@ func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Basis, erro
 		return nil, err
 	}
 	found.kernel, found.rounding, found.intercept, found.inputs, found.team = k, f.rounding, j.intercept, j.x.Cols, j.team
-	found.weights = j.weights
+	found.weights, found.constant = j.weights, math.Sqrt(interceptLeverage(j.intercept, j.x.Rows))
 	if wholePlane := k == kernel.Linear() && len(found.values) == j.x.Cols; !wholePlane && !found.complete(j.x.Rows, j.intercept) {
 		found.missed = max(found.missed, epsilon*float64(f.rounding)) // rounding can hide so much, even where it leaves no trace
 	}

@@ -73,7 +73,7 @@ type Minimum struct {
 // Solve minimizes at a γ above 0. warm is nil, or one of n's minima at another γ: the nearer, the more time it saves.
 // The work is bounded; if it ends short, the result is the best that was reached, and says so.
 func (n *Newton) Solve(ctx context.Context, gamma float64, warm *Minimum) (*Minimum, error) {
-	const mostSteps, aim, accepted = 200, 1e-13, 1e-8
+	const mostSteps, aim, accepted = 200, 1e-10, 1e-8
 	o := n.modes
 	d := descent{Newton: n, gamma: gamma, c: make([]float64, len(o.values)+1)}
 	switch d.c[len(o.values)] = n.flat * math.Sqrt(float64(len(n.v))); {
@@ -110,6 +110,8 @@ type descent struct {
 	*Newton
 	gamma float64
 	c, u  []float64
+	// hard is whether a diagonal has proved too poor a preconditioner.
+	hard bool
 }
 
 func (d *descent) excess() (sum float64) {
@@ -151,12 +153,12 @@ func (o *modes) stiff(level, gamma, margin float64, most int) int {
 // step takes one Newton step. It returns the share of the excess that the step promised to save, given that of the one before.
 func (d *descent) step(ctx context.Context, before float64) (promise float64, moved bool, err error) {
 	slopes, curves := d.derivatives(d.u)
-	gradient, err := d.modes.along(ctx, slopes)
+	gradient, err := d.modes.through(ctx, slopes, nil, slices.Repeat([]float64{1}, len(slopes)))
 	if err != nil {
 		return 0, false, err
 	}
 	d.penalize(gradient, d.c)
-	dc, du, err := d.direction(ctx, gradient, curves, min(max(before, 1e-6), 1e-2))
+	dc, du, err := d.direction(ctx, gradient, curves, min(max(before, 1e-4), 1e-3))
 	fall := -simd.Dot(gradient, dc)
 	if err != nil || !(fall > 0) {
 		return math.Abs(fall), false, err
@@ -171,25 +173,29 @@ func (d *descent) step(ctx context.Context, before float64) (promise float64, mo
 }
 
 // direction solves for the step in c, and in u, by conjugate gradients until the squared residual has fallen to some share.
-// At a low rank the preconditioner is exact, and one iteration is all.
 func (d *descent) direction(ctx context.Context, gradient, curves []float64, share float64) (dc, du []float64, err error) {
-	const mostIterations = 300
+	const mostIterations, easyIterations, lowRank = 300, 8, 100
 	o, level := d.modes, simd.Sum(curves)/float64(len(curves))
-	h, err := o.newHessian(ctx, o.stiff(level, d.gamma, 1, int(10*math.Sqrt(float64(len(o.values))))), curves, level, d.gamma)
+	head := 0
+	if d.hard || len(o.values) <= lowRank { // as many modes as cost a few iterations
+		head = o.stiff(level, d.gamma, 1, int(math.Sqrt(float64(lowRank*len(o.values)))))
+	}
+	h, err := o.newHessian(ctx, head, curves, level, d.gamma)
 	if err != nil {
 		return gradient, nil, err
 	}
 	dc, du = make([]float64, len(d.c)), make([]float64, len(d.u))
 	residual := floats.ScaleTo(make([]float64, len(dc)), -1, gradient)
 	p := h.solve(residual)
-	size := simd.Dot(residual, p)
-	for i, enough := 0, share*size; i < mostIterations && size > enough && err == nil; i++ {
-		var qp, hp []float64
-		if qp, err = o.times(ctx, p); err == nil {
-			hp, err = o.along(ctx, floats.MulTo(make([]float64, len(qp)), qp, curves))
-		}
-		if err != nil {
+	size, qp := simd.Dot(residual, p), make([]float64, len(du))
+	for i, enough := 0, share*size; i < mostIterations && size > enough; i++ {
+		if i == easyIterations && head == 0 && !d.hard {
+			d.hard = true
 			break
+		}
+		hp, err := o.through(ctx, qp, p, curves)
+		if err != nil {
+			return dc, du, err
 		}
 		d.penalize(hp, p)
 		length := size / simd.Dot(p, hp)
@@ -201,7 +207,7 @@ func (d *descent) direction(ctx context.Context, gradient, curves []float64, sha
 		simd.Axpy(next/size, p, z)
 		p, size = z, next
 	}
-	return dc, du, err
+	return dc, du, nil
 }
 
 // length returns how far to go along a direction for the objective's slope, which starts at −fall, to be nearly level.
@@ -232,7 +238,7 @@ func (d *descent) length(dc, du []float64, fall float64) float64 {
 // Expansion returns g as a sum of kernel units, as [Fit.Expansion] does.
 func (m *Minimum) Expansion() Expansion {
 	o, r := m.newton.modes, len(m.c)-1
-	return o.expansionOf(m.c[:r], m.c[r]*o.constantAt(0)/o.weights.root(0), m.newton.units)
+	return o.expansionOf(m.c[:r], m.c[r]*o.constant, m.newton.units)
 }
 
 // Values is [Spectrum.Values] for some of n's minima. They are values of g.

@@ -45,11 +45,7 @@ func BenchmarkHinge(b *testing.B) {
 				}
 			}
 			r.report(b, "regpath", "peer")
-			least := math.Inf(1)
-			for _, r := range byGamma {
-				least = min(least, median(r.theirs)/median(r.ours))
-			}
-			b.ReportMetric(least, "least-ratio")
+			b.ReportMetric(leastRatio(byGamma), "least-ratio")
 		})
 	}
 }

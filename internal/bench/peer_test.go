@@ -56,7 +56,7 @@ func peer(b *testing.B, args ...string) (time.Duration, string) {
 func script(b *testing.B, name string, args ...string) (time.Duration, string) {
 	b.Helper()
 	python := cmp.Or(os.Getenv("PYTHON"), "python3")
-	cmd := exec.Command(python, append([]string{"../../testdata/" + name}, args...)...)
+	cmd := exec.Command(python, append([]string{"-B", "../../testdata/" + name}, args...)...)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
@@ -84,6 +84,14 @@ func (r *race) report(b *testing.B, ours, theirs string) {
 	b.ReportMetric(1000*median(r.ours), ours+"-ms")
 	b.ReportMetric(1000*median(r.theirs), theirs+"-ms")
 	b.ReportMetric(median(r.theirs)/median(r.ours), "ratio")
+}
+
+func leastRatio(races []race) float64 {
+	least := math.Inf(1)
+	for _, r := range races {
+		least = min(least, median(r.theirs)/median(r.ours))
+	}
+	return least
 }
 
 func timed(work func()) time.Duration {

@@ -41,7 +41,7 @@ func (r *reader) dropCodes() {
 	}
 }
 
-// warnOfCodes warns when the least or the greatest value looks like a code for "missing".
+// warnOfCodes warns when the least or the greatest value looks like a code for "missing". If the file says that it is one, it is cleared.
 func (r *reader) warnOfCodes() {
 	lo, hi := extent(r.Values, math.NaN())
 	for _, v := range []float64{lo, hi} {
@@ -54,7 +54,17 @@ func (r *reader) warnOfCodes() {
 				rows.Add(row, "")
 			}
 		}
-		if standsApart(v, rows.N, r.Values) {
+		switch {
+		case !standsApart(v, rows.N, r.Values):
+		case slices.Contains(r.table.Codes, v):
+			r.Notes.Warn("read %s as missing in %s (%s), as the file's own notes say and --na would; --not-na=%[1]s keeps it",
+				format(v), plain.Count(rows.N, "row"), r.table.where(rows))
+			for row, other := range r.Values {
+				if other == v {
+					r.Values[row] = math.NaN()
+				}
+			}
+		default:
 			r.Notes.Warn("%s in %s (%s) looks like a code for a missing value; it is kept unless you give --na=%s",
 				format(v), plain.Count(rows.N, "row"), r.table.where(rows), format(v))
 		}

@@ -30,6 +30,8 @@ type Draft struct {
 	MaxCells int
 	// Epochs is set if the format has no dates, so that programs write them as counts since 1970 under any name.
 	Epochs bool
+	// Codes are numbers that the file's own notes seem to give for a missing value.
+	Codes []float64
 	// Inputs and Outputs are the columns that the file itself names as such.
 	Inputs, Outputs []int
 }

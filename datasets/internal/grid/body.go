@@ -41,6 +41,7 @@ type Body struct {
 func (l *Layout) NewBody() *Body {
 	b := &Body{layout: l}
 	b.Columns = make([]column.Builder, len(l.Names))
+	b.Codes = l.Codes
 	for i := range b.Columns {
 		b.Columns[i] = column.Builder{Name: l.Names[i], Unit: l.Units[i], Verbatim: l.classes[i] == cell.Word}
 	}

@@ -29,6 +29,8 @@ type Layout struct {
 	// Names and Units have an entry, perhaps empty, for each column.
 	Names, Units []string
 	Notes        plain.Notes
+	// Codes are the numbers on any line above the table that speaks of missing values.
+	Codes []float64
 
 	opt     Options
 	classes []cell.Class // what most of each column's cells are
@@ -291,6 +293,7 @@ func (l *Layout) reportTop(records []Record, t top) {
 		case i == t.header, r.IsBlank() && (i < end || len(r.Cells) < 2), !r.Comment && r.isRule():
 		case i < end:
 			above.Add(r.Line, "")
+			l.Codes = append(l.Codes, r.codes()...)
 		case l.takeUnits(r):
 			units.Add(r.Line, "")
 		default:

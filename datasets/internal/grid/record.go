@@ -3,7 +3,9 @@
 package grid
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"regpath/datasets/internal/cell"
@@ -24,6 +26,23 @@ type Record struct {
 	Quoted bool
 
 	classes []cell.Class
+}
+
+var (
+	ofGaps  = regexp.MustCompile(`(?i)missing|no ?data|fill[ _]?value`)
+	numeral = regexp.MustCompile(`-?\d+(\.\d+)?([eE][-+]?\d+)?`)
+)
+
+// codes returns the numbers in a record, if it speaks of missing values.
+func (r *Record) codes() (codes []float64) {
+	if text := strings.Join(r.Cells, " "); ofGaps.MatchString(text) {
+		for _, number := range numeral.FindAllString(text, 8) {
+			if v, err := strconv.ParseFloat(number, 64); err == nil {
+				codes = append(codes, v)
+			}
+		}
+	}
+	return codes
 }
 
 // Class tells what a cell looks like; those past the end are gaps. The answers are kept for the next call.

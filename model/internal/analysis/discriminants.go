@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"gonum.org/v1/gonum/floats"
+
 	"regpath/model/internal/component"
 	"regpath/model/internal/fit"
 	"regpath/model/internal/jobs"
@@ -64,4 +66,19 @@ func (t discriminating) sample(ctx context.Context) (*component.ClassSample, err
 		return nil, err
 	}
 	return lda.Sample(drawn), nil
+}
+
+// LeftOut returns, for each of several classes, where its rows in a fixed sample land along a discriminant when each is left out.
+// As fitted they would shrink to a point, however well the classes can be told apart.
+func (s *State) LeftOut(scores []float64) (classes [][]float64) {
+	rows, sample := s.Path.Data.Sample()
+	misses := make([]float64, len(rows))
+	for k, class := range s.Classes {
+		floats.AddScaled(misses, scores[k], class.RowsAt(rows).LOOResidual)
+	}
+	classes = make([][]float64, len(scores))
+	for i, class := range sample.Response.Values {
+		classes[int(class)] = append(classes[int(class)], scores[int(class)]-misses[i])
+	}
+	return classes
 }

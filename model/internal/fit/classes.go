@@ -101,13 +101,11 @@ func (c *classes) scores(ctx context.Context, p *Path, rule Rule, report jobs.Re
 	if err != nil {
 		return nil, err
 	}
-	s, path, best := &Scores{By: solver.LOO.String(), Picked: rule.DF == 0, Noise: math.NaN()}, make([]solver.Step, len(p.Gammas)), len(p.Gammas)-1
+	s, path := &Scores{By: solver.LOO.String(), Picked: rule.DF == 0, Noise: math.NaN()}, make([]solver.Step, len(p.Gammas))
 	for i, f := range fits[:len(path)] {
 		s.Steps, path[i] = append(s.Steps, f.Step), solver.Step{Summary: f.Spectral.Summary}
-		if errors[i] < errors[best] {
-			best = i
-		}
 	}
+	best := simplest(errors[:len(path)])
 	if s.Pick.Step, s.Open, s.Stops = s.Steps[best].Step, s.Steps[best], thinnedStops(path, gammas[best]); !s.Picked {
 		s.Open = fits[len(path)].Step
 	}
@@ -115,6 +113,18 @@ func (c *classes) scores(ctx context.Context, p *Path, rule Rule, report jobs.Re
 		s.Doubts = prep.Warning("%v judges one response, so for several classes leave-one-out chose γ instead", rule.Selector)
 	}
 	return s, nil
+}
+
+// simplest returns the last index whose error is within 3% of the least. A classifier's error is often
+// level over decades of γ, and the lower end of those is far too sure of itself.
+func simplest(errors []float64) int {
+	least := errors[floats.MinIdx(errors)]
+	for i, e := range slices.Backward(errors) {
+		if e <= 1.03*least {
+			return i
+		}
+	}
+	return len(errors) - 1
 }
 
 func (c *classes) walk(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Fit, error) {

@@ -24,14 +24,29 @@ func classesPage(s State) figure.Page {
 	case len(s.Data.Inputs) == 1 || s.Settings.Along != "":
 		page.Main = []figure.Panel{lanesChart(s, p)}
 	default:
-		plane, ok := discriminantChart(s, 0)
+		plane, ok := leftOutPlane(s)
 		if page.Main = []figure.Panel{plane}; !ok {
 			page.Main[0] = lanesChart(s, p)
 		} else {
-			page.Hint = "The plane that best parts the classes. [ ] draw them along one input."
+			page.Hint = "Each row is where it lands if left out. [ ] draw the classes along one input."
 		}
 	}
 	return page
+}
+
+// leftOutPlane draws the rows in the plane that best parts the classes. It reports false until that is known, and if there is none.
+func leftOutPlane(s State) (figure.Chart, bool) {
+	c, ok := discriminantChart(s, 0)
+	plane, _ := s.Discriminants()
+	if !ok || len(plane.Scores) < 2 || len(plane.Names) != len(s.Classes) {
+		return c, ok
+	}
+	across, up, groups := s.LeftOut(plane.Scores[0]), s.LeftOut(plane.Scores[1]), make([]curve, len(plane.Names))
+	for class := range groups {
+		groups[class] = curve{X: across[class], Y: up[class]}
+	}
+	c.Title, c.X.Label, c.Layers = "discriminants", "", scatters(keysOfClasses(plane.Names), groups)
+	return c, true
 }
 
 // oneResponsePage stands in for a view that is of one response.

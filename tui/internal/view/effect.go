@@ -21,6 +21,9 @@ func effectsGrid(s State, all model.Effects) (grid figure.Grid) {
 		}
 		c := effectChart(s, all, e, pinned)
 		c.Title, c.X.Label, c.Remarks = text.Abridge(e.Input.Name, 19), "", effectRemarks(e)
+		if link := all.Link.String(); link != "" {
+			c.Remarks = slices.Insert(c.Remarks, 1, figure.Cell{Text: " " + link, Role: figure.Muted})
+		}
 		c.Bare = true
 		grid.Charts = append(grid.Charts, c)
 	}

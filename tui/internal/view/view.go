@@ -100,7 +100,10 @@ func Heading(s State) []string {
 		phrases = slices.Insert(phrases, 1, SubsetLead+text.Abridge(Condition(s.Settings), 40))
 	}
 	if objective := ObjectiveName(s.Settings); objective != "" {
-		phrases = append(phrases, objective)
+		phrases = slices.Insert(phrases, len(phrases)-1, objective)
+	}
+	if s.Path.Data.Weights != nil {
+		phrases = slices.Insert(phrases, len(phrases)-1, "weighted")
 	}
 	kernel, name := s.Path.Kernel, text.Abridge(s.Data.Source.Name, 32)
 	switch {
