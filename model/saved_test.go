@@ -106,7 +106,7 @@ func TestDamagedNewerAndMismatchedFilesAreNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	for words, file := range map[string]string{
-		"unexpected end":           good[:strings.Index(good, `"weights"`)],
+		"unexpected end":           strings.Split(good, `"weights"`)[0],
 		"checksum":                 strings.Replace(good, `"intercept": 0`, `"intercept": 1`, 1),
 		"upgrade regpath":          strings.Replace(good, `"version": 2`, `"version": 99, "inputs": 7`, 1),
 		`the type "tame"`:          strings.Replace(string(old), `"time"`, `"tame"`, 1),

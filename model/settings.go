@@ -81,7 +81,7 @@ type Settings struct {
 	learned     *learned
 }
 
-// EstimatedSigma, as [Settings.Sigma], has the noise estimated along the inputs.
+// EstimatedSigma is the [Settings.Sigma] that has the noise estimated along the inputs.
 const EstimatedSigma = "auto"
 
 // Display holds the settings that change the picture but not the fit.

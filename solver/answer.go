@@ -220,7 +220,7 @@ func (e *errand) pass(ctx context.Context, gammas []float64, answers []Answer, p
 }
 
 func (e *errand) blankAnswer() (a Answer) {
-	rows := len(e.Query.Rows)
+	rows := len(e.Rows)
 	if e.AllRows {
 		rows = len(e.order)
 	}

@@ -82,7 +82,7 @@ func TestWeightedFitsAgreeWithRefitting(t *testing.T) {
 		allNear(t, "leverage", rows.Leverage, floats.MulTo(make([]float64, len(variance)), variance, p.Weights), 1e-7)
 		var train, loo float64
 		for i, w := range p.Weights {
-			train, loo = train+w*math.Pow(p.Y[i]-fitted[i], 2)/m, loo+w*math.Pow(rows.LOOResidual[i], 2)/m
+			train, loo = train+w*square(p.Y[i]-fitted[i])/m, loo+w*square(rows.LOOResidual[i])/m
 			if i%(len(p.Y)/6) == 0 {
 				without := slices.Clone(p.Weights)
 				without[i] = 1e-30
@@ -110,7 +110,7 @@ func TestWeightedFitsAgreeWithRefitting(t *testing.T) {
 		check("predictor", got, sd, err)
 		tests, tested := weighted(fresh).Weights, 0.0
 		for i, w := range tests {
-			tested += w * math.Pow(fresh.Y[i]-mean[i], 2) / 7
+			tested += w * square(fresh.Y[i]-mean[i]) / 7
 		}
 		near(t, "test", must(s.TestWeighted(ctx, fresh.X, fresh.Y, tests, []float64{gamma}))[0], tested, 1e-7)
 
@@ -132,7 +132,7 @@ func TestTheBoundHoldsUnderWeights(t *testing.T) {
 	exact, _ := bordered(p, p.Weights, 0.3, p.X)
 	var gap, size float64
 	for i, got := range must(f.Rows(t.Context())).Fitted {
-		gap, size = gap+p.Weights[i]*math.Pow(got-exact[i], 2), size+p.Weights[i]*math.Pow(p.Y[i]-floats.Dot(p.Y, p.Weights)/300, 2)
+		gap, size = gap+p.Weights[i]*square(got-exact[i]), size+p.Weights[i]*square(p.Y[i]-floats.Dot(p.Y, p.Weights)/300)
 	}
 	if bound, gap := must(f.Gap(t.Context(), p.X)).Bound, math.Sqrt(gap/size); gap > bound || bound > 10*gap {
 		t.Errorf("the gap is %v, and its bound %v", gap, bound)
@@ -164,3 +164,5 @@ func TestTheWeightedEvidenceHasItsGradient(t *testing.T) {
 	p.Kernel = Sum(Gaussian(1), Linear())
 	near(t, "LOO", at.LOOMSE, must(must(Decompose(t.Context(), p, Options{})).Path(t.Context(), []float64{0.01}))[0].LOOMSE, 1e-9)
 }
+
+func square(v float64) float64 { return v * v }

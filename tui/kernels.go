@@ -27,8 +27,9 @@ func (x *Explorer) pickKernel(s view.State) {
 				found = append(found, kernelOption(family.Example, family.Definition, family.About))
 			}
 		}
+		const word = "series"
 		for _, sum := range s.Data.SeriesKernels() {
-			if typed := strings.TrimSpace(typed); strings.HasPrefix("series", typed) || strings.HasPrefix(sum, typed) && found != nil {
+			if typed := strings.TrimSpace(typed); strings.HasPrefix(word, typed) || strings.HasPrefix(sum, typed) && found != nil {
 				found = append(found, kernelOption(sum, "", "For a series: a straight trend, a bend in it, and any season of that period."))
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -43,11 +44,11 @@ func (w *writing) run(writer Writer) written {
 		err = writer.Write(w.name, content.Bytes())
 		w.reached = err == nil
 	}
-	message := w.done
+	message := []string{w.done}
 	for _, note := range notes {
-		message += "; " + note.Text
+		message = append(message, note.Text)
 	}
-	return written{w, message, err}
+	return written{w, strings.Join(message, "; "), err}
 }
 
 // abandon keeps the file from being begun, waits for it if it has been, and reports whether it was written.

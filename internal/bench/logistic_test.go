@@ -41,14 +41,7 @@ func BenchmarkLogistic(b *testing.B) {
 					if _, err := fmt.Fscan(lines, &seconds, &objective); err != nil {
 						b.Fatal(err)
 					}
-					found, err := newton.Solve(b.Context(), gamma*math.Pow(10, 0.2), nil)
-					if err != nil {
-						b.Fatal(err)
-					}
-					took := timed(func() { found, err = newton.Solve(b.Context(), gamma, found) })
-					if err != nil || !found.Converged || found.Objective > objective*(1+1e-9) || found.Objective < 0.9*objective {
-						b.Fatalf("at gamma %g we have %+v (%v), and the peer %v", gamma, found, err, objective)
-					}
+					took := stepLogistic(b, newton, gamma, objective)
 					for _, r := range []*race{&r, &byGamma[i]} {
 						r.ours, r.theirs = append(r.ours, took), append(r.theirs, time.Duration(seconds*float64(time.Second)))
 					}
@@ -58,4 +51,18 @@ func BenchmarkLogistic(b *testing.B) {
 			b.ReportMetric(leastRatio(byGamma), "least-ratio")
 		})
 	}
+}
+
+// stepLogistic times the step to gamma from the γ above it, and checks its objective against the peer's.
+func stepLogistic(b *testing.B, newton *solver.Newton, gamma, objective float64) time.Duration {
+	b.Helper()
+	found, err := newton.Solve(b.Context(), gamma*math.Pow(10, 0.2), nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	took := timed(func() { found, err = newton.Solve(b.Context(), gamma, found) })
+	if err != nil || !found.Converged || found.Objective > objective*(1+1e-9) || found.Objective < 0.9*objective {
+		b.Fatalf("at gamma %g we have %+v (%v), and the peer %v", gamma, found, err, objective)
+	}
+	return took
 }

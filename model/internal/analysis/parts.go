@@ -244,8 +244,9 @@ func (t differentiating) Run(ctx context.Context, report jobs.Reporter) (found d
 	if err != nil {
 		return found, err
 	}
-	input, per := d.Inputs[0], 1.0
-	found.blank.Per, per = ratePer(input)
+	input := d.Inputs[0]
+	name, per := ratePer(input)
+	found.blank.Per = name
 	h := 1e-6 * (input.Max - input.Min)
 	before, after := slices.Clone(along), slices.Clone(along)
 	floats.AddConst(-h, before)

@@ -105,7 +105,7 @@ func (c *classes) scores(ctx context.Context, p *Path, rule Rule, report jobs.Re
 	for i, f := range fits[:len(path)] {
 		s.Steps, path[i] = append(s.Steps, f.Step), solver.Step{Summary: f.Spectral.Summary}
 	}
-	best := simplest(errors[:len(path)])
+	best := simplest(s.Steps, len(c.labels), func(i int) float64 { return errors[i] })
 	if s.Pick.Step, s.Open, s.Stops = s.Steps[best].Step, s.Steps[best], thinnedStops(path, gammas[best]); !s.Picked {
 		s.Open = fits[len(path)].Step
 	}
@@ -115,16 +115,14 @@ func (c *classes) scores(ctx context.Context, p *Path, rule Rule, report jobs.Re
 	return s, nil
 }
 
-// simplest returns the last index whose error is within 3% of the least. A classifier's error is often
-// level over decades of γ, and the lower end of those is far too sure of itself.
-func simplest(errors []float64) int {
-	least := errors[floats.MinIdx(errors)]
-	for i, e := range slices.Backward(errors) {
-		if e <= 1.03*least {
-			return i
-		}
+// simplest returns the step with the least error, once that is raised by half the share of the rows that its freedom takes.
+// A classifier's error is often level over decades of γ, and the lower end of those is far too sure of itself.
+func simplest(steps []Step, rows int, errorAt func(i int) float64) int {
+	scores := make([]float64, len(steps))
+	for i, step := range steps {
+		scores[i] = errorAt(i) * (1 + step.DF/float64(2*rows))
 	}
-	return len(errors) - 1
+	return floats.MinIdx(scores)
 }
 
 func (c *classes) walk(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Fit, error) {

@@ -21,7 +21,7 @@ const (
 )
 
 // Links is the number of links.
-const Links = LogRate + 1
+const Links = 3
 
 // String returns the link as a model file spells it. That of the direct one is empty.
 func (l Link) String() string { return [Links]string{LogOdds: "log odds", LogRate: "log rate"}[l] }

@@ -180,11 +180,7 @@ func (n *newton) scores(ctx context.Context, p *Path, _ Rule, report jobs.Report
 		}
 	}
 	if n.Method.Classifies {
-		deviances := make([]float64, len(steps))
-		for i, step := range steps {
-			deviances[i] = step.LOODeviance
-		}
-		best = simplest(deviances)
+		best = simplest(steps, n.Data.Rows(), func(i int) float64 { return steps[i].LOODeviance })
 	}
 	s := &Scores{Steps: steps, By: "approximate loo", Open: steps[best], Picked: true, Stops: p.Gammas, Noise: math.NaN()}
 	switch s.Pick.Step = s.Open.Step; best {

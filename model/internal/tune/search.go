@@ -99,7 +99,8 @@ func (s Search) recur(ctx context.Context, r *fit.Recursion, progress func(float
 	}
 	i := floats.MinIdx(scores)
 	if 0 < i && i < len(scores)-1 && scores[i-1]+scores[i+1] > 2*scores[i] {
-		return scores[i] - math.Pow(scores[i+1]-scores[i-1], 2)/8/(scores[i-1]+scores[i+1]-2*scores[i])
+		rise := scores[i+1] - scores[i-1]
+		return scores[i] - rise*rise/8/(scores[i-1]+scores[i+1]-2*scores[i])
 	}
 	return scores[i]
 }

@@ -207,16 +207,8 @@ func (j judge) ofLogs() (judge, float64) {
 func (k sketcher) seasons(ctx context.Context, j judge, best sketch) sketch {
 	var found []float64
 	try := func(periods ...float64) {
-		var lead sketch
-		for i, period := range periods {
-			if s := j.tuneSketch(ctx, best.with(k.season(period)), 8); i == 0 || s.score < lead.score-worthwhile {
-				lead = s
-			}
-		}
-		if len(periods) > 0 && lead.score < best.score+clearly {
-			if lead = j.tuneSketch(ctx, lead, 25); lead.score < best.score-clearly {
-				best, found = lead, append(found, lead.pieces[len(lead.pieces)-1].period)
-			}
+		if lead, pays := k.withSeason(ctx, j, best, periods); pays {
+			best, found = lead, append(found, lead.pieces[len(lead.pieces)-1].period)
 		}
 	}
 	all, calendar := peaks(k.data), CalendarPeriods(k.data)
@@ -246,6 +238,20 @@ func (k sketcher) seasons(ctx context.Context, j judge, best sketch) sketch {
 		}
 	}
 	return best
+}
+
+// withSeason returns a sketch with a season at the best of some periods, and whether that pays.
+func (k sketcher) withSeason(ctx context.Context, j judge, best sketch, periods []float64) (lead sketch, pays bool) {
+	for i, period := range periods {
+		if s := j.tuneSketch(ctx, best.with(k.season(period)), 8); i == 0 || s.score < lead.score-worthwhile {
+			lead = s
+		}
+	}
+	if len(periods) == 0 || !(lead.score < best.score+clearly) {
+		return lead, false
+	}
+	lead = j.tuneSketch(ctx, lead, 25)
+	return lead, lead.score < best.score-clearly
 }
 
 // settleWander gives the wander its smoothness, or drops it. A forecast keeps whatever helps, for an honest band.

@@ -173,36 +173,44 @@ type writer struct {
 	along, values, spare vector
 }
 
+// carried returns the terms of one entry of T·v, or of Tᵀ·v on the way back, where v is given by state.
+func (b block) carried(row int, back bool, v func(state int) register) []simd.Term {
+	if back {
+		return each(row+1, func(c int) simd.Term { return simd.Scaled(b.t+simd.Scalar(c*b.states+row), v(b.from+c)) })
+	}
+	return each(b.states-row, func(c int) simd.Term { return simd.Scaled(b.t+simd.Scalar(row*b.states+row+c), v(b.from+row+c)) })
+}
+
 // carry sets to = T·from for the vectors and T·from·Tᵀ + Q for the matrix. On the way back T is transposed, and there is no Q.
 func (w writer) carry(out *simd.Program, to, from belief, back bool) {
-	times := func(b block, row int, v func(state int) register) []simd.Term {
-		if back {
-			return each(row+1, func(c int) simd.Term { return simd.Scaled(b.t+simd.Scalar(c*b.states+row), v(b.from+c)) })
-		}
-		return each(b.states-row, func(c int) simd.Term { return simd.Scaled(b.t+simd.Scalar(row*b.states+row+c), v(b.from+row+c)) })
-	}
 	for i, b := range w.blocks {
 		for row := range b.states {
 			a := b.from + row
 			for j, v := range from.vectors {
-				out.Set(to.vectors[j][a], times(b, row, func(c int) register { return v[c] })...)
+				out.Set(to.vectors[j][a], b.carried(row, back, func(c int) register { return v[c] })...)
 			}
 			first := a // of the columns that the rest of this row needs
 			if back {
 				first = b.from
 			}
 			for column := first; column < w.states; column++ {
-				out.Set(w.half[a][column], times(b, row, func(c int) register { return from.matrix[c][column] })...)
+				out.Set(w.half[a][column], b.carried(row, back, func(c int) register { return from.matrix[c][column] })...)
 			}
-			for _, other := range w.blocks[i:] {
-				for column := max(a-other.from, 0); column < other.states; column++ {
-					terms := times(other, column, func(c int) register { return w.half[a][c] })
-					if other == b && !back {
-						terms = append(terms, simd.Scaled(b.q+simd.Scalar(row*b.states+column), w.one))
-					}
-					out.Set(to.matrix[a][other.from+column], terms...)
-				}
+			w.finishRow(out, to.matrix[a], w.blocks[i:], row, back)
+		}
+	}
+}
+
+// finishRow sets a row of the first block, from the diagonal on, to that of half·Tᵀ + Q.
+func (w writer) finishRow(out *simd.Program, to vector, blocks []block, row int, back bool) {
+	a := blocks[0].from + row
+	for k, b := range blocks {
+		for column := max(a-b.from, 0); column < b.states; column++ {
+			terms := b.carried(column, back, func(c int) register { return w.half[a][c] })
+			if k == 0 && !back {
+				terms = append(terms, simd.Scaled(b.q+simd.Scalar(row*b.states+column), w.one))
 			}
+			out.Set(to[b.from+column], terms...)
 		}
 	}
 }

@@ -16,11 +16,11 @@ const (
 	ManyLanes = 8 * lanes
 )
 
-// A Register and a Scalar are indices. A scalar is the same in all lanes.
-type (
-	Register int32
-	Scalar   int32
-)
+// A Register is the index of a number in every lane.
+type Register int32
+
+// A Scalar is the index of a number that is the same in all lanes.
+type Scalar int32
 
 // A Term is one part of a sum. The assembly knows its layout.
 type Term struct {

@@ -11,6 +11,7 @@ func TestProgramComputesItsSums(t *testing.T) {
 	p.Set(3, Scaled(1, 0), Times(1, 2), LessTimes(0, 0), Over(2, 1))
 	p.Set(0, Times(3, 0))
 	eachWidth(t, func(t *testing.T) {
+		t.Helper()
 		for _, width := range []int{FewLanes, ManyLanes} {
 			was := newOperands(0).a[:5*width]
 			got, twin, want := slices.Clone(was), slices.Clone(was), slices.Clone(was)

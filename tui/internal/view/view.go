@@ -56,7 +56,7 @@ func (v View) Works(s State) bool {
 }
 
 // NeedsSpectrum reports whether the view must show the square loss in place of the settings' objective, unless that has a spectrum.
-func (v View) NeedsSpectrum(s model.Settings) bool { return v.Spectral && !(v.Smooth && s.Smooth()) }
+func (v View) NeedsSpectrum(s model.Settings) bool { return v.Spectral && (!v.Smooth || !s.Smooth()) }
 
 // PageOf returns the page of the view that a state's settings name.
 func PageOf(s State) figure.Page {
