@@ -152,8 +152,8 @@ func (l *lane) scored(q *jobs.Queue, r fit.Request, rule fit.Rule) (sc analysis.
 
 // framed gives a scene its viewport.
 func (l *lane) framed(q *jobs.Queue, sc analysis.Scene, d Display, frame analysis.Frame) (_ analysis.Scene, ok bool) {
-	framing := analysis.Framing{Path: sc.Path, Along: d.Along, Frame: frame, Ahead: prep.Horizon(d.Ahead)}
-	if sc.Path.Method.Spectral() {
+	framing := d.framing(frame)
+	if framing.Path = sc.Path; sc.Path.Method.Spectral() {
 		framing.Scores = sc.Scores
 	}
 	sc.Viewport, ok = l.viewport.Need(q, framing)

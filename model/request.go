@@ -78,6 +78,11 @@ func (s Settings) search(m fit.Machine, d *Data) tune.Search {
 	return search
 }
 
+// framing leaves the path and its scores open.
+func (d Display) framing(frame analysis.Frame) analysis.Framing {
+	return analysis.Framing{Along: d.Along, Frame: frame, Ahead: prep.Horizon(d.Ahead)}
+}
+
 func (s Settings) rule() fit.Rule { return fit.Rule{Selector: s.Select, Noise: s.Noise, DF: s.DF} }
 
 func (s Settings) asked() analysis.Asked {

@@ -24,6 +24,7 @@ type screen struct {
 	// dial is the scene whose grid the keys walk.
 	dial  analysis.Scene
 	state *State
+	ahead ahead
 }
 
 func (e *Exploration) planScreen() {
@@ -35,6 +36,7 @@ func (e *Exploration) planScreen() {
 		e.state.Complete()
 		e.watcher.Look(e.state)
 	}
+	e.planAhead()
 }
 
 // showing reports whether the data and the kernel on show are those asked for.

@@ -29,7 +29,8 @@ type Budget struct {
 	share int64
 
 	// held is the bytes of the data and results that have not been collected.
-	held atomic.Int64
+	held   atomic.Int64
+	idlers idlers
 }
 
 // A lane lets a few pieces of work in at once, each on one core. They take
@@ -73,10 +74,12 @@ func (b *Budget) Admit(ctx context.Context, work float64, memory int64, progress
 	if work <= quickWork {
 		l = b.quick
 	}
+	end := b.idlers.begin(ctx)
 	if err := l.places.Acquire(ctx, 1); err != nil {
+		end()
 		return Grant{}, err
 	}
-	p := &place{lane: l}
+	p := &place{lane: l, end: end}
 	if b.exceeds(l.limit) {
 		p.leave()
 		return Grant{}, errOverBudget
@@ -96,6 +99,7 @@ type place struct {
 	// since is when its turn began, or zero if it has no core.
 	since time.Time
 	left  bool
+	end   func()
 }
 
 // takeTurn returns when the work may go on, or has been cancelled.
@@ -120,6 +124,7 @@ func (p *place) leave() {
 	p.endTurn()
 	p.left = true
 	p.places.Release(1)
+	p.end()
 }
 
 // exceeds reports whether the results in use are over a limit. Before it says so, it

@@ -31,6 +31,9 @@ type entry struct {
 // NewCache returns an empty cache that keeps at most so many bytes alive.
 func NewCache(bytes int64) *Cache { return &Cache{limit: bytes} }
 
+// Limit returns the most bytes that the cache keeps alive.
+func (c *Cache) Limit() int64 { return c.limit }
+
 // Bytes returns the size of the results that the cache keeps alive.
 func (c *Cache) Bytes() int64 {
 	c.mu.Lock()

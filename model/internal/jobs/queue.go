@@ -20,6 +20,7 @@ type Job struct {
 
 	// wanted is whether the latest plan asked for the job.
 	wanted bool
+	idle   bool
 }
 
 // Run does the work, on any goroutine, and reports whether there is a result to
@@ -89,12 +90,17 @@ func (q *Queue) Fresh() []*Job {
 	return fresh
 }
 
-// Oldest returns the unfinished job that was asked for first, or nil if there is none.
+// Oldest returns the unfinished job that was asked for first, or nil if there is none but idle ones.
 func (q *Queue) Oldest() *Job {
-	if len(q.jobs) == 0 {
-		return nil
+	if i := slices.IndexFunc(q.jobs, func(j *Job) bool { return !j.idle }); i >= 0 {
+		return q.jobs[i]
 	}
-	return q.jobs[0]
+	return nil
+}
+
+// Asking reports whether the plan in hand has asked for a job that is not idle.
+func (q *Queue) Asking() bool {
+	return slices.ContainsFunc(q.jobs, func(j *Job) bool { return j.wanted && !j.idle })
 }
 
 // Finish hands the result of a job that has run to its slot, unless it has been overtaken.
@@ -106,10 +112,10 @@ func (q *Queue) Finish(job *Job) (delivered bool, err error) {
 	return true, job.deliver()
 }
 
-// Progress returns how far the oldest job that has reported is.
+// Progress returns how far the oldest job that has reported is. Idle jobs count only while another may be waiting for their result.
 func (q *Queue) Progress() (Progress, bool) {
 	for _, job := range q.jobs {
-		if p := job.progress.Load(); p != nil {
+		if p := job.progress.Load(); p != nil && q.Oldest() != nil {
 			return *p, true
 		}
 	}

@@ -15,6 +15,8 @@ type Task[V any] interface {
 type Slot[T Task[V], V any] struct {
 	// Delay is how long the slot's jobs wait to be overtaken.
 	Delay time.Duration
+	// Idle is whether nobody waits for them, so that the queue does not count them as unfinished.
+	Idle bool
 
 	answer *answer[T, V]
 	// asked is the latest task. It has a job, unless that has failed or been cancelled.
@@ -87,6 +89,7 @@ func (s *Slot[T, V]) Need(q *Queue, task T) (value V, ok bool) {
 
 func (s *Slot[T, V]) start(q *Queue, task T) {
 	job := q.add(s.Delay)
+	job.idle = s.Idle
 	var value V
 	var err error
 	job.work = func(report Reporter) { value, err = task.Run(job.ctx, report) }
