@@ -26,6 +26,7 @@ func (t *Table) coordinates() []rank {
 	for _, pair := range [][2][]int{
 		{word("lat latitude latitud"), word("lon long lng longitude longitud")}, {word("easting"), word("northing")},
 		{word("ra"), word("dec de decl")}, {x, y},
+		{word("glat elat gb"), word("glon elon gl")}, {axis("e"), axis("n")}, {axis("east"), axis("north")},
 	} {
 		if len(pair[0]) > 0 && len(pair[1]) > 0 {
 			set(coordinate, pair[0], pair[1])

@@ -37,7 +37,7 @@ func (t *Table) errorBars() []bar {
 		case c.Kind != Number:
 		case c.isBarOf(names):
 			bars[i] = namedBar
-		case others > 1 && (c.hasWord(errorWords) || strings.Contains(c.Name, "±")): // beside one input alone, it is the result
+		case others > 1 && (c.hasWord(errorWords) || strings.Contains(c.Name, "±") || strings.Contains(c.Name, "+/-") || c.Name == "+-"): // beside one input alone, it is the result
 			bars[i] = likelyBar
 		}
 	}

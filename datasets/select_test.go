@@ -75,6 +75,9 @@ func TestDefaultColumns(t *testing.T) {
 
 func TestDefaultResponseIsMeasured(t *testing.T) {
 	for columns, want := range map[string]string{
+		"dose rain utm_e utm_n":       "rain ~ dose, utm_e, utm_n",
+		"dose height glon glat":       "height ~ dose, glon, glat",
+		"dose flow +/-":               "flow ~ dose",
 		"phase flux flux_err":         "flux ~ phase",
 		"phase flux(Jy) e_flux(Jy)":   "flux(Jy) ~ phase",
 		"phase mag magerr":            "mag ~ phase",

@@ -46,6 +46,11 @@ func TestNotesNameWhatMisleads(t *testing.T) {
 		}), "", "--group"},
 		{"outliers", wave(func(i int, y float64) float64 { return y + 30*float64(max(i%50-48, 0)) }), "", "4 gross outliers"},
 		{"alternation", wave(func(i int, y float64) float64 { return y + float64(i%2) }), "", "in alternation"},
+		{"rounded copies", roundedCopies(), "", "--group"},
+		{"a timestamp", tableOf("t,z,y", 100, func(i int, r *rand.Rand) []float64 {
+			z := r.Float64() / 100
+			return []float64{1.7e9 + 1e6*float64(i), z, 300*z + 0.1*r.NormFloat64()}
+		}), "-x t,z --kernel linear --scale none", "--scale standard"},
 		{"a flat fit", tableOf("x,y", 300, func(i int, _ *rand.Rand) []float64 { return []float64{float64(i), math.Sin(float64(i) / 2)} }), "--width 5", "too flat"},
 		{"a tiny response", tableOf("x,y", 300, func(i int, _ *rand.Rand) []float64 { return []float64{float64(i), 1e-100 * math.Sin(float64(i)/2)} }), "--width 5", "(r = 0.8"},
 		{"rounding", stamps, "-x t,a --kernel linear --scale none --gamma 0.001", "--scale standard"},
@@ -87,4 +92,14 @@ func TestMapOutlivesAnOverflowingWidth(t *testing.T) {
 	if wait(t, e); done == 0 || done != widths {
 		t.Errorf("%d of %d widths were mapped", done, widths)
 	}
+}
+
+// roundedCopies is pure noise, with every row given again to four decimals.
+func roundedCopies() string {
+	random, table := rand.New(rand.NewPCG(1, 9)), "a,b,y\n"
+	for range 100 {
+		a, b, y := random.Float64(), random.Float64(), random.NormFloat64()
+		table += fmt.Sprintf("%v,%v,%v\n%.4[1]f,%.4[2]f,%.4[3]f\n", a, b, y)
+	}
+	return table
 }

@@ -27,11 +27,13 @@ func (s *splitter) cutRecord(lineEnd int) int {
 }
 
 // areRows reports whether the first lines that a quote covers are each a row: they have the table's width, and
-// some column has values in them and nothing else. If more text is to come, too few lines prove nothing.
+// some column has values in them and nothing else. A space after the delimiter, where the row so far had none, marks prose.
+// If more text is to come, too few lines prove nothing.
 func (s *splitter) areRows(text string, whole bool) bool {
 	const enough = 4
 	var rows []grid.Record
-	width := s.width
+	width, opening := s.width, text[:max(strings.IndexByte(text, '"'), 0)]
+	spaced := string(s.delimiter) + " "
 	for line := range strings.Lines(text) {
 		alone := splitter{dialect: s.dialect}
 		alone.cutQuoted(line, true)
@@ -42,7 +44,7 @@ func (s *splitter) areRows(text string, whole bool) bool {
 		if width == 0 {
 			width = len(r.Cells)
 		}
-		if len(r.Cells) != width {
+		if prose := len(rows) > 0 && strings.Contains(line, spaced) && !strings.Contains(opening, spaced) && opening != ""; prose || len(r.Cells) != width {
 			return false
 		}
 		for i, c := range r.Cells {

@@ -244,7 +244,7 @@ func (r *reader) finish() (*column.Draft, error) {
 		d.Notes.Warn("quotes join what look like several rows into one cell in %s (%s)", plain.Count(t.N, "place"), t.Lines())
 	}
 	if t := r.strays; t.N > 0 {
-		d.Notes.Say("read a stray quote as a character in %s (%s)", plain.Count(t.N, "row"), t.Lines())
+		d.Notes.Warn("read a stray quote as a character in %s (%s), since the lines that it would join are rows", plain.Count(t.N, "row"), t.Lines())
 	}
 	d.Delimiter, d.Format = rune(r.delimiter), r.describe()
 	return d, nil

@@ -174,6 +174,7 @@ func (s *sample) score() float64 {
 		case len(r.Cells) < width || r.Extent() > width || r.IsFiller():
 		case r.Values() > 0:
 			rows, values = append(rows, i), append(values, r.Values())
+		case s.delimiter == nothing && strings.Trim(s.raw[i], ",;|\t \n") == "": // an empty row of some other dialect
 		case s.delimiter == nothing:
 			score += wordy / 2
 		default:

@@ -28,7 +28,8 @@ func (l *Layout) asRow(r *Record) (row Record, ok bool) {
 	if row, ok = unmarked(r); !ok || l.classes[0] != cell.Word {
 		return Record{}, false
 	}
-	return row, l.fits(&row)
+	onlyGaps := len(row.Cells) == l.usual && row.Extent() == 1 && !strings.Contains(row.Cells[0], " ")
+	return row, onlyGaps || l.fits(&row)
 }
 
 // UnmarkAll turns comments into rows when all the rows under a header have a marker, which leaves none to learn from.

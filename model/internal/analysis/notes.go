@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -81,7 +82,11 @@ func (s *State) validationNotes() (notes []datasets.Note) {
 	switch {
 	case rows == nil:
 	case rows.CopiesMSE > flatters*s.LOOMSE && rows.CopiesMSE > 1e-6*rows.Data.Response.Variance && s.Path.Data.Spec.Group == nil:
-		return append(notes, prep.Warning("copies of rows fool leave-one-out: left out with its copies, a row has an RMSE of %.3g; hold them out together with --group", math.Sqrt(rows.CopiesMSE))...)
+		honest := fmt.Sprintf("has an RMSE of %.3g", math.Sqrt(rows.CopiesMSE))
+		if rows.CopiesMSE > rows.Data.Response.Variance { // which is also all that can be said of copies that were rounded
+			honest = "is predicted no better than by the mean"
+		}
+		return append(notes, prep.Warning("copies of rows fool leave-one-out: left out with its copies, a row %s; hold them out together with --group", honest)...)
 	case rows.Correlated() && held == nil && (s.Chosen() || s.judged):
 		notes = prep.Note("neighbouring residuals are correlated (r = %.2f), %s", rows.Correlation, s.correlationAdvice(rows))
 		notes[0].Warning = s.judged

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"regpath/datasets"
 	"regpath/model/internal/jobs"
@@ -94,7 +97,7 @@ func (s *Spectrum) fit(_ context.Context, gamma float64) (Fit, error) {
 	if err != nil {
 		return Fit{}, err
 	}
-	return Fit{Step: stepOf(solver.Step{Summary: f.Summary, LOOMSE: math.NaN()}), Spectral: f, Approximate: !f.Exact(), Warnings: s.shortfall(f)}, nil
+	return Fit{Step: stepOf(solver.Step{Summary: f.Summary, LOOMSE: math.NaN()}), Spectral: f, Approximate: !f.Exact() || s.swamped(), Warnings: s.shortfall(f)}, nil
 }
 
 // shortfall says how a fit falls short of the whole kernel matrix's, and what would mend that.
@@ -111,6 +114,8 @@ func (s *Spectrum) shortfall(f *solver.Fit) []datasets.Note {
 		return s.Notes()
 	case !f.Exact():
 		return prep.Warning("approximate: at γ = %.2g the modes that were lost in rounding may matter; raise γ, or %s", f.Gamma, remedy)
+	case s.swamped():
+		return prep.Warning("approximate: the numerical rank is only %d, so the largest values may have swamped the rest in rounding; %s", s.Rank(), remedy)
 	case f.Gamma > 0 || f.DF > float64(s.Rows())-0.5 || f.TrainMSE <= 1e-12*s.problem.Data.Response.Variance:
 		return nil
 	case traits.Linear && s.Rank() < min(len(s.problem.Data.Design.Features), s.Rows()-1) && s.problem.Data.Spec.Unscaled:
@@ -120,6 +125,28 @@ func (s *Spectrum) shortfall(f *solver.Fit) []datasets.Note {
 	default:
 		return nil
 	}
+}
+
+// swamped reports whether a kernel that grows with its inputs has next to no modes, and their values are far apart in size.
+// No γ at which it is exact can then see the rest.
+func (s *Spectrum) swamped() bool {
+	const few, apart, farOut = 3, 1e6, 0.9
+	d, traits := s.problem.Data, s.problem.Kernel.Traits()
+	if traits.Stationary || d.Spec.Matrix || s.Rank() == 0 || s.Rank() >= d.Rows()-1 {
+		return false
+	}
+	if traits.Linear {
+		ranges := make([]float64, len(d.Inputs))
+		for i, input := range d.Inputs {
+			ranges[i] = input.Max - input.Min
+		}
+		return d.Spec.Unscaled && s.Rank() < len(d.Inputs) && slices.Max(ranges) > apart*slices.Min(ranges)
+	}
+	if s.Rank() > few || d.Rows() > 100_000 || !s.problem.Kernel.HasWidth() || s.Eigenvalues()[0] < apart*apart {
+		return false
+	}
+	first := s.Component(0, prep.Spread(d.Rows(), d.Rows()))
+	return d.Spec.Unscaled || floats.Norm(first, math.Inf(1)) > farOut*floats.Norm(first, 2)
 }
 
 func (s *Spectrum) rows(ctx context.Context, f *Fit, _ jobs.Reporter) (solver.Rows, error) {

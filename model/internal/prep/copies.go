@@ -1,9 +1,14 @@
 package prep
 
 import (
+	"cmp"
 	"encoding/binary"
 	"hash/maphash"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // firsts returns, for each row, the first one that agrees with it in some columns.
@@ -42,18 +47,58 @@ func (d *Data) countDistinct() int { return countFirsts(firsts(d.Columns())) }
 // They are if they are at least a fiftieth of the rows, and if rows with the same inputs nearly always have the same
 // response too, which noise would not allow.
 func (d *Data) originalOf() []int {
-	ties := d.Rows() - d.Distinct()
-	if ties < 2 {
+	if ties := d.Rows() - d.Distinct(); ties >= 2 {
+		first := firsts(append(d.Columns(), d.Response.Values))
+		if copies := d.Rows() - countFirsts(first); 50*copies >= d.Rows() && 10*copies >= 9*ties && copies >= 2 {
+			return first
+		}
+	}
+	return d.nearOriginalOf()
+}
+
+// nearOriginalOf is originalOf for copies that were rounded on the way: rows that are hundreds of times nearer to each other than
+// most rows are. Since chance makes a few of those, they must be a tenth of the rows.
+func (d *Data) nearOriginalOf() []int {
+	const mostRows, rounding, nearer = 50_000, 2e-3, 200 // rounding is in deviations
+	m := d.Rows()
+	if m < 20 || m > mostRows || d.Spec.Matrix || len(d.Inputs) > 300 {
 		return nil
 	}
-	first := firsts(append(d.Columns(), d.Response.Values))
-	if copies := d.Rows() - countFirsts(first); 50*copies < d.Rows() || 10*copies < 9*ties || copies < 2 {
+	columns, along, order := append(d.Columns(), d.Response.Values), make([]float64, m), make([]int, m)
+	units := make([]float64, len(columns))
+	for k, values := range columns {
+		if units[k] = cmp.Or(stat.PopStdDev(values, nil), 1); k < len(d.Inputs) {
+			floats.AddScaled(along, math.Sqrt(float64(k+2))/units[k], values) // a direction that no grid lines up with
+		}
+	}
+	floats.Argsort(along, order)
+	apart := func(n int, from, to int) (most float64) {
+		for k := from; k < to; k++ {
+			most = max(most, math.Abs(columns[k][order[n]]-columns[k][order[n+1]])/units[k])
+		}
+		return most
+	}
+	gaps := make([]float64, m-1)
+	for n := range gaps {
+		gaps[n] = apart(n, 0, len(d.Inputs))
+	}
+	near := min(slices.Sorted(slices.Values(gaps))[9*len(gaps)/10]/nearer, rounding)
+	first, ties := Spread(m, m), 0
+	for n, gap := range gaps {
+		if gap > near {
+			continue
+		}
+		if ties++; apart(n, len(d.Inputs), len(columns)) <= rounding {
+			first[order[n+1]] = first[order[n]]
+		}
+	}
+	if copies := m - countFirsts(first); 10*copies < m || 10*copies < 9*ties {
 		return nil
 	}
 	return first
 }
 
-// Originals returns the rows that are not copies of an earlier one, or nil if copies are no feature of the data.
+// Originals returns the rows that are not copies of another, or nil if copies are no feature of the data.
 func (d *Data) Originals() (originals []int) {
 	for i, original := range d.lazy.originals() {
 		if i == original {

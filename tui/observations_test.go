@@ -1,0 +1,32 @@
+package tui
+
+import (
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+func TestEachKindOfObservationHasItsPicture(t *testing.T) {
+	for line, words := range map[string][]string{
+		"spirals(rows=60) --width 0.7":                                {"a row's class", "first", "third", "% wrong"},
+		"spirals(rows=60) --width 0.7 -x x1":                          {"predicted", "a row's class"},
+		"spirals(rows=60) --width 1 --let r=x1*x2 -x x1,x2,r":         {"discriminants", "second"},
+		"spirals(rows=60) --width 0.7 --view residuals":               {"of one response", "--let"},
+		"sine(rows=40) --width 0.5 --add 1,50 --loss huber":           {"discounted", "rows beyond", "huber loss"},
+		"sine(rows=40) --width 0.5 --let s=0.1+x -x x -y y --sigma s": {"±σ", "weighted"},
+		"moons(rows=40) --width 1 --loss logistic --view effects":     {"log odds"},
+		"moons(rows=40) --width 1 --loss logistic --view path":        {"deviance", "degrees of freedom"},
+		"nile --width 1 --loss poisson --band new":                    {"for a new point", "deviance"},
+	} {
+		u := sitDown(t, nil, line)
+		u.Update(tea.WindowSizeMsg{Width: 140, Height: 40})
+		u.sees(words...)
+	}
+}
+
+func TestAPinKeepsItsLoss(t *testing.T) {
+	u := sitDown(t, nil, "nile --width 1 --loss poisson").press("p", "right")
+	if s := u.exploration.State(); s.Pinned == nil || s.Pinned.Smooth == nil || s.Pinned.Gamma >= s.Gamma {
+		t.Errorf("the settings are %q, and the pinned fit is %+v", s.Settings.Args(), s.Pinned)
+	}
+}
