@@ -46,6 +46,8 @@ type learned struct {
 	notes   []datasets.Note
 	// logged is whether the response's logarithm was taken.
 	logged bool
+	// width and gamma are the dials as it left them.
+	width, gamma Dial
 	// optimism is 0 unless the kernel was tuned.
 	optimism float64
 }
@@ -96,6 +98,7 @@ func (s Settings) taught(l tune.Learned, d *Data) Settings {
 	case open:
 		s.Select = solver.Evidence // under which the band is true to the noise
 	}
+	s.learned.width, s.learned.gamma = s.Width, s.Gamma
 	return s
 }
 
@@ -109,6 +112,17 @@ func (s Settings) columns() Settings {
 
 // Learned reports whether a learning has completed the settings.
 func (s Settings) Learned() bool { return s.learned != nil }
+
+// WithHorizon returns the settings for forecasting so far, or not at all. A forecast wants another kernel than
+// a picture does, so one that was learned is learned again, unless it or a dial has been changed since.
+func (s Settings) WithHorizon(ahead Horizon) Settings {
+	if l := s.learned; l != nil && l.summary.Text != "" && l.width == s.Width && l.gamma == s.Gamma && s.DF == 0 {
+		s = s.Unlearned()
+		s.Auto = AutoOn
+	}
+	s.Ahead = ahead
+	return s
+}
 
 // Unlearned returns the settings without what was learned, and with the dials left to the data.
 func (s Settings) Unlearned() Settings {

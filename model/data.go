@@ -96,7 +96,7 @@ func (t selecting) Run(ctx context.Context, report jobs.Reporter) (*Data, error)
 	d, err := prep.Select(subset.Table, t.spec)
 	switch {
 	case err != nil:
-	case (t.estimated || t.spec.Sigma != "") && d.Response.Kind == datasets.Text:
+	case t.estimated && d.Response.TwoValued, (t.estimated || t.spec.Sigma != "") && d.Response.Kind == datasets.Text:
 		err = fmt.Errorf("%q is classes, which have no error bars, so --sigma cannot be combined with it; --weights can", d.Response.Name)
 	case t.picky != nil:
 		err = t.picky.Admit(d)

@@ -177,6 +177,7 @@ func backtest(ctx context.Context, w World, d *Data, s Settings, steps int, repo
 	if coverage := float64(f.Report.HoldoutCoverage); !math.IsNaN(coverage) {
 		note[0].Text += fmt.Sprintf("; the 95%% intervals held %.0f%%", 100*coverage)
 	}
+	note[0].Warning = rmse(mean) > 1.25*rmse(naive) || f.Report.HoldoutCoverage < 0.8
 	return note, nil
 }
 

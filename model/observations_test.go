@@ -188,6 +188,28 @@ func TestSeveralClassesAreEachFittedAgainstTheRest(t *testing.T) {
 	says(t, fitText(t, table+"0.5,yew\n", "-y y"+flags), `"yew" has only one row`)
 }
 
+func TestTheOrderOfTheClassesNamesChangesNothing(t *testing.T) {
+	table := numbers(3, 150, 3, func(x []float64, _ float64) float64 {
+		return 7 + float64(min(int(math.Abs(x[0])), 1)+2*min(int(math.Abs(x[1])), 1))/100000
+	})
+	rate := func(flags string, names ...string) Score {
+		named := strings.NewReplacer("7.00000\n", names[0]+"\n", "7.00001\n", names[1]+"\n", "7.00002\n", names[2]+"\n", "7.00003\n", names[3]+"\n").Replace(table)
+		return fitText(t, named, "-y y "+flags).Report.LOOErrorRate
+	}
+	for _, flags := range []string{"", "--auto"} {
+		if one, other := rate(flags, "a", "b", "c", "d"), rate(flags, "c", "a", "d", "b"); one != other || one > 0.25 {
+			t.Errorf("%s: the error rate is %v, and under other names %v", flags, one, other)
+		}
+	}
+}
+
+func TestAClassThatIsAllHeldOutIsNamed(t *testing.T) {
+	const table = "x,y\n1,a\n2,a\n3,b\n4,b\n5,c\n6,c\n7,d\n8,d\n"
+	says(t, fitText(t, table, "-y y --holdout last:2"), `"d" is held out`)
+	_, err := loadText(t, table, "-y y --holdout last:4")
+	wantError(t, err, `"c" is held out`)
+}
+
 func TestFaultyObservationsAreRefusedByName(t *testing.T) {
 	const table = "x,y,w,z,kind,n\n1,2,1,1,a,0\n2,-3,-1,0,b,0\n3,5,2,1e-9,c,0\n4,4,1,1,a,0\n5,1,1,1,b,0\n"
 	for flags, want := range map[string]string{
@@ -196,9 +218,9 @@ func TestFaultyObservationsAreRefusedByName(t *testing.T) {
 		"--weights z --loss hinge": "cannot be combined", "--weights z --penalty l2": "cannot be combined", "--sigma auto --loss poisson": "no error bars",
 		"--loss poisson": `"y" is negative in row 2`, "--loss poisson -y n": "some count above 0", "--loss poisson -y x --log x -x z": "drop that --log",
 		"--loss logistic": "two values", "--loss logistic -y kind": "has 3", "--loss huber -y kind": "3 classes", "--sigma auto -y kind": "no error bars",
-		"--loss huber(-1)": "above 0", "--loss poisson(2)": "only huber", "--loss huber --gamma 0": "above 0", "--pin-loss hinge": "--pin-loss takes",
+		"--sigma auto -y two": "no error bars", "--loss huber(-1)": "above 0", "--loss poisson(2)": "only huber", "--loss huber --gamma 0": "above 0", "--pin-loss hinge": "--pin-loss takes",
 	} {
-		s, err := parse(strings.Fields("- -y y --width 1 " + flags)...)
+		s, err := parse(strings.Fields("- -y y --width 1 --let two=x>2 " + flags)...)
 		if s.X == nil {
 			s.X = []string{"x"}
 		}

@@ -163,6 +163,9 @@ func (m *Saved) addNotes(p *Predictions, blank int) {
 	if m.link == fit.LogOdds {
 		p.Notes = append(p.Notes, prep.Note("the predictions are the probability that %s is %s", response.Name, twoNames(response.Levels, response.Min, response.Max)[1])...)
 	}
+	if slices.Contains(p.Upper, math.Inf(1)) && m.link == fit.LogRate {
+		p.Notes = append(p.Notes, prep.Warning("far from the data the rate, or its interval, is too large for a number")...)
+	}
 	if m.weighted() {
 		p.Notes = append(p.Notes, prep.Note("the intervals are for a new row of the mean weight")...)
 	}

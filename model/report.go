@@ -38,14 +38,15 @@ type Report struct {
 	X       []string `json:"x"`
 	Y       string   `json:"y"`
 
-	Kernel  string  `json:"kernel"`
-	Width   Score   `json:"width"`
-	Gamma   Score   `json:"gamma"`
-	Select  *string `json:"select"`
-	Filter  string  `json:"filter"`
-	Loss    string  `json:"loss"`
-	Penalty string  `json:"penalty"`
-	Delta   Score   `json:"delta"`
+	Kernel   string  `json:"kernel"`
+	Width    Score   `json:"width"`
+	Gamma    Score   `json:"gamma"`
+	Select   *string `json:"select"`
+	Filter   string  `json:"filter"`
+	Loss     string  `json:"loss"`
+	Penalty  string  `json:"penalty"`
+	Delta    Score   `json:"delta"`
+	Weighted bool    `json:"weighted"`
 
 	DF               Score `json:"df"`
 	TrainMSE         Score `json:"train_mse"`
@@ -101,7 +102,7 @@ func reportOn(st *analysis.State, s Settings) Report {
 		DF: Score(st.DF), TrainMSE: Score(st.TrainMSE), LOOMSE: Score(st.LOOMSE), HoldoutMSE: Score(st.HeldOutMSE),
 		LOOR2: Score(1 - st.LOOMSE/d.Response.Variance), LinearR2: Score(st.LinearR2()),
 		TrainErrorRate: Score(st.TrainErrorRate), LOOErrorRate: Score(st.LOOErrorRate), HoldoutErrorRate: Score(st.HeldOutErrorRate),
-		TrainDeviance: Score(st.TrainDeviance), LOODeviance: Score(st.LOODeviance), HoldoutDeviance: Score(st.HeldOutDeviance), Delta: Score(math.NaN()),
+		TrainDeviance: Score(st.TrainDeviance), LOODeviance: Score(st.LOODeviance), HoldoutDeviance: Score(st.HeldOutDeviance), Delta: Score(math.NaN()), Weighted: d.Weights != nil,
 		GCV: Score(st.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective), ErrorBound: Score(st.ErrorBound),
 		ErrorEstimate: Score(st.ErrorEstimate), Exact: !st.Approximate, Converged: true, Args: s.settledAt(st.Path.Width, st.Gamma).Args(),
 	}

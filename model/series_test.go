@@ -51,6 +51,7 @@ func TestASeriesIsNamedForWhatItHolds(t *testing.T) {
 		{newestFirst(seriesOf(120, month, gapped, 0.3)), "found trend + yearly season"},
 		{seriesOf(140, day, func(i float64) float64 { return wave(i, 7) }, 0.2), "found trend + weekly season"},
 		{seriesOf(200, count, func(i float64) float64 { return i/50 + wave(i, 17) }, 0.2), "found trend + cycle of 17"},
+		{seriesOf(140, month, func(float64) float64 { return 5 }, 1), "kept one Gaussian with one width: there is little or no pattern to learn"},
 		{seriesOf(140, month, func(i float64) float64 { return i * i / 1e4 }, 0.2), "found trend"},
 	} {
 		f := fitText(t, c.table, "--auto")
@@ -153,6 +154,20 @@ func TestThePartsSumToTheFitAndTheRateIsPerYear(t *testing.T) {
 			t.Fatalf("at point %d the parts sum to %v of %v, and the rate is %v", i, sum, mean, rate.Mean[i])
 		}
 	}
+}
+
+// A line under a slow wander has a slope that the data cannot pin down, however many degrees of freedom the fit has.
+func TestTheRatesBandAllowsForTheWander(t *testing.T) {
+	const flags = "--kernel 1e-4*linear+laplace --width 0.1 --gamma 1e-9 --rate"
+	d, err := loadText(t, seriesOf(900, count, func(i float64) float64 { return wave(i, 90) }, 0.01), flags)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := watch(Explore(t.Context(), World{}, d, settings(t, "- "+flags)), func(s *State) { s.Rate() })
+	wait(t, e)
+	s := e.State()
+	prior := s.NoiseSD / math.Sqrt(900*s.Gamma) * math.Sqrt(1e-4) / s.Path.Data.Design.Features[0].Unit
+	within(t, "the rate's deviation", s.Rate().SD[0], prior, 0.02)
 }
 
 func TestALongSeriesIsExactOnScreenAndWhenSaved(t *testing.T) {

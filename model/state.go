@@ -58,11 +58,10 @@ func (t watcherTask[V, T]) Run(ctx context.Context, report jobs.Reporter) (V, er
 
 // Notes say what was learned, and warn of an approximation, a doubtful γ or a weak fit.
 func (s *State) Notes() []datasets.Note {
-	notes := slices.Concat(s.Settings.learnedNotes(), s.State.Notes())
-	if s.substituted {
-		return append(notes, prep.Note("this view shows the square loss; the objective that is set has no spectrum")...)
+	if s.substituted { // whose doubts are not those of the fit that was asked for
+		return slices.Concat(s.Settings.learnedNotes(), prep.Warning("this view shows the square loss; the objective that is set has no spectrum"), s.Warnings)
 	}
-	return notes
+	return slices.Concat(s.Settings.learnedNotes(), s.State.Notes())
 }
 
 // Summary returns the first of the notes if that says what was learned, or else nothing.

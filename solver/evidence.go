@@ -73,6 +73,9 @@ type Trial struct {
 	Y           []float64
 	NoIntercept bool
 	Inputs      []Input
+	// Classes, unless it is 0, says that Y holds indices of so many classes. Their indicators are then the responses,
+	// with one amplitude, so that the score is Classes − 1 times that of one.
+	Classes int
 	// Weights, unless it is nil, divides mγ at each row. It is not scaled.
 	Weights []float64
 	Gamma   float64
@@ -84,7 +87,7 @@ type Verdict struct {
 	// Score is n·log(vᵀA⁻¹v) + log det A for A = K + mγI, with the intercept taken out and n the
 	// dimensions that are left. That is −2 times the log likelihood, less a constant, so lower is better.
 	Score float64
-	// LOOMSE is the mean squared leave-one-out residual.
+	// LOOMSE is the mean squared leave-one-out residual, summed over any classes.
 	LOOMSE float64
 	// ByGamma and ByValues are the score's derivatives by the logarithms of γ and of the parameters.
 	ByGamma  float64
@@ -104,7 +107,7 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 	if err := cmp.Or(t.check(trial.Values), trial.check()); err != nil {
 		return Verdict{}, err
 	}
-	v, units, err := workingResponse(ctx, t.team, trial.Y, !trial.NoIntercept)
+	responses, units, err := trial.responses(ctx, t.team)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -133,26 +136,33 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	s, err := t.solve(ctx, a, v, !trial.NoIntercept, ridge)
+	s, err := t.solve(ctx, a, responses, !trial.NoIntercept, ridge)
 	if err != nil {
 		return Verdict{}, err
 	}
-	slack, diagonal := make([]float64, m), make([]float64, m)
+	slack, diagonal, times := make([]float64, m), make([]float64, m), float64(max(trial.Classes-1, 1))
 	err = eachRow(func(i int, g *kernel.Gradient) { // row i of A⁻¹ becomes that of ∂Score/∂A
 		w := a.Row(i)
 		simd.Axpy(-s.level[i], s.level, w)
 		slack[i] = w[i]
-		simd.Axpy(-s.freedom/s.misfit*s.weights[i], s.weights, w)
+		for _, c := range s.weights {
+			simd.Axpy(-s.freedom/s.misfit*c[i], c, w)
+		}
+		if times > 1 {
+			simd.Scale(times, w)
+		}
 		diagonal[i] = w[i] / weights.at(i)
 		k.Pull(w, i, g)
 	})
 
-	out := Verdict{Score: s.freedom*(math.Log(s.misfit)+2*math.Log(units.scale)) + s.logDet, ByGamma: ridge * simd.Sum(diagonal), ByValues: gradients[0].Parameters}
+	out := Verdict{Score: times * (s.freedom*(math.Log(s.misfit)+2*math.Log(units.scale)) + s.logDet), ByGamma: ridge * simd.Sum(diagonal), ByValues: gradients[0].Parameters}
 	for _, g := range gradients[1:] {
 		simd.Axpy(1, g.Parameters, out.ByValues)
 	}
-	for i, c := range s.weights {
-		out.LOOMSE += weights.at(i) * units.squared(c/slack[i]*c/slack[i]) / float64(m)
+	for _, each := range s.weights {
+		for i, c := range each {
+			out.LOOMSE += weights.at(i) * units.squared(c/slack[i]*c/slack[i]) / float64(m)
+		}
 	}
 	if k.Movable {
 		out.ByX = mat.NewDense(m, x.Cols, byX.Data)
@@ -174,17 +184,37 @@ func (t Trial) check() error {
 	return cmp.Or(p.validate(), checkGamma(t.Gamma), checkWeights(t.Weights, len(t.Y)))
 }
 
+// responses returns the working response, or each class's indicator.
+func (t Trial) responses(ctx context.Context, team parallel.Team) ([][]float64, units, error) {
+	if t.Classes == 0 {
+		v, u, err := workingResponse(ctx, team, t.Y, !t.NoIntercept)
+		return [][]float64{v}, u, err
+	}
+	indicators := make([][]float64, max(t.Classes, 0))
+	for class := range indicators {
+		indicators[class] = make([]float64, len(t.Y))
+	}
+	for i, class := range t.Y {
+		if !(0 <= class && class < float64(t.Classes)) {
+			return nil, units{}, fmt.Errorf("row %d is of class %g, and there are %d", i+1, class, t.Classes)
+		}
+		indicators[int(class)][i] = 1
+	}
+	return indicators, units{scale: 1}, nil
+}
+
 // solved is a ridge regression, with the intercept taken out: P = A⁻¹ − level·levelᵀ.
 type solved struct {
-	weights, level []float64 // weights = Pv
-	misfit, logDet float64   // vᵀPv, and the log determinant that goes with P
+	weights        [][]float64 // Pv for each response
+	level          []float64
+	misfit, logDet float64 // the sum of vᵀPv, and the log determinant that goes with P
 	freedom        float64
 }
 
 // solve overwrites a, of which it reads the upper triangle, with its inverse.
-func (t *Tuner) solve(ctx context.Context, a dense.Matrix, v []float64, intercept bool, ridge float64) (solved, error) {
+func (t *Tuner) solve(ctx context.Context, a dense.Matrix, responses [][]float64, intercept bool, ridge float64) (solved, error) {
 	m := a.Rows
-	s := solved{weights: make([]float64, m), level: make([]float64, m), freedom: float64(m)}
+	s := solved{level: make([]float64, m), freedom: float64(m)}
 	var top float64
 	for i := range m {
 		top = max(top, a.At(i, i))
@@ -201,14 +231,17 @@ func (t *Tuner) solve(ctx context.Context, a dense.Matrix, v []float64, intercep
 	if err := triangle.Invert(ctx, t.team, a, dense.Over(m, m, t.room[m*m:])); err != nil {
 		return s, err
 	}
-	simd.Dots(s.weights, a.Data, m, v)
 	if intercept {
 		simd.Dots(s.level, a.Data, m, slices.Repeat([]float64{1}, m))
 		total := simd.Sum(s.level)
 		simd.Scale(1/math.Sqrt(total), s.level)
-		simd.Axpy(-simd.Dot(s.level, v), s.level, s.weights)
 		s.logDet, s.freedom = s.logDet+math.Log(total/float64(m)), s.freedom-1
 	}
-	s.misfit = simd.Dot(s.weights, v)
+	for _, v := range responses {
+		c := make([]float64, m)
+		simd.Dots(c, a.Data, m, v)
+		simd.Axpy(-simd.Dot(s.level, v), s.level, c)
+		s.weights, s.misfit = append(s.weights, c), s.misfit+simd.Dot(c, v)
+	}
 	return s, nil
 }

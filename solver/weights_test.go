@@ -152,17 +152,30 @@ func TestFaultyWeightsAreRefused(t *testing.T) {
 	refused(t, err, "takes no weights")
 }
 
-func TestTheWeightedEvidenceHasItsGradient(t *testing.T) {
+func TestTheEvidenceOfWeightsAndOfClassesHasItsGradient(t *testing.T) {
 	const h = 1e-5
-	p, tuner := weighted(cloud(40, 2, 1)), NewTuner(must(ParseFormula("gaussian + linear")), 1, 1)
-	judge := func(gamma, width float64) Verdict {
-		return must(tuner.Judge(t.Context(), Trial{X: p.X, Y: p.Y, Inputs: inputsOf(p.X), Weights: p.Weights, Gamma: gamma, Values: []float64{1, width, 1}}))
+	for _, classes := range []int{0, 3} {
+		p, tuner := weighted(cloud(40, 2, 1)), NewTuner(must(ParseFormula("gaussian + linear")), 1, 1)
+		p.Kernel = Sum(Gaussian(1), Linear())
+		responses := [][]float64{p.Y}
+		if classes > 0 {
+			responses = [][]float64{make([]float64, 40), make([]float64, 40), make([]float64, 40)}
+			for i, y := range p.Y {
+				p.Y[i] = float64(int(math.Abs(2*y)) % 3)
+				responses[int(p.Y[i])][i] = 1
+			}
+		}
+		judge := func(gamma, width float64) Verdict {
+			return must(tuner.Judge(t.Context(), Trial{X: p.X, Y: p.Y, Classes: classes, Inputs: inputsOf(p.X), Weights: p.Weights, Gamma: gamma, Values: []float64{1, width, 1}}))
+		}
+		at, loo := judge(0.01, 1), 0.0
+		near(t, "by γ", at.ByGamma, (judge(0.01*math.Exp(h), 1).Score-judge(0.01*math.Exp(-h), 1).Score)/(2*h), 1e-6)
+		near(t, "by the width", at.ByValues[1], (judge(0.01, math.Exp(h)).Score-judge(0.01, math.Exp(-h)).Score)/(2*h), 1e-6)
+		for _, y := range responses {
+			loo += must(must(must(NewBasis(t.Context(), p, Options{})).Project(t.Context(), y)).Path(t.Context(), []float64{0.01}))[0].LOOMSE
+		}
+		near(t, "LOO", at.LOOMSE, loo, 1e-9)
 	}
-	at := judge(0.01, 1)
-	near(t, "by γ", at.ByGamma, (judge(0.01*math.Exp(h), 1).Score-judge(0.01*math.Exp(-h), 1).Score)/(2*h), 1e-6)
-	near(t, "by the width", at.ByValues[1], (judge(0.01, math.Exp(h)).Score-judge(0.01, math.Exp(-h)).Score)/(2*h), 1e-6)
-	p.Kernel = Sum(Gaussian(1), Linear())
-	near(t, "LOO", at.LOOMSE, must(must(Decompose(t.Context(), p, Options{})).Path(t.Context(), []float64{0.01}))[0].LOOMSE, 1e-9)
 }
 
 func square(v float64) float64 { return v * v }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"regpath/model"
+	"regpath/tui/internal/figure"
 	"regpath/tui/internal/view"
 )
 
@@ -31,7 +32,7 @@ func (x *Explorer) noteLearning(before model.Settings) {
 // announceLearning says what was learned, once it is on show.
 func (x *Explorer) announceLearning() {
 	if _, current := x.exploration.Held(); x.announce && current {
-		if x.announce = false; x.exploration.State().Summary() != nil {
+		if x.announce = false; x.exploration.State().Summary() != nil && x.message.Role != figure.Warning { // which says why it is back
 			x.say(x.exploration.State().Summary()[0].Text)
 		}
 	}

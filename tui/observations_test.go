@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -28,5 +29,20 @@ func TestAPinKeepsItsLoss(t *testing.T) {
 	u := sitDown(t, nil, "nile --width 1 --loss poisson").press("p", "right")
 	if s := u.exploration.State(); s.Pinned == nil || s.Pinned.Smooth == nil || s.Pinned.Gamma >= s.Gamma {
 		t.Errorf("the settings are %q, and the pinned fit is %+v", s.Settings.Args(), s.Pinned)
+	}
+}
+
+func TestARefusalIsSeenAfterALearning(t *testing.T) {
+	sitDown(t, nil, "nile --auto true").press("/", "y", "e", "a", "r", "<", "0", "enter").sees("--where")
+}
+
+func TestTheForecastKeyGivesWhatTheFlagDoes(t *testing.T) {
+	pressed, given := sitDown(t, nil, "nile --auto true").press("B"), sitDown(t, nil, "nile --auto true --ahead 10")
+	if got, want := pressed.exploration.Settings().Args(), given.exploration.Settings().Args(); !slices.Equal(got, want) {
+		t.Errorf("the key gives %q, and the flag %q", got, want)
+	}
+	moved := sitDown(t, nil, "nile --auto true").press("right")
+	if before := moved.exploration.Settings(); moved.press("B").exploration.Settings().Gamma != before.Gamma {
+		t.Error("the key undid a move of γ")
 	}
 }

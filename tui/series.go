@@ -22,6 +22,9 @@ func onSeries(change func(view.State, *model.Display)) func(*Explorer, view.Stat
 			x.say("under this loss the parts multiply, so they cannot be stacked; n fits the logarithm by the square loss")
 			return
 		}
+		if again := x.exploration.Settings().WithHorizon(held.Ahead); held.Ahead != s.Settings.Ahead && held.Learned() && !again.Learned() {
+			held = again
+		}
 		x.set(held)
 	}
 }

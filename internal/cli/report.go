@@ -61,6 +61,9 @@ func (l *listing) report(r model.Report) {
 	} else {
 		l.line("gamma", number(r.Gamma))
 	}
+	if r.Weighted {
+		l.line("weights", "the errors below are weighted means, which do not compare with an unweighted fit's")
+	}
 	names := []string{"held out", validation, "training", "GCV"}
 	for _, row := range [][2]string{
 		{"df", when(r.Units == nil, number(r.DF))},

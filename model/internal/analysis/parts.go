@@ -55,13 +55,12 @@ type makeup struct {
 
 // makeupOf takes for the trend every smooth term that reaches over a fair share of the data, or failing that the one that reaches furthest.
 func makeupOf(p *fit.Path) (m makeup) {
-	const fair = 0.02
 	furthest, most := -1, math.Inf(-1)
 	for _, term := range p.Kernel.Terms() {
 		switch kept := keptOver(p, term, fair); {
 		case term.Periods() != nil:
 			m.seasons = append(m.seasons, term)
-		case kept > 0.75 && !term.Traits().Rough:
+		case reachesFar(p, term) && !term.Traits().Rough:
 			m.trend = append(m.trend, term)
 		default:
 			if m.wander = append(m.wander, term); kept > most {
@@ -74,6 +73,11 @@ func makeupOf(p *fit.Path) (m makeup) {
 	}
 	return m
 }
+
+// fair is the share of the data's range that a trend must reach over.
+const fair = 0.02
+
+func reachesFar(p *fit.Path, term solver.Formula) bool { return keptOver(p, term, fair) > 0.75 }
 
 // keptOver returns a term's correlation between two points that are a share of the data's range apart.
 func keptOver(p *fit.Path, term solver.Formula, share float64) float64 {
@@ -253,7 +257,10 @@ func (t differentiating) Run(ctx context.Context, report jobs.Reporter) (found d
 	floats.AddConst(h, after)
 	found.factors = floats.SubTo(before, mat.Col(nil, 0, d.Design.Encode([][]float64{after})), mat.Col(nil, 0, d.Design.Encode([][]float64{before})))
 	floats.Scale(per/(2*h), found.factors)
-	step := 0.02 * d.Design.Radius / max(t.Scores.Pick.DF, 10)
+	step := 0.002 * d.Design.Radius // a finer one would lose in rounding what a trend shares with the other parts, and so its band
+	if slices.ContainsFunc(terms, func(f solver.Formula) bool { return f.Periods() != nil || !reachesFar(t.Path, f) }) {
+		step = min(step, 0.02*d.Design.Radius/t.Scores.Pick.DF)
+	}
 	found.dissection, err = dissect(ctx, t.Scene, []solver.Reading{{Points: t.Viewport.x, Part: part, Step: step}})
 	return found, err
 }

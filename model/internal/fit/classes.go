@@ -39,6 +39,26 @@ func newClasses(ctx context.Context, s *Spectrum) (*classes, error) {
 	return c, nil
 }
 
+// LeastClassError returns the least of the errors that choose γ for several classes, over every third of some steps. It is +Inf if there are none.
+func (s *Spectrum) LeastClassError(ctx context.Context, steps []solver.Step) (float64, error) {
+	c, err := newClasses(ctx, s)
+	if err != nil {
+		return 0, err
+	}
+	var gammas []float64
+	for i := 0; i < len(steps); i += 3 {
+		gammas = append(gammas, steps[i].Gamma)
+	}
+	tallies, err := solver.Classify(ctx, c.each, c.labels, gammas)
+	least := math.Inf(1)
+	for _, t := range tallies {
+		if t.LOOMSE < least {
+			least = t.LOOMSE
+		}
+	}
+	return least, err
+}
+
 func (c *classes) fit(ctx context.Context, gamma float64) (Fit, error) {
 	f, err := c.Spectrum.fit(ctx, gamma)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"regpath/model/internal/jobs"
 	"regpath/model/internal/prep"
@@ -40,7 +41,7 @@ type Details struct {
 	CopiesMSE float64
 	// Outliers counts the rows that lie far beyond the rest, if they are few and make up most of the error.
 	Outliers int
-	// Uneven is how many times the noise in one quarter of the rows exceeds that in another, or 0 unless that is plain to see.
+	// Uneven is how many times the noise in one stretch of the rows exceeds that in another, or 0 unless that is plain to see.
 	Uneven float64
 }
 
@@ -139,11 +140,13 @@ func (d *Details) copiesMSE() float64 {
 	})
 }
 
-// uneven compares the typical residual in quarters of the rows: along the input if there is one, and otherwise along the fit.
+// uneven compares the residuals' sizes in stretches of the rows: along the input if there is one, and otherwise along the fit.
+// It takes an analysis of variance of their logarithms.
 func (d *Details) uneven() float64 {
-	const quarters, leastRows, sizeSpread = 4, 12, 1.17 // the last is a median size's relative error, times the root of the rows
+	const leastRows, plain, unlikely = 20, 2.5, 1e-4
 	rows := prep.Spread(d.Data.Rows(), quantileRows)
-	if n := len(rows) / quarters; n < leastRows || d.Data.Response.TwoValued || d.Data.Weights != nil {
+	groups := min(len(rows)/leastRows, 6)
+	if groups < 3 || d.Data.Response.TwoValued || d.Data.Weights != nil || len(d.Sorted) < len(rows) {
 		return 0
 	}
 	along, order := prep.Pick(d.Fitted, rows), make([]int, len(rows))
@@ -151,17 +154,17 @@ func (d *Details) uneven() float64 {
 		along = prep.Pick(d.Data.Inputs[0].Values, rows)
 	}
 	floats.Argsort(along, order)
-	typical := make([]float64, quarters)
-	for q := range typical {
-		var sizes []float64
-		for _, i := range order[q*len(rows)/quarters : (q+1)*len(rows)/quarters] {
-			sizes = append(sizes, math.Abs(d.LOOResidual[rows[i]]))
+	floor := (d.Sorted[3*len(rows)/4] - d.Sorted[len(rows)/4]) / 20 // which keeps a residual that is 0 by chance from counting for much
+	means, within := make([]float64, groups), 0.0
+	for g := range means {
+		var logs []float64
+		for _, i := range order[g*len(rows)/groups : (g+1)*len(rows)/groups] {
+			logs = append(logs, math.Log(math.Abs(d.LOOResidual[rows[i]])+floor))
 		}
-		slices.Sort(sizes)
-		typical[q] = sizes[len(sizes)/2]
+		means[g], within = stat.Mean(logs, nil), within+stat.Variance(logs, nil)/float64(groups)
 	}
-	ratio, chance := slices.Max(typical)/slices.Min(typical), sizeSpread*math.Sqrt(2*quarters/float64(len(rows)))
-	if ratio > max(3, math.Exp(4*chance)) && !math.IsInf(ratio, 0) {
+	statistic, ratio := float64(len(rows)/groups)*stat.Variance(means, nil)/within, math.Exp(slices.Max(means)-slices.Min(means))
+	if ratio > plain && floor > 0 && (distuv.F{D1: float64(groups - 1), D2: float64(len(rows) - groups)}).Survival(statistic) < unlikely {
 		return ratio
 	}
 	return 0

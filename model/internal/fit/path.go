@@ -84,7 +84,7 @@ func (r Request) Run(ctx context.Context, report jobs.Reporter) (*Path, error) {
 		p.Problem, report = r.standIn(), nil
 	}
 	var err error
-	if r.Method == Usual(solver.Filter{}) && r.Effort == Full && !r.Modes && !r.Data.Response.ManyClasses() {
+	if r.Method == Usual(solver.Filter{}) && r.Effort == Full && !r.Modes {
 		p.Recursion, err = r.Machine.Recursion(ctx, p.Problem)
 	}
 	switch {

@@ -42,7 +42,7 @@ type recursionKey struct {
 
 // Recursion returns the problem's, or nil if it has none or a decomposition would be exact. A rank that is asked for is heeded.
 func (m Machine) Recursion(ctx context.Context, p Problem) (*Recursion, error) {
-	if p.Rank > 0 || len(p.Data.Design.Features) > 1 || !p.Kernel.Traits().Markov {
+	if p.Rank > 0 || len(p.Data.Design.Features) > 1 || !p.Kernel.Traits().Markov || p.Data.Response.ManyClasses() {
 		return nil, nil
 	}
 	key := recursionKey{basisKey: m.keyOf(p)}
@@ -156,6 +156,9 @@ func (r *Recursion) scores(ctx context.Context, p *Path, rule Rule, report jobs.
 		return nil, err
 	}
 	s.By, s.Doubts, s.Stops = s.Pick.Decider().String(), s.Pick.notes(), thinnedStops(path, s.Pick.Gamma)
+	if s.Pick.Edge == solver.LowEdge && 10*s.Pick.DF < float64(p.Data.Rows()) && s.Pick.LOOMSE > 1e-6*p.Data.Response.Variance {
+		s.Doubts = prep.Note("γ is at the low edge of its range: the data has sharper detail than this kernel favours")
+	}
 	if s.Pick.Missing {
 		s.Doubts = prep.Warning("%v needs modes, which a long series does without, so leave-one-out chose γ instead", rule.Selector)
 	}

@@ -1,12 +1,14 @@
 package prep
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/dustin/go-humanize/english"
+	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
 )
@@ -16,6 +18,27 @@ const MostClasses = 50
 
 // ManyClasses reports whether a response is three or more classes. Its values then index its levels.
 func (v Variable) ManyClasses() bool { return len(v.Levels) > 2 }
+
+// ClassCount returns their number if there are many, and otherwise 0.
+func (v Variable) ClassCount() int {
+	if v.ManyClasses() {
+		return len(v.Levels)
+	}
+	return 0
+}
+
+// FlatError returns the mean squared error of the best constant: the response's variance, or the sum of those of its classes' indicators.
+func (d *Data) FlatError() (sum float64) {
+	y := d.Response
+	if !y.ManyClasses() {
+		return stat.PopVariance(y.Values, d.Weights)
+	}
+	for class := range y.Levels {
+		share := d.Share(func(i int) bool { return y.Values[i] == float64(class) })
+		sum += share * (1 - share)
+	}
+	return sum
+}
 
 // asClasses returns a whole column of numbers as text, unless it has just two values, which are classes as they stand.
 func (v Variable) asClasses(t *datasets.Table) (Variable, error) {
@@ -70,6 +93,20 @@ func (d *Data) checkClasses() error {
 		d.Notes = append(d.Notes, Warning("the %s %s %s only one row, which leave-one-out cannot get right",
 			english.PluralWord(len(lone), "class", "classes"), firstFew(lone), english.PluralWord(len(lone), "has", "have"))...)
 	}
+	return nil
+}
+
+// checkHeldClasses says if the held-out rows have a class that the fitted ones lack. whole is the response at every row.
+func (d *Data) checkHeldClasses(whole Variable) error {
+	i := slices.Index(d.HeldOut.Response.Values, -1)
+	if whole.Kind != datasets.Text || i < 0 {
+		return nil
+	}
+	fault := fmt.Sprintf("every row of the class %q is held out, so the fit cannot know it", whole.Levels[int(whole.Values[d.HeldOut.rows[i]])])
+	if !d.Response.ManyClasses() {
+		return errors.New(fault + "; hold out a fraction, such as --holdout 0.2")
+	}
+	d.Notes = append(d.Notes, Warning("%s", fault)...)
 	return nil
 }
 

@@ -66,6 +66,7 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	}
 	if err == nil && held != nil {
 		d.HeldOut = d.others(variables, held)
+		err = d.checkHeldClasses(variables[len(variables)-1])
 	}
 	if err == nil && weights != nil {
 		err = d.weigh(*weights)

@@ -154,7 +154,7 @@ func (j judge) score(ctx context.Context, tuner *solver.Tuner, g *guess) ([]floa
 	x, inputs, byKnee := j.scaled(*g)
 	ridge := g.ridge.value() + leastRidge
 	verdict, err := tuner.Judge(ctx, solver.Trial{
-		X: x, Y: j.data.Response.Values, Weights: j.data.Weights, NoIntercept: j.noIntercept, Inputs: inputs, Gamma: ridge / m, Values: g.values(),
+		X: x, Y: j.data.Response.Values, Classes: j.data.Response.ClassCount(), Weights: j.data.Weights, NoIntercept: j.noIntercept, Inputs: inputs, Gamma: ridge / m, Values: g.values(),
 	})
 	if err != nil {
 		return nil, err

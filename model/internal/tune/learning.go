@@ -86,7 +86,7 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 	if len(inputs) > 0 && !slices.Equal(inputs, columnsOf(t.Data)) {
 		learned.X = inputs
 	}
-	if !series {
+	if learned.Notes = notes; !series && !wide.Response.ManyClasses() {
 		learned.Notes = slices.Concat(notes, giveaways(wide))
 	}
 	return learned, nil

@@ -66,6 +66,9 @@ func (s Search) Score(ctx context.Context, at Rung, progress func(float64)) (flo
 		return math.Inf(1), ctx.Err()
 	}
 	steps, err := s.candidates(ctx, spectrum)
+	if s.Data.Response.ManyClasses() && err == nil {
+		return spectrum.LeastClassError(ctx, steps)
+	}
 	least := math.Inf(1)
 	for _, step := range steps {
 		if score := spectrum.Score(Judge(s.Selector), step); score < least {

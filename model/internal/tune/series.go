@@ -175,14 +175,21 @@ func (l *learner) series(ctx context.Context) Learned {
 	if math.IsInf(best.score, 1) {
 		return l.simple("the tuning did not converge")
 	}
+	flat := !logged && len(best.pieces) == 2 && best.looMSE > (1-3/float64(last.data.Rows()))*last.data.FlatError()
 	if !l.Forecasting {
-		if plain := l.plain(ctx, last.data); plain.score < best.score-clearly {
+		switch plain := l.plain(ctx, last.data); {
+		case plain.score < best.score-clearly:
 			return l.simple("a trend and seasons do not fit this series as well")
+		case flat:
+			return l.noGain(last.data, plain)
 		}
 	}
 	learned, err := k.spelled(best, last.data.Rows() == d.Rows())
 	if err != nil {
 		return l.simple(err.Error())
+	}
+	if flat {
+		learned.Summary.Text = "found no trend and no season"
 	}
 	if learned.Log = logged; logged {
 		learned.Summary.Text += ", in the logarithm"

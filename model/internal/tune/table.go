@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
@@ -82,7 +83,7 @@ func (l *learner) table(ctx context.Context) Learned {
 func (l *learner) noGain(rows *prep.Data, plain guess) Learned {
 	const leastShare = 0.1                                                    // of the variance, that a pattern explains
 	unseen := rows.Rows() < l.data.Rows() && len(l.Data.Design.Features) <= 3 // all the rows may show detail that these cannot
-	if unseen || plain.looMSE < (1-leastShare)*stat.PopVariance(rows.Response.Values, nil) {
+	if unseen || plain.looMSE < (1-leastShare)*rows.FlatError() {
 		return l.simple("nothing more would pay for its parameters")
 	}
 	learned := l.simple("there is little or no pattern to learn")
