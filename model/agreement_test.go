@@ -137,7 +137,7 @@ var changes = map[string]string{
 	"kernel": "laplace", "width": "0.3", "gamma": "0.5", "df": "3", "select": "gcv", "noise": "--select discrepancy 2", "filter": "tsvd",
 	"loss": "-y sick hinge", "penalty": "l1", "units": "3", "no-intercept": "true", "rank": "8", "memory": "100kB",
 	"view": "path", "band": "none", "pin": "1,0.1", "pin-filter": "--pin 1,0.1 tsvd", "along": "b", "zoom": "2", "pan": "0.25",
-	"cursor": "2", "scroll": "2", "page": "bias", "at": "0.2", "theme": "light", "ascii": "true",
+	"cursor": "2", "scroll": "2", "panel": "2", "highlight": "1", "page": "bias", "at": "0.2", "theme": "light", "ascii": "true",
 	"parts": "-x a true", "rate": "-x a true", "ahead": "-x a 5", "crosshair": "-x a 2",
 	"method": "cca", "with": "c",
 	"format": "csv", "delimiter": "comma", "decimal": ".", "header": "yes", "skip": "3", "sheet": "1", "dates": "dmy", "na": "3", "not-na": "NA",

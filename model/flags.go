@@ -82,6 +82,8 @@ func (s *Settings) displayFlags() *pflag.FlagSet {
 	f.Var(&s.Crosshair, "crosshair", "with one input, put a crosshair at `X`")
 	f.Var(wholeValue{&s.Cursor, 0, math.MaxInt32}, "cursor", "select mode, row or column `N`")
 	f.Var(wholeValue{&s.Scroll, 0, math.MaxInt32}, "scroll", "scroll the table on by `N` rows")
+	f.Var(wholeValue{&s.Panel, 0, math.MaxInt16}, "panel", "show only the view's panel `N`, at full size")
+	f.Var(wholeValue{&s.Highlight, 0, math.MaxInt16}, "highlight", "dim all but the chart's series `N`")
 	s.Study.addFlags(f)
 	s.Components.addFlags(f)
 	f.Var(choice[Theme]{&s.Theme}, "theme", "colours for a dark or a light ground")

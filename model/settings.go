@@ -105,10 +105,12 @@ type Display struct {
 	// Cursor is the selected mode, row or column, counted from 1, or 0 for the view's default.
 	// Scroll is the number of table rows above those in sight.
 	Cursor, Scroll int
-	Study          StudySettings
-	Components     ComponentSettings
-	Theme          Theme
-	Charset        Charset
+	// Panel is the one panel to show, and Highlight the series to set off from the rest. Both count from 1, and 0 is none.
+	Panel, Highlight int
+	Study            StudySettings
+	Components       ComponentSettings
+	Theme            Theme
+	Charset          Charset
 }
 
 // A Dial is the width or γ. The zero Dial is left to the data: to a built-in

@@ -19,16 +19,16 @@ func newActions(reads, writes bool) actions {
 		data, effects                 = model.DataView, model.EffectsView
 	)
 	return slices.Concat(classActions(), componentActions(), actions{
-		pair("column", "↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").In(data).Hinted("column"),
-		pair("scroll", "←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").In(data),
+		pair("column", "↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").In(data).Hinted("column").Going("up", "down"),
+		pair("scroll", "←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").In(data).Going("back", "on"),
 		single("toggle-input", "add or remove an input", (*Explorer).toggleInput, "x").In(data).Hinted("input"),
 		single("make-response", "make it the response", (*Explorer).chooseResponse, "y").In(data).Hinted("response"),
 		single("fit-alone", "fit by it alone", (*Explorer).fitAlone, "enter").In(data).Hinted("fit alone"),
 		single("log-column", "take its log, or not", (*Explorer).logSelected, "n").In(data),
 
-		pair("gamma", "←→", "γ down, up (h l)", (*Explorer).stepGamma, "left", "right", "h", "l").Hinted("γ"),
-		pair("decade", "⇧←→", "γ by a decade (H L)", (*Explorer).stepDecade, "shift+left", "shift+right", "H", "L"),
-		pair("width", "↓↑", "width down, up (j k)", (*Explorer).stepWidth, "down", "up", "j", "k").Hinted("width"),
+		pair("gamma", "←→", "γ down, up (h l)", (*Explorer).stepGamma, "left", "right", "h", "l").Hinted("γ").Going("down", "up"),
+		pair("decade", "⇧←→", "γ by a decade (H L)", (*Explorer).stepDecade, "shift+left", "shift+right", "H", "L").Going("down", "up"),
+		pair("width", "↓↑", "width down, up (j k)", (*Explorer).stepWidth, "down", "up", "j", "k").Hinted("width").Going("down", "up"),
 
 		pair("mode", "[ ]", "select a mode", (*Explorer).stepMode, "[", "]").In(spectrum).Hinted("mode"),
 		pair("pick", "[ ]", "jump to a rule's pick", (*Explorer).stepSelector, "[", "]").In(path).Hinted("rule"),
@@ -39,16 +39,20 @@ func newActions(reads, writes bool) actions {
 
 		pair("effect", "[ ]", "select an input", (*Explorer).stepEffect, "[", "]").In(effects).Hinted("input"),
 		single("enlarge", "enlarge it, and back", (*Explorer).toggleEnlarged, "enter").In(effects).Hinted("enlarge"),
-		pair("input-width", "- +", "its own width down, up", (*Explorer).stepInputWidth, "-", "+", "_", "=").In(effects).Hinted("its width"),
+		pair("input-width", "- +", "its own width down, up", (*Explorer).stepInputWidth, "-", "+", "_", "=").In(effects).Hinted("its width").Going("down", "up"),
 
 		pair("page", "[ ]", "turn the page", (*Explorer).stepPage, "[", "]").In(kernel, theory).Hinted("page"),
-		pair("point", ", .", "move x₀ left, right", (*Explorer).stepAt, ",", ".").In(kernel).Hinted("x₀"),
-		pair("rows", "r R", "fewer, more synthetic rows", (*Explorer).stepRows, "r", "R").In(fit, kernel, theory).Hinted("rows", theory),
-		pair("noise", "v V", "less, more synthetic noise", (*Explorer).stepNoise, "v", "V").In(fit, kernel, theory).Hinted("noise", theory),
+		pair("point", ", .", "move x₀ left, right", (*Explorer).stepAt, ",", ".").In(kernel).Hinted("x₀").Going("left", "right"),
+		pair("rows", "r R", "fewer, more synthetic rows", (*Explorer).stepRows, "r", "R").In(fit, kernel, theory).Hinted("rows", theory).Going("fewer", "more"),
+		pair("noise", "v V", "less, more synthetic noise", (*Explorer).stepNoise, "v", "V").In(fit, kernel, theory).Hinted("noise", theory).Going("less", "more"),
 		single("redraw", "draw a synthetic set afresh", (*Explorer).stepSeed, "c").In(fit, kernel, theory).Hinted("redraw", theory),
 
-		pair("next-view", "tab", "next view", (*Explorer).stepView, "shift+tab", "tab").Hinted("view").Promptly(),
-		numbered("view", "go to a view", (*Explorer).goToView, len(view.All())).Promptly(),
+		single(paletteAction, "find any action by name", (*Explorer).openPalette, ":").Hinted("find").Promptly(),
+		pair("next-view", "tab", "next view", (*Explorer).stepView, "shift+tab", "tab").Hinted("view").Promptly().Going("back", "on"),
+		numbered("view", "go to a view", (*Explorer).goToView, viewNames()).Promptly(),
+		single("panel", "enlarge a panel, or the next", (*Explorer).stepPanel, "Z").Promptly(),
+		single("highlight", "highlight the next series", (*Explorer).stepHighlight, "!").Promptly(),
+		single("show-all", "every panel and series again", (*Explorer).showAll, "esc").Promptly(),
 
 		single("choose", "choose width and γ", (*Explorer).chooseDials, "a").Hinted("auto"),
 		single("learn", "learn the kernel", (*Explorer).learn, "W"),
@@ -67,16 +71,16 @@ func newActions(reads, writes bool) actions {
 		single("undo", "undo", (*Explorer).undo, "u").Promptly(),
 
 		single("band", "band: mean, new point, none", (*Explorer).cycleBand, "b").In(fit, effects),
-		pair("zoom", "- +", "zoom out, in", (*Explorer).zoom, "-", "+", "_", "=").In(fit),
-		pair("pan", ", .", "pan left, right", (*Explorer).panAcross, ",", ".").In(fit),
-		pair("pan-up", "< >", "pan a map down, up", (*Explorer).panUp, "<", ">").In(fit),
+		pair("zoom", "- +", "zoom out, in", (*Explorer).zoom, "-", "+", "_", "=").In(fit).Going("out", "in"),
+		pair("pan", ", .", "pan left, right", (*Explorer).panAcross, ",", ".").In(fit).Going("left", "right"),
+		pair("pan-up", "< >", "pan a map down, up", (*Explorer).panUp, "<", ">").In(fit).Going("down", "up"),
 		single("whole", "show the whole range", (*Explorer).resetFrame, "z").In(fit),
 		pair("along", "[ ]", "draw along another input", (*Explorer).stepAlong, "[", "]").In(fit),
 		single("parts", "trend, season and the rest", onSeries(toggleParts), "P").In(fit),
 		single("rate", "the rate of change", onSeries(toggleRate), "'").In(fit),
 		single("forecast", "forecast beyond the data", onSeries(toggleForecast), "B").In(fit),
 		single("crosshair", "a crosshair, or none", onSeries(toggleCrosshair), "X").In(fit),
-		pair("move-crosshair", "{ }", "move it left, right", (*Explorer).moveCrosshair, "{", "}").In(fit),
+		pair("move-crosshair", "{ }", "move it left, right", (*Explorer).moveCrosshair, "{", "}").In(fit).Going("left", "right"),
 
 		single("input", "fit by one input at a time", (*Explorer).stepInput, "x"),
 		single("response", "next response", (*Explorer).stepResponse, "y"),
@@ -115,14 +119,21 @@ func single(name action.Name, help string, do func(*Explorer, view.State), key s
 
 // pair returns an action whose keys alternate between a step down and a step up.
 func pair(name action.Name, label, help string, do func(x *Explorer, s view.State, step int), keys ...string) action.Action[*Explorer] {
-	return keyed(name, label, help, func(x *Explorer, s view.State, key int) { do(x, s, key%2*2-1) }, keys...)
+	return keyed(name, label, help, func(x *Explorer, s view.State, key int) { do(x, s, key%2*2-1) }, keys...).Going("previous", "next")
 }
 
-// numbered returns an action whose keys are the digits from 1 to n.
-func numbered(name action.Name, help string, do func(x *Explorer, s view.State, index int), n int) action.Action[*Explorer] {
-	keys := make([]string, n)
+// numbered returns an action whose keys are the digits from 1, one for each way.
+func numbered(name action.Name, help string, do func(x *Explorer, s view.State, index int), ways []string) action.Action[*Explorer] {
+	keys := make([]string, len(ways))
 	for i := range keys {
 		keys[i] = strconv.Itoa(i + 1)
 	}
-	return keyed(name, "1–"+keys[n-1], help, do, keys...)
+	return keyed(name, "1–"+keys[len(keys)-1], help, do, keys...).Going(ways...)
+}
+
+func viewNames() (names []string) {
+	for _, v := range view.All() {
+		names = append(names, v.ID.String())
+	}
+	return names
 }

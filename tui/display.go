@@ -22,11 +22,15 @@ func (x *Explorer) quit(view.State) { x.leave(false) }
 func (x *Explorer) goToView(_ view.State, index int) { x.show(view.All()[index].ID) }
 
 func (x *Explorer) show(id model.View) {
-	x.display(func(d *model.Display) {
-		if id != d.View {
-			d.View, d.Cursor = id, 0
-		}
-	})
+	x.display(func(d *model.Display) { *d = inView(*d, id) })
+}
+
+// inView returns the settings for a view, without what was singled out in another.
+func inView(d model.Display, id model.View) model.Display {
+	if id != d.View {
+		d.View, d.Cursor, d.Panel, d.Highlight = id, 0, 0, 0
+	}
+	return d
 }
 
 func (x *Explorer) stepView(s view.State, step int) {

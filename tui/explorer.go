@@ -133,6 +133,7 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case ticked:
 		x.ticks, x.ticking = x.ticks+1, false
 	}
+	x.trimFocus()
 	x.tellClass()
 	return x, tea.Batch(x.command, x.startJobs(), x.player.schedule())
 }

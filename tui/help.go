@@ -5,22 +5,44 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"regpath/tui/internal/action"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
 	"regpath/tui/internal/view"
 )
 
-// help lists the keys that work in a view, says what the view shows, and gives every remark in full.
+// help gives the few keys that matter in a view, every remark in full, what the view shows, and the other keys.
 type help struct {
-	view    view.View
-	actions actions
-	remarks []figure.Cell
+	view       view.View
+	lead, rest actions
+	remarks    []figure.Cell
 	// scroll is the first line in sight; last is the greatest it can be at the size last drawn.
 	scroll, last int
 }
 
 func (x *Explorer) openHelp(s view.State) {
-	x.overlay = &help{view: view.Find(s.Settings.View), actions: x.actions.In(s.Settings.View), remarks: view.Remarks(s)}
+	h := &help{view: view.Find(s.Settings.View), remarks: view.Remarks(s)}
+	h.lead, h.rest = leading(x.actions.In(s.Settings.View), x.offered().In(s.Settings.View))
+	x.overlay = h
+}
+
+// leading picks, from the actions on offer, the first few with a hint, the view's own before the others, and the two that lead to all else.
+func leading(active, offered actions) (lead, rest actions) {
+	const most = 6
+	var general, always actions
+	for _, a := range offered {
+		switch {
+		case a.Name == paletteAction || a.Name == "panel":
+			always = append(always, a)
+		case a.Hint != "" && (a.Local() || a.Name == "gamma"):
+			lead = append(lead, a)
+		case a.Hint != "":
+			general = append(general, a)
+		}
+	}
+	lead = append(lead, general...)
+	lead = append(lead[:min(len(lead), most-len(always))], always...)
+	return lead, slices.DeleteFunc(active, func(a action.Action[*Explorer]) bool { _, led := lead.Named(a.Name); return led })
 }
 
 func (h *help) press(x *Explorer, msg tea.KeyMsg) {
@@ -29,44 +51,69 @@ func (h *help) press(x *Explorer, msg tea.KeyMsg) {
 		h.scroll = min(h.scroll+1, h.last)
 	case h.last > 0 && (key == "up" || key == "k"):
 		h.scroll = max(h.scroll-1, 0)
+	case key == ":":
+		x.overlay = nil
+		x.dispatch(msg)
 	default:
 		x.overlay = nil
 	}
 }
 
 func (h *help) draw(c screen.Canvas) {
-	const columnWidth = 37
-	columns := min(max((c.W-4)/columnWidth, 1), 3)
-	width := min(columns*columnWidth, c.W-4)
+	const leastColumn, widestColumn = 37, 42
+	columns := min(max((c.W-4)/leastColumn, 1), 3)
+	width := min(columns*widestColumn, c.W-4)
 
-	wrapped := func(paragraphs ...figure.Cell) (lines []figure.Cell) {
+	var lines []func(screen.Canvas)
+	say := func(text string, style screen.Style) {
+		lines = append(lines, func(row screen.Canvas) { row.Text(0, 0, text, style) })
+	}
+	lines = keyLines(c, h.lead, columns)
+	for _, paragraphs := range [][]figure.Cell{h.remarks, {{Text: h.view.About}}} {
+		if len(paragraphs) > 0 {
+			say("", screen.Style{})
+		}
 		for _, paragraph := range paragraphs {
 			for _, line := range c.Wrap(paragraph.Text, width) {
-				lines = append(lines, figure.Cell{Text: line, Role: max(paragraph.Role, figure.Muted)})
+				say(line, screen.In(max(paragraph.Role, figure.Muted)))
 			}
 		}
-		return lines
 	}
-	// The remarks come first, since the screen sends the reader here for them.
-	remarks, about := wrapped(h.remarks...), wrapped(figure.Cell{}, figure.Cell{Text: h.view.About})
-	if len(remarks) > 0 {
-		remarks = append(remarks, figure.Cell{})
-	}
-	keyLines := (len(h.actions) + columns - 1) / columns
-	prose := slices.Concat(remarks, make([]figure.Cell, keyLines), about)
-	box := drawBox(c, "Help: "+h.view.Title, width, len(prose))
-	h.last = max(len(prose)-box.H, 0)
-	h.scroll = min(h.scroll, h.last)
+	say("", screen.Style{})
+	say("Other keys", screen.Strong(figure.Plain))
+	lines = append(lines, keyLines(c, h.rest, columns)...)
 
-	for i, line := range prose {
-		box.Row(i-h.scroll).Text(0, 0, line.Text, screen.In(line.Role))
-	}
-	for i, a := range h.actions {
-		line := box.Row(len(remarks)+i%keyLines-h.scroll).Part(i/keyLines*columnWidth, 0, columnWidth-1, 1)
-		x := line.Text(0, 0, a.Label, screen.Strong(figure.Fit))
-		line.Text(max(x+1, 6), 0, a.Help, screen.Style{})
+	box := drawBox(c, "Help: "+h.view.Title, width, len(lines))
+	h.last = max(len(lines)-box.H, 0)
+	h.scroll = min(h.scroll, h.last)
+	for y, line := range lines[h.scroll:min(h.scroll+max(box.H, 0), len(lines))] {
+		line(box.Row(y))
 	}
 	if h.scroll < h.last {
-		box.TextRight(box.W, box.H-1, " ↓ more", screen.Strong(figure.Fit))
+		foot := box.Bounds().Max.Sub(c.Bounds().Min)
+		c.TextRight(foot.X, foot.Y, " ↓ more ", screen.Strong(figure.Fit))
 	}
+}
+
+// keyLines lays actions out down columns, each with room for the widest of its keys.
+func keyLines(c screen.Canvas, table actions, columns int) (lines []func(screen.Canvas)) {
+	height := (len(table) + columns - 1) / columns
+	indents := make([]int, columns)
+	for i, a := range table {
+		indents[i/height] = max(indents[i/height], c.Width(a.Label)+1, 6)
+	}
+	for y := range height {
+		lines = append(lines, func(row screen.Canvas) {
+			width := (row.W + 1) / columns
+			for i := y; i < len(table); i += height {
+				cell := row.Part(i/height*width, 0, row.W-i/height*width, 1)
+				if i+height < len(table) {
+					cell = cell.Part(0, 0, width-1, 1)
+				}
+				cell.Text(0, 0, table[i].Label, screen.Strong(figure.Fit))
+				cell.Text(indents[i/height], 0, table[i].Help, screen.Style{})
+			}
+		})
+	}
+	return lines
 }

@@ -79,7 +79,7 @@ func (x *Explorer) click(s view.State, event tea.MouseEvent) {
 			hit.Pick = s.Details().Data.RowNumber(i)
 		}
 		if hit.Pick > 0 {
-			x.display(func(d *model.Display) { d.View, d.Cursor = model.ResidualsView, hit.Pick })
+			x.display(func(d *model.Display) { *d = inView(*d, model.ResidualsView); d.Cursor = hit.Pick })
 		}
 	case figure.TableColumn:
 		x.display(func(d *model.Display) { d.Cursor = hit.Pick + 1 })

@@ -29,9 +29,9 @@ func (x *Explorer) exportView(s view.State) {
 			return
 		}
 		now, _ := view.StateOf(x.exploration)
-		sheet := sheetOf(now)
+		draw := imageOf(now, format, Figure{})
 		x.write(&writing{name: name, done: "exported " + name, make: func(w io.Writer) ([]datasets.Note, error) {
-			return nil, writeSheet(w, format, sheet)
+			return nil, draw(w)
 		}})
 	})
 }

@@ -12,6 +12,8 @@ import (
 // An option is one line of a picker.
 type option struct {
 	name, about string
+	// key is the one that does the same, if any does.
+	key string
 	// typed is what one would type for the option, if that is not its name.
 	typed string
 	// choose acts on the option. The picker is closed by then, and choose may open it again.
@@ -79,9 +81,14 @@ func (p *picker) draw(c screen.Canvas) {
 	first := min(max(p.selected-list.H/2, 0), max(len(p.options)-list.H, 0))
 	shown := p.options[first:min(first+list.H, len(p.options))]
 
-	indent := 0
+	if len(shown) == 0 && p.Value() != "" {
+		list.Text(2, 0, "nothing matches", screen.In(figure.Muted))
+	}
+	indent, keyWidth := 0, 0
 	for _, o := range shown {
-		indent = max(indent, c.Width(o.name)+4)
+		if indent = max(indent, c.Width(o.name)+4); o.key != "" {
+			keyWidth = max(keyWidth, c.Width(o.key)+2)
+		}
 	}
 	for y, o := range shown {
 		style := screen.Style{}
@@ -90,6 +97,7 @@ func (p *picker) draw(c screen.Canvas) {
 			list.Set(0, y, '›', style)
 		}
 		list.Text(2, y, o.name, style)
-		list.Text(indent, y, o.about, screen.In(figure.Muted))
+		list.Text(indent, y, o.key, screen.Strong(figure.Fit))
+		list.Text(indent+keyWidth, y, o.about, screen.In(figure.Muted))
 	}
 }

@@ -51,7 +51,7 @@ func (x *Explorer) press(msg tea.KeyMsg) {
 func (x *Explorer) dispatch(msg tea.KeyMsg) {
 	_, current := x.exploration.Held()
 	switch a, key, ok := x.actions.In(x.exploration.Settings().View).ForKey(msg.String()); {
-	case x.steered() && !ownAction(a):
+	case x.steered() && !ownAction(a) && a.Name != paletteAction:
 		x.say(steeredHint)
 	case !ok:
 	case a.Name == wanderAction, a.Name == followAction: // which need no picture

@@ -31,6 +31,9 @@ func (c *command) show(ctx context.Context, frame size) error {
 	if err != nil {
 		return err
 	}
+	if err := tui.CheckFocus(e); err != nil {
+		return usagef("%w", err)
+	}
 	if frame == (size{}) {
 		frame = size{120, 40}
 		if width, height, ok := terminalSize(os.Stdout); ok {

@@ -1,4 +1,4 @@
-// Package action is what a user can do, by name. One table of actions serves the keys, the help, the hints, undo and the lessons.
+// Package action is what a user can do, by name. One table of actions serves the keys, the palette, the help, the hints, undo and the lessons.
 package action
 
 import (
@@ -16,6 +16,8 @@ type Action[X any] struct {
 	// Label spells the keys, and Help says what they do.
 	Label, Help string
 	Keys        []string
+	// Ways, if the first keys do different things, has a word for each.
+	Ways []string
 	// Do is told which of the keys was pressed, by its index.
 	Do func(x X, key int)
 	// Hint is the action's word in the status line, if it has one there.
@@ -39,6 +41,9 @@ func (a Action[X]) Hinted(hint string, views ...model.View) Action[X] {
 	a.Hint, a.hintViews = hint, views
 	return a
 }
+
+// Going names the ways of an action.
+func (a Action[X]) Going(ways ...string) Action[X] { a.Ways = ways; return a }
 
 // Only offers an action only if a condition holds.
 func (a Action[X]) Only(when bool) Action[X] { a.disabled = !when; return a }

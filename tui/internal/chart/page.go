@@ -4,6 +4,7 @@ package chart
 
 import (
 	"image"
+	"slices"
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
@@ -74,19 +75,25 @@ const (
 	gutter           = 2
 )
 
+// Below both of these, a page has room for only two charts.
+const roomyWidth, roomyHeight = 90, 26
+
 // Page draws a page over the whole canvas, leaving out panels that do not fit.
 func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 	r.clouds.turn()
 	r.shades.turn()
 	r.plots = nil
 
-	if len(page.Readout) > 0 && c.W < leastWithReadout && c.H > 4 {
+	if len(page.Readout) > 0 && (c.W < leastWithReadout || page.Enlarged) && c.H > 4 {
 		readoutLine(c.Row(c.H-1), page.Readout)
 		c, page.Readout = c.Part(0, 0, c.W, c.H-1), nil
 	}
-	main := c
+	main, leastStrip := c, leastStripHeight
+	if c.W < roomyWidth && c.H < roomyHeight {
+		page.Strip, leastStrip = crampedStrip(c, page), leastStripHeight+2
+	}
 	if len(page.Strip) > 0 && c.H >= leastMainHeight+leastStripHeight {
-		height := min(max(c.H*31/100+1, leastStripHeight), c.H-leastMainHeight, 16)
+		height := min(max(c.H*31/100+1, leastStrip), c.H-leastMainHeight, 16)
 		air := min(c.H/28, 1)
 		if lines, ok := figure.LinesOfText(page.Main); ok && lines+1 < c.H-height {
 			height, air = c.H-lines-1, 1
@@ -106,6 +113,21 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 		main = main.Part(0, 0, main.W-width-gutter, main.H)
 	}
 	r.row(main, page.Main, true)
+}
+
+// crampedStrip returns a strip as far as its first chart, or nothing if the main panels are two already and it has no words.
+func crampedStrip(c screen.Canvas, page figure.Page) []figure.Panel {
+	_, onlyText := figure.LinesOfText(page.Main)
+	if len(page.Main) > 1 && len(page.Readout) == 0 && !onlyText && !slices.ContainsFunc(page.Strip, figure.IsProse) {
+		first, _ := leastWidth(c, page.Main[0])
+		if second, _ := leastWidth(c, page.Main[1]); first+gutter+second <= c.W {
+			return nil
+		}
+	}
+	if i := slices.IndexFunc(page.Strip, func(p figure.Panel) bool { return figure.ChartsOf(p) != nil }); i >= 0 {
+		return page.Strip[:i+1]
+	}
+	return page.Strip
 }
 
 // row draws panels side by side, as many as fit. If lead is set, the first gets the most room.

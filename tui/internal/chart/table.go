@@ -1,7 +1,9 @@
 package chart
 
 import (
-	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+	"image"
+
+	"github.com/NimbleMarkets/ntcharts/sparkline"
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
@@ -62,15 +64,31 @@ func columnWidth(c screen.Canvas, t figure.Table, i int) int {
 
 func tableCell(c screen.Canvas, column figure.Column, cell figure.Cell, selected bool) {
 	style := screen.Style{Fore: screen.Of(cell.Role), Bold: selected}
-	for x, height := range cell.Bars {
-		if height > 0 {
-			c.Set(x, 0, runes.LowerBlockElementFromFloat64(max(height*7/8, 1.0/8)), style)
-		}
+	if len(cell.Bars) > 0 {
+		spark(c, cell.Bars, style)
 	}
 	if column.Numeric {
 		c.TextRight(c.W, 0, cell.Text, style)
 	} else {
 		c.Text(0, 0, cell.Text, style)
+	}
+}
+
+// spark draws heights in [0, 1] on one line. The least still shows, and the greatest keeps clear of the line above.
+func spark(c screen.Canvas, heights []float64, style screen.Style) {
+	line := sparkline.New(len(heights), 1)
+	for _, height := range heights {
+		if height > 0 {
+			line.Push(min(max(height*7/8, 1.0/8), 1))
+		} else {
+			line.Push(0)
+		}
+	}
+	line.DrawColumnsOnly()
+	for x := range heights {
+		if glyph := line.Canvas.Cell(image.Pt(x, 0)).Rune; glyph != 0 {
+			c.Set(x, 0, glyph, style)
+		}
 	}
 }
 

@@ -22,6 +22,8 @@ type Page struct {
 	Aside Table
 	// Hint, if it is set, replaces the view's line on how to read it.
 	Hint string
+	// Enlarged pages are one panel of another, which the readout must not take room from.
+	Enlarged bool
 }
 
 // A Panel is a [Chart], a [Grid], a [Stack], a [Table] or [Prose].

@@ -13,7 +13,7 @@ import (
 // figure owns the scales and the ticks. The plot starts at least inset from the left.
 func (a area) chart(c figure.Chart, inset vg.Length) {
 	c.X = c.X.Within(int(a.Size().X / 4))
-	body := a.crop(0, 0, 0, lineHeight+6)
+	body := a.crop(0, 0, 0, a.heading(c)+6)
 
 	p := plot.New()
 	p.BackgroundColor = nil
@@ -24,63 +24,73 @@ func (a area) chart(c figure.Chart, inset vg.Length) {
 	}
 	a.axis(&p.X, c.X, limit)
 	a.axis(&p.Y, c.Y, int(body.Size().Y/40)+2)
-	p.X.Label.Text = printable(c.X.Label)
+	p.X.Label.Text = text.Clean(c.X.Label)
 
 	if inset > 0 {
 		body = body.crop(max(inset-(p.DataCanvas(body.Canvas).Min.X-body.Min.X), 0), 0, 0, 0)
 	}
-	field := frame{area{p.DataCanvas(body.Canvas), a.dark}, c}
+	field := frame{a.on(p.DataCanvas(body.Canvas)), c}
+	if size := field.Size(); size.X < 1 || size.Y < 1 {
+		return
+	}
 	field.grid(p.Y.Tick.Marker.Ticks(0, 1))
 	for _, layer := range c.Layers {
 		field.layer(layer)
 	}
 	p.Draw(body.Canvas)
-	a.heading(c)
 }
 
 func (a area) axis(axis *plot.Axis, of figure.Axis, limit int) {
 	var ticks plot.ConstantTicks
 	for _, tick := range of.Ticks(limit) {
-		ticks = append(ticks, plot.Tick{Value: min(max(of.Position(tick.Value), 0), 1), Label: printable(tick.Label)})
+		ticks = append(ticks, plot.Tick{Value: min(max(of.Position(tick.Value), 0), 1), Label: text.Clean(tick.Label)})
 	}
 	line := draw.LineStyle{Color: a.colour(figure.Faint), Width: 0.6}
-	label := a.font(figure.Muted, bodySize-0.5)
+	label := a.font(figure.Muted, labelSize)
 
 	axis.Min, axis.Max, axis.Padding, axis.LineStyle = 0, 1, 0, line
 	axis.Tick.Marker, axis.Tick.LineStyle, axis.Tick.Length = ticks, line, 3
+	axis.Tick.Label.Handler, axis.Label.TextStyle.Handler = label.Handler, label.Handler
 	axis.Tick.Label.Font, axis.Tick.Label.Color = label.Font, label.Color
 	axis.Label.TextStyle.Font, axis.Label.TextStyle.Color, axis.Label.Padding = label.Font, label.Color, 2
 }
 
 // title draws a panel's title, and returns where it ends.
 func (a area) title(title string) vg.Length {
-	return a.write(a.Min.X, a.Max.Y-lineHeight, title, a.font(figure.Plain, bodySize+1.5))
+	return a.write(a.Min.X, a.Max.Y-lineHeight, title, a.font(figure.Plain, bodySize+0.5))
 }
 
-// heading draws the title and, after it, as much of the legend as fits.
-func (a area) heading(c figure.Chart) {
-	const sampleWidth = 14
-	x, y, style := a.title(c.Title), a.Max.Y-lineHeight, a.font(figure.Muted, bodySize-0.5)
+// heading draws the title and, after it, as much of the legend as fits. It returns the height that it took.
+func (a area) heading(c figure.Chart) vg.Length {
+	const sampleWidth, space = 14, 10
+	x, y, style := a.title(c.Title), a.Max.Y-lineHeight, a.font(figure.Muted, labelSize)
 	for _, remark := range c.Remarks {
-		if style := a.font(remark.Role, bodySize-0.5); x+6+style.Width(printable(remark.Text)) <= a.Max.X {
+		if style := a.font(remark.Role, labelSize); x+6+style.Width(text.Clean(remark.Text)) <= a.Max.X {
 			x = a.write(x+6, y, remark.Text, style)
 		}
 	}
 	for _, layer := range c.Legend() {
-		label, width := layer.Legend().Label, vg.Length(sampleWidth)
-		if x+10+width+3+style.Width(label) > a.Max.X {
+		before, label, width := "", layer.Legend().Label, vg.Length(sampleWidth)
+		if heat, ok := layer.(figure.Heat); ok {
+			before, label, width = label+" "+text.Short(heat.Low), text.Short(heat.High), 3*sampleWidth
+		}
+		switch {
+		case x+space+width+6+style.Width(text.Clean(before+label)) <= a.Max.X:
+			x += space
+		case a.wraps && y-lineHeight > a.Center().Y:
+			x, y = a.Min.X, y-lineHeight+1
+		default:
 			continue
 		}
-		x += 10
-		if heat, ok := layer.(figure.Heat); ok {
-			x = a.write(x, y, label+"  "+text.Short(heat.Low), style) + 3
-			label, width = text.Short(heat.High), 3*sampleWidth
+		if before != "" {
+			x = a.write(x, y, before, style) + 3
 		}
 		box := vg.Rectangle{Min: vg.Point{X: x, Y: y + 1.5}, Max: vg.Point{X: x + width, Y: y + 8.5}}
 		unit := figure.Axis{Max: 1}
-		frame{area{draw.Canvas{Canvas: a.Canvas.Canvas, Rectangle: box}, a.dark}, figure.Chart{X: unit, Y: unit}}.layer(sample(layer))
+		frame{a.on(draw.Canvas{Canvas: a.Canvas.Canvas, Rectangle: box}), figure.Chart{X: unit, Y: unit}}.layer(sample(layer))
 		x = a.write(x+width+3, y, label, style)
 	}
+	return a.Max.Y - y
 }
 
 // sample returns a layer that looks like the given one and fills the unit square.

@@ -180,6 +180,12 @@ func (f frame) points(p figure.Points) {
 	}
 }
 
+// pixels returns the size of an image over the frame: a pixel to a point, unless that makes a large one.
+func (f frame) pixels() (width, height int) {
+	const most = 720
+	return min(int(f.Size().X), most), min(int(f.Size().Y), most)
+}
+
 // raster draws an image over the frame, asking for each pixel's colour from the bottom left.
 func (f frame) raster(width, height int, colourAt func(x, y int) color.Color) {
 	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
@@ -192,7 +198,7 @@ func (f frame) raster(width, height int, colourAt func(x, y int) color.Color) {
 }
 
 func (f frame) density(p figure.Points) {
-	width, height := int(f.Size().X), int(f.Size().Y)
+	width, height := f.pixels()
 	counts := make([]float64, width*height)
 	for i, x := range p.X {
 		if at := f.chart.Locate(x, p.Y[i]); at.Inside() {
@@ -214,7 +220,7 @@ func (f frame) heat(h figure.Heat) {
 	for i := range ramp {
 		ramp[i] = h.Ramp.At(float64(i)/255, f.dark)
 	}
-	width, height := int(f.Size().X), int(f.Size().Y)
+	width, height := f.pixels()
 	f.raster(width, height, func(x, y int) color.Color {
 		u, v := (float64(x)+0.5)/float64(width), (float64(y)+0.5)/float64(height)
 		shade := h.ShadeAt(u, v)

@@ -5,10 +5,8 @@ import (
 	"image/color"
 	"io"
 	"slices"
-	"strings"
+	"strconv"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	plottext "gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -30,11 +28,12 @@ const (
 	sheetWidth   = 720
 	mainHeight   = 290
 	stripHeight  = 150
-	readoutWidth = 120
+	readoutWidth = 140
 	margin       = 18
 	gap          = 16
 	lineHeight   = 13
 	bodySize     = 9
+	labelSize    = 8.5
 )
 
 // Write draws a sheet in a format: "png", "pdf", or else SVG.
@@ -44,8 +43,8 @@ func Write(w io.Writer, format string, sheet Sheet) error {
 	if len(sheet.Page.Strip) > 0 || isStack(sheet.Page.Main) {
 		height += gap + stripHeight
 	}
-	surface := newSurface(format, sheetWidth, height)
-	whole := area{draw.New(surface), sheet.Dark}
+	surface := newSurface(format, sheetWidth, height, 200)
+	whole := area{Canvas: draw.New(surface), dark: sheet.Dark}
 	whole.fill(whole.Rectangle, whole.ground())
 	a := whole.crop(margin, margin, margin, margin)
 	x := a.write(a.Min.X, a.Max.Y-lineHeight, sheet.Title, a.font(figure.Plain, 14))
@@ -63,11 +62,19 @@ func Write(w io.Writer, format string, sheet Sheet) error {
 type area struct {
 	draw.Canvas
 	dark bool
+	// wraps is whether a legend takes more lines rather than leave anything out.
+	wraps bool
+}
+
+// on returns an area like a, on another canvas.
+func (a area) on(c draw.Canvas) area {
+	a.Canvas = c
+	return a
 }
 
 // crop takes so much off each side.
 func (a area) crop(left, right, bottom, top vg.Length) area {
-	return area{draw.Crop(a.Canvas, left, -right, bottom, -top), a.dark}
+	return a.on(draw.Crop(a.Canvas, left, -right, bottom, -top))
 }
 
 func (a area) page(page figure.Page) {
@@ -128,20 +135,26 @@ func isGrid(panel figure.Panel) bool {
 }
 
 func (a area) charts(g figure.Grid) {
-	const leastWidth, leastHeight = 120, 95
+	const cellWidth, cellHeight = 120, 95
 	g.Selected = 0
-	columns, rows, _, charts := g.Layout(float64(a.Size().X/leastWidth), float64(a.Size().Y/leastHeight))
+	columns, rows, _, charts := g.Layout(float64(a.Size().X/cellWidth), float64(a.Size().Y/cellHeight))
 	width, height := (a.Size().X+gap/2)/vg.Length(columns), a.Size().Y/vg.Length(rows)
 	for i, c := range charts {
+		if more := len(g.Charts) - len(charts); more > 0 && i == len(charts)-1 {
+			c.X.Label = "+" + strconv.Itoa(more) + " more"
+		}
 		x, y := vg.Length(i%columns), vg.Length(i/columns)
 		a.crop(x*width, (vg.Length(columns-1)-x)*width, (vg.Length(rows-1)-y)*height, y*height).chart(c, 0)
 	}
 }
 
 func (a area) stack(charts figure.Stack) {
-	const inset = 34
+	const inset = 38
 	height := a.Size().Y / vg.Length(len(charts))
 	for i, c := range charts {
+		if i < len(charts)-1 {
+			c.X.Label = ""
+		}
 		a.crop(0, 0, vg.Length(len(charts)-1-i)*height, vg.Length(i)*height).chart(c, inset)
 	}
 }
@@ -156,21 +169,14 @@ func (a area) ground() color.Color {
 func (a area) colour(role figure.Role) color.Color { return role.Colour(a.dark).Full() }
 
 func (a area) font(role figure.Role, size vg.Length) plottext.Style {
-	return plottext.Style{
-		Color:   a.colour(role),
-		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
-		Handler: plot.DefaultTextHandler,
-	}
-}
-
-// printable returns s as text that the embedded font can set.
-func printable(s string) string {
-	return strings.NewReplacer("‖", "||", "━", "█").Replace(text.Clean(s))
+	style := plottext.Style{Color: a.colour(role), Font: sans(), Handler: typesetter()}
+	style.Font.Size = size
+	return style
 }
 
 // write sets text from a point at its bottom left, cut to the area, and returns where it ends.
 func (a area) write(x, y vg.Length, s string, style plottext.Style) vg.Length {
-	s = printable(s)
+	s = text.Clean(s)
 	for letters := []rune(s); len(letters) > 0 && x+style.Width(s) > a.Max.X+0.01; {
 		letters = letters[:len(letters)*15/16]
 		s = string(letters) + "…"

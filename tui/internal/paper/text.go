@@ -3,21 +3,32 @@ package paper
 import (
 	"strings"
 
+	plottext "gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
 	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
 )
 
 func (a area) readout(readings []figure.Reading) {
-	const indent = 36
+	label, note := a.font(figure.Muted, bodySize-1), a.font(figure.Muted, bodySize-1.5)
+	var indent vg.Length
+	for _, reading := range readings {
+		indent = max(indent, label.Width(text.Clean(reading.Label))+6)
+	}
 	y := a.Max.Y
 	for _, reading := range readings {
 		if y -= lineHeight; reading.Label != "" {
 			y -= lineHeight / 2
 		}
-		a.write(a.Min.X, y, reading.Label, a.font(figure.Muted, bodySize))
-		x := a.write(a.Min.X+indent, y, reading.Value, a.font(reading.Role, bodySize+1))
-		a.write(x+4, y, reading.Remark, a.font(figure.Muted, bodySize-1))
+		a.write(a.Min.X, y, reading.Label, label)
+		x := a.write(a.Min.X+indent, y, reading.Value, a.font(reading.Role, bodySize))
+		if reading.Value != "" {
+			if x += 4; x+note.Width(text.Clean(reading.Remark)) > a.Max.X {
+				x, y = a.Min.X+indent, y-lineHeight+2
+			}
+		}
+		a.write(x, y, reading.Remark, note)
 	}
 }
 
@@ -29,7 +40,7 @@ func (a area) table(t figure.Table) {
 		barWidth = 2.5
 	)
 	a.title(t.Title)
-	rows := t.Rows[:min(len(t.Rows), int(a.Size().Y/leading)-3)]
+	rows := t.Rows[:min(len(t.Rows), max(int(a.Size().Y/leading)-3, 0))]
 	x := a.Min.X
 	for i, column := range t.Columns {
 		cells := []figure.Cell{{Text: column.Name, Role: figure.Muted}}
@@ -38,7 +49,7 @@ func (a area) table(t figure.Table) {
 		}
 		var width vg.Length
 		for _, cell := range cells {
-			width = max(width, a.font(cell.Role, size).Width(printable(cell.Text)), barWidth*vg.Length(len(cell.Bars)))
+			width = max(width, a.font(cell.Role, size).Width(text.Clean(cell.Text)), barWidth*vg.Length(len(cell.Bars)))
 		}
 		if x+width > a.Max.X {
 			return
@@ -46,7 +57,7 @@ func (a area) table(t figure.Table) {
 		for line, cell := range cells {
 			style, left, y := a.font(cell.Role, size), x, a.Max.Y-lineHeight-4-vg.Length(line+1)*leading
 			if column.Numeric {
-				left += width - style.Width(printable(cell.Text))
+				left += width - style.Width(text.Clean(cell.Text))
 			}
 			a.write(left, y, cell.Text, style)
 			for k, height := range cell.Bars {
@@ -62,15 +73,25 @@ func (a area) prose(p figure.Prose) {
 	a.title(p.Title)
 	y := a.Max.Y - lineHeight - 4
 	for _, paragraph := range p.Paragraphs {
-		style, x := a.font(paragraph.Role, bodySize-1), a.Max.X
-		for word := range strings.FieldsSeq(paragraph.Text) {
-			if x+style.Width(printable(word)) > a.Max.X {
-				x, y = a.Min.X, y-lineHeight+2
-			}
-			if y < a.Min.Y {
+		style := a.font(paragraph.Role, bodySize-1.5)
+		for _, line := range wrap(paragraph.Text, style, a.Size().X) {
+			if y -= lineHeight - 2; y < a.Min.Y {
 				return
 			}
-			x = a.write(x, y, word, style) + style.Width(" ")
+			a.write(a.Min.X, y, line, style)
 		}
 	}
+}
+
+// wrap breaks text into lines between its words.
+func wrap(s string, style plottext.Style, width vg.Length) (lines []string) {
+	for word := range strings.FieldsSeq(s) {
+		word = text.Clean(word)
+		if last := len(lines) - 1; last >= 0 && style.Width(lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
 }

@@ -4,6 +4,7 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -58,8 +59,23 @@ func (v View) Works(s State) bool {
 // NeedsSpectrum reports whether the view must show the square loss in place of the settings' objective, unless that has a spectrum.
 func (v View) NeedsSpectrum(s model.Settings) bool { return v.Spectral && (!v.Smooth || !s.Smooth()) }
 
-// PageOf returns the page of the view that a state's settings name.
+// PageOf returns the page of the view that a state's settings name, with their panel enlarged and their series highlighted.
 func PageOf(s State) figure.Page {
+	whole := wholePage(s)
+	if s.Settings.Panel > 0 {
+		panels := len(whole.Panels())
+		whole.Hint = fmt.Sprintf("Panel %d of %d. Z goes on, and esc shows them all.", min(s.Settings.Panel, panels), panels)
+	}
+	return whole.Enlarge(s.Settings.Panel).Highlight(s.Settings.Highlight)
+}
+
+// Parts returns how many panels can be enlarged, and the labels of the series on show that can be highlighted.
+func Parts(s State) (panels int, series []string) {
+	whole := wholePage(s)
+	return len(whole.Panels()), whole.Enlarge(s.Settings.Panel).Series()
+}
+
+func wholePage(s State) figure.Page {
 	if v := Find(s.Settings.View); v.Works(s) {
 		return v.Page(s)
 	}

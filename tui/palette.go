@@ -1,0 +1,103 @@
+package tui
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/sahilm/fuzzy"
+
+	"regpath/model"
+	"regpath/tui/internal/action"
+	"regpath/tui/internal/view"
+)
+
+const paletteAction action.Name = "palette"
+
+func (x *Explorer) openPalette(s view.State) {
+	all := paletteOptions(x.offered(), s.Settings.View)
+	x.overlay = newPicker("Actions", "type part of a name; enter does it, esc cancels", "", func(typed string) []option { return matching(all, typed) })
+}
+
+// paletteOptions lists each way of each action: first those that work here, then those of
+// other views, which go there first, and then the pages.
+func paletteOptions(table actions, here model.View) (options []option) {
+	listed := map[action.Name]bool{paletteAction: true}
+	for _, v := range slices.Insert(view.All(), 0, view.Find(here)) {
+		for _, a := range table.In(v.ID) {
+			if !listed[a.Name] {
+				listed[a.Name], options = true, append(options, waysOf(a, v.ID, here)...)
+			}
+		}
+	}
+	turn, turns := table.Named("page")
+	for _, v := range view.All() {
+		for _, page := range v.ID.Pages() {
+			if turns {
+				options = append(options, option{name: "page " + page.String(), key: turn.Label, about: "a page of the " + v.ID.String() + " view", choose: func(x *Explorer) {
+					x.history.begin(turn.Name)
+					x.display(func(d *model.Display) { *d = inView(*d, v.ID); d.Study.Page = page })
+				}})
+			}
+		}
+	}
+	return options
+}
+
+// waysOf returns an option for each way of an action. Choosing one is pressing its key, so the same rules hold.
+func waysOf(a action.Action[*Explorer], home, here model.View) (options []option) {
+	spelled := strings.NewReplacer("shift+left", "⇧←", "shift+right", "⇧→", "left", "←", "right", "→", "up", "↑", "down", "↓", " ", "space")
+	for i, key := range a.Keys[:max(len(a.Ways), 1)] {
+		o := option{name: strings.ReplaceAll(string(a.Name), "-", " "), key: spelled.Replace(key), about: a.Help}
+		if a.Ways != nil {
+			o.name += " " + a.Ways[i]
+		}
+		keys := []string{key}
+		if home != here {
+			o.about, keys = "in "+home.String()+": "+o.about, []string{strconv.Itoa(int(home) + 1), key}
+		}
+		o.choose = func(x *Explorer) {
+			for _, key := range keys {
+				x.dispatch(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(key)}) // as letters, which a lesson never takes for its own keys
+			}
+		}
+		options = append(options, o)
+	}
+	return options
+}
+
+// matching returns the options that hold the typed letters in order. Those that hold them
+// together come first, in the order given, and then the others by how well they match.
+func matching(options []option, typed string) []option {
+	plain := func(s string) string {
+		return strings.NewReplacer("γ", "gamma", "-", " ").Replace(strings.ToLower(strings.TrimSpace(s)))
+	}
+	key, typed := strings.TrimSpace(typed), plain(typed)
+	names, whole := make([]string, len(options)), make([]string, len(options))
+	for i, o := range options {
+		names[i], whole[i] = plain(o.name), plain(o.name+" "+o.about)
+	}
+	var order []int
+	for _, holds := range []func(i int) bool{
+		func(i int) bool { return names[i] == typed || options[i].key == key },
+		func(i int) bool { return strings.Contains(" "+names[i], " "+typed) },
+		func(i int) bool { return strings.Contains(" "+whole[i], " "+typed) },
+	} {
+		for i := range options {
+			if holds(i) {
+				order = append(order, i)
+			}
+		}
+	}
+	for _, match := range slices.Concat(fuzzy.Find(typed, names), fuzzy.Find(typed, whole)) {
+		order = append(order, match.Index)
+	}
+	var found []option
+	for at, i := range order {
+		if slices.Index(order, i) == at {
+			found = append(found, options[i])
+		}
+	}
+	return found
+}
