@@ -48,7 +48,7 @@ func newActions(reads, writes bool) actions {
 		single("redraw", "draw a synthetic set afresh", (*Explorer).stepSeed, "c").In(fit, kernel, theory).Hinted("redraw", theory),
 
 		single(paletteAction, "find any action by name", (*Explorer).openPalette, ":").Hinted("find").Promptly(),
-		pair("next-view", "tab", "next view", (*Explorer).stepView, "shift+tab", "tab").Hinted("view").Promptly().Going("back", "on"),
+		pair("tab", "tab", "next view", (*Explorer).stepView, "shift+tab", "tab").Hinted("view").Promptly(),
 		numbered("view", "go to a view", (*Explorer).goToView, viewNames()).Promptly(),
 		single("panel", "enlarge a panel, or the next", (*Explorer).stepPanel, "Z").Promptly(),
 		single("highlight", "highlight the next series", (*Explorer).stepHighlight, "!").Promptly(),

@@ -12,6 +12,14 @@ type series struct {
 	place int
 }
 
+// rank puts series in the legend's order, and the unlabelled ones after them.
+func (s series) rank() Role {
+	if s.Label == "" {
+		return Roles
+	}
+	return s.Role
+}
+
 // seriesOf returns the series of each of a chart's layers. What only sets the scene has the zero series.
 func seriesOf(c Chart) []series {
 	of, seen := make([]series, len(c.Layers)), map[Role]int{}
@@ -36,7 +44,7 @@ func seriesOf(c Chart) []series {
 	return of
 }
 
-// highlightable returns the first of the main panels and then the strip that has several series, and those in the legend's order.
+// highlightable returns the first of the main panels and then the strip that has several series, and those in order.
 func (p Page) highlightable() (at int, all []series) {
 	for at, panel := range slices.Concat(p.Main, p.Strip) {
 		all = nil
@@ -48,9 +56,7 @@ func (p Page) highlightable() (at int, all []series) {
 			}
 		}
 		if len(all) > 1 {
-			slices.SortStableFunc(all, func(a, b series) int {
-				return cmp.Or(cmp.Compare(min(a.place, 1), min(b.place, 1)), cmp.Compare(a.Role, b.Role))
-			})
+			slices.SortStableFunc(all, func(a, b series) int { return cmp.Compare(a.rank(), b.rank()) })
 			return at, all
 		}
 	}
@@ -87,6 +93,9 @@ func (c Chart) highlight(chosen series) Chart {
 	var layers, raised []Layer
 	for i, s := range seriesOf(c) {
 		layer := c.Layers[i]
+		if _, band := layer.(Band); band && s != chosen && s != (series{}) {
+			continue // no fill is fainter than a band's own
+		}
 		if s != (series{}) {
 			layer = restyled(layer, s == chosen)
 		}
@@ -125,11 +134,6 @@ func restyled(layer Layer, bright bool) Layer {
 		return l
 	case Mark:
 		l.Key = key
-		return l
-	case Band:
-		if !bright { // no fill is fainter than a band's own, so it goes
-			l.Key, l.X, l.Low, l.High = key, nil, nil, nil
-		}
 		return l
 	default:
 		return layer

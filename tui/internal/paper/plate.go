@@ -53,8 +53,8 @@ func WritePlate(w io.Writer, format string, p Plate) error {
 	a := whole.crop(rim, rim, rim, 0)
 	style := a.font(figure.Plain, bodySize+2)
 	for _, line := range wrap(p.Title, style, a.Size().X) {
-		a = a.crop(0, 0, 0, lineHeight+2)
-		a.write(a.Center().X-min(style.Width(line), a.Size().X)/2, a.Max.Y-2, line, style)
+		a = a.crop(0, 0, 0, lineHeight+3)
+		a.write(a.Center().X-min(style.Width(line), a.Size().X)/2, a.Max.Y, line, style)
 	}
 	least := vg.Length(leastHeight)
 	if stack, ok := main[0].(figure.Stack); ok {
