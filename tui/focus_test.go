@@ -31,7 +31,7 @@ func TestTheQuitLineNamesThePanelAndTheSeriesOnShow(t *testing.T) {
 }
 
 func TestAHighlightIsTheSameOnScreenAndOnPaper(t *testing.T) {
-	u := sitDown(t, nil, fixed).sees("95%").press("!", "!").has(fixed + " --highlight 2").sees("series 2 of", ": fit")
+	u := sitDown(t, nil, fixed).sees("95%").press("!", "!").has(fixed+" --highlight 2").sees("series 2 of", ": fit")
 	var svg strings.Builder
 	if err := Export(&svg, u.exploration, SVG); err != nil {
 		t.Fatal(err)

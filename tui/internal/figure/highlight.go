@@ -105,7 +105,7 @@ func (c Chart) highlight(chosen series) Chart {
 			layers = append(layers, layer)
 		}
 	}
-	c.Layers = append(layers, raised...)
+	c.Layers = slices.Concat(layers, raised)
 	return c
 }
 

@@ -10,6 +10,16 @@ import (
 	"testing"
 )
 
+func withoutComments(source []byte) string {
+	var words scanner.Scanner
+	var text strings.Builder
+	words.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
+	for _, kind, literal := words.Scan(); kind != token.EOF; _, kind, literal = words.Scan() {
+		text.WriteString(literal)
+	}
+	return text.String()
+}
+
 // A view's words come from its own source, and from the notes and names of the packages under it.
 func TestTheFontHasEveryGlyphThatAViewCanUse(t *testing.T) {
 	face, root, seen := typesetter().Cache().Lookup(sans(), 9).Face, os.DirFS("../../.."), map[rune]bool{}
@@ -20,16 +30,13 @@ func TestTheFontHasEveryGlyphThatAViewCanUse(t *testing.T) {
 				return err
 			}
 			source, err := fs.ReadFile(root, name)
-			var words scanner.Scanner
-			words.Init(token.NewFileSet().AddFile(name, -1, len(source)), source, nil, 0)
-			for _, kind, literal := words.Scan(); kind != token.EOF; _, kind, literal = words.Scan() {
-				for _, letter := range literal {
-					if letter > '~' && !seen[letter] {
-						seen[letter] = true
-						if glyph, _ := face.GlyphIndex(nil, letter); glyph == 0 {
-							t.Errorf("%s has %q, which would print as a question mark", name, letter)
-						}
-					}
+			for _, letter := range withoutComments(source) {
+				if letter <= '~' {
+					continue
+				}
+				seen[letter] = true
+				if glyph, _ := face.GlyphIndex(nil, letter); glyph == 0 {
+					t.Errorf("%s has %q, which would print as a question mark", name, letter)
 				}
 			}
 			return err
