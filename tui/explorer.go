@@ -78,6 +78,7 @@ func New(e *model.Exploration, t Terminal) *Explorer {
 // The terminal is restored however that comes about. If a file is left unwritten, the error is [ErrUnwritten].
 func (x *Explorer) Run(ctx context.Context, options ...tea.ProgramOption) error {
 	defer x.member.leave()
+	x.exploration.LookAhead()
 	options = append(options, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
 	if _, err := tea.NewProgram(x, options...).Run(); err != nil {
 		x.failure = err
@@ -142,8 +143,9 @@ func (x *Explorer) finish(job *model.Job) {
 	before := x.exploration.Settings()
 	if err := x.exploration.Finish(job); err != nil {
 		x.fail(err)
+	} else {
+		x.noteLearning(before)
 	}
-	x.noteLearning(before)
 	x.announceLearning()
 	x.catchUp()
 }

@@ -47,9 +47,9 @@ func TestAClassFollowsThePanelAndTheHighlight(t *testing.T) {
 	f.hear().press("Z", "!", "esc").has(fixed + " --panel 1 --highlight 1")
 }
 
-func TestASmallScreenHasTwoCharts(t *testing.T) {
-	for _, v := range []string{"fit", "spectrum", "path", "map", "residuals"} {
-		if frame := Frame(explore(t, model.World{}, fixed+" --view "+v), terminal(termenv.Ascii), 80, 24); strings.Count(frame, "└") > 2 {
+func TestASmallScreenHasNoSlivers(t *testing.T) {
+	for v, most := range map[string]int{"fit": 3, "spectrum": 2, "path": 2, "map": 3, "residuals": 2} {
+		if frame := Frame(explore(t, model.World{}, fixed+" --view "+v), terminal(termenv.Ascii), 80, 24); strings.Count(frame, "└") > most {
 			t.Errorf("%s has slivers:\n%s", v, frame)
 		}
 	}

@@ -75,7 +75,7 @@ const (
 	gutter           = 2
 )
 
-// Below both of these, a page has room for only two charts.
+// Below both of these, a page has room for only two charts, or a trio.
 const roomyWidth, roomyHeight = 90, 26
 
 // Page draws a page over the whole canvas, leaving out panels that do not fit.
@@ -89,7 +89,7 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 		c, page.Readout = c.Part(0, 0, c.W, c.H-1), nil
 	}
 	main, leastStrip := c, leastStripHeight
-	if c.W < roomyWidth && c.H < roomyHeight {
+	if c.W < roomyWidth && c.H < roomyHeight && !isTrio(page) {
 		page.Strip, leastStrip = crampedStrip(c, page), leastStripHeight+2
 	}
 	if len(page.Strip) > 0 && c.H >= leastMainHeight+leastStripHeight {
@@ -113,6 +113,12 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 		main = main.Part(0, 0, main.W-width-gutter, main.H)
 	}
 	r.row(main, page.Main, true)
+}
+
+// isTrio reports whether a page is one chart over two, which each keep a readable share of a small screen.
+func isTrio(page figure.Page) bool {
+	notChart := func(p figure.Panel) bool { _, ok := p.(figure.Chart); return !ok }
+	return len(page.Main) == 1 && len(page.Strip) == 2 && !notChart(page.Main[0]) && !slices.ContainsFunc(page.Strip, notChart)
 }
 
 // crampedStrip returns a strip as far as its first chart, or nothing if the main panels are two already and it has no words.
