@@ -1,85 +1,75 @@
-// Screenshot draws a real frame of the explorer as a PNG, for the README.
+// Screenshot draws real frames of the explorer: one as a PNG, or a run of keys as an animated GIF.
 // Run it at the top of the repository; it takes the explorer's own arguments:
 //
 //	go run ./internal/screenshot [DATA] [FLAGS] [-o FILE] [--columns N] [--lines N]
+//	    [--colours full|256|16|none] [--lesson NAME] [--step N] [--keys KEY[:TIMES],…]
 package main
 
 import (
 	"bytes"
-	"context"
+	"cmp"
+	"fmt"
+	"image"
 	"image/png"
-	"io"
-	"io/fs"
 	"log"
 	"os"
-	"strings"
+	"path/filepath"
 
-	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
-	"github.com/charmbracelet/x/vt"
-	"github.com/muesli/termenv"
 	"github.com/spf13/pflag"
 
 	"regpath/model"
-	"regpath/tui"
 )
 
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("screenshot: ")
-	s := model.Settings{Auto: model.AutoIfOpen}
-	groups := s.Flags()
+	s := scene{settings: model.Settings{Auto: model.AutoIfOpen}}
+	groups := s.settings.Flags()
 	for _, group := range []*pflag.FlagSet{groups.Columns, groups.Fitting, groups.Display} {
 		pflag.CommandLine.AddFlagSet(group)
 	}
-	name := pflag.StringP("output", "o", "docs/screen.png", "the `FILE` to write")
-	columns, lines := pflag.Int("columns", 120, "the terminal's width"), pflag.Int("lines", 36, "the terminal's height")
+	name := pflag.StringP("output", "o", "screen.png", "the `FILE` to write: a PNG of the last frame, or a GIF of them all")
+	pflag.IntVar(&s.columns, "columns", 120, "the terminal's width")
+	pflag.IntVar(&s.lines, "lines", 36, "the terminal's height")
+	pflag.StringVar(&s.colours, "colours", "full", "the terminal's colours: full, 256, 16 or none")
+	pflag.StringVar(&s.lesson, "lesson", "", "show a step of the built-in lesson `NAME`, in place of DATA and its flags")
+	pflag.IntVar(&s.step, "step", 0, "the lesson's step, counted from 1")
+	pflag.StringSliceVar(&s.keys, "keys", nil, "`KEYS` to press, such as left:20,rest:5,p; rest presses none")
 	pflag.Parse()
-	s.Data = pflag.Arg(0)
-	if err := shoot(*name, s, *columns, *lines); err != nil {
+	s.settings.Data = pflag.Arg(0)
+	content, err := shoot(s, filepath.Ext(*name))
+	if err == nil {
+		err = os.WriteFile(*name, content, 0o666)
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func shoot(name string, s model.Settings, columns, lines int) error {
-	frame, err := frameOf(s, columns, lines)
-	if err != nil {
-		return err
+// shoot returns the content of a file of the kind that an extension names.
+func shoot(s scene, extension string) ([]byte, error) {
+	if extension != ".png" && extension != ".gif" {
+		return nil, fmt.Errorf("the output must end in .png or .gif, not %q", extension)
 	}
-	screen := vt.NewEmulator(columns, lines)
-	if _, err := screen.WriteString(strings.ReplaceAll(frame, "\n", "\r\n")); err != nil {
-		return err
+	frames, err := s.frames()
+	brush, unready := newBrush(s.columns, s.lines, s.settings.Theme != model.Light)
+	if err := cmp.Or(err, unready); err != nil {
+		return nil, err
 	}
-	picture, err := paint(screen, s.Theme != model.Light)
-	if err != nil {
-		return err
+	if extension == ".png" {
+		frames = frames[len(frames)-1:]
+	}
+	pictures := make([]*image.RGBA, len(frames))
+	for i, frame := range frames {
+		if pictures[i], err = brush.paint(frame); err != nil {
+			return nil, err
+		}
 	}
 	var out bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&out, picture); err != nil {
-		return err
+	if extension == ".gif" {
+		err = animate(&out, pictures)
+	} else {
+		err = png.Encode(&out, pictures[0])
 	}
-	return os.WriteFile(name, out.Bytes(), 0o666)
-}
-
-// anyFile opens files by any path, which [os.DirFS] would not.
-type anyFile struct{}
-
-func (anyFile) Open(name string) (fs.File, error) { return os.Open(name) }
-
-// frameOf returns what the explorer shows in full colour once its work is done.
-func frameOf(s model.Settings, columns, lines int) (string, error) {
-	ctx, world := context.Background(), model.World{Files: anyFile{}}
-	data, err := model.Load(ctx, world, s)
-	if err != nil {
-		return "", err
-	}
-	e := model.Explore(ctx, world, data, s)
-	if err := tui.Finish(e, nil); err != nil {
-		return "", err
-	}
-	renderer := lipgloss.NewRenderer(io.Discard)
-	renderer.SetColorProfile(termenv.TrueColor)
-	explorer := tui.New(e, tui.Terminal{Renderer: renderer, Dark: true})
-	explorer.Update(tea.WindowSizeMsg{Width: columns, Height: lines})
-	return explorer.View(), nil
+	return out.Bytes(), err
 }

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/draw"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/vt"
@@ -33,40 +34,64 @@ const (
 // The font lacks these subscripts.
 const subscripts, subscripted = "ᵢⱼₖₘₙ", "ijkmn"
 
-// paint draws a terminal's screen.
-func paint(screen *vt.Emulator, dark bool) (image.Image, error) {
-	regular, err := newFace(gomono.TTF)
-	if err != nil {
-		return nil, err
+// A brush paints the frames of one terminal.
+type brush struct {
+	columns, lines int
+	ink, ground    color.Color
+	regular, heavy font.Face
+	masks          map[letter]*image.Alpha
+}
+
+type letter struct {
+	glyph rune
+	face  font.Face
+}
+
+func newBrush(columns, lines int, dark bool) (*brush, error) {
+	if columns < 1 || lines < 1 {
+		return nil, fmt.Errorf("a terminal cannot be %d×%d", columns, lines)
 	}
-	heavy, err := newFace(gomonobold.TTF)
-	if err != nil {
-		return nil, err
+	b := &brush{
+		columns: columns, lines: lines, masks: map[letter]*image.Alpha{},
+		ink: color.RGBA{0xe4, 0xe7, 0xec, 0xff}, ground: color.RGBA{0x11, 0x15, 0x1c, 0xff},
 	}
-	var ink, ground color.Color = color.RGBA{0xe4, 0xe7, 0xec, 0xff}, color.RGBA{0x11, 0x15, 0x1c, 0xff}
 	if !dark {
-		ink, ground = ground, color.White
+		b.ink, b.ground = b.ground, color.White
 	}
-	picture := image.NewRGBA(image.Rect(0, 0, screen.Width()*cellWidth+2*margin, screen.Height()*cellHeight+2*margin))
-	draw.Draw(picture, picture.Bounds(), image.NewUniform(ground), image.Point{}, draw.Src)
-	for y := range screen.Height() {
-		for x := range screen.Width() {
-			cell, face := screen.CellAt(x, y), regular
-			fore, back := cmp.Or(cell.Style.Fg, ink), cmp.Or(cell.Style.Bg, ground)
+	var err error
+	if b.regular, err = newFace(gomono.TTF); err == nil {
+		b.heavy, err = newFace(gomonobold.TTF)
+	}
+	return b, err
+}
+
+// paint draws the screen that a terminal makes of a frame.
+func (b *brush) paint(frame string) (*image.RGBA, error) {
+	screen := vt.NewEmulator(b.columns, b.lines)
+	if _, err := screen.WriteString(strings.ReplaceAll(frame, "\n", "\r\n")); err != nil {
+		return nil, err
+	}
+	picture := image.NewRGBA(image.Rect(0, 0, b.columns*cellWidth+2*margin, b.lines*cellHeight+2*margin))
+	draw.Draw(picture, picture.Bounds(), image.NewUniform(b.ground), image.Point{}, draw.Src)
+	for y := range b.lines {
+		for x := range b.columns {
+			cell, l := screen.CellAt(x, y), letter{face: b.regular}
+			fore, back := cmp.Or(cell.Style.Fg, b.ink), cmp.Or(cell.Style.Bg, b.ground)
 			if cell.Style.Attrs&reverse != 0 {
 				fore, back = back, fore
 			}
 			if cell.Style.Attrs&bold != 0 {
-				face = heavy
+				l.face = b.heavy
+			}
+			if l.glyph, _ = utf8.DecodeRuneInString(cell.Content); b.masks[l] == nil {
+				var err error
+				if b.masks[l], err = maskOf(l.glyph, l.face); err != nil {
+					return nil, err
+				}
 			}
 			area := image.Rect(0, 0, cellWidth, cellHeight).Add(image.Pt(margin+x*cellWidth, margin+y*cellHeight))
 			draw.Draw(picture, area, image.NewUniform(back), image.Point{}, draw.Src)
-			glyph, _ := utf8.DecodeRuneInString(cell.Content)
-			mask, err := maskOf(glyph, face)
-			if err != nil {
-				return nil, err
-			}
-			draw.DrawMask(picture, area, image.NewUniform(fore), image.Point{}, mask, image.Point{}, draw.Over)
+			draw.DrawMask(picture, area, image.NewUniform(fore), image.Point{}, b.masks[l], image.Point{}, draw.Over)
 		}
 	}
 	return picture, nil
