@@ -21,6 +21,7 @@ func drawHeader(c screen.Canvas, heading []string, current model.View) []tab {
 		return c.W - x - c.Width(strings.Join(heading[:min(len(heading), max(phrases, 0))], separator)) - 2
 	}
 	_, titled := tabLabels(c, 0, current, tabForms()[1:2])
+	_, numbered := tabLabels(c, 0, current, tabForms()[2:3])
 	var tabs []tab
 	switch {
 	case titled <= room(len(heading)-1): // the last phrase can be spared
@@ -28,7 +29,7 @@ func drawHeader(c screen.Canvas, heading []string, current model.View) []tab {
 	case c.H > 1:
 		tabs = drawTabs(c.Row(1), c.W, current)
 	default:
-		tabs = drawTabs(c, room(2), current)
+		tabs = drawTabs(c, max(room(2), min(numbered, c.W*2/5)), current)
 	}
 	if tabs != nil && tabs[0].area.Min.Y == c.Bounds().Min.Y {
 		c = c.Part(0, 0, tabs[0].area.Min.X-c.Bounds().Min.X-1, 1)
@@ -59,7 +60,7 @@ type tab struct {
 
 // tabForms returns the ways to label a view that is not on show, the fullest
 // first: by its number and title, by one of the two, or not at all.
-func tabForms() []string { return []string{" %[1]d %[2]s ", " %[2]s ", " %[1]d ", " %[1]d", ""} }
+func tabForms() []string { return []string{" %[1]d %[2]s ", " %[2]s ", " %[1]d", ""} }
 
 // tabLabels returns the tabs in the first form that fits the room, or else the last, and their width.
 func tabLabels(c screen.Canvas, room int, current model.View, forms []string) (tabs []tab, width int) {
@@ -68,7 +69,7 @@ func tabLabels(c screen.Canvas, room int, current model.View, forms []string) (t
 		for _, v := range view.All() {
 			layout := form
 			if v.ID == current {
-				layout = "[%[1]d %[2]s]"
+				layout = " [%[1]d %[2]s]" + form[len(strings.TrimRight(form, " ")):]
 			}
 			if layout != "" {
 				label := fmt.Sprintf(layout, int(v.ID)+1, v.Title)

@@ -99,16 +99,44 @@ func drawKeyHints(c screen.Canvas, active actions) {
 	}
 }
 
-// drawRemarks draws the first remark and counts the rest, or else the view's hint if it fits.
+// drawFoot draws a view's hint and the remarks. Where both do not fit, the hint gives way
+// to a warning, but to a note only in the fit view, which is the first to be seen.
+func drawFoot(c screen.Canvas, current model.View, remarks []figure.Cell, hint string) {
+	if len(remarks) > 0 && remarks[0].Role != figure.Warning && current != model.FitView && !bothFit(c, remarks, hint) {
+		if count := moreRemarks(len(remarks)); c.Width(hint+count) <= c.W {
+			c.TextRight(c.W, 0, count, screen.In(figure.Muted))
+		}
+		remarks = nil
+	}
+	drawRemarks(c, remarks, hint)
+}
+
+func moreRemarks(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf("  ? +%d", n)
+}
+
+func bothFit(c screen.Canvas, remarks []figure.Cell, hint string) bool {
+	const gap = 4
+	return c.Width(remarks[0].Text+hint+moreRemarks(len(remarks)-1))+gap <= c.W
+}
+
+// drawRemarks draws the first remark and counts the rest. The hint goes beside it if there is room.
 func drawRemarks(c screen.Canvas, remarks []figure.Cell, hint string) {
 	if len(remarks) == 0 {
-		c.Text(0, 0, hint, screen.In(figure.Faint))
+		c.Text(0, 0, hint, screen.In(figure.Muted))
+		return
+	}
+	more := moreRemarks(len(remarks) - 1)
+	if bothFit(c, remarks, hint) {
+		c.TextRight(c.W, 0, hint, screen.In(figure.Muted))
+		c.Text(c.Text(0, 0, remarks[0].Text, screen.In(remarks[0].Role)), 0, more, screen.In(figure.Muted))
 		return
 	}
 	first := remarks[0]
-	if len(remarks) > 1 {
-		c = c.Part(0, 0, c.TextRight(c.W, 0, fmt.Sprintf("  ? +%d", len(remarks)-1), screen.In(figure.Muted)), 1)
-	}
+	c = c.Part(0, 0, c.TextRight(c.W, 0, more, screen.In(figure.Muted)), 1)
 	// A remark often ends in the flag that settles it, so a long one is cut in the middle.
 	if flag := strings.LastIndex(first.Text, " --"); flag > 0 && c.Width(first.Text) > c.W && c.Width(first.Text[flag:]) < c.W/3 {
 		c = c.Part(0, 0, c.TextRight(c.W, 0, first.Text[flag:], screen.In(first.Role)), 1)

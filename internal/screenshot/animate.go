@@ -42,7 +42,7 @@ func animate(w io.Writer, pictures []*image.RGBA) error {
 
 // paletteOf returns transparency, and then the commonest colours. Few shades at the edges of glyphs keep a file small.
 func paletteOf(pictures []*image.RGBA) color.Palette {
-	const size = 64
+	const size = 32
 	counts := map[color.RGBA]int{}
 	for _, picture := range pictures {
 		for p := range slices.Chunk(picture.Pix, 4) {

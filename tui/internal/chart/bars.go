@@ -33,7 +33,7 @@ func (p plot) bars(b figure.Bars) {
 
 // barStyle fades the fit's bars towards their foot, so that a wall of them does not glare.
 func (p plot) barStyle(role figure.Role, floor int) screen.Style {
-	if role != figure.Fit || !p.Gradients() {
+	if role != figure.Fit || !p.Tints() {
 		return screen.In(role)
 	}
 	return screen.Style{Fore: screen.Shade(figure.Pillar, centre(floor, p.H))}

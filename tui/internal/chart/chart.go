@@ -20,6 +20,8 @@ const (
 type plot struct {
 	screen.Canvas
 	figure.Chart
+	// trail, unless it is nil, records what is stamped.
+	trail *trail
 }
 
 // dot returns the braille dot that holds a position, counted from the top left.
@@ -45,7 +47,9 @@ func (p plot) stamp(x, y int, glyph rune, style screen.Style) {
 	if under.Back == 0 && '▅' <= beneath && beneath <= '█' { // most of a bar
 		style.Fore, style.Back = p.onBar(style.Fore), under.Fore
 	}
-	p.Set(x, y, glyph, style)
+	if p.Set(x, y, glyph, style); p.trail != nil {
+		p.trail.prints = append(p.trail.prints, footprint{image.Pt(x, y), glyph, style.Fore})
+	}
 }
 
 // A framing says how a chart is set among others.
@@ -82,20 +86,29 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, f framing) {
 
 	area := c.Part(margin+1, 1, c.W-margin-1, height)
 	chart.X = horizontalScale(chart, area.W)
-	p := plot{area, chart}
+	p := plot{Canvas: area, Chart: chart}
+	if !c.Colours() {
+		p.Layers = strokesApart(p.Layers)
+	}
 	r.plots = append(r.plots, placed{chart: chart, area: area.Bounds()})
 
-	if p.verticalAxis(c.Part(0, 1, margin+1, height), yTicks); !f.open {
+	if !f.open {
 		p.horizontalAxis(c.Part(0, c.H-2, c.W, 2), margin)
 	}
-	r.layers(p)
+	if left := c.Part(0, 1, margin+1, height); p.Y.Lanes && height >= len(p.Y.Names) {
+		r.lanes(p, left)
+	} else {
+		p.verticalAxis(left, yTicks)
+		r.layers(p)
+	}
 	r.heading(c.Row(0), p, f.selected)
 }
 
-// layers draws in order, except that a few points go on top: a cell has room
-// for one glyph, and a line can better spare it.
+// layers draws in order, except that marks and a very few points go on top, like beads.
+// A series that ends up mostly hidden shows through here and there.
 func (r *Renderer) layers(p plot) {
 	var last []func()
+	var trails []trail
 	for _, layer := range p.Layers {
 		switch layer := layer.(type) {
 		case figure.Heat:
@@ -109,26 +122,27 @@ func (r *Renderer) layers(p plot) {
 		case figure.Cursor:
 			p.cursor(layer)
 		case figure.Line:
-			p.line(layer)
+			if layer.Label == "" || p.Bare {
+				p.line(layer)
+			} else {
+				trails = append(trails, p.tracked(2, 7, func(p plot) { p.line(layer) }))
+			}
 		case figure.Mark:
 			last = append(last, func() { p.mark(layer) })
 		case figure.Points:
 			switch cloud := r.cloud(p, layer); {
-			case cloud.sparse && layer.Behind:
-				p.bullets(cloud.specks, layer.Role)
+			case !cloud.sparse && p.shadedByGlyphs(): // so many points would wipe the shading out
+			case layer.Behind:
+				p.scatter(cloud, layer.Role)
 			case cloud.scarce:
-				last = append(last, func() { p.bullets(cloud.specks, layer.Role) })
-			case cloud.sparse:
-				p.bullets(cloud.specks, layer.Role)
-				last = append(last, func() { p.bullets(cloud.some(), layer.Role) })
-			case p.shadedByGlyphs(): // so many points would wipe the shading out
+				last = append(last, func() { p.scatter(cloud, layer.Role) })
 			default:
-				p.stipple(cloud.specks, layer.Role)
-				if p.hugsLine(cloud) && !layer.Behind {
-					last = append(last, func() { p.stipple(cloud.some(), layer.Role) })
-				}
+				trails = append(trails, p.tracked(1, 4, func(p plot) { p.scatter(cloud, layer.Role) }))
 			}
 		}
+	}
+	for turn, t := range trails {
+		p.surface(t, turn)
 	}
 	for _, draw := range last {
 		draw()
@@ -149,6 +163,10 @@ func (p plot) cursor(c figure.Cursor) {
 func (p plot) mark(m figure.Mark) {
 	if at := p.Locate(m.X, m.Y); at.Inside() {
 		cell := p.cell(at)
-		p.stamp(cell.X, cell.Y, m.Glyph, p.visibleAt(cell.X, cell.Y, screen.Strong(m.Role)))
+		if p.MapsMagnitude() { // on the terminal's own ground, it looks as it does in the legend
+			p.Set(cell.X, cell.Y, m.Glyph, screen.Strong(m.Role))
+		} else {
+			p.stamp(cell.X, cell.Y, m.Glyph, screen.Strong(m.Role))
+		}
 	}
 }

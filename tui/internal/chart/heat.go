@@ -58,8 +58,8 @@ func entry(f figure.Field, x, width, y, height int) float64 {
 // heatCell paints one cell of a heat map, faded if no data is near.
 func (p plot) heatCell(x, y int, h figure.Heat, lower, upper float64) {
 	switch support := h.SupportAt(centre(x, p.W), 1-centre(y, p.H)); {
-	case h.Ramp == figure.Regions && (p.ASCII || !p.Gradients()): // their boundaries must do
-	case h.Ramp == figure.Classes && p.Gradients():
+	case h.Ramp == figure.Regions && (p.ASCII || !p.Tints()): // their boundaries must do
+	case h.Ramp == figure.Classes && p.Tints():
 		kept := 0.35 + 0.65*support
 		paint(p.Canvas, x, y, h.Ramp, 0.5+kept*(lower-0.5), 0.5+kept*(upper-0.5))
 	case h.Ramp != figure.Magnitude || support > 0.5:
@@ -73,7 +73,7 @@ func (p plot) heatCell(x, y int, h figure.Heat, lower, upper float64) {
 func paint(c screen.Canvas, x, y int, ramp figure.Ramp, lower, upper float64) {
 	mean := (lower + upper) / 2
 	switch {
-	case !c.Gradients() && ramp == figure.Classes:
+	case !c.Tints() && ramp == figure.Classes:
 		c.Set(x, y, []rune(" ·")[place(mean, 2)], screen.In(figure.Faint))
 	case !c.Tints() && c.ASCII:
 		c.Set(x, y, []rune(" .:-=+%#")[place(mean, 8)], screen.In(figure.Muted))

@@ -69,7 +69,7 @@ func (p plot) gather(points figure.Points) cloud {
 	}
 
 	result := cloud{sparse: shown <= min(p.W*p.H/4, 3*p.W) && !points.Fine}
-	result.scarce = result.sparse && shown <= min(p.W*p.H/8, 5*p.W/4)
+	result.scarce = result.sparse && shown <= min(p.W*p.H/8, p.W/2)
 	grid := graph.NewBrailleGrid(p.W, p.H, 0, 1, 0, 1)
 	for i, t := range tallies {
 		if t.total == 0 {
@@ -130,9 +130,17 @@ func bullet(role figure.Role) rune {
 	}
 }
 
-// some returns the specks of every third column: enough to show through a line without breaking it up.
-func (c cloud) some() []speck {
-	return slices.DeleteFunc(slices.Clone(c.specks), func(s speck) bool { return s.at.X%3 != 0 })
+func (p plot) holdsBullet(x, y int) bool {
+	glyph, style := p.At(x, y)
+	return glyph == bullet(figure.Role(style.Fore))
+}
+
+func (p plot) scatter(c cloud, role figure.Role) {
+	if c.sparse {
+		p.bullets(c.specks, role)
+	} else {
+		p.stipple(c.specks, role)
+	}
 }
 
 func (p plot) bullets(specks []speck, role figure.Role) {
@@ -140,9 +148,6 @@ func (p plot) bullets(specks []speck, role figure.Role) {
 		p.stamp(s.at.X, s.at.Y, bullet(role), p.visibleAt(s.at.X, s.at.Y, screen.In(role)))
 	}
 }
-
-// hugsLine reports whether a cloud is so thin that a line through it would hide it.
-func (p plot) hugsLine(c cloud) bool { return len(c.specks) < p.W*max(p.H/6, 2) }
 
 func (p plot) stipple(specks []speck, role figure.Role) {
 	for _, s := range specks {

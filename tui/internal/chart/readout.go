@@ -54,8 +54,8 @@ func slider(c screen.Canvas, s figure.Slider) {
 		c.Set(place(s.Axis.Position(s.Best), c.W), 0, '▲', screen.In(figure.Score))
 	}
 	c.Set(knob, 0, '●', screen.Strong(figure.Fit))
-	c.Text(0, 1, s.Low, faint)
-	c.TextRight(c.W, 1, s.High, faint)
+	c.Text(0, 1, s.Low, screen.In(figure.Muted))
+	c.TextRight(c.W, 1, s.High, screen.In(figure.Muted))
 }
 
 // readoutLine draws on one line the labelled readings that fit.

@@ -23,6 +23,8 @@ type Axis struct {
 	Scale    Scale
 	// Names, if set, label the values 0, 1, 2, … in place of numbers.
 	Names []string
+	// Lanes gives each name on an upright axis all within a half of its value, which a renderer keeps apart from the next.
+	Lanes bool
 }
 
 // Span returns a linear axis that holds lo to hi with a margin at each end,

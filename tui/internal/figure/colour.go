@@ -11,6 +11,7 @@ type Role uint8
 const (
 	Plain Role = iota
 	Muted
+	// Faint is for rules and specks. It has too little contrast for words.
 	Faint
 	Data
 	FirstClass
@@ -44,19 +45,19 @@ func (r Role) Colour(dark bool) Colour {
 	pair := [Roles]struct{ dark, light Colour }{
 		Plain:       {Colour{0xe4e7ec, 254, 15}, Colour{0x1f242c, 235, 0}},
 		Muted:       {Colour{0x929bab, 246, 7}, Colour{0x626b7a, 242, 8}},
-		Faint:       {Colour{0x5d6677, 241, 8}, Colour{0xaab1bd, 249, 7}},
+		Faint:       {Colour{0x6b7485, 243, 8}, Colour{0x8b93a1, 245, 7}},
 		Data:        {Colour{0xc3c9d4, 251, 7}, Colour{0x4b5361, 240, 8}},
-		Fit:         {Colour{0x4cc2ff, 75, 14}, Colour{0x0067c0, 26, 4}},
-		Spread:      {Colour{0x1c3549, 236, 4}, Colour{0xd7e8f8, 189, 6}},
+		Fit:         {Colour{0x4cc2ff, 81, 14}, Colour{0x0067c0, 26, 4}},
+		Spread:      {Colour{0x1e3c55, 17, 4}, Colour{0xd0e4f7, 153, 6}},
 		Truth:       {Colour{0x6fdca4, 79, 10}, Colour{0x00875f, 29, 2}},
 		Pinned:      {Colour{0xf08fd0, 212, 13}, Colour{0xb83f8f, 162, 5}},
-		Score:       {Colour{0xffb84d, 215, 11}, Colour{0xc26400, 166, 3}},
+		Score:       {Colour{0xffb84d, 215, 11}, Colour{0xb35c00, 130, 3}},
 		HeldOut:     {Colour{0xb8a1ff, 141, 13}, Colour{0x6a45c9, 92, 5}},
 		Unit:        {Colour{0xf08fd0, 212, 13}, Colour{0xb83f8f, 162, 5}},
 		Baseline:    {Colour{0x929bab, 246, 7}, Colour{0x626b7a, 242, 8}},
 		Warning:     {Colour{0xff8a65, 209, 9}, Colour{0xc2370f, 160, 1}},
 		FirstClass:  {Colour{0x7fd1ff, 117, 14}, Colour{0x0067c0, 26, 4}},
-		SecondClass: {Colour{0xffb84d, 215, 11}, Colour{0xc26400, 166, 3}},
+		SecondClass: {Colour{0xffb84d, 215, 11}, Colour{0xb35c00, 130, 3}},
 	}[r]
 	if dark {
 		return pair.dark
@@ -122,6 +123,24 @@ func (r Ramp) At(shade float64, dark bool) colorful.Color {
 	}
 	i, part := split(shade, len(stops))
 	return rgb(stops[i]).BlendLab(rgb(stops[i+1]), part).Clamped()
+}
+
+// Of256 returns the ramp's stand-in among a terminal's 256 colours. The nearest ones would jump between hues and greys.
+func (r Ramp) Of256(shade float64, dark bool) uint8 {
+	viridis := []uint8{17, 18, 24, 30, 36, 71, 77, 113, 149, 185, 226}
+	pair := [Ramps]struct{ dark, light []uint8 }{
+		Magnitude: {viridis, viridis},
+		Classes:   {[]uint8{17, 17, 234, 52, 52}, []uint8{153, 153, 255, 223, 223}},
+		Density:   {[]uint8{244, 246, 249, 251}, []uint8{246, 244, 242, 240}},
+		Pillar:    {[]uint8{25, 32, 39, 81}, []uint8{117, 75, 33, 26}},
+		Faded:     {[]uint8{234, 236, 238}, []uint8{251, 253, 255}},
+		Regions:   {[]uint8{17, 52, 22, 53, 58, 236}, []uint8{153, 223, 194, 225, 224, 254}},
+	}[r]
+	steps := pair.light
+	if dark {
+		steps = pair.dark
+	}
+	return steps[int(min(max(shade, 0), 1)*float64(len(steps)-1)+0.5)]
 }
 
 func rgb(hex uint32) colorful.Color {

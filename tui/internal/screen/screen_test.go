@@ -57,3 +57,11 @@ func TestARunOfOneColourIsOneCode(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWordsAreNeverFaint(t *testing.T) {
+	c := blank(termenv.TrueColor, 9, 1)
+	c.Text(0, 0, "hint", In(figure.Faint))
+	if _, style := c.At(0, 0); style != In(figure.Muted) {
+		t.Errorf("the style is %v", style)
+	}
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
 
@@ -26,8 +27,11 @@ func (t *Theme) Wrap(s string, width int) []string {
 }
 
 // Text writes s from column x of line y and returns the column after it.
-// Text that does not fit ends in an ellipsis.
+// Text that does not fit ends in an ellipsis. Faint text is raised to muted, so that it can be read.
 func (c Canvas) Text(x, y int, s string, style Style) int {
+	if style.Fore == Of(figure.Faint) {
+		style.Fore = Of(figure.Muted)
+	}
 	s = ansi.Truncate(c.spell(s), max(c.W-x, 0), c.spell("…"))
 	for s != "" {
 		char, width := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)

@@ -20,9 +20,11 @@ type Ink uint8
 const shades = 32
 
 // Black and White are for marks on a heat map, which is the same on any ground.
+// Stripe is a ground just off the terminal's own.
 const (
 	Black = Ink(figure.Roles) + iota
 	White
+	Stripe
 	firstShade
 )
 
@@ -70,6 +72,9 @@ func NewTheme(renderer *lipgloss.Renderer) *Theme {
 	return &Theme{renderer: renderer, codes: map[look]codes{}}
 }
 
+// Colours reports whether there are any.
+func (t *Theme) Colours() bool { return t.renderer.ColorProfile() != termenv.Ascii }
+
 // Tints reports whether there are colours enough for soft backgrounds.
 // Without them, areas are shaded with glyphs.
 func (t *Theme) Tints() bool { return t.renderer.ColorProfile() <= termenv.ANSI256 }
@@ -98,9 +103,13 @@ func (t *Theme) colour(ink Ink) lipgloss.TerminalColor {
 		return lipgloss.Color("#000000")
 	case ink == White:
 		return lipgloss.Color("#ffffff")
+	case ink == Stripe && t.Dark:
+		return lipgloss.CompleteColor{TrueColor: "#222833", ANSI256: "235"}
+	case ink == Stripe:
+		return lipgloss.CompleteColor{TrueColor: "#edf0f4", ANSI256: "255"}
 	case ink >= firstShade && t.Tints():
-		ramp, step := figure.Ramp((ink-firstShade)/shades), (ink-firstShade)%shades
-		return lipgloss.Color(ramp.At(float64(step)/(shades-1), t.Dark).Hex())
+		ramp, shade := figure.Ramp((ink-firstShade)/shades), float64((ink-firstShade)%shades)/(shades-1)
+		return lipgloss.CompleteColor{TrueColor: ramp.At(shade, t.Dark).Hex(), ANSI256: strconv.Itoa(int(ramp.Of256(shade, t.Dark)))}
 	case ink >= firstShade:
 		ink = Of(figure.Data)
 	}

@@ -21,9 +21,9 @@ func ccaLeaf(s State) leaf {
 		y.Min = -0.5
 	}
 	chart := overGamma(s, fmt.Sprint("pair ", k+1), y,
-		line("value", figure.Baseline, figure.Dotted, path.Value),
+		line("with γ", figure.Baseline, figure.Dotted, path.Value),
 		line("fitted", figure.Fit, figure.Thick, path.Fitted),
-		line("held out", figure.HeldOut, figure.Thick, path.HeldOut))
+		line("held out", figure.HeldOut, figure.Thin, path.HeldOut))
 	l.main, l.notes = []figure.Panel{chart}, c.Notes
 	if len(c.Values) == 0 {
 		return l
@@ -43,9 +43,9 @@ func ccaLeaf(s State) leaf {
 	}
 	slices.Reverse(l.strip) // where only one fits, it is the one that tells
 	l.readings = []figure.Reading{
-		{Label: "corr", Value: correlationText(c.Fitted[k]), Remark: "fitted", Role: figure.Fit},
+		{Label: "corr.", Value: correlationText(c.Fitted[k]), Remark: "fitted", Role: figure.Fit},
 		{Value: correlationText(c.HeldOut[k]), Remark: "held out", Role: figure.HeldOut},
-		{Label: "value", Value: correlationText(c.Values[k])},
+		{Value: correlationText(c.Values[k]), Remark: "with γ"},
 		{Label: "rows", Value: text.Count(c.Rows), Remark: "fitted"},
 		{Value: text.Count(len(c.Held[0][k])), Remark: "held out"},
 	}

@@ -163,7 +163,7 @@ func confusionTable(s State) figure.Table {
 	}
 	keys := keysOfClasses(names)
 	for class, name := range names {
-		t.Columns = append(t.Columns, figure.Column{Name: text.Abridge(name, max(24/len(names), 3)), Numeric: true})
+		t.Columns = append(t.Columns, figure.Column{Name: text.Abridge(name, max(27/len(names), 3)), Numeric: true})
 		row := []figure.Cell{{Text: text.Abridge(name, 10), Role: keys[class].Role}}
 		for given, count := range counts[class*len(names):][:len(names)] {
 			cell := figure.Cell{Text: text.Count(count), Role: figure.Warning}

@@ -12,6 +12,9 @@ func icaLeaf(s State) leaf {
 	l := leaf{words: "The columns are whitened, then turned until no function of one correlates with any of another. The contrast measures what is left."}
 	u, err := s.Unmixed()
 	if l.absent = err; u == nil {
+		if err != nil && s.Summary() != nil {
+			l.words = "Press C to put what suits this page in place of what was learned."
+		}
 		return l
 	}
 	names := make([]string, len(u.Names))
@@ -30,7 +33,7 @@ func icaLeaf(s State) leaf {
 	l.notes = u.Notes
 	l.readings = []figure.Reading{
 		reading("least", u.Contrast, "contrast", figure.Fit),
-		reading("most", slices.Max(slices.Concat(u.Profiles...)), "", figure.Score),
+		reading("most", slices.Max(slices.Concat(u.Profiles...)), "contrast", figure.Score),
 	}
 	return l
 }
@@ -39,7 +42,7 @@ func icaLeaf(s State) leaf {
 func signalsChart(title string, names []string, rows []float64, signals [][]float64, role figure.Role) figure.Chart {
 	const drawn = 150
 	rows = rows[:min(len(rows), drawn)]
-	c := figure.Chart{Title: title, X: spanOf("row", 0, rows), Y: figure.Axis{Min: -0.5, Max: float64(len(names)) - 0.5}}
+	c := figure.Chart{Title: title, X: spanOf("row", 0, rows), Y: figure.Axis{Min: -0.5, Max: float64(len(names)) - 0.5, Lanes: true}}
 	for k, signal := range slices.Backward(signals) {
 		centre, reach := float64(len(c.Y.Names)), max(magnitude(signal[:len(rows)]), 1e-9)
 		c.Y.Names = append(c.Y.Names, text.Abridge(names[k], 10))

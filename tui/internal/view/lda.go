@@ -23,7 +23,7 @@ func ldaLeaf(s State) leaf {
 	}
 	l.main, l.notes = []figure.Panel{c}, plane.Notes
 	for k, value := range plane.Values {
-		l.readings = append(l.readings, figure.Reading{Label: componentName(k), Value: correlationText(value), Role: figure.Score})
+		l.readings = append(l.readings, figure.Reading{Label: componentName(k), Value: correlationText(value), Remark: "corr.", Role: figure.Score})
 	}
 	l.readings = append(l.readings, reading("df", s.DF, "", figure.Plain))
 

@@ -1,7 +1,10 @@
 package view
 
 import (
+	"math"
+
 	"regpath/model"
+	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -38,21 +41,33 @@ func mapPage(s State) figure.Page {
 	if m.Approximate {
 		c.Title += " (approximate)"
 	}
-	c.Layers = []figure.Layer{
-		figure.Heat{
-			Key: figure.Key{Label: m.By.String()}, Field: figure.Field{Columns: len(m.Gammas), Values: m.Scores},
-			Low: m.BestScore, High: max(m.FlatScore, 1.05*m.BestScore), Errors: true,
-		},
-		figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: m.BestGamma, Y: m.BestWidth, Glyph: '▲'},
-		figure.Mark{
-			Key: figure.Key{Label: "now", Role: figure.Fit}, Glyph: '●',
-			X: min(max(s.Gamma, c.X.Min), c.X.Max), Y: min(max(s.Width(), c.Y.Min), c.Y.Max),
-		},
+	heat := figure.Heat{
+		Key: figure.Key{Label: m.By.String()}, Field: figure.Field{Columns: len(m.Gammas), Values: m.Scores},
+		Low: m.BestScore, High: max(m.FlatScore, 1.05*m.BestScore), Errors: true,
+	}
+	now := figure.Mark{
+		Key: figure.Key{Label: "now", Role: figure.Fit}, Glyph: '●',
+		X: min(max(s.Gamma, c.X.Min), c.X.Max), Y: min(max(s.Width(), c.Y.Min), c.Y.Max),
+	}
+	score, gamma, width := m.BestScore, m.BestGamma, m.BestWidth
+	if own := ownScore(s, m.By); own <= score { // the dials can stand between the map's cells
+		score, gamma, width, now.Label = own, s.Gamma, s.Width(), "now, the best"
+		c = with(c, heat, now)
+	} else {
+		c = with(c, heat, figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: gamma, Y: width, Glyph: '▲'}, now)
 	}
 	page.Main = []figure.Panel{c}
 	page.Readout = append(page.Readout,
-		figure.Reading{Label: "best", Value: text.Number(m.BestScore), Remark: m.By.String(), Role: figure.Score},
-		figure.Reading{Remark: "γ " + gammaText(m.BestGamma)},
-		figure.Reading{Remark: "width " + text.Short(m.BestWidth)})
+		figure.Reading{Label: "best", Value: text.Number(score), Remark: m.By.String(), Role: figure.Score},
+		figure.Reading{Remark: "γ " + gammaText(gamma)},
+		figure.Reading{Remark: "width " + text.Short(width)})
 	return page
+}
+
+// ownScore returns the score of the fit on show, on the map's scale.
+func ownScore(s State, by solver.Selector) float64 {
+	if s.Path.Spectrum == nil {
+		return math.Sqrt(solver.Answer{Step: s.Step.Step}.Score(by))
+	}
+	return math.Sqrt(s.Path.Spectrum.Score(by, s.Step.Step))
 }

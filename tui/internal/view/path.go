@@ -45,16 +45,16 @@ func pathPage(s State) figure.Page {
 
 // ruleChart draws each selector's score in a lane of its own, the first on top.
 func ruleChart(s State) figure.Chart {
-	const depth = 0.8 // of a lane
+	const foot, depth = -0.42, 0.8 // of a lane
 	selectors := solver.Selectors()
 	c := figure.Chart{Title: "what each rule minimizes", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
-	c.Y = figure.Axis{Min: depth - 1, Max: float64(len(selectors)-1) + depth}
+	c.Y = figure.Axis{Min: -0.5, Max: float64(len(selectors)) - 0.5, Lanes: true}
 	for _, selector := range slices.Backward(selectors) {
 		c.Y.Names = append(c.Y.Names, selector.String())
 	}
 	rules := s.Rules()
 	for i, rule := range rules {
-		key, floor := figure.Key{Role: ruleRole(s, rule.By)}, float64(len(rules)-1-i)
+		key, floor := figure.Key{Role: ruleRole(s, rule.By)}, float64(len(rules)-1-i)+foot
 		heights := mapped(rule.Heights, func(h float64) float64 { return floor + depth*h })
 		c.Layers = append(c.Layers, figure.Line{Key: key, X: s.Path.Gammas, Y: heights})
 		if !rule.Missing {
@@ -78,14 +78,12 @@ func ruleTable(s State) figure.Table {
 	if s.Data.HeldOut != nil {
 		t.Columns = append(t.Columns, figure.Column{Name: "held", Numeric: true})
 	}
-	t.Columns = append(t.Columns, figure.Column{})
-	add := func(role figure.Role, name string, step solver.Step, heldOut float64, doubt string) {
+	add := func(role figure.Role, name string, step solver.Step, heldOut float64) {
 		cells := []string{name, text.Exponent(step.Gamma, 2), text.Number(step.DF), text.Number(math.Sqrt(step.LOOMSE)), text.Number(math.Sqrt(heldOut))}
 		row := make([]figure.Cell, len(t.Columns))
-		for i := range row[:len(row)-1] {
+		for i := range row {
 			row[i] = figure.Cell{Text: cells[i], Role: role}
 		}
-		row[len(row)-1] = figure.Cell{Text: doubt, Role: figure.Warning}
 		t.Rows = append(t.Rows, row)
 	}
 	nan := math.NaN()
@@ -94,9 +92,14 @@ func ruleTable(s State) figure.Table {
 			rule.Step, rule.HeldOutMSE = solver.Step{Summary: solver.Summary{Gamma: nan, DF: nan}, LOOMSE: nan}, nan
 		}
 		t.Picks = append(t.Picks, int(rule.By))
-		add(ruleRole(s, rule.By), rule.By.String(), rule.Step, rule.HeldOutMSE, rule.Doubt())
+		add(ruleRole(s, rule.By), rule.By.String(), rule.Step, rule.HeldOutMSE)
+		if doubt := rule.Doubt(); doubt != "" { // under the name, since a column for it would squeeze the chart
+			row := make([]figure.Cell, len(t.Columns))
+			row[0] = figure.Cell{Text: " " + doubt, Role: figure.Warning}
+			t.Rows, t.Picks = append(t.Rows, row), append(t.Picks, int(rule.By))
+		}
 	}
-	add(figure.Fit, "now", s.Step.Step, s.HeldOutMSE, "")
+	add(figure.Fit, "now", s.Step.Step, s.HeldOutMSE)
 	return t
 }
 
@@ -138,14 +141,15 @@ func logSpan(lo, hi float64) figure.Axis {
 
 func coefficientChart(s State) figure.Chart {
 	c := figure.Chart{Title: "coefficients", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
-	roles := []figure.Role{figure.Fit, figure.Truth, figure.Pinned, figure.Score, figure.HeldOut}
+	roles := []figure.Role{figure.Fit, figure.Truth, figure.Pinned, figure.Score}
+	strokes := []figure.Stroke{figure.Thick, figure.Thin, figure.Dashed, figure.Dotted}
 	lo, hi := 0.0, 0.0
 	for i, path := range slices.Backward(s.Coefficients()) {
-		key := figure.Key{Role: figure.Faint}
+		l := figure.Line{Key: figure.Key{Role: figure.Faint}, X: s.Path.Gammas, Y: path.Values, Stroke: figure.Dotted}
 		if i < len(roles) {
-			key = figure.Key{Label: text.Abridge(path.Name, 12), Role: roles[i]}
+			l.Key, l.Stroke = figure.Key{Label: text.Abridge(path.Name, 12), Role: roles[i]}, strokes[i]
 		}
-		c.Layers = append(c.Layers, figure.Line{Key: key, X: s.Path.Gammas, Y: path.Values})
+		c.Layers = append(c.Layers, l)
 		lo, hi = min(lo, floats.Min(path.Values)), max(hi, floats.Max(path.Values))
 	}
 	c.Y = figure.Span(lo, hi, 0.04)

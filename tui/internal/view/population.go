@@ -23,7 +23,7 @@ func populationSheet(s State) sheet {
 		words:    "With endless rows there is nothing to overfit, so the error falls as γ does. Its floor is that of the truth's projection on the kernel's space.",
 		formulas: []string{"f(x) = mean of Kγ(x,y) truth(y)", "floor = noise + (truth − projection)²"},
 		gloss:    "Both are means over the law of the inputs, whose operator gives Kγ.",
-		try:      "Press k and pick poly(3): too few modes lift the floor off the noise.",
+		try:      "Press K and pick poly(3): too few modes lift the floor off the noise.",
 		readings: []figure.Reading{
 			caption("error²", "on a new row"), reading("endless", part.Error, "", figure.Pinned), reading("fit", part.FitError, "", figure.Fit),
 			reading("floor", part.Floor, "", figure.Plain), reading("noise", part.Noise, "", figure.Baseline),

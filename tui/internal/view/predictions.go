@@ -12,6 +12,9 @@ func predictionChart(s State) figure.Chart {
 	response, p := s.Data.Response, s.Details()
 	axis := responseAxis(response, model.Range{Min: response.Min, Max: response.Max})
 	if response.TwoValued {
+		if s.Linked() != "" { // a probability stays between the classes
+			axis.Min, axis.Max = response.Min, response.Max
+		}
 		return classChart(response, p, axis)
 	}
 	c := figure.Chart{Title: "LOO prediction", X: axis, Y: axis, Target: figure.Row}
@@ -19,7 +22,7 @@ func predictionChart(s State) figure.Chart {
 	diagonal := []float64{axis.Min, axis.Max}
 	c.Layers = []figure.Layer{
 		figure.Points{Key: figure.Key{Label: sampleLabel(p), Role: figure.Data}, X: p.Data.Response.Values, Y: p.Predicted},
-		figure.Line{Key: figure.Key{Label: "exact", Role: figure.Score}, X: diagonal, Y: diagonal},
+		figure.Line{Key: figure.Key{Label: "perfect", Role: figure.Score}, X: diagonal, Y: diagonal},
 	}
 	return c
 }

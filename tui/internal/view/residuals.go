@@ -86,7 +86,7 @@ func residualsPage(s State) figure.Page {
 	fitted.Label, fitted.Names = "fitted", nil
 	leverage := figure.Axis{Label: "leverage", Min: 0.7 / float64(s.Data.Rows()), Max: 1.2, Scale: figure.Log}
 
-	readings := append(append(dials(s), errorReadings(s)...), figure.Reading{Label: "r", Value: text.Number(s.Correlation()), Remark: "neighbours"})
+	readings := append(append(dials(s), errorReadings(s)...), figure.Reading{Label: "corr.", Value: text.Number(s.Correlation()), Remark: "of neighbours"})
 	return figure.Page{
 		Main: []figure.Panel{
 			against("LOO residual", dress(figure.Span(along.Min, along.Max, 0.03), along), values(d.Data, along.Column)),

@@ -52,9 +52,9 @@ func spectrumPage(s State) figure.Page {
 	page.Readout = append(page.Readout,
 		figure.Reading{Label: "mode", Value: text.Count(j + 1), Remark: "of rank " + text.Count(spectrum.Rank()), Role: figure.Pinned},
 		figure.Reading{Label: "λ", Value: text.Number(eigenvalues[j])},
-		figure.Reading{Label: "coeff", Value: text.Number(coefficient)},
+		figure.Reading{Label: "size", Value: text.Number(coefficient), Remark: "in y"},
 		figure.Reading{Label: "kept", Value: text.Percent(s.Spectral.Factors()[j])},
-		figure.Reading{Label: "cond", Value: text.Number(eigenvalues[0] / eigenvalues[len(eigenvalues)-1]), Remark: "of K"},
+		figure.Reading{Label: "cond.", Value: text.Number(eigenvalues[0] / eigenvalues[len(eigenvalues)-1]), Remark: "of K"},
 		figure.Reading{Value: text.Number((eigenvalues[0] + s.Gamma) / (eigenvalues[len(eigenvalues)-1] + s.Gamma)), Remark: "with γ"},
 	)
 	return page
@@ -72,15 +72,15 @@ func picardChart(s State) figure.Chart {
 
 	c := figure.Chart{Title: "Picard", X: modeAxis(s), Y: picardAxis(s, eigenvalues, noise), Target: figure.Mode}
 	modes := counting(len(eigenvalues))
-	level := func(key figure.Key, at float64) figure.Line {
-		return figure.Line{Key: key, X: []float64{c.X.Min, 2 * c.X.Max}, Y: []float64{at, at}, Stroke: figure.Dashed}
+	level := func(key figure.Key, at float64, stroke figure.Stroke) figure.Line {
+		return figure.Line{Key: key, X: []float64{c.X.Min, 2 * c.X.Max}, Y: []float64{at, at}, Stroke: stroke}
 	}
 	c.Layers = []figure.Layer{
 		figure.Cursor{Key: figure.Key{Role: figure.Pinned}, X: float64(SelectedMode(s) + 1)},
-		level(figure.Key{Label: "noise", Role: figure.Baseline}, noise),
-		figure.Points{Key: figure.Key{Label: "share", Role: figure.Data}, X: modes, Y: shares},
-		level(figure.Key{Label: "γ", Role: figure.Truth}, min(max(s.Gamma, c.Y.Min), c.Y.Max)),
+		level(figure.Key{Label: "noise", Role: figure.Baseline}, noise, figure.Dashed),
+		level(figure.Key{Label: "γ", Role: figure.Truth}, min(max(s.Gamma, c.Y.Min), c.Y.Max), figure.Thin),
 		figure.Line{Key: figure.Key{Label: "kept", Role: figure.Fit}, X: modes, Y: filtered, Stroke: figure.Dotted},
+		figure.Points{Key: figure.Key{Label: "response", Role: figure.Data}, X: modes, Y: shares},
 		figure.Line{Key: figure.Key{Label: "λ", Role: figure.Score}, X: modes, Y: eigenvalues, Stroke: figure.Thick},
 	}
 	return c

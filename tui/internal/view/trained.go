@@ -116,7 +116,7 @@ func trainedReadout(s State) []figure.Reading {
 	square := figure.Reading{Value: spell(s.Baseline.LOOMSE), Remark: "all, LOO", Role: figure.Muted}
 	if s.Path.Method.Classifies {
 		label, spell, validated, heldOut, train = "wrong", text.Percent, s.LOOErrorRate, s.HeldOutErrorRate, s.TrainErrorRate
-		square.Value, square.Remark = spell(s.Baseline.Details().ErrorRate), "sq. LOO"
+		square.Value, square.Remark = spell(s.Baseline.Details().ErrorRate), "square loss"
 	}
 	readings := dials(s)
 	if s.Network != nil {
