@@ -86,6 +86,16 @@ func (e *Exploration) ComponentsSuited() Settings {
 	if s.learned != nil || !arriving {
 		s = s.Unlearned()
 	}
+	return s.withSuitedDials(d)
+}
+
+// Unlabelled reports whether a page of components is on show that takes no notice of the response.
+func (d Display) Unlabelled() bool {
+	return d.View == SpectrumView && d.Components.Method != NoComponents && d.Components.Method != LDA
+}
+
+// withSuitedDials returns the settings with the dials that are open set to suit such a page.
+func (s Settings) withSuitedDials(d *Data) Settings {
 	radius := d.prepared.Design.Radius
 	if s.Scale != Unscaled {
 		radius = math.Sqrt(float64(len(d.Inputs)))

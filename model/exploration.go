@@ -48,6 +48,9 @@ func Explore(ctx context.Context, w World, d *Data, s Settings) *Exploration {
 	if w.Cache == nil {
 		w.Cache = NewCache(0) // which still finds what is in use
 	}
+	if s.Unlabelled() && s.Auto == AutoIfOpen { // a search would go by the response
+		s = s.withSuitedDials(d)
+	}
 	e := newExploration(ctx, w, d, s)
 	e.plan = e.planScreen
 	e.Watch(resultWatcher{})

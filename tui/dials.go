@@ -76,7 +76,9 @@ func (x *Explorer) toggleIntercept(view.State) {
 }
 
 func (x *Explorer) jumpToBest(s view.State) {
-	if m := s.Map(); m != nil {
+	if view.AtBest(s) {
+		x.say("no cell of the map does better than this")
+	} else if m := s.Map(); m != nil {
 		s.Settings.Width = model.Fixed(m.BestWidth)
 		s.Settings.Select = m.By
 		x.set(s.Settings.WithGamma(model.Dial{})) // which picks between the map's cells

@@ -95,7 +95,7 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 	case l.message.Text != "":
 		drawMessage(c.Part(0, 0, c.W, remarks.Bounds().Max.Y), l.message)
 	case ready && c.H >= leastWithRemarks && l.tour == nil:
-		drawRemarks(remarks, view.Remarks(state), cmp.Or(page.Hint, current.Hint))
+		drawFoot(remarks, current.ID, view.Remarks(state), cmp.Or(page.Hint, current.Hint))
 	}
 	if l.overlay != nil {
 		l.overlay.draw(c.Part(0, 0, c.W, max(c.H-1, 1)))

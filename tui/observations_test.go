@@ -1,10 +1,15 @@
 package tui
 
 import (
+	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/muesli/termenv"
+
+	"regpath/model"
 )
 
 func TestEachKindOfObservationHasItsPicture(t *testing.T) {
@@ -44,5 +49,21 @@ func TestTheForecastKeyGivesWhatTheFlagDoes(t *testing.T) {
 	moved := sitDown(t, nil, "nile --auto true").press("right")
 	if before := moved.exploration.Settings(); moved.press("B").exploration.Settings().Gamma != before.Gamma {
 		t.Error("the key undid a move of γ")
+	}
+}
+
+func TestAPageOfComponentsOpensOnDialsThatSuitIt(t *testing.T) {
+	s := settingsOf(t, "signals(rows=120) --view spectrum --method ica")
+	s.Auto = model.AutoIfOpen
+	got, want := seat(t, exploreFrom(t, model.World{}, s), termenv.Ascii).exploration.Settings(), sitDown(t, nil, "signals(rows=120)").press("C").exploration.Settings()
+	if !slices.Equal(got.Args(), want.Args()) {
+		t.Errorf("the flags give %q, and the key %q", got.Args(), want.Args())
+	}
+}
+
+func TestAFigureOfAPageWithNoPictureIsRefused(t *testing.T) {
+	err := ExportFigure(io.Discard, explore(t, model.World{}, "nile --width 1 --view spectrum --method lda --panel 1"), "svg", Figure{})
+	if err == nil || !strings.Contains(err.Error(), "needs classes") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -30,7 +30,7 @@ type Budget struct {
 
 	// held is the bytes of the data and results that have not been collected.
 	held   atomic.Int64
-	idlers idlers
+	idlers *idlers
 }
 
 // A lane lets a few pieces of work in at once, each on one core. They take
@@ -49,7 +49,7 @@ func NewBudget(cores int, memory int64) *Budget {
 	newLane := func(limit int64) lane {
 		return lane{semaphore.NewWeighted(places), semaphore.NewWeighted(int64(max(cores-1, 1))), limit}
 	}
-	return &Budget{slow: newLane(memory / 8 * 3), quick: newLane(memory / 2), share: memory / 4 / places}
+	return &Budget{slow: newLane(memory / 8 * 3), quick: newLane(memory / 2), share: memory / 4 / places, idlers: new(idlers)}
 }
 
 var errOverBudget = errors.New("the memory that is shared with others is full; try again later, or with fewer rows")

@@ -98,7 +98,7 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 		if lines, ok := figure.LinesOfText(page.Main); ok && lines+1 < c.H-height {
 			height, air = c.H-lines-1, 1
 		}
-		r.row(c.Part(0, c.H-height, c.W, height), page.Strip, false)
+		r.row(c.Part(0, c.H-height, c.W, height), inOneColumn(c.Part(0, 0, c.W, height), page.Strip), false)
 		main = c.Part(0, 0, c.W, c.H-height-air)
 	}
 	if len(page.Readout) > 0 && c.W >= leastWithReadout {

@@ -24,6 +24,8 @@ type Page struct {
 	Hint string
 	// Enlarged pages are one panel of another, which the readout must not take room from.
 	Enlarged bool
+	// Absent, unless it is empty, says why the main panel only stands in for the page's own.
+	Absent string
 }
 
 // A Panel is a [Chart], a [Grid], a [Stack], a [Table] or [Prose].

@@ -1,6 +1,9 @@
 package figure
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // IsProse reports whether a panel is only words.
 func IsProse(p Panel) bool {
@@ -25,7 +28,10 @@ func (p Page) Enlarge(n int) Page {
 	if n = min(n, len(panels)); n < 1 {
 		return p
 	}
-	return Page{Main: panels[n-1 : n], Readout: p.Readout, Hint: p.Hint, Enlarged: true}
+	if n > len(p.Main) {
+		p.Absent = ""
+	}
+	return Page{Main: panels[n-1 : n], Readout: p.Readout, Hint: cmp.Or(p.Absent, p.Hint), Enlarged: true, Absent: p.Absent}
 }
 
 // ChartsOf returns the charts that a panel is made of.

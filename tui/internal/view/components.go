@@ -46,8 +46,11 @@ func componentsPage(s State) figure.Page {
 		words.Paragraphs = append(words.Paragraphs, cell)
 	}
 	words.Paragraphs = append(words.Paragraphs, figure.Cell{Text: l.words})
+	absent := ""
 	if l.main == nil {
-		l.main = []figure.Panel{picardChart(s)} // stands in while the page has no picture
+		if l.main = []figure.Panel{picardChart(s)}; l.absent != nil {
+			absent = l.absent.Error()
+		}
 	}
 	hint := ", and . turn the page; C sets a width and γ that suit this one."
 	if method == model.LDA {
@@ -57,7 +60,7 @@ func componentsPage(s State) figure.Page {
 	if method >= model.CCA {
 		readout[1].Remark = "" // the width is not along the fit's input alone
 	}
-	return figure.Page{Main: l.main, Strip: append([]figure.Panel{words}, l.strip...), Readout: append(readout, l.readings...), Hint: hint}
+	return figure.Page{Main: l.main, Strip: append([]figure.Panel{words}, l.strip...), Readout: append(readout, l.readings...), Hint: hint, Absent: absent}
 }
 
 // methods names the pages, with the one on show in brackets.

@@ -64,6 +64,9 @@ func mapPage(s State) figure.Page {
 	return page
 }
 
+// AtBest reports whether the dials do as well as any cell of a map.
+func AtBest(s State) bool { m := s.Map(); return m != nil && ownScore(s, m.By) <= m.BestScore }
+
 // ownScore returns the score of the fit on show, on the map's scale.
 func ownScore(s State, by solver.Selector) float64 {
 	if s.Path.Spectrum == nil {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"regpath/datasets"
@@ -32,6 +33,10 @@ func dials(s State) []figure.Reading {
 // errorReadings returns the readings of the RMSE.
 func errorReadings(s State) []figure.Reading {
 	readings := []figure.Reading{{Label: "RMSE", Value: text.Number(math.Sqrt(s.LOOMSE)), Remark: looName(s), Role: figure.Score}}
+	if s.Path.Data.Weights != nil {
+		readings = slices.Insert(readings, 0, figure.Reading{Label: "RMSE", Value: "weighted:", Role: figure.Muted})
+		readings[1].Label = ""
+	}
 	if s.Data.HeldOut != nil {
 		readings = append(readings, figure.Reading{Value: text.Number(math.Sqrt(s.HeldOutMSE)), Remark: "held out", Role: figure.HeldOut})
 	}

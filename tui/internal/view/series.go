@@ -105,10 +105,12 @@ func rateUnit(s State, per string) string {
 		}
 		return text.Abridge(v.Name, 16)
 	}
-	switch per {
-	case "":
+	switch {
+	case s.Data.Response.Unit == "" && per != "":
+		return "per " + per
+	case per == "":
 		return unit(s.Data.Response) + " per " + unit(s.Data.Inputs[0])
-	case "hour":
+	case per == "hour":
 		return unit(s.Data.Response) + " an hour"
 	default:
 		return unit(s.Data.Response) + " a " + per
@@ -149,6 +151,9 @@ func crosshairReadings(s State, at float64) []figure.Reading {
 		return readings
 	}
 	slope := figure.Reading{Label: "slope", Value: signed(readOff(rate.Along, rate.Mean, at))}
+	if s.Data.Response.Logged {
+		slope.Value = signed(100*readOff(rate.Along, rate.Mean, at)) + "%"
+	}
 	if rate.OfTrend {
 		slope.Label = "trend"
 	}

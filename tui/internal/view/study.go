@@ -62,10 +62,10 @@ func studyPage(s State) figure.Page {
 	shown, pages := s.Settings.Shown(), s.Settings.View.Pages()
 	topic := topicOf(shown)
 	sh := topic.draw(s)
-	if sh.main == nil {
-		sh.main = []figure.Panel{fitChart(s, s.Picture())} // stands in while the page has no picture
-	}
 	page := figure.Page{Main: sh.main, Readout: append(dials(s), sh.readings...), Hint: sh.try}
+	if sh.main == nil {
+		page.Main, page.Absent = []figure.Panel{fitChart(s, s.Picture())}, sh.absent
+	}
 	words := figure.Prose{Title: fmt.Sprintf("%d/%d %s", slices.Index(pages, shown)+1, len(pages), topic.title)}
 	words.Paragraphs = slices.Concat(paragraphs(figure.Score, sentence(sh.absent)), paragraphs(figure.Plain, sh.words))
 	words.Aside = contents(pages, shown)

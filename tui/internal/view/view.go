@@ -141,7 +141,11 @@ func Remarks(s State) []figure.Cell {
 	if s.Viewport.Frame.Zoom > 0 && s.Settings.View == model.FitView {
 		others = append(others, remark(datasets.Note{Text: "zoomed in on 1/" + text.Count(1<<s.Viewport.Frame.Zoom) + " of the range; z shows all of it"}))
 	}
-	for _, notes := range [][]datasets.Note{s.Summary(), s.Data.Notes, s.Notes()[len(s.Summary()):]} {
+	all := [][]datasets.Note{s.Summary(), s.Data.Notes, s.Notes()[len(s.Summary()):]}
+	if s.Settings.Unlabelled() { // which does not show the fit
+		all = all[1:2]
+	}
+	for _, notes := range all {
 		for _, note := range notes {
 			if note.Warning {
 				warnings = append(warnings, remark(note))
