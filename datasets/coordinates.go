@@ -15,18 +15,21 @@ func (t *Table) coordinates() []rank {
 	}
 	word := func(list string) []int { return find(func(c *Column) bool { return c.hasWord(list) }) }
 	axis := func(letter string) []int { return find(func(c *Column) bool { return c.isOnAxis(letter) }) }
+	galactic := func(letter string) []int {
+		return find(func(c *Column) bool { return c.hasWord("gal galactic") && c.hasWord(letter) })
+	}
 	set := func(r rank, columns ...[]int) {
 		for _, i := range slices.Concat(columns...) {
 			ranks[i] = r
 		}
 	}
-	set(coordinate, word("latitude longitude easting northing"), find((*Column).isNamedAsInput))
+	set(coordinate, word("latitude longitude easting northing utmx utmy utme utmn"), find((*Column).isNamedAsInput))
 	// Short names mean other things too, so they count only in pairs.
 	x, y, z := axis("x"), axis("y"), axis("z")
 	for _, pair := range [][2][]int{
 		{word("lat latitude latitud"), word("lon long lng longitude longitud")}, {word("easting"), word("northing")},
 		{word("ra"), word("dec de decl")}, {x, y},
-		{word("glat elat gb"), word("glon elon gl")}, {axis("e"), axis("n")}, {axis("east"), axis("north")},
+		{word("glat elat gb"), word("glon elon gl")}, {galactic("l"), galactic("b")}, {axis("e"), axis("n")}, {axis("east"), axis("north")},
 	} {
 		if len(pair[0]) > 0 && len(pair[1]) > 0 {
 			set(coordinate, pair[0], pair[1])

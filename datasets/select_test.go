@@ -77,6 +77,8 @@ func TestDefaultResponseIsMeasured(t *testing.T) {
 	for columns, want := range map[string]string{
 		"dose rain utm_e utm_n":       "rain ~ dose, utm_e, utm_n",
 		"dose height glon glat":       "height ~ dose, glon, glat",
+		"dose flux gal_l gal_b":       "flux ~ dose, gal_l, gal_b",
+		"dose flux utmx utmy":         "flux ~ dose, utmx, utmy",
 		"dose flow +/-":               "flow ~ dose",
 		"phase flux flux_err":         "flux ~ phase",
 		"phase flux(Jy) e_flux(Jy)":   "flux(Jy) ~ phase",

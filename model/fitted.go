@@ -151,6 +151,9 @@ func Path(ctx context.Context, w World, d *Data, s Settings, span func(lo, hi fl
 	}
 	fits, err := path.Walk(ctx, span(path.Gammas[0], slices.Max(path.Gammas)), report.forJobs())
 	walk := Walk{Width: widthOf(path), Classifies: path.Method.Classifies || path.Data.Response.ManyClasses(), Smooth: path.Method.Smooth, Notes: s.learnedNotes()}
+	if path.Data.Weights != nil {
+		walk.Notes = slices.Concat(walk.Notes, prep.Note("the errors are weighted means"))
+	}
 	for _, f := range fits {
 		walk.Steps, walk.Notes = append(walk.Steps, f.Step), append(walk.Notes, f.Warnings...)
 	}

@@ -46,7 +46,7 @@ func TestNotesNameWhatMisleads(t *testing.T) {
 		}), "", "--group"},
 		{"outliers", wave(func(i int, y float64) float64 { return y + 30*float64(max(i%50-48, 0)) }), "", "4 gross outliers"},
 		{"alternation", wave(func(i int, y float64) float64 { return y + float64(i%2) }), "", "in alternation"},
-		{"rounded copies", roundedCopies(), "", "--group"},
+		{"rounded copies", roundedCopies(), "--group a,b -x a,b", "differ by rounding"},
 		{"a timestamp", tableOf("t,z,y", 100, func(i int, r *rand.Rand) []float64 {
 			z := r.Float64() / 100
 			return []float64{1.7e9 + 1e6*float64(i), z, 300*z + 0.1*r.NormFloat64()}
@@ -102,4 +102,14 @@ func roundedCopies() string {
 		table += fmt.Sprintf("%v,%v,%v\n%.4[1]f,%.4[2]f,%.4[3]f\n", a, b, y)
 	}
 	return table
+}
+
+func TestTheSmallValuesOfALongTailAreNoCopies(t *testing.T) {
+	table := tableOf("a,b,y", 250, func(_ int, r *rand.Rand) []float64 {
+		size := math.Exp(4 * r.NormFloat64())
+		return []float64{size, size * (1 + 0.1*r.NormFloat64()), size * (1 + 0.1*r.NormFloat64())}
+	})
+	if d, err := loadText(t, table, ""); err != nil || d.prepared.Originals() != nil {
+		t.Errorf("some rows are taken for copies, or the table is refused: %v", err)
+	}
 }

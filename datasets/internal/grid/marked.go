@@ -28,7 +28,10 @@ func (l *Layout) asRow(r *Record) (row Record, ok bool) {
 	if row, ok = unmarked(r); !ok || l.classes[0] != cell.Word {
 		return Record{}, false
 	}
-	onlyGaps := len(row.Cells) == l.usual && row.Extent() == 1 && !strings.Contains(row.Cells[0], " ")
+	onlyGaps := len(row.Cells) == l.usual && !strings.Contains(row.Cells[0], " ")
+	for i := 1; i < len(row.Cells); i++ {
+		onlyGaps = onlyGaps && row.Class(i) == cell.Gap
+	}
 	return row, onlyGaps || l.fits(&row)
 }
 

@@ -79,14 +79,19 @@ func (s *State) validationNotes() (notes []datasets.Note) {
 	if s.HeldOutMSE > flatters*s.LOOMSE && !s.Path.Method.Robust && held.Rows() >= 20 {
 		notes = prep.Warning("leave-one-out flatters this fit: the held-out RMSE is %v times as large", fit.Round(math.Sqrt(s.HeldOutMSE/s.LOOMSE), 2))
 	}
+	rounded := func() bool { return len(s.Path.Data.Originals()) < s.Path.Data.Distinct() }
 	switch {
 	case rows == nil:
-	case rows.CopiesMSE > flatters*s.LOOMSE && rows.CopiesMSE > 1e-6*rows.Data.Response.Variance && s.Path.Data.Spec.Group == nil:
+	case rows.CopiesMSE > flatters*s.LOOMSE && rows.CopiesMSE > 1e-6*rows.Data.Response.Variance && (s.Path.Data.Spec.Group == nil || rounded()):
 		honest := fmt.Sprintf("has an RMSE of %.3g", math.Sqrt(rows.CopiesMSE))
 		if rows.CopiesMSE > rows.Data.Response.Variance { // which is also all that can be said of copies that were rounded
 			honest = "is predicted no better than by the mean"
 		}
-		return append(notes, prep.Warning("copies of rows fool leave-one-out: left out with its copies, a row %s; hold them out together with --group", honest)...)
+		remedy := "hold them out together with --group"
+		if rounded() {
+			remedy = "they differ by rounding, which --group cannot see past, so leave them out"
+		}
+		return append(notes, prep.Warning("copies of rows fool leave-one-out: left out with its copies, a row %s; %s", honest, remedy)...)
 	case rows.Correlated() && held == nil && (s.Chosen() || s.judged):
 		notes = prep.Note("neighbouring residuals are correlated (r = %.2f), %s", rows.Correlation, s.correlationAdvice(rows))
 		notes[0].Warning = s.judged

@@ -59,7 +59,7 @@ func (d *Data) originalOf() []int {
 // nearOriginalOf is originalOf for copies that were rounded on the way: rows that are hundreds of times nearer to each other than
 // most rows are. Since chance makes a few of those, they must be a tenth of the rows.
 func (d *Data) nearOriginalOf() []int {
-	const mostRows, rounding, nearer = 50_000, 2e-3, 200 // rounding is in deviations
+	const mostRows, rounding, nearer = 50_000, 5e-3, 200 // rounding is in spreads
 	m := d.Rows()
 	if m < 20 || m > mostRows || d.Spec.Matrix || len(d.Inputs) > 300 {
 		return nil
@@ -67,7 +67,7 @@ func (d *Data) nearOriginalOf() []int {
 	columns, along, order := append(d.Columns(), d.Response.Values), make([]float64, m), make([]int, m)
 	units := make([]float64, len(columns))
 	for k, values := range columns {
-		if units[k] = cmp.Or(stat.PopStdDev(values, nil), 1); k < len(d.Inputs) {
+		if units[k] = cmp.Or(bulkSpread(values), stat.PopStdDev(values, nil), 1); k < len(d.Inputs) {
 			floats.AddScaled(along, math.Sqrt(float64(k+2))/units[k], values) // a direction that no grid lines up with
 		}
 	}
@@ -96,6 +96,17 @@ func (d *Data) nearOriginalOf() []int {
 		return nil
 	}
 	return first
+}
+
+// bulkSpread returns the median distance from the median. Beside the deviation of a long-tailed column, all its small values would seem alike.
+func bulkSpread(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	middle := sorted[len(sorted)/2]
+	for i, v := range sorted {
+		sorted[i] = math.Abs(v - middle)
+	}
+	slices.Sort(sorted)
+	return sorted[len(sorted)/2]
 }
 
 // Originals returns the rows that are not copies of another, or nil if copies are no feature of the data.

@@ -175,7 +175,8 @@ func (l *learner) series(ctx context.Context) Learned {
 	if math.IsInf(best.score, 1) {
 		return l.simple("the tuning did not converge")
 	}
-	flat := !logged && len(best.pieces) == 2 && best.looMSE > (1-3/float64(last.data.Rows()))*last.data.FlatError()
+	seasonal, rows := slices.ContainsFunc(best.pieces, func(p piece) bool { return p.period > 0 }), float64(last.data.Rows())
+	flat := !logged && !seasonal && best.looMSE > (1-min(8/rows, 0.1))*last.data.FlatError()
 	if !l.Forecasting {
 		switch plain := l.plain(ctx, last.data); {
 		case plain.score < best.score-clearly:
