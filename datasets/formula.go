@@ -64,5 +64,5 @@ func writtenLaw(text string) (law, error) {
 func isUsable(y float64) bool { return math.Abs(y) < 1e150 }
 
 func unusableAt(x float64) error {
-	return fmt.Errorf("the expression is not finite at x = %g, or too large; it must have a value from 0 to 1", x)
+	return fmt.Errorf("the expression is not finite at x = %g, or too large; it must have a value at every x from 0 to 1", x)
 }

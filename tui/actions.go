@@ -38,7 +38,7 @@ func newActions(reads, writes bool) actions {
 		single("restore", "put every row back", (*Explorer).restoreRows, "R").In(residuals),
 
 		pair("effect", "[ ]", "select an input", (*Explorer).stepEffect, "[", "]").In(effects).Hinted("input"),
-		single("enlarge", "enlarge it, and back", (*Explorer).toggleEnlarged, "enter").In(effects).Hinted("enlarge"),
+		single("one-effect", "enlarge it, and back", (*Explorer).toggleEnlarged, "enter").In(effects).Hinted("enlarge"),
 		pair("input-width", "- +", "its own width down, up", (*Explorer).stepInputWidth, "-", "+", "_", "=").In(effects).Hinted("its width").Going("down", "up"),
 
 		pair("page", "[ ]", "turn the page", (*Explorer).stepPage, "[", "]").In(kernel, theory).Hinted("page"),
@@ -48,9 +48,9 @@ func newActions(reads, writes bool) actions {
 		single("redraw", "draw a synthetic set afresh", (*Explorer).stepSeed, "c").In(fit, kernel, theory).Hinted("redraw", theory),
 
 		single(paletteAction, "find any action by name", (*Explorer).openPalette, ":").Hinted("find").Promptly(),
-		pair("tab", "tab", "next view", (*Explorer).stepView, "shift+tab", "tab").Hinted("view").Promptly(),
+		pair("tab", "tab", "step through the views", (*Explorer).stepView, "shift+tab", "tab").Hinted("view").Promptly(),
 		numbered("view", "go to a view", (*Explorer).goToView, viewNames()).Promptly(),
-		single("panel", "enlarge a panel, or the next", (*Explorer).stepPanel, "Z").Promptly(),
+		single("enlarge-panel", "enlarge a panel, or the next", (*Explorer).stepPanel, "Z").Promptly(),
 		single("highlight", "highlight the next series", (*Explorer).stepHighlight, "!").Promptly(),
 		single("show-all", "every panel and series again", (*Explorer).showAll, "esc").Promptly(),
 
@@ -94,7 +94,7 @@ func newActions(reads, writes bool) actions {
 		single("save", "save the model", (*Explorer).saveModel, "E").Only(writes),
 		single("theme", "light or dark", (*Explorer).toggleTheme, "t").Promptly(),
 		single("charset", "braille or ASCII", (*Explorer).toggleCharset, "A").Promptly(),
-		single("tour", "take the tour", (*Explorer).openTour, "T").Promptly(),
+		single("tour", "take the tour, a first lesson", (*Explorer).openTour, "T").Promptly(),
 		single("help", "help", (*Explorer).openHelp, "?").Hinted("help").Promptly(),
 		single("quit", "quit", (*Explorer).quit, "q").Hinted("quit"),
 	})

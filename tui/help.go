@@ -32,7 +32,7 @@ func leading(active, offered actions) (lead, rest actions) {
 	var general, always actions
 	for _, a := range offered {
 		switch {
-		case a.Name == paletteAction || a.Name == "panel":
+		case a.Name == paletteAction || a.Name == "enlarge-panel":
 			always = append(always, a)
 		case a.Hint != "" && (a.Local() || a.Name == "gamma"):
 			lead = append(lead, a)

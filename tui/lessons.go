@@ -65,7 +65,7 @@ func ReadLesson(ctx context.Context, w model.World, name string, r io.Reader, lo
 	for i := range l.steps {
 		s := &l.steps[i].settings
 		s.Data = locate(s.Data)
-		if source == nil || s.Data != opened.Data || !reflect.DeepEqual(s.Read, opened.Read) {
+		if source == nil || s.Data != opened.Data || !reflect.DeepEqual(s.Read, opened.Read) || !slices.Equal(s.Let, opened.Let) || !slices.Equal(s.Drop, opened.Drop) {
 			source, err = model.Open(ctx, w, *s)
 			opened = *s
 		}

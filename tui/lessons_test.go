@@ -109,6 +109,15 @@ func basicPromises() promises {
 			u.shows("the eigenvalues fall fast", values[20] < 1e-6*values[0])
 			u.shows("the first few carry the signal", floats.Norm(coefficients[:10], 2) > 5*floats.Norm(coefficients[10:], 2))
 		},
+		"Mode by mode": func(u trial, was reading) {
+			lacks := func(r reading) float64 {
+				_, sum := r.Mode(view.SelectedMode(view.Of(r.State)))
+				return apart(sum, r.curve)
+			}
+			u.sees("up to mode 1")
+			few := lacks(u.try(3))
+			u.shows("the fit builds up, and is whole at ten", few < lacks(was)/2 && lacks(u.try(6)) < lacks(was)/25)
+		},
 		"The width": func(u trial, was reading) {
 			narrow := u.try(12)
 			wide := u.press(strings.Repeat("k", 28)).read()
@@ -276,6 +285,7 @@ func TestAFaultyLessonIsRefusedWithItsLine(t *testing.T) {
 		"# One\nstate: -":                         ":2: a lesson cannot use standard input",
 		good + "# Two\nstate: absent.csv":         ":4: absent.csv: no such file",
 		good + "# Two\n\nstate: nile -y altitude": ":5: nile: ",
+		good + "# Two\nstate: nile --let a=b+1":   ":4: nile: ",
 	} {
 		if _, err := readLesson(t, text); err == nil || !strings.HasPrefix(err.Error(), "week3.txt"+want) {
 			t.Errorf("%.60q gives %v", text, err)

@@ -32,7 +32,7 @@ func TestThePaletteFindsEveryActionByNameFromEveryView(t *testing.T) {
 
 func TestThePaletteDoesWhatTheKeyDoes(t *testing.T) {
 	for typed, keys := range map[string][]string{
-		"dcdup": {"L"}, "γ down": {"left"}, "dark": {"t"}, "zmin": {"+"}, "view res": {"5"}, "Z": {"Z"}, "mode next": {"2", "]"}, "page gram": {"6", "]", "]"},
+		"dcdup": {"L"}, "γ down": {"left"}, "dark": {"t"}, "zmin": {"+"}, "view res": {"5"}, "Z": {"Z"}, "enlarge": {"Z"}, "mode next": {"2", "]"}, "page gram": {"6", "]", "]"},
 	} {
 		want := strings.Join(sitDown(t, nil, fixed).press(keys...).exploration.Settings().Args(), " ")
 		sitDown(t, nil, fixed).press(":", typed, "enter").has(want)

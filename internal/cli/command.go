@@ -2,13 +2,16 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"regpath/datasets"
 	"regpath/model"
 	"regpath/tui"
 )
@@ -130,6 +133,17 @@ func (c *command) finished(ctx context.Context) (*model.Exploration, error) {
 		return nil, err
 	}
 	m.stop()
-	c.printNotes(e.State().Data.Notes, e.State().Notes())
+	c.printNotes(e.State().Data.Notes, e.State().Notes(), c.strayPage())
 	return e, nil
+}
+
+// strayPage warns of a page that was asked for and is not on show. It is no error, since a quit line keeps the page of a view that was left.
+func (c *command) strayPage() []datasets.Note {
+	page := c.settings.Study.Page
+	for _, home := range []model.View{model.KernelView, model.TheoryView} {
+		if c.Flags().Changed("page") && home != c.settings.View && slices.Contains(home.Pages(), page) {
+			return []datasets.Note{{Warning: true, Text: fmt.Sprintf("the %v view has no page %v; add --view %v to see it", c.settings.View, page, home)}}
+		}
+	}
+	return nil
 }

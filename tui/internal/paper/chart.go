@@ -23,7 +23,8 @@ func (a area) chart(c figure.Chart, inset vg.Length) {
 		c.X, limit = c.X.Shortened(room), max(limit, len(c.X.Names))
 	}
 	a.axis(&p.X, c.X, limit)
-	a.axis(&p.Y, c.Y, int(body.Size().Y/40)+2)
+	lines := int((body.Size().Y - 2*lineHeight) / labelSize) // a name cannot be guessed from its neighbours, as a number can
+	a.axis(&p.Y, c.Y, max(int(body.Size().Y/40)+2, min(len(c.Y.Names), lines)))
 	p.X.Label.Text = text.Clean(c.X.Label)
 
 	if inset > 0 {

@@ -35,8 +35,14 @@ func mercerSheet(s State) sheet {
 	c := figure.Chart{Title: title, X: modesUpTo(max(len(part.Gram), len(shown))), Y: logSpan(max(lo, 1e-13*hi)/2, 2*hi)}
 	gram := numbered(part.Gram)
 
-	shapes := figure.Chart{Title: "ψ₁, ψ₂", X: sectionAxis(on), Y: figure.Span(-2.2, 2.2, 0)}
-	shapes = with(shapes, line(other, figure.Truth, figure.Thin, bundle(part.OtherModes)), line("Gram", figure.Score, figure.Dotted, bundle(part.GramModes)))
+	shapes := figure.Chart{Title: "modes", X: sectionAxis(on), Y: figure.Span(-2.2, 2.2, 0)}
+	if modes := part.OtherModes; len(modes) > 0 {
+		shapes = with(shapes, line("ψ₁", figure.Truth, figure.Thick, modes[0]))
+		if len(modes) > 1 {
+			shapes = with(shapes, line("ψ₂", figure.Pinned, figure.Thin, modes[1]))
+		}
+	}
+	shapes = with(shapes, line("Gram's", figure.Score, figure.Dotted, bundle(part.GramModes)))
 	sh := sheet{
 		absent: on.Absent,
 		main: []figure.Panel{with(c, line("γ", figure.Fit, figure.Dashed, across(c.X, min(max(s.Gamma, c.Y.Min), c.Y.Max))),
@@ -49,7 +55,7 @@ func mercerSheet(s State) sheet {
 		gloss:    "That defines mode j: the function ψⱼ, with mean square 1, and its eigenvalue λⱼ." + centred(s),
 	}
 	if synthetic {
-		sh.words = "Averaging against K over the law of the inputs is an operator. The Gram matrix is its sample, and gets the leading modes right first."
+		sh.words = "Averaging against K over the law of the inputs is an operator. The Gram matrix is its sample, and gets the leading eigenvalues right first. Modes of like λ mix until the rows are many."
 		sh.try = "With more rows (R) the points settle on the line. Only those above γ matter."
 	}
 	sh.readings = []figure.Reading{reading("λ₁", part.Gram[0], "Gram", figure.Score), reading("Σλ", floats.Sum(part.Gram), "Gram", figure.Score)}

@@ -76,7 +76,7 @@ func picardChart(s State) figure.Chart {
 		return figure.Line{Key: key, X: []float64{c.X.Min, 2 * c.X.Max}, Y: []float64{at, at}, Stroke: stroke}
 	}
 	c.Layers = []figure.Layer{
-		figure.Cursor{Key: figure.Key{Role: figure.Pinned}, X: float64(SelectedMode(s) + 1)},
+		figure.Cursor{Key: figure.Key{Label: "mode " + strconv.Itoa(SelectedMode(s)+1), Role: figure.Pinned}, X: float64(SelectedMode(s) + 1)},
 		level(figure.Key{Label: "noise", Role: figure.Baseline}, noise, figure.Dashed),
 		level(figure.Key{Label: "γ", Role: figure.Truth}, min(max(s.Gamma, c.Y.Min), c.Y.Max), figure.Thin),
 		figure.Line{Key: figure.Key{Label: "kept", Role: figure.Fit}, X: modes, Y: filtered, Stroke: figure.Dotted},
