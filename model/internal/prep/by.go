@@ -3,9 +3,6 @@ package prep
 import (
 	"errors"
 	"fmt"
-	"math"
-	"slices"
-	"strconv"
 
 	"regpath/datasets"
 )
@@ -42,26 +39,14 @@ func columnsAsked(t *datasets.Table, s Spec) (chosen datasets.Selection, by int,
 
 // asLevels returns a whole column as text, of which the rows that are kept must hold few values.
 func (v Variable) asLevels(t *datasets.Table) (Variable, error) {
-	var seen []float64
-	codes := slices.Repeat([]float64{math.NaN()}, len(v.Values))
-	for row, value := range v.Values {
-		if math.IsNaN(value) || !t.Keeps(row) {
-			continue
-		}
-		if !slices.Contains(seen, value) {
-			seen = append(seen, value)
-		}
-		if codes[row] = float64(slices.Index(seen, value)); len(seen) > mostCurves || v.Kind == datasets.Time {
-			return v, fmt.Errorf("--by needs text or numbers with at most %d different values, and %q is not that; --where can keep some, and --let can group them", mostCurves, v.Name)
-		}
+	text, few := v.levelled(t, mostCurves)
+	if !few {
+		return v, fmt.Errorf("--by needs text or numbers with at most %d different values, and %q is not that; --where can keep some, and --let can group them", mostCurves, v.Name)
 	}
-	if v.Kind == datasets.Number {
-		v.Kind, v.Values, v.Unit = datasets.Text, codes, ""
-		for _, value := range seen {
-			v.Levels = append(v.Levels, strconv.FormatFloat(value, 'f', -1, 64))
-		}
+	if v.Kind != datasets.Number {
+		return v, nil
 	}
-	return v, nil
+	return text, nil
 }
 
 // By returns the index of the input that rows are coloured by, or −1.

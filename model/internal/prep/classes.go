@@ -45,26 +45,33 @@ func (v Variable) asClasses(t *datasets.Table) (Variable, error) {
 	if v.Kind == datasets.Text {
 		return v, nil
 	}
+	text, few := v.levelled(t, MostClasses)
+	if !few {
+		return v, fmt.Errorf("--classes needs a response of at most %d different numbers, and %q is not that", MostClasses, v.Name)
+	}
+	if len(text.Levels) <= 2 {
+		return v, nil
+	}
+	return text, nil
+}
+
+// levelled makes a level of each value that the kept rows of a whole column hold. It fails on times, and on more than most values.
+func (v Variable) levelled(t *datasets.Table, most int) (text Variable, few bool) {
 	var seen []float64
-	codes := slices.Repeat([]float64{math.NaN()}, len(v.Values))
+	text = v
+	text.Kind, text.Unit, text.Levels, text.Values = datasets.Text, "", nil, slices.Repeat([]float64{math.NaN()}, len(v.Values))
 	for row, value := range v.Values {
 		if math.IsNaN(value) || !t.Keeps(row) {
 			continue
 		}
 		if !slices.Contains(seen, value) {
-			seen = append(seen, value)
+			seen, text.Levels = append(seen, value), append(text.Levels, strconv.FormatFloat(value, 'f', -1, 64))
 		}
-		if codes[row] = float64(slices.Index(seen, value)); len(seen) > MostClasses || v.Kind == datasets.Time {
-			return v, fmt.Errorf("--classes needs a response of at most %d different numbers, and %q is not that", MostClasses, v.Name)
-		}
-	}
-	if len(seen) > 2 {
-		v.Kind, v.Values, v.Unit = datasets.Text, codes, ""
-		for _, value := range seen {
-			v.Levels = append(v.Levels, strconv.FormatFloat(value, 'f', -1, 64))
+		if text.Values[row] = float64(slices.Index(seen, value)); len(seen) > most || v.Kind == datasets.Time {
+			return v, false
 		}
 	}
-	return v, nil
+	return text, true
 }
 
 // checkClasses refuses a response that is no more than names, and warns of a class that has one row.
