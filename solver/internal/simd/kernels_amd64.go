@@ -6,9 +6,6 @@ import "golang.org/x/sys/cpu"
 
 var accelerated = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
-// wide is whether there is AVX-512 too.
-var wide = accelerated && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ
-
 // expStep is the number of entries that expAsm takes at a step.
 const expStep = 4 * lanes
 
@@ -49,17 +46,12 @@ func runFewAsm(terms []Term, memory, scalars []float64)
 //go:noescape
 func runManyAsm(terms []Term, memory, scalars []float64)
 
-//go:noescape
-func runWideAsm(terms []Term, memory, scalars []float64)
-
 func run(terms []Term, memory []float64, width int, scalars []float64) {
 	switch {
 	case !accelerated:
 		runPlain(terms, memory, width, scalars)
 	case width == FewLanes:
 		runFewAsm(terms, memory, scalars)
-	case wide:
-		runWideAsm(terms, memory, scalars)
 	default:
 		runManyAsm(terms, memory, scalars)
 	}

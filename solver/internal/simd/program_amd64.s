@@ -5,7 +5,6 @@
 // EACH applies a step to every vector of a register: its offset, and the sum that it goes with.
 #define EACH_FEW(step) step(0, Y0)
 #define EACH_MANY(step) step(0, Y0); step(32, Y1); step(64, Y2); step(96, Y3); step(128, Y4); step(160, Y5); step(192, Y6); step(224, Y7)
-#define EACH_WIDE(step) step(0, Z0); step(64, Z1); step(128, Z2); step(192, Z3)
 
 // In these, AX and BX lead to the term's operands, and SPARE is a free vector.
 #define CLEAR(at, sum) VXORPD sum, sum, sum
@@ -70,14 +69,3 @@ TEXT ·runManyAsm(SB), NOSPLIT, $0-72
 	MOVQ memory_base+24(FP), DI
 	MOVQ scalars_base+48(FP), DX
 	RUN(EACH_MANY, 8)
-
-#undef SPARE
-#define SPARE Z15
-
-// func runWideAsm(terms []Term, memory, scalars []float64)
-TEXT ·runWideAsm(SB), NOSPLIT, $0-72
-	MOVQ terms_base+0(FP), SI
-	MOVQ terms_len+8(FP), CX
-	MOVQ memory_base+24(FP), DI
-	MOVQ scalars_base+48(FP), DX
-	RUN(EACH_WIDE, 8)
