@@ -101,10 +101,7 @@ func world() model.World {
 
 // load reads the data.
 func (c *command) load(ctx context.Context, m *meter) (*model.Data, error) {
-	m.report(model.Progress{Task: "reading"})
-	if c.visitor == nil {
-		keepTo(c.settings.Memory)
-	}
+	c.beginReading(m)
 	return model.Load(ctx, c.world(), c.settings)
 }
 

@@ -46,8 +46,7 @@ func (c *command) components(ctx context.Context, format output, rows bool, coun
 		coordinates = cmp.Or(count, usualCoordinates)
 	}
 	m := c.startMeter()
-	m.report(model.Progress{Task: "reading"})
-	keepTo(c.settings.Memory)
+	c.beginReading(m)
 	found, err := model.FindComponents(ctx, c.world(), c.settings, coordinates, m.report)
 	if m.stop(); err != nil {
 		return err

@@ -45,6 +45,14 @@ func (c *command) startMeter() *meter {
 	return startMeter()
 }
 
+// beginReading holds the process to --memory, unless it is a server's, which has its own limit.
+func (c *command) beginReading(m *meter) {
+	m.report(model.Progress{Task: "reading"})
+	if c.visitor == nil {
+		keepTo(c.settings.Memory)
+	}
+}
+
 func (c *command) printNotes(lists ...[]datasets.Note) {
 	if c.visitor == nil {
 		printNotes(lists...)

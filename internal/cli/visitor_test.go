@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -58,6 +59,21 @@ func visit(t *testing.T) func(line, stdin string) printed {
 		}
 		p.out, p.errs = out.String(), errs.String()
 		return p
+	}
+}
+
+func TestAVisitorsMemoryFlagLeavesTheServersLimitAlone(t *testing.T) {
+	t.Setenv("GOMEMLIMIT", "")
+	run, limit := visit(t), debug.SetMemoryLimit(-1)
+	defer debug.SetMemoryLimit(limit)
+	for _, build := range takeHome() {
+		line := build().Name() + " nile --memory 200MB"
+		if build().Name() == "export" {
+			line += " -o -"
+		}
+		if got := run(line, ""); got.code != 0 || debug.SetMemoryLimit(-1) != limit {
+			t.Fatalf("%s exits with %d (%s), and the limit goes from %d to %d", line, got.code, got.errs, limit, debug.SetMemoryLimit(-1))
+		}
 	}
 }
 
