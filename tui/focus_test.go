@@ -10,6 +10,8 @@ import (
 
 	"github.com/muesli/termenv"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"regpath/model"
 	"regpath/tui/internal/view"
 )
@@ -45,6 +47,12 @@ func TestAClassFollowsThePanelAndTheHighlight(t *testing.T) {
 	p, f := holdClass(t)
 	p.press("Z", "!")
 	f.hear().press("Z", "!", "esc").has(fixed + " --panel 1 --highlight 1")
+}
+
+func TestTheSpectrumNamesItsNoiseLineAndAloneItsCursorToo(t *testing.T) {
+	u := sitDown(t, nil, fixed+" --view spectrum")
+	u.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	u.sees("⠒ ⠒ noise").press("Z").sees("⠒ ⠒ noise", "│ mode 1")
 }
 
 func TestASmallScreenHasNoSlivers(t *testing.T) {

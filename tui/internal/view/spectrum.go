@@ -75,8 +75,12 @@ func picardChart(s State) figure.Chart {
 	level := func(key figure.Key, at float64, stroke figure.Stroke) figure.Line {
 		return figure.Line{Key: key, X: []float64{c.X.Min, 2 * c.X.Max}, Y: []float64{at, at}, Stroke: stroke}
 	}
+	cursor := figure.Cursor{Key: figure.Key{Role: figure.Pinned}, X: float64(SelectedMode(s) + 1)}
+	if s.Settings.Panel > 0 { // otherwise the mode's own chart says what it is, and the legend needs the room
+		cursor.Label = "mode " + strconv.Itoa(SelectedMode(s)+1)
+	}
 	c.Layers = []figure.Layer{
-		figure.Cursor{Key: figure.Key{Label: "mode " + strconv.Itoa(SelectedMode(s)+1), Role: figure.Pinned}, X: float64(SelectedMode(s) + 1)},
+		cursor,
 		level(figure.Key{Label: "noise", Role: figure.Baseline}, noise, figure.Dashed),
 		level(figure.Key{Label: "γ", Role: figure.Truth}, min(max(s.Gamma, c.Y.Min), c.Y.Max), figure.Thin),
 		figure.Line{Key: figure.Key{Label: "kept", Role: figure.Fit}, X: modes, Y: filtered, Stroke: figure.Dotted},
