@@ -47,7 +47,7 @@ func (x *Explorer) Present(c *Class, resume bool) {
 	x.member.join(true)
 }
 
-// Attend members the explorer in a class until [Explorer.Run] returns. It starts out following, or on its own.
+// Attend seats the explorer in a class until [Explorer.Run] returns. It starts out following, or on its own.
 func (x *Explorer) Attend(c *Class, follow bool) {
 	x.sit(c.admit(false))
 	x.member.join(follow)

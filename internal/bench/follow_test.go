@@ -20,20 +20,17 @@ import (
 // BenchmarkFollow sets the delay from a presenter's γ key to the frames of 50 followers against a lone visitor's delay
 // from their own key. The keys come five times a second for 30 s, or 4 s with -short. The clients run in the server's process.
 func BenchmarkFollow(b *testing.B) {
-	keys := int(30 * time.Second / keyInterval)
-	if testing.Short() {
-		keys = int(4 * time.Second / keyInterval)
-	}
+	keys := keyCount()
 	defer server.DefaultLimits().Confine()()
 	for _, data := range []string{"demo", "co2"} {
 		b.Run(data, func(b *testing.B) {
 			for b.Loop() {
 				lone, followed := present(b, data, 0, keys), present(b, data, crowd, keys)
 				inTime, _ := slices.BinarySearch(followed, keyInterval)
-				b.ReportMetric(1000*quantile(lone, 0.95), "lone-p95-ms")
-				b.ReportMetric(1000*quantile(followed, 0.95), "followers-p95-ms")
-				b.ReportMetric(quantile(followed, 0.95)/quantile(lone, 0.95), "followers/lone-p95")
-				b.ReportMetric(quantile(followed, 0.5)/quantile(lone, 0.5), "followers/lone-median")
+				b.ReportMetric(1000*quantile(lone, 0.95).Seconds(), "lone-p95-ms")
+				b.ReportMetric(1000*quantile(followed, 0.95).Seconds(), "followers-p95-ms")
+				b.ReportMetric(quantile(followed, 0.95).Seconds()/quantile(lone, 0.95).Seconds(), "followers/lone-p95")
+				b.ReportMetric(quantile(followed, 0.5).Seconds()/quantile(lone, 0.5).Seconds(), "followers/lone-median")
 				b.ReportMetric(float64(len(followed)-inTime), "late-frames")
 			}
 			b.ReportMetric(0, "ns/op")
@@ -41,9 +38,9 @@ func BenchmarkFollow(b *testing.B) {
 	}
 }
 
-// quantile returns seconds, of waits that are sorted.
-func quantile(waits []time.Duration, share float64) float64 {
-	return waits[int(math.Ceil(share*float64(len(waits))))-1].Seconds()
+// quantile takes waits that are sorted.
+func quantile(waits []time.Duration, share float64) time.Duration {
+	return waits[int(math.Ceil(share*float64(len(waits))))-1]
 }
 
 // present returns every follower's wait for every key, sorted. With no followers the keys are a lone visitor's, as are the waits.

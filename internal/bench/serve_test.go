@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"log/slog"
-	"math"
 	"math/rand/v2"
 	"net"
 	"path/filepath"
@@ -31,13 +30,18 @@ const (
 	giveUp = 30 * time.Second
 )
 
+// keyCount returns how many keys a visitor presses.
+func keyCount() int {
+	if testing.Short() {
+		return int(4 * time.Second / keyInterval)
+	}
+	return int(30 * time.Second / keyInterval)
+}
+
 // BenchmarkServe sets 50 visitors who join a cold server together against a lone one. Each
 // presses five keys a second for 30 s, or 4 s with -short. The clients run in the server's process.
 func BenchmarkServe(b *testing.B) {
-	keys := int(30 * time.Second / keyInterval)
-	if testing.Short() {
-		keys = int(4 * time.Second / keyInterval)
-	}
+	keys := keyCount()
 	defer server.DefaultLimits().Confine()()
 	for _, data := range []string{"demo", "co2"} {
 		b.Run(data, func(b *testing.B) {
@@ -133,7 +137,7 @@ func (l *lesson) score(b *testing.B, start time.Time, pupils []*pupil) {
 	slices.Sort(waits)
 	inTime, _ := slices.BinarySearch(waits, keyInterval)
 	l.late = len(waits) - inTime
-	l.p95 = waits[int(math.Ceil(0.95*float64(len(waits))))-1]
+	l.p95 = quantile(waits, 0.95)
 	l.gammaBytes, l.widthBytes = gamma.bytes/gamma.keys, width.bytes/width.keys
 }
 
