@@ -17,23 +17,11 @@ type Packed struct {
 // Pack copies b.
 func Pack(b View) *Packed {
 	rows, cols := b.Dims()
-	p, _ := PackedOver(rows, cols, allocate(rows*roundUp(cols, panelCols)))
+	p := &Packed{rows: rows, cols: cols, data: allocate(rows * roundUp(cols, panelCols))}
 	for l := 0; l < rows && cols > 0; l += blockDepth {
 		packPanels(p.block(l, 0), b.slice(l, min(l+blockDepth, rows), 0, cols))
 	}
 	return p
-}
-
-// PackedOver returns a factor that lies at the start of data, and the rest of data.
-// Each row takes up to 7 entries more than cols, and is undefined until it is set.
-func PackedOver(rows, cols int, data []float64) (p *Packed, rest []float64) {
-	size := rows * roundUp(cols, panelCols)
-	return &Packed{rows: rows, cols: cols, data: data[:size]}, data[size:]
-}
-
-// SetRow copies x to row l. Different rows may be set at the same time.
-func (p *Packed) SetRow(l int, x []float64) {
-	p.block(l-l%blockDepth, 0).SetRow(l%blockDepth, x[:p.cols])
 }
 
 // GetRow copies row l to the start of x.

@@ -9,11 +9,11 @@ import (
 
 // BenchmarkSymmetric decomposes full-rank Gram matrices, vectors and all.
 func BenchmarkSymmetric(b *testing.B) {
-	for _, n := range []int{50, 300, 1000, 2000} {
+	for _, n := range []int{50, 300, 1000, 2000, 5000} {
 		a := gaussianGram(n, 8, 4)
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				must(b, run(b.Context(), 0, a, nil))
+				must(b, run(b.Context(), way{banded: n >= minBanded}, a, nil))
 			}
 		})
 		if n <= 300 {

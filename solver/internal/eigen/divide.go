@@ -22,11 +22,12 @@ type tridiagonal struct {
 // it in two. It is torn at every i, which leaves a diagonal matrix, and the tears
 // are then mended one by one, each joining two solved ranges of rows into one.
 type conquest struct {
-	job       *job
-	beside    []float64
-	tolerance float64      // the change to the matrix that one deflation may make
-	values    []float64    // the eigenvalues of each solved range, in no order
-	zt        dense.Matrix // row i is the eigenvector of values[i], zero outside its range
+	job         *job
+	interpolant *interpolant
+	beside      []float64
+	tolerance   float64      // the change to the matrix that one deflation may make
+	values      []float64    // the eigenvalues of each solved range, in no order
+	zt          dense.Matrix // row i is the eigenvector of values[i], zero outside its range
 }
 
 // span is the range of rows [lo, hi).
@@ -82,7 +83,7 @@ func (t tridiagonal) solve(ctx context.Context, job *job) ([]float64, dense.Matr
 }
 
 func (t tridiagonal) tear(job *job) *conquest {
-	c := &conquest{job: job, beside: t.beside, values: make([]float64, job.n), zt: dense.New(job.n, job.n)}
+	c := &conquest{job: job, interpolant: newInterpolant(), beside: t.beside, values: make([]float64, job.n), zt: dense.New(job.n, job.n)}
 	var before float64
 	for i, v := range t.diagonal {
 		after := math.Abs(t.beside[i])

@@ -1,8 +1,9 @@
 // Package eigen decomposes symmetric matrices: A = Q·diag(λ)·Qᵀ.
 //
 // Householder reflections H reduce A to a tridiagonal matrix T = Hᵀ·A·H, divide
-// and conquer finds the eigenvectors Z of T, and Q = H·Z. The result has the same
-// bits on every run and for any number of workers.
+// and conquer finds the eigenvectors Z of T, and Q = H·Z. A matrix too large for
+// the caches is reduced in two stages: H makes a band of it, G makes T of that, and
+// Q = H·G·Z. The result has the same bits on every run and for any number of workers.
 package eigen
 
 import (
@@ -39,12 +40,15 @@ func Symmetric(ctx context.Context, team parallel.Team, a dense.Matrix, progress
 	if a.Rows != a.Cols {
 		panic("eigen: the matrix is not square")
 	}
-	job := newJob(team, a.Rows, progress)
-	normalized, exponent, err := normalize(ctx, job, a)
+	return newJob(team, a.Rows, a.Rows >= minBanded, progress).decompose(ctx, a)
+}
+
+func (job *job) decompose(ctx context.Context, a dense.Matrix) (*Decomposition, error) {
+	by, err := scaleOf(ctx, job, a)
 	if err != nil {
 		return nil, err
 	}
-	t, h, err := reduce(ctx, job, normalized, a)
+	t, h, err := job.tridiagonal(ctx, a, by)
 	if err != nil {
 		return nil, err
 	}
@@ -53,10 +57,23 @@ func Symmetric(ctx context.Context, team parallel.Team, a dense.Matrix, progress
 		return nil, err
 	}
 	d := &Decomposition{h: h, zt: zt, job: job}
-	if d.Values, d.order, err = restore(values, exponent); err != nil {
+	if d.Values, d.order, err = by.restore(values); err != nil {
 		return nil, err
 	}
 	return d, nil
+}
+
+// tridiagonal returns T and H, and leaves any G under the diagonal of a.
+func (job *job) tridiagonal(ctx context.Context, a dense.Matrix, by scale) (tridiagonal, reflectors, error) {
+	if !job.banded {
+		return reduce(ctx, job, a, by)
+	}
+	b, h, err := narrow(ctx, job, a, by)
+	if err != nil {
+		return tridiagonal{}, h, err
+	}
+	t, err := b.chase(ctx, job, sweeps{a})
+	return t, h, err
 }
 
 // Vectors returns the first k columns of Q: column j is the unit eigenvector of
@@ -68,6 +85,11 @@ func (d *Decomposition) Vectors(ctx context.Context, k int) (dense.Matrix, error
 	columns := make([][]float64, k)
 	for j, row := range d.order[:k] {
 		columns[j] = d.zt.Row(row)
+	}
+	if d.job.banded {
+		if err := (sweeps{d.h.v}).transform(ctx, d.job, columns); err != nil {
+			return dense.Matrix{}, err
+		}
 	}
 	blocks, err := d.h.blocks(ctx, d.job)
 	if err != nil {

@@ -25,15 +25,27 @@ func must(tb testing.TB, err error) {
 	}
 }
 
+// A way is a team, and whether it goes by a band, whatever the order.
+type way struct {
+	team   parallel.Team
+	banded bool
+}
+
+func eachWay(t *testing.T, test func(t *testing.T, by way)) {
+	t.Helper()
+	t.Run("one stage", func(t *testing.T) { test(t, way{}) })
+	t.Run("two stages", func(t *testing.T) { test(t, way{banded: true}) })
+}
+
 // decompose works on a copy of a's upper triangle, with NaNs below and beside it.
-func decompose(tb testing.TB, team parallel.Team, a dense.Matrix) (values []float64, q dense.Matrix) {
+func decompose(tb testing.TB, by way, a dense.Matrix) (values []float64, q dense.Matrix) {
 	tb.Helper()
 	n := a.Rows
 	frame := dense.Over(n, n+1, slices.Repeat([]float64{math.NaN()}, n*(n+1)))
 	for i := range n {
 		copy(frame.Row(i)[i:], a.Row(i)[i:])
 	}
-	d, err := Symmetric(tb.Context(), team, frame.Slice(0, n, 0, n), nil)
+	d, err := newJob(by.team, n, by.banded && n > 0, nil).decompose(tb.Context(), frame.Slice(0, n, 0, n))
 	must(tb, err)
 	q, err = d.Vectors(tb.Context(), n)
 	must(tb, err)
@@ -72,10 +84,10 @@ func defects(a dense.Matrix, values []float64, q dense.Matrix) (residual, skew f
 // bound is the relative error allowed at order n.
 func bound(n int) float64 { return float64(n+16) * epsilon }
 
-func checkDecomposition(t *testing.T, s specimen) {
+func checkDecomposition(t *testing.T, by way, s specimen) {
 	t.Helper()
 	n := s.a.Rows
-	values, q := decompose(t, 0, s.a)
+	values, q := decompose(t, by, s.a)
 	norm := floats.Norm(values, math.Inf(1))
 	residual, skew := defects(s.a, values, q)
 	if !(residual <= bound(n)*norm && skew <= bound(n)) {
@@ -99,24 +111,31 @@ func checkClose(t *testing.T, got, want []float64, tolerance float64) {
 }
 
 func TestResidualAndOrthogonality(t *testing.T) {
-	sizes := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}
-	for _, block := range []int{panelSteps, blockReflectors, batchCols, mergeRows, 2 * mergeRows, minShared, batchRows} {
-		sizes = append(sizes, block-1, block, block+1, block+2)
-	}
-	slices.Sort(sizes)
-	for name, build := range specimens() {
-		for _, n := range slices.Compact(slices.Clone(sizes)) {
-			t.Run(fmt.Sprint(name, "/", n), func(t *testing.T) { checkDecomposition(t, build(n)) })
+	eachWay(t, func(t *testing.T, by way) {
+		sizes, blocks := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, []int{panelSteps, blockReflectors, batchCols, mergeRows, minShared, batchRows}
+		if by.banded {
+			blocks = []int{bandwidth, bandwidth + stripRows, 2 * bandwidth, 3 * bandwidth}
 		}
-	}
+		for _, block := range blocks {
+			sizes = append(sizes, block-1, block, block+1, block+2)
+		}
+		slices.Sort(sizes)
+		for name, build := range specimens() {
+			for _, n := range slices.Compact(slices.Clone(sizes)) {
+				t.Run(fmt.Sprint(name, "/", n), func(t *testing.T) { checkDecomposition(t, by, build(n)) })
+			}
+		}
+	})
 }
 
-// These sizes add a level of shared merges, more parts in the reduction and more
-// than one block of columns in its update.
+// These sizes add a level of shared merges, poles that are far, more parts in the reduction, more
+// than one block of columns in its update, more than one flight of sweeps and waves of them.
 func TestLargeMatrices(t *testing.T) {
-	for name, n := range map[string]int{"uniform": 2 * soloOrder, "glued Wilkinson": 2*soloOrder + 1, "graded": 599, "wide gram": 643} {
-		t.Run(name, func(t *testing.T) { checkDecomposition(t, specimens()[name](n)) })
-	}
+	eachWay(t, func(t *testing.T, by way) {
+		for name, n := range map[string]int{"uniform": 2 * soloOrder, "glued Wilkinson": 2*soloOrder + 1, "graded": 599, "laplacian": 600, "wide gram": 750} {
+			t.Run(name, func(t *testing.T) { checkDecomposition(t, by, specimens()[name](n)) })
+		}
+	})
 }
 
 // Entries of wildly different sizes put poles and weights at every distance, which
@@ -127,7 +146,7 @@ func TestRandomTridiagonals(t *testing.T) {
 		decades, centre := 20*rng.Float64(), float64(rng.IntN(2))
 		wild := func() float64 { return rng.NormFloat64() * math.Pow(10, -decades*rng.Float64()) }
 		build := banded(func(int) (float64, float64) { return centre + wild(), wild() })
-		if checkDecomposition(t, build(2+rng.IntN(40))); t.Failed() {
+		if checkDecomposition(t, way{}, build(2+rng.IntN(40))); t.Failed() {
 			t.Fatal("seed", seed)
 		}
 	}
@@ -143,7 +162,7 @@ func TestValuesMatchGonum(t *testing.T) {
 				t.Fatal("gonum did not converge")
 			}
 			want := descending(oracle.Values(nil))
-			got, _ := decompose(t, 0, a)
+			got, _ := decompose(t, way{}, a)
 			checkClose(t, got, want, bound(n)*floats.Norm(want, math.Inf(1)))
 		})
 	}
@@ -151,12 +170,12 @@ func TestValuesMatchGonum(t *testing.T) {
 
 func TestScaleChangesOnlyTheValues(t *testing.T) {
 	a := gaussianGram(40, 8, 4)
-	values, q := decompose(t, 0, a)
+	values, q := decompose(t, way{}, a)
 	for _, factor := range []float64{0x1p1015, 0x1p500, 0x1p-500, 0x1p-1010} {
 		scaled, want := a.Clone(), slices.Clone(values)
 		simd.Scale(factor, scaled.Data)
 		simd.Scale(factor, want)
-		got, scaledQ := decompose(t, 0, scaled)
+		got, scaledQ := decompose(t, way{}, scaled)
 		if !slices.Equal(got, want) || !slices.Equal(scaledQ.Clone().Data, q.Clone().Data) {
 			t.Errorf("a factor of %g changes the decomposition", factor)
 		}
@@ -165,7 +184,7 @@ func TestScaleChangesOnlyTheValues(t *testing.T) {
 
 func TestSubnormalMatrix(t *testing.T) {
 	const unit = math.SmallestNonzeroFloat64
-	got, _ := decompose(t, 0, dense.Over(2, 2, []float64{2 * unit, unit, unit, 2 * unit}))
+	got, _ := decompose(t, way{}, dense.Over(2, 2, []float64{2 * unit, unit, unit, 2 * unit}))
 	checkClose(t, got, []float64{3 * unit, unit}, 0)
 }
 
@@ -181,7 +200,7 @@ func TestNumbersThatAreNotFinite(t *testing.T) {
 func TestLeadingVectors(t *testing.T) {
 	const n = 101
 	a := gaussianGram(n, 8, 4)
-	_, q := decompose(t, 0, a)
+	_, q := decompose(t, way{}, a)
 	for _, k := range []int{0, 1, batchCols + 3} {
 		d, err := Symmetric(t.Context(), 0, a.Clone(), nil)
 		must(t, err)
@@ -194,19 +213,21 @@ func TestLeadingVectors(t *testing.T) {
 }
 
 func TestBitsDoNotDependOnTheTeam(t *testing.T) {
-	a := gaussianGram(2*soloOrder+100, 8, 4)
-	wantValues, wantQ := decompose(t, 1, a)
-	for _, team := range []parallel.Team{2, 2 * maxWorkers} {
-		values, q := decompose(t, team, a)
-		if !slices.Equal(values, wantValues) || !slices.Equal(q.Clone().Data, wantQ.Clone().Data) {
-			t.Errorf("%d workers give other bits than one", team)
+	a := gaussianGram(750, 8, 4)
+	eachWay(t, func(t *testing.T, by way) {
+		wantValues, wantQ := decompose(t, way{1, by.banded}, a)
+		for _, by.team = range []parallel.Team{2, 2 * maxWorkers} {
+			values, q := decompose(t, by, a)
+			if !slices.Equal(values, wantValues) || !slices.Equal(q.Clone().Data, wantQ.Clone().Data) {
+				t.Errorf("%d workers give other bits than one", by.team)
+			}
 		}
-	}
+	})
 }
 
 // run decomposes a copy of a, vectors and all.
-func run(ctx context.Context, team parallel.Team, a dense.Matrix, progress func(float64)) error {
-	d, err := Symmetric(ctx, team, a.Clone(), progress)
+func run(ctx context.Context, by way, a dense.Matrix, progress func(float64)) error {
+	d, err := newJob(by.team, a.Rows, by.banded, progress).decompose(ctx, a.Clone())
 	if err == nil {
 		_, err = d.Vectors(ctx, a.Rows)
 	}
@@ -214,40 +235,46 @@ func run(ctx context.Context, team parallel.Team, a dense.Matrix, progress func(
 }
 
 func TestProgressClimbsToOne(t *testing.T) {
-	var seen []float64
-	must(t, run(t.Context(), 2, gaussianGram(200, 8, 4), func(done float64) { seen = append(seen, done) }))
-	if len(seen) < 5 || !slices.IsSorted(seen) || seen[0] != 0 || seen[len(seen)-1] != 1 {
-		t.Errorf("progress was %v", seen)
-	}
+	eachWay(t, func(t *testing.T, by way) {
+		var seen []float64
+		must(t, run(t.Context(), way{2, by.banded}, gaussianGram(200, 8, 4), func(done float64) { seen = append(seen, done) }))
+		if len(seen) < 5 || !slices.IsSorted(seen) || seen[0] != 0 || seen[len(seen)-1] != 1 {
+			t.Errorf("progress was %v", seen)
+		}
+	})
 }
 
 func TestCancellationStopsEveryStage(t *testing.T) {
-	a := gaussianGram(200, 8, 4)
-	for _, at := range []float64{0, 0.3, 0.5, 0.6} {
-		ctx, cancel := context.WithCancel(t.Context())
-		err := run(ctx, 1, a, func(done float64) {
-			if ctx.Err() != nil {
-				t.Errorf("cancelled at %v, but went on to %v", at, done)
+	eachWay(t, func(t *testing.T, by way) {
+		a := gaussianGram(200, 8, 4)
+		for _, at := range []float64{0, 0.3, 0.4, 0.5, 0.6, 0.7} {
+			ctx, cancel := context.WithCancel(t.Context())
+			err := run(ctx, way{1, by.banded}, a, func(done float64) {
+				if ctx.Err() != nil {
+					t.Errorf("cancelled at %v, but went on to %v", at, done)
+				}
+				if done >= at {
+					cancel()
+				}
+			})
+			if cancel(); !errors.Is(err, context.Canceled) {
+				t.Errorf("cancelled at %v: got error %v", at, err)
 			}
-			if done >= at {
-				cancel()
-			}
-		})
-		if cancel(); !errors.Is(err, context.Canceled) {
-			t.Errorf("cancelled at %v: got error %v", at, err)
 		}
-	}
+	})
 }
 
 func TestBytesBoundsAllAllocation(t *testing.T) {
-	for _, n := range []int{1, 50, 500} {
-		a := gaussianGram(n, 8, 4)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		must(t, run(t.Context(), 0, a, nil))
-		runtime.ReadMemStats(&after)
-		if used := int64(after.TotalAlloc-before.TotalAlloc) - int64(8*n*n); used > Bytes(n) {
-			t.Errorf("order %d took %d bytes, over the bound of %d", n, used, Bytes(n))
+	eachWay(t, func(t *testing.T, by way) {
+		for _, n := range []int{1, 50, 500} {
+			a := gaussianGram(n, 8, 4)
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			must(t, run(t.Context(), by, a, nil))
+			runtime.ReadMemStats(&after)
+			if used := int64(after.TotalAlloc-before.TotalAlloc) - int64(8*n*n); used > bytes(n, by.banded) {
+				t.Errorf("order %d took %d bytes, over the bound of %d", n, used, bytes(n, by.banded))
+			}
 		}
-	}
+	})
 }

@@ -39,14 +39,17 @@ type reduction struct {
 	row     []float64    // the next row of the matrix, with the panel subtracted
 }
 
-// reduce returns T and H such that a = H·T·Hᵀ. H is written to storage.
-func reduce(ctx context.Context, job *job, a triangle, storage dense.Matrix) (tridiagonal, reflectors, error) {
-	n := job.n
+// reduce returns T and H such that whole, once scaled, is H·T·Hᵀ. H is written over it.
+func reduce(ctx context.Context, job *job, whole dense.Matrix, by scale) (tridiagonal, reflectors, error) {
+	n, a := job.n, triangleOver(job.n, job.store.Data)
+	if err := job.team.For(ctx, len(a.strips), func(_, s int) { a.load(s, whole, by) }); err != nil {
+		return tridiagonal{}, reflectors{}, err
+	}
 	stride := roundUp(a.width, 2*panelCols) + panelCols // an odd number of cache lines
 	r := &reduction{
 		a:       a,
 		t:       tridiagonal{diagonal: make([]float64, n), beside: make([]float64, n)},
-		h:       reflectors{v: storage, tau: make([]float64, n)},
+		h:       reflectors{v: whole, tau: make([]float64, n), offset: 1},
 		panel:   dense.New(2*panelSteps, stride).Slice(0, 2*panelSteps, 0, a.width),
 		spare:   make([]float64, 2*panelSteps*a.width),
 		partial: dense.New(partsFor(a.width), a.width),

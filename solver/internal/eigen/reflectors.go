@@ -12,15 +12,16 @@ import (
 // once. It is a multiple of stripRows.
 const blockReflectors = 48
 
-// reflectors is the product H = H₀·H₁⋯Hₙ₋₂, where Hₖ = I − tau[k]·vₖ·vₖᵀ. Row k of v
-// holds vₖ from column k+1 on; before that vₖ is zero.
+// reflectors is the product H = H₀·H₁⋯, where Hₖ = I − tau[k]·vₖ·vₖᵀ. Row k of v
+// holds vₖ from column k+offset on; before that vₖ is zero.
 type reflectors struct {
-	v   dense.Matrix
-	tau []float64
+	v      dense.Matrix
+	tau    []float64
+	offset int
 }
 
 // householder replaces x by the v with v[0] = 1 for which I − tau·v·vᵀ maps x to
-// (beta, 0, …, 0). x comes from a normalized matrix.
+// (beta, 0, …, 0). x comes from a scaled matrix.
 func householder(x []float64) (beta, tau float64) {
 	alpha, tail := x[0], x[1:]
 	x[0] = 1
@@ -45,7 +46,7 @@ type block struct {
 func (h reflectors) blocks(ctx context.Context, job *job) ([]block, error) {
 	var blocks []block
 	free := job.store.Data
-	for first := 1; first < job.n; first += blockReflectors {
+	for first := h.offset; first < job.n; first += blockReflectors {
 		m := job.n - first
 		count := min(blockReflectors, m)
 		blocks = append(blocks, block{first, dense.Over(m, count, free), dense.Over(count, m, free[m*count:])})
@@ -57,23 +58,27 @@ func (h reflectors) blocks(ctx context.Context, job *job) ([]block, error) {
 	})
 }
 
-// fill computes a block. With the reflectors as the columns of V, their product is
-// I − V·T·Vᵀ for an upper triangular T, each of whose columns follows from the
-// earlier ones and VᵀV.
+// fill computes a block.
 func (h reflectors) fill(b block, w *dense.Workspace, scratch []float64) {
 	count := b.vt.Rows
 	for j := range count {
 		clear(b.vt.Row(j)[:j])
-		copy(b.vt.Row(j)[j:], h.v.Row(b.first - 1 + j)[b.first+j:])
+		copy(b.vt.Row(j)[j:], h.v.Row(b.first - h.offset + j)[b.first+j:])
 	}
 	gram, t := dense.Over(count, count, scratch), dense.Over(count, count, scratch[count*count:])
 	w.Mul(gram, 1, b.vt.View(), b.vt.T(), 0)
+	couple(t, gram, h.tau[b.first-h.offset:][:count])
+	w.Mul(b.u, 1, b.vt.T(), t.View(), 0)
+}
+
+// couple sets t to the upper triangular T for which the product of some reflectors, the columns
+// of V, is I + V·T·Vᵀ. Each of its columns follows from the earlier ones and the lower triangle of VᵀV.
+func couple(t, gram dense.Matrix, taus []float64) {
 	clear(t.Data)
-	for j, tau := range h.tau[b.first-1:][:count] {
+	for j, tau := range taus {
 		for i := range j {
 			t.Set(i, j, -tau*simd.Dot(t.Row(i)[i:j], gram.Row(j)[i:j]))
 		}
-		t.Set(j, j, tau)
+		t.Set(j, j, -tau)
 	}
-	w.Mul(b.u, -1, b.vt.T(), t.View(), 0)
 }

@@ -11,7 +11,7 @@ import (
 const (
 	// batchCols is the number of eigenvectors that a worker transforms together.
 	// It is a multiple of panelCols.
-	batchCols = 96
+	batchCols = 48
 
 	// batchRows is how much of a batch fits the second-level cache.
 	batchRows = 256
@@ -20,30 +20,49 @@ const (
 // transformScratch has room for a batch and its products with a block's
 // reflectors, or for filling a block.
 func transformScratch(n int) int {
-	count := min(n, blockReflectors)
-	return max((n+count)*min(batchCols, roundUp(n, panelCols)), 2*count*count)
+	return max((n+simd.StairRows+blockReflectors)*min(batchCols, roundUp(n, panelCols)), 2*blockReflectors*blockReflectors)
 }
 
-// transform sets the columns of q to the given ones multiplied by all the blocks.
-// A batch of columns stays in the product kernel's own layout from the first block
-// to the last, so nothing is packed along the way and the workers never meet.
-func transform(ctx context.Context, job *job, q dense.Matrix, blocks []block, columns [][]float64) error {
+// eachBatch visits some columns in batches, with the index of each one's first. A batch stays in the
+// kernels' own layout throughout its visit, so nothing is packed along the way and the workers never meet.
+func eachBatch(ctx context.Context, job *job, s stage, columns [][]float64, visit func(x *batch, lo, hi int)) error {
 	batches := ceilDiv(len(columns), batchCols)
 	return job.team.For(ctx, batches, func(worker, i int) {
 		if worker == 0 {
-			job.report(transforming, float64(i)/float64(batches))
+			job.report(s, float64(i)/float64(batches))
 		}
-		// The last batches are the slowest, so they go first.
-		j0 := (batches - 1 - i) * batchCols
-		j1 := min(j0+batchCols, len(columns))
-		x := newBatch(columns[j0:j1], job.scratchFor(worker))
+		lo := (batches - 1 - i) * batchCols // the last batches are the slowest, so they go first
+		hi := min(lo+batchCols, len(columns))
+		visit(newBatch(columns[lo:hi], job.scratchFor(worker)), lo, hi)
+	})
+}
+
+// transform multiplies the columns by G, in place.
+func (g sweeps) transform(ctx context.Context, job *job, columns [][]float64) error {
+	flights, err := g.flights(ctx, job)
+	if err != nil {
+		return err
+	}
+	return eachBatch(ctx, job, climbing, columns, func(x *batch, lo, hi int) {
+		for i := 0; i < len(flights) && ctx.Err() == nil; i++ {
+			x.climb(flights[i])
+		}
+		for j := lo; j < hi; j += panelCols {
+			x.entries.GetPanel(j-lo, columns[j:min(j+panelCols, hi)])
+		}
+	})
+}
+
+// transform sets the columns of q to the given ones multiplied by all the blocks.
+func transform(ctx context.Context, job *job, q dense.Matrix, blocks []block, columns [][]float64) error {
+	return eachBatch(ctx, job, transforming, columns, func(x *batch, lo, hi int) {
 		for _, b := range slices.Backward(blocks) {
 			if b.first < x.reach && ctx.Err() == nil {
 				x.reflect(b)
 			}
 		}
 		for r := range q.Rows {
-			x.entries.GetRow(r, q.Row(r)[j0:j1])
+			x.entries.GetRow(r, q.Row(r)[lo:hi])
 		}
 	})
 }
@@ -56,11 +75,13 @@ type batch struct {
 	spare   []float64
 }
 
-func newBatch(columns [][]float64, scratch []float64) batch {
+func newBatch(columns [][]float64, scratch []float64) *batch {
 	n, cols := len(columns[0]), roundUp(len(columns), panelCols)
-	x := batch{cols: cols, entries: simd.PackedPanels(scratch, n), spare: scratch[n*cols:]}
+	padded := n + simd.StairRows // the lowest stairs reach beyond the matrix
+	x := &batch{cols: cols, entries: simd.PackedPanels(scratch, padded), spare: scratch[padded*cols:]}
 	for j := 0; j < cols; j += panelCols {
 		x.entries.SetPanel(j, columns[j:min(j+panelCols, len(columns))])
+		clear(x.entries.From(n, j).Data[:simd.StairRows*panelCols])
 	}
 	for _, column := range columns {
 		x.reach = max(x.reach, reach(column))
@@ -82,7 +103,7 @@ func reach(x []float64) int {
 }
 
 // reflect adds u·(vt·x) to x.
-func (x batch) reflect(b block) {
+func (x *batch) reflect(b block) {
 	count, m := b.vt.Rows, b.vt.Cols
 	y := simd.PackedPanels(x.spare, count)
 	p := simd.Product{Rows: count, Cols: x.cols, Alpha: 1, C: y}

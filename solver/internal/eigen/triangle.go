@@ -1,6 +1,9 @@
 package eigen
 
-import "regpath/solver/internal/simd"
+import (
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/simd"
+)
 
 const (
 	stripRows = simd.StripRows
@@ -40,6 +43,16 @@ func (t triangle) tiles(s, j int) simd.Panels {
 // entry returns the place of U's entry (i, j).
 func (t triangle) entry(i, j int) *float64 {
 	return &t.tiles(i/stripRows, j-j%panelCols).Data[i%stripRows*panelCols+j%panelCols]
+}
+
+// load fills strip s from the same rows of a.
+func (t triangle) load(s int, a dense.Matrix, by scale) {
+	j := firstCol(s)
+	for i := s * stripRows; i < min((s+1)*stripRows, a.Rows); i++ {
+		t.tiles(s, j).SetRow(i%stripRows, a.Row(i)[j:])
+	}
+	by.apply(t.strips[s])
+	t.seal(s)
 }
 
 // open makes the diagonal entries of strip s whole, ready for a change.

@@ -63,6 +63,16 @@ func (c *Crew) For(n int, body func(i int)) {
 	c.fault.raise()
 }
 
+// Queue is For for chunks of uneven cost, which are handed out in order to whichever worker is free.
+func (c *Crew) Queue(n int, body func(i int)) {
+	var next atomic.Int32
+	c.For(min(n, c.size), func(int) {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			body(i)
+		}
+	})
+}
+
 func (c *Crew) follow(worker int) {
 	var last *loop
 	for {

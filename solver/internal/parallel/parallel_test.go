@@ -92,7 +92,9 @@ func TestCrewFinishesEachLoopBeforeTheNext(t *testing.T) {
 				calls := make([]int, n)
 				for round := 1; round <= 100; round++ {
 					c.For(n, func(i int) { calls[i]++ })
-					checkCalls(t, calls, round)
+					checkCalls(t, calls, 2*round-1)
+					c.Queue(n, func(i int) { calls[i]++ })
+					checkCalls(t, calls, 2*round)
 				}
 			}
 		})

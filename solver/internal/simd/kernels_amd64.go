@@ -56,3 +56,14 @@ func run(terms []Term, memory []float64, width int, scalars []float64) {
 		runManyAsm(terms, memory, scalars)
 	}
 }
+
+//go:noescape
+func climbAsm(stairs, panel []float64)
+
+func climb(stairs, panel []float64) {
+	if accelerated {
+		climbAsm(stairs, panel)
+	} else {
+		climbPlain(stairs, panel)
+	}
+}

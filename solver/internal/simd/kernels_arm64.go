@@ -14,3 +14,5 @@ func deal(dst []float64, pile, width int, src []float64, stride, rows, count int
 func run(terms []Term, memory []float64, width int, scalars []float64) {
 	runPlain(terms, memory, width, scalars)
 }
+
+func climb(stairs, panel []float64) { climbPlain(stairs, panel) }

@@ -5,18 +5,17 @@ package simd
 const accelerated = false
 
 // These stand in for the assembly so that its callers compile. They are not called.
-var (
-	dotAsm       = dotPlain
-	axpyAsm      = axpyPlain
-	scaleAsm     = scalePlain
-	dot4Asm      = dot4Plain
-	axpy4Asm     = axpy4Plain
-	mirrorAsm    = mirrorPlain
-	poleSumAsm   = poleSumPlain
-	poleTermsAsm = poleTermsPlain
-	poleRatioAsm = poleRatioPlain
-	stripAsm     = stripPlain
-)
+
+func dotAsm(_, _ []float64) (_ float64)                      { return }
+func axpyAsm(_ float64, _, _ []float64)                      {}
+func scaleAsm(float64, []float64)                            {}
+func dot4Asm(*[4]float64, []float64, int, []float64)         {}
+func axpy4Asm(*[4]float64, []float64, int, []float64)        {}
+func mirrorAsm(_, _, _ []float64, _, _ *[StripRows]float64)  {}
+func poleSumAsm(_, _ []float64, _, _ float64) (_, _ float64) { return }
+func poleTermsAsm(_, _, _ []float64, _, _ float64)           {}
+func poleRatioAsm(_, _, _ []float64, _ float64) (_ float64)  { return }
+func stripAsm(*strip)                                        {}
 
 func exp(x []float64) { expPlain(x) }
 
@@ -27,3 +26,5 @@ func deal(dst []float64, pile, width int, src []float64, stride, rows, count int
 func run(terms []Term, memory []float64, width int, scalars []float64) {
 	runPlain(terms, memory, width, scalars)
 }
+
+func climb(stairs, panel []float64) { climbPlain(stairs, panel) }

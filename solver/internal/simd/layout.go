@@ -19,6 +19,11 @@ func RowStrips(data []float64, stride int) Strips {
 	return Strips{Data: data, Strip: StripRows * stride, Row: stride, Col: 1}
 }
 
+// ColumnStrips returns the layout of a row-major matrix's transpose.
+func ColumnStrips(data []float64, stride int) Strips {
+	return Strips{Data: data, Strip: StripRows, Row: 1, Col: stride}
+}
+
 // Panels lays out a right factor or a result: entry (i, j) is
 // Data[j/PanelCols*Panel + i*Row + j%PanelCols].
 type Panels struct {
@@ -87,5 +92,18 @@ func (p Panels) SetPanel(j int, columns [][]float64) {
 		row := (*[PanelCols]float64)(panel[i*p.Row:])
 		row[0], row[1], row[2], row[3] = c0[i], c1[i], c2[i], c3[i]
 		row[4], row[5], row[6], row[7] = c4[i], c5[i], c6[i], c7[i]
+	}
+}
+
+// GetPanel undoes SetPanel.
+func (p Panels) GetPanel(j int, columns [][]float64) {
+	const run = 64 // rows that stay in the cache until every column has them
+	panel, n := p.From(0, j).Data, len(columns[0])
+	for lo := 0; lo < n; lo += run {
+		for c, column := range columns {
+			for i := lo; i < min(lo+run, n); i++ {
+				column[i] = panel[i*p.Row+c]
+			}
+		}
 	}
 }

@@ -99,6 +99,28 @@ func TestMirrorMatchesItsTwin(t *testing.T) {
 	checkTwins(t, "Mirror", with(Mirror), with(mirrorPlain))
 }
 
+// stairsOf returns stairs with some of a's entries where theirs may differ from zero.
+func stairsOf(count int, a []float64) []float64 {
+	stairs := make([]float64, count*StairSize)
+	for at := range stairs {
+		i, j := at%StairSize/StripRows, at%StripRows
+		if j <= i && i < j+StairWidth || StairRows <= i && i <= StairRows+j {
+			stairs[at] = a[at] / StairWidth
+		}
+	}
+	return stairs
+}
+
+func TestClimbMatchesItsTwin(t *testing.T) {
+	with := func(climb func(stairs, panel []float64)) func(*operands) {
+		return func(o *operands) {
+			count := 1 + o.n%4
+			climb(stairsOf(count, o.a[2000:]), o.a[5:][:((count-1)*StripRows+StairRows)*PanelCols])
+		}
+	}
+	checkTwins(t, "Climb", with(Climb), with(climbPlain))
+}
+
 func TestDealMatchesItsTwin(t *testing.T) {
 	for _, width := range []int{StripRows, PanelCols} {
 		checkTwins(t, fmt.Sprint("Deal of ", width),

@@ -1,0 +1,46 @@
+package simd
+
+// A stair is the product I + V·T·Vᵀ of StripRows reflectors, each of which is StairWidth
+// long and starts a row below the one before. It is stored as V and then T, both by rows.
+// Each column of V is a reflector, with a 1 at its start and zeros around it. T is upper triangular.
+const (
+	StairWidth = 48
+	StairRows  = StairWidth + StripRows - 1
+	StairSize  = (StairRows + StripRows) * StripRows
+)
+
+// Climb multiplies a packed panel by one stair after another. The last of them acts
+// on the panel's first rows, and each of the others StripRows further down than the next.
+func Climb(stairs, panel []float64) {
+	if count := len(stairs) / StairSize; count > 0 {
+		climb(stairs[:count*StairSize], panel[:((count-1)*StripRows+StairRows)*PanelCols:len(panel)])
+	}
+}
+
+func climbPlain(stairs, panel []float64) {
+	for at := len(panel) - StairRows*PanelCols; at >= 0; at, stairs = at-TileSize, stairs[StairSize:] {
+		applyStair(stairs, RowStrips(stairs[StairRows*StripRows:], StripRows), panel[at:])
+	}
+}
+
+// Descend undoes Climb.
+func Descend(stairs, panel []float64) {
+	for at, end := 0, len(stairs); end >= StairSize; at, end = at+TileSize, end-StairSize {
+		stair := stairs[end-StairSize : end]
+		applyStair(stair, ColumnStrips(stair[StairRows*StripRows:], StripRows), panel[at:])
+	}
+}
+
+// applyStair adds V·t·Vᵀ·x to the top of a panel.
+func applyStair(v []float64, t Strips, panel []float64) {
+	var first, second [TileSize]float64
+	x, y, z := PackedPanels(panel, StairRows), PackedPanels(first[:], StripRows), PackedPanels(second[:], StripRows)
+	for _, p := range [...]Product{
+		{Rows: StripRows, Depth: StairRows, A: ColumnStrips(v, StripRows), B: x, C: y},
+		{Rows: StripRows, Depth: StripRows, A: t, B: y, C: z},
+		{Rows: StairRows, Depth: StripRows, A: RowStrips(v, StripRows), B: z, C: x, Beta: 1},
+	} {
+		p.Cols, p.Alpha = PanelCols, 1
+		p.Compute()
+	}
+}
