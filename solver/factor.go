@@ -177,13 +177,10 @@ func (f *factor) extend(ctx context.Context, b pivotBlock, progress stage) error
 	sums := dense.New(f.l.Groups(), hi-lo)
 	err := f.l.Sweep(ctx, f.team, func(worker int, p panel.Panel) {
 		s := &f.scratch[worker]
-		lt := s.in.matrix(hi, p.Rows())
-		split := lo * p.Rows()
-		f.l.Read(lt.Data[:split], p, 0)
-		b.extend(ctx, &s.Workspace, f.anchored, f.load(s, p), lt)
-		f.l.Write(lt.Data[split:], p, split)
+		s.pieces = f.l.Pieces(s.pieces[:0], p)
+		b.extend(ctx, &s.Workspace, f.anchored, f.load(s, p), s.pieces)
 		for j := range hi - lo {
-			column := lt.Row(lo + j)
+			column := s.pieces[len(s.pieces)-1].Row(j)
 			simd.AddSquares(p.Of(f.leftover), -1, column)
 			sums.Row(p.Group)[j] += f.weights.sum(column, p.Lo)
 		}

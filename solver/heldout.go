@@ -57,7 +57,7 @@ func (s *Spectrum) testSquares(ctx context.Context, x *mat.Dense, y []float64, w
 		}
 		predicted := dense.Over(hi-lo, len(fits), room)
 		if s.Rank() > 0 {
-			workspace.MulPacked(predicted, 1, probe.q.View(), weights, 0)
+			workspace.MulPacked(ctx, predicted, probe.q.View(), weights)
 		}
 		for i, observed := range y[lo:hi] {
 			for g, value := range predicted.Row(i) {

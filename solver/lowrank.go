@@ -41,9 +41,7 @@ func (f *factor) modes(ctx context.Context, progress stage) (modes, error) {
 		return modes{}, err
 	}
 	out.missed += f.weightedTau()
-	if ext.rotation, err = packStrips(ctx, f.team, rotation); err != nil {
-		return modes{}, err
-	}
+	ext.rotation = dense.Pack(rotation.View())
 	return out, f.rotate(ctx, ext, &out, progress.part(second, 1))
 }
 
@@ -89,7 +87,7 @@ func (f *factor) diagonalize(ctx context.Context, r dense.Matrix, out *modes, pr
 // outerProduct returns the upper triangle of R·Rᵀ for an upper triangular R.
 func (f *factor) outerProduct(ctx context.Context, r dense.Matrix) (dense.Matrix, error) {
 	n := r.Rows
-	product, tiles := dense.New(n, n), upperTiles(n)
+	product, tiles := dense.New(n, n), upperTiles(n, 192)
 	return product, f.team.For(ctx, len(tiles), func(worker, i int) {
 		t := tiles[i]
 		f.scratch[worker].Mul(product.Slice(t.i0, t.i1, t.j0, t.j1), 1, r.Slice(t.i0, t.i1, t.j0, n).View(), r.Slice(t.j0, t.j1, t.j0, n).T(), 0)
@@ -104,8 +102,8 @@ func (f *factor) rotate(ctx context.Context, ext *pivotExtension, out *modes, pr
 	err := f.l.Sweep(ctx, f.team, func(worker int, p panel.Panel) {
 		s, d := &f.scratch[worker], p.Of(f.leftover)
 		lt, q := f.centred(&s.in, p, ext.means, 0, f.rank), s.out.matrix(p.Rows(), k)
-		ext.rotation.multiply(ctx, &s.Workspace, q, lt.T())
-		f.l.Write(q.Data, p, 0)
+		s.MulPacked(ctx, q, lt.T(), ext.rotation)
+		f.l.Write(q.Data, p)
 		f.weights.scale(d, p.Lo)
 		f.weights.scale(d, p.Lo)
 		addColumnSquares(d, 1, lt)

@@ -110,9 +110,9 @@ func (s *Spectrum) looSquares(ctx context.Context, fits []*Fit) ([]float64, erro
 			q, residual, slack := dense.Over(h, k, r.q), dense.Over(h, n, r.residual), dense.Over(h, n, r.slack)
 			if k > 0 {
 				s.q.Read(q.Data, p, (lo-p.Lo)*k)
-				r.MulPacked(residual, 1, q.View(), toResidual, 0)
+				r.MulPacked(ctx, residual, q.View(), toResidual)
 				simd.Square(q.Data)
-				r.MulPacked(slack, 1, q.View(), toSlack, 0)
+				r.MulPacked(ctx, slack, q.View(), toSlack)
 			}
 			for i := range h {
 				simd.AddSquaredRatios(sums.Row(p.Group), residual.Row(i), slack.Row(i), s.nullResidual[lo+i], s.nullLeverage[lo+i])

@@ -25,26 +25,25 @@ type pivotBlock struct {
 // columns returns the range of L's columns that b adds.
 func (b pivotBlock) columns() (lo, hi int) { return b.l.Cols - b.l.Rows, b.l.Cols }
 
-// extend fills b's rows of lt, which is Lᵀ at x, from the rows before them.
-func (b pivotBlock) extend(ctx context.Context, w *dense.Workspace, k anchored, x batch, lt dense.Matrix) {
-	lo, _ := b.columns()
+// extend fills b's rows of Lᵀ at x from the rows before them. lt holds the rows of each block, and ends with b's.
+func (b pivotBlock) extend(ctx context.Context, w *dense.Workspace, k anchored, x batch, lt []dense.Matrix) {
 	for i := range b.x.Rows {
-		k.evaluate(lt.Row(lo+i), b.x.Row(i), b.toAnchor[i], x)
+		k.evaluate(lt[len(lt)-1].Row(i), b.x.Row(i), b.toAnchor[i], x)
 	}
 	b.eliminate(ctx, w, lt)
 }
 
-// eliminate is extend once b's rows of lt hold the kernel at its pivots.
-func (b pivotBlock) eliminate(ctx context.Context, w *dense.Workspace, lt dense.Matrix) {
-	const depth = 1024 // of a product, between looks at ctx
-
-	lo, hi := b.columns()
-	fresh := rowRange(lt, lo, hi)
-	for from := 0; from < lo && ctx.Err() == nil; from += depth {
-		to := min(from+depth, lo)
-		w.Mul(fresh, -1, b.l.Slice(0, b.l.Rows, from, to).View(), rowRange(lt, from, to).View(), 1)
+// eliminate is extend once b's rows hold the kernel at its pivots.
+func (b pivotBlock) eliminate(ctx context.Context, w *dense.Workspace, lt []dense.Matrix) {
+	fresh, lo := lt[len(lt)-1], 0
+	for _, earlier := range lt[:len(lt)-1] {
+		if ctx.Err() != nil {
+			return
+		}
+		w.Mul(fresh, -1, b.l.Slice(0, b.l.Rows, lo, lo+earlier.Rows).View(), earlier.View(), 1)
+		lo += earlier.Rows
 	}
-	triangle.SolveLower(w, b.l.Slice(0, b.l.Rows, lo, hi), fresh)
+	triangle.SolveLower(w, b.l.Slice(0, b.l.Rows, lo, b.l.Cols), fresh)
 }
 
 // pivotExtension evaluates the eigenvectors at new points from the pivots alone, by
@@ -53,7 +52,17 @@ type pivotExtension struct {
 	anchored anchored
 	blocks   []pivotBlock
 	means    []float64 // of L's columns, or zeros without an intercept
-	rotation packedStrips
+	rotation *dense.Packed
+}
+
+// byBlock cuts Lᵀ into the rows of each block.
+func (b *pivotExtension) byBlock(lt dense.Matrix) []dense.Matrix {
+	pieces := make([]dense.Matrix, len(b.blocks))
+	for i, block := range b.blocks {
+		lo, hi := block.columns()
+		pieces[i] = rowRange(lt, lo, hi)
+	}
+	return pieces
 }
 
 func (b *pivotExtension) evaluate(ctx context.Context, team parallel.Team, x, q dense.Matrix, prior []float64) error {
@@ -61,8 +70,8 @@ func (b *pivotExtension) evaluate(ctx context.Context, team parallel.Team, x, q 
 	return panel.Layout(x.Rows).Sweep(ctx, team, func(worker int, p panel.Panel) {
 		s, d := &scratch[worker], p.Of(prior)
 		at, lt := b.anchored.load(rowRange(x, p.Lo, p.Hi), &s.points), s.in.matrix(len(b.means), p.Rows())
-		for i := 0; i < len(b.blocks) && ctx.Err() == nil; i++ {
-			b.blocks[i].extend(ctx, &s.Workspace, b.anchored, at, lt)
+		for i, pieces := 0, b.byBlock(lt); i < len(pieces) && ctx.Err() == nil; i++ {
+			b.blocks[i].extend(ctx, &s.Workspace, b.anchored, at, pieces[:i+1])
 		}
 		b.anchored.kernel.Diagonal(d, at.Points)
 		b.anchored.anchorDiagonal(d, at)
@@ -71,7 +80,7 @@ func (b *pivotExtension) evaluate(ctx context.Context, team parallel.Team, x, q 
 			simd.Offset(lt.Row(j), lt.Row(j), -mean)
 		}
 		addColumnSquares(d, 1, lt)
-		b.rotation.multiply(ctx, &s.Workspace, rowRange(q, p.Lo, p.Hi), lt.T())
+		s.MulPacked(ctx, rowRange(q, p.Lo, p.Hi), lt.T(), b.rotation)
 	})
 }
 
@@ -95,13 +104,14 @@ func (b *pivotExtension) project(ctx context.Context, _ parallel.Team, sums kern
 	if b.anchored.anchor != nil {
 		columnOf(toAnchor, sums.atCentres, r)
 	}
-	for _, block := range b.blocks {
+	pieces := b.byBlock(lt)
+	for i, block := range b.blocks {
 		lo, hi := block.columns()
 		for j := lo; j < hi; j++ {
 			simd.Axpy(-1, toAnchor, columnOf(lt.Row(j), sums.atCentres, j))
 			simd.Axpy(b.anchored.self-block.toAnchor[j-lo], sums.mass, lt.Row(j))
 		}
-		block.eliminate(ctx, &w, lt)
+		block.eliminate(ctx, &w, pieces[:i+1])
 	}
 	for i, mass := range sums.mass {
 		sums.prior[i] += mass * (mass*b.anchored.self - 2*toAnchor[i])
@@ -111,7 +121,7 @@ func (b *pivotExtension) project(ctx context.Context, _ parallel.Team, sums kern
 		simd.Axpy(-mean, sums.mass, lt.Row(j))
 	}
 	addColumnSquares(sums.prior, 1, lt)
-	b.rotation.multiply(ctx, &w, q, lt.T())
+	w.MulPacked(ctx, q, lt.T(), b.rotation)
 	return ctx.Err()
 }
 
@@ -120,7 +130,8 @@ func (b *pivotExtension) expand(coordinates []float64) Expansion {
 	r, row := len(b.means), make([]float64, len(coordinates))
 	weights := make([]float64, r, r+1) // of L's columns, at first
 	for i := range weights {
-		weights[i] = simd.Dot(b.rotation.row(row, i), coordinates)
+		b.rotation.GetRow(i, row)
+		weights[i] = simd.Dot(row, coordinates)
 	}
 	e := Expansion{Kernel: sealed{b.anchored.kernel}, Intercept: -simd.Dot(b.means, weights)}
 	centres := b.rows()

@@ -163,7 +163,8 @@ func (b *pivotExtension) design(ctx context.Context, s *modes, curves []float64)
 	}
 	root, transpose := dense.New(n, k+1), dense.New(r, r)
 	for i := range r {
-		floats.Mul(b.rotation.row(root.Row(i)[:k], i), variances)
+		b.rotation.GetRow(i, root.Row(i))
+		floats.Mul(root.Row(i)[:k], variances)
 		root.Set(i, k, rootRows*b.means[i])
 	}
 	for _, block := range b.blocks {

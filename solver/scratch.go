@@ -30,6 +30,7 @@ func (b *buffer) matrix(rows, cols int) dense.Matrix {
 type scratch struct {
 	dense.Workspace
 	points, in, out buffer
+	pieces          []dense.Matrix
 }
 
 func newScratch(team parallel.Team, x dense.Matrix, maxRank int) []scratch {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -37,15 +38,24 @@ type Feature struct {
 // Indicator reports whether the feature stands for one level of a text input.
 func (f Feature) Indicator() bool { return !math.IsNaN(f.Level) }
 
-func (f Feature) raw(value float64) float64 {
-	switch {
-	case !f.Indicator():
-		return f.Warp.At(value)
-	case value == f.Level:
-		return 1
-	default:
-		return 0
+// raw returns the feature before it is scaled, given its input's values. They may be those very values, or else lie in room.
+func (f Feature) raw(values []float64, room *[]float64) []float64 {
+	if !f.Indicator() && f.Warp.Knee == 0 {
+		return values
 	}
+	raw := slices.Grow((*room)[:0], len(values))[:len(values)]
+	for i, value := range values {
+		switch {
+		case !f.Indicator():
+			raw[i] = f.Warp.At(value)
+		case value == f.Level:
+			raw[i] = 1
+		default:
+			raw[i] = 0
+		}
+	}
+	*room = raw
+	return raw
 }
 
 // FeatureLevels returns the level of each of an input's features.
@@ -71,6 +81,7 @@ func (d *Data) design() (Design, error) {
 	if err != nil {
 		return design, err
 	}
+	var room []float64
 	for i, input := range d.Inputs {
 		if len(input.Levels) > maxLevels {
 			return design, fmt.Errorf("the text input %q has %d different values, and the limit is %d; leave it out of -x",
@@ -78,7 +89,7 @@ func (d *Data) design() (Design, error) {
 		}
 		for _, level := range input.FeatureLevels() {
 			f := Feature{Input: i, Level: level, Warp: warps[i], Unit: 1}
-			mean, deviation := f.moments(input)
+			mean, deviation := f.moments(input, &room)
 			if input.Min == input.Max { // a column of a precomputed matrix
 				deviation = 0
 			} else if math.IsInf(input.Max-input.Min, 0) || !(deviation > 0) {
@@ -99,30 +110,33 @@ func (d *Data) design() (Design, error) {
 
 // moments returns the mean and the deviation (dividing by m) of the feature.
 // It sums shares of the range, which neither overflow nor lose digits to an offset.
-func (f Feature) moments(v Variable) (mean, deviation float64) {
+func (f Feature) moments(v Variable, room *[]float64) (mean, deviation float64) {
+	raw := f.raw(v.Values, room)
 	origin, span := f.Warp.At(v.Min), f.Warp.At(v.Max)-f.Warp.At(v.Min)
 	if v.Kind == datasets.Text {
 		origin, span = 0, 1
 	}
 	var sum, squares float64
-	for _, value := range v.Values {
-		sum += (f.raw(value) - origin) / span
+	for _, value := range raw {
+		sum += (value - origin) / span
 	}
-	m := float64(len(v.Values))
-	for _, value := range v.Values {
-		off := (f.raw(value)-origin)/span - sum/m
+	m := float64(len(raw))
+	share := sum / m
+	for _, value := range raw {
+		off := (value-origin)/span - share
 		squares += off * off
 	}
-	return origin + span*(sum/m), span * math.Sqrt(squares/m)
+	return origin + span*share, span * math.Sqrt(squares/m)
 }
 
 // Encode returns the features of some rows, given the values of each input at them.
 func (d Design) Encode(inputs [][]float64) *mat.Dense {
 	rows, width := len(inputs[0]), len(d.Features)
 	cells := make([]float64, rows*width)
+	var room []float64
 	for j, f := range d.Features {
-		for i, value := range inputs[f.Input] {
-			cells[i*width+j] = (f.raw(value) - f.Centre) / f.Unit
+		for i, value := range f.raw(inputs[f.Input], &room) {
+			cells[i*width+j] = (value - f.Centre) / f.Unit
 		}
 	}
 	return mat.NewDense(rows, width, cells)
@@ -166,9 +180,10 @@ func (d Design) Describe(inputs []Variable) []solver.Input {
 func (d *Data) Standardized() *Data {
 	other := *d
 	other.Design = Design{Standardized: true, Radius: math.Sqrt(float64(len(d.Design.Features)))}
+	var room []float64
 	for _, f := range d.Design.Features {
 		f.Warp = Warp{}
-		mean, deviation := f.moments(d.Inputs[f.Input])
+		mean, deviation := f.moments(d.Inputs[f.Input], &room)
 		f.Centre, f.Unit = mean, cmp.Or(deviation, 1) // a sample may miss a rare value
 		other.Design.Features = append(other.Design.Features, f)
 	}

@@ -56,7 +56,7 @@ func profile(column datasets.Column, present []float64, rows int) Profile {
 		p.Min, p.Max = floats.Min(present), floats.Max(present)
 		p.Mean, p.SD = p.Min, 0
 		if p.Min < p.Max {
-			p.Mean, p.SD = Feature{Level: nan}.moments(Variable{Values: present, Min: p.Min, Max: p.Max})
+			p.Mean, p.SD = Feature{Level: nan}.moments(Variable{Values: present, Min: p.Min, Max: p.Max}, nil)
 		}
 		p.bin(present)
 	}

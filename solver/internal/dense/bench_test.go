@@ -39,7 +39,7 @@ func BenchmarkMulPacked(b *testing.B) {
 	var w Workspace
 	for _, s := range []shape{{256, 100, 50}, {96, 1000, 1000}, {240, 128, 256}} {
 		x, y, c := random(s.rows, s.depth).View(), Pack(random(s.depth, s.cols).View()), New(s.rows, s.cols)
-		measure(b, s.String(), s.rows*s.cols*s.depth, func() { w.MulPacked(c, 1, x, y, 0) })
+		measure(b, s.String(), s.rows*s.cols*s.depth, func() { w.MulPacked(b.Context(), c, x, y) })
 	}
 }
 

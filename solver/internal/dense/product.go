@@ -1,6 +1,10 @@
 package dense
 
-import "regpath/solver/internal/simd"
+import (
+	"context"
+
+	"regpath/solver/internal/simd"
+)
 
 // A product goes block by block. A strip of a, blockDepth long, stays in the
 // first-level cache while it meets a blockDepth×blockCols block of b, which
@@ -25,10 +29,16 @@ func (w *Workspace) Mul(c Matrix, alpha float64, a, b View, beta float64) {
 	w.compute(&product{c: c, a: a, b: b, alpha: alpha, beta: beta})
 }
 
-// MulPacked is Mul with a right factor packed beforehand.
-func (w *Workspace) MulPacked(c Matrix, alpha float64, a View, b *Packed, beta float64) {
+// MulPacked sets c = a·b for a right factor that was packed beforehand. Once ctx is done it may leave c undefined.
+func (w *Workspace) MulPacked(ctx context.Context, c Matrix, a View, b *Packed) {
 	checkShapes(c, a, b.rows, b.cols)
-	w.compute(&product{c: c, a: a, packed: b, alpha: alpha, beta: beta})
+	w.compute(&product{c: c, a: a, packed: b, alpha: 1, abandon: ctx.Done()})
+}
+
+// AddOuter adds a·aᵀ to at least the upper triangle of c.
+func (w *Workspace) AddOuter(c, a Matrix) {
+	checkShapes(c, a.View(), a.Cols, a.Rows)
+	w.compute(&product{c: c, a: a.View(), b: a.T(), alpha: 1, beta: 1, upper: true})
 }
 
 func checkShapes(c Matrix, a View, bRows, bCols int) {

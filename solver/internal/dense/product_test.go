@@ -119,7 +119,9 @@ func TestProductsMatchGonum(t *testing.T) {
 	var w Workspace
 	ways := map[string]func(c Matrix, alpha float64, a, b View, beta float64){
 		"serial": w.Mul,
-		"packed": func(c Matrix, alpha float64, a, b View, beta float64) { w.MulPacked(c, alpha, a, Pack(b), beta) },
+		"packed": func(c Matrix, alpha float64, a, b View, beta float64) {
+			w.compute(&product{c: c, a: a, packed: Pack(b), alpha: alpha, beta: beta})
+		},
 		"team": func(c Matrix, alpha float64, a, b View, beta float64) {
 			must(t, Mul(t.Context(), 3, c, alpha, a, b, beta))
 		},

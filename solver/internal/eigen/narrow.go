@@ -69,7 +69,7 @@ func narrow(ctx context.Context, job *job, a dense.Matrix, by scale) (band, refl
 // load fills block k of the columns from the same rows of a.
 func (r *narrowing) load(k int, a dense.Matrix, by scale) {
 	lo, column := k*bandwidth, r.columns[k]
-	transpose(column, a.Slice(lo, min(lo+bandwidth, a.Rows), lo, a.Cols))
+	dense.Transpose(column, a.Slice(lo, min(lo+bandwidth, a.Rows), lo, a.Cols))
 	mirror(column)
 	by.apply(column.Data)
 }
@@ -134,7 +134,7 @@ func (r *narrowing) clear(k int) {
 		return
 	}
 	rows := r.h.v.Slice(lo, from, from, n)
-	transpose(rows, column.Slice(bandwidth, n-lo, 0, bandwidth))
+	dense.Transpose(rows, column.Slice(bandwidth, n-lo, 0, bandwidth))
 	count := min(bandwidth, rows.Cols)
 	for j := range bandwidth {
 		for l, v := range rows.Row(j)[:min(j, count)] {
@@ -194,7 +194,7 @@ func (r *narrowing) multiply(first, k int) {
 // await sets a block of the waiting rows, given ½UᵀY.
 func (r *narrowing) await(lo int, half simd.Panels) {
 	rows := r.waiting.Slice(lo, lo+bandwidth, 0, 2*bandwidth)
-	transpose(rows, r.vt.Slice(0, bandwidth, lo, lo+bandwidth))
+	dense.Transpose(rows, r.vt.Slice(0, bandwidth, lo, lo+bandwidth))
 	for i := range bandwidth {
 		copy(rows.Row(i)[bandwidth:], r.y.Row(lo+i))
 	}
@@ -203,4 +203,13 @@ func (r *narrowing) await(lo int, half simd.Panels) {
 		A: simd.RowStrips(rows.Data, rows.Stride), B: half, C: simd.RowPanels(rows.Data[bandwidth:], rows.Stride),
 	}
 	p.Compute()
+}
+
+// mirror copies the lower triangle of a's top square to its upper one.
+func mirror(a dense.Matrix) {
+	for i := range a.Cols {
+		for j, v := range a.Row(i)[:i] {
+			a.Data[j*a.Stride+i] = v
+		}
+	}
 }

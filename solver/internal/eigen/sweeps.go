@@ -78,7 +78,7 @@ func (g sweeps) fill(stair []float64, sweep, step int) {
 		taus[j] = g.get(sweep+j, step, vt.Row(j)[j:j+bandwidth])
 		simd.Dots(gram.Row(j)[:j], vt.Data[j:], vt.Stride, vt.Row(j)[j:j+bandwidth])
 	}
-	transpose(dense.Over(simd.StairRows, stripRows, stair), vt)
+	dense.Transpose(dense.Over(simd.StairRows, stripRows, stair), vt)
 	couple(dense.Over(stripRows, stripRows, stair[len(vs):]), gram, taus[:])
 }
 

@@ -63,7 +63,7 @@ func TestStoreGrowsByColumnsAndIsRewrittenByRows(t *testing.T) {
 	}
 	for index := range s.Panels() {
 		p := s.Panel(index)
-		s.Write(want.Data[p.Lo*want.Cols:p.Hi*want.Cols], p, 0)
+		s.Write(want.Data[p.Lo*want.Cols:p.Hi*want.Cols], p)
 	}
 	checkRows(t, &s, want)
 }

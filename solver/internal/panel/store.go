@@ -70,11 +70,19 @@ func (s *Store) Read(dst []float64, p Panel, offset int) {
 	}
 }
 
-// Write copies src into p's sequence, starting at an offset.
-func (s *Store) Write(src []float64, p Panel, offset int) {
+// Write copies src to the start of p's sequence.
+func (s *Store) Write(src []float64, p Panel) {
 	for done := 0; done < len(src); {
-		done += copy(s.from(p, offset+done), src[done:])
+		done += copy(s.from(p, done), src[done:])
 	}
+}
+
+// Pieces appends what each growth added to a panel that is held by columns, with a row for each column. They share its entries.
+func (s *Store) Pieces(pieces []dense.Matrix, p Panel) []dense.Matrix {
+	for _, slab := range s.slabs {
+		pieces = append(pieces, dense.Over(slab.width, p.Rows(), slab.of(p)))
+	}
+	return pieces
 }
 
 // Column returns column j of a panel that is held by columns, sharing its entries.

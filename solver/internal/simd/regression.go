@@ -42,9 +42,15 @@ func squaredDistancesPlain(dst, at, x []float64, stride int, scale, limit float6
 
 // Eliminate sets dst[i] = (dst[i] − Σₖ weights[k]·rows[k*stride+i])·scale.
 func Eliminate(dst, weights, rows []float64, stride int, scale float64) {
-	Scale(-1, dst)
-	Combine(dst, rows, stride, weights)
-	Scale(-scale, dst)
+	var opposite [16]float64
+	for k := 0; k < len(weights) && len(dst) > 0; k += len(opposite) {
+		some := opposite[:min(len(opposite), len(weights)-k)]
+		for i := range some {
+			some[i] = -weights[k+i]
+		}
+		Combine(dst, rows[k*stride:], stride, some)
+	}
+	Scale(scale, dst)
 }
 
 // Offset sets dst[i] = src[i] + c. The two may be the same slice.

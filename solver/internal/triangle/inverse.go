@@ -9,7 +9,7 @@ import (
 
 // Invert overwrites the upper triangular r with all of (rᵀr)⁻¹. It uses room, which must be as large.
 func Invert(ctx context.Context, team parallel.Team, r, room dense.Matrix) error {
-	const width = 2 * block
+	const width = block
 	n := r.Rows
 	strips, spaces := (n+width-1)/width, make([]dense.Workspace, team.Workers())
 	span := func(s int) (lo, hi int) { return s * width, min((s+1)*width, n) }
@@ -31,10 +31,6 @@ func Invert(ctx context.Context, team parallel.Team, r, room dense.Matrix) error
 	return team.For(ctx, strips, func(worker, s int) {
 		lo, hi := span(s)
 		spaces[worker].Mul(r.Slice(0, hi, lo, hi), 1, room.Slice(0, hi, lo, n).View(), room.Slice(lo, hi, lo, n).T(), 0)
-		for j := range lo {
-			for i, v := range r.Row(j)[lo:hi] {
-				r.Data[(lo+i)*r.Stride+j] = v
-			}
-		}
+		dense.Transpose(r.Slice(lo, hi, 0, lo), r.Slice(0, lo, lo, hi))
 	})
 }

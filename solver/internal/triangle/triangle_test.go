@@ -2,6 +2,7 @@ package triangle
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -42,9 +43,15 @@ func factor(t *testing.T, a *mat.Dense) (g, r *mat.Dense) {
 }
 
 func TestFactorAndSolve(t *testing.T) {
-	for _, n := range []int{1, block - 1, block, block + 1, strip + block + 1} {
+	for _, n := range []int{1, leaf, leaf + 1, block - 1, block, block + 1, strip + block + 1} {
 		g, r := factor(t, random(2*n, n))
 		checkProduct(t, "Cholesky", r.T(), r, g)
+
+		inverse := mat.DenseCopyOf(r)
+		if err := Invert(t.Context(), 3, shared(inverse), shared(random(n, n))); err != nil {
+			t.Fatal(err)
+		}
+		checkProduct(t, "Invert", inverse, g, mat.NewDiagDense(n, slices.Repeat([]float64{1}, n)))
 
 		var w dense.Workspace
 		b := random(n, 7)
