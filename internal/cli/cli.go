@@ -25,13 +25,7 @@ const (
 
 // Main runs a command line and returns its exit code.
 func Main(args []string) int {
-	settleCollector := tuneCollector()
-	root := explorerCommand()
-	root.AddCommand(
-		showCommand(), fitCommand(), pathCommand(), spectrumCommand(), componentsCommand(), effectsCommand(), forecastCommand(),
-		predictCommand(), exportCommand(), describeCommand(), datasetsCommand(), tourCommand(),
-	)
-	addServing(root, settleCollector)
+	root := rootFor(args, commands(tuneCollector()))
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Version = version()
 	root.SetVersionTemplate("regpath {{.Version}}\n")
@@ -39,6 +33,32 @@ func Main(args []string) int {
 	root.SetHelpFunc(help)
 	root.SetArgs(append([]string{}, args...))
 	return report(root.Execute())
+}
+
+// commands returns the means to make each command, by its name.
+func commands(settleCollector func()) map[string]func() *cobra.Command {
+	return map[string]func() *cobra.Command{
+		"show": showCommand, "fit": fitCommand, "path": pathCommand, "spectrum": spectrumCommand,
+		"components": componentsCommand, "effects": effectsCommand, "forecast": forecastCommand, "predict": predictCommand,
+		"export": exportCommand, "describe": describeCommand, "datasets": datasetsCommand, "tour": tourCommand,
+		"serve": func() *cobra.Command { return serveCommand(settleCollector) },
+	}
+}
+
+// rootFor returns the commands under their root. If the arguments start with one, it is
+// made alone: the others' flags would take a tenth of a short run.
+func rootFor(args []string, all map[string]func() *cobra.Command) *cobra.Command {
+	if len(args) > 0 && all[args[0]] != nil {
+		root := &cobra.Command{Use: "regpath"}
+		root.AddCommand(all[args[0]]())
+		return root
+	}
+	root := explorerCommand()
+	for _, build := range all {
+		root.AddCommand(build())
+	}
+	addCompletion(root)
+	return root
 }
 
 // A usageError is a fault in the command line, as opposed to the data.

@@ -11,6 +11,14 @@ import (
 	"testing"
 )
 
+func TestCommandsAreListedByTheirOwnNames(t *testing.T) {
+	for name, build := range commands(func() {}) {
+		if got := build().Name(); got != name {
+			t.Errorf("%s is listed as %s", got, name)
+		}
+	}
+}
+
 func TestNumbersKeepEveryDigit(t *testing.T) {
 	for _, v := range []float64{0, 1e6, 0.1 + 0.2, -1.0 / 3, 5e-324, math.MaxFloat64, 1e16 + 2} {
 		text := string(appendNumber(nil, v, ""))

@@ -13,7 +13,7 @@ import (
 )
 
 // machineMemory returns the bytes that this process can have: the machine's, or its container's if that is less.
-func machineMemory() int64 {
+var machineMemory = sync.OnceValue(func() int64 {
 	least := uint64(math.MaxInt64)
 	for _, provider := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
 		if bytes, err := provider(); err == nil && bytes > 0 {
@@ -21,7 +21,7 @@ func machineMemory() int64 {
 		}
 	}
 	return int64(least)
-}
+})
 
 // tuneCollector puts the first garbage collection off until the heap is some
 // 64 MB, which a small job never reaches, and makes collections keener as the

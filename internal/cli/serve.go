@@ -19,12 +19,6 @@ import (
 	"regpath/model"
 )
 
-// addServing adds the SSH server and shell completion.
-func addServing(root *cobra.Command, settleCollector func()) {
-	root.AddCommand(serveCommand(settleCollector))
-	addCompletion(root)
-}
-
 // serving holds the flags of serve.
 type serving struct {
 	listen, advertise       string
