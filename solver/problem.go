@@ -12,6 +12,7 @@ import (
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/parallel"
+	"regpath/solver/internal/simd"
 )
 
 // Problem is the data and the kernel of a regression. The solver never changes
@@ -90,6 +91,9 @@ func checkFinite(ctx context.Context, team parallel.Team, name string, x dense.M
 	layout := panel.Layout(x.Rows)
 	faults := make([]error, layout.Groups())
 	err := layout.Sweep(ctx, team, func(_ int, p panel.Panel) {
+		if x.Stride == x.Cols && finite(simd.Sum(rowRange(x, p.Lo, p.Hi).Data)) {
+			return
+		}
 		for i := p.Lo; i < p.Hi && faults[p.Group] == nil; i++ {
 			if k := slices.IndexFunc(x.Row(i), func(v float64) bool { return !finite(v) }); k >= 0 {
 				faults[p.Group] = fmt.Errorf("row %d, column %d of the %s is %g: every value must be finite", i+1, k+1, name, x.At(i, k))

@@ -72,7 +72,9 @@ func BenchmarkGrowth(b *testing.B) {
 func build(b *testing.B) string {
 	b.Helper()
 	binary := filepath.Join(b.TempDir(), "regpath")
-	if out, err := exec.Command("go", "build", "-o", binary, "regpath").CombinedOutput(); err != nil {
+	cmd := exec.Command("go", "build", "-o", binary, "regpath")
+	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0") // as a release is built
+	if out, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)
 	}
 	return binary

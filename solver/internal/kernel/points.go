@@ -10,11 +10,11 @@ func Single(at []float64) Points { return Points{dense.Over(len(at), 1, at)} }
 
 // Transposed lays the rows of x out as points in buf.
 func Transposed(x dense.Matrix, buf []float64) Points {
-	n := x.Rows
-	for i := range n {
-		for k, v := range x.Row(i) {
-			buf[k*n+i] = v
-		}
+	points := dense.Over(x.Cols, x.Rows, buf)
+	if x.Cols == 1 && x.Stride == 1 {
+		copy(points.Data, x.Data)
+	} else {
+		dense.Transpose(points, x)
 	}
-	return Points{dense.Over(x.Cols, n, buf)}
+	return Points{points}
 }
