@@ -15,16 +15,19 @@ import (
 // ahead holds a slot for each of them, the wider first.
 type ahead struct {
 	wanted bool
-	slots  [2]jobs.Slot[warming, struct{}]
+	// draftRows is the least rows for which a draft is worth the little that it delays the finished picture.
+	draftRows int
+	slots     [2]jobs.Slot[warming, struct{}]
 	// latest is the task that each was last asked for.
 	latest [2]warming
 }
 
 // LookAhead has the neighbouring widths prepared whenever nothing else is wanted, so that the next step to one takes no
 // decomposition. Those jobs come from [Exploration.Jobs], but leave it not busy, and any request for other work cancels them.
+// It also has a long decomposition give a better preview halfway, for which the jobs must run side by side.
 func (e *Exploration) LookAhead() {
 	const rest = 400 * time.Millisecond
-	e.ahead.wanted = true
+	e.ahead.wanted, e.ahead.draftRows, e.draft.path.Idle = true, 3000, true
 	for i := range e.ahead.slots {
 		e.ahead.slots[i].Idle, e.ahead.slots[i].Delay = true, rest
 	}

@@ -13,7 +13,7 @@ const quickRows = 500
 // screen holds what is on show.
 type screen struct {
 	// baseline follows the settings' method if that is spectral, and otherwise the usual one.
-	preview, baseline, pin lane
+	preview, draft, baseline, pin lane
 	// spare draws the nearest γ that is at hand, while a recursion works on one that is not.
 	spare lane
 	// asked is the settings' data, or nil while that is on its way. shown is the data of scene, which is the baseline or its preview.
@@ -101,7 +101,7 @@ func (e *Exploration) needBaseline(r fit.Request, final bool) (analysis.Scene, b
 			return preview, false
 		case final && preview.Path.Data.Rows() == r.Data.Rows() && preview.Path.Spectrum.Exact():
 			preview.Path = nil // it missed nothing, so the scene is as quick, and is not worth a flicker
-		case !final || e.scene.Scores != preview.Scores:
+		case !final || e.scene.Scores != preview.Scores && !e.showsDraft(r):
 			return e.needFrame(&e.preview, preview)
 		}
 	}
@@ -110,9 +110,30 @@ func (e *Exploration) needBaseline(r fit.Request, final bool) (analysis.Scene, b
 		sc, ok = e.needFrame(&e.baseline, sc)
 	}
 	if !ok && preview.Path != nil {
+		if draft, ok := e.needDraft(r); ok {
+			return draft, true
+		}
 		return e.needFrame(&e.preview, preview)
 	}
 	return sc, ok
+}
+
+// needDraft returns the better preview that comes halfway through a long decomposition, if somebody is watching.
+func (e *Exploration) needDraft(r fit.Request) (sc analysis.Scene, ok bool) {
+	if !e.ahead.wanted || r.Data.Rows() < e.ahead.draftRows || r.Data.Response.ManyClasses() {
+		return sc, false
+	}
+	r.Effort = fit.Draft
+	if sc, ok = e.draft.scored(e.queue, r, e.settings.rule()); !ok {
+		return sc, false
+	}
+	return e.needFrame(&e.draft, sc)
+}
+
+func (e *Exploration) showsDraft(r fit.Request) bool {
+	r.Effort = fit.Draft
+	path, ok := e.draft.path.Find(r)
+	return ok && path == e.scene.Path
 }
 
 // previewOf returns the request for a stand-in. One that is at hand is never traded for a rougher.

@@ -45,7 +45,7 @@ func (f *Fit) Gap(ctx context.Context, x *mat.Dense) (Gap, error) {
 	if all.Rows != m || all.Cols != s.inputs {
 		return gap, fmt.Errorf("the fit has %d rows of %d inputs, and x has %d of %d", m, s.inputs, all.Rows, all.Cols)
 	}
-	if s.exact || !(f.ErrorBound > 0) {
+	if s.exact || s.whole != nil || !(f.ErrorBound > 0) {
 		return gap, nil
 	}
 	rows, err := f.Rows(ctx)

@@ -96,7 +96,7 @@ func vertex(steps []Step, scores []float64, best int) float64 {
 func (s *Scan) scores(r rule, steps []Step) []float64 {
 	scores := make([]float64, len(steps))
 	for i, step := range steps {
-		if scores[i] = r.score(s.spectrum, step, 1); !finite(scores[i]) {
+		if scores[i] = r.score(s.spectrum.entire(), step, 1); !finite(scores[i]) {
 			scores[i] = math.Inf(1)
 		}
 	}

@@ -25,6 +25,9 @@ type Options struct {
 	// Progress, unless nil, is told the share of the work that is done, rising
 	// to 1. Calls do not overlap, but come from any goroutine.
 	Progress func(done float64)
+	// Drafts, unless nil, is called about halfway if the whole kernel matrix is decomposed.
+	// The work waits for it, and the drafter is good only until it returns.
+	Drafts func(Drafter)
 }
 
 func (o Options) validate() error {
@@ -77,6 +80,15 @@ type job struct {
 	intercept bool
 	weights   rowWeights
 	team      parallel.Team
+	drafts    func(Drafter)
+}
+
+// blankModes returns modes with only what both routes have in common.
+func (j job) blankModes(r rounding) modes {
+	return modes{
+		kernel: j.kernel, rounding: r, intercept: j.intercept, inputs: j.x.Cols, team: j.team,
+		weights: j.weights, constant: math.Sqrt(interceptLeverage(j.intercept, j.x.Rows)),
+	}
 }
 
 // pivotingShare is the part of the low-rank route's time that pivoting takes.
@@ -87,7 +99,7 @@ func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Basis, erro
 	if err != nil {
 		return nil, err
 	}
-	j := job{x: matrixOf(p.X), kernel: k, intercept: !p.NoIntercept, team: pl.team}
+	j := job{x: matrixOf(p.X), kernel: k, intercept: !p.NoIntercept, team: pl.team, drafts: pl.drafts}
 	if j.weights, err = newRowWeights(p.Weights, p.rows()); err != nil {
 		return nil, err
 	}
@@ -104,8 +116,6 @@ func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Basis, erro
 	if err != nil {
 		return nil, err
 	}
-	found.kernel, found.rounding, found.intercept, found.inputs, found.team = k, f.rounding, j.intercept, j.x.Cols, j.team
-	found.weights, found.constant = j.weights, math.Sqrt(interceptLeverage(j.intercept, j.x.Rows))
 	if wholePlane := k == kernel.Linear() && len(found.values) == j.x.Cols; !wholePlane && !found.complete(j.x.Rows, j.intercept) {
 		found.missed = max(found.missed, epsilon*float64(f.rounding)) // rounding can hide so much, even where it leaves no trace
 	}

@@ -43,6 +43,9 @@ type Fit struct {
 	pass     weighting  // φⱼ
 	stop     weighting  // 1 − φⱼ
 	limit    *weighting // see vanishingLimit
+	factors  []float64  // φⱼ of every mode
+	// unseenPass is the mean φⱼ of the modes that have no vector. It is 0 but for a draft.
+	unseenPass float64
 }
 
 // A weighting weights the modes. Applied to a row qᵢ of the eigenvectors, the factors
@@ -79,11 +82,13 @@ func (s *Spectrum) Fit(gamma float64) (*Fit, error) {
 
 func (s *Spectrum) fit(gamma float64) *Fit {
 	pass, stop := s.factors(gamma)
-	f := &Fit{spectrum: s, pass: newWeighting(pass, s.z), stop: newWeighting(stop, s.z)}
+	f := &Fit{spectrum: s, pass: newWeighting(pass, s.z), stop: newWeighting(stop, s.z), factors: pass}
 	if s.vanishing(gamma) {
 		f.limit = s.vanishingLimit(gamma, pass)
 	}
-	f.working = f.summarize(gamma)
+	if f.working = f.summarize(gamma); s.whole != nil {
+		f.finishDraft()
+	}
 	f.Summary = s.units.summary(f.working)
 	return f
 }
@@ -140,4 +145,4 @@ func (u units) summary(s Summary) Summary {
 }
 
 // Factors returns the filter factor φⱼ of each mode, in a new slice.
-func (f *Fit) Factors() []float64 { return slices.Clone(f.pass.factors) }
+func (f *Fit) Factors() []float64 { return slices.Clone(f.factors) }

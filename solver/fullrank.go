@@ -30,30 +30,42 @@ func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, 
 	if e.Values[m-1]/float64(m) < r.negative() {
 		return modes{}, errIndefinite
 	}
-	q, err := e.Vectors(ctx, m)
-	if err != nil {
-		return modes{}, err
-	}
 
 	first := 0
 	if j.intercept {
 		first = 1 // the constant vector
 	}
-	out := modes{exact: true, extension: ext, unexplained: 2 * float64(m) * r.null()}
+	out := j.blankModes(r)
+	out.exact, out.extension, out.unexplained = true, ext, 2*float64(m)*r.null()
 	out.setValues(e.Values[first:], m, r)
+	if j.drafts != nil {
+		unfinished := out // a draft must not keep the vectors alive
+		unfinished.extension = nil
+		j.drafts(func(y []float64) (*Spectrum, error) { return unfinished.draft(ctx, *ext, e, first, y) })
+	}
+
+	q, err := e.Vectors(ctx, m)
+	if err != nil {
+		return modes{}, err
+	}
 	last := first + len(out.values)
 	out.outside = make([]float64, m)
 	for i := range m { // a sum over the null modes leaves nothing to cancel
 		out.outside[i] = simd.Dot(q.Row(i)[last:], q.Row(i)[last:])
 	}
-	if len(out.values) == 0 {
-		out.q.Layout = panel.Layout(m)
-		return out, nil
-	}
-	kept := q.Slice(0, m, first, last)
-	out.q, err = panel.Adopt(ctx, kept)
-	ext.q, ext.variances = dense.Over(m, kept.Cols, kept.Data), out.variances(m)
+	err = out.adopt(ctx, ext, q.Slice(0, m, first, last))
 	return out, err
+}
+
+// adopt takes over the storage of the modes' vectors, and shares them with the extension.
+func (o *modes) adopt(ctx context.Context, ext *rowExtension, q dense.Matrix) (err error) {
+	if q.Cols == 0 {
+		o.q.Layout = panel.Layout(q.Rows)
+		return nil
+	}
+	o.q, err = panel.Adopt(ctx, q)
+	ext.q, ext.variances = dense.Over(q.Rows, q.Cols, q.Data), o.variances(q.Rows)
+	return err
 }
 
 // rowExtension evaluates the eigenvectors at new points from the kernel at every row:

@@ -32,8 +32,8 @@ func (f *factor) modes(ctx context.Context, progress stage) (modes, error) {
 	if err != nil {
 		return modes{}, err
 	}
-	out := modes{exact: f.exact(), extension: ext}
-	if !out.exact {
+	out := f.blankModes(f.rounding)
+	if out.exact, out.extension = f.exact(), ext; !out.exact {
 		out.witnesses = drawWitnesses(f.leftover, f.total.trace)
 	}
 	rotation, err := f.diagonalize(ctx, r, &out, progress.part(first, second))

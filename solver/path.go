@@ -56,6 +56,12 @@ func (s *Spectrum) path(ctx context.Context, gammas []float64) ([]Step, error) {
 		if err := s.team.For(ctx, len(batch), func(_, g int) { fits[g] = s.fit(math.Abs(batch[g])) }); err != nil {
 			return nil, err
 		}
+		if s.whole != nil {
+			for _, f := range fits {
+				steps = append(steps, Step{f.working, f.working.GCV})
+			}
+			continue
+		}
 		sums, err := s.looSquares(ctx, fits)
 		if err != nil {
 			return nil, err

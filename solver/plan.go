@@ -35,9 +35,10 @@ func (e *MemoryError) Error() string {
 
 // plan is what the limits allow.
 type plan struct {
-	rank  int  // where pivoting stops
-	dense bool // whether the dense route takes over if that rank is not enough
-	team  parallel.Team
+	rank   int  // where pivoting stops
+	dense  bool // whether the dense route takes over if that rank is not enough
+	team   parallel.Team
+	drafts func(Drafter)
 }
 
 // makePlan chooses the rank without regard to the number of workers, so that the
@@ -53,7 +54,7 @@ func makePlan(p Problem, o Options) (plan, error) {
 	}
 
 	const reserved = 2 // workers
-	pl := plan{rank: size.rows / 2, dense: true, team: reserved}
+	pl := plan{rank: size.rows / 2, dense: true, team: reserved, drafts: o.Drafts}
 	if limit < p.freedom() || size.bytes(pl) > allowed {
 		pl.dense = false
 		pl.rank = sort.Search(limit, func(r int) bool { return size.bytes(plan{rank: r + 1, team: reserved}) > allowed })

@@ -80,7 +80,7 @@ func (p *Probe) Predict(f *Fit) (mean, sd []float64) {
 			variance += unseen / penalty
 		}
 		mass := p.massAt(i)
-		mean[i], sd[i] = p.level(f, i, value), f.working.NoiseSD*math.Sqrt(mass*mass*base+variance)*f.spectrum.units.scale
+		mean[i], sd[i] = p.level(f, i, value), f.working.NoiseSD*math.Sqrt(mass*mass*(base+f.unseenPass)+variance)*f.spectrum.units.scale
 	}
 	return mean, sd
 }

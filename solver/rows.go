@@ -77,7 +77,7 @@ func (s *Spectrum) eachRow(ctx context.Context, visit func(group, i int, q []flo
 func (f *Fit) fill(out Rows, at, i int, q []float64) {
 	s := f.spectrum
 	fitted, leverage := f.pass.apply(q)
-	leverage = min(1, leverage+s.weights.at(i)*interceptLeverage(s.intercept, s.Rows()))
+	leverage = min(1, leverage+f.unseenPass*s.nullLeverage[i]+s.weights.at(i)*interceptLeverage(s.intercept, s.Rows()))
 	residual, loo := f.residuals(i, q)
 	root := s.weights.root(i)
 	out.Fitted[at] = s.units.level(fitted / root)
@@ -96,7 +96,7 @@ func (f *Fit) residuals(i int, q []float64) (residual, loo float64) {
 	s := f.spectrum
 	residual, slack := f.stop.apply(q)
 	residual += s.nullResidual[i]
-	slack += s.nullLeverage[i]
+	slack += (1 - f.unseenPass) * s.nullLeverage[i]
 	if f.limit != nil && slack < interpolated {
 		value, weight := f.limit.apply(q)
 		return residual, value / weight

@@ -106,5 +106,5 @@ func (s *Spectrum) Score(selector Selector, step Step) float64 {
 	if r.score == nil {
 		return math.NaN()
 	}
-	return r.score(s, step, s.units.squared(1))
+	return r.score(s.entire(), step, s.units.squared(1))
 }

@@ -19,6 +19,7 @@ type Spectrum struct {
 
 	units  units
 	filter Filter
+	whole  *Spectrum // every mode, without rows, if this is a draft
 }
 
 // Rows returns m, the number of observations.
@@ -38,11 +39,12 @@ func (s *Spectrum) Bytes() int64 {
 }
 
 // Eigenvalues returns λⱼ for each mode, largest first, in a new slice.
-func (s *Spectrum) Eigenvalues() []float64 { return slices.Clone(s.values) }
+func (s *Spectrum) Eigenvalues() []float64 { return slices.Clone(s.entire().values) }
 
 // Coefficients returns |zⱼ|/√m for each mode, in a new slice: how much of the
 // response lies along it, as a root mean square.
 func (s *Spectrum) Coefficients() []float64 {
+	s = s.entire()
 	c, root := make([]float64, s.Rank()), math.Sqrt(float64(s.Rows()))
 	for j, z := range s.z {
 		c[j] = math.Abs(z) / root * s.units.scale

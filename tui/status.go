@@ -60,6 +60,8 @@ func standing(s view.State, l live) (quality figure.Cell, detail string) {
 	switch {
 	case s.Stale && l.waited > 0:
 		return figure.Cell{Text: "stale", Role: figure.Score}, ""
+	case s.Path.Draft:
+		return figure.Cell{Text: "preview", Role: figure.Score}, separator + "factors and GCV exact"
 	case s.Path.Preview:
 		return figure.Cell{Text: "preview", Role: figure.Score}, ""
 	case !usual.Approximate:

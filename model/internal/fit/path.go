@@ -41,14 +41,18 @@ const (
 	// Lasting is a glance that will stay on show through a search. It may take
 	// longer, so that a narrow kernel on one input shows its detail.
 	Lasting
+	// Draft is what the decomposition for a full request, which must be under way, can give halfway. It may never come.
+	Draft
 )
 
 // A Path is a problem under one method, ready for any γ. It is immutable.
 type Path struct {
-	// Problem is what was solved. That of a preview has a sample of the data that was Asked for, and a capped rank.
+	// Problem is what was solved. That of a preview has a sample of the data that was Asked for, and a capped rank, unless it is a draft.
 	Problem
 	Asked   Problem
 	Preview bool
+	// Draft is whether it is a preview whose filter factors, degrees of freedom and GCV are exact.
+	Draft   bool
 	Machine Machine
 	Method  Method
 	// Gammas is the grid that the path is scored on, rising.
@@ -80,7 +84,9 @@ type route interface {
 // Run does the work that serves every γ. A preview is answered in full if that is as quick.
 func (r Request) Run(ctx context.Context, report jobs.Reporter) (*Path, error) {
 	p := &Path{Problem: r.Problem, Asked: r.Problem, Machine: r.Machine, Method: r.Method, fitted: &jobs.Memo[float64, []float64]{Keep: 1}}
-	if p.Preview = r.Effort != Full && !r.Machine.has(r.Problem); p.Preview {
+	if p.Draft = r.Effort == Draft; p.Draft {
+		p.Preview = true
+	} else if p.Preview = r.Effort != Full && !r.Machine.has(r.Problem); p.Preview {
 		p.Problem, report = r.standIn(), nil
 	}
 	var err error
@@ -97,7 +103,12 @@ func (r Request) Run(ctx context.Context, report jobs.Reporter) (*Path, error) {
 			p.Modes = n.spectrum
 		}
 	default:
-		if p.Spectrum, err = r.Machine.Spectrum(ctx, p.Problem, report.On(Decomposing)); err == nil {
+		if p.Draft {
+			p.Spectrum, err = r.Machine.draft(ctx, p.Problem)
+		} else {
+			p.Spectrum, err = r.Machine.Spectrum(ctx, p.Problem, report.On(Decomposing))
+		}
+		if err == nil {
 			p.Spectrum = p.Spectrum.Through(r.Method.filter(r.Method))
 			p.route, p.Modes, p.Spectrum.standIn = p.Spectrum, p.Spectrum, p.Preview
 		}

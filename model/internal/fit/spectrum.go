@@ -44,6 +44,12 @@ type projection struct {
 	picks    jobs.Memo[pickKey, Pick]
 }
 
+func newProjection(s *solver.Spectrum) *projection {
+	p := &projection{spectrum: s}
+	p.scans.Keep, p.picks.Keep = 8, 32
+	return p
+}
+
 type probeKey struct {
 	projection *projection
 	points     prep.Digest
@@ -81,9 +87,7 @@ func (m Machine) Spectrum(ctx context.Context, p Problem, progress func(float64)
 			return nil, err
 		}
 		jobs.Charge(m.Budget, spectrum, spectrum.Bytes()-b.Bytes())
-		made := &projection{spectrum: spectrum}
-		made.scans.Keep, made.picks.Keep = 8, 32
-		return made, nil
+		return newProjection(spectrum), nil
 	})
 	if err != nil {
 		return nil, err
@@ -103,6 +107,7 @@ func (m Machine) decompose(ctx context.Context, p Problem, progress func(float64
 		return nil, 0, err
 	}
 	defer leave()
+	options.Drafts = m.offerDrafts(p)
 	start, b := time.Now(), new(basis)
 	if b.Basis, err = solver.NewBasis(ctx, problem, options); err != nil {
 		return nil, 0, err

@@ -14,9 +14,10 @@ type Cache struct {
 	limit int64
 	gate  gate[any]
 
-	mu      sync.Mutex
-	entries []*entry // the least recently used first
-	bytes   int64    // of the entries that are kept
+	mu        sync.Mutex
+	entries   []*entry // the least recently used first
+	bytes     int64    // of the entries that are kept
+	interests []*interest
 }
 
 // An entry's key is of a type that only one kind of result has.

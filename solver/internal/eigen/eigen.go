@@ -86,17 +86,8 @@ func (d *Decomposition) Vectors(ctx context.Context, k int) (dense.Matrix, error
 	for j, row := range d.order[:k] {
 		columns[j] = d.zt.Row(row)
 	}
-	if d.job.banded {
-		if err := (sweeps{d.h.v}).transform(ctx, d.job, columns); err != nil {
-			return dense.Matrix{}, err
-		}
-	}
-	blocks, err := d.h.blocks(ctx, d.job)
-	if err != nil {
-		return dense.Matrix{}, err
-	}
 	q := d.h.v.Slice(0, d.h.v.Rows, 0, k)
-	if err := transform(ctx, d.job, q, blocks, columns); err != nil {
+	if err := d.transform(ctx, d.job, q, columns); err != nil {
 		return dense.Matrix{}, err
 	}
 	d.job.report(transforming, 1)

@@ -212,6 +212,28 @@ func TestLeadingVectors(t *testing.T) {
 	}
 }
 
+func TestCoordinatesAndBlendsMatchTheVectors(t *testing.T) {
+	eachWay(t, func(t *testing.T, by way) {
+		const n = 160
+		a := gaussianGram(n, 8, 4)
+		_, q := decompose(t, by, a)
+		d, err := newJob(0, n, by.banded, nil).decompose(t.Context(), a.Clone())
+		must(t, err)
+
+		want := make([]float64, n)
+		simd.Combine(want, q.Data, q.Stride, a.Row(0))
+		checkClose(t, d.Coordinates(a.Row(0)), want, bound(n)*d.Values[0])
+		blends, err := d.Blends(t.Context(), []Blend{{3, []float64{1}}, {n - 2, []float64{0.6, -0.8}}})
+		must(t, err)
+		after, err := d.Vectors(t.Context(), n)
+		must(t, err)
+		for i := range n {
+			checkClose(t, blends.Row(i), []float64{q.At(i, 3), 0.6*q.At(i, n-2) - 0.8*q.At(i, n-1)}, bound(n))
+			checkClose(t, after.Row(i), q.Row(i), 0)
+		}
+	})
+}
+
 func TestBitsDoNotDependOnTheTeam(t *testing.T) {
 	a := gaussianGram(750, 8, 4)
 	eachWay(t, func(t *testing.T, by way) {

@@ -37,6 +37,30 @@ func eachBatch(ctx context.Context, job *job, s stage, columns [][]float64, visi
 	})
 }
 
+// transform sets the columns of q to the given ones multiplied by any G, and then by H. It may overwrite those.
+// The store has room for only one of the two, and q is not written before H is there.
+func (d *Decomposition) transform(ctx context.Context, job *job, q dense.Matrix, columns [][]float64) error {
+	if job.banded {
+		if err := (sweeps{d.h.v}).transform(ctx, job, columns); err != nil {
+			return err
+		}
+	}
+	blocks, err := d.h.blocks(ctx, job)
+	if err != nil {
+		return err
+	}
+	return eachBatch(ctx, job, transforming, columns, func(x *batch, lo, hi int) {
+		for _, b := range slices.Backward(blocks) {
+			if b.first < x.reach && ctx.Err() == nil {
+				x.reflect(b)
+			}
+		}
+		for r := range q.Rows {
+			x.entries.GetRow(r, q.Row(r)[lo:hi])
+		}
+	})
+}
+
 // transform multiplies the columns by G, in place.
 func (g sweeps) transform(ctx context.Context, job *job, columns [][]float64) error {
 	flights, err := g.flights(ctx, job)
@@ -49,20 +73,6 @@ func (g sweeps) transform(ctx context.Context, job *job, columns [][]float64) er
 		}
 		for j := lo; j < hi; j += panelCols {
 			x.entries.GetPanel(j-lo, columns[j:min(j+panelCols, hi)])
-		}
-	})
-}
-
-// transform sets the columns of q to the given ones multiplied by all the blocks.
-func transform(ctx context.Context, job *job, q dense.Matrix, blocks []block, columns [][]float64) error {
-	return eachBatch(ctx, job, transforming, columns, func(x *batch, lo, hi int) {
-		for _, b := range slices.Backward(blocks) {
-			if b.first < x.reach && ctx.Err() == nil {
-				x.reflect(b)
-			}
-		}
-		for r := range q.Rows {
-			x.entries.GetRow(r, q.Row(r)[lo:hi])
 		}
 	})
 }

@@ -17,30 +17,19 @@ func Climb(stairs, panel []float64) {
 	}
 }
 
+// climbPlain takes each stair as three products.
 func climbPlain(stairs, panel []float64) {
-	for at := len(panel) - StairRows*PanelCols; at >= 0; at, stairs = at-TileSize, stairs[StairSize:] {
-		applyStair(stairs, RowStrips(stairs[StairRows*StripRows:], StripRows), panel[at:])
-	}
-}
-
-// Descend undoes Climb.
-func Descend(stairs, panel []float64) {
-	for at, end := 0, len(stairs); end >= StairSize; at, end = at+TileSize, end-StairSize {
-		stair := stairs[end-StairSize : end]
-		applyStair(stair, ColumnStrips(stair[StairRows*StripRows:], StripRows), panel[at:])
-	}
-}
-
-// applyStair adds V·t·Vᵀ·x to the top of a panel.
-func applyStair(v []float64, t Strips, panel []float64) {
 	var first, second [TileSize]float64
-	x, y, z := PackedPanels(panel, StairRows), PackedPanels(first[:], StripRows), PackedPanels(second[:], StripRows)
-	for _, p := range [...]Product{
-		{Rows: StripRows, Depth: StairRows, A: ColumnStrips(v, StripRows), B: x, C: y},
-		{Rows: StripRows, Depth: StripRows, A: t, B: y, C: z},
-		{Rows: StairRows, Depth: StripRows, A: RowStrips(v, StripRows), B: z, C: x, Beta: 1},
-	} {
-		p.Cols, p.Alpha = PanelCols, 1
-		p.Compute()
+	y, z := PackedPanels(first[:], StripRows), PackedPanels(second[:], StripRows)
+	for at := len(panel) - StairRows*PanelCols; at >= 0; at, stairs = at-TileSize, stairs[StairSize:] {
+		x := PackedPanels(panel[at:], StairRows)
+		for _, p := range [...]Product{
+			{Rows: StripRows, Depth: StairRows, A: ColumnStrips(stairs, StripRows), B: x, C: y},
+			{Rows: StripRows, Depth: StripRows, A: RowStrips(stairs[StairRows*StripRows:], StripRows), B: y, C: z},
+			{Rows: StairRows, Depth: StripRows, A: RowStrips(stairs, StripRows), B: z, C: x, Beta: 1},
+		} {
+			p.Cols, p.Alpha = PanelCols, 1
+			p.Compute()
+		}
 	}
 }
