@@ -61,7 +61,7 @@ func standing(s view.State, l live) (quality figure.Cell, detail string) {
 	case s.Stale && l.waited > 0:
 		return figure.Cell{Text: "stale", Role: figure.Score}, ""
 	case s.Path.Draft:
-		return figure.Cell{Text: "preview", Role: figure.Score}, separator + "factors and GCV exact"
+		return figure.Cell{Text: "draft", Role: figure.Score}, ""
 	case s.Path.Preview:
 		return figure.Cell{Text: "preview", Role: figure.Score}, ""
 	case !usual.Approximate:
