@@ -89,7 +89,7 @@ func TestMinimumAndRival(t *testing.T) {
 		for i, e := range c.errors {
 			steps[i].LOOMSE = e
 		}
-		scores := new(Scan).scores(rules()[LOO], steps)
+		scores := (&Scan{spectrum: new(Spectrum)}).scores(rules()[LOO], steps)
 		best := lastMinimum(scores)
 		if got := []int{best, rivalOf(scores, best)}; !slices.Equal(got, []int{c.best, c.rival}) {
 			t.Errorf("%v: best and rival = %v, want %d and %d", c.errors, got, c.best, c.rival)

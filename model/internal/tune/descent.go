@@ -18,20 +18,16 @@ type Descent struct {
 
 // Run descends.
 func (t Descent) Run(ctx context.Context, report jobs.Reporter) (float64, error) {
-	s, leads := t.Search, slices.Clone(t.Leads)
+	s, leads := t.Search, t.Leads
 	if s.Data.Response.Min == s.Data.Response.Max {
 		return leads[0].Width(), nil
 	}
-	d := s.standIn(ctx).walk(ctx, report.On(Searching))
-	slices.SortStableFunc(leads, func(a, b Rung) int { return cmp.Compare(d.score(a), d.score(b)) })
-	best := d.from(leads[0])
-	for _, lead := range leads[1:] {
-		if d.score(lead) < 1.25*d.score(leads[0]) {
-			if other := d.from(lead); d.score(other) < d.score(best) {
-				best = other
-			}
-		}
+	if s.rehearses() {
+		best, err := s.rehearsed(ctx, leads, report.On(Searching))
+		return best.Width(), cmp.Or(err, ctx.Err())
 	}
+	d := s.standIn(ctx).walk(ctx, report.On(Searching))
+	best := d.descend(leads)
 	if fine := slices.Min(leads); d.err == nil && fine < best-2 {
 		if rung, score := s.inFull(ctx, fine); score < d.score(best) {
 			best = rung
@@ -67,9 +63,9 @@ const leftAfterAStep = 0.72
 
 func (s Search) walk(ctx context.Context, progress func(float64)) *walk {
 	d := &walk{scores: map[Rung]float64{}, widest: Middle(s.Data) + 2*rungsPerDecade, costly: s.Data.Rows() > costlyRows}
-	d.evaluate = func(at Rung) (float64, error) {
+	d.evaluate = func(at Rung) (trial, error) {
 		taken := float64(len(d.scores))
-		return s.Score(ctx, at, func(done float64) { progress(1 - math.Pow(leftAfterAStep, taken+done)) })
+		return s.try(ctx, at, func(done float64) { progress(1 - math.Pow(leftAfterAStep, taken+done)) })
 	}
 	return d
 }
@@ -77,7 +73,7 @@ func (s Search) walk(ctx context.Context, progress func(float64)) *walk {
 // A walk goes downhill on the ladder within a budget. After an error, or
 // when the budget is spent, every new rung scores +Inf and so the walk ends.
 type walk struct {
-	evaluate func(Rung) (float64, error)
+	evaluate func(Rung) (trial, error)
 	widest   Rung
 	// costly walks stop where little is left to gain.
 	costly bool
@@ -86,18 +82,32 @@ type walk struct {
 }
 
 func (d *walk) score(at Rung) float64 {
-	score, known := d.scores[at]
-	if known {
+	if score, known := d.scores[at]; known {
 		return score
 	}
 	if d.err != nil || len(d.scores) >= descentBudget || at > d.widest {
 		return math.Inf(1)
 	}
-	if score, d.err = d.evaluate(at); d.err != nil {
+	var t trial
+	if t, d.err = d.evaluate(at); d.err != nil {
 		return math.Inf(1)
 	}
-	d.scores[at] = score
-	return score
+	d.scores[at] = t.score
+	return t.score
+}
+
+// descend returns the best rung that is downhill from a lead. It passes over leads that are far behind.
+func (d *walk) descend(leads []Rung) Rung {
+	leads = slices.SortedStableFunc(slices.Values(leads), func(a, b Rung) int { return cmp.Compare(d.score(a), d.score(b)) })
+	best := d.from(leads[0])
+	for _, lead := range leads[1:] {
+		if d.score(lead) < 1.25*d.score(leads[0]) {
+			if other := d.from(lead); d.score(other) < d.score(best) {
+				best = other
+			}
+		}
+	}
+	return best
 }
 
 // from strides downhill two rungs at a time, and then tries the rung on the lower side.

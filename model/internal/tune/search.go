@@ -58,24 +58,35 @@ func Judge(selector solver.Selector) solver.Selector {
 
 // Score returns the score at a rung, or +Inf if it has none.
 func (s Search) Score(ctx context.Context, at Rung, progress func(float64)) (float64, error) {
+	t, err := s.try(ctx, at, progress)
+	return t.score, err
+}
+
+// A trial is a rung's score, and the degrees of freedom that give it if there is a spectrum.
+type trial struct {
+	at        Rung
+	score, df float64
+}
+
+func (s Search) try(ctx context.Context, at Rung, progress func(float64)) (trial, error) {
 	if r, _ := s.Machine.Recursion(ctx, s.At(at.Width())); r != nil {
-		return s.recur(ctx, r, progress), ctx.Err()
+		return trial{at: at, score: s.recur(ctx, r, progress)}, ctx.Err()
 	}
+	t := trial{at: at, score: math.Inf(1)}
 	spectrum, err := s.Machine.Spectrum(ctx, s.At(at.Width()), progress)
 	if err != nil { // some kernels overflow at some widths; if it fails at all of them, the last solve will say why
-		return math.Inf(1), ctx.Err()
+		return t, ctx.Err()
 	}
 	steps, err := s.candidates(ctx, spectrum)
-	if s.Data.Response.ManyClasses() && err == nil {
-		return spectrum.LeastClassError(ctx, steps)
-	}
-	least := math.Inf(1)
 	for _, step := range steps {
-		if score := spectrum.Score(Judge(s.Selector), step); score < least {
-			least = score
+		if score := spectrum.Score(Judge(s.Selector), step); score < t.score {
+			t.score, t.df = score, step.DF
 		}
 	}
-	return least, err
+	if s.Data.Response.ManyClasses() && err == nil {
+		t.score, err = spectrum.LeastClassError(ctx, steps)
+	}
+	return t, err
 }
 
 // recur is Score by a recursion, whose grid is coarse enough to need a parabola through its best points.
@@ -190,22 +201,17 @@ func (s Search) Run(ctx context.Context, report jobs.Reporter) ([]Rung, error) {
 	return append(leads, fine), d.err
 }
 
-type trial struct {
-	at    Rung
-	score float64
-}
-
 // sweep scores rungs from the widest down to the spacing of the rows. It returns
 // the local minima, the best first, and the score at the widest.
 func (s Search) sweep(ctx context.Context, widest Rung) (minima []trial, first float64, err error) {
 	narrowest := max(Nearest(s.Data.Spacing()), widest-6*rungsPerDecade)
 	var all []trial
 	for at := widest; at == widest || at > narrowest-sweepStride/2; at -= sweepStride {
-		score, err := s.Score(ctx, at, nil)
+		t, err := s.try(ctx, at, nil)
 		if err != nil {
 			return nil, 0, err
 		}
-		all = append(all, trial{at, score})
+		all = append(all, t)
 	}
 	for i, here := range all {
 		if here.score <= all[max(i-1, 0)].score && here.score <= all[min(i+1, len(all)-1)].score {

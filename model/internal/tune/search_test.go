@@ -10,6 +10,7 @@ import (
 	"regpath/model/internal/fit"
 	"regpath/model/internal/jobs"
 	"regpath/model/internal/prep"
+	"regpath/solver"
 )
 
 func selected(t *testing.T, table *datasets.Table) *prep.Data {
@@ -96,5 +97,30 @@ func TestAStandInLeavesRoomForTheLowerGammaOfTheWhole(t *testing.T) {
 	}
 	if got := searchOn(builtin(t, "sine(rows=100000)")).standIn(t.Context()).thinning; got != 5 {
 		t.Errorf("a fifth of the rows has thinning %v", got)
+	}
+}
+
+func TestARehearsalSparesDecompositionsAndPicksAsWell(t *testing.T) {
+	for name, most := range map[string]int{"surface(rows=1010)": 1, "friedman(rows=1010,noise=3)": 3, "friedman(rows=1010,noise=0.1)": descentBudget} {
+		search := searchOn(builtin(t, name))
+		leads, err := search.Run(t.Context(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		width, err := Descent{search, leads}.Run(t.Context(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		decomposed := 0
+		for at := Nearest(width) - 4; at <= Nearest(width)+4; at++ {
+			glance := fit.Request{Machine: search.Machine, Problem: search.At(at.Width()), Method: fit.Usual(solver.Filter{}), Effort: fit.Glance}
+			if path, err := glance.Run(t.Context(), nil); err == nil && !path.Preview {
+				decomposed++
+			}
+		}
+		exact := search.walk(t.Context(), func(float64) {})
+		if got, want := exact.score(Nearest(width)), exact.score(exact.descend(leads)); decomposed < 1 || decomposed > most || got > 1.005*want {
+			t.Errorf("%s: %d exact decompositions found a score of %v, and without a rehearsal it is %v", name, decomposed, got, want)
+		}
 	}
 }

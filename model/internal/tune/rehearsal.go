@@ -1,0 +1,56 @@
+package tune
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+)
+
+// rehearsalShare is the part of a descent's time that its rehearsal usually takes.
+const rehearsalShare = 0.3
+
+// errStrained ends a rehearsal whose best fit has run into its cap.
+var errStrained = errors.New("the fit needs a higher rank")
+
+// rehearses reports whether decompositions are both exact and slow enough to be worth sparing.
+func (s Search) rehearses() bool {
+	return costlyRows < s.Data.Rows() && s.Data.Rows() <= exactRows && s.Rank == 0 && s.DF == 0
+}
+
+// rehearsed is [walk.descend] with few exact decompositions, and usually just that of the rung it returns.
+//
+// It descends first with the rank capped at a quarter of the rows, which costs a sixth as much. A cap
+// harms a narrow width more than a wide one. So if the pick then scores as well in full, it stands, and if
+// it scores better, narrower rungs are tried. A fit that uses most of the cap says nothing, and is descended from in full.
+func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float64)) (Rung, error) {
+	const mostOfCap, alike = 0.75, 0.995
+
+	exact := s.walk(ctx, func(done float64) { progress(rehearsalShare + (1-rehearsalShare)*done) })
+	s.Problem = s.Capped(s.Data.Rows() / 4)
+	capped, best := s.walk(ctx, func(done float64) { progress(rehearsalShare * done) }), trial{score: math.Inf(1)}
+	evaluate := capped.evaluate
+	capped.evaluate = func(at Rung) (trial, error) {
+		t, err := evaluate(at)
+		if err == nil && t.score < best.score {
+			if best = t; t.df > mostOfCap*float64(s.Rank) {
+				err = errStrained
+			}
+		}
+		return t, err
+	}
+
+	at := capped.descend(leads)
+	if capped.err != nil {
+		if !slices.Contains(leads, best.at) {
+			leads = []Rung{best.at}
+		}
+		at = exact.descend(leads)
+		return at, exact.err
+	}
+	if exact.score(at) < alike*capped.score(at) {
+		exact.widest = at
+		at = exact.from(at)
+	}
+	return at, exact.err
+}
