@@ -58,11 +58,11 @@ func run(terms []Term, memory []float64, width int, scalars []float64) {
 }
 
 //go:noescape
-func climbAsm(stairs, panel []float64)
+func climbAsm(stairs, panel, ahead []float64)
 
-func climb(stairs, panel []float64) {
+func climb(stairs, panel, ahead []float64) {
 	if accelerated {
-		climbAsm(stairs, panel)
+		climbAsm(stairs, panel, ahead)
 	} else {
 		climbPlain(stairs, panel)
 	}

@@ -27,4 +27,4 @@ func run(terms []Term, memory []float64, width int, scalars []float64) {
 	runPlain(terms, memory, width, scalars)
 }
 
-func climb(stairs, panel []float64) { climbPlain(stairs, panel) }
+func climb(stairs, panel, _ []float64) { climbPlain(stairs, panel) }

@@ -11,9 +11,10 @@ const (
 
 // Climb multiplies a packed panel by one stair after another. The last of them acts
 // on the panel's first rows, and each of the others StripRows further down than the next.
-func Climb(stairs, panel []float64) {
+// Meanwhile it may fetch the start of ahead into the caches, eight lines for each stair.
+func Climb(stairs, panel, ahead []float64) {
 	if count := len(stairs) / StairSize; count > 0 {
-		climb(stairs[:count*StairSize], panel[:((count-1)*StripRows+StairRows)*PanelCols:len(panel)])
+		climb(stairs[:count*StairSize], panel[:((count-1)*StripRows+StairRows)*PanelCols:len(panel)], ahead)
 	}
 }
 

@@ -83,17 +83,24 @@ loop:                                   \
 // AHEAD asks for a row of the panel that the stair after the next will reach.
 #define AHEAD(at, spread, lo, hi) PREFETCHT0 (8*at-768)(DI)
 
-// func climbAsm(stairs, panel []float64)
-TEXT ·climbAsm(SB), NOSPLIT, $0-48
+#define FETCH(at, spread, lo, hi) PREFETCHT1 (8*at)(R8)
+
+// func climbAsm(stairs, panel, ahead []float64)
+TEXT ·climbAsm(SB), NOSPLIT, $0-72
 	MOVQ stairs_base+0(FP), SI
 	MOVQ panel_base+24(FP), DX
 	MOVQ panel_len+32(FP), DI
+	MOVQ ahead_base+48(FP), R8
 	LEAQ (-64*const_StairRows)(DX)(DI*8), DI
 
 stair:
 	ALL(AHEAD)
 	ALL(CLEAR)
 	EACH_ROW(READ, read)
+	ALL(FETCH)
+	PREFETCHT1 384(R8)
+	PREFETCHT1 448(R8)
+	ADDQ $512, R8
 	MIX(ALL, Y0, Y1)
 	MIX(FROM1, Y2, Y3)
 	MIX(FROM2, Y4, Y5)

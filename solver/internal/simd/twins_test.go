@@ -118,7 +118,7 @@ func TestClimbMatchesItsTwin(t *testing.T) {
 			climb(stairsOf(count, o.a[2000:]), o.a[5:][:((count-1)*StripRows+StairRows)*PanelCols])
 		}
 	}
-	checkTwins(t, "Climb", with(Climb), with(climbPlain))
+	checkTwins(t, "Climb", with(func(stairs, panel []float64) { Climb(stairs, panel, nil) }), with(climbPlain))
 }
 
 func TestDealMatchesItsTwin(t *testing.T) {
