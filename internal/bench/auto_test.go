@@ -32,6 +32,23 @@ func BenchmarkAuto(b *testing.B) {
 	r.report(b, "regpath", "peer")
 }
 
+// BenchmarkSearch sets the whole process of a plain fit against one that is given a width of full rank.
+// The less the noise, the more of the rank the fit uses.
+func BenchmarkSearch(b *testing.B) {
+	program := build(b)
+	for _, noise := range []string{"2", "1", "0.5", "0.1"} {
+		b.Run("noise"+noise, func(b *testing.B) {
+			data := "friedman(rows=2000,noise=" + noise + ")"
+			var r race
+			for b.Loop() {
+				r.ours = append(r.ours, timed(func() { run(b, program, "fit", data, "--width", "10") }))
+				r.theirs = append(r.theirs, timed(func() { run(b, program, "fit", data) }))
+			}
+			r.report(b, "given", "searched")
+		})
+	}
+}
+
 // BenchmarkKeyInEffects sets a γ key in the effects view against one in the fit view, on eight inputs.
 func BenchmarkKeyInEffects(b *testing.B) {
 	x := open(b, writeTable(b, 1000, 8), model.Settings{Width: model.Fixed(4)})

@@ -31,11 +31,7 @@ type way struct {
 	banded bool
 }
 
-func eachWay(t *testing.T, test func(t *testing.T, by way)) {
-	t.Helper()
-	t.Run("one stage", func(t *testing.T) { test(t, way{}) })
-	t.Run("two stages", func(t *testing.T) { test(t, way{banded: true}) })
-}
+var bothWays = map[string]way{"one stage": {}, "two stages": {banded: true}}
 
 // decompose works on a copy of a's upper triangle, with NaNs below and beside it.
 func decompose(tb testing.TB, by way, a dense.Matrix) (values []float64, q dense.Matrix) {
@@ -111,31 +107,35 @@ func checkClose(t *testing.T, got, want []float64, tolerance float64) {
 }
 
 func TestResidualAndOrthogonality(t *testing.T) {
-	eachWay(t, func(t *testing.T, by way) {
-		sizes, blocks := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, []int{panelSteps, blockReflectors, batchCols, mergeRows, minShared, batchRows}
-		if by.banded {
-			blocks = []int{bandwidth, bandwidth + stripRows, 2 * bandwidth, 3 * bandwidth}
-		}
-		for _, block := range blocks {
-			sizes = append(sizes, block-1, block, block+1, block+2)
-		}
-		slices.Sort(sizes)
-		for name, build := range specimens() {
-			for _, n := range slices.Compact(slices.Clone(sizes)) {
-				t.Run(fmt.Sprint(name, "/", n), func(t *testing.T) { checkDecomposition(t, by, build(n)) })
+	for name, by := range bothWays {
+		t.Run(name, func(t *testing.T) {
+			sizes, blocks := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, []int{panelSteps, blockReflectors, batchCols, mergeRows, minShared, batchRows}
+			if by.banded {
+				blocks = []int{bandwidth, bandwidth + stripRows, 2 * bandwidth, 3 * bandwidth}
 			}
-		}
-	})
+			for _, block := range blocks {
+				sizes = append(sizes, block-1, block, block+1, block+2)
+			}
+			slices.Sort(sizes)
+			for name, build := range specimens() {
+				for _, n := range slices.Compact(slices.Clone(sizes)) {
+					t.Run(fmt.Sprint(name, "/", n), func(t *testing.T) { checkDecomposition(t, by, build(n)) })
+				}
+			}
+		})
+	}
 }
 
 // These sizes add a level of shared merges, poles that are far, more parts in the reduction, more
 // than one block of columns in its update, more than one flight of sweeps and waves of them.
 func TestLargeMatrices(t *testing.T) {
-	eachWay(t, func(t *testing.T, by way) {
-		for name, n := range map[string]int{"uniform": 2 * soloOrder, "glued Wilkinson": 2*soloOrder + 1, "graded": 599, "laplacian": 600, "wide gram": 750} {
-			t.Run(name, func(t *testing.T) { checkDecomposition(t, by, specimens()[name](n)) })
-		}
-	})
+	for name, by := range bothWays {
+		t.Run(name, func(t *testing.T) {
+			for name, n := range map[string]int{"uniform": 2 * soloOrder, "glued Wilkinson": 2*soloOrder + 1, "graded": 599, "laplacian": 600, "wide gram": 750} {
+				t.Run(name, func(t *testing.T) { checkDecomposition(t, by, specimens()[name](n)) })
+			}
+		})
+	}
 }
 
 // Entries of wildly different sizes put poles and weights at every distance, which
@@ -213,38 +213,42 @@ func TestLeadingVectors(t *testing.T) {
 }
 
 func TestCoordinatesAndBlendsMatchTheVectors(t *testing.T) {
-	eachWay(t, func(t *testing.T, by way) {
-		const n = 160
-		a := gaussianGram(n, 8, 4)
-		_, q := decompose(t, by, a)
-		d, err := newJob(0, n, by.banded, nil).decompose(t.Context(), a.Clone())
-		must(t, err)
+	for name, by := range bothWays {
+		t.Run(name, func(t *testing.T) {
+			const n = 160
+			a := gaussianGram(n, 8, 4)
+			_, q := decompose(t, by, a)
+			d, err := newJob(0, n, by.banded, nil).decompose(t.Context(), a.Clone())
+			must(t, err)
 
-		want := make([]float64, n)
-		simd.Combine(want, q.Data, q.Stride, a.Row(0))
-		checkClose(t, d.Coordinates(a.Row(0)), want, bound(n)*d.Values[0])
-		blends, err := d.Blends(t.Context(), []Blend{{3, []float64{1}}, {n - 2, []float64{0.6, -0.8}}})
-		must(t, err)
-		after, err := d.Vectors(t.Context(), n)
-		must(t, err)
-		for i := range n {
-			checkClose(t, blends.Row(i), []float64{q.At(i, 3), 0.6*q.At(i, n-2) - 0.8*q.At(i, n-1)}, bound(n))
-			checkClose(t, after.Row(i), q.Row(i), 0)
-		}
-	})
+			want := make([]float64, n)
+			simd.Combine(want, q.Data, q.Stride, a.Row(0))
+			checkClose(t, d.Coordinates(a.Row(0)), want, bound(n)*d.Values[0])
+			blends, err := d.Blends(t.Context(), []Blend{{3, []float64{1}}, {n - 2, []float64{0.6, -0.8}}})
+			must(t, err)
+			after, err := d.Vectors(t.Context(), n)
+			must(t, err)
+			for i := range n {
+				checkClose(t, blends.Row(i), []float64{q.At(i, 3), 0.6*q.At(i, n-2) - 0.8*q.At(i, n-1)}, bound(n))
+				checkClose(t, after.Row(i), q.Row(i), 0)
+			}
+		})
+	}
 }
 
 func TestBitsDoNotDependOnTheTeam(t *testing.T) {
 	a := gaussianGram(750, 8, 4)
-	eachWay(t, func(t *testing.T, by way) {
-		wantValues, wantQ := decompose(t, way{1, by.banded}, a)
-		for _, by.team = range []parallel.Team{2, 2 * maxWorkers} {
-			values, q := decompose(t, by, a)
-			if !slices.Equal(values, wantValues) || !slices.Equal(q.Clone().Data, wantQ.Clone().Data) {
-				t.Errorf("%d workers give other bits than one", by.team)
+	for name, by := range bothWays {
+		t.Run(name, func(t *testing.T) {
+			wantValues, wantQ := decompose(t, way{1, by.banded}, a)
+			for _, by.team = range []parallel.Team{2, 2 * maxWorkers} {
+				values, q := decompose(t, by, a)
+				if !slices.Equal(values, wantValues) || !slices.Equal(q.Clone().Data, wantQ.Clone().Data) {
+					t.Errorf("%d workers give other bits than one", by.team)
+				}
 			}
-		}
-	})
+		})
+	}
 }
 
 // run decomposes a copy of a, vectors and all.
@@ -257,46 +261,52 @@ func run(ctx context.Context, by way, a dense.Matrix, progress func(float64)) er
 }
 
 func TestProgressClimbsToOne(t *testing.T) {
-	eachWay(t, func(t *testing.T, by way) {
-		var seen []float64
-		must(t, run(t.Context(), way{2, by.banded}, gaussianGram(200, 8, 4), func(done float64) { seen = append(seen, done) }))
-		if len(seen) < 5 || !slices.IsSorted(seen) || seen[0] != 0 || seen[len(seen)-1] != 1 {
-			t.Errorf("progress was %v", seen)
-		}
-	})
+	for name, by := range bothWays {
+		t.Run(name, func(t *testing.T) {
+			var seen []float64
+			must(t, run(t.Context(), way{2, by.banded}, gaussianGram(200, 8, 4), func(done float64) { seen = append(seen, done) }))
+			if len(seen) < 5 || !slices.IsSorted(seen) || seen[0] != 0 || seen[len(seen)-1] != 1 {
+				t.Errorf("progress was %v", seen)
+			}
+		})
+	}
 }
 
 func TestCancellationStopsEveryStage(t *testing.T) {
-	eachWay(t, func(t *testing.T, by way) {
-		a := gaussianGram(200, 8, 4)
-		for _, at := range []float64{0, 0.3, 0.4, 0.5, 0.6, 0.7} {
-			ctx, cancel := context.WithCancel(t.Context())
-			err := run(ctx, way{1, by.banded}, a, func(done float64) {
-				if ctx.Err() != nil {
-					t.Errorf("cancelled at %v, but went on to %v", at, done)
+	for name, by := range bothWays {
+		t.Run(name, func(t *testing.T) {
+			a := gaussianGram(200, 8, 4)
+			for _, at := range []float64{0, 0.3, 0.4, 0.5, 0.6, 0.7} {
+				ctx, cancel := context.WithCancel(t.Context())
+				err := run(ctx, way{1, by.banded}, a, func(done float64) {
+					if ctx.Err() != nil {
+						t.Errorf("cancelled at %v, but went on to %v", at, done)
+					}
+					if done >= at {
+						cancel()
+					}
+				})
+				if cancel(); !errors.Is(err, context.Canceled) {
+					t.Errorf("cancelled at %v: got error %v", at, err)
 				}
-				if done >= at {
-					cancel()
-				}
-			})
-			if cancel(); !errors.Is(err, context.Canceled) {
-				t.Errorf("cancelled at %v: got error %v", at, err)
 			}
-		}
-	})
+		})
+	}
 }
 
 func TestBytesBoundsAllAllocation(t *testing.T) {
-	eachWay(t, func(t *testing.T, by way) {
-		for _, n := range []int{1, 50, 500} {
-			a := gaussianGram(n, 8, 4)
-			var before, after runtime.MemStats
-			runtime.ReadMemStats(&before)
-			must(t, run(t.Context(), by, a, nil))
-			runtime.ReadMemStats(&after)
-			if used := int64(after.TotalAlloc-before.TotalAlloc) - int64(8*n*n); used > bytes(n, by.banded) {
-				t.Errorf("order %d took %d bytes, over the bound of %d", n, used, bytes(n, by.banded))
+	for name, by := range bothWays {
+		t.Run(name, func(t *testing.T) {
+			for _, n := range []int{1, 50, 500} {
+				a := gaussianGram(n, 8, 4)
+				var before, after runtime.MemStats
+				runtime.ReadMemStats(&before)
+				must(t, run(t.Context(), by, a, nil))
+				runtime.ReadMemStats(&after)
+				if used := int64(after.TotalAlloc-before.TotalAlloc) - int64(8*n*n); used > bytes(n, by.banded) {
+					t.Errorf("order %d took %d bytes, over the bound of %d", n, used, bytes(n, by.banded))
+				}
 			}
-		}
-	})
+		})
+	}
 }

@@ -3,8 +3,19 @@ package eigen
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 )
+
+// term interpolates 1/(pole − origin − offset).
+func (p *interpolant) term(near neighbourhood, pole, origin, offset float64) float64 {
+	var shares, terms [nodes]float64
+	p.shares(shares[:], near, origin, offset)
+	p.terms(terms[:], 1, near, pole, 1)
+	return floats.Dot(shares[:], terms[:])
+}
 
 func TestFarTermsAreInterpolatedToRounding(t *testing.T) {
 	const k = 1000
@@ -29,20 +40,10 @@ func TestFarTermsAreInterpolatedToRounding(t *testing.T) {
 			}
 			near := e.neighbourhoodOf(group)
 			for j := group.lo; j < group.hi; j += 11 {
-				var shares [nodes]float64
-				p.shares(shares[:], near, e.origins[j], e.offsets[j])
-				for i, pole := range e.poles {
-					if near.lo <= i && i < near.hi {
-						continue
-					}
-					var terms [nodes]float64
-					var got float64
-					p.terms(terms[:], 1, near, pole, 1)
-					for m, term := range terms {
-						got += shares[m] * term
-					}
-					if tried++; !(math.Abs(got*(pole-e.origins[j]-e.offsets[j])-1) < 16*epsilon) {
-						t.Fatalf("%s: the term of pole %d at root %d is %v, want %v", name, i, j, got, 1/(pole-e.origins[j]-e.offsets[j]))
+				for _, pole := range slices.Concat(e.poles[:near.lo], e.poles[near.hi:]) {
+					got, want := p.term(near, pole, e.origins[j], e.offsets[j]), 1/(pole-e.origins[j]-e.offsets[j])
+					if tried++; !(math.Abs(got/want-1) < 16*epsilon) {
+						t.Fatalf("%s: the term of the pole %v at root %d is %v, want %v", name, pole, j, got, want)
 					}
 				}
 			}
