@@ -27,7 +27,7 @@ type ahead struct {
 // It also has a long decomposition give a better preview halfway, for which the jobs must run side by side.
 func (e *Exploration) LookAhead() {
 	const rest = 400 * time.Millisecond
-	e.ahead.wanted, e.ahead.draftRows, e.draft.path.Idle = true, 3000, true
+	e.ahead.wanted, e.ahead.draftRows = true, 3000
 	for i := range e.ahead.slots {
 		e.ahead.slots[i].Idle, e.ahead.slots[i].Delay = true, rest
 	}

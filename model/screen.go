@@ -109,7 +109,9 @@ func (e *Exploration) needBaseline(r fit.Request, final bool) (analysis.Scene, b
 	if ok {
 		sc, ok = e.needFrame(&e.baseline, sc)
 	}
-	if !ok && preview.Path != nil {
+	if ok {
+		e.draft = lane{}
+	} else if preview.Path != nil {
 		if draft, ok := e.needDraft(r); ok {
 			return draft, true
 		}
@@ -123,7 +125,7 @@ func (e *Exploration) needDraft(r fit.Request) (sc analysis.Scene, ok bool) {
 	if !e.ahead.wanted || r.Data.Rows() < e.ahead.draftRows || r.Data.Response.ManyClasses() {
 		return sc, false
 	}
-	r.Effort = fit.Draft
+	r.Effort, e.draft.path.Idle = fit.Draft, true
 	if sc, ok = e.draft.scored(e.queue, r, e.settings.rule()); !ok {
 		return sc, false
 	}

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -11,14 +12,17 @@ import (
 	"regpath/solver/internal/simd"
 )
 
-// A Drafter gives a response's spectrum in draft, when the eigenvalues are known and most of the work on the eigenvectors is still to do.
+// A Drafter gives a response's spectrum in draft, when the eigenvalues are known and most of the work on
+// the eigenvectors is still to do. That takes about 5 kB a row, which [Options.Memory] does not count.
 //
-// A draft's eigenvalues, coefficients, filter factors and summaries are those of the finished spectrum,
-// and on its path GCV stands in for the leave-one-out error. Its values at rows and points come from few
-// vectors, which are all that its rank counts: the leading modes, and one blend for each run of the
-// others. They are close, but it is not [Spectrum.Exact]. Making one takes about 5 kB a row,
-// which [Options.Memory] does not count.
+// A draft is not [Spectrum.Exact]. Its eigenvalues, coefficients and filter factors are those of the finished
+// spectrum, and so are its summaries but for their error bound. On its path GCV stands in for the leave-one-out
+// error. Its fitted values and predictions are close. They come from few vectors, which are all that its rank
+// counts: the leading modes, and one blend for each run of the others. The values of those other modes are NaN,
+// and so is the deviation of a prediction. Its fits have no [Expansion].
 type Drafter func(y []float64) (*Spectrum, error)
+
+var errDraft = errors.New("the spectrum is only a draft")
 
 // A draft has so many leading modes, and as many blends.
 const draftModes = 144
@@ -51,7 +55,6 @@ func (o *modes) draft(ctx context.Context, ext rowExtension, e *eigen.Decomposit
 	}
 	if rank > draftModes {
 		few.missed = o.values[draftModes]
-		few.unexplained += float64(m) * few.missed
 	}
 	if err := few.adopt(ctx, &ext, q); err != nil {
 		return nil, err
@@ -82,6 +85,11 @@ func blendsOf(values, z []float64, first int) (blends []eigen.Blend, blended []f
 		blends, blended = append(blends, eigen.Blend{First: first + lo, Weights: weights}), append(blended, value)
 	}
 	return blends, blended
+}
+
+// blended reports whether mode j is one that a draft has no vector of.
+func (s *Spectrum) blended(j int) bool {
+	return s.whole != nil && draftModes <= j && j < s.whole.Rank()
 }
 
 // entire returns the spectrum that has every eigenvalue. Unless that is s, it has no rows.

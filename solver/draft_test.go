@@ -1,8 +1,10 @@
 package solver
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"sync"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -53,6 +55,38 @@ func TestADraftHasTheFinishedScoresAndNearlyItsFit(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestADraftGivesNothingThatItDoesNotKnow(t *testing.T) {
+	p := cloud(400, 8, 4)
+	draft, finished := drafted(t, p)
+	f, probe := must(draft.Fit(1e-5)), must(draft.Probe(t.Context(), p.X))
+	allNear(t, "the last leading mode", probe.Mode(draftModes-1), must(finished.Probe(t.Context(), p.X)).Mode(draftModes-1), 1e-8)
+	_, sd := probe.Predict(f)
+	for name, values := range map[string][]float64{
+		"deviation": sd, "mode": probe.Mode(draftModes), "partial sum": probe.Partial(f, 350), "component": draft.Component(350, []int{0}),
+	} {
+		if !math.IsNaN(values[0]) {
+			t.Errorf("its %s is %v", name, values[0])
+		}
+	}
+	if _, err := f.Predictor(t.Context()); !errors.Is(err, errDraft) {
+		t.Errorf("its predictor gives the error %v", err)
+	}
+}
+
+func TestDraftsMayBeMadeSideBySide(t *testing.T) {
+	p := cloud(400, 8, 4)
+	var fitted [3][]float64
+	must(Decompose(t.Context(), p, Options{Drafts: func(draft Drafter) {
+		var all sync.WaitGroup
+		for i := range fitted {
+			all.Go(func() { fitted[i] = must(must(must(draft(p.Y)).Fit(1e-5)).Rows(t.Context())).Fitted })
+		}
+		all.Wait()
+	}}))
+	allNear(t, "the second", fitted[1], fitted[0], 0)
+	allNear(t, "the third", fitted[2], fitted[0], 0)
 }
 
 func TestADraftLeavesTheFinishedSpectrumAsItIs(t *testing.T) {

@@ -33,6 +33,9 @@ type Expansion struct {
 // Near interpolation the weights grow large and cancel, so the sum is only
 // accurate to about 10⁻¹⁶·Σ|Weights[i]|·K. A [Probe] does not suffer from that.
 func (f *Fit) Expansion(ctx context.Context) (Expansion, error) {
+	if f.spectrum.whole != nil {
+		return Expansion{}, errDraft
+	}
 	if err := ctx.Err(); err != nil {
 		return Expansion{}, err
 	}

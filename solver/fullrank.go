@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -41,7 +42,12 @@ func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, 
 	if j.drafts != nil {
 		unfinished := out // a draft must not keep the vectors alive
 		unfinished.extension = nil
-		j.drafts(func(y []float64) (*Spectrum, error) { return unfinished.draft(ctx, *ext, e, first, y) })
+		var busy sync.Mutex // drafts share the decomposition's room
+		j.drafts(func(y []float64) (*Spectrum, error) {
+			busy.Lock()
+			defer busy.Unlock()
+			return unfinished.draft(ctx, *ext, e, first, y)
+		})
 	}
 
 	q, err := e.Vectors(ctx, m)

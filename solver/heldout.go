@@ -66,5 +66,5 @@ func (s *Spectrum) testSquares(ctx context.Context, x *mat.Dense, y []float64, w
 			}
 		}
 	}
-	return sums, nil
+	return sums, ctx.Err()
 }

@@ -12,6 +12,9 @@ import (
 
 // Mode returns the eigenfunction ψⱼ at each point. Its mean square over the observations is 1.
 func (p *Probe) Mode(j int) []float64 {
+	if p.spectrum.blended(j) {
+		return slices.Repeat([]float64{math.NaN()}, p.q.Rows)
+	}
 	values := make([]float64, p.q.Rows)
 	if s := p.spectrum; 0 <= j && j < s.Rank() {
 		scale := math.Copysign(math.Sqrt(float64(s.Rows())), s.z[j])
@@ -25,7 +28,7 @@ func (p *Probe) Mode(j int) []float64 {
 // Partial returns a fit at each point, summed over only its first so many modes.
 // It is NaN for a fit that comes from another decomposition.
 func (p *Probe) Partial(f *Fit, modes int) []float64 {
-	if !p.serves(f) {
+	if !p.serves(f) || p.spectrum.blended(modes-1) {
 		return slices.Repeat([]float64{math.NaN()}, p.q.Rows)
 	}
 	modes = min(max(modes, 0), p.spectrum.Rank())
@@ -42,7 +45,7 @@ func (s *Spectrum) Component(j int, rows []int) []float64 {
 	values, buf := make([]float64, len(rows)), make([]float64, s.Rank())
 	for at, i := range rows {
 		switch {
-		case i < 0 || i >= s.Rows():
+		case i < 0 || i >= s.Rows() || s.blended(j):
 			values[at] = math.NaN()
 		case 0 <= j && j < s.Rank():
 			values[at] = math.Copysign(math.Sqrt(float64(s.Rows())*s.values[j]), s.z[j]) * s.q.Row(buf, i)[j] / s.weights.root(i)

@@ -74,13 +74,16 @@ func (p *Probe) Predict(f *Fit) (mean, sd []float64) {
 	if penalty == 0 {
 		penalty = math.NaN()
 	}
+	if s.whole != nil {
+		base = math.NaN()
+	}
 	for i, unseen := range p.unseen {
 		value, variance := f.pass.apply(p.q.Row(i))
 		if unseen > 0 {
 			variance += unseen / penalty
 		}
 		mass := p.massAt(i)
-		mean[i], sd[i] = p.level(f, i, value), f.working.NoiseSD*math.Sqrt(mass*mass*(base+f.unseenPass)+variance)*f.spectrum.units.scale
+		mean[i], sd[i] = p.level(f, i, value), f.working.NoiseSD*math.Sqrt(mass*mass*base+variance)*f.spectrum.units.scale
 	}
 	return mean, sd
 }

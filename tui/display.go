@@ -120,7 +120,8 @@ func (x *Explorer) scrollRows(s view.State, step int) {
 
 func (x *Explorer) stepMode(s view.State, step int) {
 	x.display(func(d *model.Display) {
-		d.Cursor = 1 + wrap(view.SelectedMode(s)+step, max(s.Path.Spectrum.Rank(), 1))
+		rank, _ := s.Path.Rank()
+		d.Cursor = 1 + wrap(view.SelectedMode(s)+step, max(rank, 1))
 	})
 }
 

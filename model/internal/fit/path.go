@@ -131,6 +131,9 @@ func (p *Path) Rank() (int, time.Duration) {
 	if p.Recursion != nil {
 		return p.Recursion.Rank(), p.Recursion.Took
 	}
+	if p.Draft {
+		return len(p.Modes.Eigenvalues()), 0
+	}
 	return p.Modes.Rank(), p.Modes.Took
 }
 

@@ -40,7 +40,10 @@ func Offer[V any, K comparable](c *Cache, key K, value V) {
 	waiting := slices.Clone(c.interests)
 	c.mu.Unlock()
 	for _, i := range waiting {
-		if take, ok := i.take.(func(V) bool); ok && i.key == any(key) && take(value) {
+		if i.key != any(key) { // only the work on its own key may touch an interest's take
+			continue
+		}
+		if take, ok := i.take.(func(V) bool); ok && take(value) {
 			i.take = nil
 			close(i.met)
 		}

@@ -22,7 +22,7 @@ func (t Descent) Run(ctx context.Context, report jobs.Reporter) (float64, error)
 	if s.Data.Response.Min == s.Data.Response.Max {
 		return leads[0].Width(), nil
 	}
-	if s.rehearses() {
+	if s.rehearses(leads) {
 		best, err := s.rehearsed(ctx, leads, report.On(Searching))
 		return best.Width(), cmp.Or(err, ctx.Err())
 	}
@@ -40,7 +40,7 @@ func (t Descent) Run(ctx context.Context, report jobs.Reporter) (float64, error)
 // that all of them could hold it, it returns the better of that rung and one a little wider, with its score. Otherwise that is +Inf.
 func (s Search) inFull(ctx context.Context, fine Rung) (Rung, float64) {
 	const patchRows, usualCap = 2 * SweepRows, 2000
-	if s.Data.Rows() <= exactRows || len(s.Data.Design.Features) > 3 || s.Kernel.Traits().Markov {
+	if s.Data.Rows() <= exactRows || len(s.Data.Design.Features) > patchInputs || s.Kernel.Traits().Markov {
 		return fine, math.Inf(1)
 	}
 	spectrum, err := s.Machine.Spectrum(ctx, s.On(s.Data.Patch(patchRows)).At(fine.Width()), nil)

@@ -13,18 +13,21 @@ const rehearsalShare = 0.3
 // errStrained ends a rehearsal whose best fit has run into its cap.
 var errStrained = errors.New("the fit needs a higher rank")
 
-// rehearses reports whether decompositions are both exact and slow enough to be worth sparing.
-func (s Search) rehearses() bool {
-	return costlyRows < s.Data.Rows() && s.Data.Rows() <= exactRows && s.Rank == 0 && s.DF == 0
+// rehearses reports whether decompositions are both exact and slow enough to be worth sparing, and whether the
+// cap would be fair to the leads. It has room for what thinned rows show, but not for the detail in a patch.
+func (s Search) rehearses(leads []Rung) bool {
+	fair := len(leads) == 1 || len(s.Data.Design.Features) > patchInputs
+	return fair && costlyRows < s.Data.Rows() && s.Data.Rows() <= exactRows && s.Rank == 0 && s.DF == 0
 }
 
 // rehearsed is [walk.descend] with few exact decompositions, and usually just that of the rung it returns.
 //
 // It descends first with the rank capped at a quarter of the rows, which costs a sixth as much. A cap
 // harms a narrow width more than a wide one. So if the pick then scores as well in full, it stands, and if
-// it scores better, narrower rungs are tried. A fit that uses most of the cap says nothing, and is descended from in full.
+// it scores a little better, narrower rungs are tried. If it scores far better, or if the best fit so far
+// uses most of the cap, the rehearsal says too little, and the descent goes on in full.
 func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float64)) (Rung, error) {
-	const mostOfCap, alike = 0.75, 0.995
+	const mostOfCap, alike, unlike = 0.75, 0.995, 0.9
 
 	exact := s.walk(ctx, func(done float64) { progress(rehearsalShare + (1-rehearsalShare)*done) })
 	s.Problem = s.Capped(s.Data.Rows() / 4)
@@ -48,7 +51,10 @@ func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float
 		at = exact.descend(leads)
 		return at, exact.err
 	}
-	if exact.score(at) < alike*capped.score(at) {
+	switch share := exact.score(at) / capped.score(at); {
+	case share < unlike:
+		at = exact.from(at)
+	case share < alike:
 		exact.widest = at
 		at = exact.from(at)
 	}

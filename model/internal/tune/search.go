@@ -19,6 +19,8 @@ const (
 	// SweepRows is how many rows a sweep takes.
 	SweepRows   = 256
 	sweepStride = 4
+	// A patch of the rows can show fine detail in up to so many inputs.
+	patchInputs = 3
 	// Up to exactRows the descent is exact. Beyond, it works on a stand-in with
 	// at most standInRows rows and rank standInRank.
 	exactRows   = 3000
@@ -182,7 +184,7 @@ func (s Search) Run(ctx context.Context, report jobs.Reporter) ([]Rung, error) {
 	if len(minima) > 1 && minima[1].score < 1.5*minima[0].score {
 		leads = append(leads, minima[1].at)
 	}
-	if s.Data.Rows() <= 2*SweepRows || s.DF > 0 || len(s.Data.Design.Features) > 3 {
+	if s.Data.Rows() <= 2*SweepRows || s.DF > 0 || len(s.Data.Design.Features) > patchInputs {
 		return leads, nil
 	}
 	patch.Data = s.Data.Patch(SweepRows)

@@ -100,6 +100,24 @@ func TestAStandInLeavesRoomForTheLowerGammaOfTheWhole(t *testing.T) {
 	}
 }
 
+func TestDetailBeyondARehearsalsCapIsStillFound(t *testing.T) {
+	d, random := builtin(t, "sine(rows=1010)"), rand.New(rand.NewPCG(3, 4))
+	x, y := d.Table.Columns[0].Values, d.Table.Columns[1].Values
+	for i := range x {
+		x[i] = random.Float64()
+		y[i] = math.Sin(2*math.Pi*x[i]) + 0.3*math.Sin(2*math.Pi*200*x[i]) + 0.03*random.NormFloat64()
+	}
+	search := searchOn(selected(t, d.Table))
+	leads, err := search.Run(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const ripple = 0.3 * 0.3 / 2 // its variance
+	if width, err := (Descent{search, leads}).Run(t.Context(), nil); err != nil || score(t.Context(), search, Nearest(width)) > ripple/4 {
+		t.Errorf("width %v leaves the ripple unfitted (%v)", width, err)
+	}
+}
+
 func TestARehearsalSparesDecompositionsAndPicksAsWell(t *testing.T) {
 	for name, most := range map[string]int{"surface(rows=1010)": 1, "friedman(rows=1010,noise=3)": 3, "friedman(rows=1010,noise=0.1)": descentBudget} {
 		search := searchOn(builtin(t, name))

@@ -36,7 +36,7 @@ func SolveLower(w *dense.Workspace, l, b dense.Matrix) {
 	SolveLower(w, l.Slice(m, n, m, n), bottom)
 }
 
-// SolveUpper overwrites b with u⁻¹·b. Only the upper triangle of u is read.
+// SolveUpper overwrites b with u⁻¹·b. Only the upper triangle of u is read. Once ctx is done it may leave b undefined.
 func SolveUpper(ctx context.Context, w *dense.Workspace, u, b dense.Matrix) {
 	n := b.Rows
 	if n <= leaf {

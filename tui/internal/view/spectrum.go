@@ -31,7 +31,8 @@ func SelectedMode(s State) int {
 	if s.Settings.Components.Method != model.NoComponents {
 		return selectedComponent(s)
 	}
-	return s.cursor(s.Path.Spectrum.Rank())
+	rank, _ := s.Path.Rank()
+	return s.cursor(rank)
 }
 
 func spectrumPage(s State) figure.Page {
@@ -50,7 +51,7 @@ func spectrumPage(s State) figure.Page {
 	eigenvalues, coefficient := spectrum.Eigenvalues(), spectrum.Coefficients()[j]
 	page.Strip = append(modeCharts(s, j), componentChart(s, j))
 	page.Readout = append(page.Readout,
-		figure.Reading{Label: "mode", Value: text.Count(j + 1), Remark: "of rank " + text.Count(spectrum.Rank()), Role: figure.Pinned},
+		figure.Reading{Label: "mode", Value: text.Count(j + 1), Remark: "of rank " + text.Count(len(eigenvalues)), Role: figure.Pinned},
 		figure.Reading{Label: "λ", Value: text.Number(eigenvalues[j])},
 		figure.Reading{Label: "size", Value: text.Number(coefficient), Remark: "in y"},
 		figure.Reading{Label: "kept", Value: text.Percent(s.Spectral.Factors()[j])},
