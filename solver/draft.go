@@ -17,7 +17,7 @@ import (
 //
 // A draft is not [Spectrum.Exact]. Its eigenvalues, coefficients and filter factors are those of the finished
 // spectrum, and so are its summaries but for their error bound. On its path GCV stands in for the leave-one-out
-// error. Its fitted values and predictions are close. They come from few vectors, which are all that its rank
+// error. Its fitted values and predictions are close, and its leverages rough. They come from few vectors, which are all that its rank
 // counts: the leading modes, and one blend for each run of the others. The values of those other modes are NaN,
 // and so is the deviation of a prediction. Its fits have no [Expansion].
 type Drafter func(y []float64) (*Spectrum, error)
@@ -106,7 +106,7 @@ func (f *Fit) finishDraft() {
 	s, whole := f.spectrum, f.spectrum.entire().fit(f.working.Gamma)
 	if s.Rank() > draftModes {
 		others := float64(s.Rows())*(1-interceptLeverage(s.intercept, s.Rows())) - draftModes
-		f.unseenPass = min(simd.Sum(whole.factors[draftModes:])/others, 1-1e-9)
+		f.unseenPass = min(simd.Sum(whole.factors[draftModes:])/others, 1)
 		setAll(f.pass.factors[draftModes:], f.unseenPass)
 		setAll(f.stop.factors[draftModes:], 1-f.unseenPass)
 	}

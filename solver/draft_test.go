@@ -64,7 +64,8 @@ func TestADraftGivesNothingThatItDoesNotKnow(t *testing.T) {
 	allNear(t, "the last leading mode", probe.Mode(draftModes-1), must(finished.Probe(t.Context(), p.X)).Mode(draftModes-1), 1e-8)
 	_, sd := probe.Predict(f)
 	for name, values := range map[string][]float64{
-		"deviation": sd, "mode": probe.Mode(draftModes), "partial sum": probe.Partial(f, 350), "component": draft.Component(350, []int{0}),
+		"LOO residual at γ = 0": must(draft.Fit(0)).RowsAt([]int{0}).LOOResidual,
+		"deviation":             sd, "mode": probe.Mode(draftModes), "partial sum": probe.Partial(f, 350), "component": draft.Component(350, []int{0}),
 	} {
 		if !math.IsNaN(values[0]) {
 			t.Errorf("its %s is %v", name, values[0])

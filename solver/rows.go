@@ -91,12 +91,18 @@ func (f *Fit) fill(out Rows, at, i int, q []float64) {
 // The residual and 1 − h come from the complements of the filter factors, since
 // subtraction would lose them near interpolation.
 func (f *Fit) residuals(i int, q []float64) (residual, loo float64) {
-	const interpolated = 1e-10 // 1 − h of a row that no null mode touches
+	const (
+		interpolated = 1e-10 // 1 − h of a row that no null mode touches
+		mostUnseen   = 0.9   // nearer to interpolation, a draft knows too little of 1 − h
+	)
 
 	s := f.spectrum
 	residual, slack := f.stop.apply(q)
 	residual += s.nullResidual[i]
 	slack += (1 - f.unseenPass) * s.nullLeverage[i]
+	if f.unseenPass > mostUnseen {
+		return residual, math.NaN()
+	}
 	if f.limit != nil && slack < interpolated {
 		value, weight := f.limit.apply(q)
 		return residual, value / weight

@@ -154,7 +154,9 @@ func (s *Spectrum) rows(ctx context.Context, f *Fit, _ jobs.Reporter) (solver.Ro
 	if err != nil {
 		return rows, err
 	}
-	f.LOOMSE = s.problem.Data.Mean(func(i int) float64 { return rows.LOOResidual[i] * rows.LOOResidual[i] })
+	if f.LOOMSE = f.GCV; !s.draft {
+		f.LOOMSE = s.problem.Data.Mean(func(i int) float64 { return rows.LOOResidual[i] * rows.LOOResidual[i] })
+	}
 	f.TrainErrorRate = s.problem.Data.ErrorRate(rows.Fitted)
 	if !s.standIn {
 		gap, err := f.Spectral.Gap(ctx, s.problem.Data.Design.X)

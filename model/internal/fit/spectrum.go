@@ -2,6 +2,7 @@ package fit
 
 import (
 	"context"
+	"runtime"
 	"time"
 
 	"gonum.org/v1/gonum/mat"
@@ -23,10 +24,10 @@ type Spectrum struct {
 	Took time.Duration
 
 	problem Problem
-	// standIn is whether it is only a preview.
-	standIn    bool
-	basis      *basis
-	projection *projection
+	// standIn is whether it is only a preview, and draft whether that is a draft.
+	standIn, draft bool
+	basis          *basis
+	projection     *projection
 }
 
 // A basis is a decomposition, which serves every response over the same inputs.
@@ -95,6 +96,10 @@ func (m Machine) Spectrum(ctx context.Context, p Problem, progress func(float64)
 	return &Spectrum{Spectrum: found.spectrum, Took: b.took, problem: p, basis: b, projection: found}, nil
 }
 
+// collectedEntries is the size of a basis from which its working room is collected at once. Otherwise the
+// collector would wait for as much garbage again, and what comes next could not use that room.
+const collectedEntries = 1 << 23
+
 // decompose is the one place where a decomposition starts. The size allows for what will be kept with it.
 func (m Machine) decompose(ctx context.Context, p Problem, progress func(float64)) (*basis, int64, error) {
 	const responses, scanBytes = 2, 16 << 10
@@ -111,6 +116,9 @@ func (m Machine) decompose(ctx context.Context, p Problem, progress func(float64
 	start, b := time.Now(), new(basis)
 	if b.Basis, err = solver.NewBasis(ctx, problem, options); err != nil {
 		return nil, 0, err
+	}
+	if int64(p.Data.Rows())*int64(b.Rank()) >= collectedEntries {
+		runtime.GC()
 	}
 	b.took, b.responses.Keep, b.probes.Keep = time.Since(start), responses, 1
 	jobs.Charge(m.Budget, b.Basis, b.Bytes())

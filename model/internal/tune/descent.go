@@ -114,7 +114,7 @@ func (d *walk) descend(leads []Rung) Rung {
 func (d *walk) from(at Rung) Rung {
 	worthwhile := 1 - 1e-4
 	if d.costly {
-		worthwhile = 1 - 2e-3
+		worthwhile = costlyGain
 	}
 	for _, stride := range [...]Rung{-2, 2} {
 		for d.score(at+stride) < worthwhile*d.score(at) {

@@ -23,11 +23,11 @@ func (s Search) rehearses(leads []Rung) bool {
 // rehearsed is [walk.descend] with few exact decompositions, and usually just that of the rung it returns.
 //
 // It descends first with the rank capped at a quarter of the rows, which costs a sixth as much. A cap
-// harms a narrow width more than a wide one. So if the pick then scores as well in full, it stands, and if
-// it scores a little better, narrower rungs are tried. If it scores far better, or if the best fit so far
-// uses most of the cap, the rehearsal says too little, and the descent goes on in full.
+// harms a narrow width more than a wide one. So the pick stands unless its score in full shows harm enough to
+// have hidden a better, narrower rung. If it shows far more, or if the best fit so far uses most of the cap,
+// the rehearsal says too little, and the descent goes on in full.
 func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float64)) (Rung, error) {
-	const mostOfCap, alike, unlike = 0.75, 0.995, 0.9
+	const mostOfCap, alike, unlike = 0.75, 0.99, 0.9
 
 	exact := s.walk(ctx, func(done float64) { progress(rehearsalShare + (1-rehearsalShare)*done) })
 	s.Problem = s.Capped(s.Data.Rows() / 4)
@@ -54,7 +54,7 @@ func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float
 	switch share := exact.score(at) / capped.score(at); {
 	case share < unlike:
 		at = exact.from(at)
-	case share < alike:
+	case share < alike || capped.score(at-2)*share*share*share < costlyGain*exact.score(at): // two rungs about treble the harm
 		exact.widest = at
 		at = exact.from(at)
 	}

@@ -27,7 +27,7 @@ const (
 	standInRows = 20_000
 	standInRank = 500
 	// Beyond costlyRows, a descent gives up gains of under a fifth of a percent.
-	costlyRows = 1000
+	costlyRows, costlyGain = 1000, 1 - 2e-3
 	// descentBudget is the most decompositions that a descent may take.
 	descentBudget = 12
 )

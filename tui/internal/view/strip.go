@@ -89,8 +89,11 @@ func gammaCursor(s State) figure.Cursor {
 	return figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: min(max(s.Gamma, s.Path.Gammas[0]), last(s.Path.Gammas))}
 }
 
-// looName labels the leave-one-out error, which is exact only for Tikhonov's filter.
+// looName labels the leave-one-out error, which is exact only for Tikhonov's filter. In a draft GCV stands in for it.
 func looName(s State) string {
+	if s.Path.Draft {
+		return "GCV"
+	}
 	if s.Smooth != nil || s.Path.Filter() != (solver.Filter{}) {
 		return "LOO est."
 	}
