@@ -22,12 +22,10 @@ func (s Search) rehearses(leads []Rung) bool {
 
 // rehearsed is [walk.descend] with few exact decompositions, and usually just that of the rung it returns.
 //
-// It descends first with the rank capped at a quarter of the rows, which costs a sixth as much. A cap
-// harms a narrow width more than a wide one. So the pick stands unless its score in full shows harm enough to
-// have hidden a better, narrower rung. If it shows far more, or if the best fit so far uses most of the cap,
-// the rehearsal says too little, and the descent goes on in full.
+// It descends first with the rank capped at a quarter of the rows, which costs a sixth as much. If the best fit
+// so far uses most of the cap, that says too little, and the descent goes on in full.
 func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float64)) (Rung, error) {
-	const mostOfCap, alike, unlike = 0.75, 0.99, 0.9
+	const mostOfCap = 0.75
 
 	exact := s.walk(ctx, func(done float64) { progress(rehearsalShare + (1-rehearsalShare)*done) })
 	s.Problem = s.Capped(s.Data.Rows() / 4)
@@ -51,12 +49,28 @@ func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float
 		at = exact.descend(leads)
 		return at, exact.err
 	}
-	switch share := exact.score(at) / capped.score(at); {
-	case share < unlike:
-		at = exact.from(at)
-	case share < alike || capped.score(at-2)*share*share*share < costlyGain*exact.score(at): // two rungs about treble the harm
-		exact.widest = at
-		at = exact.from(at)
-	}
+	at = exact.confirm(at, capped, leads[0])
 	return at, exact.err
+}
+
+// confirm returns the rung that a capped walk picked, or a better one if its exact score shows that the cap mattered.
+//
+// A cap harms a narrow width more than a wide one, so the better one is looked for on that side. But it also hides
+// any fit that a wide one makes at a tiny γ. So where the harm is plain, the first lead gets an exact trial too.
+func (d *walk) confirm(at Rung, capped *walk, lead Rung) Rung {
+	const alike, unlike = 0.99, 0.9
+
+	share, widest := d.score(at)/capped.score(at), d.widest
+	hidden := capped.score(at-2)*share*share*share < costlyGain*d.score(at) // two rungs about treble the harm
+	if !(share < alike || hidden) {
+		return at
+	}
+	if share >= unlike {
+		d.widest = at
+	}
+	best := d.from(at)
+	if d.widest = widest; share < alike && lead > at+2 && d.score(lead) < d.score(best) {
+		return d.from(lead)
+	}
+	return best
 }

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -139,6 +140,26 @@ func TestARehearsalSparesDecompositionsAndPicksAsWell(t *testing.T) {
 		exact := search.walk(t.Context(), func(float64) {})
 		if got, want := exact.score(Nearest(width)), exact.score(exact.descend(leads)); decomposed < 1 || decomposed > most || got > 1.005*want {
 			t.Errorf("%s: %d exact decompositions found a score of %v, and without a rehearsal it is %v", name, decomposed, got, want)
+		}
+	}
+}
+
+func TestAnExactScoreDecidesHowFarARehearsalIsTrusted(t *testing.T) {
+	scripted := func(scores map[Rung]float64) *walk {
+		return &walk{scores: map[Rung]float64{}, widest: 30, costly: true, evaluate: func(at Rung) (trial, error) {
+			return trial{at: at, score: cmp.Or(scores[at], 200)}, nil
+		}}
+	}
+	for name, c := range map[string]struct {
+		exact map[Rung]float64
+		want  Rung
+	}{
+		"no harm":                       {map[Rung]float64{10: 100, 8: 90, 20: 50}, 10},
+		"slight harm hides a narrower":  {map[Rung]float64{10: 99.6, 8: 99, 20: 50}, 8},
+		"plain harm hides a wider lead": {map[Rung]float64{10: 95, 8: 90, 20: 50}, 20},
+	} {
+		if got := scripted(c.exact).confirm(10, scripted(map[Rung]float64{10: 100, 8: 100.2}), 20); got != c.want {
+			t.Errorf("%s: got rung %d, want %d", name, got, c.want)
 		}
 	}
 }
