@@ -17,9 +17,9 @@ import (
 //
 // A draft is not [Spectrum.Exact]. Its eigenvalues, coefficients and filter factors are those of the finished
 // spectrum, and so are its summaries but for their error bound. On its path GCV stands in for the leave-one-out
-// error. Its fitted values and predictions are close, and its leverages rough. They come from few vectors, which are all that its rank
-// counts: the leading modes, and one blend for each run of the others. The values of those other modes are NaN,
-// and so is the deviation of a prediction. Its fits have no [Expansion].
+// error. Its fitted values and predictions are close, and its leverages rough. They come from few vectors,
+// which are all that its rank counts: the leading modes, and one blend for each run of the others. The values of
+// those other modes are NaN, and so is the deviation of a prediction. Its fits have no [Expansion].
 type Drafter func(y []float64) (*Spectrum, error)
 
 var errDraft = errors.New("the spectrum is only a draft")

@@ -75,7 +75,7 @@ func (m *merger) merge(ctx context.Context, s span) error {
 // place of two, so the halves' vectors number no more than the rows of s.
 func (m *merger) arrange(s span) {
 	m.halves[0].span, m.halves[1].span = s.halves()
-	free := m.job.store.Slice(s.lo, s.hi, 0, m.job.store.Cols).Data
+	free := room(m.job.store.Slice(s.lo, s.hi, 0, m.job.store.Cols).Data)
 	for i, absent := range [...]side{lowerOnly, upperOnly} {
 		h, count := &m.halves[i], 0
 		for j, mode := range m.live {
@@ -84,7 +84,7 @@ func (m *merger) arrange(s span) {
 			}
 			h.before[j+1] = count
 		}
-		h.vectors, free = simd.PackedPanels(free, count), free[count*roundUp(h.size(), panelCols):]
+		h.vectors = simd.PackedPanels(free.take(count, roundUp(h.size(), panelCols)).Data, count)
 	}
 }
 

@@ -45,12 +45,11 @@ type block struct {
 // blocks returns H as a product of blocks, which lie in the job's store.
 func (h reflectors) blocks(ctx context.Context, job *job) ([]block, error) {
 	var blocks []block
-	free := job.store.Data
+	free := room(job.store.Data)
 	for first := h.offset; first < job.n; first += blockReflectors {
 		m := job.n - first
 		count := min(blockReflectors, m)
-		blocks = append(blocks, block{first, dense.Over(m, count, free), dense.Over(count, m, free[m*count:])})
-		free = free[2*m*count:]
+		blocks = append(blocks, block{first, free.take(m, count), free.take(count, m)})
 	}
 	spaces := make([]dense.Workspace, job.team.Workers())
 	return blocks, job.team.For(ctx, len(blocks), func(worker, b int) {
@@ -59,13 +58,13 @@ func (h reflectors) blocks(ctx context.Context, job *job) ([]block, error) {
 }
 
 // fill computes a block.
-func (h reflectors) fill(b block, w *dense.Workspace, scratch []float64) {
+func (h reflectors) fill(b block, w *dense.Workspace, free room) {
 	count := b.vt.Rows
 	for j := range count {
 		clear(b.vt.Row(j)[:j])
 		copy(b.vt.Row(j)[j:], h.v.Row(b.first - h.offset + j)[b.first+j:])
 	}
-	gram, t := dense.Over(count, count, scratch), dense.Over(count, count, scratch[count*count:])
+	gram, t := free.take(count, count), free.take(count, count)
 	w.Mul(gram, 1, b.vt.View(), b.vt.T(), 0)
 	couple(t, gram, h.tau[b.first-h.offset:][:count])
 	w.Mul(b.u, 1, b.vt.T(), t.View(), 0)
