@@ -25,7 +25,7 @@ type Options struct {
 	// Progress, unless nil, is told the share of the work that is done, rising
 	// to 1. Calls do not overlap, but come from any goroutine.
 	Progress func(done float64)
-	// Drafts, unless nil, is called about halfway if the whole kernel matrix is decomposed.
+	// Drafts, unless nil, is called once the eigenvalues are known, if the whole kernel matrix is decomposed.
 	// The work waits for it, and the drafter is good only until it returns.
 	Drafts func(Drafter)
 }
