@@ -38,11 +38,9 @@ func (m *Minimum) Assess(ctx context.Context) (*Assessment, error) {
 	affords := func(work float64) int { return min(max(int(math.Sqrt(work/float64(rows))), 200), len(o.values)) }
 	k := max(affords(2e8), o.stiff(level, m.Gamma, 1e3, affords(2e9)))
 	own, eased, shared := make([]float64, rows), make([]float64, rows), make([]float64, rows)
-	err = o.eachRun(ctx, func(_, first int, q dense.Matrix) {
-		for i := range q.Rows {
-			_, own[first+i] = simd.Moments(q.Row(i)[k:], o.values[k:], o.values[k:])
-		}
-	})
+	if k < len(o.values) {
+		err = o.eachRow(ctx, func(_, i int, q []float64) { _, own[i] = simd.Moments(q[k:], o.values[k:], o.values[k:]) })
+	}
 	for i, curve := range curves {
 		own[i] /= m.Gamma
 		eased[i] = curve / (1 + curve*own[i])
@@ -52,7 +50,9 @@ func (m *Minimum) Assess(ctx context.Context) (*Assessment, error) {
 		a.hessian, err = o.newHessian(ctx, k, eased, level, m.Gamma)
 	}
 	if err == nil {
-		err = o.eachBlock(ctx, k, func(first int, q dense.Matrix) error { return a.hessian.addForms(ctx, o, shared[first:], q) })
+		err = o.eachBlock(ctx, k, func(rows []int, q dense.Matrix) error {
+			return a.hessian.eachForm(ctx, o, q, func(at int, form float64) { shared[rows[at]] = form })
+		})
 	}
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func (a *Assessment) At(ctx context.Context, p *Probe) (g, sd []float64, err err
 		_, rest := simd.Moments(q[k:], a.hessian.rest, a.hessian.rest)
 		sd[i] = rest + p.unseen[i]/(float64(len(n.v))*a.Gamma)
 	}
-	err = a.hessian.addForms(ctx, o, sd, head)
+	err = a.hessian.eachForm(ctx, o, head, func(i int, form float64) { sd[i] += form })
 	for i, variance := range sd {
 		sd[i] = math.Sqrt(a.scale*variance) * n.units.scale
 	}

@@ -9,7 +9,6 @@ import (
 
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/kernel"
-	"regpath/solver/internal/panel"
 	"regpath/solver/internal/parallel"
 	"regpath/solver/internal/simd"
 )
@@ -37,22 +36,10 @@ func (b *Basis) Project(ctx context.Context, y []float64) (*Spectrum, error) {
 	}
 	o.weights.weigh(v, &units, o.intercept)
 	s := &Spectrum{modes: o, units: units, nullResidual: v, nullLeverage: o.outside}
-	k := len(o.values)
-	partial := dense.New(o.q.Groups(), k+8).Slice(0, o.q.Groups(), 0, k) // a cache line apart
-	err = o.eachRun(ctx, func(group, first int, q dense.Matrix) {
-		simd.Combine(partial.Row(group), q.Data, k, v[first:first+q.Rows])
-	})
-	if err != nil {
+	if s.z, err = o.q.along(ctx, v); err != nil {
 		return nil, err
 	}
-	s.z = slices.Clone(addRows(partial))
-	fitted := dense.New(o.q.Groups(), panel.Height)
-	err = o.eachRun(ctx, func(group, first int, q dense.Matrix) {
-		along := fitted.Row(group)[:q.Rows]
-		simd.Dots(along, q.Data, k, s.z)
-		simd.Axpy(-1, along, v[first:])
-	})
-	if err != nil {
+	if _, err = o.q.through(ctx, v, floats.ScaleTo(make([]float64, len(s.z)), -1, s.z), nil); err != nil {
 		return nil, err
 	}
 	s.clearRounding()
@@ -81,10 +68,10 @@ func (s *Spectrum) clearRounding() {
 	}
 }
 
-// modes is what either route finds.
+// modes is what every route finds.
 type modes struct {
-	values    []float64   // λⱼ, falling
-	q         panel.Store // by rows
+	values    []float64 // λⱼ, falling
+	q         vectors
 	kernel    kernel.Kernel
 	extension extension
 	outside   []float64 // Σ qⱼᵢ² over the null modes, for each row i
@@ -103,27 +90,12 @@ type modes struct {
 }
 
 func (o *modes) bytes() int64 {
-	return o.q.Bytes() + o.extension.bytes() + o.weights.bytes() + 8*int64(len(o.outside)+len(o.values))
+	return o.q.bytes() + o.extension.bytes() + o.weights.bytes() + 8*int64(len(o.outside)+len(o.values))
 }
 
 // complete reports whether there are no null modes.
 func (o *modes) complete(rows int, intercept bool) bool {
 	return len(o.values) == rows || intercept && len(o.values) == rows-1
-}
-
-// eachRun visits the eigenvectors a few rows at a time, from the first of them. Those of one group come in order.
-func (o *modes) eachRun(ctx context.Context, visit func(group, first int, q dense.Matrix)) error {
-	if len(o.values) == 0 {
-		return ctx.Err()
-	}
-	bufs := dense.New(o.team.Workers(), len(o.values))
-	return o.q.Sweep(ctx, o.team, func(worker int, p panel.Panel) {
-		for i := p.Lo; i < p.Hi; {
-			q := o.q.Rows(bufs.Row(worker), i)
-			visit(p.Group, i, q)
-			i += q.Rows
-		}
-	})
 }
 
 // extension extends the eigenvectors from the rows to any point.

@@ -57,12 +57,11 @@ func tally(ctx context.Context, fits []*Fit, classes int, labels []int) ([]Tally
 		copy(toSlack.Row(n/classes), f.stop.factors)
 	}
 	fitted, without := make([]float64, classes), make([]float64, classes)
-	return tallies, o.eachBlock(ctx, r, func(first int, q dense.Matrix) error {
+	return tallies, o.eachBlock(ctx, r, func(rows []int, q dense.Matrix) error {
 		residuals, slacks, squares := dense.New(q.Rows, len(fits)), dense.New(q.Rows, len(tallies)), q.Clone()
 		simd.Square(squares.Data)
 		err := errors.Join(dense.Mul(ctx, o.team, residuals, 1, q.View(), toResidual.T(), 0), dense.Mul(ctx, o.team, slacks, 1, squares.View(), toSlack.T(), 0))
-		for at := range q.Rows {
-			i := first + at
+		for at, i := range rows {
 			share := o.weights.at(i) / float64(len(labels))
 			for n, f := range fits {
 				s, class, t := f.spectrum, n%classes, &tallies[n/classes]

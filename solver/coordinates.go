@@ -5,10 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"regpath/solver/internal/dense"
-	"regpath/solver/internal/panel"
 	"regpath/solver/internal/simd"
 	"regpath/solver/internal/triangle"
 )
@@ -19,36 +16,28 @@ func (o *modes) constantAt(i int) float64 {
 	return o.weights.root(i) * o.constant
 }
 
-// through sets u = Q·c, unless c is nil. Unless curves is nil, it then returns Qᵀ(curves∘u), which it
-// sums while those rows of Q are in the cache.
+// along returns Qᵀu.
+func (o *modes) along(ctx context.Context, u []float64) ([]float64, error) {
+	sums, err := o.q.along(ctx, u)
+	var constant float64
+	for i, v := range u {
+		constant += o.constantAt(i) * v
+	}
+	return append(sums, constant), err
+}
+
+// through sets u = Q·c. Unless curves is nil, it then returns Qᵀ(curves∘u).
 func (o *modes) through(ctx context.Context, u, c, curves []float64) ([]float64, error) {
-	const cached = 16 << 10 // numbers
 	r := len(o.values)
-	partial := dense.New(o.q.Groups(), r+8+panel.Height)
-	for i := 0; i < len(u) && c != nil; i++ {
+	for i := range u {
 		u[i] = c[r] * o.constantAt(i)
 	}
-	err := o.eachRun(ctx, func(group, first int, q dense.Matrix) {
-		for lo, height := 0, max(cached/r, 8); lo < q.Rows; lo += height {
-			hi := min(lo+height, q.Rows)
-			own, room := u[first+lo:first+hi], partial.Row(group)[r+8:][:hi-lo]
-			if c != nil {
-				simd.Dots(room, q.Data[lo*r:], r, c[:r])
-				simd.Axpy(1, room, own)
-			}
-			if curves != nil {
-				simd.Combine(partial.Row(group)[:r], q.Data[lo*r:], r, floats.MulTo(room, own, curves[first+lo:first+hi]))
-			}
-		}
-	})
-	if curves == nil {
-		return nil, err
-	}
-	sums := slices.Clone(addRows(partial.Slice(0, partial.Rows, 0, r+1)))
+	sums, err := o.q.through(ctx, u, c[:r], curves)
+	var constant float64
 	for i, curve := range curves {
-		sums[r] += o.constantAt(i) * curve * u[i]
+		constant += o.constantAt(i) * curve * u[i]
 	}
-	return sums, err
+	return append(sums, constant), err
 }
 
 // times returns Q·c.
@@ -58,19 +47,19 @@ func (o *modes) times(ctx context.Context, c []float64) ([]float64, error) {
 	return u, err
 }
 
-// eachBlock visits a copy of the first k columns of Q and its last, some rows at a time and in order.
-func (o *modes) eachBlock(ctx context.Context, k int, visit func(first int, q dense.Matrix) error) error {
+// eachBlock visits a copy of the first k columns of Q and its last, some rows at a time.
+func (o *modes) eachBlock(ctx context.Context, k int, visit func(rows []int, q dense.Matrix) error) error {
 	m := len(o.outside)
 	height := min(max(1<<19/(k+1), 256), m)
-	room, buf := make([]float64, height*(k+1)), make([]float64, len(o.values))
+	room, buf, rows := make([]float64, height*(k+1)), make([]float64, len(o.values)), make([]int, height)
 	for first := 0; first < m && ctx.Err() == nil; first += height {
 		q := dense.Over(min(height, m-first), k+1, room)
-		for i := range q.Rows {
-			if q.Set(i, k, o.constantAt(first+i)); k > 0 {
-				copy(q.Row(i)[:k], o.q.Row(buf, first+i))
-			}
+		for at := range q.Rows {
+			row, i := o.q.inTurn(buf, first+at)
+			copy(q.Row(at), row[:k])
+			q.Row(at)[k], rows[at] = o.constantAt(i), i
 		}
-		if err := visit(first, q); err != nil {
+		if err := visit(rows[:q.Rows], q); err != nil {
 			return err
 		}
 	}
@@ -80,9 +69,9 @@ func (o *modes) eachBlock(ctx context.Context, k int, visit func(first int, q de
 // crossProduct returns QᵀCQ over the columns of [modes.eachBlock], for the diagonal C of curves.
 func (o *modes) crossProduct(ctx context.Context, k int, curves []float64) (dense.Matrix, error) {
 	sum, part := dense.New(k+1, k+1), dense.New(k+1, k+1)
-	err := o.eachBlock(ctx, k, func(first int, q dense.Matrix) error {
-		for i := range q.Rows {
-			simd.Scale(math.Sqrt(curves[first+i]), q.Row(i))
+	err := o.eachBlock(ctx, k, func(rows []int, q dense.Matrix) error {
+		for at, i := range rows {
+			simd.Scale(math.Sqrt(curves[i]), q.Row(at))
 		}
 		err := dense.Gram(ctx, o.team, part, 1, q.View())
 		simd.Axpy(1, part.Data, sum.Data)
@@ -152,12 +141,12 @@ func (h hessian) solve(c []float64) []float64 {
 	return out
 }
 
-// addForms adds to each dst[i] the first part's qᵀH⁻¹q, for row i of q.
-func (h hessian) addForms(ctx context.Context, o *modes, dst []float64, q dense.Matrix) error {
+// eachForm visits the first part's qᵀH⁻¹q for each row of q.
+func (h hessian) eachForm(ctx context.Context, o *modes, q dense.Matrix, visit func(row int, form float64)) error {
 	white := dense.New(q.Rows, q.Cols)
 	err := dense.Mul(ctx, o.team, white, 1, q.View(), h.whiten.View(), 0)
 	for i := range white.Rows {
-		dst[i] += simd.Dot(white.Row(i), white.Row(i))
+		visit(i, simd.Dot(white.Row(i), white.Row(i)))
 	}
 	return err
 }

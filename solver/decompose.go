@@ -73,7 +73,7 @@ func NewBasis(ctx context.Context, p Problem, o Options) (*Basis, error) {
 	return plan.run(ctx, p, wholeStage(o.Progress))
 }
 
-// job is a checked problem, as both routes take it.
+// job is a checked problem, as every route takes it.
 type job struct {
 	x         dense.Matrix
 	kernel    kernel.Kernel
@@ -83,7 +83,7 @@ type job struct {
 	drafts    func(Drafter)
 }
 
-// blankModes returns modes with only what both routes have in common.
+// blankModes returns modes with only what all routes have in common.
 func (j job) blankModes(r rounding) modes {
 	return modes{
 		kernel: j.kernel, rounding: r, intercept: j.intercept, inputs: j.x.Cols, team: j.team,
@@ -103,22 +103,28 @@ func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Basis, erro
 	if j.weights, err = newRowWeights(p.Weights, p.rows()); err != nil {
 		return nil, err
 	}
-	f, err := factorize(ctx, j, pl, progress.part(0, pivotingShare))
-	if err != nil {
-		return nil, err
-	}
-	var found modes
-	if pl.dense && !f.exact() {
-		found, err = denseModes(ctx, j, f.rounding, progress.rest())
-	} else {
-		found, err = f.modes(ctx, progress.rest())
-	}
+	found, err := pl.modes(ctx, j, progress)
 	if err != nil {
 		return nil, err
 	}
 	if wholePlane := k == kernel.Linear() && len(found.values) == j.x.Cols; !wholePlane && !found.complete(j.x.Rows, j.intercept) {
-		found.missed = max(found.missed, epsilon*float64(f.rounding)) // rounding can hide so much, even where it leaves no trace
+		found.missed = max(found.missed, epsilon*float64(found.rounding)) // rounding can hide so much, even where it leaves no trace
 	}
 	progress.reach(1)
 	return &Basis{&found}, nil
+}
+
+// modes takes the route that suits the job.
+func (pl plan) modes(ctx context.Context, j job, progress stage) (modes, error) {
+	if c, ok := pl.condense(j); ok {
+		return c.modes(ctx, j, progress)
+	}
+	f, err := factorize(ctx, j, pl, progress.part(0, pivotingShare))
+	if err != nil {
+		return modes{}, err
+	}
+	if pl.dense && !f.exact() {
+		return denseModes(ctx, j, f.rounding, progress.rest())
+	}
+	return f.modes(ctx, progress.rest())
 }

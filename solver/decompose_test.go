@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/solver/internal/kernel"
+	"regpath/solver/internal/quadrature"
 )
 
 // heavyTailed returns a dense core of rows and many that stand alone.
@@ -112,7 +113,10 @@ func TestMemoryBoundsAllocation(t *testing.T) {
 	}{
 		{cloud(500, 8, 4), 24 << 20, true},
 		{cloud(500, 8, 4), 12 << 20, false},
-		{cloud(20000, 1, 0.3), 16 << 20, true},
+		{cloud(20000, 2, 8), 16 << 20, true},
+		{cloud(20000, 1, 0.3), 10 << 20, true},
+		{cloud(100_000, 1, 0.1), 28 << 20, true},
+		{weighted(cloud(400_000, 1, 0.3)), 48 << 20, false},
 		{cloud(20000, 3, 0.3), 16 << 20, false},
 	} {
 		var before, after runtime.MemStats
@@ -120,6 +124,9 @@ func TestMemoryBoundsAllocation(t *testing.T) {
 		s := must(Decompose(t.Context(), c.p, Options{Memory: c.memory, Workers: 16}))
 		runtime.ReadMemStats(&after)
 		used, least := int64(after.TotalAlloc-before.TotalAlloc), int64(8*s.Rows()*s.Rank())
+		if _, ok := s.q.(*condensed); ok {
+			least = int64(8 * s.Rows() * quadrature.Order)
+		}
 		if used > c.memory || s.Bytes() > used || s.Bytes() < least || s.Exact() != c.exact {
 			t.Errorf("%d rows in %d bytes: allocated %d, holds %d, exact %t", s.Rows(), c.memory, used, s.Bytes(), s.Exact())
 		}
@@ -175,7 +182,7 @@ func explore(ctx context.Context, p Problem, o Options) (out outcome, err error)
 }
 
 func TestResultDoesNotDependOnTheWorkers(t *testing.T) {
-	for _, w := range []workload{{5003, 1, 0.3, 0}, {301, 8, 4, 0}, {1001, 8, 4, 300}} {
+	for _, w := range []workload{{5003, 1, 0.3, 0}, {5003, 1, 1, 0}, {301, 8, 4, 0}, {1001, 8, 4, 300}} {
 		p := cloud(w.rows, w.inputs, w.width)
 		want := must(explore(t.Context(), p, Options{MaxRank: w.maxRank, Workers: 1}))
 		for _, workers := range []int{2, 7} {

@@ -65,11 +65,11 @@ func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, 
 
 // adopt takes over the storage of the modes' vectors, and shares them with the extension.
 func (o *modes) adopt(ctx context.Context, ext *rowExtension, q dense.Matrix) (err error) {
-	if q.Cols == 0 {
-		o.q.Layout = panel.Layout(q.Rows)
+	held := &stored{panel.Store{Layout: panel.Layout(q.Rows)}, q.Cols, o.team}
+	if o.q = held; q.Cols == 0 {
 		return nil
 	}
-	o.q, err = panel.Adopt(ctx, q)
+	held.Store, err = panel.Adopt(ctx, q)
 	ext.q, ext.variances = dense.Over(q.Rows, q.Cols, q.Data), o.variances(q.Rows)
 	return err
 }

@@ -117,7 +117,7 @@ func (f *factor) rotate(ctx context.Context, ext *pivotExtension, out *modes, pr
 		unexplained[p.Group] = max(unexplained[p.Group], most)
 		progress.reach(f.l.Share(p))
 	})
-	out.q, out.outside = f.l, f.leftover
+	out.q, out.outside = &stored{f.l, k, f.team}, f.leftover
 	if out.complete(f.x.Rows, f.intercept) {
 		clear(out.outside)
 	}

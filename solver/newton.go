@@ -153,7 +153,7 @@ func (o *modes) stiff(level, gamma, margin float64, most int) int {
 // step takes one Newton step. It returns the share of the excess that the step promised to save, given that of the one before.
 func (d *descent) step(ctx context.Context, before float64) (promise float64, moved bool, err error) {
 	slopes, curves := d.derivatives(d.u)
-	gradient, err := d.modes.through(ctx, slopes, nil, slices.Repeat([]float64{1}, len(slopes)))
+	gradient, err := d.modes.along(ctx, slopes)
 	if err != nil {
 		return 0, false, err
 	}

@@ -80,7 +80,7 @@ func (s *Spectrum) path(ctx context.Context, gammas []float64) ([]Step, error) {
 
 // looSquares returns the sum of squared leave-one-out residuals, row by row.
 func (f *Fit) looSquares(ctx context.Context) (float64, error) {
-	sums := make([]float64, f.spectrum.q.Groups())
+	sums := make([]float64, panel.Layout(f.spectrum.Rows()).Groups())
 	err := f.spectrum.eachRow(ctx, func(group, i int, q []float64) {
 		_, loo := f.residuals(i, q)
 		sums[group] += loo * loo
@@ -89,43 +89,12 @@ func (f *Fit) looSquares(ctx context.Context) (float64, error) {
 }
 
 // looSquares is Fit.looSquares for many fits at once, but not valid for a
-// vanishing γ; the result may have entries to spare. For a few rows at a time, one
-// product gives the residuals at every γ and another 1 − h, and their ratios are
-// summed while they are in the cache.
+// vanishing γ; the result may have entries to spare.
 func (s *Spectrum) looSquares(ctx context.Context, fits []*Fit) ([]float64, error) {
 	for len(fits)%simd.PanelCols != 0 { // a ragged edge costs more than a few repeats
 		fits = append(slices.Clip(fits), fits[0])
 	}
-	n, k := len(fits), s.Rank()
-	toResidual := packFilters(fits, func(f *Fit) []float64 { return f.stop.filtered })
-	toSlack := packFilters(fits, func(f *Fit) []float64 { return f.stop.factors })
-
-	type room struct {
-		dense.Workspace
-		q, residual, slack []float64
-	}
-	rooms := make([]room, s.team.Workers())
-	sums := dense.New(s.q.Groups(), n+8).Slice(0, s.q.Groups(), 0, n) // a cache line apart
-	err := s.q.Sweep(ctx, s.team, func(worker int, p panel.Panel) {
-		r := &rooms[worker]
-		if r.slack == nil {
-			r.q, r.residual, r.slack = make([]float64, pathHeight*k), make([]float64, pathHeight*n), make([]float64, pathHeight*n)
-		}
-		for lo := p.Lo; lo < p.Hi && ctx.Err() == nil; lo += pathHeight {
-			h := min(pathHeight, p.Hi-lo)
-			q, residual, slack := dense.Over(h, k, r.q), dense.Over(h, n, r.residual), dense.Over(h, n, r.slack)
-			if k > 0 {
-				s.q.Read(q.Data, p, (lo-p.Lo)*k)
-				r.MulPacked(ctx, residual, q.View(), toResidual)
-				simd.Square(q.Data)
-				r.MulPacked(ctx, slack, q.View(), toSlack)
-			}
-			for i := range h {
-				simd.AddSquaredRatios(sums.Row(p.Group), residual.Row(i), slack.Row(i), s.nullResidual[lo+i], s.nullLeverage[lo+i])
-			}
-		}
-	})
-	return addRows(sums), err
+	return s.q.looSquares(ctx, fits)
 }
 
 // packFilters returns the matrix with a column of weights for each fit.

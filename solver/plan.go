@@ -33,48 +33,66 @@ func (e *MemoryError) Error() string {
 		humanize.IBytes(uint64(e.Needed)), humanize.IBytes(uint64(e.Allowed)))
 }
 
+// limits are the options, with their defaults.
+type limits struct {
+	rank   int
+	memory int64
+	team   parallel.Team
+}
+
+// reserved is the team for which a rank is chosen, so that the result does not depend on the number of workers.
+const reserved = 2
+
+// rankWithin returns the greatest rank, up to some most, whose plan fits the memory.
+func (l limits) rankWithin(most int, bytes func(plan) int64) int {
+	return sort.Search(most, func(r int) bool { return bytes(plan{rank: r + 1, team: reserved}) > l.memory })
+}
+
+// teamWithin returns as many workers as fit the memory under a plan.
+func (l limits) teamWithin(pl plan, bytes func(plan) int64) parallel.Team {
+	for pl.team = l.team; bytes(pl) > l.memory; {
+		pl.team--
+	}
+	return pl.team
+}
+
 // plan is what the limits allow.
 type plan struct {
 	rank   int  // where pivoting stops
 	dense  bool // whether the dense route takes over if that rank is not enough
 	team   parallel.Team
 	drafts func(Drafter)
+	limits limits
 }
 
-// makePlan chooses the rank without regard to the number of workers, so that the
-// result does not depend on it, and then takes as many workers as still fit.
 func makePlan(p Problem, o Options) (plan, error) {
-	size := shape{rows: p.rows(), inputs: matrixOf(p.X).Cols}
-	allowed := cmp.Or(o.Memory, defaultMemory)
-	limit := p.freedom()
+	size := shape{rows: p.rows(), inputs: matrixOf(p.X).Cols, weighted: p.Weights != nil}
+	l := limits{p.freedom(), cmp.Or(o.Memory, defaultMemory), parallel.Team(min(parallel.Team(o.Workers).Workers(), panel.MaxGroups))}
 	if o.MaxRank > 0 {
-		limit = min(limit, o.MaxRank)
+		l.rank = min(l.rank, o.MaxRank)
 	} else if size.rows > uncappedRows {
-		limit = defaultCap
+		l.rank = defaultCap
 	}
 
-	const reserved = 2 // workers
-	pl := plan{rank: size.rows / 2, dense: true, team: reserved, drafts: o.Drafts}
-	if limit < p.freedom() || size.bytes(pl) > allowed {
-		pl.dense = false
-		pl.rank = sort.Search(limit, func(r int) bool { return size.bytes(plan{rank: r + 1, team: reserved}) > allowed })
-		if least := min(limit, leastRank); pl.rank < least {
-			return plan{}, &MemoryError{Needed: size.bytes(plan{rank: least, team: reserved}), Allowed: allowed}
+	pl := plan{rank: size.rows / 2, dense: true, team: reserved, drafts: o.Drafts, limits: l}
+	if l.rank < p.freedom() || size.bytes(pl) > l.memory {
+		pl.dense, pl.rank = false, l.rankWithin(l.rank, size.bytes)
+		if least := min(l.rank, leastRank); pl.rank < least {
+			return plan{}, &MemoryError{Needed: size.bytes(plan{rank: least, team: reserved}), Allowed: l.memory}
 		}
 	}
 
 	if kernel.IsPrecomputed(p.Kernel.inner()) && pl.dense {
 		pl.rank = 0 // its entries are rounded far more coarsely than pivoting allows for
 	}
-
-	pl.team = parallel.Team(min(parallel.Team(o.Workers).Workers(), panel.MaxGroups))
-	for size.bytes(pl) > allowed {
-		pl.team--
-	}
+	pl.team = l.teamWithin(pl, size.bytes)
 	return pl, nil
 }
 
-type shape struct{ rows, inputs int }
+type shape struct {
+	rows, inputs int
+	weighted     bool
+}
 
 // bytes bounds all that a decomposition allocates. Storage that is let go on the
 // way is counted too, since the collector may not have run.
@@ -92,6 +110,9 @@ func (s shape) bytes(pl plan) int64 {
 	candidates := min(m, maxCandidates+1) * (r + 2*d + 8) * 4 / 3
 	worker := height*(2*r+d+8)*4/3 + min(packing, 4*m*m)
 	words := factor + candidates + int64(pl.team)*worker
+	if s.weighted {
+		words += 2 * m
+	}
 	if pl.dense {
 		return overhead + word*(words+m*(m+d+8)) + eigen.Bytes(s.rows)
 	}

@@ -168,7 +168,7 @@ func (r *Recursion) sortRows(p Problem, v []float64, weights rowWeights) markov.
 func (r *Recursion) features(dst []float64, row int) {
 	free := r.chain.Free
 	if setAll(dst[:free], 1); len(r.roots) > 0 {
-		floats.MulTo(dst[free:], r.rest.q.Row(dst[free:], int(r.order[row])), r.roots)
+		floats.MulTo(dst[free:], r.rest.q.row(dst[free:], int(r.order[row])), r.roots)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"regpath/solver/internal/dense"
 	"regpath/solver/internal/panel"
 )
 
@@ -52,7 +51,7 @@ func (f *Fit) RowsAt(rows []int) Rows {
 	out, buf := rowsOver(make([]float64, rowsFields*len(rows))), make([]float64, s.Rank())
 	for at, i := range rows {
 		if 0 <= i && i < s.Rows() {
-			f.fill(out, at, i, s.q.Row(buf, i))
+			f.fill(out, at, i, s.q.row(buf, i))
 			continue
 		}
 		for _, field := range [][]float64{out.Fitted, out.SD, out.Residual, out.LOOResidual, out.Leverage} {
@@ -63,12 +62,13 @@ func (f *Fit) RowsAt(rows []int) Rows {
 }
 
 // eachRow visits every row i with its entries q of the eigenvectors. The rows of
-// one group are visited in order.
-func (s *Spectrum) eachRow(ctx context.Context, visit func(group, i int, q []float64)) error {
-	bufs := dense.New(s.team.Workers(), s.Rank())
-	return s.q.Sweep(ctx, s.team, func(worker int, p panel.Panel) {
-		for i := p.Lo; i < p.Hi; i++ {
-			visit(p.Group, i, s.q.Row(bufs.Row(worker), i))
+// one group are visited one at a time, and always in the same order.
+func (o *modes) eachRow(ctx context.Context, visit func(group, i int, q []float64)) error {
+	bufs := groupSums(o.team.Workers(), len(o.values))
+	return panel.Layout(len(o.outside)).Sweep(ctx, o.team, func(worker int, p panel.Panel) {
+		for turn := p.Lo; turn < p.Hi; turn++ {
+			q, i := o.q.inTurn(bufs.Row(worker), turn)
+			visit(p.Group, i, q)
 		}
 	})
 }

@@ -24,6 +24,9 @@ func Pack(b View) *Packed {
 	return p
 }
 
+// Scale multiplies p by a factor.
+func (p *Packed) Scale(factor float64) { simd.Scale(factor, p.data) }
+
 // GetRow copies row l to the start of x.
 func (p *Packed) GetRow(l int, x []float64) {
 	p.block(l-l%blockDepth, 0).GetRow(l%blockDepth, x[:p.cols])
