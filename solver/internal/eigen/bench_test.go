@@ -13,7 +13,7 @@ func BenchmarkSymmetric(b *testing.B) {
 		a := gaussianGram(n, 8, 4)
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				must(b, run(b.Context(), way{banded: n >= minBanded}, a, nil))
+				must(b, run(b.Context(), way{banded: paysToBand(n)}, a, nil))
 			}
 		})
 		if n <= 300 {

@@ -40,7 +40,7 @@ func Symmetric(ctx context.Context, team parallel.Team, a dense.Matrix, progress
 	if a.Rows != a.Cols {
 		panic("eigen: the matrix is not square")
 	}
-	return newJob(team, a.Rows, a.Rows >= minBanded, progress).decompose(ctx, a)
+	return newJob(team, a.Rows, paysToBand(a.Rows), progress).decompose(ctx, a)
 }
 
 func (job *job) decompose(ctx context.Context, a dense.Matrix) (*Decomposition, error) {

@@ -3,16 +3,17 @@ package eigen
 import (
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/parallel"
+	"regpath/solver/internal/simd"
 )
 
 const (
 	minShared  = 128 // the least order that repays waking a worker
 	maxWorkers = 16  // bounds the scratch space
-
-	// minBanded is the order from which one stage of reduction loses more by waiting
-	// for the memory than two lose by their further arithmetic.
-	minBanded = 4200
 )
+
+// paysToBand reports whether, at some order, one stage of reduction loses more by
+// waiting for the memory than two lose by their further arithmetic.
+func paysToBand(n int) bool { return n >= 4200 && simd.Wide() }
 
 // job holds what the stages of one decomposition share.
 type job struct {
@@ -66,7 +67,7 @@ func scratchSize(n int) int { return max(mergeScratch(n), transformScratch(n)) }
 
 // Bytes bounds the memory that decomposing an n×n matrix needs beyond the
 // matrix itself, eigenvectors included. It is about twice the matrix.
-func Bytes(n int) int64 { return bytes(n, n >= minBanded) }
+func Bytes(n int) int64 { return bytes(n, paysToBand(n)) }
 
 func bytes(n int, banded bool) int64 {
 	const (

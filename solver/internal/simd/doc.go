@@ -18,3 +18,6 @@ func bulk(n int) int {
 	}
 	return n &^ (lanes - 1)
 }
+
+// Wide reports whether the products work on four numbers at once, and so are fast beside the memory.
+func Wide() bool { return wide() }

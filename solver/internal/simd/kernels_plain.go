@@ -28,3 +28,5 @@ func run(terms []Term, memory []float64, width int, scalars []float64) {
 }
 
 func climb(stairs, panel, _ []float64) { climbPlain(stairs, panel) }
+
+func wide() bool { return false }
