@@ -94,3 +94,18 @@ func BenchmarkEvidence(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkEstimate times the error near one γ, beside a decomposition and its path.
+func BenchmarkEstimate(b *testing.B) {
+	p := cloud(2000, 8, 4)
+	b.Run("estimated", func(b *testing.B) {
+		for b.Loop() {
+			must(EstimateLOO(b.Context(), p, 1e-6, Options{}))
+		}
+	})
+	b.Run("decomposed", func(b *testing.B) {
+		for b.Loop() {
+			must(must(Decompose(b.Context(), p, Options{})).Scan(b.Context()))
+		}
+	})
+}

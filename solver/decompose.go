@@ -83,6 +83,14 @@ type job struct {
 	drafts    func(Drafter)
 }
 
+func newJob(ctx context.Context, p Problem, team parallel.Team) (j job, err error) {
+	j = job{x: matrixOf(p.X), intercept: !p.NoIntercept, team: team}
+	if j.kernel, err = trainingKernel(ctx, team, p.Kernel, j.x); err == nil {
+		j.weights, err = newRowWeights(p.Weights, p.rows())
+	}
+	return j, err
+}
+
 // blankModes returns modes with only what all routes have in common.
 func (j job) blankModes(r rounding) modes {
 	return modes{
@@ -95,19 +103,16 @@ func (j job) blankModes(r rounding) modes {
 const pivotingShare = 0.3
 
 func (pl plan) run(ctx context.Context, p Problem, progress stage) (*Basis, error) {
-	k, err := trainingKernel(ctx, pl.team, p.Kernel, matrixOf(p.X))
+	j, err := newJob(ctx, p, pl.team)
 	if err != nil {
 		return nil, err
 	}
-	j := job{x: matrixOf(p.X), kernel: k, intercept: !p.NoIntercept, team: pl.team, drafts: pl.drafts}
-	if j.weights, err = newRowWeights(p.Weights, p.rows()); err != nil {
-		return nil, err
-	}
+	j.drafts = pl.drafts
 	found, err := pl.modes(ctx, j, progress)
 	if err != nil {
 		return nil, err
 	}
-	if wholePlane := k == kernel.Linear() && len(found.values) == j.x.Cols; !wholePlane && !found.complete(j.x.Rows, j.intercept) {
+	if wholePlane := j.kernel == kernel.Linear() && len(found.values) == j.x.Cols; !wholePlane && !found.complete(j.x.Rows, j.intercept) {
 		found.missed = max(found.missed, epsilon*float64(found.rounding)) // rounding can hide so much, even where it leaves no trace
 	}
 	progress.reach(1)

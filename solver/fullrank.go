@@ -19,8 +19,8 @@ import (
 // denseModes decomposes the whole kernel matrix.
 func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, error) {
 	m := j.x.Rows
-	ext := &rowExtension{kernel: j.kernel, weights: j.weights, x: kernel.Transposed(j.x, make([]float64, m*j.x.Cols))}
-	k, err := ext.matrix(ctx, j, r)
+	ext := newRowExtension(j)
+	k, _, err := ext.matrix(ctx, j, r)
 	if err != nil {
 		return modes{}, err
 	}
@@ -86,38 +86,43 @@ type rowExtension struct {
 	variances []float64 // mλⱼ
 }
 
-// matrix returns the kernel matrix. With an intercept it is doubly centred, and
-// then the constant vector is lifted to be the first eigenvector, by a margin. In
-// the null space it would mix with the other null vectors.
-func (b *rowExtension) matrix(ctx context.Context, j job, r rounding) (dense.Matrix, error) {
+func newRowExtension(j job) *rowExtension {
+	return &rowExtension{kernel: j.kernel, weights: j.weights, x: kernel.Transposed(j.x, make([]float64, j.x.Rows*j.x.Cols))}
+}
+
+// matrix returns the kernel matrix, and its Frobenius norm. With an intercept it is doubly centred,
+// and then the constant vector is lifted to be the first eigenvector of its upper triangle, by a margin.
+// In the null space it would mix with the other null vectors.
+func (b *rowExtension) matrix(ctx context.Context, j job, r rounding) (k dense.Matrix, size float64, err error) {
 	m := j.x.Rows
 	data, err := panel.Allocate(ctx, m*m)
 	if err != nil {
-		return dense.Matrix{}, err
+		return k, 0, err
 	}
-	k, means := dense.Over(m, m, data), make([]float64, m)
+	k, means, squares := dense.Over(m, m, data), make([]float64, m), make([]float64, m)
 	err = j.team.For(ctx, m, func(_, i int) {
 		b.kernel.Evaluate(k.Row(i), j.x.Row(i), b.x)
 		if means[i] = b.meanOf(k.Row(i)); !j.intercept {
 			b.weighRow(k.Row(i), i)
+			squares[i] = simd.Dot(k.Row(i), k.Row(i))
 		}
 	})
 	if err != nil || !j.intercept {
-		return k, err
+		return k, math.Sqrt(simd.Sum(squares)), err
 	}
 
 	b.means, b.mean = means, b.meanOf(means)
-	squares := make([]float64, m)
 	err = j.team.For(ctx, m, func(_, i int) {
 		b.centre(k.Row(i), means[i])
 		b.weighRow(k.Row(i), i)
 		squares[i] = simd.Dot(k.Row(i), k.Row(i))
 	})
 	if err != nil {
-		return k, err
+		return k, 0, err
 	}
-	lift := (2*math.Sqrt(simd.Sum(squares)) + float64(r)) / float64(m)
-	return k, j.team.For(ctx, m, func(_, i int) {
+	size = math.Sqrt(simd.Sum(squares))
+	lift := liftOf(size, r, m)
+	return k, size, j.team.For(ctx, m, func(_, i int) {
 		if roots := b.weights.roots; roots != nil {
 			simd.Axpy(lift*roots[i], roots[i:], k.Row(i)[i:])
 		} else {
@@ -125,6 +130,9 @@ func (b *rowExtension) matrix(ctx context.Context, j job, r rounding) (dense.Mat
 		}
 	})
 }
+
+// liftOf returns the eigenvalue of K/m that the constant vector is lifted to.
+func liftOf(size float64, r rounding, rows int) float64 { return (2*size + float64(r)) / float64(rows) }
 
 func (b *rowExtension) meanOf(k []float64) float64 { return b.weights.sum(k, 0) / float64(len(k)) }
 

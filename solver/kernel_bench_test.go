@@ -22,7 +22,9 @@ func BenchmarkKernelMatrix(b *testing.B) {
 			for b.Loop() {
 				j := job{x: matrixOf(p.X), kernel: withKernel(p, formula, 4).Kernel.inner()}
 				ext := rowExtension{kernel: j.kernel, x: kernel.Transposed(j.x, make([]float64, len(j.x.Data)))}
-				must(ext.matrix(b.Context(), j, 1))
+				if _, _, err := ext.matrix(b.Context(), j, 1); err != nil {
+					b.Fatal(err)
+				}
 			}
 			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/whole.Seconds(), "share")
 		})

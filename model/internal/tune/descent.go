@@ -62,10 +62,18 @@ func (s Search) inFull(ctx context.Context, fine Rung) (Rung, float64) {
 const leftAfterAStep = 0.72
 
 func (s Search) walk(ctx context.Context, progress func(float64)) *walk {
-	d := &walk{scores: map[Rung]float64{}, widest: Middle(s.Data) + 2*rungsPerDecade, costly: s.Data.Rows() > costlyRows}
+	return s.walkBy(ctx, s.try, progress)
+}
+
+// A scorer is [Search.try], or something in its place.
+type scorer func(ctx context.Context, at Rung, progress func(float64)) (trial, error)
+
+func (s Search) walkBy(ctx context.Context, try scorer, progress func(float64)) *walk {
+	d, steps := &walk{scores: map[Rung]float64{}, widest: Middle(s.Data) + 2*rungsPerDecade, costly: s.Data.Rows() > costlyRows}, 0
 	d.evaluate = func(at Rung) (trial, error) {
-		taken := float64(len(d.scores))
-		return s.try(ctx, at, func(done float64) { progress(1 - math.Pow(leftAfterAStep, taken+done)) })
+		taken := float64(steps)
+		steps++
+		return try(ctx, at, func(done float64) { progress(1 - math.Pow(leftAfterAStep, taken+done)) })
 	}
 	return d
 }
@@ -117,7 +125,7 @@ func (d *walk) from(at Rung) Rung {
 		worthwhile = costlyGain
 	}
 	for _, stride := range [...]Rung{-2, 2} {
-		for d.score(at+stride) < worthwhile*d.score(at) {
+		for worthwhile*d.score(at) > d.score(at+stride) {
 			at += stride
 		}
 	}

@@ -20,37 +20,49 @@ func (s Search) rehearses(leads []Rung) bool {
 	return fair && costlyRows < s.Data.Rows() && s.Data.Rows() <= exactRows && s.Rank == 0 && s.DF == 0
 }
 
-// rehearsed is [walk.descend] with few exact decompositions, and usually just that of the rung it returns.
+// rehearsed is [walk.descend] with few exact decompositions, and usually at most that of the rung it returns.
 //
 // It descends first with the rank capped at a quarter of the rows, which costs a sixth as much. If the best fit
-// so far uses most of the cap, that says too little, and the descent goes on in full.
+// so far strains the cap, that says too little, and the descent goes on by estimates, which cost a third.
 func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float64)) (Rung, error) {
-	const mostOfCap = 0.75
+	e := &estimator{Search: s, capped: map[Rung]trial{}, tried: map[Rung]trial{}}
+	full := s.walkBy(ctx, e.try, func(done float64) { progress(rehearsalShare + (1-rehearsalShare)*done) })
 
-	exact := s.walk(ctx, func(done float64) { progress(rehearsalShare + (1-rehearsalShare)*done) })
 	s.Problem = s.Capped(s.Data.Rows() / 4)
-	capped, best := s.walk(ctx, func(done float64) { progress(rehearsalShare * done) }), trial{score: math.Inf(1)}
-	evaluate := capped.evaluate
-	capped.evaluate = func(at Rung) (trial, error) {
-		t, err := evaluate(at)
-		if err == nil && t.score < best.score {
-			if best = t; t.df > mostOfCap*float64(s.Rank) {
-				err = errStrained
-			}
+	best := trial{score: math.Inf(1)}
+	capped := s.walkBy(ctx, func(ctx context.Context, at Rung, progress func(float64)) (trial, error) {
+		t, err := s.try(ctx, at, progress)
+		if e.capped[at] = t; t.hidden == 0 {
+			e.tried[at] = t
+		}
+		if t.score < best.score {
+			best = t
+		}
+		if _, widerIsWorse := e.capped[best.at+2]; err == nil && best.strains(s.Rank, widerIsWorse && s.canEstimate()) {
+			err = errStrained
 		}
 		return t, err
-	}
+	}, func(done float64) { progress(rehearsalShare * done) })
 
 	at := capped.descend(leads)
-	if capped.err != nil {
-		if !slices.Contains(leads, best.at) {
-			leads = []Rung{best.at}
-		}
-		at = exact.descend(leads)
-		return at, exact.err
+	switch {
+	case capped.err == nil:
+		e.likely = []Rung{at}
+		at = full.confirm(at, capped, leads[0])
+	case slices.Contains(leads, best.at):
+		at = full.descend(leads)
+	default:
+		at = full.from(best.at)
 	}
-	at = exact.confirm(at, capped, leads[0])
-	return at, exact.err
+	at = e.settle(full, at)
+	return at, full.err
+}
+
+// strains reports whether a capped trial says too little. Slight harm is borne unless strict:
+// it is less on the way to a wider kernel, and not worth a descent by decompositions.
+func (t trial) strains(rank int, strict bool) bool {
+	const mostOfCap, harmless = 0.75, 0.1
+	return t.df > mostOfCap*float64(rank) || t.hidden > float64(rank) || strict && t.hidden > harmless*t.df
 }
 
 // confirm returns the rung that a capped walk picked, or a better one if its exact score shows that the cap mattered.

@@ -64,10 +64,12 @@ func (s Search) Score(ctx context.Context, at Rung, progress func(float64)) (flo
 	return t.score, err
 }
 
-// A trial is a rung's score, and the degrees of freedom that give it if there is a spectrum.
+// A trial is a rung's score, and the γ and the degrees of freedom that give it where those are known.
 type trial struct {
-	at        Rung
-	score, df float64
+	at               Rung
+	score, gamma, df float64
+	// hidden bounds the degrees of freedom that a cap on the rank has cost, and doubt is how far off an estimated score may be.
+	hidden, doubt float64
 }
 
 func (s Search) try(ctx context.Context, at Rung, progress func(float64)) (trial, error) {
@@ -82,8 +84,13 @@ func (s Search) try(ctx context.Context, at Rung, progress func(float64)) (trial
 	steps, err := s.candidates(ctx, spectrum)
 	for _, step := range steps {
 		if score := spectrum.Score(Judge(s.Selector), step); score < t.score {
-			t.score, t.df = score, step.DF
+			t.score, t.gamma, t.df = score, step.Gamma, step.DF
 		}
+	}
+	if !spectrum.Exact() && t.gamma > 0 {
+		const huge = 1e30 // at which the bound is the trace that is missed, over γ
+		flat, _ := spectrum.Fit(huge)
+		t.hidden = flat.ErrorBound * huge / t.gamma
 	}
 	if s.Data.Response.ManyClasses() && err == nil {
 		t.score, err = spectrum.LeastClassError(ctx, steps)

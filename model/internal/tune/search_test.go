@@ -120,7 +120,7 @@ func TestDetailBeyondARehearsalsCapIsStillFound(t *testing.T) {
 }
 
 func TestARehearsalSparesDecompositionsAndPicksAsWell(t *testing.T) {
-	for name, most := range map[string]int{"surface(rows=1010)": 1, "friedman(rows=1010,noise=3)": 3, "friedman(rows=1010,noise=0.1)": descentBudget} {
+	for name, most := range map[string]int{"surface(rows=1010)": 1, "friedman(rows=1010,noise=3)": 1, "friedman(rows=1010,noise=0.1)": 0} {
 		search := searchOn(builtin(t, name))
 		leads, err := search.Run(t.Context(), nil)
 		if err != nil {
@@ -138,9 +138,44 @@ func TestARehearsalSparesDecompositionsAndPicksAsWell(t *testing.T) {
 			}
 		}
 		exact := search.walk(t.Context(), func(float64) {})
-		if got, want := exact.score(Nearest(width)), exact.score(exact.descend(leads)); decomposed < 1 || decomposed > most || got > 1.005*want {
+		if got, want := exact.score(Nearest(width)), exact.score(exact.descend(leads)); decomposed > most || got > 1.005*want {
 			t.Errorf("%s: %d exact decompositions found a score of %v, and without a rehearsal it is %v", name, decomposed, got, want)
 		}
+	}
+}
+
+func TestAnEstimatorScoresAsADecompositionDoesFromAPoorGuess(t *testing.T) {
+	const at = Rung(10)
+	search := searchOn(builtin(t, "friedman(rows=300,noise=0.3)"))
+	free, _ := search.try(t.Context(), at, nil)
+	for name, c := range map[string]struct {
+		guess, gamma float64
+		selector     solver.Selector
+		tolerance    float64
+	}{
+		"near":          {guess: 8 * free.gamma, tolerance: 0.005},
+		"far above":     {guess: 500 * free.gamma, tolerance: 0.02},
+		"out of range":  {guess: 1e-30},
+		"a given gamma": {guess: 1, gamma: 1e-3, tolerance: 1e-9},
+		"the evidence":  {guess: free.gamma, selector: solver.Evidence},
+	} {
+		search.Gamma, search.Selector = c.gamma, c.selector
+		e := estimator{Search: search, capped: map[Rung]trial{at: {at: at, gamma: c.guess}}, tried: map[Rung]trial{}}
+		got, err := e.try(t.Context(), at, nil)
+		if want := score(t.Context(), search, at); err != nil || math.Abs(got.score/want-1) > c.tolerance || (got.df == 0) != (c.tolerance > 0) {
+			t.Errorf("%s: got %+v (%v), want a score of %v", name, got, err, want)
+		}
+	}
+}
+
+func TestAPickInDoubtIsTriedAgain(t *testing.T) {
+	e := estimator{tried: map[Rung]trial{8: {at: 8, score: 120}, 10: {at: 10, score: 97, doubt: 5}, 12: {at: 12, score: 100}}}
+	d := &walk{scores: map[Rung]float64{8: 120, 10: 97, 12: 100}, widest: 30, costly: true, evaluate: func(at Rung) (trial, error) {
+		e.tried[at] = trial{at: at, score: 102}
+		return e.tried[at], nil
+	}}
+	if got := e.settle(d, 10); got != 12 {
+		t.Errorf("got rung %d, want 12", got)
 	}
 }
 
