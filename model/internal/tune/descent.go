@@ -22,7 +22,7 @@ func (t Descent) Run(ctx context.Context, report jobs.Reporter) (float64, error)
 	if s.Data.Response.Min == s.Data.Response.Max {
 		return leads[0].Width(), nil
 	}
-	if s.rehearses(leads) {
+	if s.rehearses() {
 		best, err := s.rehearsed(ctx, leads, report.On(Searching))
 		return best.Width(), cmp.Or(err, ctx.Err())
 	}

@@ -44,7 +44,7 @@ func (e *estimator) estimate(ctx context.Context, at Rung, progress func(float64
 		doubtful   = 0.1 // of what is gained by moving from the γ that was solved at
 	)
 	gamma, toBeat := cmp.Or(e.Gamma, e.guess(at)), math.Inf(1)
-	if gamma == 0 || slices.Contains(e.likely, at) || !e.canEstimate() {
+	if gamma == 0 || e.hasLowRank(at) || slices.Contains(e.likely, at) || !e.canEstimate() {
 		return t, false
 	}
 	for _, other := range e.tried {
@@ -69,6 +69,14 @@ func (e *estimator) estimate(ctx context.Context, at Rung, progress func(float64
 		gamma = best.Gamma * math.Sqrt(best.Gamma/gamma)
 	}
 	return t, false
+}
+
+// hasLowRank reports whether some trial foretells so low a rank that decomposing is the cheaper way.
+func (e *estimator) hasLowRank(at Rung) bool {
+	const share = 0.4 // of the rows
+	return slices.ContainsFunc(slices.AppendSeq(slices.Collect(maps.Values(e.capped)), maps.Values(e.tried)), func(t trial) bool {
+		return t.rank > 0 && t.rank*math.Pow(max(t.at.Width()/at.Width(), 1), e.dimensions()) < share*float64(e.Data.Rows())
+	})
 }
 
 // guess returns a γ that should be near a rung's best, or 0. That falls with the width, and ever more steeply.

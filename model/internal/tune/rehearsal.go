@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -13,11 +14,9 @@ const rehearsalShare = 0.3
 // errStrained ends a rehearsal whose best fit has run into its cap.
 var errStrained = errors.New("the fit needs a higher rank")
 
-// rehearses reports whether decompositions are both exact and slow enough to be worth sparing, and whether the
-// cap would be fair to the leads. It has room for what thinned rows show, but not for the detail in a patch.
-func (s Search) rehearses(leads []Rung) bool {
-	fair := len(leads) == 1 || len(s.Data.Design.Features) > patchInputs
-	return fair && costlyRows < s.Data.Rows() && s.Data.Rows() <= exactRows && s.Rank == 0 && s.DF == 0
+// rehearses reports whether decompositions are both exact and slow enough to be worth sparing.
+func (s Search) rehearses() bool {
+	return costlyRows < s.Data.Rows() && s.Data.Rows() <= exactRows && s.Rank == 0 && s.DF == 0
 }
 
 // rehearsed is [walk.descend] with few exact decompositions, and usually at most that of the rung it returns.
@@ -29,7 +28,8 @@ func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float
 	full := s.walkBy(ctx, e.try, func(done float64) { progress(rehearsalShare + (1-rehearsalShare)*done) })
 
 	s.Problem = s.Capped(s.Data.Rows() / 4)
-	best := trial{score: math.Inf(1)}
+	// The cap has room for what thinned rows show, but is not fair to a lead from the detail in a patch.
+	best, fair := trial{score: math.Inf(1)}, len(leads) == 1 || len(s.Data.Design.Features) > patchInputs
 	capped := s.walkBy(ctx, func(ctx context.Context, at Rung, progress func(float64)) (trial, error) {
 		t, err := s.try(ctx, at, progress)
 		if e.capped[at] = t; t.hidden == 0 {
@@ -38,24 +38,30 @@ func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float
 		if t.score < best.score {
 			best = t
 		}
-		if _, widerIsWorse := e.capped[best.at+2]; err == nil && best.strains(s.Rank, widerIsWorse && s.canEstimate()) {
+		_, widerIsWorse := e.capped[best.at+2]
+		if err == nil && (!fair && t.hidden > 0 || best.strains(s.Rank, widerIsWorse && s.canEstimate())) {
 			err = errStrained
 		}
 		return t, err
 	}, func(done float64) { progress(rehearsalShare * done) })
 
 	at := capped.descend(leads)
-	switch {
-	case capped.err == nil:
+	if capped.err == nil {
 		e.likely = []Rung{at}
 		at = full.confirm(at, capped, leads[0])
-	case slices.Contains(leads, best.at):
-		at = full.descend(leads)
-	default:
-		at = full.from(best.at)
+	} else {
+		at = full.descend(advanced(leads, best.at))
 	}
 	at = e.settle(full, at)
 	return at, full.err
+}
+
+// advanced returns the leads with a rung in place of the one that is nearest to it.
+func advanced(leads []Rung, to Rung) []Rung {
+	apart := func(at Rung) Rung { return max(at-to, to-at) }
+	from, moved := slices.MinFunc(leads, func(a, b Rung) int { return cmp.Compare(apart(a), apart(b)) }), slices.Clone(leads)
+	moved[slices.Index(leads, from)] = to
+	return moved
 }
 
 // strains reports whether a capped trial says too little. Slight harm is borne unless strict:

@@ -70,6 +70,8 @@ type trial struct {
 	score, gamma, df float64
 	// hidden bounds the degrees of freedom that a cap on the rank has cost, and doubt is how far off an estimated score may be.
 	hidden, doubt float64
+	// rank is about that of the whole kernel matrix, or 0 if there was no spectrum.
+	rank float64
 }
 
 func (s Search) try(ctx context.Context, at Rung, progress func(float64)) (trial, error) {
@@ -87,16 +89,25 @@ func (s Search) try(ctx context.Context, at Rung, progress func(float64)) (trial
 			t.score, t.gamma, t.df = score, step.Gamma, step.DF
 		}
 	}
-	if !spectrum.Exact() && t.gamma > 0 {
-		const huge = 1e30 // at which the bound is the trace that is missed, over γ
-		flat, _ := spectrum.Fit(huge)
-		t.hidden = flat.ErrorBound * huge / t.gamma
+	if t.rank = float64(spectrum.Rank()); !spectrum.Exact() && t.gamma > 0 {
+		missed := missedTrace(spectrum)
+		t.hidden, t.rank = missed/t.gamma, t.rank*math.Pow(math.Log(1e-15)/math.Log(min(missed, 0.5)), s.dimensions())
 	}
 	if s.Data.Response.ManyClasses() && err == nil {
 		t.score, err = spectrum.LeastClassError(ctx, steps)
 	}
 	return t, err
 }
+
+// missedTrace returns the sum of the eigenvalues that a cap left out.
+func missedTrace(spectrum *fit.Spectrum) float64 {
+	const huge = 1e30 // a γ at which the error bound is that over γ
+	flat, _ := spectrum.Fit(huge)
+	return flat.ErrorBound * huge
+}
+
+// dimensions is about the power of the number of digits, and of 1/width, that a smooth kernel's rank grows as.
+func (s Search) dimensions() float64 { return float64(len(s.Data.Design.Features)) }
 
 // recur is Score by a recursion, whose grid is coarse enough to need a parabola through its best points.
 func (s Search) recur(ctx context.Context, r *fit.Recursion, progress func(float64)) float64 {
