@@ -93,18 +93,22 @@ func describeCommit() (version string, modified time.Time) {
 	return git("describe", "--tags", "--always", "--dirty"), modified.UTC()
 }
 
-// build compiles for the oldest processors of a platform, whatever this machine's settings are.
-func (p platform) build(output string) error {
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", output, ".")
+// command runs Go for the oldest processors of a platform, whatever this machine's settings are.
+func (p platform) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("go", args...)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+p.os, "GOARCH="+p.arch, "GOAMD64=v1", "GOARM64=v8.0")
 	cmd.Stderr = os.Stderr
-	if err := cmd.Run(); err != nil {
+	return cmd
+}
+
+func (p platform) build(output string) error {
+	if err := p.command("build", "-trimpath", "-ldflags=-s -w", "-o", output, ".").Run(); err != nil {
 		return fmt.Errorf("%s/%s does not compile: %w", p.os, p.arch, err)
 	}
 	return nil
 }
 
-// contents builds the program, and returns it with the licence.
+// contents builds the program, and returns it with the licences.
 func (p platform) contents() ([]file, error) {
 	scratch, err := os.MkdirTemp("", "regpath-release-")
 	if err != nil {
@@ -123,5 +127,9 @@ func (p platform) contents() ([]file, error) {
 		return nil, err
 	}
 	licence, err := os.ReadFile("LICENSE")
-	return []file{program, {"LICENSE", 0o644, licence}}, err
+	if err != nil {
+		return nil, err
+	}
+	others, err := p.licences(".")
+	return append([]file{program, {"LICENSE", 0o644, licence}}, others...), err
 }
