@@ -71,6 +71,8 @@ func sameSpectra(t *testing.T, p Problem, got, want *Spectrum) {
 		t.Error("it is not exact")
 	}
 	allNear(t, "Eigenvalues", got.Eigenvalues()[:k], want.Eigenvalues()[:k], 1e-13)
+	rows := []int{0, 77, got.Rows() - 1}
+	allNear(t, "Component", got.Component(2, rows), want.Component(2, rows), 1e-9)
 	gammas, points := []float64{1e-2, 1e-7}, cloud(40, 1, 1).X
 	points.Apply(func(i, _ int, _ float64) float64 { return p.X.At(100+i, 0) + 0.01 }, points)
 	wantSteps := must(want.Path(ctx, gammas))

@@ -38,6 +38,26 @@ func (v *condensed) inTurn(buf []float64, turn int) ([]float64, int) {
 	return buf, int(c.Rows[at])
 }
 
+func (v *condensed) entry(_ []float64, i, j int) (sum float64) {
+	c, at := v.rule.Find(v.rule.TurnOf(i))
+	for a := range c.Spread.Rows {
+		sum += c.Spread.Data[a*c.Spread.Stride+at] * v.atNodes.Data[(c.Lo+a)*v.atNodes.Stride+j]
+	}
+	return sum
+}
+
+func (v *condensed) block(w *dense.Workspace, q dense.Matrix, rows []int, first int) {
+	for lo := 0; lo < q.Rows; {
+		c, at := v.rule.Find(first + lo)
+		n := min(len(c.Rows)-at, q.Rows-lo)
+		w.Mul(rowRange(q, lo, lo+n), 1, c.Spread.Slice(0, c.Spread.Rows, at, at+n).T(), v.atNodes.Slice(c.Lo, c.Hi, 0, q.Cols).View(), 0)
+		for _, i := range c.Rows[at : at+n] {
+			rows[lo] = int(i)
+			lo++
+		}
+	}
+}
+
 // addAlong adds to sums the cell's part of Qᵀu, for u's entries there.
 func (v *condensed) addAlong(sums []float64, c *quadrature.Cell, own []float64) {
 	var room [quadrature.Order]float64

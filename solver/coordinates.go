@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/panel"
 	"regpath/solver/internal/simd"
 	"regpath/solver/internal/triangle"
 )
@@ -51,15 +52,19 @@ func (o *modes) times(ctx context.Context, c []float64) ([]float64, error) {
 func (o *modes) eachBlock(ctx context.Context, k int, visit func(rows []int, q dense.Matrix) error) error {
 	m := len(o.outside)
 	height := min(max(1<<19/(k+1), 256), m)
-	room, buf, rows := make([]float64, height*(k+1)), make([]float64, len(o.values)), make([]int, height)
+	room, rows, spaces := make([]float64, height*(k+1)), make([]int, height), make([]dense.Workspace, o.team.Workers())
 	for first := 0; first < m && ctx.Err() == nil; first += height {
 		q := dense.Over(min(height, m-first), k+1, room)
-		for at := range q.Rows {
-			row, i := o.q.inTurn(buf, first+at)
-			copy(q.Row(at), row[:k])
-			q.Row(at)[k], rows[at] = o.constantAt(i), i
+		err := panel.Layout(q.Rows).Sweep(ctx, o.team, func(worker int, p panel.Panel) {
+			o.q.block(&spaces[worker], q.Slice(p.Lo, p.Hi, 0, k), rows[p.Lo:], first+p.Lo)
+			for at := p.Lo; at < p.Hi; at++ {
+				q.Set(at, k, o.constantAt(rows[at]))
+			}
+		})
+		if err == nil {
+			err = visit(rows[:q.Rows], q)
 		}
-		if err := visit(rows[:q.Rows], q); err != nil {
+		if err != nil {
 			return err
 		}
 	}

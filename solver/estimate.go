@@ -20,7 +20,8 @@ var errUnestimated = errors.New("γ is too small to be solved at without a decom
 const estimateReach = gridPerDecade
 
 // EstimateLOO returns the error under Tikhonov's filter on the standard grid, with γ rising, within a factor of 10
-// of gamma and inside [Spectrum.GammaRange]. It takes about a third of the time of a decomposition at full rank.
+// of gamma and inside [Spectrum.GammaRange]. It takes about a third of the time of a decomposition at full rank,
+// and gives a [*MemoryError] where that would not fit.
 //
 // The error is exact at the point that is nearest to gamma, and it fails if that is out of range. A
 // factor of 3 away it is usually within 1%, and at 10 within 5%.
@@ -29,7 +30,7 @@ func EstimateLOO(ctx context.Context, p Problem, gamma float64, o Options) ([]Es
 		return nil, err
 	}
 	m := p.rows()
-	if needed, allowed := estimateBytes(p), cmp.Or(o.Memory, defaultMemory); needed > allowed {
+	if needed, allowed := shapeOf(p).bytes(plan{rank: m / 2, dense: true, team: reserved}), cmp.Or(o.Memory, defaultMemory); needed > allowed {
 		return nil, &MemoryError{Needed: needed, Allowed: allowed}
 	}
 	j, err := newJob(ctx, p, parallel.Team(o.Workers))
@@ -59,12 +60,6 @@ func EstimateLOO(ctx context.Context, p Problem, gamma float64, o Options) ([]Es
 	})
 	progress.reach(1)
 	return all, err
-}
-
-func estimateBytes(p Problem) int64 {
-	const vectors, packing = 400, 1 << 20
-	m := int64(p.rows())
-	return 8 * (m*(2*m+int64(matrixOf(p.X).Cols)+vectors) + packing)
 }
 
 // stopMatrix returns S = mγ(K + mγI)⁻¹, which takes the working response to its residual, and the least γ that would do.

@@ -54,6 +54,9 @@ func TestAnEstimateKeepsToTheRangeAndTheLimits(t *testing.T) {
 	if !ok {
 		t.Fatalf("error = %v, want a MemoryError", err)
 	}
+	if !must(Decompose(ctx, p, Options{Memory: refusal.Needed})).Exact() {
+		t.Error("it scores a fit that a decomposition could not give")
+	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	must(EstimateLOO(ctx, p, 1e-3, Options{Memory: refusal.Needed, Workers: 2}))

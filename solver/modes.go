@@ -48,7 +48,7 @@ func (s *Spectrum) Component(j int, rows []int) []float64 {
 		case i < 0 || i >= s.Rows() || s.blended(j):
 			values[at] = math.NaN()
 		case 0 <= j && j < s.Rank():
-			values[at] = math.Copysign(math.Sqrt(float64(s.Rows())*s.values[j]), s.z[j]) * s.q.row(buf, i)[j] / s.weights.root(i)
+			values[at] = math.Copysign(math.Sqrt(float64(s.Rows())*s.values[j]), s.z[j]) * s.q.entry(buf, i, j) / s.weights.root(i)
 		}
 	}
 	return values

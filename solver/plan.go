@@ -66,7 +66,7 @@ type plan struct {
 }
 
 func makePlan(p Problem, o Options) (plan, error) {
-	size := shape{rows: p.rows(), inputs: matrixOf(p.X).Cols, weighted: p.Weights != nil}
+	size := shapeOf(p)
 	l := limits{p.freedom(), cmp.Or(o.Memory, defaultMemory), parallel.Team(min(parallel.Team(o.Workers).Workers(), panel.MaxGroups))}
 	if o.MaxRank > 0 {
 		l.rank = min(l.rank, o.MaxRank)
@@ -93,6 +93,8 @@ type shape struct {
 	rows, inputs int
 	weighted     bool
 }
+
+func shapeOf(p Problem) shape { return shape{p.rows(), matrixOf(p.X).Cols, p.Weights != nil} }
 
 // bytes bounds all that a decomposition allocates. Storage that is let go on the
 // way is counted too, since the collector may not have run.

@@ -18,6 +18,10 @@ type vectors interface {
 	row(buf []float64, i int) []float64
 	// inTurn takes the rows in the order that is fastest. It returns the one whose turn it is, and its index.
 	inTurn(buf []float64, turn int) (q []float64, i int)
+	// entry is row(buf, i)[j].
+	entry(buf []float64, i, j int) float64
+	// block fills q with the leading columns of the rows whose turns start at first, and rows with their indices.
+	block(w *dense.Workspace, q dense.Matrix, rows []int, first int)
 	// along returns Qᵀu.
 	along(ctx context.Context, u []float64) ([]float64, error)
 	// through adds Q·c to u. Unless curves is nil, it then returns Qᵀ(curves∘u).
@@ -38,6 +42,17 @@ type stored struct {
 func (v *stored) row(buf []float64, i int) []float64 { return v.Row(buf, i) }
 
 func (v *stored) inTurn(buf []float64, turn int) ([]float64, int) { return v.Row(buf, turn), turn }
+
+func (v *stored) entry(buf []float64, i, j int) float64 { return v.Row(buf, i)[j] }
+
+func (v *stored) block(_ *dense.Workspace, q dense.Matrix, rows []int, first int) {
+	for at := range q.Rows {
+		i := first + at
+		p := v.Panel(i / panel.Height)
+		v.Read(q.Row(at), p, (i-p.Lo)*v.rank)
+		rows[at] = i
+	}
+}
 
 func (v *stored) bytes() int64 { return v.Bytes() }
 

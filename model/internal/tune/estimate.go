@@ -16,22 +16,30 @@ type estimator struct {
 	Search
 	// capped are a rehearsal's trials, and tried those at full rank.
 	capped, tried map[Rung]trial
-	// likely holds any rung that will probably be the pick, whose decomposition is then not wasted.
+	// setAside are estimates that may have found a lesser minimum over γ. They stand unless a new one is better.
+	setAside map[Rung]trial
+	// likely holds the rungs that will probably be the pick, whose decomposition is then not wasted.
 	likely []Rung
+}
+
+func newEstimator(s Search) *estimator {
+	return &estimator{Search: s, capped: map[Rung]trial{}, tried: map[Rung]trial{}, setAside: map[Rung]trial{}}
 }
 
 func (s Search) canEstimate() bool {
 	return Judge(s.Selector) == solver.LOO && !s.Data.Response.ManyClasses()
 }
 
-// try repeats a trial only if that may improve it.
 func (e *estimator) try(ctx context.Context, at Rung, progress func(float64)) (t trial, err error) {
 	t, known := e.tried[at]
-	if known && t.doubt == 0 {
+	if known && !t.estimated {
 		return t, nil
 	}
 	if t, known = e.estimate(ctx, at, progress); !known {
 		t, err = e.Search.try(ctx, at, progress)
+	}
+	if before, ok := e.setAside[at]; ok && t.estimated && before.score+before.doubt < t.score-t.doubt {
+		t = before
 	}
 	e.tried[at] = t
 	return t, err
@@ -62,7 +70,7 @@ func (e *estimator) estimate(ctx context.Context, at Rung, progress func(float64
 			best = solved
 		}
 		gain := solved.LOOMSE - best.LOOMSE
-		t = trial{at: at, score: best.LOOMSE, gamma: best.Gamma, doubt: doubtful * gain}
+		t = trial{at: at, score: best.LOOMSE, gamma: best.Gamma, estimated: true, doubt: doubtful * gain}
 		if atEnd := best == all[0] || best == all[len(all)-1]; !atEnd || gain < 0.01*t.score || t.score-gain > toBeat {
 			return t, !math.IsNaN(gain)
 		}
@@ -78,6 +86,9 @@ func (e *estimator) hasLowRank(at Rung) bool {
 		return t.rank > 0 && t.rank*math.Pow(max(t.at.Width()/at.Width(), 1), e.dimensions()) < share*float64(e.Data.Rows())
 	})
 }
+
+// steepestFall is about the most decades that the best γ falls by for each rung.
+const steepestFall = 1.2
 
 // guess returns a γ that should be near a rung's best, or 0. That falls with the width, and ever more steeply.
 func (e *estimator) guess(at Rung) float64 {
@@ -98,7 +109,7 @@ func (e *estimator) guess(at Rung) float64 {
 	if last.at != first.at {
 		fall = math.Log10(last.gamma/first.gamma) / float64(first.at-last.at)
 	}
-	return first.gamma * math.Pow(10, min(max(fall+steepening*float64(at-last.at), 0), 1.2)*float64(first.at-at))
+	return first.gamma * math.Pow(10, min(max(fall+steepening*float64(at-last.at), 0), steepestFall)*float64(first.at-at))
 }
 
 // nearest returns the trials that have a γ and are within a few rungs of one, the nearest first.
@@ -109,28 +120,4 @@ func nearest(trials map[Rung]trial, at Rung) (near []trial) {
 		}
 	}
 	return near
-}
-
-// settle returns where a walk by these trials ends, once any that are in enough doubt to change that have been made again.
-func (e *estimator) settle(d *walk, at Rung) Rung {
-	const mostRepeats, tolerated = 3, 0.005
-
-	for range mostRepeats {
-		here, worst := e.tried[at], trial{}
-		for _, rung := range slices.Sorted(maps.Keys(e.tried)) {
-			if t := e.tried[rung]; rung != at && t.score-t.doubt < here.score+here.doubt-tolerated*here.score {
-				worst = slices.MaxFunc([]trial{worst, t, here}, func(a, b trial) int { return cmp.Compare(a.doubt, b.doubt) })
-			}
-		}
-		if worst.doubt == 0 {
-			break
-		}
-		delete(d.scores, worst.at)
-		d.score(worst.at)
-		best := slices.MinFunc(slices.Sorted(maps.Keys(d.scores)), func(a, b Rung) int { return cmp.Compare(d.scores[a], d.scores[b]) })
-		if d.err == nil && d.score(best) < costlyGain*d.score(at) {
-			at = d.from(best)
-		}
-	}
-	return at
 }

@@ -24,7 +24,7 @@ func (s Search) rehearses() bool {
 // It descends first with the rank capped at a quarter of the rows, which costs a sixth as much. If the best fit
 // so far strains the cap, that says too little, and the descent goes on by estimates, which cost a third.
 func (s Search) rehearsed(ctx context.Context, leads []Rung, progress func(float64)) (Rung, error) {
-	e := &estimator{Search: s, capped: map[Rung]trial{}, tried: map[Rung]trial{}}
+	e := newEstimator(s)
 	full := s.walkBy(ctx, e.try, func(done float64) { progress(rehearsalShare + (1-rehearsalShare)*done) })
 
 	s.Problem = s.Capped(s.Data.Rows() / 4)

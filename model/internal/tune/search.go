@@ -70,6 +70,7 @@ type trial struct {
 	score, gamma, df float64
 	// hidden bounds the degrees of freedom that a cap on the rank has cost, and doubt is how far off an estimated score may be.
 	hidden, doubt float64
+	estimated     bool
 	// rank is about that of the whole kernel matrix, or 0 if there was no spectrum.
 	rank float64
 }

@@ -3,6 +3,7 @@ package tune
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -120,7 +121,7 @@ func TestDetailBeyondARehearsalsCapIsStillFound(t *testing.T) {
 }
 
 func TestARehearsalSparesDecompositionsAndPicksAsWell(t *testing.T) {
-	for name, most := range map[string]int{"surface(rows=1010)": 1, "friedman(rows=1010,noise=3)": 1, "friedman(rows=1010,noise=0.1)": 0} {
+	for name, most := range map[string]int{"surface(rows=1010)": 1, "friedman(rows=1010,noise=3)": 1, "friedman(rows=1010,noise=0.1)": 1} {
 		search := searchOn(builtin(t, name))
 		leads, err := search.Run(t.Context(), nil)
 		if err != nil {
@@ -138,7 +139,7 @@ func TestARehearsalSparesDecompositionsAndPicksAsWell(t *testing.T) {
 			}
 		}
 		exact := search.walk(t.Context(), func(float64) {})
-		if got, want := exact.score(Nearest(width)), exact.score(exact.descend(leads)); decomposed > most || got > 1.005*want {
+		if got, want := exact.score(Nearest(width)), exact.score(exact.descend(leads)); decomposed < 1 || decomposed > most || got > 1.005*want {
 			t.Errorf("%s: %d exact decompositions found a score of %v, and without a rehearsal it is %v", name, decomposed, got, want)
 		}
 	}
@@ -160,9 +161,10 @@ func TestAnEstimatorScoresAsADecompositionDoesFromAPoorGuess(t *testing.T) {
 		"the evidence":  {guess: free.gamma, selector: solver.Evidence},
 	} {
 		search.Gamma, search.Selector = c.gamma, c.selector
-		e := estimator{Search: search, capped: map[Rung]trial{at: {at: at, gamma: c.guess}}, tried: map[Rung]trial{}}
+		e := newEstimator(search)
+		e.capped[at] = trial{at: at, gamma: c.guess}
 		got, err := e.try(t.Context(), at, nil)
-		if want := score(t.Context(), search, at); err != nil || math.Abs(got.score/want-1) > c.tolerance || (got.df == 0) != (c.tolerance > 0) {
+		if want := score(t.Context(), search, at); err != nil || math.Abs(got.score/want-1) > c.tolerance || got.estimated != (c.tolerance > 0) {
 			t.Errorf("%s: got %+v (%v), want a score of %v", name, got, err, want)
 		}
 	}
@@ -176,6 +178,32 @@ func TestAPickInDoubtIsTriedAgain(t *testing.T) {
 	}}
 	if got := e.settle(d, 10); got != 12 {
 		t.Errorf("got rung %d, want 12", got)
+	}
+}
+
+func TestSettlingEndsOnceCancelled(t *testing.T) {
+	e := estimator{tried: map[Rung]trial{8: {at: 8, score: 100}, 10: {at: 10, score: 99, doubt: 5}}}
+	d := &walk{scores: map[Rung]float64{10: 99}, widest: 30, evaluate: func(Rung) (trial, error) { return trial{}, context.Canceled }}
+	if e.settle(d, 10); !errors.Is(d.err, context.Canceled) {
+		t.Errorf("error = %v", d.err)
+	}
+}
+
+// With little noise the error has a second, deeper minimum near interpolation, of which a capped rank shows nothing.
+func TestEstimatesAreNotHeldByALesserMinimumOverGamma(t *testing.T) {
+	d, random := builtin(t, "friedman(rows=1500)"), rand.New(rand.NewPCG(4, 4))
+	columns := d.Table.Columns
+	for i := range d.Rows() {
+		for _, c := range columns[:10] {
+			c.Values[i] = 2*random.Float64() - 1
+		}
+		x := func(k int) float64 { return columns[k].Values[i] }
+		columns[10].Values[i] = math.Sin(3*x(0)*x(1)) + x(2)*x(2) + x(3) + 0.02*random.NormFloat64()
+	}
+	search := searchOn(selected(t, d.Table))
+	width, err := Descent{search, []Rung{10}}.Run(t.Context(), nil)
+	if found, wide := score(t.Context(), search, Nearest(width)), score(t.Context(), search, 18); err != nil || found > 1.05*wide {
+		t.Errorf("width %v scores %v, and a wide one %v (%v)", width, found, wide, err)
 	}
 }
 

@@ -63,7 +63,7 @@ func (b Bins) Size() (occupied, nodes int) {
 
 // Bytes bounds what b holds, and what so many workers allocate to make its rule.
 func (b Bins) Bytes(workers int) int64 {
-	const perRow, perNode, perWorker = 8*Order + 8, 128, 8 * (Order + 4) * Height
+	const perRow, perNode, perWorker = 8*Order + 12, 128, 8 * (Order + 4) * Height
 	_, nodes := b.Size()
 	return 8*int64(len(b.counts)) + perRow*int64(b.x.Rows) + perNode*int64(nodes) + perWorker*int64(workers)
 }
@@ -71,7 +71,10 @@ func (b Bins) Bytes(workers int) int64 {
 // sort returns a rule whose cells have only their rows.
 func (b Bins) sort() *Rule {
 	_, nodes := b.Size()
-	r := &Rule{order: make([]int32, b.x.Rows), turns: make([]int32, b.x.Rows), Nodes: make([]float64, 0, nodes), Roots: make([]float64, 0, nodes)}
+	r := &Rule{
+		Nodes: make([]float64, 0, nodes), Roots: make([]float64, 0, nodes),
+		order: make([]int32, b.x.Rows), turns: make([]int32, b.x.Rows), cellOf: make([]int32, b.x.Rows),
+	}
 	next, first, cells := make([]int32, len(b.counts)), 0, 0
 	for _, count := range b.counts {
 		cells += (int(count) + Height - 1) / Height
@@ -79,8 +82,13 @@ func (b Bins) sort() *Rule {
 	r.Cells = make([]Cell, 0, cells)
 	for bin, count := range b.counts {
 		next[bin] = int32(first)
-		for end := first + int(count); first < end; first = min(first+Height, end) {
-			r.Cells = append(r.Cells, Cell{Rows: r.order[first:min(first+Height, end)], firstTurn: first})
+		for end := first + int(count); first < end; {
+			c := Cell{Rows: r.order[first:min(first+Height, end)], firstTurn: first}
+			for range c.Rows {
+				r.cellOf[first] = int32(len(r.Cells))
+				first++
+			}
+			r.Cells = append(r.Cells, c)
 		}
 	}
 	for i := range b.x.Rows {

@@ -2,7 +2,6 @@ package quadrature
 
 import (
 	"context"
-	"sort"
 
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/panel"
@@ -17,6 +16,7 @@ type Rule struct {
 	Cells []Cell
 
 	order, turns []int32 // the rows cell by cell, and the inverse of that
+	cellOf       []int32 // by turn
 }
 
 // A Cell is some rows that lie close together.
@@ -81,14 +81,14 @@ func (r *Rule) TurnOf(row int) int { return int(r.turns[row]) }
 
 // Find returns the cell of the row that has some turn, and its place among the cell's rows.
 func (r *Rule) Find(turn int) (c *Cell, at int) {
-	c = &r.Cells[sort.Search(len(r.Cells), func(i int) bool { return r.Cells[i].firstTurn > turn })-1]
+	c = &r.Cells[r.cellOf[turn]]
 	return c, turn - c.firstTurn
 }
 
 // Bytes returns the memory that r holds.
 func (r *Rule) Bytes() int64 {
 	const perCell = 96
-	return (8*Order+8)*int64(len(r.order)) + 16*int64(cap(r.Nodes)) + perCell*int64(len(r.Cells))
+	return (8*Order+12)*int64(len(r.order)) + 16*int64(cap(r.Nodes)) + perCell*int64(len(r.Cells))
 }
 
 // Gather copies the cell's entries of v to the start of room, and returns them.
