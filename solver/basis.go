@@ -30,11 +30,10 @@ func (b *Basis) Project(ctx context.Context, y []float64) (*Spectrum, error) {
 	if len(y) != len(o.outside) {
 		return nil, mismatch(len(o.outside), y)
 	}
-	v, units, err := workingResponse(ctx, o.team, y, o.intercept)
+	v, units, err := o.weights.response(ctx, o.team, y, o.intercept)
 	if err != nil {
 		return nil, err
 	}
-	o.weights.weigh(v, &units, o.intercept)
 	s := &Spectrum{modes: o, units: units, nullResidual: v, nullLeverage: o.outside}
 	if s.z, err = o.q.along(ctx, v); err != nil {
 		return nil, err

@@ -33,11 +33,10 @@ func (o *modes) draft(ctx context.Context, ext rowExtension, e *eigen.Decomposit
 	if len(y) != m {
 		return nil, mismatch(m, y)
 	}
-	v, units, err := workingResponse(ctx, o.team, y, o.intercept)
+	v, units, err := o.weights.response(ctx, o.team, y, o.intercept)
 	if err != nil {
 		return nil, err
 	}
-	o.weights.weigh(v, &units, o.intercept)
 	z := e.Coordinates(v)[first:]
 	whole := &Spectrum{modes: o, z: z[:rank], nullResidual: v, nullSquares: simd.Dot(z[rank:], z[rank:]), units: units}
 

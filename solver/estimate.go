@@ -30,18 +30,17 @@ func EstimateLOO(ctx context.Context, p Problem, gamma float64, o Options) ([]Es
 		return nil, err
 	}
 	m := p.rows()
-	if needed, allowed := shapeOf(p).bytes(plan{rank: m / 2, dense: true, team: reserved}), cmp.Or(o.Memory, defaultMemory); needed > allowed {
+	if needed, allowed := shapeOf(p).bytes(densePlan(m)), cmp.Or(o.Memory, defaultMemory); needed > allowed {
 		return nil, &MemoryError{Needed: needed, Allowed: allowed}
 	}
 	j, err := newJob(ctx, p, parallel.Team(o.Workers))
 	if err != nil {
 		return nil, err
 	}
-	v, units, err := workingResponse(ctx, j.team, p.Y, j.intercept)
+	v, units, err := j.weights.response(ctx, j.team, p.Y, j.intercept)
 	if err != nil {
 		return nil, err
 	}
-	j.weights.weigh(v, &units, j.intercept)
 	centre, progress := gridBelow(1.12*min(max(gamma, 1e-300), 1e300)), wholeStage(o.Progress)
 	s, least, err := stopMatrix(ctx, j, gridPoint(centre), progress)
 	if err != nil {
@@ -95,10 +94,6 @@ func stopMatrix(ctx context.Context, j job, gamma float64, progress stage) (s de
 	}
 	return s, least, j.team.For(ctx, s.Rows, func(_, i int) {
 		simd.Scale(m*gamma, s.Row(i))
-		if row := s.Row(i); j.weights.roots == nil {
-			simd.Offset(row, row, -ofConstant/m)
-		} else {
-			simd.Axpy(-ofConstant/m*j.weights.roots[i], j.weights.roots, row)
-		}
+		j.weights.addOuter(s.Row(i), -ofConstant/m, i, 0)
 	})
 }

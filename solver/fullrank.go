@@ -122,13 +122,7 @@ func (b *rowExtension) matrix(ctx context.Context, j job, r rounding) (k dense.M
 	}
 	size = math.Sqrt(simd.Sum(squares))
 	lift := liftOf(size, r, m)
-	return k, size, j.team.For(ctx, m, func(_, i int) {
-		if roots := b.weights.roots; roots != nil {
-			simd.Axpy(lift*roots[i], roots[i:], k.Row(i)[i:])
-		} else {
-			simd.Offset(k.Row(i)[i:], k.Row(i)[i:], lift)
-		}
-	})
+	return k, size, j.team.For(ctx, m, func(_, i int) { b.weights.addOuter(k.Row(i)[i:], lift, i, i) })
 }
 
 // liftOf returns the eigenvalue of K/m that the constant vector is lifted to.

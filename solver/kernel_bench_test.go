@@ -3,8 +3,6 @@ package solver
 import (
 	"testing"
 	"time"
-
-	"regpath/solver/internal/kernel"
 )
 
 // BenchmarkKernelMatrix times binding a formula and filling its kernel matrix, and
@@ -21,8 +19,7 @@ func BenchmarkKernelMatrix(b *testing.B) {
 		b.Run(formula, func(b *testing.B) {
 			for b.Loop() {
 				j := job{x: matrixOf(p.X), kernel: withKernel(p, formula, 4).Kernel.inner()}
-				ext := rowExtension{kernel: j.kernel, x: kernel.Transposed(j.x, make([]float64, len(j.x.Data)))}
-				if _, _, err := ext.matrix(b.Context(), j, 1); err != nil {
+				if _, _, err := newRowExtension(j).matrix(b.Context(), j, 1); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -65,6 +65,9 @@ type plan struct {
 	limits limits
 }
 
+// densePlan is exact at any rank.
+func densePlan(rows int) plan { return plan{rank: rows / 2, dense: true, team: reserved} }
+
 func makePlan(p Problem, o Options) (plan, error) {
 	size := shapeOf(p)
 	l := limits{p.freedom(), cmp.Or(o.Memory, defaultMemory), parallel.Team(min(parallel.Team(o.Workers).Workers(), panel.MaxGroups))}
@@ -74,7 +77,8 @@ func makePlan(p Problem, o Options) (plan, error) {
 		l.rank = defaultCap
 	}
 
-	pl := plan{rank: size.rows / 2, dense: true, team: reserved, drafts: o.Drafts, limits: l}
+	pl := densePlan(size.rows)
+	pl.drafts, pl.limits = o.Drafts, l
 	if l.rank < p.freedom() || size.bytes(pl) > l.memory {
 		pl.dense, pl.rank = false, l.rankWithin(l.rank, size.bytes)
 		if least := min(l.rank, leastRank); pl.rank < least {

@@ -1,11 +1,13 @@
 package solver
 
 import (
+	"context"
 	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
+	"regpath/solver/internal/parallel"
 	"regpath/solver/internal/simd"
 )
 
@@ -76,14 +78,28 @@ func (w rowWeights) scale(v []float64, first int) {
 	}
 }
 
-// weigh turns a working response into that of the weighted problem.
-func (w rowWeights) weigh(v []float64, u *units, intercept bool) {
+// addOuter adds c times row i of √w·√wᵀ to v, which starts at some column.
+func (w rowWeights) addOuter(v []float64, c float64, i, first int) {
+	if w.each == nil {
+		simd.Offset(v, v, c)
+	} else {
+		simd.Axpy(c*w.roots[i], w.roots[first:], v)
+	}
+}
+
+// response is [workingResponse] for the weighted problem.
+func (w rowWeights) response(ctx context.Context, team parallel.Team, y []float64, intercept bool) ([]float64, units, error) {
+	v, u, err := workingResponse(ctx, team, y, intercept)
+	if err != nil {
+		return nil, u, err
+	}
 	if w.each != nil && intercept {
 		mean := w.sum(v, 0) / float64(len(v))
 		simd.Offset(v, v, -mean)
 		u.mean += mean
 	}
 	w.scale(v, 0)
+	return v, u, nil
 }
 
 func (w rowWeights) bytes() int64 { return 16 * int64(len(w.each)) }

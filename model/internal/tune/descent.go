@@ -125,7 +125,7 @@ func (d *walk) from(at Rung) Rung {
 		worthwhile = costlyGain
 	}
 	for _, stride := range [...]Rung{-2, 2} {
-		for worthwhile*d.score(at) > d.score(at+stride) {
+		for worthwhile*d.score(at) > d.score(at+stride) { // in this order, since a trial guides the estimates beside it
 			at += stride
 		}
 	}

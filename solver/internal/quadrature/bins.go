@@ -15,6 +15,8 @@ const (
 	Order = 12
 	// Height is the most rows in a cell, which then fits the second-level cache.
 	Height = 2400
+
+	bytesPerRow = 8*Order + 3*4 // its spread, and three indices
 )
 
 // Bins counts the rows in each of some equal stretches of the input.
@@ -63,9 +65,9 @@ func (b Bins) Size() (occupied, nodes int) {
 
 // Bytes bounds what b holds, and what so many workers allocate to make its rule.
 func (b Bins) Bytes(workers int) int64 {
-	const perRow, perNode, perWorker = 8*Order + 12, 128, 8 * (Order + 4) * Height
+	const perNode, perWorker = 128, 8 * (Order + 4) * Height
 	_, nodes := b.Size()
-	return 8*int64(len(b.counts)) + perRow*int64(b.x.Rows) + perNode*int64(nodes) + perWorker*int64(workers)
+	return 8*int64(len(b.counts)) + bytesPerRow*int64(b.x.Rows) + perNode*int64(nodes) + perWorker*int64(workers)
 }
 
 // sort returns a rule whose cells have only their rows.

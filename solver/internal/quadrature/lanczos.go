@@ -71,8 +71,7 @@ func (l *lanczos) recur() int {
 		// Once a node has settled on a row that stands apart, the recurrence alone would find it again.
 		overlaps := l.spare[:k+1]
 		simd.Dots(overlaps, p.Data, p.Stride, next)
-		simd.Scale(-1, overlaps)
-		simd.Combine(next, p.Data, p.Stride, overlaps)
+		simd.Eliminate(next, overlaps, p.Data, p.Stride, 1)
 		if l.beside[k] = math.Sqrt(simd.Dot(next, next)); l.beside[k] < negligible {
 			return k + 1
 		}

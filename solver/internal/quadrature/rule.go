@@ -88,7 +88,7 @@ func (r *Rule) Find(turn int) (c *Cell, at int) {
 // Bytes returns the memory that r holds.
 func (r *Rule) Bytes() int64 {
 	const perCell = 96
-	return (8*Order+12)*int64(len(r.order)) + 16*int64(cap(r.Nodes)) + perCell*int64(len(r.Cells))
+	return bytesPerRow*int64(len(r.order)) + 16*int64(cap(r.Nodes)) + perCell*int64(len(r.Cells))
 }
 
 // Gather copies the cell's entries of v to the start of room, and returns them.
