@@ -139,11 +139,7 @@ func (j judge) tune(ctx context.Context, g guess, evaluations int) guess {
 		}
 		return g.score, nil
 	}
-	if len(moving) == 0 || evaluations == 1 {
-		_, _ = f(start, make([]float64, len(start))) // which leaves +Inf if it fails
-	} else {
-		minimize(ctx, f, start, evaluations)
-	}
+	minimize(ctx, f, start, evaluations)
 	return best
 }
 

@@ -2,10 +2,10 @@ package tune
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 )
 
@@ -19,39 +19,39 @@ type descended struct {
 }
 
 // minimize takes L-BFGS steps from a start, until they gain next to nothing or so many evaluations are spent.
+// It drives the line search itself, since optimize.Minimize would run that and f on goroutines where nobody can recover a panic.
 func minimize(ctx context.Context, f objective, start []float64, evaluations int) descended {
 	const negligible = 0.05 // of the evidence's score, in which 2 is a factor of e in the likelihood
 	best := descended{start, math.Inf(1)}
-	var last descended
-	gradient := make([]float64, len(start))
-	visit := func(at []float64) {
-		if slices.Equal(at, last.at) {
-			return
-		}
-		value, err := f(at, gradient)
-		if last = (descended{slices.Clone(at), value}); err == nil && value < best.value {
-			best = last
-		}
+	at := &optimize.Location{X: slices.Clone(start), Gradient: make([]float64, len(start))}
+	evaluate := func() {
+		evaluations--
+		var err error
+		at.F, err = f(at.X, at.Gradient)
 		if err != nil { // a wall that slopes back to the best point
-			last.value = best.value
-			for i := range gradient {
-				away := at[i] - best.at[i]
-				last.value, gradient[i] = last.value+100*away*away, 200*away
+			at.F = best.value
+			for i := range at.X {
+				away := at.X[i] - best.at[i]
+				at.F, at.Gradient[i] = at.F+100*away*away, 200*away
 			}
+		} else if at.F < best.value {
+			best = descended{slices.Clone(at.X), at.F}
 		}
 	}
-	problem := optimize.Problem{
-		Func: func(at []float64) float64 { visit(at); return last.value },
-		Grad: func(dst, at []float64) { visit(at); copy(dst, gradient) },
-		Status: func() (optimize.Status, error) {
-			if last.at != nil && math.IsInf(best.value, 1) {
-				return optimize.Failure, errors.New("there is no start")
-			}
-			return optimize.NotTerminated, ctx.Err()
-		},
+	evaluate()
+	if slope := floats.Norm(at.Gradient, 2); !(slope > 0) || math.IsInf(slope, 0) || math.IsInf(best.value, 0) {
+		return best
 	}
-	settings := &optimize.Settings{FuncEvaluations: evaluations, Converger: &optimize.FunctionConverge{Absolute: negligible, Iterations: 3}}
-	// However it ends, the best point so far is the answer.
-	_, _ = optimize.Minimize(problem, start, settings, &optimize.LBFGS{Store: 30, Linesearcher: &optimize.MoreThuente{CurvatureFactor: 0.9}})
+	converger := optimize.FunctionConverge{Absolute: negligible, Iterations: 3}
+	converger.Init(len(start))
+	converger.Converged(at)
+	search := optimize.LinesearchMethod{NextDirectioner: &optimize.LBFGS{Store: 30}, Linesearcher: &optimize.MoreThuente{CurvatureFactor: 0.9}}
+	for next, err := search.Init(at); err == nil && evaluations > 0 && ctx.Err() == nil; next, err = search.Iterate(at) {
+		if next != optimize.MajorIteration {
+			evaluate()
+		} else if converger.Converged(at) != optimize.NotTerminated {
+			break
+		}
+	}
 	return best
 }
