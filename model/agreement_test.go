@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/pflag"
 	"gonum.org/v1/gonum/floats"
 
-	"regpath/model/internal/fit"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/fit"
+	"regpath/model/analysis"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
 	"regpath/model/internal/tune"
 )

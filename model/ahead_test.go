@@ -4,7 +4,7 @@ import (
 	"context"
 	"testing"
 
-	"regpath/model/internal/fit"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
 )
 

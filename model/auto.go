@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
+	"regpath/model/fit"
 	"regpath/model/internal/tune"
 	"regpath/solver"
 )

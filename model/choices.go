@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"regpath/model/internal/fit"
+	"regpath/model/fit"
 )
 
 // A View is one of the explorer's screens. Its number key is its value plus one.

@@ -11,7 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"regpath/model/internal/fit"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 

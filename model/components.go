@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"regpath/datasets"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/component"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
 )
 
 // A ComponentMethod is a way to find components, and a page of the spectrum view.
@@ -116,7 +116,7 @@ func (s Settings) suitedMethod(d *Data) ComponentMethod {
 	switch recipe, _ := datasets.RecipeOf(s.Data); {
 	case recipe.Name == "signals":
 		return ICA
-	case s.Components.With != "" || len(prep.Namesakes(d.Source.Table, d.Response.Column)) > 1:
+	case s.Components.With != "" || len(data.Namesakes(d.Source.Table, d.Response.Column)) > 1:
 		return CCA
 	case d.prepared.Response.ManyClasses():
 		return LDA

@@ -6,14 +6,14 @@ import (
 	"fmt"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
-	"regpath/model/internal/prep"
 )
 
 // NoColumn is the [Variable.Column] of the row number, which serves as the
 // input of a table that has no other.
-const NoColumn = prep.NoColumn
+const NoColumn = data.NoColumn
 
 // A Variable is an input or the response, at the rows used.
 type Variable struct {
@@ -48,7 +48,7 @@ type Data struct {
 	// Notes say what was guessed or dropped.
 	Notes []datasets.Note
 
-	prepared *prep.Data
+	prepared *data.Data
 }
 
 // Load reads the table that s names and takes from it the rows and columns to fit.
@@ -70,7 +70,7 @@ type selecting struct {
 	origin
 	source *Source
 	where  []string
-	spec   prep.Spec
+	spec   data.Spec
 	// picky is the objective unless that takes any data. estimated is whether the noise is to be estimated.
 	picky     *fit.Objective
 	estimated bool
@@ -93,7 +93,7 @@ func (t selecting) Run(ctx context.Context, report jobs.Reporter) (*Data, error)
 	if err != nil {
 		return nil, t.named(err)
 	}
-	d, err := prep.Select(subset.Table, t.spec)
+	d, err := data.Select(subset.Table, t.spec)
 	switch {
 	case err != nil:
 	case t.estimated && d.Response.TwoValued, (t.estimated || t.spec.Sigma != "") && d.Response.Kind == datasets.Text:
@@ -107,7 +107,7 @@ func (t selecting) Run(ctx context.Context, report jobs.Reporter) (*Data, error)
 	return t.source.dataOf(d), nil
 }
 
-func (source *Source) dataOf(p *prep.Data) *Data {
+func (source *Source) dataOf(p *data.Data) *Data {
 	d := &Data{Source: source, Inputs: make([]Variable, len(p.Inputs)), Response: Variable(p.Response), Dropped: p.Dropped, Notes: p.Notes, prepared: p}
 	for i, input := range p.Inputs {
 		d.Inputs[i] = Variable(input)
@@ -119,7 +119,7 @@ func (source *Source) dataOf(p *prep.Data) *Data {
 }
 
 // part returns some of d's rows, or d itself if they are all.
-func (d *Data) part(p *prep.Data) *Data {
+func (d *Data) part(p *data.Data) *Data {
 	if p == d.prepared {
 		return d
 	}
@@ -155,7 +155,7 @@ func (d *Data) Editable() bool { return d.prepared.Editable() }
 
 // ByClass returns the rows of each class, or nil for one that has none.
 func (d *Data) ByClass() []*Data {
-	return each(d.prepared.Classes(), func(p *prep.Data) *Data {
+	return each(d.prepared.Classes(), func(p *data.Data) *Data {
 		if p == nil {
 			return nil
 		}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/tune"
 )
 
@@ -42,7 +42,7 @@ func (e *Exploration) StepInputWidth(input, rungs int) Settings {
 		return s
 	}
 	width, name := e.shown.InputWidth(input), e.shown.Inputs[input].Name
-	s.Widths = slices.DeleteFunc(slices.Clone(s.Widths), func(w prep.InputValue) bool { return e.shown.prepared.InputNamed(w.Input) == input })
+	s.Widths = slices.DeleteFunc(slices.Clone(s.Widths), func(w data.InputValue) bool { return e.shown.prepared.InputNamed(w.Input) == input })
 	s.Widths = s.Widths.With(name, min(max((tune.Nearest(width)+tune.Rung(rungs)).Width(), 1/reach), reach))
 	return s
 }

@@ -12,9 +12,9 @@ import (
 
 	"regpath/datasets"
 	"regpath/internal/expr"
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 )
 
 // The effects of a fit's inputs and its parts, as a [State] gives them to a screen. They may change between releases.
@@ -53,7 +53,7 @@ func (f *Fitted) linkNotes() []datasets.Note {
 	if f.fit.Link() == fit.Direct {
 		return nil
 	}
-	return prep.Note("the effects are on the %v of %s", f.fit.Link(), f.Data.Response.Name)
+	return data.Note("the effects are on the %v of %s", f.fit.Link(), f.Data.Response.Name)
 }
 
 // Influences returns that of each input, the most important first. Of very many inputs it leaves some out, and the notes say so.
@@ -68,7 +68,7 @@ func (f *Fitted) Influences(ctx context.Context, report Reporter) ([]Influence, 
 	list := each(w.At(f.fit).List, func(e Effect) Influence { return Influence{e.Input.Name, e.Importance, e.Slope, e.SlopeSD} })
 	notes := f.linkNotes()
 	if len(list) < len(f.Data.Inputs) {
-		notes = append(notes, prep.Note("these are the %d of %d inputs that are most correlated with the response", len(list), len(f.Data.Inputs))...)
+		notes = append(notes, data.Note("these are the %d of %d inputs that are most correlated with the response", len(list), len(f.Data.Inputs))...)
 	}
 	return list, notes, nil
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"regpath/datasets"
-	"regpath/model/internal/analysis"
+	"regpath/model/analysis"
 	"regpath/model/internal/jobs"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"regpath/model/internal/fit"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
 	"regpath/model/internal/tune"
 	"regpath/solver"

@@ -16,8 +16,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 
@@ -86,7 +86,7 @@ type fileSum struct {
 	Weights   []float64 `json:"weights"`
 }
 
-// A fileNoise is a [prep.Noise].
+// A fileNoise is a [data.Noise].
 type fileNoise struct {
 	Scales    []float64   `json:"scales"`
 	Centres   [][]float64 `json:"centres,omitempty"`
@@ -116,7 +116,7 @@ func (f *file) numbersSum(text string) string {
 	if p := f.Posterior; p != nil {
 		lists = append(lists, []float64{p.NoiseSD, p.Ridge, p.Leftover}, p.Design, p.Response, p.Weights)
 	}
-	return hexDigest(prep.Hash(text, lists...))
+	return hexDigest(data.Hash(text, lists...))
 }
 
 // checksum covers all of the file, however its JSON is laid out. That of version 1 covers only the kernel and its numbers.
@@ -155,7 +155,7 @@ func (f *file) sealed() ([]byte, error) {
 	return json.Marshal(f)
 }
 
-func hexDigest(sum prep.Digest) string { return hex.EncodeToString(sum[:]) }
+func hexDigest(sum data.Digest) string { return hex.EncodeToString(sum[:]) }
 
 // Save writes the model file, and returns what should be said of it: that its
 // centres are training rows, and where it falls short of the fit.
@@ -196,21 +196,21 @@ func (f *Fitted) shortfalls(ctx context.Context, p *solver.Predictor) (notes []d
 	if err != nil {
 		return nil, err
 	}
-	fitted := prep.Pick(f.Rows.Fitted, rows)
+	fitted := data.Pick(f.Rows.Fitted, rows)
 	switch {
 	case f.fit.Classes != nil:
 		fitted = f.fit.Classes[0].RowsAt(rows).Fitted
 	case f.fit.Smooth != nil:
-		fitted = prep.Pick(f.fit.Smooth.G, rows)
+		fitted = data.Pick(f.fit.Smooth.G, rows)
 	}
 	if gap := floats.Distance(mean, fitted, math.Inf(1)); gap > 1e-6*math.Sqrt(f.Data.Response.Variance)+1e-12*math.Abs(mean[0]) {
-		notes = prep.Warning("at so small a γ the saved weights lose digits: predictions are off the fit by up to %.2g", gap)
+		notes = data.Warning("at so small a γ the saved weights lose digits: predictions are off the fit by up to %.2g", gap)
 	}
 	if p.Posterior == nil && !math.IsNaN(f.Rows.SD[0]) {
-		notes = slices.Concat(notes, prep.Warning("the model will predict no sd or interval: that needs Tikhonov's filter, a γ above 0, and a kernel that is not precomputed"))
+		notes = slices.Concat(notes, data.Warning("the model will predict no sd or interval: that needs Tikhonov's filter, a γ above 0, and a kernel that is not precomputed"))
 	}
 	if q := p.Posterior; q != nil && q.Ridge > 1.5*float64(f.Data.Rows())*f.fit.Gamma {
-		notes = append(notes, prep.Note("the saved sd is that of γ = %.2g, the least that it can be worked out for; far from the data it is too small", q.Ridge/float64(f.Data.Rows()))...)
+		notes = append(notes, data.Note("the saved sd is that of γ = %.2g, the least that it can be worked out for; far from the data it is too small", q.Ridge/float64(f.Data.Rows()))...)
 	}
 	return notes, nil
 }
@@ -230,7 +230,7 @@ func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
 	for _, input := range d.Inputs {
 		content.Inputs = append(content.Inputs, columnOf(d, input))
 	}
-	content.DataSHA256 = hexDigest(prep.Hash("", append(d.Columns(), d.Response.Values)...))
+	content.DataSHA256 = hexDigest(data.Hash("", append(d.Columns(), d.Response.Values)...))
 	for _, feature := range d.Design.Features {
 		input := &content.Inputs[feature.Input]
 		input.Centre, input.Unit = append(input.Centre, feature.Centre), append(input.Unit, feature.Unit)
@@ -263,7 +263,7 @@ func (f *Fitted) newFile(p *solver.Predictor, notes []datasets.Note) *file {
 	return content
 }
 
-func columnOf(d *prep.Data, v prep.Variable) fileColumn {
+func columnOf(d *data.Data, v data.Variable) fileColumn {
 	c := fileColumn{Type: v.Kind.String(), Log: v.Logged, Levels: v.Levels, Min: v.Min, Max: v.Max}
 	if v.Column != NoColumn {
 		c.Name = d.Table.Columns[v.Column].Name

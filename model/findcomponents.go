@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"regpath/datasets"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/component"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
 	"regpath/solver"
 )
 
@@ -96,10 +96,10 @@ type finding struct {
 	report      Reporter
 }
 
-func (f *finding) spec() prep.Spec { return f.settings.selecting(f.source).spec }
+func (f *finding) spec() data.Spec { return f.settings.selecting(f.source).spec }
 
 // use takes in the data that was selected, whose first so many columns are the inputs, or says where the error in selecting it is.
-func (f *finding) use(d *prep.Data, inputs int, err error) error {
+func (f *finding) use(d *data.Data, inputs int, err error) error {
 	if err != nil {
 		return f.settings.origin().named(err)
 	}
@@ -108,13 +108,13 @@ func (f *finding) use(d *prep.Data, inputs int, err error) error {
 		if most := 8; len(names) > most {
 			names = append(names[:most], "...")
 		}
-		f.Notes = append(f.Notes, prep.Note("the inputs are %s; -x names others", strings.Join(names, ", "))...)
+		f.Notes = append(f.Notes, data.Note("the inputs are %s; -x names others", strings.Join(names, ", "))...)
 	}
 	return nil
 }
 
 // dials returns the problem and γ, with values that suit the method for those that are not given.
-func (f *finding) dials(d *prep.Data, radius float64) (fit.Problem, float64) {
+func (f *finding) dials(d *data.Data, radius float64) (fit.Problem, float64) {
 	s := f.settings
 	width, gamma := s.Components.Method.suitedWidth(radius), component.UsualGamma
 	var chosen []string
@@ -129,7 +129,7 @@ func (f *finding) dials(d *prep.Data, radius float64) (fit.Problem, float64) {
 		chosen = append(chosen, "--gamma "+formatFloat(gamma))
 	}
 	if chosen != nil {
-		f.Notes = append(f.Notes, prep.Note("with no response to choose by, this is at %s", strings.Join(chosen, " "))...)
+		f.Notes = append(f.Notes, data.Note("with no response to choose by, this is at %s", strings.Join(chosen, " "))...)
 	}
 	return s.problem(f.source.dataOf(d)).At(width), gamma
 }
@@ -151,21 +151,21 @@ func (f *finding) pca(ctx context.Context) error {
 	}
 	f.Values, f.Notes = s.Eigenvalues(), append(f.Notes, component.CapNote(s)...)
 	for j := range min(f.coordinates, s.Rank()) {
-		f.Coordinates = append(f.Coordinates, s.Component(j, prep.Spread(d.Rows(), d.Rows())))
+		f.Coordinates = append(f.Coordinates, s.Component(j, data.Spread(d.Rows(), d.Rows())))
 	}
 	return nil
 }
 
-func (f *finding) ownInputs() (*prep.Data, error) {
+func (f *finding) ownInputs() (*data.Data, error) {
 	t, spec := f.source.Table, f.spec()
 	if spec.Matrix {
-		return prep.Select(t, spec)
+		return data.Select(t, spec)
 	}
-	columns, err := prep.OwnColumns(t, spec, nil)
+	columns, err := data.OwnColumns(t, spec, nil)
 	if err != nil {
 		return nil, err
 	}
-	return prep.Unlabelled(t, spec, columns)
+	return data.Unlabelled(t, spec, columns)
 }
 
 func (f *finding) lda(ctx context.Context) error {
@@ -198,7 +198,7 @@ func (f *finding) lda(ctx context.Context) error {
 		if path.Kernel.HasWidth() {
 			chosen = "--width " + formatFloat(fit.Round(path.Width, 5)) + " " + chosen
 		}
-		f.Notes = append(f.Notes, prep.Note("the fit of %s chose %s", d.Response.Name, chosen)...)
+		f.Notes = append(f.Notes, data.Note("the fit of %s chose %s", d.Response.Name, chosen)...)
 	}
 	found := lda.At(gamma, math.MaxInt)
 	f.Values, f.Notes = found.Values, slices.Concat(f.Notes, s.learnedNotes(), found.Notes, component.CapNote(path.Spectrum))
@@ -224,9 +224,9 @@ func (f *finding) sides() (component.Sides, error) {
 		if err != nil {
 			return component.Sides{}, fmt.Errorf("--with must name the columns to correlate with: %w", err)
 		}
-		with = slices.DeleteFunc(prep.Namesakes(t, guess.Y), func(c int) bool { return len(spec.X) > 0 && slices.Contains(guess.X, c) })
+		with = slices.DeleteFunc(data.Namesakes(t, guess.Y), func(c int) bool { return len(spec.X) > 0 && slices.Contains(guess.X, c) })
 	}
-	inputs, err := prep.OwnColumns(t, spec, with)
+	inputs, err := data.OwnColumns(t, spec, with)
 	if err != nil {
 		return component.Sides{}, err
 	}
@@ -239,7 +239,7 @@ func (f *finding) cca(ctx context.Context) error {
 		return err
 	}
 	if f.settings.Components.With == "" {
-		f.Notes = append(f.Notes, prep.Note("the other side is %s; --with names others", sides.Names(1))...)
+		f.Notes = append(f.Notes, data.Note("the other side is %s; --with names others", sides.Names(1))...)
 	}
 	p, gamma := f.dials(sides.Data, sides.Design.Radius/math.Sqrt2)
 	limits := component.Limits{Rows: sides.Rows(), HeldOut: 5000, Modes: cmp.Or(f.settings.Rank, cappedRank)}
@@ -259,7 +259,7 @@ func (f *finding) cca(ctx context.Context) error {
 func (f *finding) ica(ctx context.Context) error {
 	const rows = 2000
 	var signals component.Signals
-	columns, err := prep.OwnColumns(f.source.Table, f.spec(), nil)
+	columns, err := data.OwnColumns(f.source.Table, f.spec(), nil)
 	if err == nil {
 		signals, err = component.SelectSignals(f.source.Table, f.spec(), columns)
 	}

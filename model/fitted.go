@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"regpath/datasets"
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 
@@ -152,7 +152,7 @@ func Path(ctx context.Context, w World, d *Data, s Settings, span func(lo, hi fl
 	fits, err := path.Walk(ctx, span(path.Gammas[0], slices.Max(path.Gammas)), report.forJobs())
 	walk := Walk{Width: widthOf(path), Classifies: path.Method.Classifies || path.Data.Response.ManyClasses(), Smooth: path.Method.Smooth, Notes: s.learnedNotes()}
 	if path.Data.Weights != nil {
-		walk.Notes = slices.Concat(walk.Notes, prep.Note("the errors are weighted means"))
+		walk.Notes = slices.Concat(walk.Notes, data.Note("the errors are weighted means"))
 	}
 	for _, f := range fits {
 		walk.Steps, walk.Notes = append(walk.Steps, f.Step), append(walk.Notes, f.Warnings...)
@@ -211,9 +211,9 @@ func (s Settings) idleFlags() []datasets.Note {
 	_, width := s.Width.Value()
 	switch _, gamma := s.Gamma.Value(); {
 	case s.Noise > 0 && s.Select != solver.Discrepancy:
-		return prep.Warning("--noise does nothing without --select discrepancy")
+		return data.Warning("--noise does nothing without --select discrepancy")
 	case s.Select != solver.LOO && (gamma || s.DF > 0) && (width || !s.Kernel.HasWidth() || !s.Select.ComparesKernels()):
-		return prep.Warning("--select %v has nothing to choose, since the regularization is given", s.Select)
+		return data.Warning("--select %v has nothing to choose, since the regularization is given", s.Select)
 	default:
 		return nil
 	}

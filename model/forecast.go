@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
 	"regpath/model/internal/tune"
 	"regpath/solver"
 )
@@ -33,7 +33,7 @@ const leastForecastRows = 12
 func (d *Data) UsualHorizon() Horizon {
 	input := d.Inputs[0]
 	steps := (input.Max - input.Min) / d.prepared.Cadence().Step / 10
-	return Horizon{Steps: int(min(max(math.Round(steps), 4), prep.MostSteps))}
+	return Horizon{Steps: int(min(max(math.Round(steps), 4), data.MostSteps))}
 }
 
 // IsSeries reports whether the data has one input, which is a time or a number.
@@ -57,7 +57,7 @@ func Extrapolate(ctx context.Context, w World, d *Data, s Settings, report Repor
 	if s.Ahead == (Horizon{}) && d.IsSeries() {
 		s.Ahead = d.UsualHorizon()
 	}
-	steps, err := d.prepared.StepsTo(prep.Horizon(s.Ahead))
+	steps, err := d.prepared.StepsTo(data.Horizon(s.Ahead))
 	switch {
 	case err != nil:
 		return Forecast{}, err
@@ -84,7 +84,7 @@ func Extrapolate(ctx context.Context, w World, d *Data, s Settings, report Repor
 		exponentiate(at.Values)
 	}
 	if !cadence.Regular {
-		found.Notes = append(found.Notes, prep.Warning("%s has no regular step, so the forecast takes the median, %s", at.Name, cadence.Length(cadence.Step))...)
+		found.Notes = append(found.Notes, data.Warning("%s has no regular step, so the forecast takes the median, %s", at.Name, cadence.Length(cadence.Step))...)
 	}
 	tested, err := backtest(ctx, w, d, s, steps, report)
 	found.Notes = append(found.Notes, tested...)
@@ -149,7 +149,7 @@ func (f *Fitted) testIntervals(ctx context.Context) error {
 func backtest(ctx context.Context, w World, d *Data, s Settings, steps int, report Reporter) ([]datasets.Note, error) {
 	rows := min(max(steps, leastForecastRows), d.Rows()/4, d.Rows()-leastForecastRows)
 	if rows < 1 || s.Holdout != (Holdout{}) || s.Group != nil || s.Add != nil {
-		return prep.Note("no backtest: that needs more than %d rows, with none held out or added", leastForecastRows), nil
+		return data.Note("no backtest: that needs more than %d rows, with none held out or added", leastForecastRows), nil
 	}
 	s.Holdout = Holdout{Latest: rows}
 	earlier, err := d.Source.Select(s)
@@ -158,7 +158,7 @@ func backtest(ctx context.Context, w World, d *Data, s Settings, steps int, repo
 		f, err = Fit(ctx, w, earlier, s, report)
 	}
 	if err != nil {
-		return prep.Note("no backtest: %v", err), ctx.Err()
+		return data.Note("no backtest: %v", err), ctx.Err()
 	}
 	past, held := f.path.Data, f.path.Data.HeldOut
 	mean, _, _, err := f.intervals(ctx, held.Design.X, nil)
@@ -173,7 +173,7 @@ func backtest(ctx context.Context, w World, d *Data, s Settings, steps int, repo
 	if period > 0 {
 		rival = "the seasonal naive forecast"
 	}
-	note := prep.Note("backtest on the latest %s: RMSE %.4g, against %.4g for %s", english.Plural(rows, "row", ""), rmse(mean), rmse(naive), rival)
+	note := data.Note("backtest on the latest %s: RMSE %.4g, against %.4g for %s", english.Plural(rows, "row", ""), rmse(mean), rmse(naive), rival)
 	if coverage := float64(f.Report.HoldoutCoverage); !math.IsNaN(coverage) {
 		note[0].Text += fmt.Sprintf("; the 95%% intervals held %.0f%%", 100*coverage)
 	}
@@ -182,7 +182,7 @@ func backtest(ctx context.Context, w World, d *Data, s Settings, steps int, repo
 }
 
 // seasonalNaive returns, for each later time, the response at the row nearest to the same place in the last period. With no period, that is the last row.
-func seasonalNaive(d *prep.Data, later []float64, period float64) []float64 {
+func seasonalNaive(d *data.Data, later []float64, period float64) []float64 {
 	times, values, naive := d.InOrder(d.Inputs[0].Values), d.InOrder(d.Response.Values), make([]float64, len(later))
 	last := len(times) - 1
 	for k, t := range later {

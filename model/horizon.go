@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"regpath/model/internal/prep"
+	"regpath/model/data"
 )
 
 // A Horizon says how far a forecast goes: so many steps of the series, or a span. The zero Horizon is none.
@@ -21,7 +21,7 @@ type Horizon struct {
 var timeUnits = []struct {
 	name    string
 	seconds float64
-}{{"y", prep.Year}, {"mo", prep.Month}, {"w", prep.Week}, {"d", prep.Day}, {"h", prep.Hour}, {"min", 60}, {"s", 1}}
+}{{"y", data.Year}, {"mo", data.Month}, {"w", data.Week}, {"d", data.Day}, {"h", data.Hour}, {"min", 60}, {"s", 1}}
 
 // Type implements [pflag.Value].
 func (*Horizon) Type() string { return "horizon" }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"regpath/model/data"
 	"regpath/model/internal/jobs"
-	"regpath/model/internal/prep"
 )
 
 // worded returns a table of text with 200 levels to a column, and the flags that fit it.
@@ -83,7 +83,7 @@ func TestTheAdvisedMemorySufficesAndIsShared(t *testing.T) {
 	if leave(); err != nil || options.Memory < int64(s.Memory)/4 || options.Memory > int64(s.Memory)/2 {
 		t.Errorf("of %d bytes, a decomposition gets %d (%v)", s.Memory, options.Memory, err)
 	}
-	if _, err := d.prepared.Reselect(d.prepared.Spec); prep.Shortage(err) == nil {
+	if _, err := d.prepared.Reselect(d.prepared.Spec); data.Shortage(err) == nil {
 		t.Errorf("a second selection beside the first gives %v", err)
 	}
 }

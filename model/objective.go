@@ -3,7 +3,7 @@ package model
 import (
 	"slices"
 
-	"regpath/model/internal/fit"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"regpath/model/internal/fit"
+	"regpath/model/fit"
 )
 
 // A Page is one of the pictures of the kernel view or of the theory view.

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"regpath/model/internal/analysis"
+	"regpath/model/analysis"
 )
 
 // These tests share the oracles of theory_test.go.

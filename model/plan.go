@@ -3,10 +3,10 @@ package model
 import (
 	"context"
 
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/fit"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
-	"regpath/model/internal/prep"
 	"regpath/model/internal/tune"
 )
 
@@ -22,7 +22,7 @@ type steps struct {
 	data    jobs.Slot[selecting, *Data]
 	learned jobs.Slot[tune.Learning, tune.Learned]
 	noise   jobs.Slot[estimating, *Data]
-	proxy   jobs.Slot[tune.Proxy, *prep.Data]
+	proxy   jobs.Slot[tune.Proxy, *data.Data]
 	leads   jobs.Slot[tune.Search, []tune.Rung]
 	width   jobs.Slot[tune.Descent, float64]
 	// own follows the settings' own method.

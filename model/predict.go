@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
+	"regpath/model/fit"
 )
 
 // Z95 is how many deviations either side of a normal mean hold 95% of it.
@@ -41,21 +41,21 @@ func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error
 		return Predictions{}, err
 	}
 	p := Predictions{Outside: make([]bool, source.Rows()), Notes: slices.Concat(source.Notes, notes)}
-	coded := make([]prep.Variable, len(m.inputs))
+	coded := make([]data.Variable, len(m.inputs))
 	for i, input := range m.inputs {
-		raw, err := prep.Match(source.Table, m.file.Inputs[i].Name, input.Kind)
+		raw, err := data.Match(source.Table, m.file.Inputs[i].Name, input.Kind)
 		if err != nil {
 			return p, err
 		}
 		raw.Name = cmp.Or(m.file.Inputs[i].Name, raw.Name)
 		p.Inputs, coded[i] = append(p.Inputs, Variable(raw)), input.Recode(raw)
 	}
-	p.Notes = append(p.Notes, prep.NotesOnAll(source.Table, each(p.Inputs, func(v Variable) int { return v.Column }))...)
+	p.Notes = append(p.Notes, data.NotesOnAll(source.Table, each(p.Inputs, func(v Variable) int { return v.Column }))...)
 
 	var complete []int
 	for row := range source.Rows() {
-		p.Outside[row] = slices.ContainsFunc(coded, func(v prep.Variable) bool { return v.Values[row] < v.Min || v.Values[row] > v.Max })
-		if !slices.ContainsFunc(coded, func(v prep.Variable) bool { return math.IsNaN(v.Values[row]) }) {
+		p.Outside[row] = slices.ContainsFunc(coded, func(v data.Variable) bool { return v.Values[row] < v.Min || v.Values[row] > v.Max })
+		if !slices.ContainsFunc(coded, func(v data.Variable) bool { return math.IsNaN(v.Values[row]) }) {
 			complete = append(complete, row)
 		}
 	}
@@ -72,7 +72,7 @@ func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error
 	}
 	if len(complete) > 0 {
 		rest := complete
-		for x := range m.design.Batches(each(coded, func(v prep.Variable) []float64 { return prep.Pick(v.Values, complete) })) {
+		for x := range m.design.Batches(each(coded, func(v data.Variable) []float64 { return data.Pick(v.Values, complete) })) {
 			rows, _ := x.Dims()
 			if err := m.fill(ctx, &p, x, rest[:rows]); err != nil {
 				return p, err
@@ -93,7 +93,7 @@ func (m *Saved) fill(ctx context.Context, p *Predictions, x *mat.Dense, rows []i
 	if p.Classes != nil {
 		return m.fillClasses(ctx, p, x, rows, sums)
 	}
-	noise, err := (*prep.Noise)(m.file.Noise).At(ctx, x)
+	noise, err := (*data.Noise)(m.file.Noise).At(ctx, x)
 	if err != nil {
 		return err
 	}
@@ -161,25 +161,25 @@ func (m *Saved) addNotes(p *Predictions, blank int) {
 		}
 	}
 	if m.link == fit.LogOdds {
-		p.Notes = append(p.Notes, prep.Note("the predictions are the probability that %s is %s", response.Name, twoNames(response.Levels, response.Min, response.Max)[1])...)
+		p.Notes = append(p.Notes, data.Note("the predictions are the probability that %s is %s", response.Name, twoNames(response.Levels, response.Min, response.Max)[1])...)
 	}
 	if slices.Contains(p.Upper, math.Inf(1)) && m.link == fit.LogRate {
-		p.Notes = append(p.Notes, prep.Warning("far from the data the rate, or its interval, is too large for a number")...)
+		p.Notes = append(p.Notes, data.Warning("far from the data the rate, or its interval, is too large for a number")...)
 	}
 	if m.weighted() {
-		p.Notes = append(p.Notes, prep.Note("the intervals are for a new row of the mean weight")...)
+		p.Notes = append(p.Notes, data.Note("the intervals are for a new row of the mean weight")...)
 	}
 	if blank > 0 {
 		p.Notes = append(p.Notes, datasets.Note{Text: "left " + english.Plural(blank, "row", "") + " blank for a gap in an input"})
 	}
 	if outside > 0 {
-		p.Notes = append(p.Notes, prep.Warning("%s outside the range that the model was fitted on", english.Plural(outside, "row lies", "rows lie"))...)
+		p.Notes = append(p.Notes, data.Warning("%s outside the range that the model was fitted on", english.Plural(outside, "row lies", "rows lie"))...)
 	}
 	if m.predictor.Posterior == nil && p.Classes == nil {
 		p.Notes = append(p.Notes, datasets.Note{Text: "this model has no sd, so there are no intervals"})
 	}
 	if response.Log {
-		p.Notes = append(p.Notes, datasets.Note{Text: "the predictions are of " + prep.LogName(response.Name)})
+		p.Notes = append(p.Notes, datasets.Note{Text: "the predictions are of " + data.LogName(response.Name)})
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"regpath/datasets"
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/fit"
+	"regpath/model/analysis"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/fit"
+	"regpath/model/analysis"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 

@@ -1,9 +1,9 @@
 package model
 
 import (
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/tune"
 	"regpath/solver"
 )
@@ -13,20 +13,20 @@ import (
 
 func (s Settings) origin() origin { return origin{s.Data, s.Read, s.Let, s.Drop} }
 
-func (s Settings) spec() prep.Spec {
+func (s Settings) spec() data.Spec {
 	s, matrix := s.columns(), s.Kernel.Precomputed()
-	spec := prep.Spec{
-		X: s.X, Y: s.Y, Log: s.Log, By: s.By, Weights: s.Weights, Classes: s.Classes, Holdout: prep.Holdout(s.Holdout), Group: s.Group,
+	spec := data.Spec{
+		X: s.X, Y: s.Y, Log: s.Log, By: s.By, Weights: s.Weights, Classes: s.Classes, Holdout: data.Holdout(s.Holdout), Group: s.Group,
 		Unscaled: s.Scale == Unscaled || matrix, Matrix: matrix, BareText: s.Scale == NumbersOnly, Widths: s.Widths, Warps: s.Warps,
 	}
 	if s.Sigma != EstimatedSigma {
 		spec.Sigma = s.Sigma
 	}
 	for _, run := range s.Omit {
-		spec.Omit = append(spec.Omit, prep.Run{First: run.first, Last: run.last})
+		spec.Omit = append(spec.Omit, data.Run{First: run.first, Last: run.last})
 	}
 	for _, point := range s.Add {
-		spec.Add = append(spec.Add, prep.Point(point))
+		spec.Add = append(spec.Add, data.Point(point))
 	}
 	return spec
 }
@@ -80,7 +80,7 @@ func (s Settings) search(m fit.Machine, d *Data) tune.Search {
 
 // framing leaves the path and its scores open.
 func (d Display) framing(frame analysis.Frame) analysis.Framing {
-	return analysis.Framing{Along: d.Along, Frame: frame, Ahead: prep.Horizon(d.Ahead)}
+	return analysis.Framing{Along: d.Along, Frame: frame, Ahead: data.Horizon(d.Ahead)}
 }
 
 func (s Settings) rule() fit.Rule { return fit.Rule{Selector: s.Select, Noise: s.Noise, DF: s.DF} }

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 
@@ -32,8 +32,8 @@ type Saved struct {
 	Response datasets.Kind
 
 	file      *file
-	inputs    []prep.Variable
-	design    prep.Design
+	inputs    []data.Variable
+	design    data.Design
 	predictor solver.Predictor
 	link      fit.Link
 }
@@ -59,16 +59,16 @@ func (m *Saved) readInputs() error {
 		if err != nil {
 			return err
 		}
-		v := prep.Variable{Name: cmp.Or(c.Name, prep.RowNumber), Kind: kind, Levels: c.Levels, Min: c.Min, Max: c.Max, Logged: c.Log}
+		v := data.Variable{Name: cmp.Or(c.Name, data.RowNumber), Kind: kind, Levels: c.Levels, Min: c.Min, Max: c.Max, Logged: c.Log}
 		if c.Log {
-			v.Name = prep.LogName(v.Name)
+			v.Name = data.LogName(v.Name)
 		}
 		levels := v.FeatureLevels()
 		if len(c.Centre) != len(levels) || len(c.Unit) != len(levels) || slices.Contains(c.Unit, 0) || !slices.IsSorted(c.Levels) {
 			return fmt.Errorf("the scaling of %q does not fit it", v.Name)
 		}
 		for k, level := range levels {
-			m.design.Features = append(m.design.Features, prep.Feature{Input: i, Level: level, Warp: prep.WarpOf(v, c.Knee), Centre: c.Centre[k], Unit: c.Unit[k]})
+			m.design.Features = append(m.design.Features, data.Feature{Input: i, Level: level, Warp: data.WarpOf(v, c.Knee), Centre: c.Centre[k], Unit: c.Unit[k]})
 		}
 		m.inputs = append(m.inputs, v)
 	}

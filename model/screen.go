@@ -1,8 +1,8 @@
 package model
 
 import (
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/fit"
+	"regpath/model/analysis"
+	"regpath/model/fit"
 )
 
 // This file holds what a screen adds to the plan: it is shown something at once, and the best that there is so far.

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"regpath/datasets"
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/fit"
+	"regpath/model/analysis"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 

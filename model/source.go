@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"regpath/datasets"
+	"regpath/model/data"
 	"regpath/model/internal/jobs"
-	"regpath/model/internal/prep"
 )
 
 // reading names the reading of a table in reports of progress.
@@ -28,12 +28,12 @@ type Source struct {
 	// openingWidth is a built-in set's own width, or 0.
 	openingWidth float64
 	// room is what the world that it was opened in has for data.
-	room prep.Room
+	room data.Room
 }
 
 // NotesOn returns the notes on a column, each led by its name.
 func (source *Source) NotesOn(column int) []datasets.Note {
-	return prep.NotesOn(source.Columns[column])
+	return data.NotesOn(source.Columns[column])
 }
 
 // An origin is all that says which table is read, and how.
@@ -60,7 +60,7 @@ func (t opening) Run(ctx context.Context, report jobs.Reporter) (*Source, error)
 	w := t.world
 	if i := slices.IndexFunc(w.Tables, func(table *Source) bool { return table.Name == t.name }); i >= 0 {
 		source := *w.Tables[i]
-		return t.finish(ctx, &source, prep.TableBytes(source.Table))
+		return t.finish(ctx, &source, data.TableBytes(source.Table))
 	}
 	if recipe, synthetic := datasets.RecipeOf(t.title()); synthetic && w.tooMany(recipe.Rows) != nil {
 		return nil, t.named(w.tooMany(recipe.Rows)) // before it is made
@@ -86,7 +86,7 @@ func (t opening) finish(ctx context.Context, source *Source, shared int64) (_ *S
 		return nil, t.named(err)
 	}
 	source.room = t.world.room()
-	if own := prep.TableBytes(source.Table) - shared; own > 0 {
+	if own := data.TableBytes(source.Table) - shared; own > 0 {
 		jobs.Charge(source.room.Budget, source.Table, own)
 	}
 	return source, nil

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"regpath/datasets"
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/fit"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
-	"regpath/model/internal/prep"
 	"regpath/solver"
 )
 
@@ -59,7 +59,7 @@ func (t watcherTask[V, T]) Run(ctx context.Context, report jobs.Reporter) (V, er
 // Notes say what was learned, and warn of an approximation, a doubtful γ or a weak fit.
 func (s *State) Notes() []datasets.Note {
 	if s.substituted { // whose doubts are not those of the fit that was asked for
-		return slices.Concat(s.Settings.learnedNotes(), prep.Warning("this view shows the square loss; the objective that is set has no spectrum"), s.Warnings)
+		return slices.Concat(s.Settings.learnedNotes(), data.Warning("this view shows the square loss; the objective that is set has no spectrum"), s.Warnings)
 	}
 	return slices.Concat(s.Settings.learnedNotes(), s.State.Notes())
 }

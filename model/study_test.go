@@ -3,7 +3,7 @@ package model
 import (
 	"testing"
 
-	"regpath/model/internal/analysis"
+	"regpath/model/analysis"
 )
 
 // pageReader reads one of the analyses behind a page.

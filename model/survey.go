@@ -3,8 +3,8 @@ package model
 import (
 	"context"
 
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/prep"
+	"regpath/model/analysis"
+	"regpath/model/data"
 )
 
 // A Profile sums up one column of a table.
@@ -19,9 +19,9 @@ type Profile struct {
 }
 
 // Profiles returns a profile of each column.
-func (source *Source) Profiles() []Profile { return each(prep.Profiles(source.Table), profileOf) }
+func (source *Source) Profiles() []Profile { return each(data.Profiles(source.Table), profileOf) }
 
-func profileOf(p prep.Profile) Profile { return Profile(p) }
+func profileOf(p data.Profile) Profile { return Profile(p) }
 
 // each converts a list, and leaves nil as it is.
 func each[A, B any](items []A, convert func(A) B) (converted []B) {

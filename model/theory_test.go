@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"regpath/model/internal/analysis"
-	"regpath/model/internal/prep"
+	"regpath/model/analysis"
+	"regpath/model/data"
 	"regpath/solver"
 )
 
@@ -206,7 +206,7 @@ func TestMercerFindsTheSobolevEigenpairs(t *testing.T) {
 
 func TestTheModesAreAFeatureMap(t *testing.T) {
 	r, part, _ := studyOf(t, (*analysis.State).Gram, "demo(rows=20) --gamma 1"+laplace)
-	sum, rows := make([]float64, 20*20), prep.Spread(20, 20)
+	sum, rows := make([]float64, 20*20), data.Spread(20, 20)
 	for j := range r.Path.Spectrum.Rank() {
 		feature := r.Path.Spectrum.Component(j, rows)
 		for i, value := range feature {
@@ -255,7 +255,7 @@ func TestTheModifiedKernelSmoothsAsTheFitDoes(t *testing.T) {
 func TestThePopulationSolutionLiesBetweenTheFitAndTheTruth(t *testing.T) {
 	const root = 0.03 // of γ
 	_, part, _ := studyOf(t, (*analysis.State).Solutions, "chirp(rows=50) --gamma 0.0009"+sobolev)
-	for _, i := range prep.Spread(len(part.Population.X), 20) {
+	for _, i := range data.Spread(len(part.Population.X), 20) {
 		x := part.Population.X[i]
 		within(t, "the population solution", part.Population.Y[i], integral(func(y float64) float64 {
 			return math.Sinh(min(x, y)/root) * math.Sinh((1-max(x, y))/root) / (root * math.Sinh(1/root)) * chirp(y)

@@ -6,9 +6,9 @@ import (
 	"io/fs"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
-	"regpath/model/internal/prep"
 )
 
 // A World is all that an exploration may use beyond itself.
@@ -37,8 +37,8 @@ type World struct {
 const cellsPerRow = 100
 
 // room returns the memory that the world has for data.
-func (w World) room() prep.Room {
-	return prep.Room{Most: w.MaxMemory, Budget: (*jobs.Budget)(w.Budget)}
+func (w World) room() data.Room {
+	return data.Room{Most: w.MaxMemory, Budget: (*jobs.Budget)(w.Budget)}
 }
 
 // mostCells returns the most cells that a table may have, or 0 for the readers' own limit, and what sets it if that is not [World.MaxRows].
@@ -51,7 +51,7 @@ func (w World) mostCells() (cells int, why string) {
 		{w.MaxMemory, "this machine has no memory for more"},
 		{int64(w.given) / 4 * 3, "a greater --memory allows more"},
 	} {
-		if fitting := (limit.bytes + prep.Slight) / 8; limit.bytes > 0 && fitting < int64(cmp.Or(cells, datasets.MostCells)) {
+		if fitting := (limit.bytes + data.Slight) / 8; limit.bytes > 0 && fitting < int64(cmp.Or(cells, datasets.MostCells)) {
 			cells, why = int(fitting), limit.why
 		}
 	}

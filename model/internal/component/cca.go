@@ -13,14 +13,14 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 
 // Sides is data whose first so many inputs are one side of a CCA, and whose others are the second.
 type Sides struct {
-	*prep.Data
+	*data.Data
 	First int
 }
 
@@ -29,24 +29,24 @@ func OtherSide(t *datasets.Table, list string) ([]int, error) {
 	if list == "" {
 		return nil, nil
 	}
-	return prep.FindColumns(t, "--with", []string{list})
+	return data.FindColumns(t, "--with", []string{list})
 }
 
 // SelectSides takes the rows that are complete in both lists of columns.
-func SelectSides(t *datasets.Table, s prep.Spec, inputs, with []int) (Sides, error) {
+func SelectSides(t *datasets.Table, s data.Spec, inputs, with []int) (Sides, error) {
 	if i := slices.IndexFunc(inputs, func(c int) bool { return slices.Contains(with, c) }); i >= 0 {
 		return Sides{}, fmt.Errorf("column %q is on both sides of the CCA: take it out of -x or --with", t.Columns[inputs[i]].Name)
 	}
 	if len(inputs) == 0 {
 		return Sides{}, errors.New("CCA needs an input that is not among the columns of --with")
 	}
-	d, err := prep.Unlabelled(t, s, slices.Concat(inputs, with))
+	d, err := data.Unlabelled(t, s, slices.Concat(inputs, with))
 	return Sides{d, len(inputs)}, err
 }
 
 // side returns the inputs of one side, from the data or from its held-out rows.
-func (s Sides) side(d *prep.Data, side int) *prep.Data {
-	all := prep.Spread(len(d.Inputs), len(d.Inputs))
+func (s Sides) side(d *data.Data, side int) *data.Data {
+	all := data.Spread(len(d.Inputs), len(d.Inputs))
 	return d.Only([][]int{all[:s.First], all[s.First:]}[side])
 }
 
@@ -75,7 +75,7 @@ type CCA struct {
 
 // NewCCA decomposes both sides under a problem's kernel and width.
 func NewCCA(ctx context.Context, m fit.Machine, p fit.Problem, filter solver.Filter, sides Sides, most Limits, progress func(float64)) (*CCA, error) {
-	c := &CCA{Sides: Sides{sides.Subset(prep.Spread(sides.Rows(), most.Rows)), sides.First}}
+	c := &CCA{Sides: Sides{sides.Subset(data.Spread(sides.Rows(), most.Rows)), sides.First}}
 	var spectra [2]*fit.Spectrum
 	for side := range spectra {
 		s, err := m.Spectrum(ctx, p.On(c.side(c.Data, side)), func(done float64) { progress((float64(side) + done) / 3) })
@@ -92,7 +92,7 @@ func NewCCA(ctx context.Context, m fit.Machine, p fit.Problem, filter solver.Fil
 	}
 	c.notes = slices.Concat(sampleNote(c.Rows(), sides.Rows()), CapNote(spectra[:]...))
 	if held := sides.HeldOut; held != nil && held.Rows() > most.HeldOut {
-		c.notes = append(c.notes, prep.Note("tested on %s of the %s rows held out", count(most.HeldOut), count(held.Rows()))...)
+		c.notes = append(c.notes, data.Note("tested on %s of the %s rows held out", count(most.HeldOut), count(held.Rows()))...)
 	}
 	c.overlap = mat.NewDense(len(c.modes[0].values), len(c.modes[1].values), nil)
 	var part mat.Dense
@@ -146,10 +146,10 @@ func (c *CCA) At(gamma float64, most int) (p Pairs) {
 
 	const telling, byChance = 1e-3, 0.9
 	if math.Sqrt(df)+math.Sqrt(otherDF) > byChance*math.Sqrt(float64(c.Rows())) {
-		p.Notes = prep.Warning("at so small a gamma, unrelated columns would correlate too")
+		p.Notes = data.Warning("at so small a gamma, unrelated columns would correlate too")
 	}
 	if p.Notes = append(p.Notes, c.notes...); max(next, otherNext) > telling {
-		p.Notes = append(p.Notes, prep.Note("only the first %s modes of a side are used", count(max(len(left), len(right))))...)
+		p.Notes = append(p.Notes, data.Note("only the first %s modes of a side are used", count(max(len(left), len(right))))...)
 	}
 	return p
 }

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"regpath/model/internal/prep"
+	"regpath/model/data"
 	"regpath/solver"
 )
 
@@ -96,7 +96,7 @@ func (g gauge) open(ctx context.Context, white, rotation *mat.Dense) (pose, erro
 	n := white.RawMatrix().Rows
 	p := pose{dependence{make([][]float64, n), make([]*mat.Dense, len(planesOf(n)))}, rotation, new(mat.Dense), make([]*mat.Dense, n), 0}
 	p.signals.Mul(rotation, white)
-	return g.renew(ctx, p, prep.Spread(n, n))
+	return g.renew(ctx, p, data.Spread(n, n))
 }
 
 // turn returns a pose rotated in one plane.
@@ -119,7 +119,7 @@ func (g gauge) renew(ctx context.Context, p pose, changed []int) (pose, error) {
 		if err != nil {
 			return p, err
 		}
-		if p.values[i], p.psi[i] = m.values, m.at(prep.Spread(rows, rows)); !s.Exact() {
+		if p.values[i], p.psi[i] = m.values, m.at(data.Spread(rows, rows)); !s.Exact() {
 			p.missed = max(p.missed, slices.Min(m.values))
 		}
 	}

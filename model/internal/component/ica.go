@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
+	"regpath/model/fit"
 )
 
 // SignalWidth is the width under which whitened signals come apart well.
@@ -33,7 +33,7 @@ func NewICA(ctx context.Context, m fit.Machine, p fit.Problem, signals Signals, 
 	if p.Kernel.Traits().Tied || p.Kernel.Traits().Linear {
 		return nil, fmt.Errorf("ICA needs a kernel that is not linear and suits any signal, such as gaussian, and not %v", p.Kernel)
 	}
-	rows := prep.Spread(signals.Rows(), most)
+	rows := data.Spread(signals.Rows(), most)
 	p = p.On(signals.Subset(rows))
 	p.Rank = cmp.Or(p.Rank, signalRank)
 	const decompositions, settled = 200, 1e-3
@@ -56,7 +56,7 @@ func NewICA(ctx context.Context, m fit.Machine, p fit.Problem, signals Signals, 
 	case math.IsInf(c.best.contrast(gamma), 1):
 		return nil, errors.New("at so small a gamma every rotation looks wholly dependent; raise gamma or the width")
 	case !converged:
-		c.notes = append(c.notes, prep.Warning("the search for the rotation has not converged")...)
+		c.notes = append(c.notes, data.Warning("the search for the rotation has not converged")...)
 	}
 	progress(0.9)
 	return c, c.scan(ctx)
@@ -111,7 +111,7 @@ func (c *ICA) At(gamma float64) Unmixing {
 	}
 	u.Notes = slices.Concat(c.doubt(u, gamma), c.notes)
 	if c.best.missed > gamma/10 {
-		u.Notes = append(u.Notes, prep.Note("each signal's rank is capped at %d", c.options.MaxRank)...)
+		u.Notes = append(u.Notes, data.Note("each signal's rank is capped at %d", c.options.MaxRank)...)
 	}
 	return u
 }
@@ -122,7 +122,7 @@ func (c *ICA) doubt(u Unmixing, gamma float64) []datasets.Note {
 	const deviations = 5
 	rows := float64(c.best.signals.RawMatrix().Cols)
 	if df := floats.Sum(c.best.freedom(gamma)); df > rows/2 {
-		return prep.Warning("with %.0f degrees of freedom on %.0f rows, any signals would look dependent; raise gamma", df, rows)
+		return data.Warning("with %.0f degrees of freedom on %.0f rows, any signals would look dependent; raise gamma", df, rows)
 	}
 	squares := func(signal int) (sum float64) {
 		for _, root := range c.best.roots(signal, gamma)[1:] {
@@ -134,7 +134,7 @@ func (c *ICA) doubt(u Unmixing, gamma float64) []datasets.Note {
 		a, b := squares(plane[0]), squares(plane[1])
 		first := math.Pow(c.best.roots(plane[0], gamma)[0], 4)
 		if chance := math.Sqrt(2 * (a*b + first*(a+b))); !(2*rows*(slices.Max(u.Profiles[k])-slices.Min(u.Profiles[k])) > deviations*chance) {
-			return prep.Warning("no rotation of c%d and c%d stands out: they may be Gaussian, or gamma or the width may not suit", plane[0]+1, plane[1]+1)
+			return data.Warning("no rotation of c%d and c%d stands out: they may be Gaussian, or gamma or the width may not suit", plane[0]+1, plane[1]+1)
 		}
 	}
 	return nil

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
 	"regpath/solver"
 )
 
@@ -21,12 +21,12 @@ type Classes struct {
 	// Rows lists the rows of each class.
 	Rows [][]int
 	// data gives their weights, and totals holds each class's sum of those.
-	data   *prep.Data
+	data   *data.Data
 	totals []float64
 }
 
 // ClassesOf returns a response's classes, or why LDA cannot have it.
-func ClassesOf(d *prep.Data) (Classes, error) {
+func ClassesOf(d *data.Data) (Classes, error) {
 	y := d.Response
 	c, class := Classes{Names: y.Levels, data: d}, func(v float64) int { return int(v) }
 	switch {
@@ -112,7 +112,7 @@ func (l *LDA) At(gamma float64, most int) (d Discriminants) {
 		d.weights = append(d.weights, weights)
 	}
 	if df > rows/2 {
-		d.Notes = prep.Warning("with %.0f degrees of freedom on %s rows, any classes would be parted; raise gamma", df, count(int(rows)))
+		d.Notes = data.Warning("with %.0f degrees of freedom on %s rows, any classes would be parted; raise gamma", df, count(int(rows)))
 	}
 	return d
 }
@@ -133,7 +133,7 @@ func (l *LDA) Sample(n int) *ClassSample {
 	const leastOfEach = 8
 	s := &ClassSample{LDA: l}
 	for _, rows := range l.Rows {
-		picked := prep.Spread(len(rows), max(len(rows)*n/l.spectrum.Rows(), leastOfEach))
+		picked := data.Spread(len(rows), max(len(rows)*n/l.spectrum.Rows(), leastOfEach))
 		for i, at := range picked {
 			picked[i] = rows[at]
 		}

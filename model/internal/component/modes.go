@@ -13,8 +13,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 
@@ -62,7 +62,7 @@ func (m modes) atPoints(ctx context.Context, x *mat.Dense) (*mat.Dense, error) {
 // eachBatch visits all the rows, so few at a time that memory does not grow with their number.
 func (m modes) eachBatch(ctx context.Context, visit func(rows []int)) error {
 	const batch = 1024
-	for rows := range slices.Chunk(prep.Spread(m.spectrum.Rows(), m.spectrum.Rows()), batch) {
+	for rows := range slices.Chunk(data.Spread(m.spectrum.Rows(), m.spectrum.Rows()), batch) {
 		if ctx.Err() != nil {
 			break
 		}
@@ -134,7 +134,7 @@ func singular(a mat.Matrix, most int) (values []float64, left [][]float64) {
 func CapNote(spectra ...*fit.Spectrum) []datasets.Note {
 	for _, s := range spectra {
 		if !s.Exact() {
-			return prep.Warning("the rank is capped at %s, so the values are approximate; --rank sets it", count(s.Rank()))
+			return data.Warning("the rank is capped at %s, so the values are approximate; --rank sets it", count(s.Rank()))
 		}
 	}
 	return nil
@@ -144,7 +144,7 @@ func sampleNote(used, all int) []datasets.Note {
 	if used == all {
 		return nil
 	}
-	return prep.Note("worked out from a sample of %s of the %s rows", count(used), count(all))
+	return data.Note("worked out from a sample of %s of the %s rows", count(used), count(all))
 }
 
 func count(n int) string { return humanize.Comma(int64(n)) }

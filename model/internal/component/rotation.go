@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"regpath/model/internal/prep"
+	"regpath/model/data"
 )
 
 // quarter is the period of the contrast: so far a turn only swaps two signals.
@@ -51,10 +51,10 @@ func (s search) start(ctx context.Context, white *mat.Dense, progress func(float
 // sampleOf returns signals at up to so many of their rows.
 func sampleOf(signals *mat.Dense, most int) *mat.Dense {
 	n, all := signals.Dims()
-	rows := prep.Spread(all, most)
+	rows := data.Spread(all, most)
 	sample := mat.NewDense(n, len(rows), nil)
 	for i := range n {
-		sample.SetRow(i, prep.Pick(signals.RawRowView(i), rows))
+		sample.SetRow(i, data.Pick(signals.RawRowView(i), rows))
 	}
 	return sample
 }

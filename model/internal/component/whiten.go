@@ -9,18 +9,18 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
 )
 
 // Signals is columns to unmix, a column to a row of each matrix.
 type Signals struct {
-	*prep.Data
+	*data.Data
 	// Mixed is standardized. White is uncorrelated too, and otherwise as near to it as can be.
 	Mixed, White *mat.Dense
 }
 
 // SelectSignals takes the rows that are complete in some columns, and whitens them.
-func SelectSignals(t *datasets.Table, s prep.Spec, columns []int) (Signals, error) {
+func SelectSignals(t *datasets.Table, s data.Spec, columns []int) (Signals, error) {
 	const least, most, rowsEach, dependent = 2, 4, 5, 1e-5
 	if len(columns) < least || len(columns) > most {
 		return Signals{}, fmt.Errorf("ICA unmixes from %d to %d columns, not %d; -x names them", least, most, len(columns))
@@ -29,7 +29,7 @@ func SelectSignals(t *datasets.Table, s prep.Spec, columns []int) (Signals, erro
 		return Signals{}, fmt.Errorf("ICA unmixes numbers, and %q is text; -x names the columns", t.Columns[columns[i]].Name)
 	}
 	s.Unscaled, s.Widths, s.Warps = false, nil, nil
-	d, err := prep.Unlabelled(t, s, columns)
+	d, err := data.Unlabelled(t, s, columns)
 	if err != nil {
 		return Signals{}, err
 	}

@@ -8,11 +8,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
 )
 
 // giveaways warns if one of several inputs alone all but gives the response: it is then likely to have been made from it.
-func giveaways(d *prep.Data) []datasets.Note {
+func giveaways(d *data.Data) []datasets.Note {
 	const sampleRows, leastRows, nearlyAll = 2000, 20, 0.99
 	if len(d.Inputs) < 2 || d.Rows() < leastRows {
 		return nil
@@ -32,7 +32,7 @@ func giveaways(d *prep.Data) []datasets.Note {
 	if culprit == "" {
 		return nil
 	}
-	return prep.Warning("%s alone all but gives %s away (R² over %v); if it is made from it, leave it out of -x", culprit, d.Response.Name, nearlyAll)
+	return data.Warning("%s alone all but gives %s away (R² over %v); if it is made from it, leave it out of -x", culprit, d.Response.Name, nearlyAll)
 }
 
 // byLevel returns the share of the response's variance that lies between an input's values, or 0 if those are many.

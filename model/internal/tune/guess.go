@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"regpath/model/internal/prep"
+	"regpath/model/data"
 	"regpath/solver"
 )
 
@@ -101,7 +101,7 @@ func (g guess) values() []float64 {
 
 // A judge tunes guesses on some rows.
 type judge struct {
-	data        *prep.Data
+	data        *data.Data
 	noIntercept bool
 	workers     int
 	// spent is told the work of each evaluation, as the cube of the rows.
@@ -201,8 +201,8 @@ func (j judge) scaled(g guess) (x *mat.Dense, inputs []solver.Input, byKnee [][]
 }
 
 // warped returns an input warped and standardized, its derivative by the knee's logarithm, and the deviation that it was divided by.
-func warped(v prep.Variable, s scaling) (z, slope []float64, deviation float64) {
-	w := prep.WarpOf(v, s.side*s.knee.value())
+func warped(v data.Variable, s scaling) (z, slope []float64, deviation float64) {
+	w := data.WarpOf(v, s.side*s.knee.value())
 	z, slope = make([]float64, len(v.Values)), make([]float64, len(v.Values))
 	for i, value := range v.Values {
 		t := (value - w.Origin) / w.Knee

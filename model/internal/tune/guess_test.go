@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"regpath/datasets"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
 	"regpath/solver"
 )
 
@@ -22,7 +22,7 @@ func TestEveryKnobsSlopeMatchesDifferences(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d, err := prep.Select(table, prep.Spec{X: []string{"a,b,c"}, BareText: true})
+	d, err := data.Select(table, data.Spec{X: []string{"a,b,c"}, BareText: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,8 +4,8 @@ package tune
 import (
 	"math"
 
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
+	"regpath/model/fit"
 )
 
 // A Rung is a place on the ladder of widths, which is the same for all data so
@@ -21,10 +21,10 @@ func (r Rung) Width() float64 { return fit.Round(math.Pow(10, float64(r)/rungsPe
 func Nearest(width float64) Rung { return Rung(math.Round(rungsPerDecade * math.Log10(width))) }
 
 // Middle returns the rung of the rows' spread.
-func Middle(d *prep.Data) Rung { return Nearest(d.Design.Radius) }
+func Middle(d *data.Data) Rung { return Nearest(d.Design.Radius) }
 
 // WidthAfter returns the width so many rungs up or down, within the range that can matter to the data.
-func WidthAfter(d *prep.Data, width float64, steps int) float64 {
+func WidthAfter(d *data.Data, width float64, steps int) float64 {
 	from := Nearest(width)
 	if ahead := from.Width() - width; ahead*float64(steps) > 0 {
 		from -= Rung(steps / max(steps, -steps)) // a typed width: the nearest rung is already a step

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
-	"regpath/model/internal/prep"
 	"regpath/solver"
 )
 
@@ -38,7 +38,7 @@ type Learned struct {
 	BareText bool
 	// Log is whether to fit the response's logarithm.
 	Log           bool
-	Widths, Warps []prep.InputValue
+	Widths, Warps []data.InputValue
 	Kernel        solver.Formula
 	// Width is 0 if it is left to a [Search]. Gamma is 0 if it is left to the evidence of all the rows, or if Simple.
 	Width, Gamma float64
@@ -55,7 +55,7 @@ type Learned struct {
 type learningKey struct {
 	Learning
 	series                  bool
-	plain, inputs, response prep.Digest
+	plain, inputs, response data.Digest
 }
 
 // Run fails only if ctx ends. Where nothing can be learned, it says so and keeps the kernel.
@@ -93,9 +93,9 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 }
 
 // columnsOf returns the columns that the inputs come from.
-func columnsOf(d *prep.Data) (names []string) {
+func columnsOf(d *data.Data) (names []string) {
 	for _, v := range d.Inputs {
-		if v.Column != prep.NoColumn {
+		if v.Column != data.NoColumn {
 			names = append(names, d.Table.Columns[v.Column].Name)
 		}
 	}
@@ -103,7 +103,7 @@ func columnsOf(d *prep.Data) (names []string) {
 }
 
 // widened returns the data with every input that may help, unless the inputs were named, and with text as bare indicators.
-func (t Learning) widened() (*prep.Data, []datasets.Note) {
+func (t Learning) widened() (*data.Data, []datasets.Note) {
 	d := t.Data
 	spec, usual := d.Spec, columnsOf(d)
 	if spec.Matrix || spec.Add != nil {
@@ -127,15 +127,15 @@ func (t Learning) widened() (*prep.Data, []datasets.Note) {
 		}
 		if wide, err := d.Reselect(spec); err == nil && spec.X != nil {
 			return wide, notes
-		} else if short := prep.Shortage(err); short != nil {
+		} else if short := data.Shortage(err); short != nil {
 			notes = short
 		}
 	}
 	return d, notes
 }
 
-func hasText(d *prep.Data) bool {
-	return slices.ContainsFunc(d.Design.Features, prep.Feature.Indicator)
+func hasText(d *data.Data) bool {
+	return slices.ContainsFunc(d.Design.Features, data.Feature.Indicator)
 }
 
 // simple returns the answer that keeps the kernel, and why.
@@ -147,7 +147,7 @@ func (t Learning) simple(why string) Learned {
 	return Learned{Simple: true, Summary: datasets.Note{Text: "kept " + kept + ": " + why}}
 }
 
-func (t Learning) learn(ctx context.Context, d *prep.Data, series bool, progress func(float64)) (Learned, error) {
+func (t Learning) learn(ctx context.Context, d *data.Data, series bool, progress func(float64)) (Learned, error) {
 	const leastRows, mostInputs = 12, 300
 	proxy, err := Proxy{t.Machine, fit.Problem{Data: d, NoIntercept: t.NoIntercept, Memory: t.Memory}, t.Objective}.Run(ctx, nil)
 	if err == nil { // or else the fit itself will say what is amiss
@@ -183,7 +183,7 @@ func (t Learning) learn(ctx context.Context, d *prep.Data, series bool, progress
 type learner struct {
 	Learning
 	// data lacks any copies of rows, and rows counts those too.
-	data     *prep.Data
+	data     *data.Data
 	rows     int
 	workers  int
 	progress func(float64)
@@ -192,7 +192,7 @@ type learner struct {
 }
 
 // on returns a judge for some data.
-func (l *learner) on(d *prep.Data) judge {
+func (l *learner) on(d *data.Data) judge {
 	return judge{data: d, noIntercept: l.NoIntercept, workers: l.workers, spent: func(work float64) {
 		if l.spent += work; l.progress != nil {
 			l.progress(math.Tanh(1.5 * l.spent / l.expected))

@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"regpath/model/internal/fit"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
-	"regpath/model/internal/prep"
 	"regpath/solver"
 )
 
@@ -24,12 +24,12 @@ type Estimate struct {
 }
 
 // Run takes turns: it fits the mean, then the size of what that leaves, and then the mean again with those weights.
-func (t Estimate) Run(ctx context.Context, report jobs.Reporter) (*prep.Data, error) {
+func (t Estimate) Run(ctx context.Context, report jobs.Reporter) (*data.Data, error) {
 	const rounds, leastRows = 3, 30
-	even := func(why string) (*prep.Data, error) {
-		d, err := t.Data.WithNoise(ctx, prep.Noise{Scales: make([]float64, len(t.Data.Design.Features)), Width: 1})
+	even := func(why string) (*data.Data, error) {
+		d, err := t.Data.WithNoise(ctx, data.Noise{Scales: make([]float64, len(t.Data.Design.Features)), Width: 1})
 		if err == nil {
-			d.Notes = slices.Concat(d.Notes, prep.Note("--sigma auto takes the noise to be even: %s", why))
+			d.Notes = slices.Concat(d.Notes, data.Note("--sigma auto takes the noise to be even: %s", why))
 		}
 		return d, err
 	}
@@ -40,7 +40,7 @@ func (t Estimate) Run(ctx context.Context, report jobs.Reporter) (*prep.Data, er
 	for round := 0; round < rounds && err == nil; round++ {
 		report.On(estimating)(float64(round) / rounds)
 		var sizes []float64
-		var noise *prep.Noise
+		var noise *data.Noise
 		if sizes, err = residualSizes(ctx, t.Machine, p); err == nil {
 			noise, err = t.smooth(ctx, sizes)
 		}
@@ -56,7 +56,7 @@ func (t Estimate) Run(ctx context.Context, report jobs.Reporter) (*prep.Data, er
 		return nil, err
 	}
 	ratio := math.Sqrt(floats.Max(p.Data.Weights) / floats.Min(p.Data.Weights))
-	p.Data.Notes = slices.Concat(p.Data.Notes, prep.Note("the estimated noise varies by a factor of %v along the inputs", fit.Round(ratio, 2)))
+	p.Data.Notes = slices.Concat(p.Data.Notes, data.Note("the estimated noise varies by a factor of %v along the inputs", fit.Round(ratio, 2)))
 	return p.Data, nil
 }
 
@@ -102,11 +102,11 @@ func residualSizes(ctx context.Context, m fit.Machine, p fit.Problem) ([]float64
 }
 
 // smooth fits the logarithm of the sizes' mean, at whichever of a few widths leaves the least error. It returns nil if none beats a constant.
-func (t Estimate) smooth(ctx context.Context, sizes []float64) (best *prep.Noise, err error) {
+func (t Estimate) smooth(ctx context.Context, sizes []float64) (best *data.Noise, err error) {
 	const mostRows, mostRank = 4000, 250
-	rows := prep.Spread(len(sizes), mostRows)
-	x, sizes := prep.PickRows(t.Data.Design.X, rows), prep.Pick(sizes, rows)
-	blank, mean := prep.Noise{}, stat.Mean(sizes, nil)
+	rows := data.Spread(len(sizes), mostRows)
+	x, sizes := data.PickRows(t.Data.Design.X, rows), data.Pick(sizes, rows)
+	blank, mean := data.Noise{}, stat.Mean(sizes, nil)
 	if mean <= 1e-7*math.Sqrt(t.Data.Response.Variance) {
 		return nil, nil
 	}
@@ -127,7 +127,7 @@ func (t Estimate) smooth(ctx context.Context, sizes []float64) (best *prep.Noise
 	for _, width := range []float64{4, 2, 1, 0.5} {
 		n := blank
 		n.Width = width * math.Sqrt(float64(len(n.Scales)))
-		basis, err := solver.NewBasis(ctx, solver.Problem{X: x, Kernel: prep.NoiseKernel(n.Width)}, options)
+		basis, err := solver.NewBasis(ctx, solver.Problem{X: x, Kernel: data.NoiseKernel(n.Width)}, options)
 		if err != nil {
 			return nil, err
 		}
@@ -142,7 +142,7 @@ func (t Estimate) smooth(ctx context.Context, sizes []float64) (best *prep.Noise
 
 // fitSizes fits a gamma regression with a logarithmic link, whose scoring steps are unweighted fits along one basis.
 // It returns Σ g + size·e⁻ᵍ with each row left out, which for sizes of mean 1 and no fit is their number.
-func fitSizes(ctx context.Context, basis *solver.Basis, sizes []float64, n *prep.Noise) (loss float64, err error) {
+func fitSizes(ctx context.Context, basis *solver.Basis, sizes []float64, n *data.Noise) (loss float64, err error) {
 	const steps, mostStep, mostRange = 8, 4, 7
 	g, working := make([]float64, len(sizes)), make([]float64, len(sizes))
 	var f *solver.Fit

@@ -11,16 +11,16 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
 )
 
 // This file finds the periods that a series may have, in its input's own units.
 
 // CalendarPeriods returns those of the calendar that a series is long enough and fine enough to show, the shortest first.
-func CalendarPeriods(d *prep.Data) (periods []float64) {
+func CalendarPeriods(d *data.Data) (periods []float64) {
 	input, all := d.Inputs[0], []float64{1} // a number may count years, or weeks
 	if input.Kind == datasets.Time {
-		all = []float64{prep.Day, prep.Week, prep.Year}
+		all = []float64{data.Day, data.Week, data.Year}
 	}
 	for _, period := range all {
 		if period > 2.5*d.Cadence().Step && input.Max-input.Min > 1.5*period {
@@ -40,7 +40,7 @@ type peak struct {
 }
 
 // peaks returns those of the periodogram, the strongest first.
-func peaks(d *prep.Data) (found []peak) {
+func peaks(d *data.Data) (found []peak) {
 	const (
 		leastCycles = 3
 		standsOut   = 8 // times the median nearby
@@ -66,7 +66,7 @@ func peaks(d *prep.Data) (found []peak) {
 	slices.SortFunc(tops, func(a, b int) int { return cmp.Compare(power[b], power[a]) })
 	for _, k := range tops[:min(len(tops), 200)] {
 		near := power[max(min(k/2, k-int(6*perCycle)), 1):min(max(3*k/2, k+int(6*perCycle)), len(power))]
-		near = prep.Pick(near, prep.Spread(len(near), 300))
+		near = data.Pick(near, data.Spread(len(near), 300))
 		if slices.Sort(near); power[k] > standsOut*near[len(near)/2] {
 			left, mid, right := math.Log(power[k-1]), math.Log(power[k]), math.Log(power[k+1])
 			at := float64(k) + (right-left)/(2*(2*mid-left-right))
@@ -77,7 +77,7 @@ func peaks(d *prep.Data) (found []peak) {
 }
 
 // onGrid returns the response less its straight line, averaged at even steps of the input, and 0 where there is no row.
-func onGrid(d *prep.Data) (values []float64, step float64) {
+func onGrid(d *data.Data) (values []float64, step float64) {
 	const mostSteps = 1 << 20
 	input, y := d.Inputs[0], d.Response.Values
 	if step = d.Cadence().Step; !d.Cadence().Regular {
@@ -105,7 +105,7 @@ func (p peak) explains(period float64) bool {
 }
 
 // candidates returns the periods that a peak may be a harmonic of. Each is made a whole number of steps if the data cannot tell it from that.
-func (p peak) candidates(d *prep.Data) (periods []float64) {
+func (p peak) candidates(d *data.Data) (periods []float64) {
 	input, step := d.Inputs[0], d.Cadence().Step
 	for _, multiple := range []float64{1, 2, 3, 4} {
 		period := multiple * p.period

@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 
-	"regpath/model/internal/fit"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
-	"regpath/model/internal/prep"
 )
 
 // A Proxy asks for data on which the square loss wants about the kernel that another objective does on a problem's own.
@@ -21,7 +21,7 @@ type Proxy struct {
 func NeedsProxy(o *fit.Objective) bool { return o != nil && (o.Robust || o.Link == fit.LogRate) }
 
 // Run takes the logarithm of counts, and leaves gross outliers out.
-func (t Proxy) Run(ctx context.Context, report jobs.Reporter) (*prep.Data, error) {
+func (t Proxy) Run(ctx context.Context, report jobs.Reporter) (*data.Data, error) {
 	const gross, pilotRank = 4, 500
 	d := t.Data
 	switch {
@@ -50,7 +50,7 @@ func (t Proxy) Run(ctx context.Context, report jobs.Reporter) (*prep.Data, error
 			rows = append(rows, i)
 		}
 	}
-	if err != nil || 4*len(rows) < 3*d.Rows() || len(rows) < prep.LeastRows {
+	if err != nil || 4*len(rows) < 3*d.Rows() || len(rows) < data.LeastRows {
 		return d, err
 	}
 	return d.Subset(rows), nil

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"regpath/model/internal/fit"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
 	"regpath/solver"
 )

@@ -9,22 +9,22 @@ import (
 	"testing"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
-	"regpath/model/internal/prep"
 	"regpath/solver"
 )
 
-func selected(t *testing.T, table *datasets.Table) *prep.Data {
+func selected(t *testing.T, table *datasets.Table) *data.Data {
 	t.Helper()
-	d, err := prep.Select(table, prep.Spec{})
+	d, err := data.Select(table, data.Spec{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return d
 }
 
-func builtin(t *testing.T, name string) *prep.Data {
+func builtin(t *testing.T, name string) *data.Data {
 	t.Helper()
 	table, _, err := datasets.Builtin(name)
 	if err != nil {
@@ -34,7 +34,7 @@ func builtin(t *testing.T, name string) *prep.Data {
 }
 
 // twoScales is a slow wave with a fast ripple on it.
-func twoScales(t *testing.T) *prep.Data {
+func twoScales(t *testing.T) *data.Data {
 	t.Helper()
 	d, random := builtin(t, "sine(rows=200)"), rand.New(rand.NewPCG(3, 4))
 	x, y := d.Table.Columns[0].Values, d.Table.Columns[1].Values
@@ -45,7 +45,7 @@ func twoScales(t *testing.T) *prep.Data {
 	return selected(t, d.Table)
 }
 
-func searchOn(d *prep.Data) Search {
+func searchOn(d *data.Data) Search {
 	return Search{Machine: fit.Machine{Cache: jobs.NewCache(1 << 30)}, Problem: fit.Problem{Data: d}}
 }
 
@@ -55,7 +55,7 @@ func score(ctx context.Context, s Search, at Rung) float64 {
 }
 
 func TestTheSearchFindsTheBestRungWithinItsBudget(t *testing.T) {
-	for name, d := range map[string]*prep.Data{
+	for name, d := range map[string]*data.Data{
 		"two scales": twoScales(t), "step": builtin(t, "step"), "surface": builtin(t, "surface(rows=150)"), "friedman": builtin(t, "friedman(rows=150)"),
 	} {
 		search, reached := searchOn(d), 0.0

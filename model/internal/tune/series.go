@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
+	"regpath/model/fit"
 )
 
 // This file is the recipe for a series. docs/series.md gives it in words.
@@ -26,7 +26,7 @@ const (
 )
 
 // isSeries reports whether the one input is a time, or runs as one does: in even steps, or one way through the file.
-func isSeries(d *prep.Data, alone bool) bool {
+func isSeries(d *data.Data, alone bool) bool {
 	if !d.OneAxis() || d.Spec.Warps != nil {
 		return false
 	}
@@ -117,12 +117,12 @@ func (k sketcher) season(period float64) piece {
 }
 
 // PeriodicTerm spells the periodic kernel of some period along the data's one input.
-func PeriodicTerm(d *prep.Data, period float64) string {
+func PeriodicTerm(d *data.Data, period float64) string {
 	unit := ""
 	if d.Inputs[0].Kind == datasets.Time {
 		size := 1.0
 		unit = "s"
-		for name, seconds := range map[string]float64{"h": prep.Hour, "d": prep.Day, "y": prep.Year} {
+		for name, seconds := range map[string]float64{"h": data.Hour, "d": data.Day, "y": data.Year} {
 			if period >= seconds && seconds > size {
 				unit, size = name, seconds
 			}
@@ -133,13 +133,13 @@ func PeriodicTerm(d *prep.Data, period float64) string {
 }
 
 // stretches returns at most n rows: most in a few runs of neighbours, the longest at the end, and the rest spread over all of time.
-func stretches(d *prep.Data, n int) *prep.Data {
+func stretches(d *data.Data, n int) *data.Data {
 	m := d.Rows()
 	if m <= n {
 		return d
 	}
 	numbers := d.InOrder(floats.Span(make([]float64, m), 0, float64(m-1)))
-	places := prep.Spread(m-n/3, n/3)
+	places := data.Spread(m-n/3, n/3)
 	for i := range n / 3 {
 		run := i % 4
 		places = append(places, m-1-i, run*(m-n/3)/4+i/4)

@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
-	"regpath/model/internal/fit"
-	"regpath/model/internal/prep"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 
@@ -80,7 +80,7 @@ func (l *learner) table(ctx context.Context) Learned {
 }
 
 // noGain keeps the kernel. If that finds nothing either it is held wide, since a search would only find a width that memorizes the rows.
-func (l *learner) noGain(rows *prep.Data, plain guess) Learned {
+func (l *learner) noGain(rows *data.Data, plain guess) Learned {
 	const leastShare = 0.1                                                    // of the variance, that a pattern explains
 	unseen := rows.Rows() < l.data.Rows() && len(l.Data.Design.Features) <= 3 // all the rows may show detail that these cannot
 	if unseen || plain.looMSE < (1-leastShare)*rows.FlatError() {
@@ -94,7 +94,7 @@ func (l *learner) noGain(rows *prep.Data, plain guess) Learned {
 }
 
 // usual returns some of the wide data's rows, with only the inputs that there would be without learning.
-func (l *learner) usual(rows *prep.Data) *prep.Data {
+func (l *learner) usual(rows *data.Data) *data.Data {
 	var inputs []int
 	for i, v := range rows.Inputs {
 		if slices.Contains(l.Data.InputNames(), v.Name) {
@@ -108,7 +108,7 @@ func (l *learner) usual(rows *prep.Data) *prep.Data {
 }
 
 // plain returns the kernel that there would be without learning, at its best width and γ.
-func (l *learner) plain(ctx context.Context, rows *prep.Data) guess {
+func (l *learner) plain(ctx context.Context, rows *data.Data) guess {
 	j := l.on(l.usual(rows))
 	g := l.guess(l.Kernel, j.data.Design.Radius)
 	if len(g.parameters) > 1 { // they move together or not at all, which a tuner cannot say
@@ -123,7 +123,7 @@ func (l *learner) plain(ctx context.Context, rows *prep.Data) guess {
 func (l *learner) scalings(ctx context.Context, j judge, g guess) []scaling {
 	d := l.data
 	if verdict, err := solver.NewTuner(g.formula, 1, 0).Judge(ctx, solver.Trial{
-		X: prep.PickRows(d.Design.X, []int{0, 1}), Y: []float64{0, 1}, Inputs: d.Design.Describe(d.Inputs), Gamma: 1e6, Values: g.values(),
+		X: data.PickRows(d.Design.X, []int{0, 1}), Y: []float64{0, 1}, Inputs: d.Design.Describe(d.Inputs), Gamma: 1e6, Values: g.values(),
 	}); err == nil && verdict.ByX == nil {
 		return nil
 	}
@@ -185,7 +185,7 @@ func (l *learner) rivals(ctx context.Context, j judge, first guess) guess {
 }
 
 // spelled turns a guess that was tuned on some rows into settings for all of them.
-func (l *learner) spelled(rows *prep.Data, g guess) (learned Learned, err error) {
+func (l *learner) spelled(rows *data.Data, g guess) (learned Learned, err error) {
 	d := l.data
 	learned.BareText, learned.Warps, learned.Widths = hasText(d) && d.Spec.BareText && !d.Spec.Unscaled, slices.Clone(d.Spec.Warps), slices.Clone(d.Spec.Widths)
 	for i, s := range g.inputs {
@@ -195,10 +195,10 @@ func (l *learner) spelled(rows *prep.Data, g guess) (learned Learned, err error)
 			_, _, sample := warped(rows.Inputs[i], s)
 			_, _, whole := warped(v, s)
 			width *= sample / whole
-			learned.Warps = append(learned.Warps, prep.InputValue{Input: v.Name, Value: s.side * fit.Round(s.knee.value(), digits)})
+			learned.Warps = append(learned.Warps, data.InputValue{Input: v.Name, Value: s.side * fit.Round(s.knee.value(), digits)})
 		}
 		if !s.width.held {
-			learned.Widths = append(learned.Widths, prep.InputValue{Input: v.Name, Value: fit.Round(width, digits)})
+			learned.Widths = append(learned.Widths, data.InputValue{Input: v.Name, Value: fit.Round(width, digits)})
 		}
 	}
 	learned.Optimism = g.optimism(rows.Rows())

@@ -1,0 +1,269 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"regpath/datasets"
+	"regpath/model/data"
+	"regpath/model/fit"
+	"regpath/model/internal/jobs"
+	"regpath/solver"
+)
+
+// mostCurves is how many inputs get a curve, the most important first. Any other gets one when it is enlarged.
+const mostCurves = 24
+
+// An Effect is how one input moves the fit. docs/effects.md defines the quantities.
+type Effect struct {
+	// Index is the input's among the data's.
+	Index int
+	Input data.Variable
+	// Slope and SlopeSD are NaN for text.
+	Importance, Slope, SlopeSD float64
+	// Profile is empty for the least important of many inputs.
+	Profile
+}
+
+// A Profile is the effect at some values of an input.
+type Profile struct {
+	At, Mean, SD []float64
+	// Truth is that of the regression function, if that is known.
+	Truth []float64
+}
+
+// Interpolate returns the effect at any value within the profile's.
+func (p Profile) Interpolate(x float64) float64 { return interpolate(p.At, p.Mean, x) }
+
+// interpolate reads a broken line, which is level beyond its ends.
+func interpolate(xs, ys []float64, x float64) float64 {
+	i := sort.SearchFloat64s(xs, x)
+	if i == 0 || i == len(xs) {
+		return ys[min(i, len(xs)-1)]
+	}
+	return ys[i] + (ys[i-1]-ys[i])*(xs[i]-x)/(xs[i]-xs[i-1])
+}
+
+// Effects holds each input's effect, the most important first.
+type Effects struct {
+	// Data is what they are of, or nil while they are on their way.
+	Data *data.Data
+	List []Effect
+	// Range holds the effects and most of the partial residuals at the path's own γ.
+	Range Range
+	// Link says what they are effects on.
+	Link fit.Link
+	// Sample holds a few rows, and Residuals the fit's there, or NaN unless the link is direct.
+	Sample    *data.Data
+	Residuals []float64
+}
+
+// A Weighing asks for the part of a path's [Effects] that does not depend on γ.
+type Weighing struct {
+	Path *fit.Path
+	// Gamma is the path's own, and Least the least that is worth a fit. Curves is how many inputs get one.
+	Gamma, Least float64
+	Curves       int
+}
+
+// Weighed is the answer to a [Weighing].
+type Weighed struct {
+	Weighing
+	on    footing
+	blank Effects
+	// importance has an entry for each input and each of the gammas, which rise from above 0.
+	importance [][]float64
+	logGammas  []float64
+	// probe holds each slope and curve in turn.
+	probe *solver.Probe
+}
+
+const weighingTask = "working out the effects"
+
+// Run orders the inputs, and then prepares their slopes and curves.
+func (t Weighing) Run(ctx context.Context, report jobs.Reporter) (*Weighed, error) {
+	progress := report.On(weighingTask)
+	progress(0)
+	a, d := averagerOf(t.Path), t.Path.Asked.Data
+	on, err := footingAt(ctx, t.Path, t.Gamma)
+	if err != nil {
+		return nil, err
+	}
+	least, _ := slices.BinarySearch(t.Path.Gammas, t.Least)
+	gammas := t.Path.Gammas[least:]
+	if t.Curves == 0 {
+		gammas = nil
+	}
+	own, _ := slices.BinarySearch(gammas, t.Gamma)
+	gammas = slices.Compact(slices.Insert(slices.Clone(gammas), own, t.Gamma))
+	inputs := weighed(d)
+	shares, err := a.importance(ctx, inputs, gammas, on.variance())
+	if err != nil {
+		return nil, err
+	}
+	progress(0.2)
+
+	w := &Weighed{Weighing: t, on: on, blank: Effects{Data: d, Link: on.own.Link()}}
+	for _, gamma := range gammas {
+		w.logGammas = append(w.logGammas, logOf(gamma))
+	}
+	order := data.Spread(len(inputs), len(inputs))
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(shares[j][own], shares[i][own]) })
+	var functionals []func() solver.Functional
+	for rank, i := range order {
+		e := Effect{Index: inputs[i], Input: d.Inputs[inputs[i]], Slope: math.NaN(), SlopeSD: math.NaN()}
+		if e.Input.Kind != datasets.Text {
+			functionals = append(functionals, func() solver.Functional { return a.slope(e.Index) })
+		}
+		if rank < t.Curves {
+			e.Profile = a.blankProfile(e.Index, stations(e.Input, max(24, 240/len(d.Inputs))))
+		}
+		for _, at := range e.At {
+			functionals = append(functionals, func() solver.Functional { return a.mean(setting{e.Index, at}) })
+		}
+		w.blank.List, w.importance = append(w.blank.List, e), append(w.importance, shares[i])
+	}
+	w.probe, err = a.probe(ctx, len(functionals), func(i int) solver.Functional {
+		progress(0.2 + 0.8*float64(i)/float64(len(functionals)))
+		return functionals[i]()
+	})
+	if err != nil {
+		return nil, err
+	}
+	w.blank.Range = w.At(on.own).span()
+	return w, nil
+}
+
+func logOf(gamma float64) float64 { return math.Log(max(gamma, math.SmallestNonzeroFloat64)) }
+
+// blankProfile returns a profile with only what does not depend on the fit.
+func (a averager) blankProfile(input int, at []float64) Profile {
+	p := Profile{At: at}
+	if a.path.Method.Link != fit.Direct {
+		return p
+	}
+	for _, value := range at {
+		truth := a.path.Asked.Data.TruthAt(a.columns(setting{input, value}))
+		if truth == nil {
+			break
+		}
+		p.Truth = append(p.Truth, stat.Mean(truth, nil))
+	}
+	return p
+}
+
+// stations returns about n values at which to draw an input, or each of its levels. Half are evenly spaced, and half lie where the rows do.
+func stations(v data.Variable, n int) []float64 {
+	if v.Kind == datasets.Text {
+		return v.FeatureLevels()
+	}
+	at, sorted := floats.Span(make([]float64, n/2+1), v.Min, v.Max), data.Pick(v.Values, data.Spread(len(v.Values), 2000))
+	slices.Sort(sorted)
+	for _, i := range evenly(len(sorted), n/2) {
+		at = append(at, sorted[i])
+	}
+	slices.Sort(at)
+	return slices.Compact(at)
+}
+
+// At returns the effects of one of the path's fits, in time that does not grow with the rows.
+func (w *Weighed) At(f fit.Fit) Effects {
+	all := w.blank
+	mean, sd := sumsAt(w.probe, f)
+	all.List = slices.Clone(all.List)
+	for i := range all.List {
+		e := &all.List[i]
+		if e.Importance = interpolate(w.logGammas, w.importance[i], logOf(f.Gamma)); e.Input.Kind != datasets.Text {
+			e.Slope, e.SlopeSD, mean, sd = mean[0], sd[0], mean[1:], sd[1:]
+		}
+		n := len(e.At)
+		e.Mean, e.SD, mean, sd = mean[:n], sd[:n], mean[n:], sd[n:]
+		if w.Path.Data.Response.Variance == 0 && e.Input.Kind != datasets.Text {
+			e.Slope = 0
+		}
+	}
+	drawn := len(all.List)
+	if w.Curves > 0 {
+		drawn = min(drawn, w.Curves)
+	}
+	slices.SortStableFunc(all.List[:drawn], func(a, b Effect) int { return cmp.Compare(b.Importance, a.Importance) })
+	_, all.Sample = w.Path.Data.Sample()
+	if all.Residuals = w.Path.SampledRows(f).Residual; all.Link != fit.Direct {
+		all.Residuals = slices.Repeat([]float64{math.NaN()}, all.Sample.Rows())
+	}
+	return all
+}
+
+// Partial returns the partial residuals of the sample along an input: its effect at each row, plus the row's residual.
+func (all Effects) Partial(input int, p Profile) []float64 {
+	partial := slices.Clone(all.Residuals)
+	for i, x := range all.Sample.Inputs[input].Values {
+		partial[i] += p.Interpolate(x)
+	}
+	return partial
+}
+
+// span returns a range that holds each effect where there are rows, and all but the wildest partial residuals.
+func (all Effects) span() Range {
+	r := Range{math.Inf(1), math.Inf(-1)}
+	for _, e := range all.List {
+		if e.At == nil {
+			break
+		}
+		partial := all.Partial(e.Index, e.Profile)
+		slices.Sort(partial)
+		spared := len(partial) / 100
+		for _, v := range slices.Concat(partial[spared:len(partial)-spared], e.Mean) {
+			if response := all.Data.Response; all.Link == fit.Direct {
+				v = min(max(v, response.Min), response.Max)
+			}
+			if !math.IsNaN(v) {
+				r = including(r, v)
+			}
+		}
+	}
+	return r
+}
+
+// pinnedWeighing gives the pinned fit a slot of its own.
+type pinnedWeighing struct{ Weighing }
+
+func (s *State) weighing() Weighing {
+	t := Weighing{Path: s.Path, Gamma: s.Scores.Open.Gamma, Curves: mostCurves}
+	if i := slices.IndexFunc(s.Scores.Steps, func(step fit.Step) bool { return !math.IsNaN(step.DF) }); i > 0 {
+		t.Least = s.Scores.Steps[i].Gamma
+	}
+	return t
+}
+
+// Effects returns the effects of a fit with modes, which may be a preview. While they are worked out afresh they stay as they were.
+func (s *State) Effects() Effects {
+	if w := s.weighed(); w != nil {
+		return w.At(w.on.under(s))
+	}
+	return Effects{}
+}
+
+func (s *State) weighed() *Weighed {
+	if s.Path.Data.Spec.Matrix || s.Scores == nil {
+		return nil
+	}
+	return latestOn(s, s.desk.Current, s.weighing())
+}
+
+// EffectsOf returns those of a pinned fit, if they are ready.
+func (s *State) EffectsOf(pinned *State) Effects {
+	if pinned.Link() != s.Link() {
+		return Effects{}
+	}
+	if w, ok := Ask(s, pinnedWeighing{pinned.weighing()}); ok {
+		return w.At(pinned.Fit)
+	}
+	return Effects{}
+}

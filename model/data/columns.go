@@ -1,0 +1,108 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"regpath/datasets"
+)
+
+// columnsFor returns the inputs that s asks for and then the response, at every row of the table.
+func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
+	selection, by, err := columnsAsked(t, s)
+	if err != nil {
+		return nil, err
+	}
+	logged, err := findAll(t, s.Log)
+	if err != nil {
+		return nil, fmt.Errorf("--log: %w", err)
+	}
+
+	var variables []Variable
+	if len(selection.X) == 0 {
+		variables = append(variables, rowNumbers(t))
+	}
+	if by != NoColumn && !slices.Contains(selection.X, by) {
+		selection.X = append(selection.X, by)
+	}
+	for _, i := range append(selection.X, selection.Y) {
+		v := variable(t.Columns[i], i)
+		if i == selection.Y {
+			v = variable(t.Columns[i].Numeric(), i)
+		}
+		if i == selection.Y && s.Classes {
+			if v, err = v.asClasses(t); err != nil {
+				return nil, err
+			}
+		}
+		if i == by {
+			if v, err = v.asLevels(t); err != nil {
+				return nil, err
+			}
+		}
+		if slices.Contains(logged, i) {
+			if v, err = v.logarithm(); err != nil {
+				return nil, err
+			}
+		}
+		variables = append(variables, v)
+	}
+	return variables, nil
+}
+
+// variable returns a whole column, gaps included.
+func variable(c datasets.Column, i int) Variable {
+	return Variable{Name: c.Name, Unit: c.Unit, Kind: c.Kind, Column: i, Values: c.Values, Levels: c.Levels}
+}
+
+func rowNumbers(t *datasets.Table) Variable {
+	v := Variable{Name: RowNumber, Column: NoColumn, Values: make([]float64, t.Rows())}
+	for i := range v.Values {
+		v.Values[i] = float64(i + 1)
+	}
+	return v
+}
+
+// findAll returns the columns that refs name. A ref that is no column's name may be a list.
+func findAll(t *datasets.Table, refs []string) ([]int, error) {
+	var columns []int
+	for _, ref := range refs {
+		column, err := t.Find(ref)
+		switch {
+		case err == nil:
+			columns = append(columns, column)
+		case !strings.Contains(ref, ","):
+			return nil, err
+		default:
+			listed, err := findAll(t, strings.Split(ref, ","))
+			if err != nil {
+				return nil, err
+			}
+			columns = append(columns, listed...)
+		}
+	}
+	return columns, nil
+}
+
+// guessNotes says what a guess of the columns passed over, where that may surprise:
+// text that is partly numbers, and every other column if the row number is all that was left.
+func guessNotes(t *datasets.Table, s Spec, used []Variable) []datasets.Note {
+	if s.X != nil && s.Y != "" {
+		return nil
+	}
+	var notes []datasets.Note
+	var unused []string
+	for i, column := range t.Columns {
+		if column.Dropped || slices.ContainsFunc(used, func(v Variable) bool { return v.Column == i }) {
+			continue
+		}
+		if unused = append(unused, fmt.Sprintf("%s (%v)", column.Name, column.Kind)); column.Kind == datasets.Text {
+			notes = append(notes, slices.DeleteFunc(NotesOn(t.Columns[i]), func(n datasets.Note) bool { return !n.Warning })...)
+		}
+	}
+	if used[0].Column == NoColumn && unused != nil {
+		return slices.Concat(Warning("the input is the row number, since %s would not serve; describe shows the columns, and -x picks one", firstFew(unused)), notes)
+	}
+	return notes
+}

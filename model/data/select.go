@@ -1,0 +1,169 @@
+package data
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"regpath/datasets"
+)
+
+// Select takes from a table the rows and columns that s asks for. It refuses, before making them, more than s has room for.
+func Select(t *datasets.Table, s Spec) (*Data, error) {
+	t, weights, err := s.withoutWeights(t)
+	if err != nil {
+		return nil, err
+	}
+	variables, err := columnsFor(t, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.addPoints(variables); err != nil {
+		return nil, err
+	}
+	omitted, err := s.omitted(t, len(variables[0].Values))
+	if err != nil {
+		return nil, err
+	}
+	d := &Data{Table: t, Spec: s, Notes: slices.Clone(t.Notes)}
+	needed := slices.Clip(variables)
+	if weights != nil {
+		needed = append(needed, *weights)
+		if err := d.screenWeights(*weights, omitted); err != nil {
+			return nil, err
+		}
+	}
+	var columns []int
+	for _, v := range needed {
+		columns = append(columns, v.Column)
+	}
+	d.Notes = append(d.Notes, NotesOnAll(t, columns)...)
+	d.Notes = slices.Concat(d.Notes, guessNotes(t, s, variables), s.editNotes())
+	if kept := d.keepComplete(needed, omitted); kept < LeastRows {
+		return nil, fmt.Errorf("a fit needs at least %d complete rows, and there %s %s%s",
+			LeastRows, english.PluralWord(kept, "is", "are"), english.Plural(kept, "row", ""), d.inSubset())
+	}
+
+	var held []int
+	if d.rows, held, err = d.split(variables[:len(variables)-1]); err != nil {
+		return nil, err
+	}
+	if s.Matrix {
+		variables = matrixColumns(variables, d.rows)
+	}
+	release, err := d.reserve(d.measure(variables, len(held)))
+	if err != nil {
+		return nil, err
+	}
+	if err = d.fill(variables); err == nil {
+		d.Design, err = d.design()
+	}
+	if err == nil && held != nil {
+		d.HeldOut = d.others(variables, held)
+		err = d.checkHeldClasses(variables[len(variables)-1])
+	}
+	if err == nil && weights != nil {
+		err = d.weigh(*weights)
+	}
+	if err != nil {
+		release()
+		return nil, err
+	}
+	runtime.AddCleanup(d.Design.X, func(release func()) { release() }, release)
+	return d.sealed(), nil
+}
+
+// inSubset qualifies a remark on the rows, if they are not all of the table's.
+func (d *Data) inSubset() string {
+	if d.Table.KeptRows() < d.Table.Rows() {
+		return " among the rows that --where keeps"
+	}
+	return ""
+}
+
+// fill takes the inputs and then the response from whole columns.
+func (d *Data) fill(variables []Variable) (err error) {
+	last := len(variables) - 1
+	for _, whole := range variables[:last] {
+		input := whole.keep(d.rows).summarized()
+		if by, err := d.Table.Find(d.Spec.By); input.Min == input.Max && d.Spec.By != "" && err == nil && by == input.Column {
+			return fmt.Errorf("--by needs two values or more, and %q has one%s", input.Name, d.inSubset())
+		}
+		if input.Min == input.Max && !d.Spec.Matrix {
+			return fmt.Errorf("the input %q is constant%s, so nothing can be learned from it; choose another with -x", input.Name, d.inSubset())
+		}
+		d.Inputs = append(d.Inputs, input)
+	}
+	if d.Response, err = variables[last].keep(d.rows).summarized().asResponse(); err != nil {
+		return err
+	}
+	return d.checkClasses()
+}
+
+// others returns other rows of the same whole columns, with text coded as it is in d.
+func (d *Data) others(variables []Variable, rows []int) *Data {
+	other := &Data{Table: d.Table, Spec: d.Spec, Design: d.Design, rows: rows, Response: d.Response.valuesOf(variables[len(d.Inputs)].keep(rows))}
+	for i, input := range d.Inputs {
+		other.Inputs = append(other.Inputs, input.valuesOf(variables[i].keep(rows)))
+	}
+	other.Design.X = d.Design.Encode(other.Columns())
+	return other.sealed()
+}
+
+// keepComplete finds the rows to use, notes those that are dropped, and returns how many are left.
+func (d *Data) keepComplete(variables []Variable, omitted []bool) int {
+	total := len(variables[0].Values)
+	lacking := make([]bool, total)
+	var culprits []string
+	for _, v := range variables {
+		guilty := false
+		for row, value := range v.Values {
+			if math.IsNaN(value) && !omitted[row] {
+				lacking[row], guilty = true, true
+			}
+		}
+		if guilty {
+			culprits = append(culprits, v.Name)
+		}
+	}
+	if culprits == nil && !slices.Contains(omitted, true) {
+		return total
+	}
+
+	var lines []string
+	dropped := 0
+	d.rows = make([]int, 0, total)
+	for row, lacks := range lacking {
+		switch {
+		case lacks:
+			if dropped++; len(lines) < 4 {
+				lines = append(lines, strconv.Itoa(d.Table.Line(row)))
+			}
+		case !omitted[row]:
+			d.rows = append(d.rows, row)
+		}
+	}
+	if d.Dropped += dropped; dropped > 0 {
+		total -= d.Table.Rows() - d.Table.KeptRows()
+		d.Notes = append(d.Notes, datasets.Note{
+			Warning: 2*dropped > total,
+			Text: fmt.Sprintf("dropped %s of %s rows with no value of %s (%s %s)",
+				humanize.Comma(int64(dropped)), humanize.Comma(int64(total)), anyOf(culprits),
+				english.PluralWord(dropped, "line", ""), firstFew(lines)),
+		})
+	}
+	return len(d.rows)
+}
+
+func anyOf(columns []string) string {
+	if len(columns) > 2 {
+		return fmt.Sprintf("%s or of %d other columns", columns[0], len(columns)-1)
+	}
+	return strings.Join(columns, " or ")
+}

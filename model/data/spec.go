@@ -1,0 +1,108 @@
+// Package data turns a table into a matrix: it picks the rows and columns, and encodes and scales them.
+package data
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"regpath/datasets"
+)
+
+// A Spec is all that [Select] reads besides the table.
+type Spec struct {
+	// X, Y and Log name columns, or give their positions from 1. Empty X and Y are guessed.
+	X   []string
+	Y   string
+	Log []string
+	// By names an input that is taken as text, whether or not X has it.
+	By string
+	// Weights names a column of weights, and Sigma one of error bars. Classes takes a numeric response for labels.
+	Weights, Sigma string
+	Classes        bool
+	// Omit lists the rows to leave out, rising, and Add those to put after the table's last.
+	Omit []Run
+	Add  []Point
+	// Holdout keeps rows for testing. If Group names columns, rows that agree in all of them stay together.
+	Holdout Holdout
+	Group   []string
+	// Unscaled leaves the inputs in their own units. Matrix takes them for a precomputed kernel matrix.
+	Unscaled, Matrix bool
+	// BareText leaves the indicators of text at 0 and 1, where numbers are standardized.
+	BareText bool
+	// Warps gives the knees at which inputs are bent before they are scaled, and Widths what they are divided by afterwards.
+	Warps, Widths []InputValue
+	// Room is the memory that the data may take.
+	Room Room
+}
+
+// An InputValue is a number for the input of a name.
+type InputValue = struct {
+	Input string
+	Value float64
+}
+
+// A Run is the rows from First to Last, counted from 1.
+type Run struct{ First, Last int }
+
+// A Point is a row added by hand: the values of the one input and the response, as they are fitted.
+type Point struct{ X, Y float64 }
+
+// omitted marks the rows, counted from 0, that the table or the spec leaves out of so many.
+func (s Spec) omitted(t *datasets.Table, rows int) ([]bool, error) {
+	marks := make([]bool, rows)
+	for row := range marks {
+		marks[row] = !t.Keeps(row)
+	}
+	for _, run := range slices.Backward(s.Omit) {
+		if run.Last > rows {
+			return nil, fmt.Errorf("--omit names row %d, but there are only %d rows", run.Last, rows)
+		}
+		for row := run.First; row <= run.Last; row++ {
+			marks[row-1] = true
+		}
+	}
+	return marks, nil
+}
+
+func editable(variables []Variable) bool {
+	return len(variables) == 2 && variables[0].Kind != datasets.Text && variables[1].Kind != datasets.Text
+}
+
+// addPoints puts the added rows after the table's last.
+func (s Spec) addPoints(variables []Variable) error {
+	if len(s.Add) == 0 {
+		return nil
+	}
+	if !editable(variables) {
+		return errors.New("--add needs one input and a response, neither of them text")
+	}
+	x, y := slices.Clone(variables[0].Values), slices.Clone(variables[1].Values)
+	for _, point := range s.Add {
+		x, y = append(x, point.X), append(y, point.Y)
+	}
+	variables[0].Values, variables[1].Values = x, y
+	return nil
+}
+
+// editNotes says that the data is no longer the file's.
+func (s Spec) editNotes() []datasets.Note {
+	omitted := 0
+	for _, run := range s.Omit {
+		omitted += run.Last - run.First + 1
+	}
+	var edits []string
+	if len(s.Add) > 0 {
+		edits = append(edits, english.Plural(len(s.Add), "row", "")+" added")
+	}
+	if omitted > 0 {
+		edits = append(edits, english.Plural(omitted, "row", "")+" left out")
+	}
+	if edits == nil {
+		return nil
+	}
+	return Note("edited: %s", strings.Join(edits, ", "))
+}

@@ -1,0 +1,148 @@
+package data
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"regpath/datasets"
+)
+
+// NoColumn is the [Variable.Column] of the row number, which serves as the
+// input of a table that has no other.
+const NoColumn = -1
+
+// RowNumber is the name of that input.
+const RowNumber = "row number"
+
+// A Variable is an input or the response, at the rows used.
+type Variable struct {
+	// Name is the column's, or "log(name)".
+	Name, Unit string
+	Kind       datasets.Kind
+	// Column is the variable's index in the table.
+	Column int
+	// Values are finite in [Data]. Those of text index Levels.
+	Values []float64
+	// Levels are the distinct values of text, sorted.
+	Levels   []string
+	Min, Max float64
+	// Variance divides by the number of rows. It is set for the response.
+	Variance float64
+	// TwoValued is whether a response takes just the values Min and Max,
+	// which makes the fit a classification.
+	TwoValued bool
+	// Logged is whether the values are logarithms of the column's.
+	Logged bool
+}
+
+// logarithm returns the log of v, which is missing where v is not above 0.
+func (v Variable) logarithm() (Variable, error) {
+	if v.Kind != datasets.Number {
+		return v, fmt.Errorf("--log needs numbers, and %q holds %v", v.Name, v.Kind)
+	}
+	if !slices.ContainsFunc(v.Values, func(value float64) bool { return value > 0 }) {
+		return v, fmt.Errorf("--log needs values above 0, and %q has none", v.Name)
+	}
+	v.Name, v.Unit, v.Values, v.Logged = LogName(v.Name), "", logarithms(v.Values), true
+	return v, nil
+}
+
+// LogName returns the name of a column's logarithm.
+func LogName(name string) string { return "log(" + name + ")" }
+
+func logarithms(values []float64) []float64 {
+	logs := make([]float64, len(values))
+	for i, value := range values {
+		if logs[i] = math.NaN(); value > 0 {
+			logs[i] = math.Log(value)
+		}
+	}
+	return logs
+}
+
+// keep returns v at some rows, or at all if rows is nil.
+func (v Variable) keep(rows []int) Variable {
+	if rows != nil {
+		v.Values = Pick(v.Values, rows)
+	}
+	return v
+}
+
+// summarized returns v with its range, and with only the levels that occur, sorted.
+func (v Variable) summarized() Variable {
+	if v.Kind == datasets.Text {
+		codes := make(map[string]float64)
+		for _, value := range v.Values {
+			codes[v.Levels[int(value)]] = 0
+		}
+		levels := slices.Sorted(maps.Keys(codes))
+		for code, level := range levels {
+			codes[level] = float64(code)
+		}
+		values := make([]float64, len(v.Values))
+		for i, value := range v.Values {
+			values[i] = codes[v.Levels[int(value)]]
+		}
+		v.Values, v.Levels = values, levels
+	}
+	v.Min, v.Max = floats.Min(v.Values), floats.Max(v.Values)
+	return v
+}
+
+// valuesOf returns v holding the values of other. Text takes v's codes, and −1 for a level that v lacks.
+func (v Variable) valuesOf(other Variable) Variable {
+	v.Values = other.Values
+	if v.Kind == datasets.Text {
+		v.Values = make([]float64, len(other.Values))
+		for i, level := range other.Values {
+			if v.Values[i] = level; math.IsNaN(level) {
+				continue
+			}
+			code, known := slices.BinarySearch(v.Levels, other.Levels[int(level)])
+			if v.Values[i] = float64(code); !known {
+				v.Values[i] = -1
+			}
+		}
+	}
+	return v
+}
+
+func (v Variable) asResponse() (Variable, error) {
+	between := func(value float64) bool { return value != v.Min && value != v.Max }
+	v.TwoValued = v.Min < v.Max && len(v.Values) > 2 && !slices.ContainsFunc(v.Values, between)
+	v.Variance = stat.PopVariance(v.Values, nil)
+	switch {
+	case v.Kind == datasets.Text && (len(v.Levels) < 2 || len(v.Levels) > MostClasses):
+		return v, fmt.Errorf("the response %q is text with %s; it must be numeric or have from 2 to %d classes, so choose another with -y",
+			v.Name, english.Plural(len(v.Levels), "value", ""), MostClasses)
+	case max(-v.Min, v.Max) > 1e150:
+		return v, fmt.Errorf("the response %q reaches %g, too large to square; rescale it or use --log", v.Name, max(-v.Min, v.Max))
+	case v.Min < v.Max && v.Max-v.Min < 1e-150:
+		return v, fmt.Errorf("the response %q spans only %g, too little to square; rescale it", v.Name, v.Max-v.Min)
+	}
+	return v, nil
+}
+
+// Typical returns the median of numbers or the commonest level of text,
+// from a sample if there are very many rows.
+func (v Variable) Typical() float64 {
+	values := Pick(v.Values, Spread(len(v.Values), 50_000))
+	if v.Kind == datasets.Text {
+		counts := make([]float64, len(v.Levels))
+		for _, value := range values {
+			counts[int(value)]++
+		}
+		return float64(floats.MaxIdx(counts))
+	}
+	slices.Sort(values)
+	return values[(len(values)-1)/2]/2 + values[len(values)/2]/2
+}
+
+// Threshold returns the fitted value that parts the two classes of a response.
+func (v Variable) Threshold() float64 { return v.Min/2 + v.Max/2 }

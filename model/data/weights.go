@@ -1,0 +1,221 @@
+package data
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"regpath/datasets"
+	"regpath/solver"
+)
+
+// weighing returns the flag that names a column of weights or of error bars, and that name. It is empty if there is none.
+func (s Spec) weighing() (flag, name string) {
+	if s.Sigma != "" {
+		return "--sigma", s.Sigma
+	}
+	return "--weights", s.Weights
+}
+
+// withoutWeights returns the table with the column of weights out of the way of guesses, and that whole column.
+func (s Spec) withoutWeights(t *datasets.Table) (*datasets.Table, *Variable, error) {
+	flag, name := s.weighing()
+	if name == "" {
+		return t, nil, nil
+	}
+	if s.Add != nil {
+		return nil, nil, fmt.Errorf("rows from --add have no value for %s; give one of the two", flag)
+	}
+	i, err := t.Find(name)
+	if err == nil {
+		err = t.Columns[i].Err
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", flag, err)
+	}
+	v := variable(t.Columns[i].Numeric(), i)
+	if v.Kind != datasets.Number {
+		return nil, nil, fmt.Errorf("%s needs numbers, and %q holds %v", flag, v.Name, v.Kind)
+	}
+	t, err = t.Drop([]string{v.Name})
+	return t, &v, err
+}
+
+// screenWeights refuses a weight or an error bar that cannot be, and omits the rows of weight 0.
+func (d *Data) screenWeights(v Variable, omitted []bool) error {
+	for row, value := range v.Values {
+		switch where := func() string { return fmt.Sprintf("%q is %g in row %d", v.Name, value, row+1) }; {
+		case omitted[row]:
+		case value < 0 && d.Spec.Sigma != "":
+			return fmt.Errorf("--sigma: an error bar cannot be negative, and %s", where())
+		case value < 0:
+			return fmt.Errorf("--weights: a weight cannot be negative, and %s", where())
+		case value == 0 && d.Spec.Sigma != "":
+			return fmt.Errorf("--sigma: an error bar of 0 would be an infinite weight, and %s; --where can leave such rows out", where())
+		case value == 0:
+			omitted[row] = true
+			d.Dropped++
+		}
+	}
+	if d.Dropped > 0 {
+		d.Notes = append(d.Notes, Note("dropped %s of weight 0", english.Plural(d.Dropped, "row", ""))...)
+	}
+	return nil
+}
+
+// weigh takes the weights of the rows, and of those held out, from a whole column.
+func (d *Data) weigh(whole Variable) error {
+	parts := slices.DeleteFunc([]*Data{d, d.HeldOut}, func(part *Data) bool { return part == nil })
+	for _, part := range parts {
+		part.Weights = slices.Clone(whole.keep(part.rows).Values)
+		if d.Spec.Sigma != "" && d.Response.Logged { // which takes an error bar to its share of the value
+			for i, y := range part.Response.Values {
+				part.Weights[i] /= math.Exp(y)
+			}
+		}
+	}
+	unit, power := floats.Max(d.Weights), 1.0
+	if d.Spec.Sigma != "" {
+		unit, power = floats.Min(d.Weights), -2
+	}
+	for _, part := range parts {
+		for i, value := range part.Weights {
+			part.Weights[i] = math.Pow(value/unit, power)
+		}
+	}
+	mean := stat.Mean(d.Weights, nil)
+	for _, part := range parts {
+		const most = 1e14
+		if floats.Scale(1/mean, part.Weights); !(floats.Max(part.Weights) < most*floats.Min(part.Weights)) {
+			flag, name := d.Spec.weighing()
+			return fmt.Errorf("%s: %q makes the weights too unequal to work with, by a factor of over %g; --where can leave the extreme rows out", flag, name, most)
+		}
+	}
+	if d.Response.Variance = stat.PopVariance(d.Response.Values, d.Weights); d.Spec.Sigma != "" {
+		d.Bar = unit / math.Sqrt(mean)
+	}
+	return nil
+}
+
+// Weight returns a row's.
+func (d *Data) Weight(row int) float64 {
+	if d.Weights == nil {
+		return 1
+	}
+	return d.Weights[row]
+}
+
+// Mean returns the weighted mean of a value over the rows.
+func (d *Data) Mean(of func(row int) float64) float64 {
+	var sum, total float64
+	for i := range d.Rows() {
+		sum, total = sum+d.Weight(i)*of(i), total+d.Weight(i)
+	}
+	return sum / total
+}
+
+// Share returns the share of the rows, by weight, that meet a condition.
+func (d *Data) Share(meets func(row int) bool) float64 {
+	return d.Mean(func(i int) float64 {
+		if meets(i) {
+			return 1
+		}
+		return 0
+	})
+}
+
+// ErrorRate returns the share of the rows that are predicted to be in the wrong class, or NaN unless the response is classes.
+func (d *Data) ErrorRate(predicted []float64) float64 {
+	switch y := d.Response; {
+	case floats.HasNaN(predicted):
+	case y.ManyClasses():
+		return d.Share(func(i int) bool { return predicted[i] != y.Values[i] })
+	case y.TwoValued:
+		return d.Share(func(i int) bool { return (predicted[i] > y.Threshold()) != (y.Values[i] > y.Threshold()) })
+	}
+	return math.NaN()
+}
+
+// Evened returns residuals as they would be if every row had weight 1.
+func (d *Data) Evened(residuals []float64) []float64 {
+	if d.Weights == nil {
+		return residuals
+	}
+	evened := make([]float64, len(residuals))
+	for i, r := range residuals {
+		evened[i] = r * math.Sqrt(d.Weights[i])
+	}
+	return evened
+}
+
+// Noise gives the noise anywhere, as a multiple of that at a row of weight 1. Its logarithm is a sum of kernel units, kept within a range.
+type Noise struct {
+	// Scales multiplies each of the kernel's coordinates first.
+	Scales             []float64
+	Centres            [][]float64
+	Weights            []float64
+	Intercept          float64
+	Least, Most, Width float64
+}
+
+// NoiseKernel returns the kernel of a [Noise].
+func NoiseKernel(width float64) solver.Kernel { return solver.Matern(2.5, width) }
+
+// Scaled returns points as the noise's kernel sees them.
+func (n *Noise) Scaled(x *mat.Dense) *mat.Dense {
+	var scaled mat.Dense
+	scaled.Apply(func(_, k int, v float64) float64 { return v * n.Scales[k] }, x)
+	return &scaled
+}
+
+// At returns the noise at some points, which are encoded like the data's. A nil Noise is 1 everywhere.
+func (n *Noise) At(ctx context.Context, x *mat.Dense) ([]float64, error) {
+	rows, columns := x.Dims()
+	if n == nil {
+		return slices.Repeat([]float64{1}, rows), nil
+	}
+	if len(n.Scales) != columns || slices.ContainsFunc(n.Centres, func(centre []float64) bool { return len(centre) != columns }) {
+		return nil, errors.New("the noise's centres do not fit the inputs")
+	}
+	e := solver.Expansion{Kernel: NoiseKernel(n.Width), Weights: n.Weights, Intercept: n.Intercept}
+	if len(n.Centres) > 0 {
+		e.Centres = mat.NewDense(len(n.Centres), columns, slices.Concat(n.Centres...))
+	}
+	values, err := e.Predict(ctx, n.Scaled(x))
+	for i, v := range values {
+		values[i] = math.Exp(min(max(v, n.Least), n.Most))
+	}
+	return values, err
+}
+
+// WithNoise returns the data with the weights that go with a noise, which is moved so that they have mean 1.
+func (d *Data) WithNoise(ctx context.Context, n Noise) (*Data, error) {
+	weighed := func(part *Data) (*Data, error) {
+		other := *part
+		noise, err := n.At(ctx, part.Design.X)
+		for i, v := range noise {
+			noise[i] = 1 / (v * v)
+		}
+		other.Weights, other.Noise = noise, &n
+		return other.sealed(), err
+	}
+	first, err := weighed(d)
+	if err != nil {
+		return nil, err
+	}
+	shift := math.Log(stat.Mean(first.Weights, nil)) / 2
+	n.Intercept, n.Least, n.Most = n.Intercept+shift, n.Least+shift, n.Most+shift
+	floats.Scale(math.Exp(-2*shift), first.Weights)
+	if first.Response.Variance = stat.PopVariance(d.Response.Values, first.Weights); d.HeldOut != nil {
+		first.HeldOut, err = weighed(d.HeldOut)
+	}
+	return first, cmp.Or(err, ctx.Err())
+}

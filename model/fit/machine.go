@@ -1,0 +1,69 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"regpath/model/data"
+	"regpath/model/internal/jobs"
+	"regpath/solver"
+)
+
+// A Machine is what work may use. The zero Machine has every core, and keeps nothing.
+type Machine struct {
+	Cache  *jobs.Cache
+	Budget *jobs.Budget
+	// MaxMemory, unless it is 0, is the most bytes that one piece of work may take, whatever its problem allows.
+	MaxMemory int64
+}
+
+// Admit waits for a place to work on a problem. It returns the options to
+// work with, and the function that gives the place up.
+func (m Machine) Admit(ctx context.Context, p Problem, progress func(float64)) (solver.Options, func(), error) {
+	return m.AdmitRepeated(ctx, p, 1, progress)
+}
+
+// AdmitRepeated is [Machine.Admit] for work that is about that of solving the problem so many times.
+func (m Machine) AdmitRepeated(ctx context.Context, p Problem, times float64, progress func(float64)) (solver.Options, func(), error) {
+	if p = p.withinRoom(); m.MaxMemory > 0 {
+		p.Memory = min(cmp.Or(p.Memory, data.UsualMemory), m.MaxMemory)
+	}
+	rows := p.Data.Rows()
+	grant, err := m.Budget.Admit(ctx, times*work(p.Data, rows, min(cmp.Or(p.Rank, rows), rows)), p.Memory, progress)
+	return solver.Options{MaxRank: p.Rank, Memory: grant.Memory, Workers: grant.Workers, Progress: grant.Progress}, grant.Leave, err
+}
+
+// AdmitPoints waits for a place to evaluate a fit of some rank at so many points, which are like d's rows.
+func (m Machine) AdmitPoints(ctx context.Context, d *data.Data, points, rank int) (leave func(), err error) {
+	grant, err := m.Budget.Admit(ctx, kernelWork(d, points, rank), 0, nil)
+	return grant.Leave, err
+}
+
+// work returns about how many multiply-adds it takes to decompose, at a rank, so many rows that are like d's.
+func work(d *data.Data, rows, rank int) float64 {
+	return float64(rows)*float64(rank)*float64(rank) + kernelWork(d, rows, rank)
+}
+
+// kernelWork returns the work of a block of the kernel matrix, as multiply-adds in a product of matrices.
+func kernelWork(d *data.Data, rows, columns int) float64 {
+	const perFeature = 8 // a distance is summed at the speed of the memory
+	return float64(rows) * float64(columns) * perFeature * float64(len(d.Design.Features))
+}
+
+// withinRoom returns the problem with no more memory than its data leaves.
+func (p Problem) withinRoom() Problem {
+	if spare := p.Data.Spare(); spare > 0 {
+		p.Memory = min(cmp.Or(p.Memory, spare), spare)
+	}
+	return p
+}
+
+// withRemedy names the flag that lifts a limit of the solver, unless a shared budget would overrule it.
+func (m Machine) withRemedy(err error) error {
+	if _, short := errors.AsType[*solver.MemoryError](err); short && m.Budget == nil {
+		return fmt.Errorf("%w; --memory allows more, up to a third of the machine's", err)
+	}
+	return err
+}

@@ -1,0 +1,63 @@
+// Package fit is the one way from data to a fit.
+//
+// A [Request] names a [Problem] and a [Method], and gives a [Path]. A path has a
+// grid of γ, the [Scores] along it, and the [Fit] at any one γ. A [Spectrum] is
+// something that a path may have.
+package fit
+
+import (
+	"regpath/model/data"
+	"regpath/solver"
+)
+
+// A Problem is data and a kernel. γ is not in it.
+type Problem struct {
+	Data   *data.Data
+	Kernel solver.Formula
+	// Width is 0 if the kernel has none, or while it is being looked for.
+	Width       float64
+	NoIntercept bool
+	// Rank and Memory cap a decomposition, unless they are 0.
+	Rank   int
+	Memory int64
+}
+
+// At returns the problem at another width.
+func (p Problem) At(width float64) Problem {
+	if p.Width = 0; p.Kernel.HasWidth() {
+		p.Width = width
+	}
+	return p
+}
+
+// On returns the problem on other data.
+func (p Problem) On(d *data.Data) Problem {
+	p.Data = d
+	return p
+}
+
+// Capped returns the problem with its rank limited.
+func (p Problem) Capped(rank int) Problem {
+	if p.Rank == 0 || p.Rank > rank {
+		p.Rank = rank
+	}
+	return p
+}
+
+// Bind returns the problem's kernel.
+func (p Problem) Bind() (solver.Kernel, error) {
+	return p.Kernel.Bind(p.Data.Design.Describe(p.Data.Inputs), p.Width)
+}
+
+// NativeWidth returns the width in the units of the input, if there is just one and the width is a length along it.
+func (p Problem) NativeWidth() (native float64, ok bool) {
+	if features := p.Data.Design.Features; len(features) == 1 && features[0].Warp == (data.Warp{}) && p.Kernel.Traits().Length {
+		return p.Width * features[0].Unit, true
+	}
+	return 0, false
+}
+
+func (p Problem) forSolver() (solver.Problem, error) {
+	kernel, err := p.Bind()
+	return solver.Problem{X: p.Data.Design.X, Y: p.Data.Response.Values, Kernel: kernel, NoIntercept: p.NoIntercept, Weights: p.Data.Weights}, err
+}
