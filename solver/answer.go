@@ -268,22 +268,3 @@ func (a Answer) Score(selector Selector) float64 {
 		return math.NaN()
 	}
 }
-
-// Choose is [Scan.Choose] among answers at rising values of γ, for a selector that [Selector.ComparesKernels].
-// Its choice is not refined, but it also returns the γ between the best and its neighbours that is likely better.
-func Choose(answers []Answer, selector Selector) (choice Choice, finer float64, err error) {
-	steps, scores := make([]Step, len(answers)), make([]float64, len(answers))
-	for i, a := range answers {
-		if steps[i], scores[i] = a.Step, a.Score(selector); !finite(scores[i]) {
-			scores[i] = math.Inf(1)
-		}
-	}
-	if len(answers) == 0 || math.IsInf(slices.Min(scores), 1) {
-		return choice, 0, ErrNoChoice
-	}
-	best := lastMinimum(scores)
-	if choice = choiceAt(steps, scores, best); choice.Edge == NoEdge {
-		finer = vertex(steps, scores, best)
-	}
-	return choice, cmp.Or(finer, choice.Gamma), nil
-}

@@ -38,9 +38,58 @@ const (
 	refinements = 12    // values of γ tried between the best point's neighbours
 )
 
-// Choose returns the γ that a selector picks, refined between the points of the
-// grid. Of equal scores it takes the greatest γ, which is the simplest fit. A
-// score that is not finite never wins. If there is no pick, the error is [ErrNoChoice].
+// A Least is the minimum of a list of scores along γ.
+type Least struct {
+	Index int
+	Edge  Edge
+	// Rival is as in [Choice].
+	Rival float64
+	// Finer is the γ at the vertex of the parabola through the least score and its neighbours, or the least's own if there is none.
+	Finer float64
+}
+
+// Choose finds the least of some scores, one for each of some rising values of γ. Of equal scores it takes the greatest γ,
+// which is the simplest fit. A score that is not finite never wins, and if all are so the error is [ErrNoChoice].
+func Choose(gammas, scores []float64) (Least, error) {
+	scores = slices.Clone(scores)
+	for i, score := range scores {
+		if !finite(score) {
+			scores[i] = math.Inf(1)
+		}
+	}
+	first := slices.IndexFunc(scores, finite)
+	if first < 0 {
+		return Least{}, ErrNoChoice
+	}
+	best := lastMinimum(scores)
+	least := Least{Index: best, Finer: gammas[best]}
+	if rival := rivalOf(scores, best); rival >= 0 {
+		least.Rival = gammas[rival]
+	}
+	switch {
+	case best == len(scores)-1:
+		least.Edge = HighEdge
+	case within(scores[first], scores[best], tie):
+		least.Edge = LowEdge
+	default:
+		logs := [3]float64{math.Log(gammas[best-1]), math.Log(gammas[best]), math.Log(gammas[best+1])}
+		if at, _, ok := Vertex(logs, [3]float64(scores[best-1:])); ok && logs[0] < at && at < logs[2] {
+			least.Finer = math.Exp(at)
+		}
+	}
+	return least, nil
+}
+
+// Vertex returns where the parabola through three points is least, and its value there. It reports false if it has no least value.
+func Vertex(x, y [3]float64) (at, least float64, ok bool) {
+	left, right := (y[1]-y[0])/(x[1]-x[0]), (y[2]-y[1])/(x[2]-x[1])
+	bend := (right - left) / (x[2] - x[0])
+	at = (x[0]+x[1])/2 - left/(2*bend)
+	return at, y[1] - bend*(x[1]-at)*(x[1]-at), bend > 0 && finite(at)
+}
+
+// Choose returns the γ that a selector picks by the rules of [Choose], refined between the points of the grid.
+// If there is no pick, the error is [ErrNoChoice].
 func (s *Scan) Choose(ctx context.Context, selector Selector) (Choice, error) {
 	r, err := selector.rule()
 	if err != nil {
@@ -53,43 +102,21 @@ func (s *Scan) Choose(ctx context.Context, selector Selector) (Choice, error) {
 	if r.interior {
 		trimEnds(scores)
 	}
-	best := lastMinimum(scores)
-	if math.IsInf(scores[best], 1) || r.interior && scores[best] > r.ceiling {
+	least, err := Choose(s.spectrum.Gammas(), scores)
+	if err != nil || r.interior && scores[least.Index] > r.ceiling {
 		return Choice{}, ErrNoChoice
 	}
-
-	choice := choiceAt(s.steps, scores, best)
+	choice := Choice{Step: s.steps[least.Index], Rival: least.Rival}
+	if !r.interior {
+		choice.Edge = least.Edge
+	}
 	if choice.Edge == NoEdge {
-		if choice.Step, err = s.refine(ctx, r, scores, best); err != nil {
+		if choice.Step, err = s.refine(ctx, r, least); err != nil {
 			return Choice{}, err
 		}
 	}
 	choice.Step = s.spectrum.units.step(choice.Step)
 	return choice, nil
-}
-
-func choiceAt(steps []Step, scores []float64, best int) Choice {
-	choice := Choice{Step: steps[best]}
-	if rival := rivalOf(scores, best); rival >= 0 {
-		choice.Rival = steps[rival].Gamma
-	}
-	switch {
-	case best == len(scores)-1:
-		choice.Edge = HighEdge
-	case within(scores[0], scores[best], tie):
-		choice.Edge = LowEdge
-	}
-	return choice
-}
-
-// vertex returns the γ at the vertex of the parabola through the best point and its neighbours, or 0 if that is not between them.
-func vertex(steps []Step, scores []float64, best int) float64 {
-	lo, mid, hi := math.Log(steps[best-1].Gamma), math.Log(steps[best].Gamma), math.Log(steps[best+1].Gamma)
-	left, right := (scores[best]-scores[best-1])/(mid-lo), (scores[best+1]-scores[best])/(hi-mid)
-	if at := (lo+mid)/2 + (hi-lo)/2*left/(left-right); lo < at && at < hi {
-		return math.Exp(at)
-	}
-	return 0
 }
 
 // scores returns the score of each step, with +Inf for any that is not finite.
@@ -146,16 +173,14 @@ func rivalOf(scores []float64, best int) int {
 
 // refine searches between the neighbours of the best point in one more sweep: at
 // even steps of log γ, and at the vertex of the parabola through the three.
-func (s *Scan) refine(ctx context.Context, r rule, scores []float64, best int) (Step, error) {
+func (s *Scan) refine(ctx context.Context, r rule, least Least) (Step, error) {
+	best := least.Index
 	lo, hi := math.Log(s.steps[best-1].Gamma), math.Log(s.steps[best+1].Gamma)
 	gammas := make([]float64, 0, refinements)
 	for i := 1; i < refinements; i++ {
 		gammas = append(gammas, math.Exp(lo+(hi-lo)*float64(i)/refinements))
 	}
-	if gamma := vertex(s.steps, scores, best); gamma > 0 {
-		gammas = append(gammas, gamma)
-	}
-	steps, err := s.spectrum.path(ctx, gammas)
+	steps, err := s.spectrum.path(ctx, append(gammas, least.Finer))
 	if err != nil {
 		return Step{}, err
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // A RangeError says that no γ reaches a target, and what can be reached.
@@ -35,30 +37,50 @@ func (s *Scan) Noise() float64 {
 	return s.spectrum.Filtered(Filter{}).fit(s.steps[best].Gamma).NoiseSD
 }
 
-// reach bisects in log γ for a quantity that rises or falls with γ. It looks far
-// past the top of the grid, where the fit is flat to within its tolerance.
-func (s *Scan) reach(ctx context.Context, target float64, of func(*Fit) float64) (Step, error) {
-	const (
-		tolerance = 1e-6
-		halvings  = 48
-	)
-	lo, hi := s.spectrum.fit(s.steps[0].Gamma), s.spectrum.fit(1e6*s.steps[len(s.steps)-1].Gamma)
-	valid := &RangeError{min(of(lo), of(hi)), max(of(lo), of(hi))}
+// Reach returns the γ at which a quantity that rises or falls with γ is nearest to a target, to within a relative precision.
+// It starts from the quantity's values at some rising γ, and asks for more in batches. If the target lies beyond those values,
+// the error is a [*RangeError].
+func Reach(gammas, values []float64, target, precision float64, quantity func(gammas []float64) ([]float64, error)) (float64, error) {
+	const tolerance, batch = 1e-6, 32
+	first, last := values[0], values[len(values)-1]
+	valid := &RangeError{min(first, last), max(first, last)}
 	if !(valid.Low*(1-tolerance) <= target && target <= valid.High*(1+tolerance)) {
-		return Step{}, valid
+		return 0, valid
 	}
-	rising := of(lo) < of(hi)
-	for range halvings {
-		if mid := s.spectrum.fit(math.Sqrt(lo.Gamma) * math.Sqrt(hi.Gamma)); (of(mid) < target) == rising {
-			lo = mid
-		} else {
-			hi = mid
+	for {
+		lo := 0
+		for lo < len(values)-2 && (values[lo+1] < target) == (first < last) {
+			lo++
+		}
+		if gammas[lo+1] <= gammas[lo]*(1+precision) {
+			if math.Abs(values[lo+1]-target) < math.Abs(values[lo]-target) {
+				lo++
+			}
+			return gammas[lo], nil
+		}
+		gammas = floats.LogSpan(make([]float64, batch), gammas[lo], gammas[lo+1])
+		var err error
+		if values, err = quantity(gammas); err != nil {
+			return 0, err
 		}
 	}
-	if math.Abs(of(hi)-target) < math.Abs(of(lo)-target) {
-		lo = hi
+}
+
+// reach looks far past the top of the grid, where the fit is flat to within the tolerance of [Reach].
+func (s *Scan) reach(ctx context.Context, target float64, of func(*Fit) float64) (Step, error) {
+	quantity := func(gammas []float64) (values []float64, _ error) {
+		for _, gamma := range gammas {
+			values = append(values, of(s.spectrum.fit(gamma)))
+		}
+		return values, ctx.Err()
 	}
-	steps, err := s.spectrum.Path(ctx, []float64{lo.Gamma})
+	ends := []float64{s.steps[0].Gamma, min(1e6*s.steps[len(s.steps)-1].Gamma, math.MaxFloat64/2)}
+	values, _ := quantity(ends)
+	gamma, err := Reach(ends, values, target, 1e-11, quantity)
+	if err != nil {
+		return Step{}, err
+	}
+	steps, err := s.spectrum.Path(ctx, []float64{gamma})
 	if err != nil {
 		return Step{}, err
 	}

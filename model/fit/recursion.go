@@ -146,8 +146,8 @@ func (r *Recursion) scores(ctx context.Context, p *Path, rule Rule, report jobs.
 	for i, a := range all {
 		s.Steps, path[i] = append(s.Steps, stepOfAnswer(a)), a.Step
 	}
-	likeliest, _, _ := solver.Choose(all, solver.Evidence)
-	s.Noise = cmp.Or(rule.Noise, likeliest.NoiseSD)
+	likeliest, _ := choose(all, solver.Evidence)
+	s.Noise = cmp.Or(rule.Noise, all[likeliest.Index].NoiseSD)
 	if s.Pick, s.Open, err = r.pick(ctx, all, rule.Selector, s.Noise); err == nil && rule.DF > 0 {
 		s.Open, err = r.reach(ctx, all, rule.DF, func(a solver.Answer) float64 { return a.DF })
 		err = nameTarget("df", rule.DF, err)
@@ -174,15 +174,15 @@ func (r *Recursion) pick(ctx context.Context, all []solver.Answer, selector solv
 		return p, step, nameTarget("noise", noise, err)
 	}
 	p.Missing = !selector.ComparesKernels()
-	choice, finer, err := solver.Choose(all, p.Decider())
+	least, err := choose(all, p.Decider())
 	if err != nil {
 		return p, Step{}, err
 	}
-	found, err := r.answer(ctx, nil, Round(finer, 3))
+	found, err := r.answer(ctx, nil, Round(least.Finer, 3))
 	if err != nil {
 		return p, Step{}, err
 	}
-	p.Choice, p.Step = choice, found[0].Step
+	p.Choice = solver.Choice{Step: found[0].Step, Edge: least.Edge, Rival: least.Rival}
 	return p, stepOfAnswer(found[0]), nil
 }
 
@@ -282,4 +282,12 @@ func (r *Recursion) read(ctx context.Context, ready []float64, readings []solver
 
 func (r *Recursion) predictor(ctx context.Context, f Fit) (*solver.Predictor, error) {
 	return r.Predictor(ctx, f.Gamma)
+}
+
+func choose(all []solver.Answer, selector solver.Selector) (solver.Least, error) {
+	gammas, scores := make([]float64, len(all)), make([]float64, len(all))
+	for i, a := range all {
+		gammas[i], scores[i] = a.Gamma, a.Score(selector)
+	}
+	return solver.Choose(gammas, scores)
 }

@@ -101,7 +101,7 @@ func (c *ICA) At(gamma float64) Unmixing {
 			profile[i] = d.contrast(gamma)
 		}
 		at := floats.MinIdx(profile)
-		angle := math.Remainder((float64(at)+vertex(profile[(at+n-1)%n], profile[at], profile[(at+1)%n], 0.5))*quarter/float64(n), quarter)
+		angle := math.Remainder((float64(at)+downhill(profile[(at+n-1)%n], profile[at], profile[(at+1)%n], 0.5))*quarter/float64(n), quarter)
 		u.Contrast = min(u.Contrast, profile[at])
 		u.Profiles, u.Angles, u.rotation = append(u.Profiles, profile), append(u.Angles, angle), planes[k].turned(u.rotation, angle)
 	}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/model/data"
+	"regpath/solver"
 )
 
 // quarter is the period of the contrast: so far a turn only swaps two signals.
@@ -147,19 +148,20 @@ func (s *search) descend(ctx context.Context, plane axes, wide bool) (angle floa
 	}
 	for _, step := range steps {
 		centre, here := angle, least
-		try(centre + step*vertex(try(centre-step), here, try(centre+step), 10))
+		try(centre + step*downhill(try(centre-step), here, try(centre+step), 10))
 	}
 	return angle, err
 }
 
-// vertex returns where the parabola through values at −1, 0 and 1 is least, within some reach.
-func vertex(before, here, after, reach float64) float64 {
-	at := (before - after) / 2 / (before - 2*here + after)
+// downhill returns the step to the least of the parabola through values at −1, 0 and 1, within some reach.
+func downhill(before, here, after, reach float64) float64 {
+	at, _, ok := solver.Vertex([3]float64{-1, 0, 1}, [3]float64{before, here, after})
 	switch {
+	case ok:
+		return min(max(at, -reach), reach)
 	case math.IsNaN(at):
 		return 0
-	case before+after <= 2*here: // it has no least value, so go downhill
+	default:
 		return math.Copysign(reach, before-after)
 	}
-	return min(max(at, -reach), reach)
 }
