@@ -11,7 +11,8 @@ import (
 func TestADraftTakesThePreviewsPlaceUntilTheFitIsFinished(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := settings(t, "friedman(rows=600) --width 3 --gamma 1e-5")
-		e := watch(Explore(t.Context(), World{}, load(t, s), s), func(*State) {})
+		budget := NewBudget(2, 4<<30)
+		e := watch(Explore(t.Context(), World{Budget: budget}, load(t, s), s), func(*State) {})
 		e.LookAhead()
 		e.ahead.draftRows = 0
 		deliverUntil := func(done func() bool) {
@@ -45,6 +46,10 @@ func TestADraftTakesThePreviewsPlaceUntilTheFitIsFinished(t *testing.T) {
 		}
 		wait(t, e)
 		finished := e.State()
+		inUse := preview.Path.Spectrum.Bytes() + draft.Path.Spectrum.Bytes() + finished.Path.Spectrum.Bytes()
+		if held := (*jobs.Budget)(budget).Held(); held < inUse {
+			t.Errorf("the budget counts %d bytes of %d", held, inUse)
+		}
 		if finished.Path.Preview || math.Abs(draft.GCV/finished.GCV-1) > 1e-10 || math.Abs(preview.GCV/finished.GCV-1) < 1e-3 {
 			t.Errorf("GCV went from %v by %v to %v", preview.GCV, draft.GCV, finished.GCV)
 		}

@@ -16,18 +16,21 @@ type offer struct {
 
 // draft waits for a draft from whatever is decomposing the problem. If nothing is, or that is too far on, it waits until ctx ends.
 func (m Machine) draft(ctx context.Context, p Problem) (*Spectrum, error) {
-	made := make(chan *solver.Spectrum, 1)
+	var made *solver.Spectrum
 	err := jobs.Await(ctx, m.Cache, m.keyOf(p), func(o *offer) bool {
-		s, err := o.made.Get(ctx, p.Data.ResponseDigest(), func() (*solver.Spectrum, error) { return o.draft(p.Data.Response.Values) })
-		if err == nil {
-			made <- s
-		}
-		return err == nil
+		made, _ = o.made.Get(ctx, p.Data.ResponseDigest(), func() (*solver.Spectrum, error) {
+			s, err := o.draft(p.Data.Response.Values)
+			if err == nil {
+				jobs.Charge(m.Budget, s, s.Bytes())
+			}
+			return s, err
+		})
+		return made != nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	s := &Spectrum{Spectrum: <-made, problem: p, draft: true, basis: new(basis)}
+	s := &Spectrum{Spectrum: made, problem: p, draft: true, basis: new(basis)}
 	s.projection, s.basis.probes.Keep = newProjection(s.Spectrum), 1
 	return s, nil
 }

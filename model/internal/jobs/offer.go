@@ -5,16 +5,19 @@ import (
 	"slices"
 )
 
-// An interest is that of one who waits for an offer of a V. take is a func(V) bool.
+// An interest is that of one who waits for an offer.
 type interest struct {
-	key, take any
-	met       chan struct{}
+	key    any
+	offers chan any
+	// answered is sent to when an offer is refused, and closed when the wait is over.
+	answered chan struct{}
 }
 
 // Await waits until the work on a key offers something along the way that take accepts, or ctx ends.
-// take runs on the goroutine of that work, which waits for it.
+// That work waits for take, which runs on the caller's goroutine, so that its panic is the caller's.
 func Await[V any, K comparable](ctx context.Context, c *Cache, key K, take func(V) bool) error {
-	own := &interest{key, take, make(chan struct{})}
+	own := &interest{key, make(chan any), make(chan struct{})}
+	defer close(own.answered)
 	c.mu.Lock()
 	c.interests = append(c.interests, own)
 	c.mu.Unlock()
@@ -23,11 +26,16 @@ func Await[V any, K comparable](ctx context.Context, c *Cache, key K, take func(
 		defer c.mu.Unlock()
 		c.interests = slices.DeleteFunc(c.interests, func(i *interest) bool { return i == own })
 	}()
-	select {
-	case <-own.met:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+	for {
+		select {
+		case offered := <-own.offers:
+			if take(offered.(V)) {
+				return nil
+			}
+			own.answered <- struct{}{}
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
 }
 
@@ -40,12 +48,13 @@ func Offer[V any, K comparable](c *Cache, key K, value V) {
 	waiting := slices.Clone(c.interests)
 	c.mu.Unlock()
 	for _, i := range waiting {
-		if i.key != any(key) { // only the work on its own key may touch an interest's take
+		if i.key != any(key) {
 			continue
 		}
-		if take, ok := i.take.(func(V) bool); ok && take(value) {
-			i.take = nil
-			close(i.met)
+		select {
+		case i.offers <- value:
+			<-i.answered
+		case <-i.answered:
 		}
 	}
 }

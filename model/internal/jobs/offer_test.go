@@ -31,3 +31,19 @@ func TestAnOfferReachesOnlyThoseWhoAwaitItsKey(t *testing.T) {
 		}
 	})
 }
+
+func TestAPanicOverAnOfferIsTheTakers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := NewCache(0)
+		caught := make(chan any)
+		go func() {
+			defer func() { caught <- recover() }()
+			_ = Await(t.Context(), c, "key", func(int) bool { panic("planted") })
+		}()
+		synctest.Wait()
+		Offer(c, "key", 1)
+		if got := <-caught; got != "planted" {
+			t.Errorf("recovered %v", got)
+		}
+	})
+}
