@@ -68,11 +68,11 @@ func TestIdleWorkGivesWayToOtherExplorers(t *testing.T) {
 		return ctx.Err() != nil
 	}
 	admit := func(ctx context.Context) func() {
-		grant, err := budget.Admit(ctx, 1, 0, nil)
+		leave, err := budget.Admit(ctx, jobs.Cost{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		return grant.Leave
+		return leave
 	}
 	idle, done := budget.Idle(t.Context())
 	if admit(idle)(); idle.Err() != nil || !ended() {

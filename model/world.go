@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"io/fs"
 
@@ -71,13 +72,17 @@ type Cache jobs.Cache
 func NewCache(bytes int64) *Cache { return (*Cache)(jobs.NewCache(bytes)) }
 
 // A Budget shares cores and memory among the explorations of one process.
-// Quick work has a lane of its own, so that it never waits behind the slow.
+// The oldest jobs and the smallest run, and the others wait.
 // A nil Budget sets no limit.
 type Budget jobs.Budget
 
 // NewBudget returns a budget of so many cores and bytes. Half the memory is for
 // work in hand, and half for data and results, those in a [Cache] included.
 func NewBudget(cores int, memory int64) *Budget { return (*Budget)(jobs.NewBudget(cores, memory)) }
+
+// AsOneJob returns a context in which all work counts to a [Budget] as one job. It is for a command,
+// whose steps come one after another, and not for an exploration whose jobs run side by side.
+func AsOneJob(ctx context.Context) context.Context { return jobs.AsOneJob(ctx) }
 
 // A Job is slow work that an [Exploration] wants done.
 type Job jobs.Job

@@ -2,6 +2,8 @@ package bench
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"math/rand/v2"
@@ -62,6 +64,81 @@ func BenchmarkServe(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 		})
 	}
+}
+
+// BenchmarkFairness times modest work alone and behind large jobs, and the large jobs to their ends.
+// With -short it waits for none of those.
+func BenchmarkFairness(b *testing.B) {
+	defer server.DefaultLimits().Confine()()
+	for _, large := range []struct{ name, command string }{
+		{"learning", "show friedman(rows=4000,seed=%d)"},
+		{"search", "show friedman(rows=3000,seed=%d) --kernel gaussian"},
+	} {
+		for _, queued := range []int{4, 16} {
+			b.Run(fmt.Sprint(large.name, "/", queued), func(b *testing.B) {
+				for b.Loop() {
+					passLargeJobs(b, large.command, queued)
+				}
+				b.ReportMetric(0, "ns/op")
+			})
+		}
+	}
+}
+
+func passLargeJobs(b *testing.B, command string, queued int) {
+	b.Helper()
+	address, config, stop := startServer(b, "")
+	modest := func(seed int) float64 {
+		took, err := timeCommand(address, config, fmt.Sprintf("show friedman(rows=400,seed=%d)", seed))
+		if err != nil {
+			b.Fatal(err)
+		}
+		return took.Seconds()
+	}
+	alone := modest(1) + modest(2) + modest(3)
+	stop()
+
+	address, config, stop = startServer(b, "")
+	var all sync.WaitGroup
+	defer all.Wait()
+	defer stop()
+	ends, failures := make([]time.Duration, queued), make([]error, queued)
+	for i := range queued {
+		all.Go(func() { ends[i], failures[i] = timeCommand(address, config, fmt.Sprintf(command, i+1)) })
+	}
+	time.Sleep(time.Second)
+	behind := modest(1) + modest(2) + modest(3)
+	b.ReportMetric(alone/3, "alone-s")
+	b.ReportMetric(behind/3, "behind-s")
+	b.ReportMetric(behind/alone, "behind/alone")
+	if testing.Short() {
+		return
+	}
+	all.Wait()
+	if err := errors.Join(failures...); err != nil {
+		b.Fatal(err)
+	}
+	slices.Sort(ends)
+	b.ReportMetric(ends[0].Seconds(), "first-s")
+	b.ReportMetric(ends[queued/2-1].Seconds(), "half-s")
+	b.ReportMetric(ends[queued-1].Seconds(), "last-s")
+}
+
+func timeCommand(address string, config *ssh.ClientConfig, command string) (time.Duration, error) {
+	start := time.Now()
+	client, err := ssh.Dial("tcp", address, config)
+	if err != nil {
+		return 0, err
+	}
+	defer client.Close() //nolint:errcheck // The session is over.
+	session, err := client.NewSession()
+	if err != nil {
+		return 0, err
+	}
+	if said, err := session.CombinedOutput(command); err != nil {
+		return 0, fmt.Errorf("%s: %w: %s", command, err, said)
+	}
+	return time.Since(start), nil
 }
 
 // A lesson is what was measured of one class.

@@ -32,7 +32,7 @@ func (s *Server) commandNamed(name string) *Command {
 }
 
 func (s *session) runCommand(r request) error {
-	return r.command.Run(s.visit.ctx, Visitor{s, s.Stderr(), environment(s.Environ()).get, s.open}, r.args)
+	return r.command.Run(model.AsOneJob(s.visit.ctx), Visitor{s, s.Stderr(), environment(s.Environ()).get, s.open}, r.args)
 }
 
 // open takes in what is piped, if the settings ask for that.

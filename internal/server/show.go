@@ -38,7 +38,7 @@ func (s *session) show(r request) error {
 	if pending.drop(); err != nil {
 		return err
 	}
-	e := model.Explore(s.visit.ctx, world, data, r.settings)
+	e := model.Explore(model.AsOneJob(s.visit.ctx), world, data, r.settings)
 	if err := tui.Finish(e, nil); err != nil {
 		return err
 	}

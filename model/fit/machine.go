@@ -27,18 +27,33 @@ func (m Machine) Admit(ctx context.Context, p Problem, progress func(float64)) (
 
 // AdmitRepeated is [Machine.Admit] for work that is about that of solving the problem so many times.
 func (m Machine) AdmitRepeated(ctx context.Context, p Problem, times float64, progress func(float64)) (solver.Options, func(), error) {
+	options, cost := m.allot(p, times)
+	options.Progress = progress
+	leave, err := m.Budget.Admit(ctx, cost)
+	return options, leave, err
+}
+
+// Expect counts the solving of a problem to a job's size now, for work that starts with small steps towards that.
+func (m Machine) Expect(ctx context.Context, p Problem) {
+	_, cost := m.allot(p, 1)
+	m.Budget.Expect(ctx, cost)
+}
+
+// allot returns the options to solve a problem with, and the cost of doing that so many times.
+func (m Machine) allot(p Problem, times float64) (solver.Options, jobs.Cost) {
+	const matrices = 4 // of rows × rank, at the peak
 	if p = p.withinRoom(); m.MaxMemory > 0 {
 		p.Memory = min(cmp.Or(p.Memory, data.UsualMemory), m.MaxMemory)
 	}
+	options := solver.Options{MaxRank: p.Rank, Memory: m.Budget.Share(p.Memory), Workers: m.Budget.Workers()}
 	rows := p.Data.Rows()
-	grant, err := m.Budget.Admit(ctx, times*work(p.Data, rows, min(cmp.Or(p.Rank, rows), rows)), p.Memory, progress)
-	return solver.Options{MaxRank: p.Rank, Memory: grant.Memory, Workers: grant.Workers, Progress: grant.Progress}, grant.Leave, err
+	rank := min(cmp.Or(p.Rank, rows), rows, int(options.Memory/8)/max(rows, 1))
+	return options, jobs.Cost{MultiplyAdds: times * work(p.Data, rows, rank), Bytes: matrices * 8 * int64(rows) * int64(rank)}
 }
 
 // AdmitPoints waits for a place to evaluate a fit of some rank at so many points, which are like d's rows.
 func (m Machine) AdmitPoints(ctx context.Context, d *data.Data, points, rank int) (leave func(), err error) {
-	grant, err := m.Budget.Admit(ctx, kernelWork(d, points, rank), 0, nil)
-	return grant.Leave, err
+	return m.Budget.Admit(ctx, jobs.Cost{MultiplyAdds: kernelWork(d, points, rank), Bytes: 8 * int64(min(points, MostProbePoints)*rank)})
 }
 
 // work returns about how many multiply-adds it takes to decompose, at a rank, so many rows that are like d's.

@@ -17,7 +17,7 @@ func shaped(rows, features int) Problem {
 	}}
 }
 
-func TestCostlyWorkStaysOutOfTheQuickLane(t *testing.T) {
+func TestModestWorkPassesCostlyWork(t *testing.T) {
 	repeated := func(p Problem, times float64) func(context.Context, Machine) (func(), error) {
 		return func(ctx context.Context, m Machine) (func(), error) {
 			_, leave, err := m.AdmitRepeated(ctx, p, times, nil)
@@ -33,7 +33,7 @@ func TestCostlyWorkStaysOutOfTheQuickLane(t *testing.T) {
 		},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			m := Machine{Budget: jobs.NewBudget(1, 1<<30)} // with one place in each lane
+			m := Machine{Budget: jobs.NewBudget(1, 4<<30)} // which runs the oldest job and the smallest
 			ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 			defer cancel()
 			for _, admit := range []func(context.Context, Machine) (func(), error){costly, repeated(shaped(1000, 3), 1)} {

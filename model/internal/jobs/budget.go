@@ -5,126 +5,104 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 )
 
-const (
-	// quickWork is the most multiply-adds that count as quick.
-	quickWork = 2e9
-	// ampleShare is the memory that a piece of work gets before a further piece is let in beside it.
-	ampleShare = 256 << 20
-	// timeSlice is how long work keeps a core that other work is waiting for.
-	timeSlice = 20 * time.Millisecond
-)
+// ampleShare is the memory that a piece of work gets before a further piece is let in beside it.
+const ampleShare = 256 << 20
 
-// A Budget shares cores and memory among all the work of one process.
-// Quick work has a lane of its own, so that it never waits behind the slow.
-// A nil Budget sets no limit.
+// A Budget shares cores and memory among all the work of one process. A nil Budget sets no limit.
 type Budget struct {
-	slow, quick lane
-	// share is the memory of one piece of work.
-	share int64
-
+	// cores is how many of the oldest jobs run at once, and how many of the smallest.
+	cores int
+	// share is the most memory for one piece of work, and room the memory for all data and results.
+	share, room int64
 	// held is the bytes of the data and results that have not been collected.
-	held   atomic.Int64
-	idlers *idlers
+	held atomic.Int64
+
+	mu       sync.Mutex
+	places   []*place
+	arrivals int
+	// free is the memory for work in hand that none has taken.
+	free int64
+	// cancelIdle ends the one piece of idle work, or is nil.
+	cancelIdle context.CancelFunc
 }
 
-// A lane lets a few pieces of work in at once, each on one core. They take
-// turns on the cores, so that a short piece need not wait for a long one to end.
-type lane struct {
-	places, cores *semaphore.Weighted
-	// limit is the bytes of results in use beyond which the lane is closed.
-	limit int64
-}
-
-// NewBudget returns a budget of so many cores and bytes. Half the memory is for
-// work in hand, and half for data and results, those in a [Cache] included. Slow work
-// leaves one core for keys and frames, and a quarter of the room for results to quick work.
+// NewBudget returns a budget of so many cores and bytes. Half the memory is for work in hand, and half for
+// data and results, those in a [Cache] included. Jobs of one size leave a core for keys and frames.
 func NewBudget(cores int, memory int64) *Budget {
-	places := max(min(2*int64(cores), memory/4/ampleShare), 1)
-	newLane := func(limit int64) lane {
-		return lane{semaphore.NewWeighted(places), semaphore.NewWeighted(int64(max(cores-1, 1))), limit}
-	}
-	return &Budget{slow: newLane(memory / 8 * 3), quick: newLane(memory / 2), share: memory / 4 / places, idlers: new(idlers)}
+	shares := max(min(2*int64(cores), memory/4/ampleShare), 1)
+	return &Budget{cores: max(cores-1, 1), share: memory / 4 / shares, room: memory / 2, free: memory / 2}
 }
 
 var errOverBudget = errors.New("the memory that is shared with others is full; try again later, or with fewer rows")
 
-// A Grant is what a piece of work may use.
-type Grant struct {
-	// Workers and Memory are 0 where there is no limit.
-	Workers int
-	Memory  int64
-	// Progress must be told of the work's progress, since that is where it takes turns. It may be nil.
-	Progress func(done float64)
-	// Leave gives the work's place up.
-	Leave func()
+// A Cost is about the most that a piece of work will take.
+type Cost struct {
+	MultiplyAdds float64
+	Bytes        int64
 }
 
-// Admit waits for a place for work of about so many multiply-adds, which would like so much memory.
-func (b *Budget) Admit(ctx context.Context, work float64, memory int64, progress func(float64)) (Grant, error) {
+// Share returns the most memory that a piece of work may use if it would like so much. In both, 0 is no limit.
+func (b *Budget) Share(memory int64) int64 {
 	if b == nil {
-		return Grant{Memory: memory, Progress: progress, Leave: func() {}}, nil
+		return memory
 	}
-	l := b.slow
-	if work <= quickWork {
-		l = b.quick
+	return min(cmp.Or(memory, b.share), b.share)
+}
+
+// Workers returns the cores that a piece of work may use, or 0 for all.
+func (b *Budget) Workers() int {
+	if b == nil {
+		return 0
 	}
-	end := b.idlers.begin(ctx)
-	if err := l.places.Acquire(ctx, 1); err != nil {
-		end()
-		return Grant{}, err
+	return 1
+}
+
+// Admit waits until a piece of work may start, and returns the function to call when it has ended. Until
+// then the work may be paused, if ctx is that of a [Job] or from [AsOneJob]. A piece within another shares its place.
+func (b *Budget) Admit(ctx context.Context, cost Cost) (leave func(), err error) {
+	t := ticketOf(ctx, standing{})
+	p := &place{ticket: t, budget: b}
+	if b == nil || !t.place.CompareAndSwap(nil, p) {
+		return func() {}, nil
 	}
-	p := &place{lane: l, end: end}
-	if b.exceeds(l.limit) {
-		p.leave()
-		return Grant{}, errOverBudget
-	}
-	return Grant{Workers: 1, Memory: min(cmp.Or(memory, b.share), b.share), Leave: p.leave, Progress: func(done float64) {
-		if progress != nil {
-			progress(done)
+	b.reschedule(func() {
+		b.arrivals++
+		t.standing = standing{cmp.Or(t.arrival, b.arrivals), t.work + cost.MultiplyAdds}
+		p.bytes = min(cost.Bytes, b.share)
+		b.places = append(b.places, p)
+		if b.cancelIdle != nil && ctx.Value(idleMark{}) == nil {
+			b.cancelIdle()
 		}
-		p.takeTurn(ctx)
-	}}, nil
-}
-
-// A place is held by one piece of work. Turns change where the work reports
-// its progress, so work that reports none is bounded only by the number of places.
-type place struct {
-	lane
-	// since is when its turn began, or zero if it has no core.
-	since time.Time
-	left  bool
-	end   func()
-}
-
-// takeTurn returns when the work may go on, or has been cancelled.
-func (p *place) takeTurn(ctx context.Context) {
-	if p.left || time.Since(p.since) < timeSlice {
-		return
+	})
+	err = pausing{ctx, t}.Err()
+	if err == nil && b.exceeds(b.roomFor(p.bytes)) {
+		err = errOverBudget
 	}
-	p.endTurn()
-	if p.cores.Acquire(ctx, 1) == nil {
-		p.since = time.Now()
+	if err != nil {
+		p.leave()
+		return nil, err
+	}
+	return p.leave, nil
+}
+
+// Expect counts work that is still to come to the size of the job that ctx is for.
+func (b *Budget) Expect(ctx context.Context, cost Cost) {
+	if b != nil {
+		b.reschedule(func() { ticketOf(ctx, standing{}).work += cost.MultiplyAdds })
 	}
 }
 
-func (p *place) endTurn() {
-	if !p.since.IsZero() {
-		p.since = time.Time{}
-		p.cores.Release(1)
+// roomFor returns the bytes of data and results beyond which so many more are refused. The last quarter is kept for the small.
+func (b *Budget) roomFor(bytes int64) int64 {
+	if bytes <= b.room/64 {
+		return b.room
 	}
-}
-
-func (p *place) leave() {
-	p.endTurn()
-	p.left = true
-	p.places.Release(1)
-	p.end()
+	return b.room / 4 * 3
 }
 
 // exceeds reports whether the results in use are over a limit. Before it says so, it
@@ -147,19 +125,15 @@ func (b *Budget) MostData() int64 {
 	if b == nil {
 		return 0
 	}
-	return b.quick.limit / 2
+	return b.room / 2
 }
 
-// Reserve counts bytes that are about to be allocated, or refuses them if there is no room.
-// Only small data may use the room that is kept for quick work. release must be called once.
+// Reserve counts bytes that are about to be allocated, or refuses them if there is no room. release must be called once.
 func (b *Budget) Reserve(bytes int64) (release func(), err error) {
 	if b == nil {
 		return func() {}, nil
 	}
-	limit := b.slow.limit
-	if bytes <= (b.quick.limit-limit)/16 {
-		limit = b.quick.limit
-	}
+	limit := b.roomFor(bytes)
 	for !b.exceeds(limit - bytes) {
 		if held := b.held.Load(); held+bytes <= limit && b.held.CompareAndSwap(held, held+bytes) {
 			return func() { b.held.Add(-bytes) }, nil

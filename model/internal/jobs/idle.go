@@ -1,19 +1,6 @@
 package jobs
 
-import (
-	"context"
-	"sync"
-)
-
-// This file holds work that nobody has asked for yet, and that must give way to any that somebody has.
-
-// idlers is a budget's count of real work, and the idle work that the next piece of that cancels.
-type idlers struct {
-	sync.Mutex
-	working int
-	// cancel ends the one piece of idle work, or is nil.
-	cancel context.CancelFunc
-}
+import "context"
 
 type idleMark struct{}
 
@@ -24,34 +11,17 @@ func (b *Budget) Idle(ctx context.Context) (_ context.Context, done func()) {
 	if b == nil {
 		return ctx, cancel
 	}
-	b.idlers.Lock()
-	defer b.idlers.Unlock()
-	if b.idlers.working > 0 || b.idlers.cancel != nil {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.places) > 0 || b.cancelIdle != nil {
 		cancel()
 		return ctx, cancel
 	}
-	b.idlers.cancel = cancel
+	b.cancelIdle = cancel
 	return ctx, func() {
 		cancel()
-		b.idlers.Lock()
-		defer b.idlers.Unlock()
-		b.idlers.cancel = nil
-	}
-}
-
-// begin counts a piece of work, unless it is idle, until end is called.
-func (s *idlers) begin(ctx context.Context) (end func()) {
-	if ctx.Value(idleMark{}) != nil {
-		return func() {}
-	}
-	s.Lock()
-	defer s.Unlock()
-	if s.working++; s.cancel != nil {
-		s.cancel()
-	}
-	return func() {
-		s.Lock()
-		defer s.Unlock()
-		s.working--
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.cancelIdle = nil
 	}
 }

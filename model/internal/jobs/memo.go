@@ -34,10 +34,8 @@ func (g *gate[K]) enter(ctx context.Context, key K) (leave func(), err error) {
 				close(done)
 			}, nil
 		}
-		select {
-		case <-done:
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := awaitOther(ctx, done); err != nil {
+			return nil, err
 		}
 	}
 }

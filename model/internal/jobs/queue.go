@@ -11,6 +11,7 @@ import (
 type Job struct {
 	ctx    context.Context
 	cancel context.CancelFunc
+	ticket *ticket
 	// delay lets a job be overtaken before it has cost anything.
 	delay time.Duration
 	// work runs on any goroutine, and deliver on the queue's own.
@@ -54,6 +55,8 @@ type Queue struct {
 	jobs, fresh []*Job
 	// round counts the plans.
 	round int
+	// finished is the standing of the job that the next plan follows from. The jobs of that plan go on with it.
+	finished standing
 }
 
 // NewQueue returns a queue whose jobs end when ctx does.
@@ -63,7 +66,7 @@ func NewQueue(ctx context.Context) *Queue { return &Queue{ctx: ctx} }
 func (q *Queue) Context() context.Context { return q.ctx }
 
 func (q *Queue) add(delay time.Duration) *Job {
-	job := &Job{delay: delay, wanted: true}
+	job := &Job{ticket: ticketOf(q.ctx, q.finished), delay: delay, wanted: true}
 	job.ctx, job.cancel = context.WithCancel(q.ctx)
 	q.jobs, q.fresh = append(q.jobs, job), append(q.fresh, job)
 	return job
@@ -76,6 +79,7 @@ func (q *Queue) Replan(plan func()) {
 		job.wanted = false
 	}
 	plan()
+	q.finished = standing{}
 	for _, job := range slices.Clone(q.jobs) {
 		if !job.wanted {
 			q.remove(job)
@@ -109,6 +113,7 @@ func (q *Queue) Finish(job *Job) (delivered bool, err error) {
 	if q.remove(job); !wanted {
 		return false, nil
 	}
+	q.finished = job.ticket.standing
 	return true, job.deliver()
 }
 

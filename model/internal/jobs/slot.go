@@ -92,7 +92,7 @@ func (s *Slot[T, V]) start(q *Queue, task T) {
 	job.idle = s.Idle
 	var value V
 	var err error
-	job.work = func(report Reporter) { value, err = task.Run(job.ctx, report) }
+	job.work = func(report Reporter) { value, err = task.Run(pausing{job.ctx, job.ticket}, report) }
 	job.deliver = func() error {
 		if s.job, s.failed = nil, err != nil; !s.failed {
 			s.Put(task, value)

@@ -186,6 +186,7 @@ func (s Search) standIn(ctx context.Context) Search {
 // many rows in few dimensions, a patch of them is swept too, at full density.
 func (s Search) Run(ctx context.Context, report jobs.Reporter) ([]Rung, error) {
 	report.On(Searching)(0)
+	s.Machine.Expect(ctx, s.Problem)
 	middle := Middle(s.Data)
 	if s.Data.Response.Min == s.Data.Response.Max {
 		return []Rung{middle}, nil
