@@ -182,7 +182,7 @@ func (opt Options) check() error {
 }
 
 func (opt Options) layout() grid.Options {
-	return grid.Options{Header: opt.Header == HeaderYes, NoHeader: opt.Header == HeaderNo, AtTop: opt.Skip > 0}
+	return grid.Options{Header: opt.Header == HeaderYes, NoHeader: opt.Header == HeaderNo, AtTop: opt.Skip > 0, MaxCells: opt.MaxCells}
 }
 
 func exportNotes(notes plain.Notes) []Note {
@@ -195,7 +195,7 @@ func exportNotes(notes plain.Notes) []Note {
 
 func exportColumn(c column.Column, emptyRows int) Column {
 	out := Column{Name: c.Name, Values: c.Values, Levels: c.Levels, Unit: c.Unit, Notes: exportNotes(c.Notes)}
-	out.unnamed, out.index, out.emptyRows = c.Unnamed, c.Index, emptyRows
+	out.unnamed, out.index, out.emptyRows = c.Unnamed, c.Index, emptyRows+c.LongerPeriods
 	switch c.Kind {
 	case column.Number:
 	case column.Date:

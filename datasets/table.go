@@ -53,12 +53,12 @@ type Column struct {
 	unnamed   bool      // the file gave no name
 	rowNames  bool      // it only labels the rows
 	declared  bool      // the file declares it to be text, whatever its levels spell
-	duration  bool      // the file declares its times to be lengths of time
+	duration  bool      // its times are declared or spelled as lengths of time
 	index     bool      // the file declares it to be the index
 	counts    bool      // it counts the rows of a table that these are only some of
 	from      []int     // the columns that its expression reads
 	part      part      // a calendar part that the name does not show
-	emptyRows int       // the rows in which the whole table is empty, which say nothing of its role
+	emptyRows int       // the rows in which the whole table is empty, or that were set aside, which say nothing of its role
 	draft     []float64 // with Err, one of the possible readings: enough to tell the column's role
 }
 

@@ -115,7 +115,7 @@ func (p *pattern) parse(s string) (m moment, ok bool) {
 func (m *moment) midnight() (float64, bool) {
 	switch {
 	case m.week >= 0:
-		return cell.Week(m.year, m.week, m.weekday)
+		return cell.WeekDay(m.year, m.week, m.weekday)
 	case m.dayOfYear >= 0:
 		return cell.Ordinal(m.year, m.dayOfYear)
 	}

@@ -11,7 +11,7 @@ const (
 	Word                  // anything else
 	Number                // -1,234.5 or $12
 	Quantity              // a number with a word after it: 12 kg
-	Time                  // a date or a time of day
+	Time                  // a date, a time of day or a duration
 	Classes               // the number of classes
 )
 
@@ -35,6 +35,9 @@ func Classify(s string) Class {
 	}
 	if isNumber {
 		return Quantity
+	}
+	if IsDuration(s) {
+		return Time
 	}
 	return Word
 }

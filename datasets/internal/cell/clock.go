@@ -3,13 +3,11 @@ package cell
 import "strings"
 
 // ParseClock reads a whole cell as a time of day or a duration, in seconds: 9:30, 09:30:15.5, 9:30 PM, 18.00.00,
-// T09:30, 1200:00:00, -0:45:00 or PT1H30M.
+// T09:30, 1200:00:00 or -0:45:00.
 func ParseClock(s string) (seconds float64, ok bool) {
 	switch {
 	case len(s) < 4:
 		return 0, false
-	case s[0] == 'P':
-		return parseISODuration(s)
 	case s[0] == 'T' && s[3] == ':': // T1230 is more likely a label
 		return parseISOTime(s[1:])
 	case s[0] == '-' && strings.Count(s, ":") == 2:

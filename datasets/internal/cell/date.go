@@ -25,12 +25,25 @@ const Pivot = 50
 // FullYear puts a year of two digits in its century.
 func FullYear(year int) int { return 1900 + Pivot + (year+100-Pivot)%100 }
 
+// Period is the stretch of time that a date names.
+type Period uint8
+
+// The periods, from the shortest. Day stands for any moment too.
+const (
+	Day Period = iota
+	Week
+	CalendarMonth
+	Quarter
+	Year
+)
+
 // Date is a date, perhaps with a time, whose order of fields may be open.
 type Date struct {
 	// Open is set when the spelling does not say which field is the day.
 	Open bool
 	// ShortYear is set when the year has two digits.
 	ShortYear bool
+	Period    Period
 
 	fields [3]int  // as written if Open, else year, month and day
 	clock  float64 // seconds after midnight UTC
@@ -89,6 +102,16 @@ func ParseDate(s string) (Date, bool) {
 		}
 	}
 	return Date{}, false
+}
+
+// IsYear reports whether a number could be a year in a table.
+func IsYear(v float64) bool { return v >= 1700 && v <= 2200 && v == math.Trunc(v) }
+
+// IsPeriod reports whether s could be a year, a quarter, a month or a week.
+func IsPeriod(s string) bool {
+	v, n, _ := Scan(s)
+	d, _ := ParseDate(s)
+	return n == len(s) && IsYear(v) || d.Period > Day
 }
 
 // cutTime takes a time of day and its zone from the start of s.
@@ -238,7 +261,7 @@ func (f *dateFields) assembleNamed(d *Date) bool {
 	year, day := f.n-1, 0
 	switch {
 	case f.n == 1 && (f.digits[0] == 4 || f.separators[0] == 0):
-		d.fields[2] = 1
+		d.fields[2], d.Period = 1, CalendarMonth
 	case f.n != 2:
 		return false
 	case f.digits[0] == 4:
@@ -260,10 +283,12 @@ func (f *dateFields) assemblePeriod(d *Date) bool {
 	if year < 1000 || year > 2999 || k < 1 || min(f.digits[0], f.digits[1]) > 2 {
 		return false
 	}
+	d.Period = CalendarMonth
 	switch f.period {
 	case 'q':
-		k = 3*k - 2
+		k, d.Period = 3*k-2, Quarter
 	case 'w':
+		d.Period = Week
 		var ok bool
 		d.fields, ok = weekDate(year, k, 1)
 		return ok

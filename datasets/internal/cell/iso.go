@@ -10,7 +10,14 @@ import (
 func parseISO(s string) (d Date, ok bool) {
 	var rest string
 	if d.fields, rest, ok = cutISODate(s); !ok || rest == "" {
+		if n := len(s) - len("W05"); n > 0 && s[n] == 'W' {
+			d.Period = Week
+		}
 		return d, ok && digitRun(s) < len(s)
+	}
+	if rest[0] == '/' { // pandas writes a week as its first and last days
+		_, rest, ok = cutISODate(rest[1:])
+		return d, ok && rest == ""
 	}
 	if strings.IndexByte("Tt _", rest[0]) < 0 {
 		offset, after := CutZone(rest)
@@ -65,8 +72,8 @@ func Ordinal(year, n int) (float64, bool) {
 	return midnightOf(ordinalDate(year, n))
 }
 
-// Week is like [Ordinal] for a day of a week.
-func Week(year, week, day int) (float64, bool) { return midnightOf(weekDate(year, week, day)) }
+// WeekDay is like [Ordinal] for a day of a week.
+func WeekDay(year, week, day int) (float64, bool) { return midnightOf(weekDate(year, week, day)) }
 
 func midnightOf(fields [3]int, exists bool) (float64, bool) {
 	at, ok := Midnight(fields[0], fields[1], fields[2])
@@ -100,23 +107,4 @@ func parseISOTime(s string) (seconds float64, ok bool) {
 	offset, s := CutZone(s)
 	seconds += fraction * unit
 	return seconds - offset, unit > 0 && s == "" && seconds <= 24*3600
-}
-
-// parseISODuration reads PT1H30M and P2DT0H0M1.5S. It takes no years or months, which have no fixed length,
-// and no form without a T, since P1D may as well be a label.
-func parseISODuration(s string) (seconds float64, ok bool) {
-	days, clock, ok := strings.Cut(strings.TrimPrefix(s, "P"), "T")
-	if !ok || clock == "" || s[0] != 'P' {
-		return 0, false
-	}
-	take := func(s string, letter byte, unit float64) string {
-		v, n, _ := Scan(s)
-		if n == 0 || n == len(s) || s[n] != letter {
-			return s
-		}
-		seconds += v * unit
-		return s[n+1:]
-	}
-	days, clock = take(days, 'D', 86400), take(take(take(clock, 'H', 3600), 'M', 60), 'S', 1)
-	return seconds, days == "" && clock == "" && seconds > -1e15 && seconds < 1e15
 }

@@ -40,11 +40,11 @@ func TestISOTimes(t *testing.T) {
 	}
 }
 
-func TestDurations(t *testing.T) {
+func TestClocks(t *testing.T) {
 	const none = -1
 	for s, want := range map[string]float64{
-		"1200:30:00": 4321800, "-0:45:00": -2700, "PT1H30M": 5400, "P2DT0H0M1.5S": 172801.5, "T09:30": 34200,
-		"1200:30": none, "P1D": none, "P1MT1H": none, "PT1H2": none, "T1230": none, "PORT": none, "-05:00": none,
+		"1200:30:00": 4321800, "-0:45:00": -2700, "T09:30": 34200,
+		"1200:30": none, "T1230": none, "-05:00": none,
 	} {
 		if got, ok := ParseClock(s); ok != (want != none) || ok && got != want {
 			t.Errorf("%s is %v, %v; want %v", s, got, ok, want)

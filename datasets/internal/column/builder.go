@@ -43,7 +43,8 @@ type Builder struct {
 	values  []float64
 	marks   [cell.Marks]int // how many of the parsed numbers had each mark
 	waiting waiting
-	strewn  []entry // numbers far beyond the end of values
+	strewn  []entry     // numbers far beyond the end of values
+	monthly plain.Tally // durations with months in them
 }
 
 type entry struct {
@@ -148,6 +149,15 @@ func (b *Builder) SetNumber(row int, v float64) {
 	default:
 		b.Set(row, v, mark)
 	}
+}
+
+// SetDuration is like [Builder.SetNumber] for a length of time.
+func (b *Builder) SetDuration(row int, d cell.Duration) {
+	if d.Months != 0 {
+		b.monthly.Add(row, "")
+	}
+	b.Duration = true
+	b.SetNumber(row, d.Total())
 }
 
 // numbers returns the numbers with a NaN in every other row.

@@ -12,6 +12,8 @@ import (
 // census estimates how many cells of each sort a column has.
 type census struct {
 	numbers, dates, clocks, words float64
+	quantities                    float64            // words such as "5 min", which may be durations
+	years, periods                float64            // numbers that may be years, and dates that are weeks, months or quarters
 	seasons                       float64            // such as 2011-12, which may pass for a month
 	suffixes                      map[string]float64 // numbers with a word after them
 	vocabulary                    map[string]bool    // the distinct words
@@ -45,7 +47,36 @@ func (r *reader) census() census {
 	if c.numbers+c.dates+c.clocks == 0 && len(c.suffixes) == 0 {
 		c.words += kept
 	}
+	c.admitDurations()
+	c.admitYears(r.Values)
 	return c
+}
+
+// admitDurations counts quantities of time as times, if the column holds little else. A column with one unit
+// throughout stays as it is written, unless that is "days", in which pandas and databases write durations.
+func (c *census) admitDurations() {
+	mixed := c.clocks > 0 || len(c.suffixes) > 1 || c.suffixes["days"] > 0
+	if mixed && c.quantities > 0 && c.quantities+c.clocks >= 0.9*(c.numbers+c.dates+c.clocks+c.words) {
+		c.clocks += c.quantities
+		c.words -= c.quantities
+		c.suffixes, c.multiples = nil, multiples{}
+	}
+}
+
+// admitYears counts years as dates, if they stand among a fair number of quarters or months.
+func (c *census) admitYears(plain []float64) {
+	if c.periods <= c.seasons {
+		return
+	}
+	for _, v := range plain {
+		if cell.IsYear(v) {
+			c.years++
+		}
+	}
+	if 4*c.periods >= c.years {
+		c.dates += c.years
+		c.numbers -= c.years
+	}
 }
 
 func (c *census) count(s string, weight float64, decimal rune) {
@@ -56,10 +87,14 @@ func (c *census) count(s string, weight float64, decimal rune) {
 	case cell.Gap:
 		return
 	case cell.Time:
-		if _, ok := cell.ParseDate(s); ok {
-			c.dates += weight
-		} else {
+		d, ok := cell.ParseDate(s)
+		if !ok {
 			c.clocks += weight
+			return
+		}
+		c.dates += weight
+		if d.Period > cell.Day {
+			c.periods += weight
 		}
 		return
 	case cell.Number, cell.Quantity:
@@ -68,11 +103,17 @@ func (c *census) count(s string, weight float64, decimal rune) {
 			c.multiples.count(s, num, weight)
 		}
 		if ok && num.Suffix == "" {
+			if cell.IsYear(num.Value) {
+				c.years += weight
+			}
 			c.numbers += weight
 			c.grouped = c.grouped || num.Grouped || num.Mark == cell.CommaOrGroup
 			return
 		} else if ok {
 			c.suffixes[num.Suffix] += weight
+		}
+		if cell.IsDuration(s) {
+			c.quantities += weight
 		}
 	default:
 	}

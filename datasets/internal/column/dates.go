@@ -17,15 +17,22 @@ type openDate struct {
 }
 
 func (r *reader) readDates() {
+	years := r.takeYears()
 	r.rejectNumbers()
+	periods := make([]cell.Period, len(r.Values))
 	var open []openDate
 	var short plain.Tally
 	for row, s := range r.cells() {
 		d, ok := cell.ParseDate(s)
 		if !ok {
-			r.reject(row, s)
+			if v, n, _ := cell.Scan(s); n == len(s) && cell.IsYear(v) {
+				years = append(years, entry{row, v})
+			} else {
+				r.reject(row, s)
+			}
 			continue
 		}
+		periods[row] = d.Period
 		if d.ShortYear {
 			short.Add(row, s)
 		}
@@ -49,6 +56,7 @@ func (r *reader) readDates() {
 			}
 		}
 	}
+	r.keepFinest(periods, years)
 	ReportShortYears(&r.Notes, short)
 }
 
@@ -126,21 +134,32 @@ func travel(open []openDate, order cell.Order) float64 {
 	return sum
 }
 
+// readClocks reads times of day and durations. One cell that names its units makes them all durations.
 func (r *reader) readClocks() {
 	r.rejectNumbers()
 	first := -1
 	var example string
 	for row, s := range r.cells() {
-		seconds, ok := cell.ParseClock(s)
-		if !ok {
+		if seconds, ok := cell.ParseClock(s); ok {
+			r.Values[row] = seconds
+		} else if d, ok := cell.ParseDuration(s); ok {
+			r.Values[row], r.Duration = d.Total(), true
+			if d.Months != 0 {
+				r.monthly.Add(row, s)
+			}
+		} else {
 			r.reject(row, s)
 			continue
 		}
-		if r.Values[row] = seconds; first < 0 || r.Values[first] == 0 {
+		if first < 0 || r.Values[first] == 0 {
 			first, example = row, s
 		}
 	}
-	if r.Unit = "s"; first >= 0 {
+	r.Unit = "s"
+	if first >= 0 {
 		r.Notes.Say("read times as seconds: %s is %s", plain.Quote(example), format(r.Values[first]))
+	}
+	if t := r.monthly; t.N > 0 {
+		r.Notes.Warn("took a year for 365.25 days and a month for 30 in %s (%s)", plain.Count(t.N, "duration"), r.table.where(t))
 	}
 }

@@ -46,6 +46,15 @@ func (d *Draft) NewRow(line int) int {
 // Check refuses a draft that has grown past the limits.
 func (d *Draft) Check() error { return limit.ShapeWithin(d.Rows, len(d.Columns), d.MaxCells) }
 
+// CheckText refuses a draft whose waiting text takes more room than so many cells. A small file can repeat a long text.
+func (d *Draft) CheckText(maxCells int) error {
+	bytes := 0
+	for i := range d.Columns {
+		bytes += d.Columns[i].waiting.bytes
+	}
+	return limit.Text(bytes, maxCells)
+}
+
 // where says which lines hold the rows in a tally.
 func (d *Draft) where(rows plain.Tally) string {
 	if d.Place == "" {
@@ -104,6 +113,8 @@ type Column struct {
 	Values          []float64
 	Levels          []string
 	Notes           plain.Notes
+	// LongerPeriods counts the rows that were made gaps since they hold years or quarters among finer dates.
+	LongerPeriods int
 	// Err is set when the column reads in two ways. Values then holds one of them.
 	Err error
 }

@@ -25,13 +25,14 @@ type reader struct {
 	strays                   plain.Tally
 	infinities               plain.Tally
 	matched                  plain.Tally // cells that --na names
+	monthly                  plain.Tally // durations with months in them
 }
 
 func newReader(d *Draft, c *Column, b *Builder, opt Options, na, notNA codes) reader {
 	b.waiting.seal()
 	c.Values, c.Type, c.Duration, c.Index = b.numbers(d.Rows), b.Type, b.Duration, b.Index
 	c.Notes, c.Err = append(c.Notes, b.Notes...), b.Err
-	r := reader{Column: c, table: d, opt: opt, na: na, notNA: notNA, waiting: b.waiting, marks: b.marks}
+	r := reader{Column: c, table: d, opt: opt, na: na, notNA: notNA, waiting: b.waiting, marks: b.marks, monthly: b.monthly}
 	*b = Builder{}
 	return r
 }

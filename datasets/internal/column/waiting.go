@@ -11,6 +11,7 @@ type waiting struct {
 	pages []page
 	text  []byte // the page in the making
 	cells []span
+	bytes int // of all the text
 }
 
 // page is the text of some cells, end to end.
@@ -26,6 +27,7 @@ type span struct{ row, end uint32 }
 
 func (w *waiting) add(row int, s string) {
 	const pageSize = 1 << 20
+	w.bytes += len(s)
 	w.text = append(grow(w.text, len(s)), s...)
 	w.cells = append(grow(w.cells, 1), span{uint32(row), uint32(len(w.text))})
 	if len(w.text) >= pageSize {
@@ -45,6 +47,7 @@ func (w *waiting) seal() {
 func (w *waiting) take(row int, later *waiting) {
 	w.seal()
 	later.seal()
+	w.bytes += later.bytes
 	for _, p := range later.pages {
 		p.row, p.before = p.row+row, w.count()
 		w.pages = append(w.pages, p)

@@ -76,13 +76,14 @@ func readToken(line string, start, position int) token {
 	return t
 }
 
-// continuesStamp reports whether a token is the time, or the AM or PM, of the date before it.
+// continuesStamp reports whether a token is the time, or the AM or PM, of the date before it, or goes on with a
+// duration as pandas prints it: 2 days 01:00:00.
 func continuesStamp(before, t token) bool {
-	if t.start != before.end+1 || strings.IndexByte(t.text, ':') < 0 && t.text != "AM" && t.text != "PM" {
+	if t.start != before.end+1 || strings.IndexByte(t.text, ':') < 0 && t.text != "AM" && t.text != "PM" && t.text != "days" {
 		return false
 	}
 	_, ok := cell.ParseDate(before.text + " " + t.text)
-	return ok
+	return ok || cell.IsDuration(before.text+" "+t.text)
 }
 
 // cells appends the cells of a line of data.

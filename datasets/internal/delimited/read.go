@@ -5,6 +5,7 @@
 package delimited
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -147,7 +148,7 @@ func (r *reader) add(p *part) error {
 	} else if r.body = p.body; !p.block.Last && p.body.Rows > 0 {
 		r.expect(1.05 * float64(r.size) / float64(len(p.block.Text)))
 	}
-	return r.body.Check()
+	return cmp.Or(r.body.Check(), r.body.CheckText(r.maxCells))
 }
 
 // expect makes room for the body to grow by a factor, which saves copying it as it grows.

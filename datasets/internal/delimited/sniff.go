@@ -221,7 +221,7 @@ func (s *sample) isGlued(r *grid.Record) bool {
 			if !r.Quoted && (s.delimiter == nothing || strings.Contains(text, " ")) {
 				return true
 			}
-		case class == cell.Word && (holdsNumber(text, s.delimiter == spaces) || s.delimiter == spaces && plain.Listed(text, "| │ ; ,")):
+		case class == cell.Word && (holdsNumber(text, s.delimiter == spaces) || s.delimiter == spaces && (plain.Listed(text, "| │ ;") || strings.HasSuffix(text, ","))):
 			return true
 		}
 	}
@@ -243,7 +243,8 @@ func holdsNumber(text string, loosely bool) bool {
 	return found
 }
 
-// hasHeader reports whether one of the few records above the first row is as wide as the rows.
+// hasHeader reports whether one of the few records above the first row is as wide as the rows, or that row
+// itself holds the names, of which some are numbers.
 func (s *sample) hasHeader(first, width int) bool {
 	row := &s.records[first]
 	gaps := slices.Contains(row.Cells, "") // as when tabs are repeated to line up, and unlike rows with names
@@ -256,7 +257,8 @@ func (s *sample) hasHeader(first, width int) bool {
 			return false
 		}
 	}
-	return false
+	layout, err := grid.Find(s.records[first:], grid.Options{Spaced: s.delimiter == spaces})
+	return err == nil && layout.Start == 1
 }
 
 // isOneColumn reports whether records cut at commas are really single numbers such as 1,5 or 1,234.

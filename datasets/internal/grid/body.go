@@ -314,6 +314,9 @@ func Read(records []Record, opt Options) (*column.Draft, error) {
 	tail := max(l.Start, len(records)-TailSize)
 	for i := l.Start; i < tail; i++ {
 		b.Add(&records[i])
+		if err := b.CheckText(opt.MaxCells); err != nil {
+			return nil, err
+		}
 	}
 	b.AddTail(records[tail:])
 	if err := b.Check(); err != nil {

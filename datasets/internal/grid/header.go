@@ -85,7 +85,9 @@ func (l *Layout) bestHeading(records []Record, last int) top {
 		}
 	}
 	t := top{best, best + 1}
-	for t.data < len(records) && l.isSubheading(&records[t.data]) {
+	// A row would have its time, and a logger's header goes on around its units.
+	logged := slices.Contains(l.classes, cell.Time) || slices.ContainsFunc(records[best+1:min(len(records), best+3)], func(r Record) bool { return isUnits(&r) })
+	for t.data < len(records) && (l.isSubheading(&records[t.data]) || logged && records[t.data].isOneWord()) {
 		t.data++
 	}
 	return t

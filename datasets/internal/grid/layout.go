@@ -20,6 +20,8 @@ type Options struct {
 	Spaced bool
 	// Commas is set when commas part the cells, so that a comma in a number cuts it in two.
 	Commas bool
+	// MaxCells is the caller's limit on the table, or 0.
+	MaxCells int
 }
 
 // Layout says where a table starts and what its columns are like.
@@ -33,9 +35,10 @@ type Layout struct {
 	Codes []float64
 
 	opt     Options
-	classes []cell.Class // what most of each column's cells are
-	usual   int          // the number of cells in most rows
-	header  []string     // as it stands in the file
+	classes []cell.Class              // what most of each column's cells are
+	kin     map[int]func(string) bool // for some columns, the test for cells of another class that fit too
+	usual   int                       // the number of cells in most rows
+	header  []string                  // as it stands in the file
 }
 
 // Find lays out the table that the records begin with.
@@ -88,14 +91,30 @@ func (l *Layout) learnClasses(records []Record) {
 			rows, values = append(rows, r), append(values, r.Values())
 		}
 	}
-	l.classes = make([]cell.Class, l.usual)
+	l.classes, l.kin = make([]cell.Class, l.usual), map[int]func(string) bool{}
+	hasPeriods := false
 	for i := range l.classes {
 		if l.classes[i] = vote(rows, values, i); l.classes[i] > cell.Word && isMixed(rows, i) {
 			l.classes[i] = cell.Word
 		} else if l.classes[i] == cell.Number && hasMultiples(rows[1:], i) {
 			l.classes[i] = cell.Quantity
 		}
+		// 2020 goes with 2020 Q1, and 5h with 1d 5h. But months may well be the names of later columns.
+		if l.classes[i] > cell.Word && mostly(rows, i, cell.IsDuration) {
+			l.kin[i] = cell.IsDuration
+		} else if l.classes[i] > cell.Word && !hasPeriods && mostly(rows, i, cell.IsPeriod) {
+			l.kin[i], hasPeriods = cell.IsPeriod, true
+		}
 	}
+}
+
+// mostly reports whether over half of a column's cells pass a test.
+func mostly(rows []*Record, column int, test func(string) bool) bool {
+	n := 0
+	for _, r := range rows {
+		n += btoi(test(r.Cells[column]))
+	}
+	return 2*n > len(rows)
 }
 
 // vote returns the commonest class in a column. A row counts more if it has values in other columns, and if it
@@ -164,7 +183,7 @@ func (l *Layout) judge(r *Record) (values, words int) {
 	for i, want := range l.classes[:min(len(l.classes), len(r.Cells))] {
 		switch got := r.Class(i); {
 		case want <= cell.Word, got == cell.Gap:
-		case got == want, want == cell.Quantity && got == cell.Number:
+		case got == want, want == cell.Quantity && got == cell.Number, l.kin[i] != nil && l.kin[i](r.Cells[i]):
 			values++
 		default:
 			words++

@@ -24,7 +24,7 @@ func (l *Layout) isNumbered(records []Record, i int) bool {
 	switch {
 	case below.cells == 0:
 		return false
-	case !slices.ContainsFunc(names, func(v float64) bool { return !isYear(v) }) && isMonotone(names):
+	case !slices.ContainsFunc(names, func(v float64) bool { return !cell.IsYear(v) }) && isMonotone(names):
 		return len(names) > 1 && 5*below.years < below.cells || labelled && below.years == 0 && below.rows > 1
 	case r.Cells[0] == "" && slices.Equal(names, []float64{0, 1}): // pandas' names for two columns
 		return records[i+1].first() == "0"
@@ -46,7 +46,7 @@ func (l *Layout) standsOut(records []Record, i int) bool {
 	}
 	unlike, years := true, true
 	for k, column := range columns {
-		unlike, years = unlike && isUnlike(r.Cells[column], names[k], rows, column), years && isYear(names[k])
+		unlike, years = unlike && isUnlike(r.Cells[column], names[k], rows, column), years && cell.IsYear(names[k])
 	}
 	values, words := l.judge(r)
 	recurs := slices.ContainsFunc(rows, func(row *Record) bool { return row.Cells[0] == r.Cells[0] })
@@ -132,7 +132,7 @@ func surveyOf(rows []*Record, columns []int) survey {
 		for j, v := range values {
 			if _, named := slices.BinarySearch(columns, at[j]); named {
 				s.cells++
-				s.years += btoi(isYear(v))
+				s.years += btoi(cell.IsYear(v))
 				s.fractions += btoi(v != math.Trunc(v))
 			}
 		}
@@ -149,8 +149,6 @@ func numbers(r *Record) (columns []int, values []float64) {
 	}
 	return columns, values
 }
-
-func isYear(v float64) bool { return v >= 1700 && v <= 2200 && v == math.Trunc(v) }
 
 func isMonotone(values []float64) bool {
 	for i := 1; i < len(values); i++ {

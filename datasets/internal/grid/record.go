@@ -97,6 +97,17 @@ func (r *Record) first() string {
 	return ""
 }
 
+// isOneWord reports whether the record has the same word in several cells, and otherwise only gaps.
+func (r *Record) isOneWord() bool {
+	var words []string
+	for i, s := range r.Cells {
+		if r.Class(i) != cell.Gap {
+			words = append(words, s)
+		}
+	}
+	return len(words) > 1 && len(slices.Compact(words)) == 1 && cell.Classify(words[0]) == cell.Word && !isCensored(words[0])
+}
+
 // text returns the record for a message.
 func (r *Record) text() string { return strings.Join(r.Cells, " ") }
 

@@ -51,6 +51,14 @@ func ShapeWithin(rows, columns, most int) error {
 	return nil
 }
 
+// Text refuses to hold more bytes of text than the most cells would take as numbers.
+func Text(bytes, most int) error {
+	if bytes/8 > CellsWithin(most) {
+		return fmt.Errorf("its text takes more room than the limit of %d %w: leave out the columns of long text", CellsWithin(most), ErrCells)
+	}
+	return nil
+}
+
 // Size is the refusal of something larger than the given number of bytes.
 func Size(what string, bytes int64) error {
 	return fmt.Errorf("%s is over the limit of %d MiB: take a sample first", what, bytes>>20)
