@@ -2,6 +2,7 @@
 package arff
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,12 +15,19 @@ import (
 	"regpath/datasets/internal/stream"
 )
 
+// As in Weka, commas and blanks alike part words, and a brace or a comment ends one.
+const (
+	separators = ", \t"
+	wordEnds   = separators + "{}%"
+	phraseEnds = ",{}%" // other programs leave the quotes off text with blanks
+)
+
 // Detect reports whether text starts, after any comments, with a declaration. A head that holds nothing but
 // many comments counts too, since descriptions of such files run long.
 func Detect(head string) bool {
 	for line := range strings.FieldsFuncSeq(head, func(c rune) bool { return c == '\n' || c == '\r' }) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '%' {
-			keyword, _ := cutValue(line, " \t")
+			keyword, _ := cutValue(line, wordEnds)
 			return strings.EqualFold(keyword.text, "@relation") || strings.EqualFold(keyword.text, "@attribute")
 		}
 	}
@@ -43,7 +51,7 @@ func Read(in *stream.Input, skip int) (*column.Draft, error) {
 		if err != nil {
 			return fmt.Errorf("line %d is not ARFF: %w", line, err)
 		}
-		return p.Check()
+		return cmp.Or(p.Check(), p.CheckText(in.MaxCells))
 	})
 	if err == nil && !p.inData {
 		err = errors.New("there are no rows: the ARFF file has no @data line")
@@ -68,7 +76,7 @@ type value struct {
 }
 
 func (p *parser) declare(line string) (err error) {
-	keyword, rest := cutValue(line, " \t")
+	keyword, rest := cutValue(line, wordEnds)
 	switch strings.ToLower(keyword.text) {
 	case "@relation":
 	case "@data":
@@ -90,8 +98,9 @@ func (p *parser) declare(line string) (err error) {
 // find returns the attributes that a list names, each once.
 func (p *parser) find(list string) ([]int, error) {
 	named := map[string]bool{}
-	for _, name := range cutList(list) {
-		named[name] = false
+	names := split(nil, list, wordEnds)
+	for _, name := range names {
+		named[name.text] = false
 	}
 	var found []int
 	for i := range p.Columns {
@@ -99,24 +108,22 @@ func (p *parser) find(list string) ([]int, error) {
 			found, named[p.Columns[i].Name] = append(found, i), true
 		}
 	}
-	for _, name := range cutList(list) {
-		if !named[name] {
-			return nil, fmt.Errorf("no attribute is called %s", plain.Quote(name))
+	for _, name := range names {
+		if !named[name.text] && name.text != "" {
+			return nil, fmt.Errorf("no attribute is called %s", plain.Quote(name.text))
 		}
 	}
 	return found, nil
 }
 
+// denseRow takes the first reading that has a value for each attribute: words, with a gap between two commas;
+// phrases; or words, with any run of commas as one.
 func (p *parser) denseRow(row int, line string) error {
-	separators := ",%"
-	if !strings.Contains(line, ",") {
-		separators = " \t%"
-	}
-	p.cells = p.cells[:0]
-	for line != "" && line[0] != '%' && line[0] != '{' { // a comment or a weight may follow
-		var v value
-		v, line = cutValue(line, separators)
-		p.cells, line = append(p.cells, v), strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), ","))
+	if p.cells = split(p.cells[:0], line, wordEnds); len(p.cells) != len(p.Columns) {
+		words := slices.DeleteFunc(p.cells, func(v value) bool { return v == value{} })
+		if p.cells = split(nil, line, phraseEnds); len(p.cells) != len(p.Columns) {
+			p.cells = words
+		}
 	}
 	if len(p.cells) != len(p.Columns) {
 		return fmt.Errorf("it has %s for %s", plain.Count(len(p.cells), "value"), plain.Count(len(p.Columns), "attribute"))
@@ -130,14 +137,14 @@ func (p *parser) sparseRow(row int, line string) error {
 	for i := range p.attributes {
 		p.cells = append(p.cells, p.attributes[i].absent)
 	}
-	for line = strings.TrimSpace(line); !strings.HasPrefix(line, "}"); line = strings.TrimLeft(line, ", \t") {
+	for line = strings.TrimLeft(line, separators); !strings.HasPrefix(line, "}"); line = strings.TrimLeft(line, separators) {
 		var key value
-		key, line = cutValue(line, " \t")
+		key, line = cutValue(line, wordEnds)
 		i, err := strconv.Atoi(key.text)
 		if err != nil || i < 0 || i >= len(p.cells) {
 			return fmt.Errorf("%s is not the index of an attribute", plain.Quote(key.text))
 		}
-		p.cells[i], line = cutValue(line, ",}")
+		p.cells[i], line = cutValue(line, wordEnds)
 	}
 	p.add(row)
 	return nil
@@ -151,23 +158,22 @@ func (p *parser) add(row int) {
 	}
 }
 
-// cutList returns the values of a list that commas part, up to any closing brace.
-func cutList(s string) (values []string) {
-	separators := ",}"
-	if !strings.Contains(s, ",") && strings.Contains(s, "}") {
-		separators = " \t}"
-	}
-	for s = strings.TrimLeft(s, ", \t"); s != "" && s[0] != '}'; s = strings.TrimLeft(s, ", \t") {
+// split appends the values in s, up to a brace or a comment. Between two commas lies an empty one.
+func split(values []value, s, ends string) []value {
+	for s = strings.TrimSpace(s); s != "" && strings.IndexByte("{}%", s[0]) < 0; {
 		var v value
-		v, s = cutValue(s, separators)
-		values = append(values, v.text)
+		if s[0] != ',' {
+			v, s = cutValue(s, ends)
+		}
+		values = append(values, v)
+		s = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(s), ","))
 	}
 	return values
 }
 
-// cutValue takes a value from the start of s: one in quotes, or else the text up to any of the separators.
-func cutValue(s, separators string) (v value, rest string) {
-	s = strings.TrimLeft(s, " \t")
+// cutValue takes the first value from s: one in quotes, or else the text up to any of the ends.
+func cutValue(s, ends string) (v value, rest string) {
+	s = strings.TrimLeft(s, separators)
 	if s != "" && (s[0] == '\'' || s[0] == '"') {
 		var text []byte
 		for i := 1; i < len(s); i++ {
@@ -183,7 +189,7 @@ func cutValue(s, separators string) (v value, rest string) {
 			text = append(text, s[i])
 		}
 	}
-	if i := strings.IndexAny(s, separators); i >= 0 {
+	if i := strings.IndexAny(s, ends); i >= 0 {
 		return value{text: cell.Trim(s[:i])}, s[i:]
 	}
 	return value{text: cell.Trim(s)}, ""

@@ -22,19 +22,20 @@ type attribute struct {
 
 // newAttribute reads a name and a type.
 func newAttribute(declaration string) (attribute, column.Builder, error) {
-	name, rest := cutValue(declaration, " \t{")
+	name, rest := cutValue(declaration, wordEnds)
 	var a attribute
 	b := column.Builder{Name: name.text}
-	if list, nominal := strings.CutPrefix(strings.TrimSpace(rest), "{"); nominal {
+	if list, nominal := strings.CutPrefix(strings.TrimLeft(rest, separators), "{"); nominal {
 		b.Type, a.levels = column.Levels, map[string]bool{}
-		for i, level := range cutList(list) {
-			if a.levels[level] = true; i == 0 {
-				a.absent = value{level, true}
+		for i, level := range split(split(nil, list, wordEnds), list, phraseEnds) {
+			a.levels[level.text] = true
+			if i == 0 {
+				a.absent = value{level.text, true}
 			}
 		}
 		return a, b, nil
 	}
-	kind, rest := cutValue(rest, " \t[(%'\"") // KEEL adds a range
+	kind, rest := cutValue(rest, wordEnds+"[('\"") // KEEL adds a range
 	switch strings.ToLower(kind.text) {
 	case "numeric", "real", "integer":
 		b.Type, a.absent.text = column.Numbers, "0"
