@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -72,6 +74,16 @@ func TestParquetTypes(t *testing.T) {
 		{parquet.List(double), "", []any{nil}, "error: no column holds plain values"},
 		{parquet.Int(64), `"numpy_type": "timedelta64[ms]"`, []any{int64(9e7), int64(-500)}, "v [s]: 90000 -0.5"},
 		{parquet.Int(64), `"numpy_type": "period[M]"`, []any{int64(648), int64(-1)}, "v: 2024-01-01 1969-12-01"},
+		{parquet.Int(64), `"numpy_type": "period[2Q-MAR]"`, []any{int64(216), int64(-1)}, "v: 2023-04-01 1969-01-01"},
+		{parquet.Int(64), `"numpy_type": "period[A-JUN]"`, []any{int64(54)}, "v: 2023-07-01"},
+		{parquet.Int(64), `"numpy_type": "period[W-SUN]"`, []any{int64(1)}, "v: 1969-12-29"},
+		{parquet.Int(64), `"numpy_type": "period[W-MON]"`, []any{int64(1)}, "v: 1969-12-30"},
+		{parquet.Int(64), `"numpy_type": "period[B]"`, []any{int64(1), int64(2), int64(-4)}, "v: 1970-01-02 1970-01-05 1969-12-26"},
+		{parquet.Int(64), `"numpy_type": "period[15min]"`, []any{int64(45)}, "v: 1970-01-01T00:45:00"},
+		{parquet.Int(64), `"numpy_type": "period[100ms]"`, []any{int64(1500)}, "v: 1970-01-01T00:00:01.5"},
+		{parquet.Int(64), `"numpy_type": "period[fortnight]"`, []any{int64(1)}, "error: no column holds plain values"},
+		{parquet.Leaf(parquet.ByteArrayType), "", []any{[]byte("ab")}, `"v" holds lists, maps, raw bytes`},
+		{parquet.Leaf(parquet.FixedLenByteArrayType(2)), "", []any{[2]byte{1, 2}}, `"v" holds lists, maps, raw bytes`},
 		{parquet.Int(64), `"pandas_type": "categorical"`, []any{int64(10), int64(2)}, `v: "10" "2"`},
 	} {
 		file := parquetFile(t, parquet.Group{"v": parquet.Optional(c.node)}, [][]any{c.values},
@@ -79,6 +91,55 @@ func TestParquetTypes(t *testing.T) {
 		if got := reading(Read(t.Context(), strings.NewReader(file), Options{})); !strings.Contains(got, c.want) {
 			t.Errorf("no %q in\n%s", c.want, got)
 		}
+	}
+}
+
+// TestParquetFromOtherPrograms reads the files that testdata/parquet/write.py makes.
+func TestParquetFromOtherPrograms(t *testing.T) {
+	for name, want := range map[string]string{
+		"duckdb": `warning: left out 1 column of lists, maps, raw bytes or the like, such as "raw"
+wide: 1 -2147483000 2147483000 4
+unsigned: 4294967295 0 4000000000 7
+huge: 1.8e+19 0 1e+19 7
+span [s]: 90000.5 0 _ 36741600
+    warning: took a year for 365.25 days and a month for 30 in 1 duration (row 4)
+`,
+		"polars":  "ms [s]: 1.5 -60\ninner.n: 1 2\ninner.ns [s]: 1.5 -60\n",
+		"pyarrow": "s [s]: 90 _\nus [s]: 1.5 -60\nquarter: 2023-04-01 2023-07-01\n",
+	} {
+		if got := reading(Read(t.Context(), bytes.NewReader(parquetSample(t, name)), Options{})); !strings.HasSuffix(got, want) {
+			t.Errorf("%s reads as\n%s", name, got)
+		}
+	}
+}
+
+func parquetSample(tb testing.TB, name string) []byte {
+	tb.Helper()
+	data, err := os.ReadFile("testdata/parquet/" + name + ".parquet")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return data
+}
+
+func TestParquetKeyWithNoValue(t *testing.T) {
+	file := parquetFile(t, parquet.Group{"v": parquet.Int(64)}, [][]any{{int64(3), int64(5)}}, parquet.KeyValueMetadata("flag", "on"))
+	bare := withFooter(t, file, func(footer []byte) []byte { return bytes.Replace(footer, []byte("flag\x18\x02on"), []byte("flag"), 1) })
+	if got := contents(mustRead(t, bare, Options{})); bare == file || got != "v: 3 5" {
+		t.Errorf("%d bytes of %d read as %s", len(bare), len(file), got)
+	}
+}
+
+func TestParquetRefusesRepeatedTextBeforeCopyingIt(t *testing.T) {
+	const mostCells = 1 << 20
+	schema := parquet.Group{"v": parquet.Encoded(parquet.String(), &parquet.RLEDictionary)}
+	file := parquetFile(t, schema, [][]any{slices.Repeat([]any{strings.Repeat("a", 1<<16)}, 2000)})
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := Read(t.Context(), strings.NewReader(file), Options{MaxCells: mostCells})
+	runtime.ReadMemStats(&after)
+	if taken := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, ErrCells) || taken > 8*mostCells {
+		t.Errorf("took %d bytes, and gave %v", taken, err)
 	}
 }
 
@@ -245,6 +306,9 @@ func FuzzParquet(f *testing.F) {
 	for i, codec := range parquetCodecs() {
 		file, _ := encodedParquet(f, 10, parquet.Compression(codec), parquet.DataPageVersion(1+i%2))
 		f.Add(unchecked(f, file))
+	}
+	for _, name := range []string{"duckdb", "polars", "pyarrow"} {
+		f.Add(parquetSample(f, name))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) { checkReading(t, data, Options{MaxCells: 1e4}) })
 }

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -72,7 +73,7 @@ func (c *chunk) readPage(data []byte) (int, error) {
 	}
 	// Columns may share their pages, so even one that is not packed counts.
 	const overhead = 1024
-	if err := c.file.spend(overhead + max(n, int(h.UncompressedPageSize))); err != nil {
+	if err := cmp.Or(c.file.spend(overhead+max(n, int(h.UncompressedPageSize))), c.file.checkHeld(int(h.UncompressedPageSize))); err != nil {
 		return 0, err
 	}
 	switch {
@@ -149,26 +150,32 @@ func (c *chunk) add(rows int, levels []byte, encoding format.Encoding, data []by
 	if err != nil {
 		return err
 	}
-	b, read, next := &c.field.column, c.field.reader, 0
-	if read.number != nil && c.row == 0 {
-		b.Reserve(c.file.Rows)
-	}
-	for i := range rows {
-		if levels != nil && int(levels[i]) != c.field.optional {
-			continue
-		}
-		value := values.at(next)
-		if next++; read.number != nil {
-			b.SetNumber(c.row+i, read.number(value))
-			continue
-		}
-		if err := c.file.spend(len(value)); err != nil { // a dictionary may repeat long text
+	if c.field.reader.text != nil {
+		if err := c.file.holdText(&values, present); err != nil {
 			return err
 		}
-		b.Add(c.row+i, read.text(value))
+	} else if c.row == 0 {
+		c.field.column.Reserve(c.file.Rows)
+	}
+	next := 0
+	for i := range rows {
+		if levels == nil || int(levels[i]) == c.field.optional {
+			c.field.reader.set(&c.field.column, c.row+i, values.at(next))
+			next++
+		}
 	}
 	c.row += rows
 	return nil
+}
+
+// holdText charges for n values before any is copied, since a dictionary may repeat a long text in every row.
+func (f *file) holdText(v *values, n int) error {
+	bytes := 0
+	for i := range n {
+		bytes += len(v.at(i))
+	}
+	f.held += bytes
+	return cmp.Or(f.checkHeld(0), f.spend(bytes))
 }
 
 // decodeLevels returns the level of each row, or nil if none can be null, and counts those that are not.

@@ -7,9 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/parquet-go/parquet-go/format"
-
-	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/column"
 )
 
@@ -24,13 +21,11 @@ type frame struct {
 	} `json:"columns"`
 }
 
-func frameOf(pairs []format.KeyValue) (f frame) {
-	for _, pair := range pairs {
-		if pair.Key == "pandas" && json.Unmarshal([]byte(pair.Value), &f) == nil {
-			return f
-		}
+func frameOf(description string) (f frame) {
+	if json.Unmarshal([]byte(description), &f) != nil {
+		return frame{}
 	}
-	return frame{}
+	return f
 }
 
 // rangeIndex makes the index that is saved only as a start and a step, unless it just counts the rows.
@@ -79,40 +74,13 @@ func (f *field) retype(pandasType, numpyType string) {
 	kind, unit, _ := strings.Cut(strings.TrimSuffix(numpyType, "]"), "[")
 	stored := f.reader.number
 	switch {
-	case f.column.Type == column.Times && kind == "timedelta64":
+	case kind == "timedelta64" && f.column.Type == column.Times:
 		f.column.Duration = true
-	case f.column.Type != column.Numbers:
-	case pandasType == "categorical":
-		f.reader, f.column.Type = reader{text: func(b []byte) string { return strconv.FormatFloat(stored(b), 'f', -1, 64) }}, column.Levels
-	case f.Type.V != format.Int64:
 	case kind == "timedelta64":
-		if per, ok := map[string]int64{"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}[unit]; ok {
-			f.reader.number, f.column.Type, f.column.Duration = counting(per), column.Times, true
-		}
+		f.readAsDuration(unit)
 	case kind == "period":
-		if start := periodStart(unit); start != nil {
-			f.reader.number, f.column.Type = func(b []byte) float64 { return start(stored(b)) }, column.Dates
-		}
-	}
-}
-
-// periodStart returns the function from a period's number to its first second, or nil.
-func periodStart(frequency string) func(n float64) float64 {
-	if seconds, ok := map[string]float64{"D": 86400, "h": 3600, "H": 3600, "min": 60, "T": 60, "s": 1, "S": 1}[frequency]; ok {
-		return func(n float64) float64 { return n * seconds }
-	}
-	if frequency == "W-SUN" { // week 1 starts on the Monday before 1970
-		return func(n float64) float64 { return 86400 * (7*n - 10) }
-	}
-	months, ok := map[string]float64{"M": 1, "Q-DEC": 3, "Y-DEC": 12, "A-DEC": 12}[frequency]
-	if !ok {
-		return nil
-	}
-	return func(n float64) float64 {
-		month := int(max(-1, min(1e6, 12*1970+n*months)))
-		if at, ok := cell.Midnight(month/12, month%12+1, 1); ok {
-			return at
-		}
-		return math.NaN()
+		f.readAsPeriod(unit)
+	case pandasType == "categorical" && f.column.Type == column.Numbers:
+		f.reader, f.column.Type = reader{text: func(b []byte) string { return strconv.FormatFloat(stored(b), 'f', -1, 64) }}, column.Levels
 	}
 }

@@ -12,8 +12,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/parquet-go/parquet-go/format"
-
 	"regpath/datasets/internal/column"
 	"regpath/datasets/internal/limit"
 	"regpath/datasets/internal/plain"
@@ -59,14 +57,23 @@ type file struct {
 	codecs
 	ctx  context.Context
 	data []byte
-	meta format.FileMetaData
+	meta metadata
 	room int64 // the bytes that may yet be unpacked
+	held int   // the bytes of text in the columns
 }
 
 // spend takes bytes from what may be unpacked.
 func (f *file) spend(bytes int) error {
 	if f.room -= int64(bytes); f.room < 0 {
 		return refusalError{limit.Size("the unpacked Parquet file", limit.Unpacked)}
+	}
+	return nil
+}
+
+// checkHeld refuses to hold so many more bytes beside the text, if the caller has no room for them.
+func (f *file) checkHeld(bytes int) error {
+	if err := limit.Text(f.held+bytes, f.MaxCells); err != nil {
+		return refusalError{err}
 	}
 	return nil
 }
@@ -82,7 +89,7 @@ func (f *file) read() error {
 	if err := f.countRows(len(fields)); err != nil {
 		return err
 	}
-	frame := frameOf(f.meta.KeyValueMetadata)
+	frame := frameOf(f.meta.value("pandas"))
 	if b, ok := frame.rangeIndex(f.Rows); ok {
 		f.Columns = append(f.Columns, b)
 	}
@@ -99,9 +106,9 @@ func (f *file) read() error {
 		f.Columns = append(f.Columns, b)
 	}
 	if len(f.Columns) == 0 && others.N > 0 {
-		return refusalError{fmt.Errorf("no column holds plain values: %s holds lists, maps or the like", plain.Quote(others.Example))}
+		return refusalError{fmt.Errorf("no column holds plain values: %s holds lists, maps, raw bytes or the like", plain.Quote(others.Example))}
 	} else if others.N > 0 {
-		f.Notes.Warn("left out %s of lists, maps or the like, such as %s", plain.Count(others.N, "column"), plain.Quote(others.Example))
+		f.Notes.Warn("left out %s of lists, maps, raw bytes or the like, such as %s", plain.Count(others.N, "column"), plain.Quote(others.Example))
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ type field struct {
 	position int // among the leaves
 	optional int // how many of it and the structures around it may be null
 	repeated bool
+	arrow    arrowTable
 
 	reader reader
 	column column.Builder // with no cells yet
@@ -27,8 +28,12 @@ func (f *file) fields() ([]field, error) {
 	if len(f.meta.Schema) == 0 {
 		return nil, errors.New("it has no schema")
 	}
+	arrow, err := arrowSchema(f.meta.value("ARROW:schema"))
+	if err != nil {
+		return nil, err
+	}
 	s := schema{rest: f.meta.Schema[1:]}
-	err := s.addChildren(field{SchemaElement: &f.meta.Schema[0]}, 0)
+	err = s.addChildren(field{SchemaElement: &f.meta.Schema[0], arrow: arrow}, 0)
 	return s.leaves, err
 }
 
@@ -43,7 +48,7 @@ func (s *schema) addChildren(parent field, depth int) error {
 	if depth > limit.Depth {
 		return refusalError{fmt.Errorf("the Parquet schema is nested deeper than the limit of %d levels", limit.Depth)}
 	}
-	for range parent.NumChildren.V {
+	for i := range int(parent.NumChildren.V) {
 		if len(s.rest) == 0 {
 			return errors.New("its schema ends early")
 		}
@@ -51,6 +56,9 @@ func (s *schema) addChildren(parent field, depth int) error {
 		f.SchemaElement, f.name, f.position, s.rest = &s.rest[0], s.rest[0].Name, len(s.leaves), s.rest[1:]
 		if depth > 0 {
 			f.name = plain.Shorten(parent.name+"."+f.name, longestName)
+			f.arrow = parent.arrow.element(fieldChildren, i)
+		} else {
+			f.arrow = parent.arrow.element(schemaFields, i)
 		}
 		if f.RepetitionType.V == format.Optional {
 			f.optional++
@@ -62,8 +70,10 @@ func (s *schema) addChildren(parent field, depth int) error {
 			}
 			continue
 		}
-		if f.column.Name = f.name; !f.repeated {
+		f.column.Name = f.name
+		if !f.repeated {
 			f.reader, f.column.Type = readerOf(f.SchemaElement)
+			f.applyArrow()
 		}
 		s.leaves = append(s.leaves, f)
 		if err := limit.Shape(0, len(s.leaves)); err != nil {

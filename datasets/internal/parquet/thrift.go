@@ -10,8 +10,41 @@ import (
 	"regpath/datasets/internal/limit"
 )
 
+// metadata is what is used of [format.FileMetaData], which demands a value for every key, though the format does not.
+type metadata struct {
+	Schema    []format.SchemaElement `thrift:"2,required"`
+	NumRows   int64                  `thrift:"3,required"`
+	RowGroups []struct {
+		Columns []struct {
+			FilePath string `thrift:"1,optional"`
+			MetaData struct {
+				Type                 format.Type             `thrift:"1,required"`
+				Codec                format.CompressionCodec `thrift:"4,required"`
+				DataPageOffset       int64                   `thrift:"9,required"`
+				DictionaryPageOffset int64                   `thrift:"11,optional"`
+			} `thrift:"3,optional"`
+		} `thrift:"1,required"`
+		NumRows int64 `thrift:"3,required"`
+	} `thrift:"4,required"`
+	Pairs []struct {
+		Key   string `thrift:"1,required"`
+		Value string `thrift:"2,optional"`
+	} `thrift:"5,optional"`
+	EncryptionAlgorithm format.EncryptionAlgorithm `thrift:"8,optional"`
+}
+
+// value returns what a program has stored under a key, or "".
+func (m *metadata) value(key string) string {
+	for _, pair := range m.Pairs {
+		if pair.Key == key {
+			return pair.Value
+		}
+	}
+	return ""
+}
+
 // decode reads the structure that starts data, and returns its length.
-func decode[T format.FileMetaData | format.PageHeader](data []byte, into *T) (int, error) {
+func decode[T metadata | format.PageHeader](data []byte, into *T) (int, error) {
 	var protocol thrift.CompactProtocol
 	// The decoder makes room for a list before it reads any of it, and follows nesting to any depth.
 	w := walker{protocol.NewReaderFromBytes(data), min(limit.Listed, 1024+len(data)/4)}

@@ -14,22 +14,39 @@ import (
 	"regpath/datasets/internal/column"
 )
 
-// reader turns the bytes of a value into a number or into text. It has neither for a type that is no plain value.
+// reader turns the bytes of a value into a cell, in one of three ways. It has none for a type that is no plain value.
 type reader struct {
-	number func([]byte) float64
-	text   func([]byte) string
+	number   func([]byte) float64
+	text     func([]byte) string
+	duration func([]byte) cell.Duration
 }
 
-func (r reader) isNone() bool { return r.number == nil && r.text == nil }
+func (r reader) isNone() bool { return r.number == nil && r.text == nil && r.duration == nil }
+
+func (r reader) set(b *column.Builder, row int, value []byte) {
+	switch {
+	case r.number != nil:
+		b.SetNumber(row, r.number(value))
+	case r.text != nil:
+		b.Add(row, r.text(value))
+	default:
+		b.SetDuration(row, r.duration(value))
+	}
+}
 
 // readerOf goes by a leaf's logical type, and else by how it is stored.
 func readerOf(e *format.SchemaElement) (reader, column.Type) {
 	stored := e.Type.V
 	isInteger := stored == format.Int32 || stored == format.Int64
 	isBytes := stored == format.ByteArray || stored == format.FixedLenByteArray
+	if e.ConvertedType.Valid && e.ConvertedType.V == deprecated.Interval { // it has no logical type
+		return when(stored == format.FixedLenByteArray && e.TypeLength.V == 12, reader{duration: interval}), column.Times
+	}
 	switch t := logicalType(e).(type) {
-	case nil, *format.StringType, *format.NullType:
+	case nil, *format.NullType:
 		return storedReader(stored)
+	case *format.StringType:
+		return when(isBytes, reader{text: asText}), column.Strings
 	case *format.EnumType, *format.JsonType:
 		return when(isBytes, reader{text: asText}), column.Levels
 	case *format.UUIDType:
@@ -81,8 +98,8 @@ func logicalType(e *format.SchemaElement) format.LogicalTypeValue {
 		return &format.TimestampType{Unit: micros}
 	case deprecated.Uint8, deprecated.Uint16, deprecated.Uint32, deprecated.Uint64:
 		return &format.IntType{}
-	case deprecated.Bson, deprecated.Interval:
-		return &format.BsonType{} // neither is a plain value
+	case deprecated.UTF8, deprecated.Enum, deprecated.Json:
+		return &format.StringType{}
 	default:
 		return nil
 	}
@@ -100,9 +117,7 @@ func storedReader(stored format.Type) (reader, column.Type) {
 		return reader{number: func(b []byte) float64 { return float64(math.Float32frombits(binary.LittleEndian.Uint32(b))) }}, column.Numbers
 	case format.Double:
 		return reader{number: func(b []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(b)) }}, column.Numbers
-	case format.ByteArray, format.FixedLenByteArray:
-		return reader{text: asText}, column.Strings
-	default:
+	default: // raw bytes
 		return reader{}, column.Undeclared
 	}
 }
@@ -148,6 +163,11 @@ func counting(per int64) func([]byte) float64 {
 func julian(b []byte) float64 {
 	const dayOf1970 = 2440588
 	return 86400*float64(signed(b[8:])-dayOf1970) + float64(signed(b[:8]))/1e9
+}
+
+// interval reads months, days and milliseconds.
+func interval(b []byte) cell.Duration {
+	return cell.Duration{Months: float64(signed(b[:4])), Seconds: 86400*float64(signed(b[4:8])) + unsigned(b[8:])/1e3}
 }
 
 // decimal reads an integer, or else big-endian bytes in two's complement, with so many digits after the point.

@@ -130,18 +130,16 @@ func (c *chunk) lookUp(data []byte, n int) (v values, err error) {
 	return v, nil
 }
 
+// decodeDeltas returns integers of so many bytes.
 func decodeDeltas(data []byte, width, n int) (out []byte, err error) {
 	if _, err := skipDeltas(data, n); err != nil {
 		return nil, err
 	}
-	var encoding delta.BinaryPackedEncoding
-	if width == 4 {
-		numbers, err := encoding.DecodeInt32(nil, data)
-		out, _ = binary.Append(nil, binary.LittleEndian, numbers)
-		return out, err
+	// DuckDB gives 32-bit numbers wider deltas, which DecodeInt32 misreads. The low half of a 64-bit sum is always right.
+	numbers, err := new(delta.BinaryPackedEncoding).DecodeInt64(nil, data)
+	for _, number := range numbers {
+		out = binary.LittleEndian.AppendUint64(out, uint64(number))[:len(out)+width]
 	}
-	numbers, err := encoding.DecodeInt64(nil, data)
-	out, _ = binary.Append(nil, binary.LittleEndian, numbers)
 	return out, err
 }
 
@@ -161,5 +159,5 @@ func (c *chunk) checkPrefixes(data []byte, n int) error {
 			return refusalError{limit.Size("a page of the Parquet file", limit.Page)}
 		}
 	}
-	return errors.Join(err, c.file.spend(int(total)))
+	return errors.Join(err, c.file.spend(int(total)), c.file.checkHeld(int(total)))
 }
