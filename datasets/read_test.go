@@ -81,6 +81,21 @@ func TestZstd(t *testing.T) {
 	}
 }
 
+func TestPaddingAfterPackedData(t *testing.T) {
+	const text = "x,y\n1.5,2\n3,4\n"
+	const bzipped = "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\x28\x0c\x09\xdd\x00\x00\x06\x58\x80\x00\x10\x00\x05\x3e\x00\x00\x60\x20" +
+		"\x00\x22\x1a\x06\x21\x00\x30\x7a\x52\x6c\xa0\x1d\x57\x8b\xb9\x22\x9c\x28\x48\x14\x06\x04\xee\x80"
+	zeros := strings.Repeat("\x00", 10240)
+	for _, data := range []string{
+		gzipped(t, text) + zeros[:1], gzipped(t, text) + zeros, gzipped(t, text[:7]) + zeros + gzipped(t, text[7:]) + zeros[:9],
+		zstdPacked(t, text) + zeros, bzipped + zeros,
+	} {
+		if table := mustRead(t, data, Options{}); contents(table) != "x: 1.5 3\ny: 2 4" || len(table.Notes) > 0 {
+			t.Errorf("%.20q reads as\n%s", data, reading(table, nil))
+		}
+	}
+}
+
 func TestEncodingsAndLineEnds(t *testing.T) {
 	const want = "côte: 1.5 3\nprix €: \"é\" \"b\""
 	for _, text := range []string{
@@ -90,7 +105,6 @@ func TestEncodingsAndLineEnds(t *testing.T) {
 		for _, e := range []encoding.Encoding{
 			unicode.UTF8, unicode.UTF8BOM, charmap.Windows1252, utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
 			unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-			unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 		} {
 			for _, end := range []string{"\n", "\r\n", "\r", "\r\r\n"} {
 				data, err := e.NewEncoder().String(strings.ReplaceAll(text, "\n", end))
@@ -235,6 +249,12 @@ func TestRefusals(t *testing.T) {
 		{"packed nothing", text(gzipped(t, "")), Options{}, "empty"},
 		{"zeros", forever("", "\x00"), Options{}, "binary"},
 		{"noise", rand.NewChaCha8([32]byte{}), Options{}, "binary"},
+		{"UTF-16LE with no mark", text("x\x00\n\x001\x00\n\x00"), Options{}, "save the table as CSV in UTF-8"},
+		{"UTF-16BE with no mark", text("\x00[\x001\x00,\x002\x00]"), Options{}, "save the table as CSV in UTF-8"},
+		{"gzip and junk", text(packed + "\x00\x00 and then some text"), Options{}, "damaged"},
+		{"zstd and junk", text(zstdPacked(t, "1\n") + "\x00\x00\x00\x00\x001"), Options{}, "damaged"},
+		{"held text", forever("x,y\n", strings.Repeat("long ", 200)+",1\n"), Options{MaxCells: 1e5}, "its text takes more room"},
+		{"held ARFF", forever("@attribute x string\n@data\n", strings.Repeat("a", 999)+"\n"), Options{MaxCells: 1e5}, "its text takes more room"},
 		{"parquet", text("PAR1\x15\x04"), Options{}, "Parquet"},
 		{"cut gzip", text(packed[:len(packed)-10]), Options{}, "cut short"},
 		{"no workbook", text("x,y\n1,2\n"), Options{Format: FormatXLSX}, "xlsx"},

@@ -29,22 +29,13 @@ func (in *Input) Decode() error {
 	return err
 }
 
-// wideEncoding knows UTF-16 and UTF-32 by their marks, and UTF-16 also by the zero half of each ASCII character.
+// wideEncoding knows UTF-16 and UTF-32 by their marks.
 func wideEncoding(head string) (encoding.Encoding, string) {
-	var zeros [2]int
-	for i := range min(len(head), 512) {
-		if head[i] == 0 {
-			zeros[i%2]++
-		}
-	}
-	mostly := func(side int) bool { return 3*zeros[side] > min(len(head), 512) && 10*zeros[1-side] < zeros[side] }
 	switch {
 	case strings.HasPrefix(head, "\xff\xfe\x00\x00"), strings.HasPrefix(head, "\x00\x00\xfe\xff"):
 		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), "UTF-32"
-	case strings.HasPrefix(head, "\xff\xfe"), strings.HasPrefix(head, "\xfe\xff"), mostly(1):
+	case strings.HasPrefix(head, "\xff\xfe"), strings.HasPrefix(head, "\xfe\xff"):
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-16"
-	case mostly(0):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "UTF-16"
 	}
 	return nil, ""
 }
@@ -88,7 +79,7 @@ func (in *Input) CheckText(delimiter rune) error {
 		}
 	}
 	if controls > 2+len(text)/25 || text == "" && len(in.Head) > 1 {
-		return errors.New("this is a binary file, not a table: save the table as CSV, JSON, xlsx or Parquet")
+		return errors.New("this is a binary file, or UTF-16 with no byte order mark: save the table as CSV in UTF-8, or as JSON, xlsx or Parquet")
 	}
 	start := strings.ToLower(strings.TrimSpace(text[:min(len(text), 256)]))
 	for _, tag := range []string{"<!doctype", "<html", "<?xml", "<table"} {

@@ -85,7 +85,7 @@ func (in *Input) unpack(ctx context.Context) error {
 			if err != nil {
 				return damaged(err)
 			}
-			r, in.Packing = z, "gzip"
+			r, in.Packing = members{z, in.r}, "gzip"
 		case strings.HasPrefix(in.Head, "BZh") && strings.Index(in.Head, "1AY&SY") == 4:
 			r, in.Packing = bzip2.NewReader(in.r), "bzip2"
 		case isZstd(in.Head):
@@ -98,7 +98,7 @@ func (in *Input) unpack(ctx context.Context) error {
 		default:
 			return nil
 		}
-		if err := in.start(&bounded{ctx: ctx, r: unpacker{r}, what: "the unpacked input", max: limit.Unpacked}); err != nil {
+		if err := in.start(&bounded{ctx: ctx, r: &unpacker{r, in.r}, what: "the unpacked input", max: limit.Unpacked}); err != nil {
 			return err
 		}
 	}
@@ -188,11 +188,47 @@ func (b *bounded) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// unpacker explains a decompressor's errors.
-type unpacker struct{ io.Reader }
+// members reads the members of a gzip file, and passes over the zeros with which tapes and block devices pad them.
+type members struct {
+	z      *gzip.Reader
+	packed *bufio.Reader
+}
 
-func (u unpacker) Read(p []byte) (int, error) {
+func (m members) Read(p []byte) (int, error) {
+	m.z.Multistream(false)
+	n, err := m.z.Read(p)
+	if errors.Is(err, io.EOF) {
+		if err = skipZeros(m.packed); err == nil {
+			err = m.z.Reset(m.packed)
+		}
+	}
+	return n, err
+}
+
+// skipZeros returns [io.EOF] if nothing else is left.
+func skipZeros(r *bufio.Reader) error {
+	for {
+		if b, err := r.ReadByte(); err != nil {
+			return err
+		} else if b != 0 {
+			return r.UnreadByte()
+		}
+	}
+}
+
+// unpacker explains a decompressor's errors. Zeros in place of another stream of bzip2 or zstd are no error.
+type unpacker struct {
+	io.Reader
+	packed *bufio.Reader
+}
+
+func (u *unpacker) Read(p []byte) (int, error) {
+	const noStream = bzip2.StructuralError("bad magic value in continuation file")
 	n, err := u.Reader.Read(p)
+	if (errors.Is(err, noStream) || errors.Is(err, zstd.ErrMagicMismatch)) && errors.Is(skipZeros(u.packed), io.EOF) {
+		u.Reader = u.packed // which is at its end, and stays there
+		return n, io.EOF
+	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = damaged(err)
 	}
