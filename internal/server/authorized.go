@@ -1,6 +1,7 @@
 package server
 
 import (
+	"crypto/rsa"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -27,7 +28,7 @@ func readAuthorizedKeys(name string, log *slog.Logger) ([]listing, error) {
 	var listings []listing
 	var faults []string
 	for i, line := range strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		if line = strings.Trim(line, " \t\r"); line == "" || line[0] == '#' {
 			continue
 		}
 		if l, err := parseListing(line); err != nil {
@@ -53,6 +54,9 @@ func parseListing(line string) (listing, error) {
 	if err != nil {
 		return listing{}, errors.New("is not a public key; give one a line, as in a .pub file")
 	}
+	if err := checkKind(key); err != nil {
+		return listing{}, err
+	}
 	l := listing{key, map[string]string{}}
 	for _, option := range options {
 		switch name := strings.ToLower(option); {
@@ -67,6 +71,22 @@ func parseListing(line string) (listing, error) {
 		}
 	}
 	return l, nil
+}
+
+// checkKind refuses the keys that sshd never matches. A certificate would be compared whole, whatever its dates and principals.
+func checkKind(key gossh.PublicKey) error {
+	const leastRSABits = 1024
+	if _, certificate := key.(*gossh.Certificate); certificate {
+		return errors.New("is a certificate, which this server does not check; give the plain key")
+	}
+	if key.Type() == gossh.KeyAlgoRSA {
+		if key.(gossh.CryptoPublicKey).CryptoPublicKey().(*rsa.PublicKey).N.BitLen() < leastRSABits {
+			return fmt.Errorf("is an RSA key of under %d bits; make a new key", leastRSABits)
+		}
+	} else if !slices.Contains(gossh.SupportedAlgorithms().PublicKeyAuths, key.Type()) {
+		return fmt.Errorf("is of the obsolete type %s; make a new key", key.Type())
+	}
+	return nil
 }
 
 // The options that apply. They go in the permissions, which belong to the key that the client

@@ -3,6 +3,8 @@ package server
 import (
 	"crypto/rand"
 	"crypto/rsa"
+	"encoding/base64"
+	"math/big"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,6 +46,43 @@ func TestEachLineOfTheKeysFileStandsAlone(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%q gives %+v", option, got)
+		}
+	}
+}
+
+func TestKeysThatSshdWouldNotMatchAreSkipped(t *testing.T) {
+	listed, holder := newKey(t), newKey(t)
+	certify := func(key gossh.Signer, lapses uint64) gossh.Signer {
+		certificate := &gossh.Certificate{Key: key.PublicKey(), CertType: gossh.UserCert, ValidPrincipals: []string{"visitor"}, ValidBefore: lapses}
+		must(t, certificate.SignCert(rand.Reader, newKey(t)))
+		signer, err := gossh.NewCertSigner(certificate, key)
+		must(t, err)
+		return signer
+	}
+	line := func(key gossh.Signer) string { return string(gossh.MarshalAuthorizedKey(key.PublicKey())) }
+	modulus := func(bits uint) *big.Int { return new(big.Int).Lsh(big.NewInt(1), bits-1) }
+	short, err := gossh.NewPublicKey(&rsa.PublicKey{N: modulus(1023), E: 65537})
+	must(t, err)
+	dsa := gossh.Marshal(struct {
+		Name       string
+		P, Q, G, Y *big.Int
+	}{"ssh-dss", modulus(1024), modulus(160), big.NewInt(2), big.NewInt(2)})
+	lapsed, current := certify(holder, 1_600_000_000), certify(holder, gossh.CertTimeInfinity)
+	skipped := []string{
+		line(lapsed), line(current), "restrict " + line(current), "@revoked " + line(holder), "\u00a0" + line(holder),
+		strings.Replace(line(holder), "ssh-ed25519", "ssh-rsa", 1),
+		string(gossh.MarshalAuthorizedKey(short)), "ssh-dss " + base64.StdEncoding.EncodeToString(dsa) + "\n",
+	}
+	file := filepath.Join(t.TempDir(), "keys")
+	must(t, os.WriteFile(file, []byte(strings.Join(skipped, "")+line(listed)), 0o600))
+	f := serve(t, func(c *Config) { c.AuthorizedKeys = file })
+	wantWords(t, f.log.all(), "line 1 is a certificate", "line 7 is an RSA key of under", "line 8 is")
+	if listings, err := readAuthorizedKeys(file, f.server.config.Log); len(listings) != 1 {
+		t.Errorf("%d lines are used (%v)", len(listings), err)
+	}
+	for i, key := range []gossh.Signer{listed, lapsed, current, holder, certify(listed, gossh.CertTimeInfinity)} {
+		if _, err := f.dial(gossh.PublicKeys(key)); (err == nil) != (i == 0) {
+			t.Errorf("key %d gives %v", i, err)
 		}
 	}
 }
