@@ -9,12 +9,14 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/crypto/ssh"
 
+	"regpath/datasets"
 	"regpath/internal/server"
 	"regpath/model"
 )
@@ -35,7 +37,9 @@ func serveCommand(settleCollector func()) *cobra.Command {
 		Short: "Give visitors over SSH an explorer each",
 		Long: `serve is an SSH server that gives each visitor an explorer of their own, over the
 built-in data and the DATA named here. Visitors can reach no other file, and run no other
-program. With --presenter, those who join with "follow" see the presenter's state live.`,
+program. If files are named, visitors need the join code in the command that is printed,
+unless --authorized-keys or --public is given. With --presenter, those who join with
+"follow" see the presenter's state live.`,
 		Example: `  regpath serve                        then: ssh -p 2222 127.0.0.1
   regpath serve data.csv --listen :2222 --authorized-keys class.pub
   regpath serve --listen :2222 --public --per-address 5
@@ -47,7 +51,7 @@ program. With --presenter, those who join with "follow" see the presenter's stat
 	f.SortFlags = false
 	f.StringVar(&s.listen, "listen", "127.0.0.1:2222", "the `HOST:PORT` to listen on")
 	f.StringVar(&s.authorizedKeys, "authorized-keys", "", "admit only the public keys in `FILE`")
-	f.BoolVar(&s.public, "public", false, "admit anyone, on an address that is not loopback")
+	f.BoolVar(&s.public, "public", false, "admit anyone, with no join code, and on any address")
 	f.StringVar(&s.presenter, "presenter", "", "let the public keys in `FILE` log in as presenter, for visitors to follow")
 	f.StringVar(&s.lesson, "lesson", "", "offer the lesson in `FILE`, which the presenter's T starts")
 	f.StringVar(&s.hostKey, "host-key", "", "the host key's `FILE`, made if missing (default: regpath/host_key in your configuration folder)")
@@ -79,6 +83,9 @@ func (s serving) serve(ctx context.Context, names []string, reading model.Settin
 		AuthorizedKeys: s.authorizedKeys, PresenterKeys: s.presenter, Lesson: s.lesson, Commands: visitorCommands(),
 		Limits: s.limits, Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
 	}
+	if !s.public && s.authorizedKeys == "" && slices.ContainsFunc(names, isOwnData) {
+		config.JoinCode = server.NewJoinCode()
+	}
 	if config.Tables, err = openTables(ctx, names, reading, s.limits); err != nil {
 		return err
 	}
@@ -104,13 +111,23 @@ func (s serving) serve(ctx context.Context, names []string, reading model.Settin
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	visitors, presenters := config.Addresses()
 	fmt.Printf("Listening on %s, with host key %s\nJoin with: %s\n",
-		listener.Addr(), ssh.FingerprintSHA256(config.HostKey.PublicKey()), config.Address.Command())
+		listener.Addr(), ssh.FingerprintSHA256(config.HostKey.PublicKey()), visitors.Command())
 	if s.presenter != "" {
-		fmt.Printf("Present with: %s\nFollow with: %s\n", config.Address.As(server.Presenter).Command(), config.Address.Command("follow"))
+		fmt.Printf("Present with: %s\nFollow with: %s\n", presenters.Command(), visitors.Command("follow"))
 	}
 	srv.Serve(ctx, listener)
 	return nil
+}
+
+// isOwnData reports whether a name is anything but a built-in set's. A file wins over a set of the same name.
+func isOwnData(name string) bool {
+	if _, err := os.Stat(name); err == nil {
+		return true
+	}
+	_, _, err := datasets.Builtin(name)
+	return err != nil
 }
 
 // address returns where to listen. It refuses to open the server to a network by accident.

@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"net"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -54,17 +55,22 @@ func TestServePrintsHowToJoinAndStopsOnSIGTERM(t *testing.T) {
 	lines := bufio.NewReader(stdout)
 	first, _ := lines.ReadString('\n')
 	second, _ := lines.ReadString('\n')
-	said := regexp.MustCompile(`(SHA256:\S+)\n.*ssh -p (\d+) 127\.0\.0\.1\n`).FindStringSubmatch(first + second)
+	said := regexp.MustCompile(`(SHA256:\S+)\n.*ssh -p (\d+) ([a-z2-7]{26})@127\.0\.0\.1\n`).FindStringSubmatch(first + second)
 	if said == nil {
 		t.Fatalf("it said %q", first+second)
 	}
 
-	client, err := ssh.Dial("tcp", "127.0.0.1:"+said[2], &ssh.ClientConfig{HostKeyCallback: func(_ string, _ net.Addr, key ssh.PublicKey) error {
+	config := &ssh.ClientConfig{HostKeyCallback: func(_ string, _ net.Addr, key ssh.PublicKey) error {
 		if got := ssh.FingerprintSHA256(key); got != said[1] {
 			t.Errorf("the host key is %s, not %s", got, said[1])
 		}
 		return nil
-	}})
+	}}
+	if _, err := ssh.Dial("tcp", "127.0.0.1:"+said[2], config); err == nil {
+		t.Error("a visitor without the join code was admitted")
+	}
+	config.User = said[3]
+	client, err := ssh.Dial("tcp", "127.0.0.1:"+said[2], config)
 	check(err)
 	session, err := client.NewSession()
 	check(err)
@@ -74,6 +80,18 @@ func TestServePrintsHowToJoinAndStopsOnSIGTERM(t *testing.T) {
 	check(client.Close())
 	check(cmd.Process.Signal(syscall.SIGTERM))
 	check(cmd.Wait())
+}
+
+func TestOnlyBuiltInDataNeedsNoJoinCode(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("nile", nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]bool{"co2": false, "sine(rows=20)": false, "nile": true, "-": true, "book.xlsx:2": true} {
+		if isOwnData(name) != want {
+			t.Errorf("whether %q is the user's own is not %t", name, want)
+		}
+	}
 }
 
 func TestATableThatNoVisitorCouldFitIsRefusedAtTheStart(t *testing.T) {

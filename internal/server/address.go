@@ -19,8 +19,8 @@ func AddressOf(name string, listener net.Addr) Address {
 	return Address{strings.Trim(name, "[]"), port}
 }
 
-// As returns the address with a user's name.
-func (a Address) As(user string) Address { return Address{user + "@" + a.Host, a.Port} }
+// as returns the address with a user's name.
+func (a Address) as(user string) Address { return Address{user + "@" + a.Host, a.Port} }
 
 // Command returns the line that joins the server and gives it some arguments.
 func (a Address) Command(args ...string) string { return a.command(shell.POSIX, args) }
@@ -31,11 +31,19 @@ func (s *session) command(args []string) string {
 	if strings.Contains(s.Context().ClientVersion(), "Windows") {
 		dialect = shell.Windows
 	}
-	at := s.server.config.Address
-	if s.mayPresent() {
-		at = at.As(Presenter)
+	return s.address().command(dialect, args)
+}
+
+// address returns where the visitor would log in again. It holds the join code only if their own command did.
+func (s *session) address() Address {
+	visitors, presenters := s.server.config.Addresses()
+	switch {
+	case s.mayPresent():
+		return presenters
+	case s.server.hasCode(loginOf(s.Context()).User()):
+		return visitors
 	}
-	return at.command(dialect, args)
+	return s.server.config.Address
 }
 
 func (a Address) command(dialect shell.Dialect, args []string) string {

@@ -11,6 +11,7 @@ const mostSetup = 64 << 10
 // openSession serves a connection's one session, until its channel closes.
 func openSession(srv *ssh.Server, conn *gossh.ServerConn, channel gossh.NewChannel, ctx ssh.Context) {
 	v := visitOf(ctx)
+	defer v.contain()
 	if v.opened.Swap(true) {
 		_ = channel.Reject(gossh.ResourceShortage, "a connection has one session; open another connection")
 		return
@@ -37,14 +38,18 @@ func (s screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
 
 func (s screened) screen(requests <-chan *gossh.Request, passed chan<- *gossh.Request) {
 	defer close(passed)
+	defer s.visit.contain()
 	const overhead = 64
 	setup := 0
 	for request := range requests {
 		switch request.Type {
 		case "pty-req", "env", "shell", "exec":
 			if setup += overhead + len(request.Payload); setup <= mostSetup {
-				passed <- request
-				continue
+				select {
+				case passed <- request:
+					continue
+				case <-s.visit.ctx.Done():
+				}
 			}
 		case "window-change": // kept from the library, which would block until the size is taken
 			_ = request.Reply(s.resize(request.Payload), nil)

@@ -49,11 +49,13 @@ func (s *session) programOptions(explorer *tui.Explorer) []tea.ProgramOption {
 	var program *tea.Program
 	// A program takes messages only once it runs, and the first sign of that is that it reads.
 	typed := &keyboard{in: s, started: func() { go s.followWindow(program) }, flooded: s.visit.end}
+	input := &keys.Reader{Source: keys.Stream(contained{s.visit, typed.Read})}
+	output := &patcher{out: &pacer{ctx: s.visit.ctx, out: s, ping: s.ping}}
 	var frames redrawer
 	return append([]tea.ProgramOption{
 		func(p *tea.Program) { program = p },
-		tea.WithInput(&keys.Reader{Source: keys.Stream(typed)}),
-		tea.WithOutput(&patcher{out: &pacer{ctx: s.visit.ctx, out: s, ping: s.ping}}),
+		tea.WithInput(contained{s.visit, input.Read}),
+		tea.WithOutput(contained{s.visit, output.Write}),
 		tea.WithEnvironment(s.Environ()),
 		tea.WithFilter(func(m tea.Model, msg tea.Msg) tea.Msg {
 			s.heard(explorer, msg)
@@ -71,10 +73,14 @@ func (s *session) heard(explorer *tui.Explorer, msg tea.Msg) {
 }
 
 // ping returns when the client has taken in all that was sent before.
-func (s *session) ping() { _, _ = s.SendRequest("keepalive@openssh.com", true, nil) }
+func (s *session) ping() {
+	defer s.visit.contain()
+	_, _ = s.SendRequest("keepalive@openssh.com", true, nil)
+}
 
 // followWindow tells a program the window's size, now and whenever it changes.
 func (s *session) followWindow(program *tea.Program) {
+	defer s.visit.contain()
 	pty, _, _ := s.Pty()
 	for window := pty.Window; ; {
 		window = s.server.config.Limits.fit(window)

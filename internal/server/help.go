@@ -10,8 +10,8 @@ import (
 	"regpath/internal/shell"
 )
 
-// help tells a visitor what may be asked for.
-func (s *Server) help() string {
+// help tells a visitor what may be asked for at an address.
+func (s *Server) help(at Address) string {
 	const width = 100
 	var names []string
 	for _, table := range s.world.Tables {
@@ -22,7 +22,7 @@ func (s *Server) help() string {
 			names = append(names, entry.Name)
 		}
 	}
-	at, limits := s.config.Address, s.config.Limits
+	limits := s.config.Limits
 	var commands []string
 	for _, c := range s.config.Commands {
 		commands = append(commands, c.Name)

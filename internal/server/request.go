@@ -50,8 +50,8 @@ type UsageError struct{ Err error }
 
 func (e UsageError) Error() string { return e.Err.Error() }
 
-// parse reads a command of the form [regpath] [VERB] [DATA] [FLAGS].
-func (s *Server) parse(line string) (r request, err error) {
+// parse reads a command of the form [regpath] [VERB] [DATA] [FLAGS], from a visitor who joined at an address.
+func (s *Server) parse(line string, at Address) (r request, err error) {
 	words, err := model.SplitArgs(line)
 	if err != nil {
 		return r, err
@@ -76,7 +76,7 @@ func (s *Server) parse(line string) (r request, err error) {
 	case errors.Is(err, pflag.ErrHelp):
 		return request{verb: helpVerb}, nil
 	case err != nil:
-		return r, fmt.Errorf("%w; see %s", err, s.config.Address.Command(string(helpVerb)))
+		return r, fmt.Errorf("%w; see %s", err, at.Command(string(helpVerb)))
 	case r.verb == followVerb && flags.NArg() > 0:
 		return r, errors.New("follow takes no DATA; the presenter chooses it")
 	case r.verb == tourVerb && flags.NArg() > 1:

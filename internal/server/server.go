@@ -28,6 +28,8 @@ type Config struct {
 	HostKey gossh.Signer
 	// AuthorizedKeys names the file of the keys that may join. If it is empty, anyone may.
 	AuthorizedKeys string
+	// JoinCode, unless it is empty, is needed for every login. See [NewJoinCode] and [Config.Addresses].
+	JoinCode string
 	// PresenterKeys names the file of the keys that may log in as [Presenter]. If it is empty, there is no class.
 	PresenterKeys string
 	// Lesson names a lesson's file, or is empty.
@@ -140,8 +142,11 @@ func (s *Server) receive(ctx context.Context, conn net.Conn) {
 	log.Info("connected")
 	start := time.Now()
 	v := newVisit(ctx, conn, log, s.config.Limits.Handshake)
-	s.ssh.HandleConn(v)
+	func() {
+		defer v.contain()
+		s.ssh.HandleConn(v)
+	}()
 	why := v.finish()
 	leave()
-	log.Info("left", "why", why, "after", time.Since(start).Round(time.Millisecond))
+	log.Info("left", "why", s.forLog(why.Error()), "after", time.Since(start).Round(time.Millisecond))
 }

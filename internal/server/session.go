@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -22,8 +21,6 @@ const (
 	exitUsage   = 2
 )
 
-var errInternal = errors.New("an internal error ended your session, and has been logged")
-
 // A session is a visitor's command being carried out.
 type session struct {
 	ssh.Session
@@ -36,6 +33,7 @@ type session struct {
 // host runs a session, and tells the visitor if it ends badly.
 func (s *Server) host(channel ssh.Session) {
 	v := visitOf(channel.Context())
+	defer v.contain()
 	v.hosting.Lock()
 	defer v.hosting.Unlock()
 	v.started.Store(true)
@@ -62,47 +60,43 @@ func (s *Server) host(channel ssh.Session) {
 func (s *session) logStart() {
 	pty, _, _ := s.Pty()
 	login := loginOf(s.Context())
-	log := s.visit.log.With("user", clipped(login.User()), "term", clipped(pty.Term), "command", clipped(s.RawCommand()))
+	log := s.visit.log.With("term", s.server.forLog(pty.Term), "command", s.server.forLog(s.RawCommand()))
+	if s.server.config.JoinCode == "" { // or the name is the code, or a near miss
+		log = log.With("user", s.server.forLog(login.User()))
+	}
 	if key, proved := login.Permissions.Extensions[provedKey]; proved {
 		log = log.With("key", key)
 	}
 	log.Info("joined")
 }
 
-// clipped keeps a client's text from filling the log.
-func clipped(text string) string { return text[:min(len(text), 200)] }
-
-// guarded runs the session, and turns a panic anywhere in it into an error. The details go only to the log.
+// guarded runs the session, and turns a panic anywhere in it into an error.
 func (s *session) guarded() (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = &tui.PanicError{Cause: fmt.Sprint(cause), Stack: string(debug.Stack())}
-		}
-		if crash, ok := errors.AsType[*tui.PanicError](err); ok {
-			s.visit.log.Error("panic", "cause", crash.Cause, "stack", crash.Stack)
-			err = errInternal
-		} else if errors.Is(err, tea.ErrProgramPanic) { // Bubble Tea has printed the stack
-			s.visit.log.Error("panic", "cause", err)
-			err = errInternal
-		}
-	}()
-	return s.run()
+	err = errInternal // unless run returns
+	defer s.visit.contain()
+	err = s.run()
+	if crash, ok := errors.AsType[*tui.PanicError](err); ok {
+		s.visit.crash(crash.Cause, crash.Stack)
+	} else if errors.Is(err, tea.ErrProgramPanic) {
+		s.visit.crash(err, "printed by Bubble Tea")
+	}
+	return err
 }
 
 func (s *session) run() error {
-	r, err := s.server.parse(s.RawCommand())
+	r, err := s.server.parse(s.RawCommand(), s.address())
 	if err != nil {
 		return UsageError{err}
 	}
 	pty, _, ok := s.Pty()
 	switch interactive := ok && pty.Term != "dumb"; {
 	case r.verb == helpVerb:
-		wish.Print(s, s.server.help())
+		wish.Print(s, s.server.help(s.address()))
 		return nil
 	case r.command != nil:
 		return s.runCommand(r)
 	case (r.verb == tourVerb || r.verb == followVerb) && !interactive:
-		return UsageError{fmt.Errorf("%s needs a terminal: %s", r.verb, s.server.config.Address.Command(string(r.verb)))}
+		return UsageError{fmt.Errorf("%s needs a terminal: %s", r.verb, s.address().Command(string(r.verb)))}
 	case r.verb == showVerb || !interactive:
 		return s.show(r)
 	default:

@@ -64,6 +64,7 @@ func (u *upload) drop() {
 func (s *session) receive(u *upload) error {
 	done := make(chan error, 1)
 	go func() {
+		defer s.visit.contain()
 		_, err := io.Copy(u, s)
 		done <- err
 	}()

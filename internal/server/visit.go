@@ -33,8 +33,11 @@ type visit struct {
 	// resized holds the latest change of the window that has not been acted on.
 	resized chan ssh.Window
 
-	// refused, opened and started say whether a login has failed, and how far the session has come.
-	refused, opened, started atomic.Bool
+	// refusal is why the latest login failed, and told whether the client has heard why. Both belong to the handshake's goroutine.
+	refusal error
+	told    bool
+	// opened and started say how far the session has come.
+	opened, started atomic.Bool
 	// deniedPty is whether the visitor asked for a terminal that their key may not have.
 	deniedPty atomic.Bool
 	// hosting is held while the session runs.
@@ -69,8 +72,8 @@ func (v *visit) hangUp() {
 // finish cancels the work of a connection that has closed, waits for its session, and returns why it ended.
 func (v *visit) finish() error {
 	v.handshake.Stop()
-	if v.refused.Load() && !v.opened.Load() {
-		v.end(errNotListed)
+	if v.refusal != nil && !v.opened.Load() {
+		v.end(v.refusal)
 	}
 	v.end(errDropped)
 	v.hosting.Lock()
