@@ -151,17 +151,3 @@ func (s *Spectrum) HeldOutMSE(ctx context.Context, gammas ...float64) ([]float64
 	}
 	return s.TestWeighted(ctx, held.Design.X, held.Response.Values, held.Weights, gammas)
 }
-
-// EstimateLOO is [solver.EstimateLOO] for a problem. progress may be nil.
-func (m Machine) EstimateLOO(ctx context.Context, p Problem, gamma float64, progress func(float64)) ([]solver.Estimate, error) {
-	problem, err := p.forSolver()
-	if err != nil {
-		return nil, err
-	}
-	options, leave, err := m.Admit(ctx, p, progress)
-	if err != nil {
-		return nil, err
-	}
-	defer leave()
-	return solver.EstimateLOO(ctx, problem, gamma, options)
-}

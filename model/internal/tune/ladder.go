@@ -12,7 +12,11 @@ import (
 // that decompositions can be cached and shared. Rung 0 is width 1.
 type Rung int
 
-const rungsPerDecade = 12
+const (
+	rungsPerDecade = 12
+	// No width so many decades below the rows' spread can matter.
+	decadesDown = 6
+)
 
 // Width returns the rung's width, rounded to two digits.
 func (r Rung) Width() float64 { return fit.Round(math.Pow(10, float64(r)/rungsPerDecade), 2) }
@@ -30,5 +34,5 @@ func WidthAfter(d *data.Data, width float64, steps int) float64 {
 		from -= Rung(steps / max(steps, -steps)) // a typed width: the nearest rung is already a step
 	}
 	middle := Middle(d)
-	return min(max(from+Rung(steps), middle-6*rungsPerDecade), middle+3*rungsPerDecade).Width()
+	return min(max(from+Rung(steps), middle-decadesDown*rungsPerDecade), middle+3*rungsPerDecade).Width()
 }

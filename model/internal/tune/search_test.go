@@ -1,18 +1,18 @@
 package tune
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"regpath/datasets"
 	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/model/internal/jobs"
-	"regpath/solver"
 )
 
 func selected(t *testing.T, table *datasets.Table) *data.Data {
@@ -33,14 +33,14 @@ func builtin(t *testing.T, name string) *data.Data {
 	return selected(t, table)
 }
 
-// twoScales is a slow wave with a fast ripple on it.
-func twoScales(t *testing.T) *data.Data {
+// twoScales is a slow wave with a fast ripple on it, whose variance is 0.045.
+func twoScales(t *testing.T, rows int, cycles, noise float64) *data.Data {
 	t.Helper()
-	d, random := builtin(t, "sine(rows=200)"), rand.New(rand.NewPCG(3, 4))
+	d, random := builtin(t, fmt.Sprintf("sine(rows=%d)", rows)), rand.New(rand.NewPCG(3, 4))
 	x, y := d.Table.Columns[0].Values, d.Table.Columns[1].Values
 	for i := range x {
 		x[i] = random.Float64()
-		y[i] = math.Sin(2*math.Pi*x[i]) + 0.3*math.Sin(2*math.Pi*18*x[i]) + 0.1*random.NormFloat64()
+		y[i] = math.Sin(2*math.Pi*x[i]) + 0.3*math.Sin(2*math.Pi*cycles*x[i]) + noise*random.NormFloat64()
 	}
 	return selected(t, d.Table)
 }
@@ -56,15 +56,14 @@ func score(ctx context.Context, s Search, at Rung) float64 {
 
 func TestTheSearchFindsTheBestRungWithinItsBudget(t *testing.T) {
 	for name, d := range map[string]*data.Data{
-		"two scales": twoScales(t), "step": builtin(t, "step"), "surface": builtin(t, "surface(rows=150)"), "friedman": builtin(t, "friedman(rows=150)"),
+		"two scales": twoScales(t, 200, 18, 0.1),
+		"step":       builtin(t, "step"),
+		"surface":    builtin(t, "surface(rows=150)"),
+		"friedman":   builtin(t, "friedman(rows=150)"),
 	} {
 		search, reached := searchOn(d), 0.0
-		leads, err := search.Run(t.Context(), nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		width, err := Descent{searchOn(d), leads}.Run(t.Context(), func(p jobs.Progress) { reached = p.Done })
-		if taken := math.Round(math.Log(1-reached) / math.Log(leftAfterAStep)); err != nil || taken < 3 || taken > descentBudget {
+		width, err := Descent{searchOn(d), leadsOf(t, search)}.Run(t.Context(), func(p jobs.Progress) { reached = trialsAt(p) })
+		if taken := math.Round(reached); err != nil || taken < 3 || taken > mostTrials {
 			t.Errorf("%s: took %v decompositions (%v)", name, taken, err)
 		}
 		found := score(t.Context(), search, Nearest(width))
@@ -102,95 +101,73 @@ func TestAStandInLeavesRoomForTheLowerGammaOfTheWhole(t *testing.T) {
 	}
 }
 
-func TestDetailBeyondARehearsalsCapIsStillFound(t *testing.T) {
-	d, random := builtin(t, "sine(rows=1010)"), rand.New(rand.NewPCG(3, 4))
-	x, y := d.Table.Columns[0].Values, d.Table.Columns[1].Values
-	for i := range x {
-		x[i] = random.Float64()
-		y[i] = math.Sin(2*math.Pi*x[i]) + 0.3*math.Sin(2*math.Pi*200*x[i]) + 0.03*random.NormFloat64()
-	}
-	search := searchOn(selected(t, d.Table))
-	leads, err := search.Run(t.Context(), nil)
+func leadsOf(t *testing.T, s Search) []Rung {
+	t.Helper()
+	leads, err := s.Run(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	const ripple = 0.3 * 0.3 / 2 // its variance
-	if width, err := (Descent{search, leads}).Run(t.Context(), nil); err != nil || score(t.Context(), search, Nearest(width)) > ripple/4 {
-		t.Errorf("width %v leaves the ripple unfitted (%v)", width, err)
+	return leads
+}
+
+func pick(t *testing.T, s Search, leads []Rung) Rung {
+	t.Helper()
+	width, err := Descent{s, leads}.Run(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Nearest(width)
+}
+
+func TestDetailBeyondAStandInsRankIsStillFound(t *testing.T) {
+	search := searchOn(twoScales(t, 1010, 200, 0.03))
+	if at := pick(t, search, leadsOf(t, search)); score(t.Context(), search, at) > 0.045/4 {
+		t.Errorf("width %v leaves the ripple unfitted", at.Width())
 	}
 }
 
-func TestARehearsalSparesDecompositionsAndPicksAsWell(t *testing.T) {
-	for name, most := range map[string]int{"surface(rows=1010)": 1, "friedman(rows=1010,noise=3)": 1, "friedman(rows=1010,noise=0.1)": 1} {
+// Beyond exactRows no descent follows on the whole problem, so the patch alone must place a fine width.
+func TestFineDetailOnManyRowsGetsItsNarrowWidth(t *testing.T) {
+	search := searchOn(twoScales(t, exactRows+200, 200, 0.1))
+	at := pick(t, search, leadsOf(t, search))
+	exact := search.round(t.Context(), mostTrials, func(float64) {})
+	if got, want := exact.score(at), exact.score(exact.descend(at)); got > 1.02*want || got > 0.045/2 {
+		t.Errorf("width %v scores %v, and the best one near it %v", at.Width(), got, want)
+	}
+}
+
+func TestDetailBeyondAnyRankGivesNoLead(t *testing.T) {
+	for cycles, wanted := range map[float64]bool{500: true, 3000: false} {
+		leads := leadsOf(t, searchOn(twoScales(t, 20_000, cycles, 0.1)))
+		if fine := slices.Min(leads).Width() < 0.01; fine != wanted {
+			t.Errorf("%v cycles give the leads %v", cycles, leads)
+		}
+	}
+}
+
+func TestAStandInSparesDecompositionsAndPicksAsWell(t *testing.T) {
+	for name, most := range map[string]int{"surface(rows=1010)": 1, "friedman(rows=1010,noise=8)": 1, "friedman(rows=1010,noise=0.1)": 6} {
 		search := searchOn(builtin(t, name))
-		leads, err := search.Run(t.Context(), nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		width, err := Descent{search, leads}.Run(t.Context(), nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		decomposed := 0
-		for at := Nearest(width) - 4; at <= Nearest(width)+4; at++ {
-			glance := fit.Request{Machine: search.Machine, Problem: search.At(at.Width()), Method: fit.Usual(solver.Filter{}), Effort: fit.Glance}
-			if path, err := glance.Run(t.Context(), nil); err == nil && !path.Preview {
-				decomposed++
+		leads := leadsOf(t, search)
+		at, whole := pick(t, search, leads), 0
+		for near := at - 8; near <= at+8; near++ {
+			// Only a decomposition that is not in the cache reports progress, and so is cancelled.
+			ctx, cancel := context.WithCancel(t.Context())
+			_, err := search.Score(ctx, near, func(float64) { cancel() })
+			cancel()
+			if err == nil {
+				whole++
 			}
 		}
-		exact := search.walk(t.Context(), func(float64) {})
-		if got, want := exact.score(Nearest(width)), exact.score(exact.descend(leads)); decomposed < 1 || decomposed > most || got > 1.005*want {
-			t.Errorf("%s: %d exact decompositions found a score of %v, and without a rehearsal it is %v", name, decomposed, got, want)
+		exact := search.round(t.Context(), mostTrials, func(float64) {})
+		if got, want := exact.score(at), exact.score(exact.winner(leads)); whole < 1 || whole > most || got > 1.005*want {
+			t.Errorf("%s: %d whole decompositions found a score of %v, and with no stand-in it is %v", name, whole, got, want)
 		}
-	}
-}
-
-func TestAnEstimatorScoresAsADecompositionDoesFromAPoorGuess(t *testing.T) {
-	const at = Rung(10)
-	search := searchOn(builtin(t, "friedman(rows=300,noise=0.3)"))
-	free, _ := search.try(t.Context(), at, nil)
-	for name, c := range map[string]struct {
-		guess, gamma float64
-		selector     solver.Selector
-		tolerance    float64
-	}{
-		"near":          {guess: 8 * free.gamma, tolerance: 0.005},
-		"far above":     {guess: 500 * free.gamma, tolerance: 0.02},
-		"out of range":  {guess: 1e-30},
-		"a given gamma": {guess: 1, gamma: 1e-3, tolerance: 1e-9},
-		"the evidence":  {guess: free.gamma, selector: solver.Evidence},
-	} {
-		search.Gamma, search.Selector = c.gamma, c.selector
-		e := newEstimator(search)
-		e.capped[at] = trial{at: at, gamma: c.guess}
-		got, err := e.try(t.Context(), at, nil)
-		if want := score(t.Context(), search, at); err != nil || math.Abs(got.score/want-1) > c.tolerance || got.estimated != (c.tolerance > 0) {
-			t.Errorf("%s: got %+v (%v), want a score of %v", name, got, err, want)
-		}
-	}
-}
-
-func TestAPickInDoubtIsTriedAgain(t *testing.T) {
-	e := estimator{tried: map[Rung]trial{8: {at: 8, score: 120}, 10: {at: 10, score: 97, doubt: 5}, 12: {at: 12, score: 100}}}
-	d := &walk{scores: map[Rung]float64{8: 120, 10: 97, 12: 100}, widest: 30, costly: true, evaluate: func(at Rung) (trial, error) {
-		e.tried[at] = trial{at: at, score: 102}
-		return e.tried[at], nil
-	}}
-	if got := e.settle(d, 10); got != 12 {
-		t.Errorf("got rung %d, want 12", got)
-	}
-}
-
-func TestSettlingEndsOnceCancelled(t *testing.T) {
-	e := estimator{tried: map[Rung]trial{8: {at: 8, score: 100}, 10: {at: 10, score: 99, doubt: 5}}}
-	d := &walk{scores: map[Rung]float64{10: 99}, widest: 30, evaluate: func(Rung) (trial, error) { return trial{}, context.Canceled }}
-	if e.settle(d, 10); !errors.Is(d.err, context.Canceled) {
-		t.Errorf("error = %v", d.err)
 	}
 }
 
 // With little noise the error has a second, deeper minimum near interpolation, of which a capped rank shows nothing.
-func TestEstimatesAreNotHeldByALesserMinimumOverGamma(t *testing.T) {
+func TestTheSearchFindsAMinimumThatTheStandInHides(t *testing.T) {
 	d, random := builtin(t, "friedman(rows=1500)"), rand.New(rand.NewPCG(4, 4))
 	columns := d.Table.Columns
 	for i := range d.Rows() {
@@ -201,28 +178,47 @@ func TestEstimatesAreNotHeldByALesserMinimumOverGamma(t *testing.T) {
 		columns[10].Values[i] = math.Sin(3*x(0)*x(1)) + x(2)*x(2) + x(3) + 0.02*random.NormFloat64()
 	}
 	search := searchOn(selected(t, d.Table))
-	width, err := Descent{search, []Rung{10}}.Run(t.Context(), nil)
-	if found, wide := score(t.Context(), search, Nearest(width)), score(t.Context(), search, 18); err != nil || found > 1.05*wide {
-		t.Errorf("width %v scores %v, and a wide one %v (%v)", width, found, wide, err)
+	at := pick(t, search, []Rung{10})
+	if found, wide := score(t.Context(), search, at), score(t.Context(), search, 18); found > 1.05*wide {
+		t.Errorf("width %v scores %v, and a wide one %v", at.Width(), found, wide)
 	}
 }
 
-func TestAnExactScoreDecidesHowFarARehearsalIsTrusted(t *testing.T) {
-	scripted := func(scores map[Rung]float64) *walk {
-		return &walk{scores: map[Rung]float64{}, widest: 30, costly: true, evaluate: func(at Rung) (trial, error) {
-			return trial{at: at, score: cmp.Or(scores[at], 200)}, nil
-		}}
+func TestASmallMemoryStillGivesTheBestWidthWithinIt(t *testing.T) {
+	search := searchOn(builtin(t, "friedman(rows=1010,noise=0.3)"))
+	search.Memory = 8 << 20
+	at := pick(t, search, leadsOf(t, search))
+	found, err := search.try(t.Context(), at, nil)
+	if err != nil || !found.capped {
+		t.Fatalf("the memory does not cap the rank: %+v (%v)", found, err)
 	}
-	for name, c := range map[string]struct {
-		exact map[Rung]float64
-		want  Rung
-	}{
-		"no harm":                       {map[Rung]float64{10: 100, 8: 90, 20: 50}, 10},
-		"slight harm hides a narrower":  {map[Rung]float64{10: 99.6, 8: 99, 20: 50}, 8},
-		"plain harm hides a wider lead": {map[Rung]float64{10: 95, 8: 90, 20: 50}, 20},
-	} {
-		if got := scripted(c.exact).confirm(10, scripted(map[Rung]float64{10: 100, 8: 100.2}), 20); got != c.want {
-			t.Errorf("%s: got rung %d, want %d", name, got, c.want)
+	for other := Rung(6); other <= 22; other += 4 {
+		if better := score(t.Context(), search, other); better < found.score/1.05 {
+			t.Errorf("width %v scores %v, but %v was chosen with %v", other.Width(), better, at.Width(), found.score)
 		}
 	}
 }
+
+func TestACancelledDescentEndsInEitherRound(t *testing.T) {
+	d := builtin(t, "friedman(rows=1010,noise=0.1)")
+	trials := 0.0
+	if _, err := (Descent{searchOn(d), []Rung{14}}).Run(t.Context(), func(p jobs.Progress) { trials = trialsAt(p) }); err != nil {
+		t.Fatal(err)
+	}
+	for _, after := range [...]float64{0, trials - 2} {
+		ctx, cancel := context.WithCancel(t.Context())
+		reached := 0.0
+		_, err := Descent{searchOn(d), []Rung{14}}.Run(ctx, func(p jobs.Progress) {
+			if reached = trialsAt(p); reached > after {
+				cancel()
+			}
+		})
+		cancel()
+		if !errors.Is(err, context.Canceled) || reached > after+1.01 {
+			t.Errorf("cancelled after %.0f trials, it ends after %v with %v", after, reached, err)
+		}
+	}
+}
+
+// trialsAt returns how many trials a descent has made when it reports some progress.
+func trialsAt(p jobs.Progress) float64 { return math.Log(1-p.Done) / math.Log(leftAfterATrial) }
