@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"regpath/model"
 )
@@ -32,7 +33,7 @@ func BenchmarkAuto(b *testing.B) {
 	r.report(b, "regpath", "peer")
 }
 
-// BenchmarkSearch sets the whole process of a plain fit against one that is given a width of full rank.
+// BenchmarkSearch sets the processor time of a plain fit against that of one that is given a width of full rank.
 // The less the noise, the more of the rank the fit uses.
 func BenchmarkSearch(b *testing.B) {
 	program := build(b)
@@ -41,12 +42,22 @@ func BenchmarkSearch(b *testing.B) {
 			data := "friedman(rows=2000,noise=" + noise + ")"
 			var r race
 			for b.Loop() {
-				r.ours = append(r.ours, timed(func() { run(b, program, "fit", data, "--width", "10") }))
-				r.theirs = append(r.theirs, timed(func() { run(b, program, "fit", data) }))
+				r.ours = append(r.ours, processorTime(b, program, "fit", data, "--auto=false", "--width", "10"))
+				r.theirs = append(r.theirs, processorTime(b, program, "fit", data, "--auto=false"))
 			}
 			r.report(b, "given", "searched")
 		})
 	}
+}
+
+// processorTime runs a program, and returns the time that it took on all cores together.
+func processorTime(b *testing.B, program string, args ...string) time.Duration {
+	b.Helper()
+	cmd := exec.Command(program, args...)
+	if err := cmd.Run(); err != nil {
+		b.Fatal(err)
+	}
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 }
 
 // BenchmarkKeyInEffects sets a γ key in the effects view against one in the fit view, on eight inputs.
