@@ -72,7 +72,7 @@ func bestSample(text string, cut func(delimiter rune) *sample) *sample {
 		if score := s.score(); score > top {
 			best, top = s, score
 		}
-		if top > 0.9*float64(len(s.records)) || best.isRegular() {
+		if top > 0.9*float64(len(s.records)) || best.isRegular() || best.isTabbedProse() {
 			break
 		}
 	}
@@ -85,6 +85,28 @@ func (s *sample) isRegular() bool {
 	records := slices.DeleteFunc(slices.Clone(s.records), func(r grid.Record) bool { return r.IsFiller() })
 	return s.delimiter == ',' && len(records) >= 4 && len(records[0].Cells) > 1 && records[0].Values() == 0 &&
 		!slices.ContainsFunc(records, func(r grid.Record) bool { return len(r.Cells) != len(records[0].Cells) })
+}
+
+// isTabbedProse reports whether tabs part a run of rows evenly, and leave ", " inside their text. The commas and
+// spaces are then punctuation, even if cutting at them would make a header of the title.
+func (s *sample) isTabbedProse() bool {
+	if s.delimiter != '\t' {
+		return false
+	}
+	width, rows, others, prose := grid.Width(s.records), 0, 0, false
+	for i := range s.records {
+		switch r := &s.records[i]; {
+		case r.IsFiller():
+		case len(r.Cells) == 1:
+			others++
+		case len(r.Cells) != width || s.isGlued(r) || slices.ContainsFunc(r.Cells, func(text string) bool { return strings.Trim(text, ",;|") != text }):
+			return false
+		case r.Values() > 0:
+			rows++
+			prose = prose || slices.ContainsFunc(r.Cells, func(text string) bool { return strings.Contains(text, ", ") })
+		}
+	}
+	return prose && rows > others
 }
 
 func newDialect(delimiter rune, lines []string) dialect {
