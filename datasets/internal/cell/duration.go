@@ -105,6 +105,11 @@ func timeUnit(name string) Duration {
 	return timeUnits[name]
 }
 
+// IsFixedTimeUnit reports whether a unit, with no other beside it, names a fixed length of time.
+func IsFixedTimeUnit(name string) bool {
+	return timeUnit(name).Seconds > 0 && name != "m" && name != "µ" && name != "μ"
+}
+
 // timeUnits is never written to.
 var timeUnits = map[string]Duration{
 	"year": {12, 0}, "yr": {12, 0}, "month": {1, 0}, "mon": {1, 0}, "mo": {1, 0}, "week": {0, 7 * 86400}, "wk": {0, 7 * 86400},

@@ -53,10 +53,13 @@ func (r *reader) census() census {
 }
 
 // admitDurations counts quantities of time as times, if the column holds little else. A column with one unit
-// throughout stays as it is written, unless that is "days", in which pandas and databases write durations.
+// throughout stays as it is written if that has no sure length: m may be metres, and months and years vary.
 func (c *census) admitDurations() {
-	mixed := c.clocks > 0 || len(c.suffixes) > 1 || c.suffixes["days"] > 0
-	if mixed && c.quantities > 0 && c.quantities+c.clocks >= 0.9*(c.numbers+c.dates+c.clocks+c.words) {
+	sure := c.clocks > 0 || len(c.suffixes) > 1
+	for suffix := range c.suffixes {
+		sure = sure || cell.IsFixedTimeUnit(suffix)
+	}
+	if sure && c.quantities > 0 && c.quantities+c.clocks >= 0.9*(c.numbers+c.dates+c.clocks+c.words) {
 		c.clocks += c.quantities
 		c.words -= c.quantities
 		c.suffixes, c.multiples = nil, multiples{}
