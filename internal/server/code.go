@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"errors"
+	"regexp"
 	"strings"
 
 	gossh "golang.org/x/crypto/ssh"
@@ -39,8 +40,25 @@ func (s *Server) askCode(challenge gossh.KeyboardInteractiveChallenge) bool {
 
 // forLog returns text that may be a client's without the join code, and too short to fill the log.
 func (s *Server) forLog(text string) string {
-	if s.config.JoinCode != "" {
-		text = strings.ReplaceAll(text, s.config.JoinCode, "CODE")
-	}
+	text = s.hideCode(text)
 	return text[:min(len(text), 200)]
+}
+
+var alphanumeric = regexp.MustCompile(`[0-9A-Za-z]+`)
+
+// hideCode replaces each word that holds a stretch of the join code, in any case. A visitor
+// may mistype the code, and a message may quote only its start.
+func (s *Server) hideCode(text string) string {
+	const stretch = 8
+	code := strings.ToLower(s.config.JoinCode)
+	n := min(stretch, len(code))
+	return alphanumeric.ReplaceAllStringFunc(text, func(word string) string {
+		lower := strings.ToLower(word)
+		for i := 0; n > 0 && i+n <= len(code); i++ {
+			if strings.Contains(lower, code[i:i+n]) {
+				return "CODE"
+			}
+		}
+		return word
+	})
 }

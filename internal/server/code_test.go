@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -71,6 +72,19 @@ func TestTheJoinCodeIsInItsHoldersCommandsAndNotInTheLog(t *testing.T) {
 		t.Errorf("one who typed the code is told:\n%s", out)
 	}
 	if f.stop(); strings.Contains(f.log.all(), code[:10]) {
+		t.Errorf("the log holds the code:\n%s", f.log.all())
+	}
+}
+
+func TestNoPartOfTheJoinCodeReachesTheLog(t *testing.T) {
+	code := NewJoinCode()
+	echo := Command{"echo", func(_ context.Context, _ Visitor, args []string) error { panic("a fault over " + args[0]) }}
+	f := serve(t, func(c *Config) { c.JoinCode, c.Commands = code, []Command{echo} })
+	for _, command := range []string{strings.ToUpper(code), code[1:], "demo --kernel " + code, "echo " + code} {
+		f.as(code).run(command, "")
+	}
+	f.log.await(t, "a fault over CODE")
+	if f.stop(); strings.Contains(strings.ToLower(f.log.all()), code[5:15]) {
 		t.Errorf("the log holds the code:\n%s", f.log.all())
 	}
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"errors"
+	"fmt"
 	"runtime/debug"
 )
 
@@ -17,7 +18,7 @@ func (v *visit) contain() {
 
 // crash ends the visit after a panic. The details go only to the log.
 func (v *visit) crash(cause any, stack string) {
-	v.log.Error("panic", "cause", cause, "stack", stack)
+	v.log.Error("panic", "cause", v.hideCode(fmt.Sprint(cause)), "stack", stack)
 	v.end(errInternal)
 }
 

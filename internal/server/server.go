@@ -141,7 +141,7 @@ func (s *Server) receive(ctx context.Context, conn net.Conn) {
 	}
 	log.Info("connected")
 	start := time.Now()
-	v := newVisit(ctx, conn, log, s.config.Limits.Handshake)
+	v := s.newVisit(ctx, conn, log)
 	func() {
 		defer v.contain()
 		s.ssh.HandleConn(v)

@@ -25,6 +25,8 @@ var (
 type visit struct {
 	net.Conn
 	log *slog.Logger
+	// hideCode takes the join code out of text for the log.
+	hideCode func(string) string
 	// ctx carries all the visit's work, and end cancels that with a reason.
 	ctx context.Context
 	end context.CancelCauseFunc
@@ -48,8 +50,9 @@ type visitKey struct{}
 
 func visitOf(ctx ssh.Context) *visit { return ctx.Value(visitKey{}).(*visit) }
 
-func newVisit(ctx context.Context, conn net.Conn, log *slog.Logger, handshake time.Duration) *visit {
-	v := &visit{Conn: conn, log: log, resized: make(chan ssh.Window, 1)}
+func (s *Server) newVisit(ctx context.Context, conn net.Conn, log *slog.Logger) *visit {
+	handshake := s.config.Limits.Handshake
+	v := &visit{Conn: conn, log: log, hideCode: s.hideCode, resized: make(chan ssh.Window, 1)}
 	v.ctx, v.end = context.WithCancelCause(ctx)
 	v.handshake = v.endAfter(handshake, fmt.Errorf("no session was started within %v", handshake))
 	context.AfterFunc(v.ctx, v.hangUp)
