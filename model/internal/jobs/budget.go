@@ -32,7 +32,7 @@ type Budget struct {
 }
 
 // NewBudget returns a budget of so many cores and bytes. Half the memory is for work in hand, and half for
-// data and results, those in a [Cache] included. Jobs of one size leave a core for keys and frames.
+// data and results, those in a [Cache] included. Jobs of one size take no more than the cores.
 func NewBudget(cores int, memory int64) *Budget {
 	shares := max(min(2*int64(cores), memory/4/ampleShare), 1)
 	return &Budget{cores: max(cores-1, 1), share: memory / 4 / shares, room: memory / 2, free: memory / 2}
@@ -66,7 +66,7 @@ func (b *Budget) Workers() int {
 // then the work may be paused, if ctx is that of a [Job] or from [AsOneJob]. A piece within another shares its place.
 func (b *Budget) Admit(ctx context.Context, cost Cost) (leave func(), err error) {
 	t := ticketOf(ctx, standing{})
-	p := &place{ticket: t, budget: b}
+	p := &place{ticket: t, budget: b, cost: cost.MultiplyAdds}
 	if b == nil || !t.place.CompareAndSwap(nil, p) {
 		return func() {}, nil
 	}

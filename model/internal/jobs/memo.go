@@ -10,20 +10,26 @@ import (
 // thing wait, and then find it done; if the first gives up, the next takes over.
 type gate[K comparable] struct {
 	mu   sync.Mutex
-	busy map[K]chan struct{}
+	busy map[K]turn
+}
+
+// A turn is one job's work on a key.
+type turn struct {
+	ticket *ticket
+	done   chan struct{}
 }
 
 // enter waits for its turn at a key, and returns the function that ends it.
 func (g *gate[K]) enter(ctx context.Context, key K) (leave func(), err error) {
 	for {
 		g.mu.Lock()
-		done, taken := g.busy[key]
+		current, taken := g.busy[key]
 		if !taken {
 			if g.busy == nil {
-				g.busy = map[K]chan struct{}{}
+				g.busy = map[K]turn{}
 			}
-			done = make(chan struct{})
-			g.busy[key] = done
+			current = turn{ticketOf(ctx, standing{}), make(chan struct{})}
+			g.busy[key] = current
 		}
 		g.mu.Unlock()
 		if !taken {
@@ -31,10 +37,10 @@ func (g *gate[K]) enter(ctx context.Context, key K) (leave func(), err error) {
 				g.mu.Lock()
 				defer g.mu.Unlock()
 				delete(g.busy, key)
-				close(done)
+				close(current.done)
 			}, nil
 		}
-		if err := awaitOther(ctx, done); err != nil {
+		if err := awaitOther(ctx, current.ticket, current.done); err != nil {
 			return nil, err
 		}
 	}

@@ -45,19 +45,26 @@ func (s *simulation) run(ctx context.Context, pieces ...piece) (ended *int) {
 	s.ended = append(s.ended, ended)
 	go func() {
 		for _, p := range pieces {
-			leave, err := s.budget.Admit(ctx, Cost{1e9 * float64(p.steps), p.bytes})
-			if err != nil {
+			if s.work(ctx, p) != nil {
 				break
 			}
-			for i := 0; i < p.steps && ctx.Err() == nil; i++ {
-				<-*s.tick.Load()
-			}
-			leave()
 		}
 		*ended = s.round
 	}()
 	synctest.Wait()
 	return ended
+}
+
+func (s *simulation) work(ctx context.Context, p piece) error {
+	leave, err := s.budget.Admit(ctx, Cost{1e9 * float64(p.steps), p.bytes})
+	if err != nil {
+		return err
+	}
+	defer leave()
+	for i := 0; i < p.steps && ctx.Err() == nil; i++ {
+		<-*s.tick.Load()
+	}
+	return nil
 }
 
 // step runs a round.
@@ -113,7 +120,7 @@ func TestLargeJobsFinishOneAfterAnother(t *testing.T) {
 		}
 		s.finish()
 		for i, ended := range s.ended {
-			if *ended > (i+1)*pieces*steps || *s.ended[max(i-1, 0)] > *ended {
+			if older := i < len(s.ended)/2; *ended > (i+1)*pieces*steps || older && *s.ended[max(i-1, 0)] > *ended {
 				t.Errorf("job %d ended in round %d", i, *ended)
 			}
 		}
@@ -149,6 +156,9 @@ func TestWorkThatWaitsCanBeCancelled(t *testing.T) {
 		s.start(s.t.Context(), piece{10, huge})
 		s.step()
 		ctx, cancel := context.WithCancel(s.t.Context())
+		s.start(s.t.Context(), piece{10, huge})
+		s.start(s.t.Context(), piece{10, huge})
+		s.start(s.t.Context(), piece{10, huge}) // the last for which the newest have memory
 		waiting := s.start(ctx, piece{10, huge})
 		cancel()
 		synctest.Wait()
@@ -225,6 +235,49 @@ func TestAJobThatExpectsMuchWorkIsLargeFromItsFirstStep(t *testing.T) {
 		modest := s.start(s.t.Context(), piece{8, 1})
 		if s.finish(); *modest != 8 {
 			t.Errorf("eight steps took %d rounds", *modest)
+		}
+	})
+}
+
+func TestWorkThatOnlyLooksLargePassesThoseAheadOfIt(t *testing.T) {
+	for _, queued := range []int{1, 4, 16} {
+		simulate(t, 2, 4<<30, func(s *simulation) {
+			for range queued {
+				s.start(s.t.Context(), piece{10, 8 << 20}, piece{100, huge})
+			}
+			for range 20 {
+				s.step()
+			}
+			ctx := AsOneJob(s.t.Context())
+			s.budget.Expect(ctx, Cost{MultiplyAdds: 1e13})
+			quick := s.run(ctx, piece{1, 1}, piece{2, huge})
+			if s.finish(); *quick != 20+3 {
+				t.Errorf("behind %d jobs, three steps took %d rounds", queued, *quick-20)
+			}
+		})
+	}
+}
+
+func TestALargeJobIsNotPausedOverWhatModestWorkWaitsFor(t *testing.T) {
+	simulate(t, 2, 4<<30, func(s *simulation) {
+		s.start(s.t.Context(), piece{100, huge})
+		memo, large := Memo[int, int]{Keep: 1}, AsOneJob(s.t.Context())
+		s.budget.Expect(large, Cost{MultiplyAdds: 1e13})
+		shared := func(ctx context.Context) (ended *int) {
+			ended = new(int)
+			s.ended = append(s.ended, ended)
+			go func() {
+				_, _ = memo.Get(ctx, 0, func() (int, error) { return 0, s.work(ctx, piece{4, 1}) })
+				*ended = s.round
+			}()
+			synctest.Wait()
+			return ended
+		}
+		shared(large)
+		s.start(s.t.Context(), piece{100, huge})
+		modest := shared(AsOneJob(s.t.Context()))
+		if s.finish(); *modest != 4 {
+			t.Errorf("four steps took %d rounds", *modest)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 )
 
@@ -15,6 +16,8 @@ type standing struct {
 type ticket struct {
 	standing
 	place atomic.Pointer[place]
+	// waiters holds the tickets of the jobs that wait for a result of this one, each under a key of its own.
+	waiters sync.Map
 }
 
 type ticketKey struct{}
@@ -56,9 +59,27 @@ func (c pausing) Value(key any) any {
 	return c.Context.Value(key)
 }
 
-// awaitOther waits until done is closed or ctx ends. Meanwhile its job gives up its core, which the other may need.
-func awaitOther(ctx context.Context, done <-chan struct{}) error {
-	if p := ticketOf(ctx, standing{}).place.Load(); p != nil {
+// lend lets a job go by a waiter's standing, until the function that it returns is called.
+func (t *ticket) lend(waiter *ticket) (takeBack func()) {
+	reschedule := func() {
+		if p := t.place.Load(); p != nil {
+			p.budget.reschedule(func() {})
+		}
+	}
+	key := new(byte)
+	t.waiters.Store(key, waiter)
+	reschedule()
+	return func() {
+		t.waiters.Delete(key)
+		reschedule()
+	}
+}
+
+// awaitOther waits until done is closed or ctx ends. Meanwhile its job gives the other its core and its standing.
+func awaitOther(ctx context.Context, other *ticket, done <-chan struct{}) error {
+	own := ticketOf(ctx, standing{})
+	defer other.lend(own)()
+	if p := own.place.Load(); p != nil {
 		p.budget.reschedule(func() { p.aside = true })
 		defer p.budget.reschedule(func() { p.aside = false })
 	}
