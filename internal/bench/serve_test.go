@@ -85,17 +85,32 @@ func BenchmarkFairness(b *testing.B) {
 	}
 }
 
+// modestWork has few rows, or many rows of low rank, whose estimated cost is that of a large job.
+var modestWork = [...]struct{ name, command string }{
+	{"few", "show friedman(rows=400,seed=%d)"},
+	{"lowrank", "show sine(rows=10000,seed=%d)"},
+}
+
+// timeModestWork returns the mean seconds of each kind of modest work.
+func timeModestWork(b *testing.B, address string, config *ssh.ClientConfig) (seconds [len(modestWork)]float64) {
+	b.Helper()
+	const repeats = 3
+	for i, work := range modestWork {
+		for seed := range repeats {
+			took, err := timeCommand(address, config, fmt.Sprintf(work.command, seed+1))
+			if err != nil {
+				b.Fatal(err)
+			}
+			seconds[i] += took.Seconds() / repeats
+		}
+	}
+	return seconds
+}
+
 func passLargeJobs(b *testing.B, command string, queued int) {
 	b.Helper()
 	address, config, stop := startServer(b, "")
-	modest := func(seed int) float64 {
-		took, err := timeCommand(address, config, fmt.Sprintf("show friedman(rows=400,seed=%d)", seed))
-		if err != nil {
-			b.Fatal(err)
-		}
-		return took.Seconds()
-	}
-	alone := modest(1) + modest(2) + modest(3)
+	alone := timeModestWork(b, address, config)
 	stop()
 
 	address, config, stop = startServer(b, "")
@@ -107,10 +122,10 @@ func passLargeJobs(b *testing.B, command string, queued int) {
 		all.Go(func() { ends[i], failures[i] = timeCommand(address, config, fmt.Sprintf(command, i+1)) })
 	}
 	time.Sleep(time.Second)
-	behind := modest(1) + modest(2) + modest(3)
-	b.ReportMetric(alone/3, "alone-s")
-	b.ReportMetric(behind/3, "behind-s")
-	b.ReportMetric(behind/alone, "behind/alone")
+	for i, behind := range timeModestWork(b, address, config) {
+		b.ReportMetric(alone[i], modestWork[i].name+"-alone-s")
+		b.ReportMetric(behind/alone[i], modestWork[i].name+"-behind/alone")
+	}
 	if testing.Short() {
 		return
 	}
