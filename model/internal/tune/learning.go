@@ -3,9 +3,7 @@ package tune
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
-	"strings"
 
 	"regpath/datasets"
 	"regpath/model/data"
@@ -78,15 +76,17 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 	learned := *found
 	inputs := columnsOf(wide)
 	if learned.Simple {
-		learned.Kernel, learned.Width, learned.Widths, learned.Warps = t.Kernel, cmp.Or(t.Width, learned.Width), t.Data.Spec.Widths, t.Data.Spec.Warps
-		if usual := slices.DeleteFunc(slices.Clone(inputs), func(name string) bool { return !slices.Contains(columnsOf(t.Data), name) }); len(usual) > 0 {
+		learned.Kernel, learned.Width = t.Kernel, cmp.Or(t.Width, learned.Width)
+		learned.Widths, learned.Warps = t.Data.Spec.Widths, t.Data.Spec.Warps
+		if usual := among(inputs, columnsOf(t.Data)); len(usual) > 0 {
 			inputs = usual
 		}
 	}
 	if len(inputs) > 0 && !slices.Equal(inputs, columnsOf(t.Data)) {
 		learned.X = inputs
 	}
-	if learned.Notes = notes; !series && !wide.Response.ManyClasses() {
+	learned.Notes = notes
+	if !series && !wide.Response.ManyClasses() {
 		learned.Notes = slices.Concat(notes, giveaways(wide))
 	}
 	return learned, nil
@@ -100,6 +100,11 @@ func columnsOf(d *data.Data) (names []string) {
 		}
 	}
 	return names
+}
+
+// among returns those of some names that are among others.
+func among(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(others, name) })
 }
 
 // widened returns the data with every input that may help, unless the inputs were named, and with text as bare indicators.
@@ -118,16 +123,18 @@ func (t Learning) widened() (*data.Data, []datasets.Note) {
 			names = append(names, d.Table.Columns[column].Name)
 		}
 		// A rare flag may be constant over the rows that are used, and then only the usual inputs will do.
-		choices = [][]string{names, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(usual, name) })}
+		choices = [][]string{names, among(names, usual)}
 	}
 	spec.Y, spec.BareText = d.Table.Columns[d.Response.Column].Name, true
 	for _, spec.X = range choices {
 		if slices.Equal(spec.X, usual) && !hasText(d) {
 			break
 		}
-		if wide, err := d.Reselect(spec); err == nil && spec.X != nil {
+		wide, err := d.Reselect(spec)
+		if err == nil && spec.X != nil {
 			return wide, notes
-		} else if short := data.Shortage(err); short != nil {
+		}
+		if short := data.Shortage(err); short != nil {
 			notes = short
 		}
 	}
@@ -167,91 +174,16 @@ func (t Learning) learn(ctx context.Context, d *data.Data, series bool, progress
 	case len(d.Inputs) > min(d.Rows(), mostInputs):
 		return t.simple("there are too many inputs to learn a width for each"), nil
 	}
-	options, leave, err := t.Machine.AdmitRepeated(ctx, fit.Problem{Data: d.Thinned(mostRows)}, firstSteps+4*rivalSteps+lastSteps, progress)
+	options, leave, err := t.Machine.AdmitRepeated(ctx, fit.Problem{Data: d.Thinned(mostRows)}, 2*firstSteps+lastSteps, progress)
 	if err != nil {
 		return Learned{}, err
 	}
 	defer leave()
-	l := learner{Learning: t, data: d, rows: rows, workers: options.Workers, progress: options.Progress}
+	l := t.learner(d, rows, options)
 	if series {
-		return l.series(ctx), ctx.Err()
+		l.proposeSeries(0)
+	} else {
+		l.proposeTable(ctx, d.InputNames())
 	}
-	return l.table(ctx), ctx.Err()
-}
-
-// A learner is a learning under way.
-type learner struct {
-	Learning
-	// data lacks any copies of rows, and rows counts those too.
-	data     *data.Data
-	rows     int
-	workers  int
-	progress func(float64)
-	// spent and expected are work, as the cube of the rows in each evaluation.
-	spent, expected float64
-}
-
-// on returns a judge for some data.
-func (l *learner) on(d *data.Data) judge {
-	return judge{data: d, noIntercept: l.NoIntercept, workers: l.workers, spent: func(work float64) {
-		if l.spent += work; l.progress != nil {
-			l.progress(math.Tanh(1.5 * l.spent / l.expected))
-		}
-	}}
-}
-
-// guess returns a formula's first guess, with all its widths at one value.
-func (l *learner) guess(formula solver.Formula, width float64) guess {
-	const ridge, widthSpread, weightSpread = 0.05, 4, 6
-	g := guess{formula: formula, ridge: free(ridge)}
-	g.ridge.lift = 3 // on few rows the evidence is often greatest with no noise at all, which new rows belie
-	if l.Gamma > 0 {
-		g.ridge = held(l.Gamma * float64(l.rows))
-	}
-	for _, p := range solver.NewTuner(formula, width, 0).Parameters() {
-		switch {
-		case p.Width && l.Width > 0 && g.freeWidth() < 0:
-			g.parameters = append(g.parameters, held(l.Width))
-		case p.Width:
-			g.parameters = append(g.parameters, about(p.Start, widthSpread))
-		case p.Term == 0 && len(g.parameters) == 0 && l.Gamma == 0: // γ stands for it
-			g.parameters = append(g.parameters, held(p.Start))
-		default:
-			g.parameters = append(g.parameters, about(p.Start, weightSpread))
-		}
-	}
-	return g
-}
-
-// freeWidth returns the index of the first width among a guess's parameters, or −1.
-func (g guess) freeWidth() int {
-	parameters := solver.NewTuner(g.formula, 1, 0).Parameters()[:len(g.parameters)]
-	return slices.IndexFunc(parameters, func(p solver.Parameter) bool { return p.Width })
-}
-
-// digits is how many a learned number keeps.
-const digits = 3
-
-// written returns a guess's kernel with its numbers rounded, and the value of the width that stays free, or 0.
-func (g guess) written(free int) (formula solver.Formula, width float64, err error) {
-	values := g.values()
-	for i, v := range values {
-		values[i] = fit.Round(v, digits)
-	}
-	if free >= 0 {
-		if width = values[free]; g.parameters[free].held {
-			width = fit.Round(g.parameters[free].value(), 12)
-		}
-	}
-	formula, err = solver.NewTuner(g.formula, 1, 0).Formula(values, free)
-	return formula, width, err
-}
-
-// formula reads a kernel that the program itself has spelled.
-func formula(terms ...string) solver.Formula {
-	f, err := solver.ParseFormula(strings.Join(terms, " + "))
-	if err != nil {
-		panic(err)
-	}
-	return f
+	return l.learn(ctx), ctx.Err()
 }

@@ -94,8 +94,8 @@ func residualSizes(ctx context.Context, m fit.Machine, p fit.Problem) ([]float64
 	}
 	sizes := make([]float64, p.Data.Rows())
 	for i, r := range rows.Residual {
-		if sizes[i] = math.Sqrt(math.Abs(r * rows.LOOResidual[i])); math.IsNaN(sizes[i]) || math.IsInf(sizes[i], 0) {
-			sizes[i] = 0
+		if size := math.Sqrt(math.Abs(r * rows.LOOResidual[i])); size < math.Inf(1) {
+			sizes[i] = size
 		}
 	}
 	return sizes, nil
@@ -131,9 +131,11 @@ func (t Estimate) smooth(ctx context.Context, sizes []float64) (best *data.Noise
 		if err != nil {
 			return nil, err
 		}
-		if loss, err := fitSizes(ctx, basis, sizes, &n); err != nil {
+		loss, err := fitSizes(ctx, basis, sizes, &n)
+		if err != nil {
 			return nil, err
-		} else if loss < least {
+		}
+		if loss < least {
 			best, least = &n, loss
 		}
 	}

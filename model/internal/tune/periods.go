@@ -12,6 +12,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model/data"
+	"regpath/solver"
 )
 
 // This file finds the periods that a series may have, in its input's own units.
@@ -67,9 +68,11 @@ func peaks(d *data.Data) (found []peak) {
 	for _, k := range tops[:min(len(tops), 200)] {
 		near := power[max(min(k/2, k-int(6*perCycle)), 1):min(max(3*k/2, k+int(6*perCycle)), len(power))]
 		near = data.Pick(near, data.Spread(len(near), 300))
-		if slices.Sort(near); power[k] > standsOut*near[len(near)/2] {
-			left, mid, right := math.Log(power[k-1]), math.Log(power[k]), math.Log(power[k+1])
-			at := float64(k) + (right-left)/(2*(2*mid-left-right))
+		slices.Sort(near)
+		if power[k] > standsOut*near[len(near)/2] {
+			depths := [3]float64{-math.Log(power[k-1]), -math.Log(power[k]), -math.Log(power[k+1])}
+			offset, _, _ := solver.Vertex([3]float64{-1, 0, 1}, depths)
+			at := float64(k) + offset
 			found = append(found, peak{float64(size) / at * step, power[k], power[k] / near[len(near)/2], perCycle / at})
 		}
 	}
@@ -80,7 +83,8 @@ func peaks(d *data.Data) (found []peak) {
 func onGrid(d *data.Data) (values []float64, step float64) {
 	const mostSteps = 1 << 20
 	input, y := d.Inputs[0], d.Response.Values
-	if step = d.Cadence().Step; !d.Cadence().Regular {
+	step = d.Cadence().Step
+	if !d.Cadence().Regular {
 		step /= 2
 	}
 	step = max(step, (input.Max-input.Min)/mostSteps)
@@ -104,8 +108,8 @@ func (p peak) explains(period float64) bool {
 	return ratio > 0.9 && ratio < 6.5 && math.Abs(ratio/math.Round(ratio)-1) < max(3*p.blur, 0.01)
 }
 
-// candidates returns the periods that a peak may be a harmonic of. Each is made a whole number of steps if the data cannot tell it from that.
-func (p peak) candidates(d *data.Data) (periods []float64) {
+// fundamentals returns the periods that a peak may be a harmonic of. Each is made a whole number of steps if the data cannot tell it from that.
+func (p peak) fundamentals(d *data.Data) (periods []float64) {
 	input, step := d.Inputs[0], d.Cadence().Step
 	for _, multiple := range []float64{1, 2, 3, 4} {
 		period := multiple * p.period

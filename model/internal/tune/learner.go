@@ -1,0 +1,215 @@
+package tune
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"regpath/internal/expr"
+	"regpath/model/data"
+	"regpath/solver"
+)
+
+// This file is the search over a kernel's terms. docs/learning.md gives it in words.
+
+const (
+	// mostRows is the most that a candidate is ever tuned on.
+	mostRows = 1500
+	// The evaluations that the first candidate gets, each rival, a rival that may yet win, and the winner.
+	firstSteps, trialSteps, moreSteps, lastSteps = 40, 6, 12, 12
+)
+
+// A generator proposes terms, given the kernel so far. They are rivals, of which at most one is taken.
+type generator func(termList) []term
+
+// A learner is a learning under way.
+type learner struct {
+	Learning
+	options solver.Options
+	// data lacks any copies of rows, and rows counts those too.
+	data *data.Data
+	rows int
+	// Candidates compete on few rows, and the winner is tuned further on many.
+	few, many *data.Data
+	// The search goes from start, and asks each generator in turn. series is whether any of them works along a time.
+	start      candidate
+	generators []generator
+	series     bool
+	// margin is what its result must gain over the plain kernel.
+	margin float64
+	// spent is the work so far, as the cube of the rows in each evaluation.
+	spent float64
+}
+
+// learner returns one to which nothing has been proposed yet.
+func (t Learning) learner(d *data.Data, rows int, options solver.Options) *learner {
+	few := 500
+	if d.Rows() > 10*few {
+		few = 800
+	}
+	return &learner{Learning: t, options: options, data: d, rows: rows, few: d.Thinned(few), many: d.Thinned(mostRows), start: blank(d)}
+}
+
+// blank returns a candidate with no terms, that takes d's inputs as they stand.
+func blank(d *data.Data) candidate {
+	noise := about(0.05, vague)
+	noise.lift = 3 // on few rows the evidence is often greatest with no noise at all, which new rows belie
+	return candidate{ridge: noise, scalings: slices.Repeat([]scaling{{width: held(1), knee: held(1)}}, len(d.Inputs))}
+}
+
+// limit returns the brackets that limit a term to the inputs of some names, or nothing if those are all.
+func (l *learner) limit(inputs ...string) string {
+	if len(inputs) == len(l.data.Inputs) {
+		return ""
+	}
+	quoted := make([]string, len(inputs))
+	for i, name := range inputs {
+		quoted[i] = expr.Quote(name)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+// spend reports one more evaluation.
+func (l *learner) spend(rows *data.Data) {
+	work := func(d *data.Data) float64 { return math.Pow(float64(d.Rows()), 3) }
+	expected := float64(firstSteps+(trialSteps+moreSteps)*len(l.generators))*work(l.few) + lastSteps*work(l.many)
+	l.spent += work(rows)
+	if l.options.Progress != nil {
+		l.options.Progress(math.Tanh(1.5 * l.spent / expected))
+	}
+}
+
+// given returns a candidate that holds any γ and width that were given.
+func (l *learner) given(c candidate) candidate {
+	c = c.clone()
+	if l.Gamma > 0 {
+		c.ridge = held(l.Gamma * float64(l.rows))
+	}
+	if i := c.terms.freeWidth(); i >= 0 && l.Width > 0 {
+		*c.terms.parameters()[i] = held(l.Width)
+	}
+	return c
+}
+
+// search grows the first candidate by the terms that pay, tries the logarithm, and prunes what does not pay.
+func (l *learner) search(ctx context.Context) candidate {
+	best := l.tune(ctx, l.few, l.given(l.start), firstSteps)
+	for i, s := range best.scalings {
+		if s.side != 0 { // a warp gets one evaluation only, since there may be hundreds
+			straight := best.clone()
+			straight.scalings[i].side, straight.scalings[i].knee = 0, held(1)
+			best = better(best, l.tune(ctx, l.few, straight, 1))
+		}
+	}
+	for _, propose := range l.generators {
+		var rivals []candidate
+		for _, t := range propose(best.terms) {
+			rivals = append(rivals, best.with(t))
+		}
+		best = l.contest(ctx, best, rivals...)
+	}
+	if l.mayLog() {
+		rival := best
+		rival.logged = true
+		best = l.contest(ctx, best, rival)
+	}
+	for _, t := range best.terms {
+		if t.leastWidth > 0 && t.shape[0].value() < t.leastWidth {
+			t.handicap += 0.3 * float64(l.few.Rows()) // which is a quarter of what is left to explain
+		}
+		if t.optional {
+			best = l.contest(ctx, best.with(t), best.without(t))
+		}
+	}
+	return best
+}
+
+// contest tunes each rival briefly, and the leader further if it may yet win. It returns the one with the least score.
+func (l *learner) contest(ctx context.Context, best candidate, rivals ...candidate) candidate {
+	const reach = 24 // about the most that further tuning gains
+	leader := candidate{evidence: math.Inf(1)}
+	for _, rival := range rivals {
+		leader = better(leader, l.tune(ctx, l.few, rival, trialSteps))
+	}
+	if leader.score() < best.score()+reach {
+		leader = l.tune(ctx, l.few, leader, moreSteps)
+	}
+	return better(best, leader)
+}
+
+func better(a, b candidate) candidate {
+	if b.score() < a.score() {
+		return b
+	}
+	return a
+}
+
+// mayLog reports whether the response's logarithm may be fitted, and would differ enough from a straight line.
+func (l *learner) mayLog() bool {
+	y := l.data.Response
+	return l.Forecasting && l.series && y.Min > 0 && y.Max > 1.5*y.Min && !y.Logged && l.Gamma == 0 && l.Objective == nil
+}
+
+// learn returns the search's winner as settings, unless the plain kernel is as good.
+func (l *learner) learn(ctx context.Context) Learned {
+	best := l.search(ctx)
+	if l.many.Rows() > l.few.Rows() && !math.IsInf(best.evidence, 1) {
+		best = l.tune(ctx, l.many, best, lastSteps)
+	}
+	if math.IsInf(best.evidence, 1) {
+		return l.simple("the tuning did not converge")
+	}
+	chance := min(8/float64(l.many.Rows()), 0.1) // the share of the variance that tuning finds in noise
+	flat := !best.logged && best.terms.periods() == nil && best.looMSE > (1-chance)*l.many.FlatError()
+	if l.Forecasting && l.series { // the plain kernel cannot forecast
+		return l.settings(best, found(best, flat))
+	}
+	plain := l.plain(ctx)
+	// The evidence takes the noise to be even, and where it is not may prefer a fit that leave-one-out shows to be worse.
+	if flat || best.evidence > plain.evidence-l.margin || best.looMSE > 1.15*plain.looMSE {
+		return l.noGain(plain)
+	}
+	if l.series {
+		return l.settings(best, found(best, false))
+	}
+	return l.settings(best, l.changes(best, plain))
+}
+
+// plain returns the kernel and the inputs that there would be without learning, at the best width and γ.
+func (l *learner) plain(ctx context.Context) candidate {
+	c, t := blank(l.data), l.term(l.Kernel, l.Data.Design.Radius)
+	usual := among(l.data.InputNames(), l.Data.InputNames())
+	for i, v := range l.data.Inputs {
+		if len(usual) > 0 && !slices.Contains(usual, v.Name) {
+			c.scalings[i].width = held(1e30) // which hides it
+		}
+	}
+	for i := range t.shape { // several move together or not at all, which a tuner cannot say
+		t.shape[i].held = t.shape[i].held || len(t.shape) > 1
+	}
+	c = l.tune(ctx, l.few, l.given(c.with(t)), lastSteps)
+	if l.many.Rows() > l.few.Rows() {
+		c = l.tune(ctx, l.many, c, 3)
+	}
+	return c
+}
+
+// unseen reports whether all the rows may show detail along d's inputs that the sample cannot.
+func (l *learner) unseen(d *data.Data) bool {
+	return l.many.Rows() < l.data.Rows() && len(d.Design.Features) <= 3
+}
+
+// noGain keeps the kernel. If that finds nothing either it is held wide, since a search would only find a width that memorizes the rows.
+func (l *learner) noGain(plain candidate) Learned {
+	const leastShare = 0.1 // of the variance, that a pattern explains
+	if l.unseen(l.Data) || plain.looMSE < (1-leastShare)*l.many.FlatError() {
+		return l.simple("nothing more would pay for its parameters")
+	}
+	learned := l.simple("there is little or no pattern to learn")
+	learned.Noise = true
+	if l.Kernel.HasWidth() {
+		learned.Width = (Middle(l.Data) + rungsPerDecade/3).Width()
+	}
+	return learned
+}

@@ -1,0 +1,28 @@
+package tune
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"regpath/model/fit"
+	"regpath/solver"
+)
+
+func TestOneSearchFindsASeriesAndATablesTerms(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	d := madeUp(t, func(row int) []float64 {
+		i, price, idle := float64(row), r.NormFloat64(), r.NormFloat64()
+		return []float64{i, price, idle, 0.02*i + 2*wave(i, 12) + wave(price, 4) + 0.1*r.NormFloat64()}
+	}, 120, 24)
+	l := Learning{Problem: fit.Problem{Data: d}}.learner(d, d.Rows(), solver.Options{})
+	l.proposeSeries(0)
+	l.proposeTable(t.Context(), []string{"b", "c"})
+	for i := range l.start.scalings { // settings cannot have warps beside a periodic kernel
+		l.start.scalings[i].side, l.start.scalings[i].knee = 0, held(1)
+	}
+	learned := l.learn(t.Context())
+	if rmse, _ := onFreshRows(t, d, learned); rmse > 0.15 || !slices.Equal(learned.Kernel.Periods(), []float64{12}) {
+		t.Errorf("%v has the error %v, where the noise is 0.1", learned.Kernel, rmse)
+	}
+}
