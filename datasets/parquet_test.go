@@ -143,6 +143,25 @@ func TestParquetRefusesRepeatedTextBeforeCopyingIt(t *testing.T) {
 	}
 }
 
+func TestParquetRefusesAPageWhoseCopyHasNoRoom(t *testing.T) {
+	const mostCells = 1 << 20
+	texts := slices.Repeat([]any{strings.Repeat("a", 1<<16)}, 100) // most of the room, in one page
+	for _, e := range []encoding.Encoding{&parquet.Plain, &parquet.DeltaLengthByteArray, &parquet.DeltaByteArray} {
+		schema := parquet.Group{"v": parquet.Encoded(parquet.String(), e)}
+		file := parquetFile(t, schema, [][]any{texts}, parquet.Compression(&parquet.Zstd), parquet.PageBufferSize(16*mostCells))
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := Read(t.Context(), strings.NewReader(file), Options{MaxCells: mostCells})
+		runtime.ReadMemStats(&after)
+		if taken := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, ErrCells) || taken > 8*mostCells {
+			t.Errorf("%v took %d bytes, and gave %v", e, taken, err)
+		}
+		if _, err := Read(t.Context(), strings.NewReader(file), Options{MaxCells: 2 * mostCells}); err != nil {
+			t.Errorf("%v, with twice the room: %v", e, err)
+		}
+	}
+}
+
 func TestParquetIndex(t *testing.T) {
 	schema := parquet.Group{"a": parquet.Leaf(parquet.DoubleType), "day": parquet.Date(), "list": parquet.List(parquet.String())}
 	columns := [][]any{{1.5, 4.0}, {int32(1), int32(2)}, {nil, nil}}

@@ -70,9 +70,9 @@ func (f *file) spend(bytes int) error {
 	return nil
 }
 
-// checkHeld refuses to hold so many more bytes beside the text, if the caller has no room for them.
-func (f *file) checkHeld(bytes int) error {
-	if err := limit.Text(f.held+bytes, f.MaxCells); err != nil {
+// checkHeld refuses a page of so many bytes, if the caller has no room beside the text for it and for its copy.
+func (f *file) checkHeld(page int) error {
+	if err := limit.Text(f.held+2*page, f.MaxCells); err != nil {
 		return refusalError{err}
 	}
 	return nil
