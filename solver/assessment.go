@@ -14,15 +14,15 @@ import (
 type Assessment struct {
 	*Minimum
 	DF float64
-	// NoiseSD is a robust estimate under Huber's loss. Dispersion is the ratio of the counts' variance to their
-	// rate under Poisson's, and at least 1. Under the other losses they are NaN and 1.
+	// NoiseSD is a robust estimate of [Additive] noise. Dispersion is the ratio of the responses' variance to what a
+	// [QuasiLikelihood] says, and at least 1. Under other noise they are NaN and 1.
 	NoiseSD, Dispersion float64
+	// Scale is the s whose square turns the Hessian's inverse into a covariance.
+	Scale float64
 	// These hold, for each row: g, the same had the row been left out, g's deviation, and the row's leverage.
 	G, LeftOut, SD, Leverage []float64
 
 	hessian hessian
-	// scale is the s² that turns the Hessian's inverse into a covariance.
-	scale float64
 }
 
 // Assess takes time proportional to the rows and to the square of the rank. Beyond some 600 rows it may
@@ -67,17 +67,16 @@ func (m *Minimum) Assess(ctx context.Context) (*Assessment, error) {
 		}
 	}
 	a.DF, a.NoiseSD, a.Dispersion = simd.Sum(a.Leverage), math.NaN(), 1
-	switch free := max(float64(rows)-a.DF, 1); n.loss.(type) {
-	case huber:
-		a.scale = pulls / free / level
-		a.NoiseSD = math.Sqrt(a.scale) * n.units.scale
-	case poisson:
-		a.Dispersion = max(pearson/free/n.loss.dispersion(), 1)
-		a.scale = a.Dispersion * n.loss.dispersion()
-	default:
-		a.scale = n.loss.dispersion()
+	free, noise := max(float64(rows)-a.DF, 1), n.loss.Noise()
+	if noise == QuasiLikelihood {
+		a.Dispersion = max(pearson/free/noise.variance(), 1)
 	}
-	simd.Scale(math.Sqrt(a.scale)*n.units.scale, a.SD)
+	a.Scale = math.Sqrt(a.Dispersion * noise.variance())
+	if noise == Additive {
+		a.Scale = math.Sqrt(pulls/free/level) * n.units.scale
+		a.NoiseSD = a.Scale
+	}
+	simd.Scale(a.Scale, a.SD)
 	return a, nil
 }
 
@@ -99,15 +98,15 @@ func (a *Assessment) At(ctx context.Context, p *Probe) (g, sd []float64, err err
 	}
 	err = a.hessian.eachForm(ctx, o, head, func(i int, form float64) { sd[i] += form })
 	for i, variance := range sd {
-		sd[i] = math.Sqrt(a.scale*variance) * n.units.scale
+		sd[i] = a.Scale * math.Sqrt(variance)
 	}
 	return g, sd, err
 }
 
-// Predictor returns g as plain data, as [Fit.Predictor] does. Its NoiseSD is the s of its [Posterior], which is a noise only under Huber's loss.
+// Predictor returns g as plain data, as [Fit.Predictor] does. Its NoiseSD is the s of its [Posterior], which is a noise only if that is [Additive].
 func (a *Assessment) Predictor(ctx context.Context) (*Predictor, error) {
 	n, o := a.newton, a.newton.modes
-	p := &Predictor{Expansion: a.Expansion(), NoiseSD: math.Sqrt(a.scale) * n.units.scale}
+	p := &Predictor{Expansion: a.Expansion(), NoiseSD: a.Scale}
 	u, err := o.times(ctx, a.c)
 	if err == nil {
 		err = o.checkSavable(p.Expansion)

@@ -37,9 +37,9 @@ func (t *Trainer) CrossValidate(ctx context.Context, gammas []float64, progress 
 	if err != nil {
 		return nil, err
 	}
-	meter, watch := wholeStage(progress), t.newLookout()
+	meter, watch, leftOut := wholeStage(progress), t.newLookout(), make([]float64, len(t.v))
 	for done, i := range order {
-		score, err := t.score(ctx, parts, gammas[i])
+		score, err := t.score(ctx, parts, gammas[i], leftOut)
 		if err != nil {
 			return nil, err
 		}
@@ -51,6 +51,21 @@ func (t *Trainer) CrossValidate(ctx context.Context, gammas []float64, progress 
 	}
 	meter.reach(1)
 	return scores, nil
+}
+
+// LeftOut returns, for each row, what the fit to the other four folds gives there, on the scale of [Network.Fitted].
+// The score is that of [Trainer.CrossValidate].
+func (t *Trainer) LeftOut(ctx context.Context, gamma float64) (values []float64, score float64, err error) {
+	if err := t.checkGamma(gamma); err != nil {
+		return nil, 0, err
+	}
+	parts, err := t.split(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	values = make([]float64, len(t.v))
+	score, err = t.score(ctx, parts, gamma, values)
+	return values, t.units.squared(score), err
 }
 
 // fold is a walk and the rows that it does not see.
@@ -83,12 +98,16 @@ func (t *Trainer) split(ctx context.Context) ([]fold, error) {
 	return parts, cmp.Or(err, cmp.Or(faults...))
 }
 
-// score returns the mean error on the rows held out, or NaN if a fold does not converge.
-func (t *Trainer) score(ctx context.Context, parts []fold, gamma float64) (float64, error) {
+// score returns the mean error on the rows held out, or NaN if a fold does not converge. It sets leftOut to the fits at them.
+func (t *Trainer) score(ctx context.Context, parts []fold, gamma float64, leftOut []float64) (float64, error) {
 	sums := make([]float64, len(parts))
 	err := t.team.For(ctx, len(parts), func(_, n int) {
+		solution := parts[n].solve(gamma)
+		for _, i := range parts[n].heldOut {
+			leftOut[i] = t.units.level(solution.fitted[i])
+		}
 		sums[n] = math.NaN()
-		if solution := parts[n].solve(gamma); solution.converged() {
+		if solution.converged() {
 			sums[n] = t.misses(solution, parts[n].heldOut)
 		}
 	})

@@ -19,7 +19,7 @@ import (
 type Newton struct {
 	modes *modes
 	// loss and v are in working units.
-	loss  lossShape
+	loss  Loss
 	v     []float64
 	units units
 	// flat is the best constant, or near it.
@@ -34,24 +34,24 @@ func (b *Basis) Newton(ctx context.Context, y []float64, loss Loss) (n *Newton, 
 		return nil, err
 	case len(y) != len(b.modes.outside):
 		return nil, mismatch(len(b.modes.outside), y)
-	case loss.shape == nil:
+	case loss == nil:
 		return nil, errors.New("there is no loss: use Huber, Logistic or Poisson")
 	}
-	if n.loss, n.v, n.units, err = loss.shape.prepare(y); err != nil {
+	if n.loss, n.v, n.units.scale, err = loss.Prepare(y); err != nil {
 		return nil, err
 	}
-	if _, shifts := n.loss.(huber); shifts && b.modes.intercept { // from a response near the median, which an offset cannot blur
+	if loss.Noise() == Additive && b.modes.intercept { // from a response near the median, which an offset cannot blur
 		n.units.mean = slices.Sorted(slices.Values(n.v))[len(y)/2]
 		simd.Offset(n.v, n.v, -n.units.mean)
 	} else if b.modes.intercept {
-		n.flat = n.loss.link(b.modes.weights.sum(n.v, 0) / float64(len(y)))
+		n.flat = n.loss.Link(b.modes.weights.sum(n.v, 0) / float64(len(y)))
 	}
 	return n, nil
 }
 
 // GammaRange returns the range of γ worth walking.
 func (n *Newton) GammaRange() (lo, hi float64) {
-	_, top := n.loss.derivatives(n.loss.mean(n.flat), n.flat)
+	_, top := n.loss.Derivatives(n.loss.Mean(n.flat), n.flat)
 	if len(n.modes.values) > 0 {
 		top *= n.modes.values[0]
 	}
@@ -99,7 +99,7 @@ func (n *Newton) Solve(ctx context.Context, gamma float64, warm *Minimum) (*Mini
 	}
 	loss, norm := d.excess(), d.normSquared()
 	for i, v := range n.v {
-		loss += o.weights.at(i) * n.loss.floor(v)
+		loss += o.weights.at(i) * n.loss.Floor(v)
 	}
 	objective := n.units.squared(loss/float64(len(n.v)) + gamma*norm)
 	return &Minimum{gamma, objective, math.Sqrt(norm) * n.units.scale, promise <= accepted, n, d.c}, nil
@@ -116,9 +116,9 @@ type descent struct {
 
 func (d *descent) excess() (sum float64) {
 	for i, v := range d.v {
-		sum += d.modes.weights.at(i) * d.loss.excess(v, d.u[i]/d.modes.weights.root(i))
+		sum += d.modes.weights.at(i) * d.loss.Deviance(v, d.u[i]/d.modes.weights.root(i))
 	}
-	return sum
+	return sum * d.loss.Noise().variance()
 }
 
 func (d *descent) normSquared() (sum float64) {
@@ -132,7 +132,7 @@ func (d *descent) normSquared() (sum float64) {
 func (n *Newton) derivatives(u []float64) (slopes, curves []float64) {
 	slopes, curves = make([]float64, len(u)), make([]float64, len(u))
 	for i, v := range n.v {
-		slopes[i], curves[i] = n.loss.derivatives(v, u[i]/n.modes.weights.root(i))
+		slopes[i], curves[i] = n.loss.Derivatives(v, u[i]/n.modes.weights.root(i))
 	}
 	n.modes.weights.scale(slopes, 0)
 	return slopes, curves
@@ -219,7 +219,7 @@ func (d *descent) length(dc, du []float64, fall float64) float64 {
 		rise := simd.Dot(pull, d.c) + t*simd.Dot(pull, dc)
 		for i, v := range d.v {
 			root := d.modes.weights.root(i)
-			slope, _ := d.loss.derivatives(v, (d.u[i]+t*du[i])/root)
+			slope, _ := d.loss.Derivatives(v, (d.u[i]+t*du[i])/root)
 			rise += root * slope * du[i]
 		}
 		switch {

@@ -123,7 +123,7 @@ func TestNewtonRefusesWhatHasNoMinimum(t *testing.T) {
 		y    []float64
 	}{
 		"exactly two values": {Logistic(), []float64{0, 1, 2}}, "none negative": {Poisson(), []float64{1, -1, 2}},
-		"some above 0": {Poisson(), []float64{0, 0, 0}}, "δ": {Huber(0), []float64{0, 1, 2}}, "no loss": {Loss{}, []float64{0, 1, 2}},
+		"some above 0": {Poisson(), []float64{0, 0, 0}}, "δ": {Huber(0), []float64{0, 1, 2}}, "no loss": {nil, []float64{0, 1, 2}},
 	} {
 		_, err := b.Newton(t.Context(), c.y, c.loss)
 		refused(t, err, want)
