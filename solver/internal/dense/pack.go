@@ -43,7 +43,7 @@ func packPanels(dst simd.Panels, b View) {
 	m := b.stored
 	if !b.transposed {
 		whole := m.Cols - m.Cols%panelCols
-		simd.Deal(dst.Data, dst.Panel, panelCols, m.Data, m.Stride, m.Rows, whole/panelCols)
+		simd.Pack(dst.Data, dst.Panel, panelCols, m.Data, m.Stride, m.Rows, whole/panelCols)
 		packRest(dst.From(0, whole).Data, panelCols, m.Slice(0, m.Rows, whole, m.Cols))
 		return
 	}
@@ -61,7 +61,7 @@ func packPanels(dst simd.Panels, b View) {
 func packStrips(dst []float64, m Matrix) simd.Strips {
 	size := m.Rows * stripRows
 	whole := m.Cols / stripRows
-	simd.Deal(dst, size, stripRows, m.Data, m.Stride, m.Rows, whole)
+	simd.Pack(dst, size, stripRows, m.Data, m.Stride, m.Rows, whole)
 	packRest(dst[whole*size:], stripRows, m.Slice(0, m.Rows, whole*stripRows, m.Cols))
 	return simd.Strips{Data: dst, Strip: size, Row: 1, Col: stripRows}
 }

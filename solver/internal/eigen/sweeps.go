@@ -82,11 +82,11 @@ func (g sweeps) fill(stair []float64, sweep, step int) {
 	couple(dense.Over(stripRows, stripRows, stair[len(vs):]), gram, taus[:])
 }
 
-// climb multiplies the batch by a flight, less the sweeps that start beyond its reach.
-func (x *batch) climb(f flight) {
+// applyFlight multiplies the batch by a flight, less the sweeps that start beyond its reach.
+func (x *batch) applyFlight(f flight) {
 	skipped := max(len(f.stairs)-ceilDiv(max(x.reach-1-f.sweep, 0), stripRows)*simd.StairSize, 0)
 	next := f.stairs[len(f.stairs):cap(f.stairs)] // the flights follow each other in the store
 	for j := 0; j < x.cols; j += panelCols {
-		simd.Climb(f.stairs[skipped:], x.entries.From(f.first(), j).Data, next[min(len(f.stairs)*j/x.cols, len(next)):])
+		simd.ApplyReflectors(f.stairs[skipped:], x.entries.From(f.first(), j).Data, next[min(len(f.stairs)*j/x.cols, len(next)):])
 	}
 }

@@ -69,7 +69,7 @@ func (g sweeps) transform(ctx context.Context, job *job, columns [][]float64) er
 	}
 	return eachBatch(ctx, job, climbing, columns, func(x *batch, lo, hi int) {
 		for i := 0; i < len(flights) && ctx.Err() == nil; i++ {
-			x.climb(flights[i])
+			x.applyFlight(flights[i])
 		}
 		for j := lo; j < hi; j += panelCols {
 			x.entries.GetPanel(j-lo, columns[j:min(j+panelCols, hi)])

@@ -84,5 +84,5 @@ func (t triangle) getRow(x []float64, i, j0, j1 int) {
 // addProduct adds to y the part of the matrix times x that comes from strip s.
 func (t triangle) addProduct(y, x []float64, s int) {
 	i, j := s*stripRows, firstCol(s)
-	simd.Mirror(t.strips[s], x[j:t.width], y[j:], (*[stripRows]float64)(x[i:]), (*[stripRows]float64)(y[i:]))
+	simd.Symv(t.strips[s], x[j:t.width], y[j:], (*[stripRows]float64)(x[i:]), (*[stripRows]float64)(y[i:]))
 }

@@ -30,13 +30,13 @@ func exp(x []float64) {
 }
 
 //go:noescape
-func dealAsm(dst []float64, pile, width int, src []float64, stride, rows, count int)
+func packAsm(dst []float64, pile, width int, src []float64, stride, rows, count int)
 
-func deal(dst []float64, pile, width int, src []float64, stride, rows, count int) {
+func pack(dst []float64, pile, width int, src []float64, stride, rows, count int) {
 	if accelerated {
-		dealAsm(dst, pile, width, src, stride, rows, count)
+		packAsm(dst, pile, width, src, stride, rows, count)
 	} else {
-		dealPlain(dst, pile, width, src, stride, rows, count)
+		packPlain(dst, pile, width, src, stride, rows, count)
 	}
 }
 
@@ -58,12 +58,12 @@ func run(terms []Term, memory []float64, width int, scalars []float64) {
 }
 
 //go:noescape
-func climbAsm(stairs, panel, ahead []float64)
+func applyReflectorsAsm(stairs, panel, ahead []float64)
 
-func climb(stairs, panel, ahead []float64) {
+func applyReflectors(stairs, panel, ahead []float64) {
 	if accelerated {
-		climbAsm(stairs, panel, ahead)
+		applyReflectorsAsm(stairs, panel, ahead)
 	} else {
-		climbPlain(stairs, panel)
+		applyReflectorsPlain(stairs, panel)
 	}
 }

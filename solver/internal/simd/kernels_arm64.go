@@ -7,14 +7,14 @@ const accelerated = true
 
 func exp(x []float64) { expPlain(x) }
 
-func deal(dst []float64, pile, width int, src []float64, stride, rows, count int) {
-	dealPlain(dst, pile, width, src, stride, rows, count)
+func pack(dst []float64, pile, width int, src []float64, stride, rows, count int) {
+	packPlain(dst, pile, width, src, stride, rows, count)
 }
 
 func run(terms []Term, memory []float64, width int, scalars []float64) {
 	runPlain(terms, memory, width, scalars)
 }
 
-func climb(stairs, panel, _ []float64) { climbPlain(stairs, panel) }
+func applyReflectors(stairs, panel, _ []float64) { applyReflectorsPlain(stairs, panel) }
 
 func wide() bool { return false }

@@ -21,7 +21,7 @@ func dot4Asm(sums *[4]float64, a []float64, stride int, x []float64)
 func axpy4Asm(w *[4]float64, a []float64, stride int, y []float64)
 
 //go:noescape
-func mirrorAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
+func symvAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
 
 //go:noescape
 func poleSumAsm(d, w []float64, origin, offset float64) (sum, slope float64)

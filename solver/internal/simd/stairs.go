@@ -9,17 +9,17 @@ const (
 	StairSize  = (StairRows + StripRows) * StripRows
 )
 
-// Climb multiplies a packed panel by one stair after another. The last of them acts
+// ApplyReflectors multiplies a packed panel by one stair after another. The last of them acts
 // on the panel's first rows, and each of the others StripRows further down than the next.
 // Meanwhile it may fetch the start of ahead into the caches, eight lines for each stair.
-func Climb(stairs, panel, ahead []float64) {
+func ApplyReflectors(stairs, panel, ahead []float64) {
 	if count := len(stairs) / StairSize; count > 0 {
-		climb(stairs[:count*StairSize], panel[:((count-1)*StripRows+StairRows)*PanelCols:len(panel)], ahead)
+		applyReflectors(stairs[:count*StairSize], panel[:((count-1)*StripRows+StairRows)*PanelCols:len(panel)], ahead)
 	}
 }
 
-// climbPlain takes each stair as three products.
-func climbPlain(stairs, panel []float64) {
+// applyReflectorsPlain takes each stair as three products.
+func applyReflectorsPlain(stairs, panel []float64) {
 	var first, second [TileSize]float64
 	y, z := PackedPanels(first[:], StripRows), PackedPanels(second[:], StripRows)
 	for at := len(panel) - StairRows*PanelCols; at >= 0; at, stairs = at-TileSize, stairs[StairSize:] {

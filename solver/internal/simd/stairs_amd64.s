@@ -85,8 +85,8 @@ loop:                                   \
 
 #define FETCH(at, spread, lo, hi) PREFETCHT1 (8*at)(R8)
 
-// func climbAsm(stairs, panel, ahead []float64)
-TEXT ·climbAsm(SB), NOSPLIT, $0-72
+// func applyReflectorsAsm(stairs, panel, ahead []float64)
+TEXT ·applyReflectorsAsm(SB), NOSPLIT, $0-72
 	MOVQ stairs_base+0(FP), SI
 	MOVQ panel_base+24(FP), DX
 	MOVQ panel_len+32(FP), DI

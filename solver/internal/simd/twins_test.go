@@ -90,13 +90,13 @@ func TestRowKernelsMatchTheirDefinitions(t *testing.T) {
 }
 
 func TestMirrorMatchesItsTwin(t *testing.T) {
-	with := func(mirror func(tiles, x, y []float64, xRows, yRows *[StripRows]float64)) func(*operands) {
+	with := func(symv func(tiles, x, y []float64, xRows, yRows *[StripRows]float64)) func(*operands) {
 		return func(o *operands) {
 			width := max(1, o.n/PanelCols) * PanelCols
-			mirror(o.a, o.x[:width], o.y, (*[StripRows]float64)(o.x[2:]), (*[StripRows]float64)(o.y[2:]))
+			symv(o.a, o.x[:width], o.y, (*[StripRows]float64)(o.x[2:]), (*[StripRows]float64)(o.y[2:]))
 		}
 	}
-	checkTwins(t, "Mirror", with(Mirror), with(mirrorPlain))
+	checkTwins(t, "Symv", with(Symv), with(symvPlain))
 }
 
 // stairsOf returns stairs with some of a's entries where theirs may differ from zero.
@@ -112,20 +112,20 @@ func stairsOf(count int, a []float64) []float64 {
 }
 
 func TestClimbMatchesItsTwin(t *testing.T) {
-	with := func(climb func(stairs, panel []float64)) func(*operands) {
+	with := func(applyReflectors func(stairs, panel []float64)) func(*operands) {
 		return func(o *operands) {
 			count := 1 + o.n%4
-			climb(stairsOf(count, o.a[2000:]), o.a[5:][:((count-1)*StripRows+StairRows)*PanelCols])
+			applyReflectors(stairsOf(count, o.a[2000:]), o.a[5:][:((count-1)*StripRows+StairRows)*PanelCols])
 		}
 	}
-	checkTwins(t, "Climb", with(func(stairs, panel []float64) { Climb(stairs, panel, nil) }), with(climbPlain))
+	checkTwins(t, "ApplyReflectors", with(func(stairs, panel []float64) { ApplyReflectors(stairs, panel, nil) }), with(applyReflectorsPlain))
 }
 
 func TestDealMatchesItsTwin(t *testing.T) {
 	for _, width := range []int{StripRows, PanelCols} {
-		checkTwins(t, fmt.Sprint("Deal of ", width),
-			func(o *operands) { Deal(o.a[3000:], 170, width, o.a, rowStride, o.n%20, o.n/20) },
-			func(o *operands) { dealPlain(o.a[3000:], 170, width, o.a, rowStride, o.n%20, o.n/20) })
+		checkTwins(t, fmt.Sprint("Pack of ", width),
+			func(o *operands) { Pack(o.a[3000:], 170, width, o.a, rowStride, o.n%20, o.n/20) },
+			func(o *operands) { packPlain(o.a[3000:], 170, width, o.a, rowStride, o.n%20, o.n/20) })
 	}
 }
 

@@ -2,8 +2,8 @@
 
 #include "textflag.h"
 
-// func dealAsm(dst []float64, pile, width int, src []float64, stride, rows, count int)
-TEXT ·dealAsm(SB), NOSPLIT, $0-88
+// func packAsm(dst []float64, pile, width int, src []float64, stride, rows, count int)
+TEXT ·packAsm(SB), NOSPLIT, $0-88
 	MOVQ dst_base+0(FP), DI
 	MOVQ pile+24(FP), R8
 	MOVQ width+32(FP), R9

@@ -38,8 +38,8 @@
 	VADDPD       p, x, x;    \
 	VMOVUPD      x, p
 
-// func mirrorAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
-TEXT ·mirrorAsm(SB), NOSPLIT, $0-88
+// func symvAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
+TEXT ·symvAsm(SB), NOSPLIT, $0-88
 	MOVQ    tiles_base+0(FP), R8
 	MOVQ    x_base+24(FP), SI
 	MOVQ    x_len+32(FP), CX

@@ -1,9 +1,9 @@
 package simd
 
-// Deal cuts the rows of a matrix into count pieces of the given width, which is
+// Pack cuts the rows of a matrix into count pieces of the given width, which is
 // StripRows or PanelCols, and stacks them: piece p of row r, from src[r*stride+p*width],
 // goes to dst[p*pile+r*width].
-func Deal(dst []float64, pile, width int, src []float64, stride, rows, count int) {
+func Pack(dst []float64, pile, width int, src []float64, stride, rows, count int) {
 	const band = 8 // rows dealt together: few streams to read, and whole lines to write
 	if width != StripRows && width != PanelCols {
 		panic("simd: pieces must be as wide as a strip or a panel")
@@ -11,11 +11,11 @@ func Deal(dst []float64, pile, width int, src []float64, stride, rows, count int
 	for r := 0; r < rows && count > 0; r += band {
 		n := min(band, rows-r)
 		to, from := dst[r*width:(count-1)*pile+(r+n)*width], src[r*stride:(r+n-1)*stride+count*width]
-		deal(to, pile, width, from, stride, n, count)
+		pack(to, pile, width, from, stride, n, count)
 	}
 }
 
-func dealPlain(dst []float64, pile, width int, src []float64, stride, rows, count int) {
+func packPlain(dst []float64, pile, width int, src []float64, stride, rows, count int) {
 	for p := range count {
 		for r := range rows {
 			to, from := dst[p*pile+r*width:], src[r*stride+p*width:]

@@ -3,23 +3,23 @@ package simd
 // TileSize is the number of entries in a tile.
 const TileSize = StripRows * PanelCols
 
-// Mirror multiplies by a strip S of a symmetric matrix and by its mirror image in
+// Symv multiplies by a strip S of a symmetric matrix and by its mirror image in
 // one pass: it adds Sᵀ·xRows to y and then S·x to yRows, which may lie within y.
 // The strip is a run of row-major tiles, as many as x has panels. PanelCols must
 // divide len(x).
-func Mirror(tiles, x, y []float64, xRows, yRows *[StripRows]float64) {
+func Symv(tiles, x, y []float64, xRows, yRows *[StripRows]float64) {
 	if len(x) == 0 || len(x)%PanelCols != 0 {
 		panic("simd: a strip is not a run of whole tiles")
 	}
 	tiles, y = tiles[:StripRows*len(x):len(tiles)], y[:len(x):len(y)]
 	if accelerated {
-		mirrorAsm(tiles, x, y, xRows, yRows)
+		symvAsm(tiles, x, y, xRows, yRows)
 	} else {
-		mirrorPlain(tiles, x, y, xRows, yRows)
+		symvPlain(tiles, x, y, xRows, yRows)
 	}
 }
 
-func mirrorPlain(tiles, x, y []float64, xRows, yRows *[StripRows]float64) {
+func symvPlain(tiles, x, y []float64, xRows, yRows *[StripRows]float64) {
 	var s0, s1, s2, s3, s4, s5 float64
 	for j := 0; j < len(x); j += PanelCols {
 		t, out := (*[TileSize]float64)(tiles[j*StripRows:]), (*[PanelCols]float64)(y[j:])

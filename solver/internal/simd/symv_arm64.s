@@ -34,8 +34,8 @@
 	VFADD(21, 20, 20);       \
 	VST1.P [V20.D2], 16(R5)
 
-// func mirrorAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
-TEXT ·mirrorAsm(SB), NOSPLIT, $0-88
+// func symvAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
+TEXT ·symvAsm(SB), NOSPLIT, $0-88
 	MOVD tiles_base+0(FP), R1
 	MOVD x_base+24(FP), R2
 	MOVD x_len+32(FP), R0
