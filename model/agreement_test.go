@@ -1,7 +1,6 @@
 package model
 
 import (
-	"context"
 	"math"
 	"os"
 	"reflect"
@@ -14,8 +13,8 @@ import (
 	"github.com/spf13/pflag"
 	"gonum.org/v1/gonum/floats"
 
+	"regpath/model/analysis"
 	"regpath/model/fit"
-	"regpath/solver"
 )
 
 // statedObjectives says, apart from the code that minimizes it, what each objective is:
@@ -38,15 +37,13 @@ func squared(fitted, y float64) float64             { return (fitted - y) * (fit
 func squaredNorm(norm float64, _ []float64) float64 { return norm * norm }
 
 // eachObjective visits some settings under every objective. Their data has two classes, which all can fit.
-func eachObjective(t *testing.T, flags string, visit func(*testing.T, Objective, Settings)) {
+func eachObjective(t *testing.T, flags string, visit func(*testing.T, *fit.Objective, Settings)) {
 	t.Helper()
-	for _, o := range Objectives() {
-		o.Units *= 9
+	for _, o := range fit.Objectives() {
 		t.Run(o.Name+" "+flags, func(t *testing.T) {
 			s := settings(t, "moons(rows=70) --kernel laplace "+flags)
-			if s = s.WithObjective(o).WithGamma(s.Gamma); o.Loss == Huber {
-				s.Delta = 0.25
-			}
+			s = s.WithMethod(o, 9).WithGamma(s.Gamma)
+			_ = s.Loss.Set(o.Name + "(0.25)") // which changes only a loss that takes a δ
 			visit(t, o, s)
 		})
 	}
@@ -57,35 +54,32 @@ func TestEveryObjectiveReportsWhatItClaimsToMinimize(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	eachObjective(t, "--width 1 --gamma 0.01", func(t *testing.T, o Objective, s Settings) {
+	eachObjective(t, "--width 1 --gamma 0.01", func(t *testing.T, o *fit.Objective, s Settings) {
 		t.Helper()
 		stated, ok := statedObjectives[o.Name]
 		if !ok || o.About == "" || !strings.Contains(string(manual), o.Name) {
 			t.Fatal("it needs a line in statedObjectives, a word on what it is, and a place in docs/objectives.md")
 		}
 		f := fitData(t, load(t, s), s)
-		saved, err := ReadSaved(strings.NewReader(saveText(t, f)))
+		predictors, err := f.Fit.Predictors(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := 0.01 * stated.penalty(float64(f.Report.Norm), saved.predictor.Weights)
+		want := 0.01 * stated.penalty(float64(f.Report.Norm), predictors[0].Weights)
 		for i, y := range f.Data.Response.Values {
-			if f.path.Method.Classifies {
-				y = math.Copysign(1, y-f.path.Data.Response.Threshold())
+			if f.Method.Classifies {
+				y = math.Copysign(1, y-f.Data.Response.Threshold())
 			}
-			want += stated.loss(f.Rows.Fitted[i], y) / float64(f.Data.Rows())
+			want += stated.loss(f.Details().Fitted[i], y) / float64(f.Data.Rows())
 		}
 		within(t, "the objective", float64(f.Report.Objective), want, 1e-8)
-		if p, err := saved.Predict(t.Context(), f.Data.Source); err != nil || !floats.EqualApprox(p.Mean, f.Rows.Fitted, 1e-8) {
-			t.Errorf("the saved model does not give the fit (%v)", err)
-		}
 	})
 }
 
 // scoresOf lists a step's numbers by name.
-func scoresOf(s Step) map[string]float64 {
+func scoresOf(s fit.Step) map[string]float64 {
 	scores := map[string]float64{}
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[Step]()) {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[fit.Step]()) {
 		if !field.Anonymous {
 			scores[field.Name] = reflect.ValueOf(s).FieldByIndex(field.Index).Float()
 		}
@@ -94,7 +88,7 @@ func scoresOf(s Step) map[string]float64 {
 }
 
 // agree holds two steps to a relative tolerance. Where known is set, it passes over what got leaves undefined.
-func agree(t *testing.T, what string, got, want Step, tolerance float64, known bool) {
+func agree(t *testing.T, what string, got, want fit.Step, tolerance float64, known bool) {
 	t.Helper()
 	wanted := scoresOf(want)
 	for name, g := range scoresOf(got) {
@@ -106,25 +100,25 @@ func agree(t *testing.T, what string, got, want Step, tolerance float64, known b
 
 func TestTheExplorerAndTheCommandsAgreeUnderEveryObjective(t *testing.T) {
 	for _, flags := range []string{"", "--width 1 --gamma 0.00123", "--width 1 --holdout 0.3"} {
-		eachObjective(t, flags, func(t *testing.T, _ Objective, s Settings) {
+		eachObjective(t, flags, func(t *testing.T, _ *fit.Objective, s Settings) {
 			t.Helper()
 			tolerance := 1e-9
-			if s.Trained() { // which converges to within this of the objective, from another start
+			if !s.Method().Spectral() { // which converges to within this of the objective, from another start
 				tolerance = 1e-4
 			}
 			d := load(t, s)
 			f, e := fitData(t, d, s), watch(Explore(t.Context(), World{}, d, s), func(*State) {})
 			wait(t, e)
 			shown := e.State()
-			agree(t, "the explorer", shown.Step, f.fit.Step, tolerance, false)
-			if shown.Width() != float64(f.Report.Width) || shown.Chosen() != (f.Report.Select != nil) || !slices.Equal(slices.Concat(d.Notes, shown.Notes()), f.Notes) {
-				t.Errorf("the explorer has width %v and %v, the command %+v and %v", shown.Width(), shown.Notes(), f.Report, f.Notes)
+			agree(t, "the explorer", shown.Step, f.Step, tolerance, false)
+			if shown.Width != float64(f.Report.Width) || shown.Chosen() != (f.Report.Select != nil) || !slices.Equal(slices.Concat(d.Notes, shown.Notes()), f.Notes) {
+				t.Errorf("the explorer has width %v and %v, the command %+v and %v", shown.Width, shown.Notes(), f.Report, f.Notes)
 			}
 			walk, err := Path(t.Context(), World{}, d, s, func(float64, float64) []float64 { return []float64{shown.Gamma} }, nil)
 			if err != nil {
 				t.Fatal(err)
 			}
-			agree(t, "the path", walk.Steps[0], f.fit.Step, tolerance, true)
+			agree(t, "the path", walk.Steps[0], f.Step, tolerance, true)
 		})
 	}
 }
@@ -139,17 +133,16 @@ var changes = map[string]string{
 	"view": "path", "band": "none", "pin": "1,0.1", "pin-filter": "--pin 1,0.1 tsvd", "along": "b", "zoom": "2", "pan": "0.25",
 	"cursor": "2", "scroll": "2", "panel": "2", "highlight": "1", "page": "bias", "at": "0.2", "theme": "light", "ascii": "true",
 	"parts": "-x a true", "rate": "-x a true", "ahead": "-x a 5", "crosshair": "-x a 2",
-	"method": "cca", "with": "c",
+	"class": "1", "method": "cca", "with": "c",
 	"format": "csv", "delimiter": "comma", "decimal": ".", "header": "yes", "skip": "3", "sheet": "1", "dates": "dmy", "na": "3", "not-na": "NA",
 }
 
 // pictureOf gathers all of a state that the settings can change.
-func pictureOf(s *State) (numbers []float64) {
+func pictureOf(s *analysis.State) (numbers []float64) {
 	if s == nil {
 		return nil
 	}
-	p := s.Picture()
-	numbers = slices.Concat([]float64{s.Gamma, s.Width(), s.Objective, s.LOOMSE, s.HeldOutMSE, s.Asked.Share}, p.Along, p.Mean, s.Data.Response.Values, pictureOf(s.Pinned))
+	numbers = slices.Concat([]float64{s.Gamma, s.Width, s.Objective, s.LOOMSE, s.HeldOutMSE, s.Asked.Share}, s.Viewport.Along, s.Drawn.Mean, s.Data.Response.Values)
 	return slices.DeleteFunc(numbers, math.IsNaN)
 }
 
@@ -171,7 +164,7 @@ func TestAfterAnyChangeTheExplorerIsAsIfFreshlyLoaded(t *testing.T) {
 		e := watch(Explore(t.Context(), world, d, s), func(*State) {})
 		return e, e.Wait(nil)
 	}
-	new(Settings).Flags().all().VisitAll(func(flag *pflag.Flag) {
+	new(Settings).Flags().All().VisitAll(func(flag *pflag.Flag) {
 		words := strings.Fields(changes[flag.Name])
 		if len(words) == 0 {
 			t.Fatalf("--%s needs a line in changes", flag.Name)
@@ -189,7 +182,7 @@ func TestAfterAnyChangeTheExplorerIsAsIfFreshlyLoaded(t *testing.T) {
 		e.Set(after)
 		if got := e.Wait(nil); (got == nil) != (want == nil) {
 			t.Errorf("--%s gives the error %v, and afresh %v", flag.Name, got, want)
-		} else if got == nil && !floats.EqualApprox(pictureOf(e.State()), pictureOf(fresh.State()), 1e-6) {
+		} else if got == nil && !floats.EqualApprox(picturesOf(e), picturesOf(fresh), 1e-6) {
 			t.Errorf("--%s gives %+v, and afresh %+v", flag.Name, e.State().Step, fresh.State().Step)
 		}
 	})
@@ -204,35 +197,17 @@ func TestAnotherResponseCostsNoDecomposition(t *testing.T) {
 		}
 		s.Y = "5"
 		watch(e, func(s *State) {
-			if s.Path.Preview {
+			if s.Traits.Preview {
 				t.Errorf("%s: it was previewed", data)
 			}
 		})
 		if e.Set(s); wait(t, e)[fit.Decomposing] {
 			t.Errorf("%s: it was decomposed again", data)
 		}
-		agree(t, data, e.State().Step, fitData(t, load(t, s), s).fit.Step, 1e-9, false)
+		agree(t, data, e.State().Step, fitData(t, load(t, s), s).Step, 1e-9, false)
 	}
 }
 
-// spread is a task that a view might bring: the deviation of a path's eigenvalues.
-type spread struct{ spectrum *solver.Spectrum }
-
-func (t spread) Run(_ context.Context, report Reporter) (float64, error) {
-	report(Progress{Task: "spreading"})
-	return floats.Norm(t.spectrum.Eigenvalues(), 2), nil
-}
-
-func TestAWatcherBringsItsOwnSlowWork(t *testing.T) {
-	var got float64
-	e := watch(start(t, "sine --width 1"), func(s *State) { got, _ = Ask(s, spread{s.Path.Spectrum.Spectrum}) })
-	for _, key := range []struct {
-		next  func() Settings
-		again bool
-	}{{e.Settings, true}, {func() Settings { return e.StepGamma(true, false) }, false}, {func() Settings { return e.StepWidth(1) }, true}} {
-		e.Set(key.next())
-		if ran := wait(t, e)["spreading"]; ran != key.again || got != floats.Norm(e.State().Path.Spectrum.Eigenvalues(), 2) {
-			t.Errorf("at %q it ran: %t, and gave %v", e.Settings().Args(), ran, got)
-		}
-	}
+func picturesOf(e *Exploration) []float64 {
+	return append(pictureOf(e.State().State), pictureOf(e.State().Pinned)...)
 }

@@ -36,8 +36,7 @@ func (e *Exploration) LookAhead() {
 
 // planAhead comes last in a plan.
 func (e *Exploration) planAhead() {
-	p := e.scene.Path
-	if !e.ahead.wanted || p == nil || e.asked != e.shown {
+	if !e.ahead.wanted || e.picture.Path == nil || e.asked != e.shown {
 		return
 	}
 	if e.queue.Asking() { // work that is under way goes on if it has become what is asked for
@@ -48,11 +47,12 @@ func (e *Exploration) planAhead() {
 		}
 		return
 	}
-	if p.Spectrum == nil || p.Preview || !p.Kernel.HasWidth() || p.Data.Rows() <= quickRows || 4*p.Spectrum.Bytes() > p.Machine.Cache.Limit() {
+	p, spectrum := e.picture.Path.Request(), fit.SpectrumOf(e.picture.Path)
+	if spectrum == nil || e.picture.Path.Traits().Preview || !p.Kernel.HasWidth() || p.Data.Rows() <= quickRows || 4*spectrum.Bytes() > p.Machine.Cache.Limit() {
 		return
 	}
 	for i, rungs := range [...]int{1, -1} {
-		task := warming{fit.Request{Machine: p.Machine, Problem: p.At(tune.WidthAfter(p.Data, p.Width, rungs)), Method: p.Method, Modes: e.modes}, e.settings.rule(), e.settings.framing(e.scene.Viewport.Frame)}
+		task := warming{fit.Request{Machine: p.Machine, Problem: p.At(tune.WidthAfter(p.Data, p.Width, rungs)), Method: p.Method}, e.settings.rule(), e.settings.framing(e.picture.Viewport.Frame)}
 		e.ahead.latest[i] = task
 		if _, done := e.ahead.slots[i].Need(e.queue, task); !done {
 			return

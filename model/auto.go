@@ -1,13 +1,12 @@
 package model
 
 import (
-	"math"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
 	"regpath/datasets"
+	"regpath/model/analysis"
+	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/model/internal/tune"
 	"regpath/solver"
@@ -18,25 +17,19 @@ type Auto uint8
 
 // The times to learn.
 const (
-	// AutoUnset and AutoOff never learn. The second is spelled on a command line.
-	AutoUnset Auto = iota
+	// AutoIfOpen learns unless a kernel, a width, γ, the degrees of freedom, a penalty or units are given,
+	// or the data is synthetic and has one input.
+	AutoIfOpen Auto = iota
 	// AutoOn learns whatever is not given.
 	AutoOn
 	AutoOff
-	// AutoIfOpen learns unless a kernel, a width, γ or the degrees of freedom is given, or the data
-	// is synthetic and has one input. It is what the explorer starts from, and is not spelled.
-	AutoIfOpen
 )
 
 // learned is what a learning changed in some settings. It is immutable.
 type learned struct {
-	// The first fields are as they were before.
-	auto          Auto
-	kernel        solver.Formula
-	scale         Scale
-	selector      solver.Selector
-	widths, warps InputValues
-	log           []string
+	// before is the settings that it completed, and args spells what it made of them, without their display.
+	before Settings
+	args   []string
 
 	// inputs stand in for the settings' own, and go with a response, if they differ from those that are guessed.
 	inputs   []string
@@ -55,35 +48,36 @@ type learned struct {
 func (s Settings) kernelGiven() bool { return s.namedKernel || s.Kernel != solver.Formula{} }
 
 // learns reports whether the settings have yet to be completed by a learning.
-func (s Settings) learns(d *Data) bool {
+func (s Settings) learns(d *data.Data) bool {
 	if s.learned != nil || s.Auto != AutoIfOpen {
 		return s.learned == nil && s.Auto == AutoOn
 	}
-	given := s.kernelGiven() || s.Width != Dial{} || s.Gamma != Dial{} || s.DF > 0
+	given := s.kernelGiven() || s.Width != Dial{} || s.Gamma != Dial{} || s.DF > 0 || s.Penalty != fit.Penalty{} || s.Units > 0
 	return !given && (d.Source.Truth == nil || len(d.Inputs) > 1)
 }
 
-func (s Settings) learning(m fit.Machine, d *Data) tune.Learning {
-	t := tune.Learning{Machine: m, Problem: s.problem(d).At(s.Width.value), KernelGiven: s.kernelGiven(), Forecasting: s.Ahead != Horizon{}}
-	if s.method().Flag == fit.NoFlag { // the other objectives' γ is on another scale
+func (s Settings) learning(m fit.Machine, d *data.Data) tune.Learning {
+	t := tune.Learning{Machine: m, Problem: s.problem(d).At(s.Width.value), KernelGiven: s.kernelGiven(), Forecasting: s.Ahead != data.Horizon{}}
+	if s.Method().Flag == fit.NoFlag { // the other objectives' γ is on another scale
 		t.Gamma = s.Gamma.value
 	}
-	if o := s.method().Objective; tune.NeedsProxy(o) {
+	if o := s.Method().Objective; tune.NeedsProxy(o) {
 		t.Objective = o
 	}
 	return t
 }
 
-// taught returns the settings with what was learned of some data written in.
-func (s Settings) taught(l tune.Learned, d *Data) Settings {
-	s.learned = &learned{auto: s.Auto, kernel: s.Kernel, scale: s.Scale, selector: s.Select, widths: s.Widths, warps: s.Warps, log: s.Log, logged: l.Log, summary: l.Summary, notes: l.Notes, optimism: l.Optimism}
+// withLearned returns the settings with what was learned of some data written in.
+func (s Settings) withLearned(l tune.Learned, d *data.Data) Settings {
+	s.learned = &learned{before: s, logged: l.Log, summary: l.Summary, notes: l.Notes, optimism: l.Optimism}
 	if l.X != nil {
 		s.learned.inputs, s.learned.response = l.X, d.Source.Columns[d.Response.Column].Name
 		if !slices.ContainsFunc(l.X, func(name string) bool { return strings.Contains(name, ",") }) && len(l.X) > 1 {
 			s.learned.inputs = []string{strings.Join(l.X, ",")}
 		}
 	}
-	if s.Auto, s.Kernel, s.Widths, s.Warps = AutoIfOpen, l.Kernel, l.Widths, l.Warps; l.BareText {
+	s.Auto, s.Kernel, s.Widths, s.Warps = AutoIfOpen, l.Kernel, l.Widths, l.Warps
+	if l.BareText {
 		s.Scale = NumbersOnly
 	}
 	if l.Log {
@@ -92,13 +86,14 @@ func (s Settings) taught(l tune.Learned, d *Data) Settings {
 	if l.Width > 0 {
 		s.Width = Fixed(l.Width)
 	}
-	switch open := (!l.Simple || l.Noise) && s.method().Flag == fit.NoFlag && !d.prepared.Response.ManyClasses() && s.Gamma == (Dial{}) && s.DF == 0 && s.Select == solver.LOO; {
+	open := (!l.Simple || l.Noise) && s.Method().Flag == fit.NoFlag && !d.Response.ManyClasses() && s.Gamma == (Dial{}) && s.DF == 0 && s.Select == solver.LOO
+	switch {
 	case open && l.Gamma > 0 && s.Sigma != EstimatedSigma:
 		s.Gamma = Fixed(l.Gamma)
 	case open:
 		s.Select = solver.Evidence // under which the band is true to the noise
 	}
-	s.learned.width, s.learned.gamma = s.Width, s.Gamma
+	s.learned.width, s.learned.gamma, s.learned.args = s.Width, s.Gamma, s.fitArgs()
 	return s
 }
 
@@ -115,7 +110,7 @@ func (s Settings) Learned() bool { return s.learned != nil }
 
 // WithHorizon returns the settings for forecasting so far, or not at all. A forecast wants another kernel than
 // a picture does, so one that was learned is learned again, unless it or a dial has been changed since.
-func (s Settings) WithHorizon(ahead Horizon) Settings {
+func (s Settings) WithHorizon(ahead data.Horizon) Settings {
 	if l := s.learned; l != nil && l.summary.Text != "" && l.width == s.Width && l.gamma == s.Gamma && s.DF == 0 {
 		s = s.Unlearned()
 		s.Auto = AutoOn
@@ -127,15 +122,15 @@ func (s Settings) WithHorizon(ahead Horizon) Settings {
 // Unlearned returns the settings without what was learned, and with the dials left to the data.
 func (s Settings) Unlearned() Settings {
 	if l := s.learned; l != nil {
-		s.Auto, s.Kernel, s.Scale, s.Select, s.Widths, s.Warps, s.learned = l.auto, l.kernel, l.scale, l.selector, l.widths, l.warps, nil
+		s.Auto, s.Kernel, s.Scale, s.Select, s.Widths, s.Warps, s.learned = l.before.Auto, l.before.Kernel, l.before.Scale, l.before.Select, l.before.Widths, l.before.Warps, nil
 		if l.logged {
-			s.Log = l.log
+			s.Log = l.before.Log
 		}
 		if l.inputs != nil {
 			s.Along = "" // it may name an input that was added
 		}
 	}
-	s.Width, s.Frame = Dial{}, Frame{}
+	s.Width, s.Frame = Dial{}, analysis.Frame{}
 	return s.WithGamma(Dial{})
 }
 
@@ -146,28 +141,29 @@ func (s Settings) summary() []datasets.Note {
 	return []datasets.Note{s.learned.summary}
 }
 
-func (s Settings) learnedNotes() []datasets.Note {
+// LearnedNotes say what a learning chose, if there was one.
+func (s Settings) LearnedNotes() []datasets.Note {
 	if s.learned == nil {
 		return nil
 	}
 	return append(s.summary(), s.learned.notes...)
 }
 
-// stretch returns the factor that widens the interval for a new point. It is 1 unless the kernel was learned. Then it makes the
-// interval hold 95% of the leave-one-out residuals, and allows for their having been tuned on.
-func (f *Fitted) stretch() float64 {
-	l := f.settings.learned
-	if l == nil || l.optimism == 0 || f.fit.Smooth != nil || !(f.fit.NoiseSD > 0) {
-		return 1
+// fitArgs returns the arguments that bear on the fit.
+func (s Settings) fitArgs() []string {
+	s.Display = Display{}
+	return s.Args()
+}
+
+// untouched returns the settings from which a learning leads to s, and reports whether there are any.
+func (s Settings) untouched() (Settings, bool) {
+	l := s.learned
+	if l == nil || !slices.Equal(s.fitArgs(), l.args) {
+		return s, false
 	}
-	var sizes []float64 // of the residuals, in their own deviations
-	for i, loo := range f.Rows.LOOResidual {
-		if size := math.Sqrt(math.Abs(loo*f.Rows.Residual[i])*f.path.Data.Weight(i)) / f.fit.NoiseSD; size < math.Inf(1) {
-			sizes = append(sizes, size)
-		}
-	}
-	if slices.Sort(sizes); sizes == nil {
-		return 1
-	}
-	return fit.Round(math.Sqrt(l.optimism)*max(stat.Quantile(0.95, stat.Empirical, sizes, nil)/Z95, 1), 3)
+	before := l.before
+	before.Display = s.Display
+	// A forecast is learned otherwise, a page of components not at all, and an input may be there only once it has been learned.
+	forecasts := func(s Settings) bool { return s.Ahead != data.Horizon{} }
+	return before, forecasts(s) == forecasts(l.before) && !s.Unlabelled() && (s.Along == l.before.Along || l.inputs == nil)
 }

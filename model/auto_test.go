@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // shops has a response that depends on a skewed number and on text, beside an idle input, an identifier, names and a sibling.
@@ -58,25 +56,17 @@ func TestLearningFindsTheInputsAndIsOrdinarySettings(t *testing.T) {
 		t.Fatalf("%v give the error %v", f.Report.X, f.Report.LOOMSE)
 	}
 	says(t, f, "less error", "out1 (named like the response)", "id (an identifier)", "name (too many")
-	if idle, size := f.Data.InputWidth(2), f.Data.InputWidth(1); idle < 5*size || f.settings.Warps[0].Input != "size" {
-		t.Errorf("the widths are %v and the warps %v", f.settings.Widths, f.settings.Warps)
+	if idle, size := f.Data.InputWidth(2), f.Data.InputWidth(1); idle < 5*size || f.Settings.Warps[0].Input != "size" {
+		t.Errorf("the widths are %v and the warps %v", f.Settings.Widths, f.Settings.Warps)
 	}
 
 	again, err := parse(append([]string{"-"}, f.Report.Args...)...)
-	if err != nil || again.Auto != AutoUnset {
+	if err != nil || again.Auto != AutoIfOpen {
 		t.Fatalf("%q: %v", f.Report.Args, err)
 	}
 	d, err := Load(t.Context(), World{Stdin: strings.NewReader(table)}, again)
-	if err != nil || !slices.Equal(fitData(t, d, again).Rows.Fitted, f.Rows.Fitted) {
+	if err != nil || !slices.Equal(fitData(t, d, again).Details().Fitted, f.Details().Fitted) {
 		t.Errorf("%q gives another fit (%v)", f.Report.Args, err)
-	}
-
-	p, err := predictText(t, saveText(t, f), table)
-	if err != nil || !floats.EqualApprox(p.Mean, f.Rows.Fitted, 1e-7) || !floats.EqualApprox(p.SD, f.Rows.SD, 1e-5) {
-		t.Errorf("the saved model is off by %v (%v)", floats.Distance(p.Mean, f.Rows.Fitted, math.Inf(1)), err)
-	}
-	if p.Upper[0]-p.Mean[0] <= Z95*math.Hypot(p.SD[0], f.fit.NoiseSD) {
-		t.Error("the interval makes no allowance for the tuning")
 	}
 }
 
@@ -95,7 +85,7 @@ func TestLearningKeepsWhatIsGiven(t *testing.T) {
 func TestLearningFindsNothingInNoise(t *testing.T) {
 	for seed := range uint64(12) {
 		table := numbers(seed, 40+10*int(seed), 2+int(seed), func(_ []float64, noise float64) float64 { return noise })
-		if f, plain := fitText(t, table, "--auto"), fitText(t, table, ""); f.Report.Kernel != "gaussian" || f.settings.Widths != nil || f.Report.LOOR2 > max(plain.Report.LOOR2, 0) {
+		if f, plain := fitText(t, table, "--auto"), fitText(t, table, ""); f.Report.Kernel != "gaussian" || f.Settings.Widths != nil || f.Report.LOOR2 > max(plain.Report.LOOR2, 0) {
 			t.Errorf("with seed %d it finds R² %v in %q", seed, f.Report.LOOR2, f.Report.Args)
 		}
 	}
@@ -144,7 +134,7 @@ func TestTheExplorerLearnsBehindItsFirstPicture(t *testing.T) {
 		for e.State() == nil {
 			deliver(t, e, e.Jobs()[0])
 		}
-		if !e.Searching() || e.Settings().Learned() || e.State().Path.Kernel.String() != "gaussian" {
+		if !e.Searching() || e.Settings().Learned() || e.State().Kernel.String() != "gaussian" {
 			t.Fatalf("the first picture is of %q", e.Settings().Args())
 		}
 		return e
@@ -178,13 +168,29 @@ func TestOnlyOpenSettingsLearnByDefault(t *testing.T) {
 	for line, want := range map[string]bool{
 		"friedman": true, "demo": false, "friedman --width 2": false, "friedman --gamma 1": false, "friedman --df 3": false,
 		"friedman --kernel gaussian": false, "friedman --auto=false": false, "demo --auto": true,
+		"friedman --penalty l1": false, "friedman --units 4": false, "friedman --loss huber": true,
 	} {
-		s := settings(t, line)
-		if s.Auto == AutoUnset {
-			s.Auto = AutoIfOpen
-		}
-		if s.learns(load(t, s)) != want {
+		s, err := parse(strings.Fields(line)...)
+		if err != nil || s.learns(load(t, s)) != want {
 			t.Errorf("whether %q learns is not %t", line, want)
 		}
+	}
+}
+
+func TestTheQuitLineOfAnUntouchedFitIsWhatWasTyped(t *testing.T) {
+	typed := []string{"friedman(rows=80)", "--drop", "x9", "--view", "path"}
+	s, err := parse(typed...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := Explore(t.Context(), World{}, load(t, s), s)
+	wait(t, e)
+	if !e.Settings().Learned() || !slices.Equal(e.Args(), typed) {
+		t.Errorf("the line is %q", e.Args())
+	}
+	e.Set(e.StepGamma(true, true))
+	wait(t, e)
+	if !slices.Contains(e.Args(), "--widths") {
+		t.Errorf("once γ has moved, the line is %q", e.Args())
 	}
 }

@@ -1,12 +1,9 @@
 package model
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"regpath/model/fit"
 )
 
 // A View is one of the explorer's screens. Its number key is its value plus one.
@@ -81,80 +78,6 @@ const (
 )
 
 func (Charset) names() []string { return []string{"auto", "true", "false"} }
-
-// Loss is what a fit pays for missing a row.
-type Loss uint8
-
-// The losses.
-const (
-	Square Loss = iota
-	Hinge
-	Huber
-	Logistic
-	Poisson
-)
-
-func (Loss) names() []string { return objectiveNames(fit.LossFlag) }
-
-// String returns the loss' name.
-func (l Loss) String() string { return l.names()[l] }
-
-// lossValue is the flag value of a loss, and of Huber's δ.
-type lossValue struct {
-	choice[Loss]
-	delta *float64
-}
-
-func (l lossValue) Type() string { return "loss" }
-
-func (l lossValue) String() string {
-	if *l.value == Huber && *l.delta > 0 {
-		return "huber(" + formatFloat(*l.delta) + ")"
-	}
-	return l.choice.String()
-}
-
-func (l lossValue) Set(text string) error {
-	name, rest, called := strings.Cut(strings.TrimSpace(text), "(")
-	loss, delta := Square, 0.0
-	if err := (choice[Loss]{&loss}).Set(name); err != nil {
-		return err
-	}
-	if called {
-		number, closed := strings.CutSuffix(rest, ")")
-		v, ok := parseFloats(number)
-		if loss != Huber || !closed || !ok || len(v) != 1 || v[0] <= 0 {
-			return errors.New("only huber takes a number, which must be above 0, as in huber(0.5)")
-		}
-		delta = v[0]
-	}
-	*l.value, *l.delta = loss, delta
-	return nil
-}
-
-// Penalty is what γ multiplies: the squared norm in the kernel's space, or a sum over the weights of the kernel units.
-type Penalty uint8
-
-// The penalties.
-const (
-	KernelNorm Penalty = iota
-	L2
-	L1
-)
-
-func (Penalty) names() []string {
-	return append([]string{"kernel"}, objectiveNames(fit.PenaltyFlag)[1:]...)
-}
-
-// String returns the penalty's name.
-func (p Penalty) String() string { return p.names()[p] }
-
-func objectiveNames(flag fit.Flag) (names []string) {
-	for _, objective := range fit.Choices(flag) {
-		names = append(names, objective.Name)
-	}
-	return names
-}
 
 // An enum is a small set of values that have names.
 type enum interface {

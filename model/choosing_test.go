@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/solver"
 )
@@ -25,7 +26,7 @@ func fitText(t *testing.T, table, flags string) *Fitted {
 	return fitData(t, d, settings(t, "- "+flags))
 }
 
-func fitData(t *testing.T, d *Data, s Settings) *Fitted {
+func fitData(t *testing.T, d *data.Data, s Settings) *Fitted {
 	t.Helper()
 	f, err := Fit(t.Context(), World{}, d, s, nil)
 	if err != nil {
@@ -68,7 +69,7 @@ func TestHeldOutGroupsShowWhatLeaveOneOutHides(t *testing.T) {
 
 func TestHeldOutRowsHaveNoPartInTheFit(t *testing.T) {
 	with, without := fitText(t, batches(), "-x x -y y --holdout last:50"), fitText(t, batches(), "-x x -y y --omit 151-200")
-	if !slices.Equal(with.Rows.Fitted, without.Rows.Fitted) || with.Report.Width != without.Report.Width {
+	if !slices.Equal(with.Details().Fitted, without.Details().Fitted) || with.Report.Width != without.Report.Width {
 		t.Errorf("the fits differ: %+v and %+v", with.Report, without.Report)
 	}
 	_, err := loadText(t, batches(), "-x x -y y --holdout last:199")
@@ -76,17 +77,18 @@ func TestHeldOutRowsHaveNoPartInTheFit(t *testing.T) {
 }
 
 func TestHeldOutRowsAreInTheFrame(t *testing.T) {
-	p := explore(t, "co2 --holdout last:500").State().Picture()
+	p := explore(t, "co2 --holdout last:500").State().Viewport
 	if year := time.Unix(int64(p.Along[len(p.Along)-1]), 0).UTC().Year(); year != 2001 || p.Response.Max < 373 {
 		t.Errorf("the picture ends in %d, at %v", year, p.Response.Max)
 	}
 }
 
 func TestAForecastIsDrawnAndHasRoom(t *testing.T) {
-	p := explore(t, "co2 --kernel poly(2)+periodic(1y) --width 1 --zoom 2 --pan 0.5").State().Picture()
+	s := explore(t, "co2 --kernel poly(2)+periodic(1y) --width 1 --zoom 2 --pan 0.5").State()
+	p, mean := s.Viewport, s.Drawn.Mean
 	last := len(p.Along) - 1
-	if year := time.Unix(int64(p.Along[last]), 0).UTC().Year(); year != 2007 || p.Mean[last] < 378 || p.Response.Max < slices.Max(p.Mean) {
-		t.Errorf("the curve ends in %d at %v, and the axis at %v", year, p.Mean[last], p.Response.Max)
+	if year := time.Unix(int64(p.Along[last]), 0).UTC().Year(); year != 2007 || mean[last] < 378 || p.Response.Max < slices.Max(mean) {
+		t.Errorf("the curve ends in %d at %v, and the axis at %v", year, mean[last], p.Response.Max)
 	}
 }
 
@@ -152,7 +154,7 @@ func TestFiltersAndSelectorsCostNoDecomposition(t *testing.T) {
 			t.Fatalf("%q decomposed", s.Args())
 		}
 		r := e.State()
-		if seen[r.DF] = true; r.Rules()[selector].Gamma != r.Gamma || r.Path.Spectrum.Filter != s.Filter {
+		if seen[r.DF] = true; r.Rules()[selector].Gamma != r.Gamma || fit.SpectrumOf(r.Path).Filter != s.Filter {
 			t.Errorf("%q shows γ = %v, and its rule picks %v", s.Args(), r.Gamma, r.Rules()[selector].Gamma)
 		}
 	}
@@ -200,8 +202,8 @@ func TestLinearPathsAreTheSlopes(t *testing.T) {
 
 func TestAPrecomputedMatrixLosesTheColumnsOfRowsLeftOut(t *testing.T) {
 	const gram = "a,b,c,d,y\n1,2,3,5,2\n2,4,6,10,3\n3,6,9,15,7\n5,10,15,25,8\n"
-	want := fitText(t, "x,y\n1,2\n2,3\n3,7\n5,8\n", "--kernel linear --scale none --gamma 0.1 --omit 2").Rows.Fitted
-	if got := fitText(t, gram, "--kernel precomputed --gamma 0.1 --omit 2").Rows.Fitted; !floats.EqualApprox(got, want, 1e-12) {
+	want := fitText(t, "x,y\n1,2\n2,3\n3,7\n5,8\n", "--kernel linear --scale none --gamma 0.1 --omit 2").Details().Fitted
+	if got := fitText(t, gram, "--kernel precomputed --gamma 0.1 --omit 2").Details().Fitted; !floats.EqualApprox(got, want, 1e-12) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	_, err := loadText(t, gram, "--kernel precomputed -x a,b")

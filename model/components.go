@@ -95,8 +95,8 @@ func (d Display) Unlabelled() bool {
 }
 
 // withSuitedDials returns the settings with the dials that are open set to suit such a page.
-func (s Settings) withSuitedDials(d *Data) Settings {
-	radius := d.prepared.Design.Radius
+func (s Settings) withSuitedDials(d *data.Data) Settings {
+	radius := d.Design.Radius
 	if s.Scale != Unscaled {
 		radius = math.Sqrt(float64(len(d.Inputs)))
 	}
@@ -112,13 +112,13 @@ func (s Settings) withSuitedDials(d *Data) Settings {
 	return s
 }
 
-func (s Settings) suitedMethod(d *Data) ComponentMethod {
+func (s Settings) suitedMethod(d *data.Data) ComponentMethod {
 	switch recipe, _ := datasets.RecipeOf(s.Data); {
 	case recipe.Name == "signals":
 		return ICA
 	case s.Components.With != "" || len(data.Namesakes(d.Source.Table, d.Response.Column)) > 1:
 		return CCA
-	case d.prepared.Response.ManyClasses():
+	case d.Response.ManyClasses():
 		return LDA
 	default:
 		return PCA

@@ -8,6 +8,9 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"regpath/model/analysis"
+	"regpath/model/data"
+
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 )
@@ -41,8 +44,8 @@ func TestTextBecomesIndicatorsOfTheLevelsInUse(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := mat.NewDense(4, 3, []float64{0, 1, 1.5, 1, 0, 2.5, 1, 0, 5.5, 0, 1, 7.5})
-	if !mat.Equal(d.prepared.Design.X, want) || !slices.Equal(d.Inputs[0].Levels, []string{"clay", "sand"}) {
-		t.Errorf("levels %q give\n%v", d.Inputs[0].Levels, mat.Formatted(d.prepared.Design.X))
+	if !mat.Equal(d.Design.X, want) || !slices.Equal(d.Inputs[0].Levels, []string{"clay", "sand"}) {
+		t.Errorf("levels %q give\n%v", d.Inputs[0].Levels, mat.Formatted(d.Design.X))
 	}
 }
 
@@ -63,7 +66,7 @@ func TestStandardScalingAtAnyMagnitude(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if variance := stat.PopVariance(d.prepared.Design.X.RawMatrix().Data, nil); math.Abs(variance-1) > 1e-12 {
+		if variance := stat.PopVariance(d.Design.X.RawMatrix().Data, nil); math.Abs(variance-1) > 1e-12 {
 			t.Errorf("%s is scaled to variance %v", column, variance)
 		}
 	}
@@ -77,7 +80,7 @@ func TestTwoValuedTextIsAClassification(t *testing.T) {
 	if !d.Response.TwoValued || !slices.Equal(d.Response.Values, []float64{1, 0, 1, 0}) || !slices.Equal(d.Classes()[0].Inputs[0].Values, []float64{2, 4}) {
 		t.Errorf("got %+v", d.Response)
 	}
-	if rate := d.prepared.ErrorRate([]float64{0.6, 0.4, 0.4, -0.9}); rate != 0.25 {
+	if rate := d.ErrorRate([]float64{0.6, 0.4, 0.4, -0.9}); rate != 0.25 {
 		t.Errorf("the error rate is %v", rate)
 	}
 }
@@ -115,7 +118,7 @@ func TestAFileWinsOverABuiltInButOnlyIfThereAreFiles(t *testing.T) {
 func TestProfilesAndRanking(t *testing.T) {
 	s := settings(t, "friedman(rows=400)")
 	d := load(t, s)
-	for i, p := range d.Source.Profiles() {
+	for i, p := range data.Profiles(d.Source.Table) {
 		total := 0
 		for _, count := range p.Counts {
 			total += count
@@ -124,7 +127,7 @@ func TestProfilesAndRanking(t *testing.T) {
 			t.Errorf("column %d: %+v", i, p)
 		}
 	}
-	ranking, err := Rank(t.Context(), World{}, d, s, nil)
+	ranking, err := analysis.RankingOf(World{}.Machine(), d).Run(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
+	"regpath/model/fit"
+	"regpath/solver"
 )
 
 // orchard returns the rows that keep holds for, of 60. Each kind has a curve of its own.
@@ -27,7 +28,7 @@ func TestASubsetIsFittedAsAFileOfItsRowsWouldBe(t *testing.T) {
 	for _, flags := range []string{"-x a,kind --width 1", "-x a --width 1 --holdout 0.25", "--drop n --auto"} {
 		got := fitText(t, wholeOrchard(), flags+` --where kind!="elm" --where wet==1`)
 		want := fitText(t, orchard(func(i int) bool { return i%3 != 1 && i/7%2 == 1 }), flags)
-		if !slices.Equal(got.Rows.Fitted, want.Rows.Fitted) || !slices.Equal(got.Report.X, want.Report.X) || got.Data.Dropped != 0 {
+		if !slices.Equal(got.Details().Fitted, want.Details().Fitted) || !slices.Equal(got.Report.X, want.Report.X) || got.Data.Dropped != 0 {
 			t.Errorf("%s gives %+v, want %+v", flags, got.Report, want.Report)
 		}
 		for i := range got.Data.Rows() {
@@ -51,21 +52,6 @@ func TestGuessesPassOverWhatIsDroppedOrGivesTheResponseAway(t *testing.T) {
 	}
 }
 
-func TestAModelDerivesItsInputsFromRawColumns(t *testing.T) {
-	f := fitText(t, wholeOrchard(), `--let r=a/b --let idle=n --let q=log(r)*(kind!="elm") -x q --by wet --width 1`)
-	file := saveText(t, f)
-	for _, table := range []string{wholeOrchard(), strings.Replace(wholeOrchard(), "n,", "r,", 1)} { // a stale r is not trusted
-		if p, err := predictText(t, file, table); err != nil || !floats.EqualApprox(p.Mean, f.Rows.Fitted, 1e-8) {
-			t.Errorf("the saved model does not give the fit (%v)", err)
-		}
-	}
-	_, err := predictText(t, file, "a,kind,wet\n1,oak,0\n2,ash,1\n")
-	wantError(t, err, "r = a/b", `no column "b"`)
-	if !strings.Contains(file, `"derived"`) || strings.Contains(saveText(t, fitText(t, wholeOrchard(), "--let h=2*y -y h --width 1")), `"derived"`) {
-		t.Error("only a model with derived inputs needs their expressions")
-	}
-}
-
 func TestBadChoicesOfDataAreRefusedByName(t *testing.T) {
 	for flags, want := range map[string]string{
 		"--where a>9": "--where: `a>9` holds for none", "--where a": "not true or false", "--where n==1": "that --where keeps", "--let a=1": "already",
@@ -78,18 +64,19 @@ func TestBadChoicesOfDataAreRefusedByName(t *testing.T) {
 	wantError(t, Settings{Where: []string{"a >"}}.Check(), "--where", "after `a >`")
 }
 
-func TestEachLevelsCurveIsTheModelsPrediction(t *testing.T) {
+func TestEachLevelsCurveIsTheFitAtThatLevel(t *testing.T) {
 	for _, flags := range []string{"", "--penalty l2", "--units 20"} {
 		flags += " -x a --by kind --width 1 --gamma 0.001"
 		f := fitText(t, wholeOrchard(), flags)
-		e := watch(Explore(t.Context(), World{}, f.Data, f.settings), func(s *State) { s.Levels() })
+		e := watch(Explore(t.Context(), World{}, f.Data, f.Settings), func(s *State) { s.Levels() })
 		wait(t, e)
 		curves := e.State().Levels()
 		if len(curves) != 3 {
 			t.Fatalf("%s draws %d curves", flags, len(curves))
 		}
-		for i, kind := range []string{"ash", "elm", "oak"} {
-			p, err := predictText(t, saveText(t, f), fmt.Sprintf("a,kind\n%v,%s\n", curves[i].Along[40], kind))
+		for i, kind := range f.Data.Inputs[1].Levels {
+			point := f.Data.Design.Encode([][]float64{{curves[i].Along[40]}, {float64(i)}})
+			p, err := fit.ValuesAt(t.Context(), f.Path, f.Fit, solver.Reading{Points: point})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -10,7 +10,7 @@ import (
 )
 
 // Held returns the settings with the width and the frame fixed where they now
-// stand, so that no search or learning moves them. It reports false if the data or the kernel on show is not the one asked for.
+// stand, so that no search or learning moves them. It reports false if the data, the kernel or the objective on show is not the one asked for.
 func (e *Exploration) Held() (Settings, bool) {
 	s := e.settings
 	if !e.showing() {
@@ -20,7 +20,10 @@ func (e *Exploration) Held() (Settings, bool) {
 		s.Auto = AutoIfOpen // which gives way to a width
 	}
 	if _, fixed := s.Width.Value(); !fixed && s.Kernel.HasWidth() {
-		s.Width, s.Frame = Fixed(e.scene.Path.Width), cmp.Or(s.Frame, Frame(e.scene.Viewport.Frame))
+		s.Width, s.Frame = Fixed(e.picture.Path.Problem().Width), cmp.Or(s.Frame, e.picture.Viewport.Frame)
+	}
+	if s.Unlabelled() && s.Gamma == (Dial{}) && s.DF == 0 { // or else such a page would open on its own γ
+		s.Gamma = Fixed(e.picture.Scores.Open.Gamma)
 	}
 	return s, true
 }
@@ -29,7 +32,7 @@ func (e *Exploration) Held() (Settings, bool) {
 func (e *Exploration) StepWidth(rungs int) Settings {
 	s, ok := e.Held()
 	if ok && s.Kernel.HasWidth() {
-		s.Width = Fixed(tune.WidthAfter(e.shown.prepared, s.Width.value, rungs))
+		s.Width = Fixed(tune.WidthAfter(e.shown, s.Width.value, rungs))
 	}
 	return s
 }
@@ -42,7 +45,7 @@ func (e *Exploration) StepInputWidth(input, rungs int) Settings {
 		return s
 	}
 	width, name := e.shown.InputWidth(input), e.shown.Inputs[input].Name
-	s.Widths = slices.DeleteFunc(slices.Clone(s.Widths), func(w data.InputValue) bool { return e.shown.prepared.InputNamed(w.Input) == input })
+	s.Widths = slices.DeleteFunc(slices.Clone(s.Widths), func(w data.InputValue) bool { return e.shown.InputNamed(w.Input) == input })
 	s.Widths = s.Widths.With(name, min(max((tune.Nearest(width)+tune.Rung(rungs)).Width(), 1/reach), reach))
 	return s
 }
@@ -55,11 +58,9 @@ func (e *Exploration) StepGamma(up, decade bool) Settings {
 	case !ok:
 		return s
 	case decade:
-		return s.WithGamma(Fixed(fit.DecadeAfter(e.dial.Path.Gammas, e.gammaOn(e.dial), up)))
-	case e.dial.Scores == nil:
-		return s.WithGamma(Fixed(fit.StopAfter(e.dial.Path.Gammas, e.gammaOn(e.dial), up)))
+		return s.WithGamma(Fixed(fit.DecadeAfter(e.picture.Path.Gammas(), s.gammaOn(e.picture.Scene), up)))
 	default:
-		return s.WithGamma(Fixed(fit.StopAfter(e.dial.Scores.Stops, e.gammaOn(e.dial), up)))
+		return s.WithGamma(Fixed(fit.StopAfter(e.picture.Scores.Stops, s.gammaOn(e.picture.Scene), up)))
 	}
 }
 
@@ -73,6 +74,5 @@ func (e *Exploration) Aim(width, gamma float64) Settings {
 	if width > 0 {
 		s.Width = Fixed(tune.Nearest(width).Width())
 	}
-	grid := e.dial.Path.Gammas
-	return s.WithGamma(Fixed(fit.Nearest(grid, max(gamma, grid[0]))))
+	return s.WithGamma(Fixed(fit.Nearest(e.picture.Path.Gammas(), gamma)))
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"regpath/model/fit"
 	"regpath/model/internal/jobs"
 )
 
@@ -31,12 +32,12 @@ func TestADraftTakesThePreviewsPlaceUntilTheFitIsFinished(t *testing.T) {
 		if err := e.Finish(awaiting); err != nil {
 			t.Fatal(err)
 		}
-		deliverUntil(func() bool { return e.State().Path.Draft })
+		deliverUntil(func() bool { return e.State().Traits.Draft })
 		draft := e.State()
-		if e.Set(e.StepGamma(true, false)); !e.State().Path.Draft || e.State().Gamma == draft.Gamma {
+		if e.Set(e.StepGamma(true, false)); !e.State().Traits.Draft || e.State().Gamma == draft.Gamma {
 			t.Error("a step of γ did not move along the draft")
 		}
-		if _, saves := e.Saver(); saves {
+		if _, saves := e.Fitter(); saves {
 			t.Error("a draft can be saved")
 		}
 
@@ -46,11 +47,11 @@ func TestADraftTakesThePreviewsPlaceUntilTheFitIsFinished(t *testing.T) {
 		}
 		wait(t, e)
 		finished := e.State()
-		inUse := preview.Path.Spectrum.Bytes() + draft.Path.Spectrum.Bytes() + finished.Path.Spectrum.Bytes()
+		inUse := fit.SpectrumOf(preview.Path).Bytes() + fit.SpectrumOf(draft.Path).Bytes() + fit.SpectrumOf(finished.Path).Bytes()
 		if held := (*jobs.Budget)(budget).Held(); held < inUse {
 			t.Errorf("the budget counts %d bytes of %d", held, inUse)
 		}
-		if finished.Path.Preview || math.Abs(draft.GCV/finished.GCV-1) > 1e-10 || math.Abs(preview.GCV/finished.GCV-1) < 1e-3 {
+		if finished.Traits.Preview || math.Abs(draft.GCV/finished.GCV-1) > 1e-10 || math.Abs(preview.GCV/finished.GCV-1) < 1e-3 {
 			t.Errorf("GCV went from %v by %v to %v", preview.GCV, draft.GCV, finished.GCV)
 		}
 	})
@@ -60,7 +61,7 @@ func TestNothingWaitsForADraftThatNeverComes(t *testing.T) {
 	s := settings(t, "sine(rows=4500) --width 0.02")
 	e := watch(Explore(t.Context(), World{}, load(t, s), s), func(*State) {})
 	e.LookAhead()
-	if wait(t, e); e.State().Path.Preview || e.draft.path.Working() {
+	if wait(t, e); e.State().Traits.Preview || e.draft.path.Working() {
 		t.Error("the fit is unfinished, or a job still waits for its draft")
 	}
 }

@@ -3,8 +3,8 @@ package model
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,88 +17,95 @@ import (
 	"regpath/model/fit"
 )
 
-// The effects of a fit's inputs and its parts, as a [State] gives them to a screen. They may change between releases.
-type (
-	// Effects holds each input's effect.
-	Effects = analysis.Effects
-	// An Effect is how one input moves the fit.
-	Effect = analysis.Effect
-	// An EffectProfile is an effect, or its slope, at some values of the input.
-	EffectProfile = analysis.Profile
-	// A Part is a trend, a season or the wander of a series.
-	Part = analysis.Part
-)
-
-// An Influence sums up how one input moves a fit. docs/effects.md defines the quantities. The slopes are NaN for text.
-type Influence struct {
-	Input                      string
-	Importance, Slope, SlopeSD float64
+// eachResponse visits the path of the response. Of several classes it visits that of the one in the settings, or else each in turn.
+func (f *Fitted) eachResponse(visit func(class string, p fit.Path) error) ([]datasets.Note, error) {
+	y := f.Data.Response
+	named, err := y.ClassNamed(f.Settings.Class)
+	if err := cmp.Or(fit.Lacks(f.Path, fit.Inputs), err); err != nil {
+		return nil, err
+	}
+	if classes, several := f.Path.(fit.Indexed); several {
+		for i, name := range y.Levels {
+			if f.Settings.Class != "" && i != named {
+				continue
+			}
+			if err := visit(name, classes.Response(i)); err != nil {
+				return nil, err
+			}
+		}
+		return data.Note("a class's effects are on its share of the rows"), nil
+	}
+	if f.Link != fit.Direct {
+		return data.Note("the effects are on the %v of %s", f.Link, y.Name), visit("", f.Path)
+	}
+	return nil, visit("", f.Path)
 }
 
-func (f *Fitted) hasEffects() error {
-	switch {
-	case f.fit.Classes != nil:
-		return errors.New("effects are on one response, and several classes have one each; make one of them the response, as with --let 'is=COL == \"CLASS\"' -y is")
-	case !f.path.Method.Spectral() && f.fit.Smooth == nil:
-		return fmt.Errorf("effects need a spectrum, which the objective %s lacks; leave it out to see those of the square loss", f.path.Method.Name)
-	case f.path.Recursion != nil:
-		return errors.New("effects need modes, and a long series is fitted without them; fit --csv gives its curve, and --rank 1000 an approximation that has modes")
-	case f.path.Data.Spec.Matrix:
-		return errors.New("a precomputed kernel has no inputs to vary, so it has no effects")
-	}
-	return nil
-}
-
-func (f *Fitted) linkNotes() []datasets.Note {
-	if f.fit.Link() == fit.Direct {
-		return nil
-	}
-	return data.Note("the effects are on the %v of %s", f.fit.Link(), f.Data.Response.Name)
-}
-
-// Influences returns that of each input, the most important first. Of very many inputs it leaves some out, and the notes say so.
-func (f *Fitted) Influences(ctx context.Context, report Reporter) ([]Influence, []datasets.Note, error) {
-	if err := f.hasEffects(); err != nil {
-		return nil, nil, err
-	}
-	w, err := analysis.Weighing{Path: f.path, Gamma: f.fit.Gamma}.Run(ctx, report.forJobs())
+// Influences returns how each input moves the fit, the most important first. docs/effects.md defines the quantities.
+// Of very many inputs it leaves some out, and the notes say so.
+func (f *Fitted) Influences(ctx context.Context, report Reporter) (list []analysis.Effect, notes []datasets.Note, err error) {
+	var lists [][]analysis.Effect
+	var variances []float64
+	notes, err = f.eachResponse(func(_ string, p fit.Path) error {
+		effects, err := analysis.EffectsOf(ctx, p, f.Gamma, report)
+		lists, variances = append(lists, effects), append(variances, p.Request().Data.Response.Variance)
+		return err
+	})
 	if err != nil {
 		return nil, nil, err
 	}
-	list := each(w.At(f.fit).List, func(e Effect) Influence { return Influence{e.Input.Name, e.Importance, e.Slope, e.SlopeSD} })
-	notes := f.linkNotes()
+	list = lists[0]
+	if len(lists) > 1 {
+		list, notes = pooled(lists, variances), data.Note("the importance is over all classes; --class NAME gives one class's, with its slopes")
+	}
 	if len(list) < len(f.Data.Inputs) {
 		notes = append(notes, data.Note("these are the %d of %d inputs that are most correlated with the response", len(list), len(f.Data.Inputs))...)
 	}
 	return list, notes, nil
 }
 
-// A Trace is the effect of one input, and its slope, with their deviations.
+// pooled returns the inputs' importance as a share of the summed variance of several responses. They have no one slope.
+func pooled(lists [][]analysis.Effect, variances []float64) (all []analysis.Effect) {
+	for k, list := range lists {
+		for _, e := range list {
+			i := slices.IndexFunc(all, func(other analysis.Effect) bool { return other.Index == e.Index })
+			if i < 0 {
+				i, all = len(all), append(all, analysis.Effect{Index: e.Index, Input: e.Input, Slope: math.NaN(), SlopeSD: math.NaN()})
+			}
+			all[i].Importance += e.Importance * variances[k] / floats.Sum(variances)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b analysis.Effect) int { return cmp.Compare(b.Importance, a.Importance) })
+	return all
+}
+
+// A Trace is the effect of one input, and its slope, with their deviations. Several classes follow one another.
 type Trace struct {
-	// At holds the values of the input.
-	At                         Variable
+	// At holds the values of the input, and Class the class at each, or nothing.
+	At                         data.Variable
+	Class                      []string
 	Effect, SD, Slope, SlopeSD []float64
 	Notes                      []datasets.Note
 }
 
 // Trace returns an input's effect at so many evenly spaced values, at least two, or at each of its levels.
-func (f *Fitted) Trace(ctx context.Context, input string, steps int, report Reporter) (Trace, error) {
-	d := f.path.Data
+func (f *Fitted) Trace(ctx context.Context, input string, steps int, report Reporter) (t Trace, err error) {
+	d := f.Data
 	i := d.InputNamed(input)
 	if i < 0 {
-		return Trace{}, cmp.Or(f.hasEffects(), fmt.Errorf("--along %q is not an input%s; they are %s", input, expr.Suggest(input, d.InputNames()), strings.Join(d.InputNames(), ", ")))
+		return t, cmp.Or(fit.Lacks(f.Path, fit.Inputs), fmt.Errorf("--along %q is not an input%s; they are %s", input, expr.Suggest(input, d.InputNames()), strings.Join(d.InputNames(), ", ")))
 	}
-	if err := f.hasEffects(); err != nil {
-		return Trace{}, err
+	t.At, t.At.Values = d.Inputs[i], nil
+	at := d.Inputs[i].FeatureLevels()
+	if t.At.Kind != datasets.Text {
+		at = floats.Span(make([]float64, max(steps, 2)), t.At.Min, t.At.Max)
 	}
-	at := d.Inputs[i]
-	if at.Values = at.FeatureLevels(); at.Kind != datasets.Text {
-		at.Values = floats.Span(make([]float64, max(steps, 2)), at.Min, at.Max)
-	}
-	trace, err := analysis.Tracing{Path: f.path, Input: i, At: slices.Clone(at.Values)}.Run(ctx, report.forJobs())
-	if err != nil {
-		return Trace{}, err
-	}
-	effect, slope := trace(f.fit)
-	return Trace{Variable(at), effect.Mean, effect.SD, slope.Mean, slope.SD, f.linkNotes()}, nil
+	t.Notes, err = f.eachResponse(func(class string, p fit.Path) error {
+		effect, slope, err := analysis.TraceOf(ctx, p, f.Gamma, i, at, report)
+		t.At.Values, t.Class = append(t.At.Values, at...), append(t.Class, slices.Repeat([]string{class}, len(at))...)
+		t.Effect, t.SD = append(t.Effect, effect.Mean...), append(t.SD, effect.SD...)
+		t.Slope, t.SlopeSD = append(t.Slope, slope.Mean...), append(t.SlopeSD, slope.SD...)
+		return err
+	})
+	return t, err
 }

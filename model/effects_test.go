@@ -5,14 +5,16 @@ import (
 	"slices"
 	"testing"
 
+	"regpath/model/analysis"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
 func TestEffectsAreTheirDefinitions(t *testing.T) {
 	f := fitText(t, shops(60), "-x town,size,idle --warps size=0.1 --widths idle=3 --kernel matern(2.5) --width 2 --gamma 1e-3")
-	d, p := f.path.Data, f.fit.Spectral
-	expansion, err := p.Expansion(t.Context())
+	d := f.Data
+	expansion, err := spectralFit(t, f.State).Expansion(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,18 +30,18 @@ func TestEffectsAreTheirDefinitions(t *testing.T) {
 	at := func(input int, value float64) []float64 { return with(input, func(float64) float64 { return value }) }
 
 	influences, _, err := f.Influences(t.Context(), nil)
-	if err != nil || influences[0].Input != "size" || influences[2].Input != "idle" {
+	if err != nil || influences[0].Input.Name != "size" || influences[2].Input.Name != "idle" {
 		t.Fatalf("got %v (%v)", influences, err)
 	}
 	for _, got := range influences {
-		input, want := d.InputNamed(got.Input), 0.0
+		input, want := got.Index, 0.0
 		for _, value := range d.Inputs[input].Values {
-			want += math.Pow(floats.Distance(at(input, value), f.Rows.Fitted, 2)/60, 2) / (2 * d.Response.Variance)
+			want += math.Pow(floats.Distance(at(input, value), f.Details().Fitted, 2)/60, 2) / (2 * d.Response.Variance)
 		}
 		if math.Abs(got.Importance-want) > 0.05*want {
-			t.Errorf("%s has the importance %v, and over all pairs %v", got.Input, got.Importance, want)
+			t.Errorf("%s has the importance %v, and over all pairs %v", got.Input.Name, got.Importance, want)
 		}
-		trace, err := f.Trace(t.Context(), got.Input, 5, nil)
+		trace, err := f.Trace(t.Context(), got.Input.Name, 5, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -47,12 +49,12 @@ func TestEffectsAreTheirDefinitions(t *testing.T) {
 		for i, x := range trace.At.Values {
 			slope := (stat.Mean(at(input, x+h), nil) - stat.Mean(at(input, x-h), nil)) / (2 * h)
 			if math.Abs(trace.Effect[i]-stat.Mean(at(input, x), nil)) > 1e-9 || input > 0 && !(math.Abs(trace.Slope[i]-slope) < 1e-5*(1+math.Abs(slope))) {
-				t.Errorf("%s at %v has the effect %v and the slope %v", got.Input, x, trace.Effect[i], trace.Slope[i])
+				t.Errorf("%s at %v has the effect %v and the slope %v", got.Input.Name, x, trace.Effect[i], trace.Slope[i])
 			}
 		}
-		slope := (stat.Mean(with(input, func(v float64) float64 { return v + h }), nil) - stat.Mean(f.Rows.Fitted, nil)) / h
+		slope := (stat.Mean(with(input, func(v float64) float64 { return v + h }), nil) - stat.Mean(f.Details().Fitted, nil)) / h
 		if math.IsNaN(got.Slope) != (input == 0) || math.Abs(got.Slope-slope) > 1e-4 {
-			t.Errorf("%s has the slope %v, want %v", got.Input, got.Slope, slope)
+			t.Errorf("%s has the slope %v, want %v", got.Input.Name, got.Slope, slope)
 		}
 	}
 }
@@ -74,7 +76,7 @@ func TestTheScreensEffectsAreTheCommandsAndCostNoJobAsGammaMoves(t *testing.T) {
 	s, _ := e.Held()
 	want, _, err := fitData(t, e.State().Data, s).Influences(t.Context(), nil)
 	for _, got := range e.State().Effects().List {
-		i := slices.IndexFunc(want, func(i Influence) bool { return i.Input == got.Input.Name })
+		i := slices.IndexFunc(want, func(e analysis.Effect) bool { return e.Index == got.Index })
 		if err != nil || math.Abs(got.Importance-want[i].Importance) > 1e-9 || math.Abs(got.Slope-want[i].Slope) > 1e-9 || len(got.Truth) != len(got.At) {
 			t.Errorf("%s has %v and %v on the screen, and %+v in the command (%v)", got.Input.Name, got.Importance, got.Slope, want[i], err)
 		}
@@ -95,8 +97,28 @@ func TestTheStrongestInteractionIsFound(t *testing.T) {
 }
 
 func TestEffectsThatCannotBeHadAreRefused(t *testing.T) {
-	_, _, err := fitText(t, garden, "-x sown,water -y sprouted --loss hinge --width 1 --gamma 0.1").Influences(t.Context(), nil)
-	wantError(t, err, "hinge")
-	_, err = fitText(t, garden, "-x sown,water -y sprouted --width 1").Trace(t.Context(), "soil", 3, nil)
-	wantError(t, err, `"soil"`, "sown, water")
+	_, _, err := fitText(t, "a,b,c,y\n2,1,0,1\n1,2,1,3\n0,1,2,2\n", "--kernel precomputed --gamma 0.1").Influences(t.Context(), nil)
+	wantError(t, err, "precomputed")
+	_, err = fitText(t, shops(20), "-x size,idle --width 1").Trace(t.Context(), "town", 3, nil)
+	wantError(t, err, `"town"`, "size, idle")
+}
+
+func TestTheImportanceOverAllClassesPoolsThatOfEach(t *testing.T) {
+	const flags = "-x out2,idle -y town --width 2 --gamma 0.001"
+	f := fitText(t, shops(90), flags)
+	all, _, err := f.Influences(t.Context(), nil)
+	if err != nil || len(all) != 2 || all[0].Input.Name != "out2" || !math.IsNaN(all[0].Slope) {
+		t.Fatalf("got %+v (%v)", all, err)
+	}
+	var moved, variance float64
+	for k, class := range f.Data.Response.Levels {
+		own, _, err := fitText(t, shops(90), flags+" --class "+class).Influences(t.Context(), nil)
+		if err != nil || math.IsNaN(own[0].Slope) {
+			t.Fatalf("%s has %+v (%v)", class, own, err)
+		}
+		v := f.Data.Indicator(k).Response.Variance
+		moved += v * own[slices.IndexFunc(own, func(e analysis.Effect) bool { return e.Index == all[0].Index })].Importance
+		variance += v
+	}
+	within(t, "the importance", all[0].Importance, moved/variance, 1e-12)
 }

@@ -2,12 +2,11 @@ package model
 
 import (
 	"context"
-	"io"
 	"io/fs"
 	"slices"
 
-	"regpath/datasets"
 	"regpath/model/analysis"
+	"regpath/model/data"
 	"regpath/model/internal/jobs"
 )
 
@@ -22,29 +21,19 @@ type Exploration struct {
 	// working is the latest settings that gave a picture, to go back to after a failure.
 	working Settings
 	queue   *jobs.Queue
-	desk    analysis.Desk
+	cache   analysis.Cache
 	// plan asks for all that the settings call for.
-	plan    func()
-	watcher Watcher
-	// modes is whether there must be a spectrum, even a capped one, where a recursion would be exact.
-	modes bool
+	plan func()
+	// look is given each new state.
+	look func(*State)
 
 	steps
 	screen
 }
 
-// A Watcher is whatever shows an exploration.
-type Watcher interface {
-	// NeedsSpectrum reports whether what it shows under some settings takes a spectrum.
-	// If their objective has none, the usual one is shown in its place.
-	NeedsSpectrum(Settings) bool
-	// Look is given each new state. The analyses that it reads meanwhile are worked out, and no others.
-	Look(*State)
-}
-
 // Explore starts an exploration of data, which [Load] returned for the same settings.
 // Its jobs end when ctx does.
-func Explore(ctx context.Context, w World, d *Data, s Settings) *Exploration {
+func Explore(ctx context.Context, w World, d *data.Data, s Settings) *Exploration {
 	if w.Cache == nil {
 		w.Cache = NewCache(0) // which still finds what is in use
 	}
@@ -53,22 +42,21 @@ func Explore(ctx context.Context, w World, d *Data, s Settings) *Exploration {
 	}
 	e := newExploration(ctx, w, d, s)
 	e.plan = e.planScreen
-	e.Watch(resultWatcher{})
+	e.Watch(func(*State) {})
 	return e
 }
 
-func newExploration(ctx context.Context, w World, d *Data, s Settings) *Exploration {
+func newExploration(ctx context.Context, w World, d *data.Data, s Settings) *Exploration {
 	w.Stdin, w.given = nil, s.Memory // the first has been read
 	e := &Exploration{world: w, settings: s, working: s, queue: jobs.NewQueue(ctx)}
-	e.desk.Queue, e.home = e.queue, s.selecting(d.Source)
+	e.cache.Queue, e.home = e.queue, s.selecting(d.Source)
 	e.data.Put(e.home, d)
 	return e
 }
 
-// Watch hands the exploration to whatever is to show it, in place of any other.
-func (e *Exploration) Watch(w Watcher) {
-	_, e.modes = w.(resultWatcher)
-	e.watcher = w
+// Watch has each new state given to look, in place of any other. The analyses that it reads meanwhile are worked out, and no others.
+func (e *Exploration) Watch(look func(*State)) {
+	e.look = look
 	e.Set(e.settings)
 }
 
@@ -82,25 +70,23 @@ func (e *Exploration) State() *State { return e.state }
 func (e *Exploration) Files() fs.FS { return e.world.Files }
 
 // Tables returns the tables that the exploration was offered.
-func (e *Exploration) Tables() []*Source { return slices.Clone(e.world.Tables) }
+func (e *Exploration) Tables() []*data.Source { return slices.Clone(e.world.Tables) }
 
 // Set asks for new settings. Work that they make needless is cancelled.
 func (e *Exploration) Set(s Settings) {
-	e.settings, e.desk.Planning = s, true
+	e.settings, e.cache.Planning = s, true
 	e.queue.Replan(e.plan)
-	e.desk.Planning = false
+	e.cache.Planning = false
 }
 
 // Jobs returns the jobs that have become due since the last call.
-func (e *Exploration) Jobs() []*Job {
-	return each(e.queue.Fresh(), func(job *jobs.Job) *Job { return (*Job)(job) })
-}
+func (e *Exploration) Jobs() []*Job { return e.queue.Fresh() }
 
 // Finish takes in the result of a job that has run, unless it has been
 // overtaken. If the job failed, Finish returns why, and the settings go back to
 // the last that worked.
 func (e *Exploration) Finish(job *Job) error {
-	delivered, err := e.queue.Finish((*jobs.Job)(job))
+	delivered, err := e.queue.Finish(job)
 	if err != nil {
 		e.settings = e.working
 		e.abandonReload()
@@ -116,8 +102,8 @@ func (e *Exploration) Finish(job *Job) error {
 func (e *Exploration) Wait(report Reporter) error {
 	for e.Busy() {
 		job := e.queue.Oldest()
-		job.RunNow(report.forJobs())
-		if err := e.Finish((*Job)(job)); err != nil {
+		job.RunNow(report)
+		if err := e.Finish(job); err != nil {
 			return err
 		}
 		if err := e.queue.Context().Err(); err != nil {
@@ -128,10 +114,7 @@ func (e *Exploration) Wait(report Reporter) error {
 }
 
 // Progress returns how far the work in hand is, and whether there is any that is worth naming.
-func (e *Exploration) Progress() (Progress, bool) {
-	p, ok := e.queue.Progress()
-	return Progress(p), ok
-}
+func (e *Exploration) Progress() (Progress, bool) { return e.queue.Progress() }
 
 // Searching reports whether the kernel or the width on show is a first guess that is being improved on.
 func (e *Exploration) Searching() bool {
@@ -141,19 +124,28 @@ func (e *Exploration) Searching() bool {
 // Busy reports whether any job is unfinished.
 func (e *Exploration) Busy() bool { return e.queue.Oldest() != nil }
 
-// Saver returns a function that writes the model file of the fit on show, and may be run
-// on any goroutine. It reports false while the picture is not the one that the settings ask for.
-func (e *Exploration) Saver() (save func(io.Writer) ([]datasets.Note, error), ok bool) {
+// Fitter returns a function that gives the fit on show in full, and may be run on any goroutine.
+// It reports false while the picture is not the one that the settings ask for.
+func (e *Exploration) Fitter() (fitted func() (*Fitted, error), ok bool) {
 	s, ok := e.Held()
-	if !ok || !e.desk.Current || e.scene.Path.Preview {
+	if !ok || !e.cache.Current || e.state.Traits.Preview {
 		return nil, false
 	}
 	ctx, w, d := e.queue.Context(), e.world, e.shown
-	return func(out io.Writer) ([]datasets.Note, error) {
-		f, err := Fit(ctx, w, d, s, nil)
-		if err != nil {
-			return nil, err
-		}
-		return f.Save(ctx, out)
-	}, true
+	return func() (*Fitted, error) { return Fit(ctx, w, d, s, nil) }, true
+}
+
+// Context returns the one that the exploration's work ends with.
+func (e *Exploration) Context() context.Context { return e.queue.Context() }
+
+// Args returns the arguments that lead back to what is on show. What a learning would find again is not spelled out.
+func (e *Exploration) Args() []string {
+	if typed, ok := e.settings.untouched(); ok {
+		return typed.Args()
+	}
+	if e.asked != nil && e.settings.learns(e.asked) {
+		return e.settings.Args()
+	}
+	held, _ := e.Held()
+	return held.Args()
 }

@@ -20,7 +20,7 @@ func TestGammaKeysCauseNoDecomposition(t *testing.T) {
 		for i := range 60 {
 			e.Set(e.StepGamma(i >= 25, i%7 == 0))
 			r := e.State()
-			if r.Stale || r.Path.Spectrum.Spectrum != first.Path.Spectrum.Spectrum || math.IsNaN(r.LOOMSE) {
+			if r.Stale || fit.SpectrumOf(r.Path).Spectrum != fit.SpectrumOf(first.Path).Spectrum || math.IsNaN(r.LOOMSE) {
 				t.Fatalf("%s, key %d: the new fit is not there at once", data, i)
 			}
 			if tasks := wait(t, e); len(tasks) > 0 {
@@ -56,16 +56,16 @@ func TestAStaleResultNeverReplacesANewerOne(t *testing.T) {
 		t.Fatal("the older job has no result to deliver late")
 	}
 	e.Set(e.StepWidth(-1))
-	if r := e.State(); !r.Stale || r.Width() != 1 {
-		t.Errorf("while it waits, the picture is at width %v and stale is %v", r.Width(), r.Stale)
+	if r := e.State(); !r.Stale || r.Width != 1 {
+		t.Errorf("while it waits, the picture is at width %v and stale is %v", r.Width, r.Stale)
 	}
 	wait(t, e)
 	if err := e.Finish(older); err != nil {
 		t.Fatal(err)
 	}
 	wait(t, e)
-	if r := e.State(); r.Stale || r.Width() != 0.68 {
-		t.Errorf("the picture is at width %v", r.Width())
+	if r := e.State(); r.Stale || r.Width != 0.68 {
+		t.Errorf("the picture is at width %v", r.Width)
 	}
 }
 
@@ -84,16 +84,16 @@ func TestAHeldWidthKeyQueuesNothing(t *testing.T) {
 
 func TestARecentWidthIsNotSolvedAgain(t *testing.T) {
 	e := explore(t, "friedman(rows=600) --width 3.2")
-	first := e.State().Path.Spectrum.Spectrum
+	first := fit.SpectrumOf(e.State().Path).Spectrum
 	e.Set(e.StepWidth(1))
 	wait(t, e)
 	e.Set(e.StepWidth(-1))
 	for e.Busy() {
-		if deliver(t, e, (*Job)(e.queue.Oldest())); e.State().Path.Preview {
+		if deliver(t, e, (*Job)(e.queue.Oldest())); e.State().Traits.Preview {
 			t.Fatal("a cached width was previewed")
 		}
 	}
-	if e.State().Path.Spectrum.Spectrum != first {
+	if fit.SpectrumOf(e.State().Path).Spectrum != first {
 		t.Error("the spectrum is a new one")
 	}
 }
@@ -104,11 +104,11 @@ func TestASlowFitIsPreviewedFirst(t *testing.T) {
 		for e.State() == nil {
 			deliver(t, e, (*Job)(e.queue.Oldest()))
 		}
-		if r := e.State(); !r.Path.Preview || r.Path.Spectrum.Rank() > 120 {
-			t.Errorf("%q: the first picture has rank %d", flags, r.Path.Spectrum.Rank())
+		if r := e.State(); !r.Traits.Preview || fit.SpectrumOf(r.Path).Rank() > 120 {
+			t.Errorf("%q: the first picture has rank %d", flags, fit.SpectrumOf(r.Path).Rank())
 		}
 		wait(t, e)
-		if r := e.State(); r.Path.Preview || r.Stale || !r.Path.Spectrum.Exact() {
+		if r := e.State(); r.Traits.Preview || r.Stale || !fit.SpectrumOf(r.Path).Exact() {
 			t.Errorf("%q: the last picture is not the finished one", flags)
 		}
 	}
@@ -119,15 +119,15 @@ func TestTheSearchGivesWayToADial(t *testing.T) {
 	for e.State() == nil {
 		deliver(t, e, (*Job)(e.queue.Oldest()))
 	}
-	shown := e.State().Width()
+	shown := e.State().Width
 	if !e.Searching() {
 		t.Fatal("no search is running behind the first picture")
 	}
 	e.Set(e.StepGamma(true, false))
 	searching := e.Searching()
 	wait(t, e)
-	if r := e.State(); searching || r.Width() != shown || r.Path.Preview {
-		t.Errorf("the width moved from %v to %v", shown, r.Width())
+	if r := e.State(); searching || r.Width != shown || r.Traits.Preview {
+		t.Errorf("the width moved from %v to %v", shown, r.Width)
 	}
 }
 
@@ -163,10 +163,10 @@ func TestRowsAreSampledUntilTheKeysRest(t *testing.T) {
 
 func TestAPinOutlivesTheDials(t *testing.T) {
 	e := explore(t, "sine --width 1 --gamma 0.001")
-	want := e.State().Picture().Mean
+	want := e.State().Drawn.Mean
 	e.Set(settings(t, "sine --width 0.3 --gamma 1 --pin 1,0.001"))
 	wait(t, e)
-	if got := e.State().Pinned.Picture().Mean; !slices.Equal(got, want) {
+	if got := e.State().Pinned.Drawn.Mean; !slices.Equal(got, want) {
 		t.Error("the pinned curve is not the one that was pinned")
 	}
 }
@@ -202,7 +202,7 @@ func TestIdenticalSearchesInFlightRunOnce(t *testing.T) {
 				if f, err := Fit(t.Context(), w, d, s, nil); err != nil {
 					t.Error(err)
 				} else {
-					spectra[i] = f.path.Spectrum.Spectrum
+					spectra[i] = fit.SpectrumOf(f.Path).Spectrum
 				}
 			})
 		}
@@ -230,7 +230,7 @@ func TestThePictureDuringASearchShowsFineDetail(t *testing.T) {
 		deliver(t, e, (*Job)(e.queue.Oldest()))
 	}
 	if r := e.State(); !e.Searching() || r.LOOMSE > 0.04 { // a fit that misses the ripple leaves 0.055
-		t.Errorf("the first picture, at width %v, leaves %v", r.Width(), r.LOOMSE)
+		t.Errorf("the first picture, at width %v, leaves %v", r.Width, r.LOOMSE)
 	}
 }
 
@@ -239,7 +239,7 @@ func TestDetailTooFineToSeeOpensZoomedIn(t *testing.T) {
 	e := Explore(t.Context(), World{}, d, Settings{Data: "-"})
 	wait(t, e)
 	opening := e.State().Viewport.Frame
-	if extent := e.State().Picture().Extents[0]; opening.Zoom < 1 || extent.Max < d.Inputs[0].Max {
+	if extent := e.State().Viewport.Extents[0]; opening.Zoom < 1 || extent.Max < d.Inputs[0].Max {
 		t.Fatalf("it opens on %+v", opening)
 	}
 	e.Set(e.StepWidth(6))
@@ -254,14 +254,14 @@ func TestAMachinesMemoryLowersTheRankWhateverTheFlagsAllow(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if bytes := f.path.Spectrum.Bytes(); f.Report.Exact || bytes > 8<<20 {
+	if bytes := fit.SpectrumOf(f.Path).Bytes(); f.Report.Exact || bytes > 8<<20 {
 		t.Errorf("got %+v, in %d bytes", f.Report, bytes)
 	}
 }
 
 func TestVeryManyRowsAreThinnedForDrawingButKeepTheWorst(t *testing.T) {
 	s := settings(t, "sine(rows=120000) --width 3 --gamma 0.001 --view residuals")
-	all := fitData(t, load(t, s), s).Rows.LOOResidual
+	all := fitData(t, load(t, s), s).Details().LOOResidual
 	e := watch(Explore(t.Context(), World{}, load(t, s), s), func(s *State) { s.Details() })
 	wait(t, e)
 	d := e.State().Details()

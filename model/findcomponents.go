@@ -67,8 +67,9 @@ func FindComponents(ctx context.Context, w World, s Settings, coordinates int, r
 // CheckComponents refuses settings that [FindComponents] has no use for.
 func (s Settings) CheckComponents() error {
 	method := cmp.Or(s.Components.Method, PCA)
-	switch unlabelled := method != LDA; {
-	case s.Trained():
+	unlabelled := method != LDA
+	switch {
+	case !s.Method().Spectral():
 		return errors.New("--loss, --penalty and --units make other fits, and components come from the spectrum; leave them out")
 	case s.Components.With != "" && method != CCA:
 		return fmt.Errorf("--with names the other side of --method cca, and %v has none", method)
@@ -91,7 +92,7 @@ type finding struct {
 	Components
 	world       World
 	settings    Settings
-	source      *Source
+	source      *data.Source
 	coordinates int
 	report      Reporter
 }
@@ -103,7 +104,8 @@ func (f *finding) use(d *data.Data, inputs int, err error) error {
 	if err != nil {
 		return f.settings.origin().named(err)
 	}
-	if f.Rows, f.Notes = d.RowNumbers().Values, slices.Clone(d.Notes); len(f.settings.X) == 0 && !d.Spec.Matrix {
+	f.Rows, f.Notes = d.RowNumbers().Values, slices.Clone(d.Notes)
+	if len(f.settings.X) == 0 && !d.Spec.Matrix {
 		names := d.InputNames()[:min(inputs, len(d.Inputs))]
 		if most := 8; len(names) > most {
 			names = append(names[:most], "...")
@@ -131,10 +133,10 @@ func (f *finding) dials(d *data.Data, radius float64) (fit.Problem, float64) {
 	if chosen != nil {
 		f.Notes = append(f.Notes, data.Note("with no response to choose by, this is at %s", strings.Join(chosen, " "))...)
 	}
-	return s.problem(f.source.dataOf(d)).At(width), gamma
+	return s.problem(d).At(width), gamma
 }
 
-func (f *finding) progress(task string) func(float64) { return f.report.forJobs().On(task) }
+func (f *finding) progress(task string) func(float64) { return f.report.On(task) }
 
 func (f *finding) pca(ctx context.Context) error {
 	d, err := f.ownInputs()
@@ -142,7 +144,7 @@ func (f *finding) pca(ctx context.Context) error {
 		return err
 	}
 	p, _ := f.dials(d, d.Design.Radius)
-	s, err := f.world.machine().Spectrum(ctx, p, f.progress(fit.Decomposing))
+	s, err := f.world.Machine().Spectrum(ctx, p, f.progress(fit.Decomposing))
 	if err != nil {
 		return err
 	}
@@ -169,27 +171,23 @@ func (f *finding) ownInputs() (*data.Data, error) {
 }
 
 func (f *finding) lda(ctx context.Context) error {
-	d, err := f.source.Select(f.settings)
+	d, err := Select(f.source, f.settings)
 	if err != nil {
 		return err
 	}
-	if _, err := component.ClassesOf(d.prepared); err != nil { // before the costly part
+	if _, err := component.ClassesOf(d); err != nil { // before the costly part
 		return f.settings.origin().named(err)
 	}
-	d, s, err := Learn(ctx, f.world, d, f.settings, f.report)
+	fitted, _, err := Spectrum(ctx, f.world, d, f.settings, f.report)
 	if err != nil {
 		return err
 	}
-	fitted, err := fitBy(ctx, f.world, d, s, fit.Request{Method: s.method(), Modes: true}, f.report)
-	if err != nil {
-		return err
-	}
-	path, gamma := fitted.path, fitted.fit.Gamma
+	path, spectrum, gamma := fitted.Problem, fit.SpectrumOf(fitted.Path), fitted.Gamma
 	classes, err := component.ClassesOf(path.Data)
 	if err := f.use(path.Data, math.MaxInt, err); err != nil {
 		return err
 	}
-	lda, err := component.NewLDA(ctx, path.Spectrum.Spectrum, classes)
+	lda, err := component.NewLDA(ctx, spectrum.Spectrum, classes)
 	if err != nil {
 		return err
 	}
@@ -201,7 +199,7 @@ func (f *finding) lda(ctx context.Context) error {
 		f.Notes = append(f.Notes, data.Note("the fit of %s chose %s", d.Response.Name, chosen)...)
 	}
 	found := lda.At(gamma, math.MaxInt)
-	f.Values, f.Notes = found.Values, slices.Concat(f.Notes, s.learnedNotes(), found.Notes, component.CapNote(path.Spectrum))
+	f.Values, f.Notes = found.Values, slices.Concat(f.Notes, fitted.Settings.LearnedNotes(), found.Notes, component.CapNote(spectrum))
 	f.Coordinates, err = lda.Coordinates(ctx, found, f.coordinates)
 	return cmp.Or(err, f.checkAny())
 }
@@ -243,12 +241,13 @@ func (f *finding) cca(ctx context.Context) error {
 	}
 	p, gamma := f.dials(sides.Data, sides.Design.Radius/math.Sqrt2)
 	limits := component.Limits{Rows: sides.Rows(), HeldOut: 5000, Modes: cmp.Or(f.settings.Rank, cappedRank)}
-	cca, err := component.NewCCA(ctx, f.world.machine(), p, f.settings.Filter, sides, limits, f.progress("correlating"))
+	cca, err := component.NewCCA(ctx, f.world.Machine(), p, f.settings.Filter, sides, limits, f.progress("correlating"))
 	if err != nil {
 		return err
 	}
 	pairs := cca.At(gamma, math.MaxInt)
-	if f.Values, f.Notes = pairs.Values, append(f.Notes, pairs.Notes...); sides.HeldOut != nil {
+	f.Values, f.Notes = pairs.Values, append(f.Notes, pairs.Notes...)
+	if sides.HeldOut != nil {
 		f.HeldOut = pairs.HeldOut
 	}
 	both, err := cca.Coordinates(ctx, pairs, f.coordinates)
@@ -267,7 +266,7 @@ func (f *finding) ica(ctx context.Context) error {
 		return err
 	}
 	p, gamma := f.dials(signals.Data, 1)
-	ica, err := component.NewICA(ctx, f.world.machine(), p, signals, gamma, rows, f.progress("unmixing"))
+	ica, err := component.NewICA(ctx, f.world.Machine(), p, signals, gamma, rows, f.progress("unmixing"))
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,12 @@ package model
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
 	"regpath/model/analysis"
@@ -16,148 +21,221 @@ import (
 
 // Fitted is data fitted once, under any objective. Its data has the inputs that were learned, if any were.
 type Fitted struct {
-	Data   *Data
-	Report Report
-	// Rows holds NaN for what does not apply to the objective.
-	Rows solver.Rows
+	// State has all the errors, and its details every row.
+	*analysis.State
+	Settings Settings
+	Report   Report
 	// Notes are on the data and on the fit.
 	Notes []datasets.Note
-
-	world    World
-	settings Settings
-	path     *fit.Path
-	fit      fit.Fit
 }
 
 // Fit fits data as the settings say, choosing whatever they leave open.
-func Fit(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*Fitted, error) {
-	d, s, err := Learn(ctx, w, d, s, report)
+func Fit(ctx context.Context, w World, d *data.Data, s Settings, report Reporter) (*Fitted, error) {
+	path, s, err := pathOf(ctx, w, d, s, report)
 	if err != nil {
 		return nil, err
 	}
-	return fitBy(ctx, w, d, s, fit.Request{Method: s.method()}, report)
+	return fitOn(ctx, path, s, report, func(*analysis.State) {})
 }
 
-// fitBy fits settings that are complete, by a request's method and route.
-func fitBy(ctx context.Context, w World, d *Data, s Settings, how fit.Request, report Reporter) (*Fitted, error) {
-	path, err := pathOf(ctx, w, d, s, how, report)
+// fitOn takes the steps from a path to its fit, and to the analyses that look reads. It scores the path only if γ is not given.
+func fitOn(ctx context.Context, path fit.Path, s Settings, report Reporter, look func(*analysis.State)) (*Fitted, error) {
+	d := path.Request().Data
+	e := newExploration(ctx, World{}, d, s)
+	e.cache.Current = true
+	state, err := finish(e, report, func() *analysis.State {
+		shot, ok := analysis.Snapshot{Scene: e.full.withoutScores(path, s.Gamma.value)}, true
+		if !s.asked().Gamma {
+			shot.Scores, ok = e.full.scores.Need(e.queue, fit.Scoring{Path: path, Rule: s.rule()})
+		}
+		if ok {
+			shot.Fit, ok = e.full.solved.Need(e.queue, analysis.Solving{Path: path, Gamma: s.gammaOn(shot.Scene)})
+		}
+		if !ok {
+			return nil
+		}
+		state := e.cache.State(shot, s.asked())
+		if state.Complete() {
+			state.LinearR2()
+			look(state)
+		}
+		return state
+	})
 	if err != nil {
 		return nil, err
 	}
-	st, err := fitOf(ctx, path, d, s, report, func(st *analysis.State) { st.LinearR2() })
-	if err != nil {
-		return nil, err
-	}
-	f := &Fitted{d, reportOn(st, s), st.Details().Rows, slices.Concat(d.Notes, s.learnedNotes(), st.Notes(), s.idleFlags()), w, s, path, st.Fit}
+	f := &Fitted{state, s, reportOn(state, s), slices.Concat(d.Notes, s.LearnedNotes(), state.Notes(), s.idleFlags())}
 	return f, f.testIntervals(ctx)
 }
 
-// WithModes returns f, unless it is that of a long series, which has no modes. It then returns the same fit from a spectrum
-// of capped rank, which is slow and approximate, as its notes say.
-func (f *Fitted) WithModes(ctx context.Context, report Reporter) (*Fitted, error) {
-	if f.path.Recursion == nil {
-		return f, nil
+// Spectrum is [Fit] with its modes. A long series has none, so it is then fitted again at a capped rank, as the notes say.
+func Spectrum(ctx context.Context, w World, d *data.Data, s Settings, report Reporter) (*Fitted, *analysis.Modes, error) {
+	if _, err := d.Response.ClassNamed(s.Class); err != nil {
+		return nil, nil, err
 	}
-	s := f.settings.WithGamma(Fixed(f.fit.Gamma))
-	if s.Select = solver.LOO; s.Kernel.HasWidth() {
-		s.Width = Fixed(f.path.Width)
+	path, s, err := pathOf(ctx, w, d, s, report)
+	if err == nil {
+		path, s, err = withModes(ctx, path, s, report)
 	}
-	return fitBy(ctx, f.world, f.Data, s, fit.Request{Method: s.method(), Modes: true}, report)
+	if err != nil {
+		return nil, nil, err
+	}
+	var modes *analysis.Modes
+	f, err := fitOn(ctx, path, s, report, func(state *analysis.State) { modes = state.Modes() })
+	return f, modes, err
 }
 
-// Parts returns each top-level term's share of the fit at the rows, without the intercept.
-func (f *Fitted) Parts(ctx context.Context) (parts [][]float64, err error) {
-	if f.fit.Classes != nil {
+// withModes returns a path that has modes in place of one that filters by frequency, and the settings of the latter's fit.
+func withModes(ctx context.Context, path fit.Path, s Settings, report Reporter) (fit.Path, Settings, error) {
+	if _, modeless := path.(fit.Stationary); !modeless {
+		return path, s, fit.Lacks(path, fit.Modes)
+	}
+	exact, err := fitOn(ctx, path, s, report, func(*analysis.State) {})
+	if err != nil {
+		return nil, s, err
+	}
+	request := path.Request()
+	request.Modes, s.Select = true, solver.LOO
+	path, err = request.Run(ctx, report)
+	return path, s.WithGamma(Fixed(exact.Gamma)), err
+}
+
+// Terms returns each top-level term's share of the fit at the rows, without the intercept.
+func (f *Fitted) Terms(ctx context.Context) (shares [][]float64, err error) {
+	if f.Data.Response.ManyClasses() {
 		return nil, errors.New("--parts takes one response apart, and several classes have one each")
 	}
-	for _, term := range f.path.Kernel.Terms() {
-		p := f.path.Problem
-		p.Kernel = term
+	p := f.Problem
+	for _, p.Kernel = range f.Kernel.Terms() {
 		kernel, err := p.Bind()
 		if err != nil {
 			return nil, err
 		}
-		values, err := f.path.ValuesAt(ctx, f.fit, solver.Reading{Points: p.Data.Design.X, Part: kernel})
+		values, err := fit.ValuesAt(ctx, f.Path, f.Fit, solver.Reading{Points: p.Data.Design.X, Part: kernel})
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, values.Mean)
+		shares = append(shares, values.Mean)
 	}
-	return parts, nil
+	return shares, nil
 }
 
-// Classes returns the class that each row is given, and the one that it would be given if it were left out.
-// They are nil unless there are three or more, or the loss is logistic.
-func (f *Fitted) Classes() (fitted, leftOut []string) {
-	y := f.path.Data.Response
-	for i, value := range y.Values {
-		switch {
-		case f.fit.Classes != nil:
-			fitted, leftOut = append(fitted, y.Levels[int(f.Rows.Fitted[i])]), append(leftOut, y.Levels[int(value-f.Rows.LOOResidual[i])])
-		case f.fit.Link() == fit.LogOdds:
-			names := twoNames(y.Levels, y.Min, y.Max)
-			fitted, leftOut = append(fitted, names.of(f.fit.Smooth.G[i], 0)), append(leftOut, names.of(f.fit.Smooth.LeftOut[i], 0))
+// Stretch returns the factor that widens the interval for a new point. It is 1 unless the kernel was learned. Then it makes the
+// interval hold 95% of the leave-one-out residuals, and allows for their having been tuned on.
+func (f *Fitted) Stretch() float64 {
+	l := f.Settings.learned
+	if l == nil || l.optimism == 0 || !f.Method.Spectral() || !(f.NoiseSD > 0) {
+		return 1
+	}
+	var sizes []float64 // of the residuals, in their own deviations
+	rows := f.Details()
+	for i, loo := range rows.LOOResidual {
+		if size := math.Sqrt(math.Abs(loo*rows.Residual[i])*f.Data.Weight(i)) / f.NoiseSD; size < math.Inf(1) {
+			sizes = append(sizes, size)
 		}
 	}
-	return fitted, leftOut
+	if sizes == nil {
+		return 1
+	}
+	slices.Sort(sizes)
+	return fit.Round(math.Sqrt(l.optimism)*max(stat.Quantile(0.95, stat.Empirical, sizes, nil)/fit.Z95, 1), 3)
+}
+
+// intervals returns the fit at some points, with the 95% interval for a new point or NaN. weights is nil unless theirs are known.
+func (f *Fitted) intervals(ctx context.Context, x *mat.Dense, weights []float64) (mean, lower, upper []float64, err error) {
+	values, err := fit.ValuesAt(ctx, f.Path, f.Fit, solver.Reading{Points: x})
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	noise, err := f.Data.Noise.At(ctx, x)
+	if values.SD == nil || err != nil {
+		none := slices.Repeat([]float64{math.NaN()}, len(values.Mean))
+		return values.Mean, none, slices.Clone(none), err
+	}
+	for i, w := range weights {
+		noise[i] = 1 / math.Sqrt(w)
+	}
+	lower, upper = f.Band(f.Data.Response, values, f.Stretch(), noise)
+	return values.Mean, lower, upper, nil
+}
+
+// testIntervals gives the report the share of the held-out rows that lie within their intervals. Of very many it takes a sample.
+func (f *Fitted) testIntervals(ctx context.Context) error {
+	const mostRows = 5000
+	if f.Data.HeldOut == nil || f.Method.Classifies {
+		return nil
+	}
+	held := f.Data.HeldOut.Thinned(mostRows)
+	_, lower, upper, err := f.intervals(ctx, held.Design.X, held.Weights)
+	if err != nil || floats.HasNaN(lower) {
+		return err
+	}
+	within := 0.0
+	for i, y := range held.Response.Values {
+		if lower[i] <= y && y <= upper[i] {
+			within++
+		}
+	}
+	f.Report.HoldoutCoverage = Score(within / float64(held.Rows()))
+	return nil
 }
 
 // Learn completes settings that call for it by [Settings.Auto], and returns them with their data, whose noise it
 // estimates under [EstimatedSigma]. Any others come back as they are.
-func Learn(ctx context.Context, w World, d *Data, s Settings, report Reporter) (*Data, Settings, error) {
+func Learn(ctx context.Context, w World, d *data.Data, s Settings, report Reporter) (*data.Data, Settings, error) {
 	if !s.learns(d) && s.Sigma != EstimatedSigma {
 		return d, s, nil
 	}
 	e := newExploration(ctx, w, d, s)
-	d, err := finish(e, report, func() *Data {
-		d, _ := e.needComplete(func(*Data) bool { return true })
+	d, err := finish(e, report, func() *data.Data {
+		d, _ := e.needComplete(func(*data.Data) bool { return true })
 		return d
 	})
 	return d, e.settings, err
 }
 
-// Modes returns the eigenvalue, the coefficient and the filter factor of each mode, or nil if the objective has no spectrum.
-// Those of a long series are [Fitted.WithModes]'s.
-func (f *Fitted) Modes() (eigenvalues, coefficients, factors []float64) {
-	f, err := f.WithModes(context.Background(), nil)
-	if err != nil || f.fit.Spectral == nil {
-		return nil, nil, nil
-	}
-	return f.path.Spectrum.Eigenvalues(), f.path.Spectrum.Coefficients(), f.fit.Spectral.Factors()
-}
-
-// A Walk is the scores at some values of γ.
+// A Walk is a path's scores at some values of γ.
 type Walk struct {
-	Steps []Step
-	// Width is NaN if the kernel has none.
-	Width float64
-	// Classifies is whether the objective is judged by its error rates, and not by its squared errors.
-	Classifies bool
-	// Smooth is whether the steps have deviances.
-	Smooth bool
-	// Notes are on the fits.
+	fit.Path
+	Steps []fit.Step
+	// Notes are on the learning and on the fits.
 	Notes []datasets.Note
 }
 
 // Path scores the data at rising values of γ, which span chooses given the range that is worth walking.
-func Path(ctx context.Context, w World, d *Data, s Settings, span func(lo, hi float64) []float64, report Reporter) (Walk, error) {
-	d, s, err := Learn(ctx, w, d, s, report)
+func Path(ctx context.Context, w World, d *data.Data, s Settings, span func(lo, hi float64) []float64, report Reporter) (Walk, error) {
+	path, s, err := pathOf(ctx, w, d, s, report)
 	if err != nil {
 		return Walk{}, err
 	}
-	path, err := pathOf(ctx, w, d, s, fit.Request{Method: s.method()}, report)
-	if err != nil {
-		return Walk{}, err
-	}
-	fits, err := path.Walk(ctx, span(path.Gammas[0], slices.Max(path.Gammas)), report.forJobs())
-	walk := Walk{Width: widthOf(path), Classifies: path.Method.Classifies || path.Data.Response.ManyClasses(), Smooth: path.Method.Smooth, Notes: s.learnedNotes()}
-	if path.Data.Weights != nil {
+	results, err := fit.Walk(ctx, path, span(path.Gammas()[0], slices.Max(path.Gammas())), report)
+	walk := Walk{Path: path, Notes: s.LearnedNotes()}
+	if path.Request().Data.Weights != nil {
 		walk.Notes = slices.Concat(walk.Notes, data.Note("the errors are weighted means"))
 	}
-	for _, f := range fits {
-		walk.Steps, walk.Notes = append(walk.Steps, f.Step), append(walk.Notes, f.Warnings...)
+	for _, r := range results {
+		walk.Steps, walk.Notes = append(walk.Steps, r.Step), append(walk.Notes, r.Warnings...)
 	}
 	return walk, err
+}
+
+// pathOf takes the steps as far as a path, and returns the settings as they have been completed.
+func pathOf(ctx context.Context, w World, d *data.Data, s Settings, report Reporter) (fit.Path, Settings, error) {
+	d, s, err := Learn(ctx, w, d, s, report)
+	if err != nil {
+		return nil, s, err
+	}
+	if _, known := s.width(d); !known && w.Cache == nil {
+		w.Cache = NewCache(256 << 20) // the search has often solved at the width that it ends on
+	}
+	e := newExploration(ctx, w, d, s)
+	path, err := finish(e, report, func() (path fit.Path) {
+		if r, final, _ := e.needRequest(d, true); final {
+			path, _ = e.full.path.Need(e.queue, r)
+		}
+		return path
+	})
+	return path, s, err
 }
 
 // finish runs the jobs that a goal asks for, until it asks for no more.
@@ -168,48 +246,11 @@ func finish[V any](e *Exploration, report Reporter, goal func() V) (value V, err
 	return value, err
 }
 
-// pathOf takes the steps as far as a path, by a request's method and route.
-func pathOf(ctx context.Context, w World, d *Data, s Settings, how fit.Request, report Reporter) (*fit.Path, error) {
-	if _, known := s.width(d); !known && w.Cache == nil {
-		w.Cache = NewCache(256 << 20) // the search has often solved at the width that it ends on
-	}
-	e := newExploration(ctx, w, d, s)
-	return finish(e, report, func() (path *fit.Path) {
-		if r, final, _ := e.needRequest(d, true); final {
-			r.Method, r.Modes = how.Method, how.Modes
-			path, _ = e.own.path.Need(e.queue, r)
-		}
-		return path
-	})
-}
-
-// fitOf takes the steps from a path to its fit, and to the analyses that look reads. It scores the path only if γ is not given.
-func fitOf(ctx context.Context, path *fit.Path, d *Data, s Settings, report Reporter, look func(*analysis.State)) (*analysis.State, error) {
-	e := newExploration(ctx, World{}, d, s)
-	e.desk.Current = true
-	return finish(e, report, func() *analysis.State {
-		shot, asked, ok := analysis.Shot{Scene: analysis.Scene{Path: path}}, s.asked(), true
-		if !asked.Gamma {
-			shot.Scores, ok = e.own.scores.Need(e.queue, fit.Scoring{Path: path, Rule: asked.Rule})
-		}
-		if ok {
-			shot.Solved, ok = e.own.solved.Need(e.queue, analysis.Solving{Path: path, Gamma: e.gammaOn(shot.Scene)})
-		}
-		if !ok {
-			return nil
-		}
-		st := shot.State(&e.desk)
-		if st.Asked = asked; st.Complete() {
-			look(st)
-		}
-		return st
-	})
-}
-
 // idleFlags warns of flags that have no effect on one fit. An explorer can still use them.
 func (s Settings) idleFlags() []datasets.Note {
 	_, width := s.Width.Value()
-	switch _, gamma := s.Gamma.Value(); {
+	_, gamma := s.Gamma.Value()
+	switch {
 	case s.Noise > 0 && s.Select != solver.Discrepancy:
 		return data.Warning("--noise does nothing without --select discrepancy")
 	case s.Select != solver.LOO && (gamma || s.DF > 0) && (width || !s.Kernel.HasWidth() || !s.Select.ComparesKernels()):

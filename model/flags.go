@@ -5,6 +5,9 @@ import (
 	"math"
 	"strings"
 
+	"regpath/model/analysis"
+	"regpath/model/fit"
+
 	"github.com/spf13/pflag"
 )
 
@@ -38,8 +41,8 @@ func (s *Settings) columnFlags() *pflag.FlagSet {
 	f.BoolVar(&s.Classes, "classes", s.Classes, "take a numeric response for the labels of classes")
 	f.StringArrayVar(&s.Log, "log", s.Log, "take the natural logarithm of `COLS`")
 	f.Var(&s.Omit, "omit", "leave out `ROWS`, such as 3,17,40-45")
-	f.Var(&s.Add, "add", "add a row at `X,Y`, with one input; repeats")
-	f.Var(&s.Holdout, "holdout", "test on a `FRACTION` of the rows, or on last:N or latest:N, kept out of the fit")
+	f.Var((*pointsValue)(&s.Add), "add", "add a row at `X,Y`, with one input; repeats")
+	f.Var((*holdoutValue)(&s.Holdout), "holdout", "test on a `FRACTION` of the rows, or on last:N or latest:N, kept out of the fit")
 	f.StringArrayVar(&s.Group, "group", s.Group, "hold out whole groups of rows that agree in `COLS` (a fifth, unless --holdout says)")
 	f.Var(choice[Scale]{&s.Scale}, "scale", "give each input mean 0 and variance 1, or leave it, or leave only text")
 	f.Var(inputValuesFlag{&s.Widths, false}, "widths", "divide scaled inputs by widths of their own: `COL=W,...`")
@@ -49,7 +52,7 @@ func (s *Settings) columnFlags() *pflag.FlagSet {
 
 func (s *Settings) fittingFlags() *pflag.FlagSet {
 	f := newGroup("Fitting")
-	f.VarPF(autoValue{&s.Auto}, "auto", "", "learn the inputs, their widths and the kernel, as far as they are not given").NoOptDefVal = "true"
+	f.VarPF(autoValue{&s.Auto}, "auto", "", "learn the inputs, their widths and the kernel, as far as they are not given (default: unless a kernel, width, gamma, df, penalty or units is)").NoOptDefVal = "true"
 	f.Var(kernelValue{s}, "kernel", "the kernel `EXPR`, such as matern(1.5) or 'gaussian + periodic(1y)' (default: gaussian, or learned)")
 	f.Var(dialValue{&s.Width, false}, "width", "kernel width `W`, in scaled inputs (default: by --select)")
 	f.Var(dialValue{&s.Gamma, true}, "gamma", "regularization `G`; 0 is the pseudosolution (default: by --select)")
@@ -57,8 +60,8 @@ func (s *Settings) fittingFlags() *pflag.FlagSet {
 	f.TextVar(&s.Select, "select", s.Select, "the `RULE` that chooses: loo, gcv, evidence, lcurve, discrepancy, quasi")
 	f.Var(positiveValue{&s.Noise}, "noise", "the noise's `SD`, for the discrepancy rule (default: estimated)")
 	f.TextVar(&s.Filter, "filter", s.Filter, "the filter `NAME`: tikhonov, tsvd, cutoff, iterated(k), landweber, nu")
-	f.Var(lossValue{choice[Loss]{&s.Loss}, &s.Delta}, "loss", "the loss `NAME`: square, huber or huber(DELTA), logistic, poisson, hinge")
-	f.Var(choice[Penalty]{&s.Penalty}, "penalty", "penalize the kernel norm, or the units' weights")
+	f.Var(&s.Loss, "loss", "the loss `NAME`: "+fit.LossUsage())
+	f.Var(&s.Penalty, "penalty", "penalize the kernel norm, or the units' weights")
 	f.Var(wholeValue{&s.Units, 1, math.MaxInt32}, "units", "use only `N` kernel units, chosen greedily")
 	f.BoolVar(&s.NoIntercept, "no-intercept", s.NoIntercept, "fit no free constant")
 	f.Var(wholeValue{&s.Rank, 1, math.MaxInt32}, "rank", "cap the decomposition at rank `R`")
@@ -72,13 +75,14 @@ func (s *Settings) displayFlags() *pflag.FlagSet {
 	f.Var(choice[Band]{&s.Band}, "band", "95% band for the mean, for a new point, or none")
 	f.Var(&s.Pin, "pin", "also draw the fit at width and gamma `W,G[,KERNEL]`")
 	f.TextVar(&s.PinFilter, "pin-filter", s.PinFilter, "the pinned fit's filter `NAME`")
-	f.Var(lossValue{choice[Loss]{&s.PinLoss}, &s.PinDelta}, "pin-loss", "the pinned fit's loss `NAME`")
+	f.Var(&s.PinLoss, "pin-loss", "the pinned fit's loss `NAME`")
 	f.StringVar(&s.Along, "along", s.Along, "with several inputs, draw the fit along `COL`")
-	f.Var(wholeValue{&s.Frame.Zoom, MinZoom, MaxZoom}, "zoom", "magnify the inputs' range by 2 to the power `N`")
+	f.StringVar(&s.Class, "class", s.Class, "of three or more classes, study the fit to `NAME` (default: the first)")
+	f.Var(wholeValue{&s.Frame.Zoom, MinZoom, analysis.MaxZoom}, "zoom", "magnify the inputs' range by 2 to the power `N`")
 	f.Var(panValue{&s.Frame}, "pan", "move the frame by `X[,Y]`, in shares of the range")
 	f.BoolVar(&s.Parts, "parts", s.Parts, "with one input, stack the trend, the seasons and the rest")
 	f.BoolVar(&s.Rate, "rate", s.Rate, "with one input, draw the trend's rate of change")
-	f.Var(&s.Ahead, "ahead", "with one input, forecast `N` steps, or a span such as 5y")
+	f.Var((*horizonValue)(&s.Ahead), "ahead", "with one input, forecast `N` steps, or a span such as 5y")
 	f.Var(&s.Crosshair, "crosshair", "with one input, put a crosshair at `X`")
 	f.Var(wholeValue{&s.Cursor, 0, math.MaxInt32}, "cursor", "select mode, row or column `N`")
 	f.Var(wholeValue{&s.Scroll, 0, math.MaxInt32}, "scroll", "scroll the table on by `N` rows")
@@ -105,8 +109,8 @@ func (s *Settings) readingFlags() *pflag.FlagSet {
 	return f
 }
 
-// all returns the groups as one set.
-func (f Flags) all() *pflag.FlagSet {
+// All returns the groups as one set.
+func (f Flags) All() *pflag.FlagSet {
 	all := newGroup("")
 	for _, group := range []*pflag.FlagSet{f.Columns, f.Fitting, f.Display, f.Reading} {
 		all.AddFlagSet(group)
@@ -120,7 +124,7 @@ func (s Settings) With(flag, text string) (Settings, error) {
 	if flag == "gamma" || flag == "df" {
 		s = s.WithGamma(Dial{})
 	}
-	found := s.Flags().all().Lookup(flag)
+	found := s.Flags().All().Lookup(flag)
 	if found != nil {
 		if list, ok := found.Value.(pflag.SliceValue); ok { // a flag that repeats adds to its list
 			err := list.Replace(append(list.GetSlice(), text))
@@ -140,8 +144,8 @@ func (s Settings) With(flag, text string) (Settings, error) {
 func (s Settings) Args() []string {
 	var args []string
 	s = s.columns()
-	defaults := new(Settings).Flags().all()
-	s.Flags().all().VisitAll(func(flag *pflag.Flag) {
+	defaults := new(Settings).Flags().All()
+	s.Flags().All().VisitAll(func(flag *pflag.Flag) {
 		if flag.Value.String() != defaults.Lookup(flag.Name).Value.String() {
 			args = append(args, spell(flag)...)
 		}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"flag"
 	"math"
 	"reflect"
@@ -11,6 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"regpath/datasets"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 
@@ -24,6 +28,11 @@ func formula(text string) solver.Formula {
 
 // everySetting has no field at its default.
 func everySetting() Settings {
+	var loss fit.Loss
+	var penalty fit.Penalty
+	if err := cmp.Or(loss.Set("huber(0.25)"), penalty.Set("l1")); err != nil {
+		panic(err)
+	}
 	return Settings{
 		Data: "my data.csv",
 		Read: datasets.Options{
@@ -31,14 +40,14 @@ func everySetting() Settings {
 			Skip: 2, Sheet: "Sheet 2", Dates: datasets.DatesDMY, NA: []string{"-99", "n, a"}, NotNA: []string{"NA"},
 		},
 		Let: []string{"r=a/b", "s=min(a, 1)"}, Drop: []string{"id,n"}, Where: []string{`kind == "a, b"`, "-x < 1"}, By: "kind", Weights: "n", Sigma: "auto", Classes: true,
-		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
-		Widths: InputValues{{"a,b", 2}, {"-c", 0.5}}, Warps: InputValues{{"p=q", -3}}, Auto: AutoOff,
-		Add: Points{{1, -2}, {0.5, 3}}, Loss: Huber, Delta: 0.25, Penalty: L1, Units: 7,
-		Holdout: Holdout{Fraction: 0.2, Last: 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
+		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: data.Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
+		Widths: data.InputValues{{"a,b", 2}, {"-c", 0.5}}, Warps: data.InputValues{{"p=q", -3}}, Auto: AutoOff,
+		Add: []data.Point{{1, -2}, {0.5, 3}}, Loss: loss, Penalty: penalty, Units: 7,
+		Holdout: data.Holdout{Fraction: 0.2, Last: 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
 		Kernel: formula("matern(1.5) + 2*linear"), Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
 		Display: Display{
-			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, PinFilter: solver.Filters()[1], PinLoss: Huber, PinDelta: 3, Along: "-c", Frame: Frame{-1, 0.25, -0.125},
-			Parts: true, Rate: true, Ahead: Horizon{Span: 86400, Timed: true}, Crosshair: Place{86400, true, true}, Cursor: 4, Scroll: 10, Panel: 2, Highlight: 3, Study: StudySettings{PicardPage, -0.25}, Components: ComponentSettings{CCA, "a,-c"}, Theme: Light, Charset: Braille,
+			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, PinFilter: solver.Filters()[1], PinLoss: loss, Class: "oak", Along: "-c", Frame: analysis.Frame{-1, 0.25, -0.125},
+			Parts: true, Rate: true, Ahead: data.Horizon{Span: 86400, Timed: true}, Crosshair: Place{86400, true, true}, Cursor: 4, Scroll: 10, Panel: 2, Highlight: 3, Study: StudySettings{PicardPage, -0.25}, Components: ComponentSettings{CCA, "a,-c"}, Theme: Light, Charset: Braille,
 		},
 	}
 }

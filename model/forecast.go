@@ -9,18 +9,16 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
 	"regpath/model/data"
 	"regpath/model/internal/tune"
-	"regpath/solver"
 )
 
 // A Forecast is a series carried on at its own step, in the data's units.
 type Forecast struct {
 	// At holds the values of the input. Lower and Upper bound a new point with 95% probability.
-	At                 Variable
+	At                 data.Variable
 	Mean, Lower, Upper []float64
 	// Notes are on the data, the fit and the backtest.
 	Notes []datasets.Note
@@ -30,22 +28,19 @@ type Forecast struct {
 const leastForecastRows = 12
 
 // UsualHorizon returns how far to forecast where nobody has said: a tenth of the series. The data must have one input.
-func (d *Data) UsualHorizon() Horizon {
+func UsualHorizon(d *data.Data) data.Horizon {
 	input := d.Inputs[0]
-	steps := (input.Max - input.Min) / d.prepared.Cadence().Step / 10
-	return Horizon{Steps: int(min(max(math.Round(steps), 4), data.MostSteps))}
+	steps := (input.Max - input.Min) / d.Cadence().Step / 10
+	return data.Horizon{Steps: int(min(max(math.Round(steps), 4), data.MostSteps))}
 }
 
-// IsSeries reports whether the data has one input, which is a time or a number.
-func (d *Data) IsSeries() bool { return d.prepared.OneAxis() }
-
 // SeriesKernels returns sums of a trend, a season and a wander that suit the data, or nil unless it has one input.
-func (d *Data) SeriesKernels() (kernels []string) {
-	if !d.IsSeries() {
+func SeriesKernels(d *data.Data) (kernels []string) {
+	if !d.OneAxis() {
 		return nil
 	}
-	for _, period := range tune.CalendarPeriods(d.prepared) {
-		season := tune.PeriodicTerm(d.prepared, period)
+	for _, period := range tune.CalendarPeriods(d) {
+		season := tune.PeriodicTerm(d, period)
 		kernels = append(kernels, "linear + matern(1.5) + "+strings.TrimSuffix(season, ")")+", 1)")
 	}
 	return append(kernels, "linear + matern(1.5)")
@@ -53,33 +48,34 @@ func (d *Data) SeriesKernels() (kernels []string) {
 
 // Extrapolate forecasts as far as s.Ahead, or else the usual horizon. To test itself on the latest rows,
 // it then does the same from the earlier ones alone, learning afresh.
-func Extrapolate(ctx context.Context, w World, d *Data, s Settings, report Reporter) (Forecast, error) {
-	if s.Ahead == (Horizon{}) && d.IsSeries() {
-		s.Ahead = d.UsualHorizon()
+func Extrapolate(ctx context.Context, w World, d *data.Data, s Settings, report Reporter) (Forecast, error) {
+	if s.Ahead == (data.Horizon{}) && d.OneAxis() {
+		s.Ahead = UsualHorizon(d)
 	}
-	steps, err := d.prepared.StepsTo(data.Horizon(s.Ahead))
+	steps, err := d.StepsTo(s.Ahead)
 	switch {
 	case err != nil:
 		return Forecast{}, err
 	case d.Rows() < leastForecastRows:
 		return Forecast{}, fmt.Errorf("a forecast needs at least %d rows, and there are %d", leastForecastRows, d.Rows())
-	case d.Response.Kind != datasets.Number || s.method().Classifies || s.Classes:
+	case d.Response.Kind != datasets.Number || s.Method().Classifies || s.Classes:
 		return Forecast{}, fmt.Errorf("a forecast needs a response that is measured, and %q is a class or a time; choose another with -y", d.Response.Name)
 	}
 	f, err := Fit(ctx, w, d, s, report)
 	if err != nil {
 		return Forecast{}, err
 	}
-	cadence, at := d.prepared.Cadence(), d.Inputs[0]
+	cadence, at := d.Cadence(), d.Inputs[0]
 	at.Values = make([]float64, steps)
 	for i := range at.Values {
 		at.Values[i] = cadence.After(i + 1)
 	}
 	found := Forecast{At: at, Notes: f.Notes}
-	if found.Mean, found.Lower, found.Upper, err = f.intervals(ctx, f.path.Data.Design.Encode([][]float64{at.Values}), nil); err != nil {
+	if found.Mean, found.Lower, found.Upper, err = f.intervals(ctx, f.Data.Design.Encode([][]float64{at.Values}), nil); err != nil {
 		return found, err
 	}
-	if f.unlog(found.Mean, found.Lower, found.Upper); at.Logged {
+	f.unlog(found.Mean, found.Lower, found.Upper)
+	if at.Logged {
 		found.At.Name = d.Source.Columns[at.Column].Name
 		exponentiate(at.Values)
 	}
@@ -106,53 +102,14 @@ func (f *Fitted) unlog(lists ...[]float64) {
 	}
 }
 
-// intervals returns the fit at some points, with the 95% interval for a new point or NaN. weights is nil unless theirs are known.
-func (f *Fitted) intervals(ctx context.Context, x *mat.Dense, weights []float64) (mean, lower, upper []float64, err error) {
-	values, err := f.path.ValuesAt(ctx, f.fit, solver.Reading{Points: x})
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	noise, err := f.path.Data.Noise.At(ctx, x)
-	if values.SD == nil || err != nil {
-		none := slices.Repeat([]float64{math.NaN()}, len(values.Mean))
-		return values.Mean, none, slices.Clone(none), err
-	}
-	for i, w := range weights {
-		noise[i] = 1 / math.Sqrt(w)
-	}
-	lower, upper = f.fit.Band(values, f.stretch(), noise)
-	return values.Mean, lower, upper, nil
-}
-
-// testIntervals gives the report the share of the held-out rows that lie within their intervals. Of very many it takes a sample.
-func (f *Fitted) testIntervals(ctx context.Context) error {
-	const mostRows = 5000
-	if f.path.Data.HeldOut == nil || f.path.Method.Classifies {
-		return nil
-	}
-	held := f.path.Data.HeldOut.Thinned(mostRows)
-	_, lower, upper, err := f.intervals(ctx, held.Design.X, held.Weights)
-	if err != nil || floats.HasNaN(lower) {
-		return err
-	}
-	within := 0.0
-	for i, y := range held.Response.Values {
-		if lower[i] <= y && y <= upper[i] {
-			within++
-		}
-	}
-	f.Report.HoldoutCoverage = Score(within / float64(held.Rows()))
-	return nil
-}
-
 // backtest says how the same settings do on the latest rows, beside repeating the last season or the last value.
-func backtest(ctx context.Context, w World, d *Data, s Settings, steps int, report Reporter) ([]datasets.Note, error) {
+func backtest(ctx context.Context, w World, d *data.Data, s Settings, steps int, report Reporter) ([]datasets.Note, error) {
 	rows := min(max(steps, leastForecastRows), d.Rows()/4, d.Rows()-leastForecastRows)
-	if rows < 1 || s.Holdout != (Holdout{}) || s.Group != nil || s.Add != nil {
+	if rows < 1 || s.Holdout != (data.Holdout{}) || s.Group != nil || s.Add != nil {
 		return data.Note("no backtest: that needs more than %d rows, with none held out or added", leastForecastRows), nil
 	}
-	s.Holdout = Holdout{Latest: rows}
-	earlier, err := d.Source.Select(s)
+	s.Holdout = data.Holdout{Latest: rows}
+	earlier, err := Select(d.Source, s)
 	var f *Fitted
 	if err == nil {
 		f, err = Fit(ctx, w, earlier, s, report)
@@ -160,12 +117,12 @@ func backtest(ctx context.Context, w World, d *Data, s Settings, steps int, repo
 	if err != nil {
 		return data.Note("no backtest: %v", err), ctx.Err()
 	}
-	past, held := f.path.Data, f.path.Data.HeldOut
+	past, held := f.Data, f.Data.HeldOut
 	mean, _, _, err := f.intervals(ctx, held.Design.X, nil)
 	if err != nil {
 		return nil, err
 	}
-	period := slices.Max(append(f.path.Kernel.Periods(), 0))
+	period := slices.Max(append(f.Kernel.Periods(), 0))
 	truth, naive := slices.Clone(held.Response.Values), seasonalNaive(past, held.Inputs[0].Values, period)
 	f.unlog(mean, truth, naive)
 	rmse := func(guess []float64) float64 { return floats.Distance(guess, truth, 2) / math.Sqrt(float64(rows)) }

@@ -7,24 +7,28 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/pflag"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
+	"regpath/solver"
 
-	"regpath/model/internal/jobs"
+	"github.com/spf13/pflag"
 )
 
 // parse reads a command line as the commands do.
 func parse(args ...string) (Settings, error) {
 	var s Settings
-	flags := s.Flags().all()
+	flags := s.Flags().All()
 	flags.Init("", pflag.ContinueOnError)
 	err := flags.Parse(args)
 	s.Data = flags.Arg(0)
 	return s, err
 }
 
+// settings reads a command line that learns only if it says so.
 func settings(t *testing.T, line string) Settings {
 	t.Helper()
-	s, err := parse(strings.Fields(line)...)
+	s, err := parse(strings.Fields("--auto=false " + line)...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,12 +36,12 @@ func settings(t *testing.T, line string) Settings {
 }
 
 // loadText loads a table given as text, with some flags.
-func loadText(t *testing.T, table, flags string) (*Data, error) {
+func loadText(t *testing.T, table, flags string) (*data.Data, error) {
 	t.Helper()
 	return Load(t.Context(), World{Stdin: strings.NewReader(table)}, settings(t, "- "+flags))
 }
 
-func load(t *testing.T, s Settings) *Data {
+func load(t *testing.T, s Settings) *data.Data {
 	t.Helper()
 	d, err := Load(t.Context(), World{}, s)
 	if err != nil {
@@ -53,19 +57,13 @@ func start(t *testing.T, line string) *Exploration {
 	return watch(Explore(t.Context(), World{Cache: NewCache(1 << 28)}, load(t, s), s), func(*State) {})
 }
 
-// looking is a watcher that needs no spectrum.
-type looking func(*State)
-
-func (looking) NeedsSpectrum(Settings) bool { return false }
-func (l looking) Look(s *State)             { l(s) }
-
 func watch(e *Exploration, look func(*State)) *Exploration {
-	e.Watch(looking(look))
+	e.Watch(look)
 	return e
 }
 
 // twoScales is a slow wave with a fast ripple on it.
-func twoScales(t *testing.T, rows int, ripples float64) *Data {
+func twoScales(t *testing.T, rows int, ripples float64) *data.Data {
 	t.Helper()
 	var table strings.Builder
 	random := rand.New(rand.NewPCG(3, 4))
@@ -107,7 +105,7 @@ func wait(t *testing.T, e *Exploration) map[string]bool {
 // deliver runs one job, without its delay, and delivers it.
 func deliver(t *testing.T, e *Exploration, job *Job) {
 	t.Helper()
-	(*jobs.Job)(job).RunNow(nil)
+	job.RunNow(nil)
 	if err := e.Finish(job); err != nil {
 		t.Fatal(err)
 	}
@@ -120,4 +118,22 @@ func wantError(t *testing.T, err error, words ...string) {
 			t.Errorf("got error %v, want one that mentions %q", err, word)
 		}
 	}
+}
+
+func each(values []float64, f func(float64) float64) []float64 {
+	mapped := make([]float64, len(values))
+	for i, v := range values {
+		mapped[i] = f(v)
+	}
+	return mapped
+}
+
+// spectralFit returns the solver's own fit behind a state.
+func spectralFit(t *testing.T, s *analysis.State) *solver.Fit {
+	t.Helper()
+	f, err := fit.SpectrumOf(s.Path).Fit(s.Gamma)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
 }

@@ -109,7 +109,7 @@ func TestTheSmallValuesOfALongTailAreNoCopies(t *testing.T) {
 		size := math.Exp(4 * r.NormFloat64())
 		return []float64{size, size * (1 + 0.1*r.NormFloat64()), size * (1 + 0.1*r.NormFloat64())}
 	})
-	if d, err := loadText(t, table, ""); err != nil || d.prepared.Originals() != nil {
+	if d, err := loadText(t, table, ""); err != nil || d.Originals() != nil {
 		t.Errorf("some rows are taken for copies, or the table is refused: %v", err)
 	}
 }

@@ -79,11 +79,11 @@ func TestTheAdvisedMemorySufficesAndIsShared(t *testing.T) {
 		t.Fatalf("%q gives %v", advice, err)
 	}
 	s := settings(t, advice)
-	options, leave, err := World{}.machine().Admit(t.Context(), s.problem(d), nil)
+	options, leave, err := World{}.Machine().Admit(t.Context(), s.problem(d), nil)
 	if leave(); err != nil || options.Memory < int64(s.Memory)/4 || options.Memory > int64(s.Memory)/2 {
 		t.Errorf("of %d bytes, a decomposition gets %d (%v)", s.Memory, options.Memory, err)
 	}
-	if _, err := d.prepared.Reselect(d.prepared.Spec); data.Shortage(err) == nil {
+	if _, err := d.Reselect(d.Spec); data.Shortage(err) == nil {
 		t.Errorf("a second selection beside the first gives %v", err)
 	}
 }
@@ -91,10 +91,10 @@ func TestTheAdvisedMemorySufficesAndIsShared(t *testing.T) {
 func TestDataIsChargedForAsLongAsItIsHeld(t *testing.T) {
 	text, inputs := worded(400, 2)
 	budget := NewBudget(1, 64<<20)
-	visit := func() (*Data, error) {
+	visit := func() (*data.Data, error) {
 		return Load(t.Context(), World{Budget: budget, Stdin: strings.NewReader(text)}, settings(t, "- "+inputs))
 	}
-	var held []*Data
+	var held []*data.Data
 	d, err := visit()
 	for ; err == nil && len(held) < 20; d, err = visit() {
 		held = append(held, d)
@@ -114,8 +114,8 @@ func TestBatchesEncodeEveryRowInOrder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rest, batches := d.prepared.Design.X.RawMatrix().Data, 0
-	for x := range d.prepared.Design.Batches(d.prepared.Columns()) {
+	rest, batches := d.Design.X.RawMatrix().Data, 0
+	for x := range d.Design.Batches(d.Columns()) {
 		cells := x.RawMatrix().Data
 		if batches++; !slices.Equal(cells, rest[:len(cells)]) {
 			t.Fatalf("batch %d differs", batches)
@@ -136,7 +136,7 @@ func TestALearningWithNoRoomForOtherInputsSaysSo(t *testing.T) {
 		t.Fatal(err)
 	}
 	jobs.Charge((*jobs.Budget)(w.Budget), d, 1<<30) // as if others held it all
-	learned, err := s.learning(World{}.machine(), d).Run(t.Context(), nil)
+	learned, err := s.learning(World{}.Machine(), d).Run(t.Context(), nil)
 	if err != nil || learned.BareText || !strings.Contains(fmt.Sprint(learned.Notes), "for want of memory") {
 		t.Errorf("learned %+v (%v)", learned, err)
 	}

@@ -155,7 +155,7 @@ func TestAWavesPriceIsWhatTheFitChargesForIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		var part analysis.Smoothness
-		var on Section
+		var on analysis.Section
 		e := watch(Explore(t.Context(), World{}, d, s), func(s *State) { part, on = s.Smoothness() })
 		wait(t, e)
 		n, gamma := len(on.Fit.Y), e.State().Gamma

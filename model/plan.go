@@ -1,8 +1,6 @@
 package model
 
 import (
-	"context"
-
 	"regpath/model/analysis"
 	"regpath/model/data"
 	"regpath/model/fit"
@@ -18,23 +16,24 @@ type steps struct {
 	// home is what the exploration opened on. A pipe cannot be read twice.
 	home    selecting
 	reload  *reload
-	source  jobs.Slot[opening, *Source]
-	data    jobs.Slot[selecting, *Data]
+	source  jobs.Slot[opening, *data.Source]
+	data    jobs.Slot[selecting, *data.Data]
 	learned jobs.Slot[tune.Learning, tune.Learned]
-	noise   jobs.Slot[estimating, *Data]
+	noise   jobs.Slot[tune.Estimate, *data.Data]
 	proxy   jobs.Slot[tune.Proxy, *data.Data]
 	leads   jobs.Slot[tune.Search, []tune.Rung]
 	width   jobs.Slot[tune.Descent, float64]
-	// own follows the settings' own method.
-	own lane
+	// full follows the settings to the fit that they ask for.
+	full pipeline
 }
 
 // needComplete returns the data, and reports whether it and the settings are complete. Each step on the way starts once it is due.
-func (e *Exploration) needComplete(due func(*Data) bool) (d *Data, complete bool) {
-	if d, complete = e.needTaught(due); !complete || e.settings.Sigma != EstimatedSigma || d.prepared.Noise != nil {
+func (e *Exploration) needComplete(due func(*data.Data) bool) (d *data.Data, complete bool) {
+	d, complete = e.withLearnedKernel(due)
+	if !complete || e.settings.Sigma != EstimatedSigma || d.Noise != nil {
 		return d, complete
 	}
-	task := estimating{d.Source, tune.Estimate{Machine: e.world.machine(), Problem: e.settings.problem(d)}}
+	task := tune.Estimate{Machine: e.world.Machine(), Problem: e.settings.problem(d)}
 	weighed, ok := e.noise.Find(task)
 	if !ok && due(d) {
 		weighed, ok = e.noise.Need(e.queue, task)
@@ -45,27 +44,13 @@ func (e *Exploration) needComplete(due func(*Data) bool) (d *Data, complete bool
 	return weighed, true
 }
 
-// An estimating asks for data with its noise estimated.
-type estimating struct {
-	source *Source
-	tune.Estimate
-}
-
-func (t estimating) Run(ctx context.Context, report jobs.Reporter) (*Data, error) {
-	d, err := t.Estimate.Run(ctx, report)
-	if err != nil {
-		return nil, err
-	}
-	return t.source.dataOf(d), nil
-}
-
-// needTaught is needComplete as far as a learning, whose answer is written into the settings.
-func (e *Exploration) needTaught(due func(*Data) bool) (d *Data, complete bool) {
+// withLearnedKernel is needComplete as far as a learning, whose answer is written into the settings.
+func (e *Exploration) withLearnedKernel(due func(*data.Data) bool) (d *data.Data, complete bool) {
 	d, ok := e.needData()
 	if !ok || !e.settings.learns(d) {
 		return d, ok
 	}
-	task := e.settings.learning(e.world.machine(), d)
+	task := e.settings.learning(e.world.Machine(), d)
 	learned, ok := e.learned.Find(task)
 	if !ok && due(d) {
 		learned, ok = e.learned.Need(e.queue, task)
@@ -73,11 +58,11 @@ func (e *Exploration) needTaught(due func(*Data) bool) (d *Data, complete bool) 
 	if !ok {
 		return d, false
 	}
-	e.settings = e.settings.taught(learned, d)
+	e.settings = e.settings.withLearned(learned, d)
 	return e.needData()
 }
 
-func (e *Exploration) needData() (*Data, bool) {
+func (e *Exploration) needData() (*data.Data, bool) {
 	from := e.settings.origin()
 	outdated := e.reloading(from)
 	_, last := e.data.Last()
@@ -95,9 +80,9 @@ func (e *Exploration) needData() (*Data, bool) {
 
 // needRequest returns the request at the best width known so far, and whether that is the final one.
 // The width's search stops at its first guess until it is due.
-func (e *Exploration) needRequest(d *Data, due bool) (r fit.Request, final, ok bool) {
+func (e *Exploration) needRequest(d *data.Data, due bool) (r fit.Request, final, ok bool) {
 	s := e.settings
-	r = fit.Request{Machine: e.world.machine(), Problem: s.problem(d), Method: s.method(), Modes: e.modes && s.Kernel.Traits().Markov}
+	r = fit.Request{Machine: e.world.Machine(), Problem: s.problem(d), Method: s.Method()}
 	width, final := s.width(d)
 	if !final {
 		search := s.search(r.Machine, d)
@@ -121,54 +106,57 @@ func (e *Exploration) needRequest(d *Data, due bool) (r fit.Request, final, ok b
 	return r, final, true
 }
 
-// gammaOn returns the γ that the settings ask for. Until a path has been scored, it is the nearest to the pick on show.
-func (e *Exploration) gammaOn(sc analysis.Scene) float64 {
-	switch gamma, given := e.settings.Gamma.Value(); {
-	case given:
+// gammaOn returns the γ that the settings ask for.
+func (s Settings) gammaOn(sc analysis.Scene) float64 {
+	if gamma, given := s.Gamma.Value(); given {
 		return gamma
-	case sc.Scores != nil:
-		return sc.Scores.Open.Gamma
-	default:
-		return fit.Nearest(sc.Path.Gammas, e.scene.Scores.Pick.Gamma)
 	}
+	return sc.Scores.Open.Gamma
 }
 
-// A lane holds the steps from one request to its picture.
-type lane struct {
-	path     jobs.Slot[fit.Request, *fit.Path]
+// A pipeline holds the steps from one request to its picture.
+type pipeline struct {
+	path     jobs.Slot[fit.Request, fit.Path]
 	scores   jobs.Slot[fit.Scoring, *fit.Scores]
 	viewport jobs.Slot[analysis.Framing, *analysis.Viewport]
-	solved   jobs.Slot[analysis.Solving, *fit.Fit]
-	drawn    jobs.Slot[analysis.Drawing, analysis.Drawn]
+	solved   jobs.Slot[analysis.Solving, fit.Fit]
+	drawn    jobs.Slot[analysis.Drawing, fit.Values]
+	// unscored stands in for the scene of a path until its scores are known, or for good if they are not needed.
+	unscored analysis.Scene
 }
 
-// scored returns a scene with no viewport yet.
-func (l *lane) scored(q *jobs.Queue, r fit.Request, rule fit.Rule) (sc analysis.Scene, ok bool) {
-	if sc.Path, ok = l.path.Need(q, r); ok {
-		sc.Scores, ok = l.scores.Need(q, fit.Scoring{Path: sc.Path, Rule: rule})
+// withoutScores returns the scene of a path that opens at γ, unless it has one already.
+func (p *pipeline) withoutScores(path fit.Path, gamma float64) analysis.Scene {
+	if p.unscored.Path != path {
+		p.unscored = analysis.Scene{Path: path, Scores: fit.Unscored(path, gamma)}
 	}
-	return sc, ok
+	return p.unscored
 }
 
-// framed gives a scene its viewport.
-func (l *lane) framed(q *jobs.Queue, sc analysis.Scene, d Display, frame analysis.Frame) (_ analysis.Scene, ok bool) {
+// framed gives a scene its viewport. That of a path which solves at each γ does not wait for the scores.
+func (p *pipeline) framed(q *jobs.Queue, sc analysis.Scene, d Display, frame analysis.Frame) (_ analysis.Scene, ok bool) {
 	framing := d.framing(frame)
-	if framing.Path = sc.Path; sc.Path.Method.Spectral() {
+	framing.Path = sc.Path
+	if sc.Path.Traits().Cost != fit.OneSolve {
 		framing.Scores = sc.Scores
 	}
-	sc.Viewport, ok = l.viewport.Need(q, framing)
+	sc.Viewport, ok = p.viewport.Need(q, framing)
 	return sc, ok
 }
 
 // at returns a scene's picture at one γ, which may take no job.
-func (l *lane) at(q *jobs.Queue, sc analysis.Scene, gamma float64) (shot analysis.Shot, ok bool) {
-	solve, draw := l.solved.Need, l.drawn.Need
+func (p *pipeline) at(q *jobs.Queue, sc analysis.Scene, gamma float64) (shot analysis.Snapshot, ok bool) {
+	solve, draw := p.solved.Need, p.drawn.Need
 	if sc.Quick(gamma) {
-		solve, draw = l.solved.Now, l.drawn.Now
+		solve, draw = p.solved.Now, p.drawn.Now
 	}
 	shot.Scene = sc
-	if shot.Solved, ok = solve(q, analysis.Solving{Path: sc.Path, Gamma: gamma}); ok {
-		shot.Drawn, ok = draw(q, analysis.Drawing{Viewport: sc.Viewport, Fit: shot.Solved})
+	if shot.Fit, ok = solve(q, analysis.Solving{Path: sc.Path, Gamma: gamma}); ok {
+		shot.Drawn, ok = draw(q, analysis.Drawing{Viewport: sc.Viewport, Fit: shot.Fit})
 	}
 	return shot, ok
+}
+
+func (p *pipeline) failed() bool {
+	return p.path.Failed() || p.scores.Failed() || p.viewport.Failed() || p.solved.Failed()
 }

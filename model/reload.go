@@ -3,6 +3,7 @@ package model
 import (
 	"io/fs"
 
+	"regpath/model/data"
 	"regpath/model/internal/jobs"
 )
 
@@ -10,7 +11,7 @@ import (
 type reload struct {
 	origin
 	// data is the slot as it was before, to go back to if the new rows cannot be read or fitted.
-	data jobs.Slot[selecting, *Data]
+	data jobs.Slot[selecting, *data.Data]
 }
 
 // Reload reads the settings' data again, and reports whether that is a file, as it must be.
@@ -20,7 +21,7 @@ func (e *Exploration) Reload() bool {
 		return false
 	}
 	e.abandonReload()
-	e.source, e.reload = jobs.Slot[opening, *Source]{}, &reload{origin: e.settings.origin()}
+	e.source, e.reload = jobs.Slot[opening, *data.Source]{}, &reload{origin: e.settings.origin()}
 	if d, task := e.data.Last(); d != nil {
 		e.reload.data.Put(task, d)
 	}

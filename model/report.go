@@ -79,12 +79,6 @@ type Report struct {
 	Args []string `json:"args"`
 }
 
-// earlierReport returns what the report of an earlier release is read into: the scores that have been added since are undefined.
-func earlierReport() Report {
-	nan := Score(math.NaN())
-	return Report{ErrorEstimate: nan, HoldoutR2: nan, HoldoutCoverage: nan, Delta: nan, TrainDeviance: nan, LOODeviance: nan, HoldoutDeviance: nan}
-}
-
 // KernelRidge holds the arguments of the scikit-learn estimator of that name, whose gamma is not ours.
 type KernelRidge struct {
 	Kernel string `json:"kernel"`
@@ -94,35 +88,34 @@ type KernelRidge struct {
 
 // reportOn sums up a finished state.
 func reportOn(st *analysis.State, s Settings) Report {
-	d := st.Path.Data
+	d := st.Data
 	r := Report{
 		Rows: d.Rows(), Dropped: d.Dropped, X: d.InputNames(), Y: d.Response.Name,
-		Kernel: st.Path.Kernel.String(), Width: Score(widthOf(st.Path)), Gamma: Score(st.Gamma),
-		Filter: s.Filter.String(), Loss: s.Loss.String(), Penalty: s.Penalty.String(),
+		Kernel: st.Kernel.String(), Width: Score(cmp.Or(st.Width, math.NaN())), Gamma: Score(st.Gamma),
+		Filter: s.Filter.String(), Loss: s.Loss.Name(), Penalty: s.Penalty.String(),
 		DF: Score(st.DF), TrainMSE: Score(st.TrainMSE), LOOMSE: Score(st.LOOMSE), HoldoutMSE: Score(st.HeldOutMSE),
 		LOOR2: Score(1 - st.LOOMSE/d.Response.Variance), LinearR2: Score(st.LinearR2()),
 		TrainErrorRate: Score(st.TrainErrorRate), LOOErrorRate: Score(st.LOOErrorRate), HoldoutErrorRate: Score(st.HeldOutErrorRate),
-		TrainDeviance: Score(st.TrainDeviance), LOODeviance: Score(st.LOODeviance), HoldoutDeviance: Score(st.HeldOutDeviance), Delta: Score(math.NaN()), Weighted: d.Weights != nil,
+		TrainDeviance: Score(st.TrainDeviance), LOODeviance: Score(st.LOODeviance), HoldoutDeviance: Score(st.HeldOutDeviance), Delta: Score(cmp.Or(st.Delta, math.NaN())), Weighted: d.Weights != nil,
 		GCV: Score(st.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective), ErrorBound: Score(st.ErrorBound),
-		ErrorEstimate: Score(st.ErrorEstimate), Exact: !st.Approximate, Converged: true, Args: s.settledAt(st.Path.Width, st.Gamma).Args(),
+		ErrorEstimate: Score(st.ErrorEstimate), Exact: !st.Approximate, Converged: !st.Unconverged, Args: s.settledAt(st.Width, st.Gamma).Args(),
 	}
-	if r.HoldoutR2, r.HoldoutCoverage = Score(math.NaN()), Score(math.NaN()); d.HeldOut != nil {
+	r.HoldoutR2, r.HoldoutCoverage = Score(math.NaN()), Score(math.NaN())
+	if d.HeldOut != nil {
 		r.HoldoutRows, r.HoldoutR2 = d.HeldOut.Rows(), Score(1-st.HeldOutMSE/stat.PopVariance(d.HeldOut.Response.Values, d.HeldOut.Weights))
 	}
 	if st.Chosen() {
 		r.Select = new(st.Scores.By)
 	}
-	if st.Smooth != nil {
-		r.Delta, r.Converged = Score(st.Smooth.Delta), st.Smooth.Converged
+	if st.Traits.Rank >= 0 {
+		r.Rank = &st.Traits.Rank
 	}
-	if st.Path.Method.Spectral() || st.Smooth != nil {
-		rank, _ := st.Path.Rank()
-		if r.Rank = &rank; r.Exact && st.Smooth == nil && st.Classes == nil && d.Weights == nil && st.Path.Filter() == (solver.Filter{}) && s.Widths == nil && s.Warps == nil && s.Scale != NumbersOnly {
-			r.Sklearn = kernelRidge(st.Path.Problem, st.Gamma)
-		}
+	if sparse, ok := st.Fit.(fit.Sparse); ok {
+		r.Units = new(len(sparse.Network().Active))
 	}
-	if st.Network != nil {
-		r.Units, r.Converged = new(len(st.Network.Active)), st.Network.Converged
+	plain := st.Method == fit.Usual(solver.Filter{}) && !d.Response.ManyClasses() && d.Weights == nil
+	if r.Exact && plain && s.Widths == nil && s.Warps == nil && s.Scale != NumbersOnly {
+		r.Sklearn = kernelRidge(st.Problem, st.Gamma)
 	}
 	return r
 }
@@ -130,10 +123,11 @@ func reportOn(st *analysis.State, s Settings) Report {
 // settledAt returns the settings of a fit with nothing left to choose, and without its data or its display.
 func (s Settings) settledAt(width, gamma float64) Settings {
 	s = s.WithGamma(Fixed(gamma))
-	if s.Width = (Dial{}); width > 0 {
+	s.Width = Dial{}
+	if width > 0 {
 		s.Width = Fixed(width)
 	}
-	s.Data, s.Auto, s.Select, s.Noise, s.Display = "", AutoUnset, solver.LOO, 0, Display{}
+	s.Data, s.Auto, s.Select, s.Noise, s.Display = "", AutoIfOpen, solver.LOO, 0, Display{}
 	return s
 }
 
@@ -148,6 +142,3 @@ func kernelRidge(p fit.Problem, gamma float64) *KernelRidge {
 		return nil
 	}
 }
-
-// widthOf returns NaN if the path's kernel has no width.
-func widthOf(p *fit.Path) float64 { return cmp.Or(p.Width, math.NaN()) }

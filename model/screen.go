@@ -1,7 +1,11 @@
 package model
 
 import (
+	"slices"
+
+	"regpath/datasets"
 	"regpath/model/analysis"
+	"regpath/model/data"
 	"regpath/model/fit"
 )
 
@@ -10,124 +14,169 @@ import (
 // quickRows is the most rows that need no preview.
 const quickRows = 500
 
+// A State is the picture of an [Exploration] at one moment. It costs
+// nothing in the number of rows, and belongs to the exploration's goroutine.
+type State struct {
+	*analysis.State
+	// Settings were the latest when the state was made. It is of other data, or of another fit, only while it is stale.
+	Settings Settings
+	// Pinned is the fit to compare with, or nil.
+	Pinned *analysis.State
+}
+
+// Notes say what was learned, and warn of an approximation, a doubtful γ or a weak fit.
+func (s *State) Notes() []datasets.Note {
+	return slices.Concat(s.Settings.LearnedNotes(), s.State.Notes())
+}
+
+// Summary returns the first of the notes if that says what was learned, or else nothing.
+func (s *State) Summary() []datasets.Note { return s.Settings.summary() }
+
 // screen holds what is on show.
 type screen struct {
-	// baseline follows the settings' method if that is spectral, and otherwise the usual one.
-	preview, draft, baseline, pin lane
-	// spare draws the nearest γ that is at hand, while a recursion works on one that is not.
-	spare lane
-	// asked is the settings' data, or nil while that is on its way. shown is the data of scene, which is the baseline or its preview.
-	asked, shown *Data
-	scene        analysis.Scene
-	// trained is the latest picture of a method that is not spectral, and pinned that of the pin.
-	trained, pinned analysis.Shot
-	// dial is the scene whose grid the keys walk.
-	dial  analysis.Scene
-	state *State
-	ahead ahead
+	preview, draft, pin pipeline
+	// spare draws the nearest γ that takes no job, while the picture that was asked for is on its way.
+	spare pipeline
+	// asked is the settings' data, or nil while that is on its way. shown is the data of the picture.
+	asked, shown    *data.Data
+	picture, pinned analysis.Snapshot
+	state           *State
+	ahead           ahead
 }
 
 func (e *Exploration) planScreen() {
-	if e.desk.Current = e.advance(); e.desk.Current {
+	e.cache.Current = e.advance()
+	if e.cache.Current {
 		e.working = e.settings
 	}
-	if e.scene.Path != nil {
+	if e.picture.Path != nil {
 		e.state = e.newState()
-		e.state.Complete()
-		e.watcher.Look(e.state)
+		e.look(e.state)
 	}
 	e.planAhead()
 }
 
-// showing reports whether the data and the kernel on show are those asked for.
+// showing reports whether the data, the kernel and the objective on show are those asked for.
 func (e *Exploration) showing() bool {
-	return e.asked != nil && e.asked == e.shown && e.scene.Path.Kernel == e.settings.Kernel
-}
-
-// shownMethod returns the settings' method, unless the watcher needs a spectrum that it lacks.
-func (e *Exploration) shownMethod() fit.Method {
-	if e.watcher.NeedsSpectrum(e.settings) {
-		return e.settings.method().Nearest()
+	if e.asked == nil || e.asked != e.shown {
+		return false
 	}
-	return e.settings.method()
+	shown := e.picture.Path.Request()
+	return shown.Kernel == e.settings.Kernel && shown.Method.Objective == e.settings.Method().Objective
 }
 
 // advance shows the best scene that is at hand, and reports whether the picture answers the settings.
-func (e *Exploration) advance() (ok bool) {
+func (e *Exploration) advance() bool {
 	// Learning and the search wait for a first picture, so that they do not compete with it for cores.
 	var complete bool
-	if e.asked, complete = e.needComplete(func(d *Data) bool { return d == e.shown }); e.asked == nil {
+	if e.asked, complete = e.needComplete(func(d *data.Data) bool { return d == e.shown }); e.asked == nil {
 		return false
 	}
 	r, final, ok := e.needRequest(e.asked, complete && e.showing())
 	if !ok {
 		return false
 	}
-	r.Method = r.Method.Nearest()
-	switch next, ok := e.needBaseline(r, final); {
-	case !ok:
+	scene, from, ok := e.needScene(r, final)
+	if !ok {
 		return false
-	case next != e.scene:
-		e.scene, e.dial, e.shown = next, next, e.asked
-		e.desk.Clear()
+	}
+	picture, current := from.at(e.queue, scene, e.settings.gammaOn(scene))
+	if !current {
+		if picture, ok = e.nearestPicture(scene); !ok {
+			return false
+		}
+	}
+	changed := scene != e.picture.Scene
+	e.picture, e.shown = picture, e.asked
+	if changed {
+		e.cache.Clear()
 		return e.advance() // for the work that waits for a picture
 	}
-	if e.dial, r.Method = e.scene, e.shownMethod(); e.scene.Path.Preview {
-		return true
-	}
-	if e.settings.Pin != (Pin{}) {
+	if e.settings.Pin != (Pin{}) && !scene.Path.Traits().Preview {
 		e.needPin()
 	}
-	if !r.Method.Spectral() {
-		return e.needTrained(r)
-	}
-	_, ok = e.baseline.at(e.queue, e.scene, e.gammaOn(e.scene))
-	return ok || e.scene.Path.Spectrum != nil
+	return current
 }
 
-// needBaseline returns the scene, or a preview while that is on its way.
+// needScene returns the scene and its pipeline, or a preview while that is on its way.
 // The scene waits until the preview is on show, so a held key starts nothing large.
-func (e *Exploration) needBaseline(r fit.Request, final bool) (analysis.Scene, bool) {
-	_, last := e.baseline.viewport.Last()
-	slow := (last.Path == nil || last.Path.Problem != r.Problem) && r.Data.Rows() > quickRows && !r.Data.Spec.Matrix
-	if on := e.scene.Path; on != nil && on.Recursion != nil && on.At(r.Width) == r.Problem {
-		slow = false // a preview could show none of its detail
-	}
+func (e *Exploration) needScene(r fit.Request, final bool) (analysis.Scene, *pipeline, bool) {
 	var preview analysis.Scene
-	if !final || slow {
+	if !final || e.isSlow(r) {
 		var ok bool
-		switch preview, ok = e.preview.scored(e.queue, e.previewOf(r, final), e.settings.rule()); {
+		preview, ok = e.needScores(&e.preview, e.previewOf(r, final))
+		switch {
 		case !ok:
-			return preview, false
-		case final && preview.Path.Data.Rows() == r.Data.Rows() && preview.Path.Spectrum.Exact():
+			return preview, nil, false
+		case final && preview.Path.Problem().Data.Rows() == r.Data.Rows() && preview.Path.Traits().Exact:
 			preview.Path = nil // it missed nothing, so the scene is as quick, and is not worth a flicker
-		case !final || e.scene.Scores != preview.Scores && !e.showsDraft(r):
+		case !final || e.picture.Path != preview.Path && !e.showsDraft(r):
 			return e.needFrame(&e.preview, preview)
 		}
 	}
-	sc, ok := e.baseline.scored(e.queue, r, e.settings.rule())
-	if ok {
-		sc, ok = e.needFrame(&e.baseline, sc)
-	}
-	if ok {
-		e.draft = lane{}
-	} else if preview.Path != nil {
-		if draft, ok := e.needDraft(r); ok {
-			return draft, true
+	if sc, ok := e.needScores(&e.full, r); ok {
+		if sc, from, ok := e.needFrame(&e.full, sc); ok {
+			e.draft = pipeline{}
+			return sc, from, true
 		}
-		return e.needFrame(&e.preview, preview)
+	}
+	if preview.Path == nil {
+		return preview, nil, false
+	}
+	if draft, from, ok := e.needDraft(r); ok {
+		return draft, from, true
+	}
+	return e.needFrame(&e.preview, preview)
+}
+
+// isSlow reports whether a request is worth a preview.
+func (e *Exploration) isSlow(r fit.Request) bool {
+	if on := e.picture.Path; on != nil && on.Traits().Cost == fit.OnePass && on.Problem().At(r.Width) == r.Problem && r.Method.Spectral() {
+		return false // a preview could show none of its detail
+	}
+	if _, last := e.full.viewport.Last(); last.Path != nil {
+		if had := last.Path.Request(); had.Problem == r.Problem && (had.Method == r.Method || had.Method.Spectral() && r.Method.Spectral()) {
+			return false
+		}
+	}
+	return r.Data.Rows() > quickRows && !r.Data.Spec.Matrix
+}
+
+// needScores returns a scene with no viewport yet. A path that solves at each γ is drawn before it is scored, if there is a γ to draw it at.
+func (e *Exploration) needScores(p *pipeline, r fit.Request) (sc analysis.Scene, ok bool) {
+	if sc.Path, ok = p.path.Need(e.queue, r); !ok {
+		return sc, false
+	}
+	scoring := fit.Scoring{Path: sc.Path, Rule: e.settings.rule()}
+	gamma, early := e.earlyGamma(sc.Path)
+	if sc.Scores, ok = p.scores.Find(scoring); !ok && (!early || e.picture.Path == sc.Path) {
+		sc.Scores, ok = p.scores.Need(e.queue, scoring)
+	}
+	if !ok && early {
+		return p.withoutScores(sc.Path, gamma), true
 	}
 	return sc, ok
 }
 
+// earlyGamma returns the γ at which to draw a path before its scores: the one given, or the pick of the same method that is on show.
+func (e *Exploration) earlyGamma(path fit.Path) (gamma float64, ok bool) {
+	if path.Traits().Cost != fit.OneSolve {
+		return 0, false
+	}
+	if on := e.picture.Path; on != nil && on.Request().Method == path.Request().Method && e.shown == e.asked {
+		return fit.Nearest(path.Gammas(), e.picture.Scores.Pick.Gamma), true
+	}
+	return e.settings.Gamma.Value()
+}
+
 // needDraft returns the better preview that comes halfway through a long decomposition, if somebody is watching.
-func (e *Exploration) needDraft(r fit.Request) (sc analysis.Scene, ok bool) {
-	if !e.ahead.wanted || r.Data.Rows() < e.ahead.draftRows || r.Data.Response.ManyClasses() {
-		return sc, false
+func (e *Exploration) needDraft(r fit.Request) (sc analysis.Scene, from *pipeline, ok bool) {
+	if !e.ahead.wanted || r.Data.Rows() < e.ahead.draftRows || !r.Method.Spectral() || r.Data.Response.ManyClasses() {
+		return sc, nil, false
 	}
 	r.Effort, e.draft.path.Idle = fit.Draft, true
-	if sc, ok = e.draft.scored(e.queue, r, e.settings.rule()); !ok {
-		return sc, false
+	if sc, ok = e.needScores(&e.draft, r); !ok {
+		return sc, nil, false
 	}
 	return e.needFrame(&e.draft, sc)
 }
@@ -135,80 +184,77 @@ func (e *Exploration) needDraft(r fit.Request) (sc analysis.Scene, ok bool) {
 func (e *Exploration) showsDraft(r fit.Request) bool {
 	r.Effort = fit.Draft
 	path, ok := e.draft.path.Find(r)
-	return ok && path == e.scene.Path
+	return ok && path == e.picture.Path
 }
 
 // previewOf returns the request for a stand-in. One that is at hand is never traded for a rougher.
 func (e *Exploration) previewOf(r fit.Request, final bool) fit.Request {
-	r.Effort = fit.Lasting
-	if _, lasting := e.preview.path.Find(r); final && !lasting {
-		r.Effort = fit.Glance
+	r.Effort = fit.DetailedPreview
+	if _, detailed := e.preview.path.Find(r); final && !detailed {
+		r.Effort = fit.QuickPreview
 	}
 	return r
 }
 
-func (e *Exploration) needFrame(l *lane, sc analysis.Scene) (analysis.Scene, bool) {
-	frame := analysis.Frame(e.settings.Frame)
+func (e *Exploration) needFrame(p *pipeline, sc analysis.Scene) (analysis.Scene, *pipeline, bool) {
+	frame := e.settings.Frame
 	if _, known := e.settings.width(e.asked); !known && frame == (analysis.Frame{}) {
 		frame = sc.Opening()
 	}
-	return l.framed(e.queue, sc, e.settings.Display, frame)
-}
-
-// needTrained asks for the picture of a method that is not spectral, and reports whether it is at hand.
-func (e *Exploration) needTrained(r fit.Request) bool {
-	path, ok := e.own.path.Need(e.queue, r)
-	if !ok {
-		return false
-	}
-	scoring := fit.Scoring{Path: path}
-	e.dial = analysis.Scene{Path: path}
-	e.dial.Scores, _ = e.own.scores.Find(scoring)
-	if e.dial, ok = e.own.framed(e.queue, e.dial, e.settings.Display, e.scene.Viewport.Frame); ok {
-		var shot analysis.Shot
-		if shot, ok = e.own.at(e.queue, e.dial, e.gammaOn(e.dial)); ok {
-			e.trained = shot
-		}
-	}
-	if e.trained.Path == path { // the first picture goes before the scores
-		e.trained.Scores, _ = e.own.scores.Need(e.queue, scoring)
-	}
-	return ok
+	sc, ok := p.framed(e.queue, sc, e.settings.Display, frame)
+	return sc, p, ok
 }
 
 func (e *Exploration) needPin() {
-	sc, ok := e.pin.scored(e.queue, e.settings.pinned(e.scene.Path), fit.Rule{})
+	path, ok := e.pin.path.Need(e.queue, e.settings.pinned(e.picture.Path.Request()))
+	sc := analysis.Scene{Path: path}
 	if ok {
-		sc, ok = e.pin.framed(e.queue, sc, e.settings.Display, e.scene.Viewport.Frame)
+		sc.Scores, ok = e.pin.scores.Need(e.queue, fit.Scoring{Path: path})
 	}
 	if ok {
-		if shot, ok := e.pin.at(e.queue, sc, e.settings.Pin.Gamma); ok {
-			e.pinned = shot
-		}
+		sc, ok = e.pin.framed(e.queue, sc, e.settings.Display, e.picture.Viewport.Frame)
+	}
+	if !ok {
+		return
+	}
+	if picture, ok := e.pin.at(e.queue, sc, e.settings.Pin.Gamma); ok {
+		e.pinned = picture
 	}
 }
 
-// quickShot returns the picture of the scene, or at the nearest γ that takes no job.
-func (e *Exploration) quickShot(gamma float64) analysis.Shot {
-	shot, ok := e.baseline.at(e.queue, e.scene, gamma)
-	if grid := e.scene.Path.Gammas; !ok {
-		shot, _ = e.spare.at(e.queue, e.scene, fit.Nearest(grid, min(max(gamma, grid[0]), grid[len(grid)-1])))
+// dropFailedPin takes away a pin that the data no longer allows. The fit on show does not
+// wait for its pin, so the last settings that worked may hold it, and the quit line would then fail.
+func (e *Exploration) dropFailedPin() {
+	if e.pin.failed() {
+		e.settings, e.pin = e.settings.Unpinned(), pipeline{}
 	}
-	return shot
+}
+
+// nearestPicture returns that of a scene at the settings' γ, or at the nearest of its grid, if either takes no job.
+func (e *Exploration) nearestPicture(sc analysis.Scene) (analysis.Snapshot, bool) {
+	gamma := e.settings.gammaOn(sc)
+	if sc == e.picture.Scene && gamma == e.picture.Fit.Result().Gamma {
+		return e.picture, true
+	}
+	if !sc.Quick(gamma) {
+		gamma = fit.Nearest(sc.Path.Gammas(), gamma)
+	}
+	if !sc.Quick(gamma) {
+		return analysis.Snapshot{}, false
+	}
+	return e.spare.at(e.queue, sc, gamma)
 }
 
 func (e *Exploration) newState() *State {
-	s, method := e.settings, e.shownMethod()
-	aside := func(shot analysis.Shot) *State { return &State{State: shot.State(nil), Settings: s, Data: e.shown} }
-	st := &State{Settings: s, Data: e.shown, substituted: method != s.method()}
-	if t := e.trained.Path; t != nil && t.Data == e.shown.prepared && t.Method == method {
-		st.State, st.Baseline = e.trained.State(&e.desk), aside(e.quickShot(e.scene.Scores.Pick.Gamma))
-	} else {
-		st.State = e.quickShot(e.gammaOn(e.scene)).State(&e.desk)
+	if picture, ok := e.nearestPicture(e.picture.Scene); ok {
+		e.picture = picture
 	}
-	if p, want := e.pinned.Path, s.pinned(e.scene.Path); p != nil && s.Pin != (Pin{}) && p.Problem == want.Problem && p.Method == want.Method {
-		st.Pinned = aside(e.pinned)
+	s := &State{State: e.cache.State(e.picture, e.settings.asked()), Settings: e.settings}
+	s.Stale = !e.cache.Current
+	s.Complete()
+	if p := e.pinned.Path; p != nil && e.settings.Pin != (Pin{}) && p.Request() == e.settings.pinned(s.Request) {
+		s.Pinned = e.cache.Pinned(e.pinned)
+		s.Pinned.Complete()
 	}
-	st.Asked, st.Stale = s.asked(), !e.desk.Current
-	return st
+	return s
 }

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -9,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"regpath/model/fit"
 )
 
 // seriesOf returns a table of a value at each of so many steps, with noise. Steps at which the value is NaN have no row.
@@ -55,7 +56,7 @@ func TestASeriesIsNamedForWhatItHolds(t *testing.T) {
 		{seriesOf(140, month, func(i float64) float64 { return i * i / 1e4 }, 0.2), "found trend"},
 	} {
 		f := fitText(t, c.table, "--auto")
-		if got := f.settings.learnedNotes()[0].Text; got != c.want || f.Report.DF > 25 {
+		if got := f.Settings.LearnedNotes()[0].Text; got != c.want || f.Report.DF > 25 {
 			t.Errorf("got %q with df %.1f, want %q", got, f.Report.DF, c.want)
 		}
 	}
@@ -145,7 +146,7 @@ func TestThePartsSumToTheFitAndTheRateIsPerYear(t *testing.T) {
 	}
 	e := watch(Explore(t.Context(), World{}, d, s), func(s *State) { s.Parts(); s.Rate() })
 	wait(t, e)
-	parts, rate, picture := e.State().Parts(), e.State().Rate(), e.State().Picture()
+	parts, rate, picture := e.State().Parts(), e.State().Rate(), e.State().Drawn
 	if len(parts.Seasons) != 1 || rate.Per != "year" {
 		t.Fatalf("there are %d seasons, and the rate is per %q", len(parts.Seasons), rate.Per)
 	}
@@ -166,38 +167,20 @@ func TestTheRatesBandAllowsForTheWander(t *testing.T) {
 	e := watch(Explore(t.Context(), World{}, d, settings(t, "- "+flags)), func(s *State) { s.Rate() })
 	wait(t, e)
 	s := e.State()
-	prior := s.NoiseSD / math.Sqrt(900*s.Gamma) * math.Sqrt(1e-4) / s.Path.Data.Design.Features[0].Unit
+	prior := s.NoiseSD / math.Sqrt(900*s.Gamma) * math.Sqrt(1e-4) / s.Data.Design.Features[0].Unit
 	within(t, "the rate's deviation", s.Rate().SD[0], prior, 0.02)
 }
 
-func TestALongSeriesIsExactOnScreenAndWhenSaved(t *testing.T) {
+func TestALongSeriesIsExactOnScreen(t *testing.T) {
 	const flags = "--kernel matern(1.5) --width 0.005"
 	table := seriesOf(6000, count, func(i float64) float64 { return wave(i, 24+i/500) }, 0.2)
 	f := fitText(t, table, flags)
-	if f.path.Recursion == nil || !f.Report.Exact || f.Report.LOOMSE > 0.06 {
+	if f.Traits.Cost != fit.OnePass || !f.Report.Exact || f.Report.LOOMSE > 0.06 {
 		t.Fatalf("got %+v", f.Report)
 	}
 	e := watch(Explore(t.Context(), World{}, f.Data, settings(t, "- "+flags)), func(*State) {})
 	wait(t, e)
-	if s := e.State(); s.Gamma != float64(f.Report.Gamma) || !s.Viewport.Envelope || slices.Max(s.Picture().Mean) < slices.Max(f.Rows.Fitted)-1e-9 {
-		t.Errorf("the screen has γ = %v and a peak of %v; the command, %v and %v", s.Gamma, slices.Max(s.Picture().Mean), f.Report.Gamma, slices.Max(f.Rows.Fitted))
-	}
-
-	var file bytes.Buffer
-	if _, err := f.Save(t.Context(), &file); err != nil {
-		t.Fatal(err)
-	}
-	saved, err := ReadSaved(&file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := saved.Predict(t.Context(), f.Data.Source)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, mean := range p.Mean {
-		if !(math.Abs(mean-f.Rows.Fitted[i]) < 1e-9 && math.Abs(p.SD[i]-f.Rows.SD[i]) < 1e-9) {
-			t.Fatalf("row %d is predicted as %v ± %v, and fitted as %v ± %v", i+1, mean, p.SD[i], f.Rows.Fitted[i], f.Rows.SD[i])
-		}
+	if s := e.State(); s.Gamma != float64(f.Report.Gamma) || !s.Viewport.Envelope || slices.Max(s.Drawn.Mean) < slices.Max(f.Details().Fitted)-1e-9 {
+		t.Errorf("the screen has γ = %v and a peak of %v; the command, %v and %v", s.Gamma, slices.Max(s.Drawn.Mean), f.Report.Gamma, slices.Max(f.Details().Fitted))
 	}
 }

@@ -11,8 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"regpath/datasets"
 	"regpath/model/analysis"
+	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/solver"
 )
@@ -41,14 +44,14 @@ type Settings struct {
 	// Classes takes a numeric response for labels.
 	Classes bool
 	// Omit lists rows to leave out, counted from 1. Add lists rows to put after the table's last.
-	Omit  Rows
-	Add   Points
+	Omit  data.Rows
+	Add   []data.Point
 	Scale Scale
 	// Warps bends inputs at a knee, before they are scaled. Widths divides them afterwards.
-	Warps, Widths InputValues
+	Warps, Widths data.InputValues
 	// Holdout keeps rows out of the fitting and tuning, to test on.
 	// If Group names columns, rows that agree in all of them stay together.
-	Holdout Holdout
+	Holdout data.Holdout
 	Group   []string
 
 	// Auto says whether the inputs, their scaling and the kernel are learned, as far as they are not given.
@@ -64,11 +67,9 @@ type Settings struct {
 	Noise  float64
 	Filter solver.Filter
 	// Loss, Penalty and Units (unless it is 0) choose another objective. At most one may be set.
-	Loss    Loss
-	Penalty Penalty
-	Units   int
-	// Delta is where Huber's loss bends, or 0 to estimate it.
-	Delta       float64
+	Loss        fit.Loss
+	Penalty     fit.Penalty
+	Units       int
 	NoIntercept bool
 	// Rank and Memory cap the decomposition, unless they are 0.
 	Rank   int
@@ -90,17 +91,18 @@ type Display struct {
 	Band Band
 	// Pin is a second fit to draw for comparison.
 	Pin Pin
-	// PinFilter is the pinned fit's filter, and PinLoss its loss, which must be smooth. PinDelta is as Delta.
+	// PinFilter is the pinned fit's filter, and PinLoss its loss.
 	PinFilter solver.Filter
-	PinLoss   Loss
-	PinDelta  float64
+	PinLoss   fit.Loss
 	// Along names the input that a fit of several inputs is drawn along.
 	Along string
-	Frame Frame
+	// Class names the one of three or more classes whose fit is studied, or is empty for the first.
+	Class string
+	Frame analysis.Frame
 	// With one input, Parts stacks the trend, the seasons and the rest, and Rate draws the trend's rate of change.
 	// Ahead draws a forecast, and Crosshair reads the fit off at one place.
 	Parts, Rate bool
-	Ahead       Horizon
+	Ahead       data.Horizon
 	Crosshair   Place
 	// Cursor is the selected mode, row or column, counted from 1, or 0 for the view's default.
 	// Scroll is the number of table rows above those in sight.
@@ -145,31 +147,21 @@ type Pin struct {
 	OwnKernel bool
 }
 
-// A Frame is the part of the inputs' range that is drawn. The zero Frame is all of it.
-type Frame struct {
-	// Zoom counts doublings of the magnification. Below 0 the frame reaches past the data.
-	Zoom int
-	// PanX and PanY move the frame's centre, in shares of the range.
-	PanX, PanY float64
-}
-
-// The limits of [Frame.Zoom].
-const (
-	MinZoom = -2
-	MaxZoom = analysis.MaxZoom
-)
+// MinZoom is the least zoom of a frame.
+const MinZoom = -2
 
 // WithData returns the settings for opening other data: what belonged to the
 // old data is reset, and the rest is kept.
 func (s Settings) WithData(name string) Settings {
 	s = s.WithColumns(nil, "")
+	s.Class = ""
 	s.Data, s.Read, s.Log, s.Omit = name, datasets.Options{}, nil, nil
 	s.Let, s.Drop, s.Where, s.By = nil, nil, nil, ""
 	if s.Kernel.Traits().Tied {
 		s.Kernel = solver.Formula{}
 	}
-	s.Loss, s.Delta, s.Weights, s.Sigma, s.Components.With = Square, 0, "", "", ""
-	s.Holdout, s.Group, s.Cursor, s.Scroll = Holdout{}, nil, 0, 0
+	s.Loss, s.Weights, s.Sigma, s.Components.With = fit.Loss{}, "", "", ""
+	s.Holdout, s.Group, s.Cursor, s.Scroll = data.Holdout{}, nil, 0, 0
 	return s
 }
 
@@ -178,18 +170,19 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 	if s.Add != nil {
 		s.Omit = nil // it may name the added rows, or rows that they stand in for
 	}
-	if s = s.Unlearned(); y != s.Y {
-		s.Classes, s.Delta = false, 0
+	s = s.Unlearned()
+	if y != s.Y {
+		s.Classes, s.Class, s.Loss = false, "", s.Loss.Estimated()
 	}
 	s.X, s.Y = append([]string(nil), x...), y // no inputs are nil, as from the command line
 	s.Add, s.Widths, s.Warps, s.Noise = nil, nil, nil, 0
-	s.Along, s.Ahead, s.Crosshair = "", Horizon{}, Place{}
+	s.Along, s.Ahead, s.Crosshair = "", data.Horizon{}, Place{}
 	return s.Unpinned()
 }
 
 // Unpinned returns the settings with no fit to compare with.
 func (s Settings) Unpinned() Settings {
-	s.Pin, s.PinFilter, s.PinLoss, s.PinDelta = Pin{}, solver.Filter{}, Square, 0
+	s.Pin, s.PinFilter, s.PinLoss = Pin{}, solver.Filter{}, fit.Loss{}
 	return s
 }
 
@@ -205,10 +198,10 @@ func (s Settings) WithKernel(kernel solver.Formula) Settings {
 	if s.Pin != (Pin{}) && !s.Pin.OwnKernel {
 		s.Pin.Kernel, s.Pin.OwnKernel = s.Kernel, true
 	}
-	s.Kernel, s.namedKernel, s.Width = kernel, s.Auto != AutoUnset && kernel == solver.Formula{}, Dial{}
+	s.Kernel, s.namedKernel, s.Width = kernel, kernel == solver.Formula{}, Dial{}
 	if s.learned != nil {
 		kept := *s.learned
-		kept.auto, kept.kernel, kept.summary = s.Auto, kernel, datasets.Note{}
+		kept.before.Auto, kept.before.Kernel, kept.summary = s.Auto, kernel, datasets.Note{}
 		s.learned = &kept
 	}
 	if kernel.Traits().Native {
@@ -221,7 +214,7 @@ func (s Settings) WithKernel(kernel solver.Formula) Settings {
 func (s Settings) Check() error {
 	var objectives []string
 	for flag, set := range map[string]bool{
-		"--loss " + s.Loss.String(): s.Loss != Square, "--penalty " + s.Penalty.String(): s.Penalty != KernelNorm,
+		"--loss " + s.Loss.Name(): s.Loss != fit.Loss{}, "--penalty " + s.Penalty.String(): s.Penalty != fit.Penalty{},
 		"--units": s.Units > 0, "--filter " + s.Filter.String(): s.Filter != solver.Filter{},
 	} {
 		if set {
@@ -232,17 +225,19 @@ func (s Settings) Check() error {
 	switch {
 	case len(objectives) > 1:
 		return fmt.Errorf("%s are different ways to fit and cannot be combined; give one", strings.Join(objectives, " and "))
-	case s.Trained() && (s.DF > 0 || s.Select != solver.LOO):
+	case !s.Method().Spectral() && (s.DF > 0 || s.Select != solver.LOO):
 		return fmt.Errorf("%s has no spectrum for --df or --select to read; give --gamma, or leave it to cross-validation", objectives[0])
 	case s.Weights != "" && s.Sigma != "":
 		return errors.New("--weights and --sigma both weigh the rows; give one")
-	case s.Weights+s.Sigma != "" && !s.method().Weighs:
-		return fmt.Errorf("%s cannot be combined with --weights or --sigma; the square, huber, logistic and poisson losses can", objectives[0])
-	case s.Sigma != "" && (s.method().Link != fit.Direct || s.Classes):
+	case s.Weights+s.Sigma != "" && !s.Method().Weighs():
+		return fmt.Errorf("%s cannot be combined with --weights or --sigma; the %s losses can", objectives[0], english.WordSeries(fit.LossNames((*fit.Objective).Weighs), "and"))
+	case s.Sigma != "" && (s.Method().Link != fit.Direct || s.Classes):
 		return errors.New("classes and counts have no error bars, so --sigma cannot be combined with them; --weights can")
-	case s.PinLoss != Square && (!s.pinMethod().Smooth || s.PinFilter != solver.Filter{}):
-		return errors.New("--pin-loss takes huber, logistic or poisson, and cannot be combined with --pin-filter")
-	case s.Add != nil && (s.Holdout != Holdout{} || s.Group != nil):
+	case s.PinLoss != fit.Loss{} && s.PinFilter != solver.Filter{}:
+		return errors.New("--pin-loss and --pin-filter are different ways to fit and cannot be combined; give one")
+	case s.Weights+s.Sigma != "" && !s.pinMethod().Weighs():
+		return fmt.Errorf("--pin-loss %v cannot be combined with --weights or --sigma", s.PinLoss)
+	case s.Add != nil && (s.Holdout != data.Holdout{} || s.Group != nil):
 		return errors.New("rows from --add cannot be held out; drop --holdout and --group, or the added rows")
 	case s.Warps != nil && s.Kernel.Traits().Native:
 		return fmt.Errorf("the kernel %v reads inputs in their own units, which --warps would hide; give one of the two", s.Kernel)
@@ -254,4 +249,13 @@ func (s Settings) Check() error {
 		return errors.New("--holdout last:N and latest:N would cut through the groups of --group; give it a fraction, such as 0.2")
 	}
 	return s.checkExpressions()
+}
+
+// WithMethod returns the settings with another objective, and γ left to the data. units is heeded by the objective that counts them.
+func (s Settings) WithMethod(o *fit.Objective, units int) Settings {
+	s.Loss, s.Penalty, s.Units, s.Filter, s.Select = o.Loss(), o.Penalty(), 0, solver.Filter{}, solver.LOO
+	if o.Flag == fit.UnitsFlag {
+		s.Units = units
+	}
+	return s.WithGamma(Dial{})
 }

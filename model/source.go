@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -19,23 +20,6 @@ import (
 // reading names the reading of a table in reports of progress.
 const reading = "reading"
 
-// A Source is a table and where it came from.
-type Source struct {
-	*datasets.Table
-	// Name is short, for titles.
-	Name string
-
-	// openingWidth is a built-in set's own width, or 0.
-	openingWidth float64
-	// room is what the world that it was opened in has for data.
-	room data.Room
-}
-
-// NotesOn returns the notes on a column, each led by its name.
-func (source *Source) NotesOn(column int) []datasets.Note {
-	return data.NotesOn(source.Columns[column])
-}
-
 // An origin is all that says which table is read, and how.
 type origin struct {
 	name      string
@@ -44,7 +28,7 @@ type origin struct {
 }
 
 // Open reads the table that s names. A file wins over a built-in set of the same name.
-func Open(ctx context.Context, w World, s Settings) (*Source, error) {
+func Open(ctx context.Context, w World, s Settings) (*data.Source, error) {
 	w.given = s.Memory
 	return opening{&w, s.origin()}.Run(ctx, nil)
 }
@@ -55,10 +39,10 @@ type opening struct {
 	origin
 }
 
-func (t opening) Run(ctx context.Context, report jobs.Reporter) (*Source, error) {
+func (t opening) Run(ctx context.Context, report jobs.Reporter) (*data.Source, error) {
 	report.On(reading)(0)
 	w := t.world
-	if i := slices.IndexFunc(w.Tables, func(table *Source) bool { return table.Name == t.name }); i >= 0 {
+	if i := slices.IndexFunc(w.Tables, func(table *data.Source) bool { return table.Name == t.name }); i >= 0 {
 		source := *w.Tables[i]
 		return t.finish(ctx, &source, data.TableBytes(source.Table))
 	}
@@ -80,14 +64,14 @@ func (t opening) Run(ctx context.Context, report jobs.Reporter) (*Source, error)
 }
 
 // finish derives and drops columns, and charges for the table, less so many bytes that are shared.
-func (t opening) finish(ctx context.Context, source *Source, shared int64) (_ *Source, err error) {
+func (t opening) finish(ctx context.Context, source *data.Source, shared int64) (_ *data.Source, err error) {
 	cells, _ := t.world.mostCells()
 	if source.Table, err = t.derive(ctx, source.Table, int64(cells)); err != nil {
 		return nil, t.named(err)
 	}
-	source.room = t.world.room()
+	source.Room = t.world.room()
 	if own := data.TableBytes(source.Table) - shared; own > 0 {
-		jobs.Charge(source.room.Budget, source.Table, own)
+		jobs.Charge(source.Room.Budget, source.Table, own)
 	}
 	return source, nil
 }
@@ -109,14 +93,14 @@ func (o origin) named(err error) error {
 	return fmt.Errorf("%s: %w", o.title(), err)
 }
 
-func (t opening) open(ctx context.Context) (*Source, error) {
+func (t opening) open(ctx context.Context) (*data.Source, error) {
 	w := t.world
 	if t.name == "-" {
 		if w.Stdin == nil {
 			return nil, errors.New("it cannot be read again; give the reading flags on the command line")
 		}
 		table, err := datasets.Read(ctx, w.Stdin, t.read)
-		return &Source{Table: table, Name: "stdin"}, err
+		return &data.Source{Table: table, Name: "stdin"}, err
 	}
 
 	file, fileErr := w.openFile(t.name)
@@ -124,17 +108,17 @@ func (t opening) open(ctx context.Context) (*Source, error) {
 		defer file.Close() //nolint:errcheck // It was only read.
 		if seekable, ok := file.(io.ReaderAt); ok {
 			start := make([]byte, 64)
-			if n, _ := seekable.ReadAt(start, 0); startsModel(start[:n]) {
+			if n, _ := seekable.ReadAt(start, 0); IsModelFile(start[:n]) {
 				return nil, errors.New("it is a saved model, not a table; use it with predict or describe")
 			}
 		}
 		table, err := datasets.Read(ctx, file, t.read)
-		return &Source{Table: table, Name: filepath.Base(t.name)}, err
+		return &data.Source{Table: table, Name: filepath.Base(t.name)}, err
 	}
 	table, entry, err := datasets.Builtin(t.title())
 	switch {
 	case !errors.Is(err, datasets.ErrUnknown):
-		return &Source{Table: table, Name: t.title(), openingWidth: entry.Width}, err
+		return &data.Source{Table: table, Name: t.title(), Width: entry.Width}, err
 	case w.Files == nil:
 		return nil, fmt.Errorf("no such data, and no file can be opened here; choose from %s", w.names())
 	case errors.Is(fileErr, fs.ErrNotExist):
@@ -168,4 +152,12 @@ func (w World) names() string {
 		names = append(names, entry.Name)
 	}
 	return strings.Join(names, ", ")
+}
+
+// FileFormat is what a model file calls its format.
+const FileFormat = "regpath-model"
+
+// IsModelFile reports whether a file's first bytes are those of a model.
+func IsModelFile(start []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("{")) && bytes.Contains(start, []byte(`"`+FileFormat+`"`))
 }

@@ -7,12 +7,12 @@ import (
 )
 
 // pageReader reads one of the analyses behind a page.
-type pageReader[P any] func(*analysis.State) (P, Section)
+type pageReader[P any] func(*analysis.State) (P, analysis.Section)
 
 func (read pageReader[P]) look(s *State) { read(s.State) }
 
 // studyOf returns a finished page.
-func studyOf[P any](t *testing.T, read pageReader[P], line string) (*State, P, Section) {
+func studyOf[P any](t *testing.T, read pageReader[P], line string) (*State, P, analysis.Section) {
 	t.Helper()
 	e := watch(start(t, line), read.look)
 	wait(t, e)
@@ -55,7 +55,7 @@ func TestOnlyTheUnitsPageWorksAgainWhenGammaOrThePointMoves(t *testing.T) {
 }
 
 func TestAPageStaysUntilItsSuccessorIsReady(t *testing.T) {
-	var on Section
+	var on analysis.Section
 	e := watch(start(t, "sine --width 0.5 --gamma 0.01"), func(s *State) { _, on = s.Solutions() })
 	wait(t, e)
 	before, s := e.State().Data, e.Settings()
@@ -63,10 +63,10 @@ func TestAPageStaysUntilItsSuccessorIsReady(t *testing.T) {
 	for e.Set(s); e.State().Data == before; {
 		deliver(t, e, e.Jobs()[0])
 	}
-	if on.Data != before.prepared || !e.State().Stale {
+	if on.Data != before || !e.State().Stale {
 		t.Errorf("the old page is gone, or is not marked (stale %t)", e.State().Stale)
 	}
-	if wait(t, e); on.Data != e.State().Data.prepared || e.State().Stale {
+	if wait(t, e); on.Data != e.State().Data || e.State().Stale {
 		t.Errorf("the new page has not come (stale %t)", e.State().Stale)
 	}
 }

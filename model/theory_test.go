@@ -13,6 +13,7 @@ import (
 
 	"regpath/model/analysis"
 	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 
@@ -92,7 +93,7 @@ func TestExpectedErrorSplitsIntoBiasVarianceAndNoise(t *testing.T) {
 	for _, intercept := range []bool{false, true} {
 		r, part, _ := studyOf(t, (*analysis.State).Bias, fmt.Sprintf("demo --gamma %g%s --no-intercept=%t", gamma, laplace, !intercept))
 		u, truth := r.Data.Inputs[0].Values, r.Data.Source.Truth.Func
-		inverse, clean := ridge(t, u, gamma), r.Data.prepared.TruthAt([][]float64{u})
+		inverse, clean := ridge(t, u, gamma), r.Data.TruthAt([][]float64{u})
 		level := times(inverse, slices.Repeat([]float64{1}, len(u)))
 
 		// The fit at x is a weighted sum of the responses. With an intercept the weights sum to 1.
@@ -134,7 +135,7 @@ func TestWithoutATruthTheVarianceIsTakenAtTheRows(t *testing.T) {
 // A Sobolev fit is straight between the rows, and the inner product is ∫f′g′.
 func TestTheKernelReproducesAndTheNormIsAnEnvelope(t *testing.T) {
 	r, part, on := studyOf(t, (*analysis.State).Modified, "chirp(rows=40) --gamma 1e-4 --at 0.3"+sobolev)
-	rows, err := r.Spectral.Rows(t.Context())
+	rows, err := spectralFit(t, r.State).Rows(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,7 +157,7 @@ func TestTheKernelReproducesAndTheNormIsAnEnvelope(t *testing.T) {
 
 func TestWhatVanishesAtTheRowsOnlyRaisesTheNorm(t *testing.T) {
 	r, _, _ := studyOf(t, (*analysis.State).Weights, "demo(rows=20) --gamma 0.01"+laplace)
-	fit, err := r.Spectral.Expansion(t.Context())
+	fit, err := spectralFit(t, r.State).Expansion(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -207,8 +208,8 @@ func TestMercerFindsTheSobolevEigenpairs(t *testing.T) {
 func TestTheModesAreAFeatureMap(t *testing.T) {
 	r, part, _ := studyOf(t, (*analysis.State).Gram, "demo(rows=20) --gamma 1"+laplace)
 	sum, rows := make([]float64, 20*20), data.Spread(20, 20)
-	for j := range r.Path.Spectrum.Rank() {
-		feature := r.Path.Spectrum.Component(j, rows)
+	for j := range fit.SpectrumOf(r.Path).Rank() {
+		feature := fit.SpectrumOf(r.Path).Component(j, rows)
 		for i, value := range feature {
 			floats.AddScaled(sum[20*i:20*i+20], value, feature)
 		}
@@ -294,7 +295,7 @@ func TestTheFitTendsToThePseudosolution(t *testing.T) {
 
 func TestNoRefitPassesTheStabilityBound(t *testing.T) {
 	r, part, _ := studyOf(t, (*analysis.State).Stability, "demo --gamma 0.01"+laplace)
-	eigenvalues := r.Path.Spectrum.Eigenvalues()
+	eigenvalues := fit.SpectrumOf(r.Path).Eigenvalues()
 	within(t, "the bound", part.Bound, 0.25/(2*math.Sqrt(0.01)), 1e-12)
 	within(t, "the bound for f⁺", part.PseudoBound, 0.25/math.Sqrt(eigenvalues[len(eigenvalues)-1]), 1e-9)
 
@@ -362,7 +363,7 @@ func TestKernelDistances(t *testing.T) {
 	}
 	r, part, on := studyOf(t, (*analysis.State).Gram, "demo --kernel linear --scale none --at 0.2")
 	for i, x := range part.FromAt.X {
-		within(t, "the distance under "+r.Path.Kernel.String(), part.FromAt.Y[i], math.Abs(x-on.At), 1e-6)
+		within(t, "the distance under "+r.Kernel.String(), part.FromAt.Y[i], math.Abs(x-on.At), 1e-6)
 	}
 }
 
@@ -374,8 +375,7 @@ func TestCloserClassesNeedASteeperSlope(t *testing.T) {
 		}
 		e := Explore(t.Context(), World{}, d, settings(t, "- --scale none --kernel linear --gamma 0"))
 		wait(t, e)
-		fit := e.State().Picture()
-		_, slope := stat.LinearRegression(fit.Along, fit.Mean, nil, false)
+		_, slope := stat.LinearRegression(e.State().Viewport.Along, e.State().Drawn.Mean, nil, false)
 		within(t, "the slope", slope, 1/half, 1e-9)
 		within(t, "the norm", e.State().Norm, slope, 1e-9)
 	}
@@ -390,10 +390,22 @@ func TestUnitsFallToTheGlobalMinimum(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		within(t, "the objective with no units", objectives[0], flat.TrainMSE, 1e-12)
+		within(t, "the objective with no units", objectives[0], flat.Result().TrainMSE, 1e-12)
 		within(t, "the objective with many", objectives[len(objectives)-1], r.Objective, 1e-6)
 		if slices.Reverse(objectives); !slices.IsSorted(objectives) {
 			t.Errorf("the objective does not fall: %g", part.Objectives)
 		}
+	}
+}
+
+func TestTheWeightsPageHasThoseOfAWeightedFit(t *testing.T) {
+	for _, flags := range []string{"--let w=1+9*x*x --weights w", "--loss huber(0.1)"} {
+		r, part, _ := studyOf(t, (*analysis.State).Weights, "sine(rows=30) -x x -y y --gamma 0.01 "+flags+laplace)
+		predictors, err := r.Fit.Predictors(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := floats.Norm(predictors[0].Weights, 1)
+		within(t, flags+": Σ|c|", part.Sum, want, 1e-5*want)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"regpath/model/analysis"
 	"regpath/solver"
 )
 
@@ -76,7 +77,8 @@ func (p *Pin) Set(text string) error {
 	if !ok || len(v) != 2 || v[0] <= 0 || v[1] < 0 {
 		return errors.New("give a width above 0 and a gamma of 0 or above, such as 0.5,1e-3")
 	}
-	if *p = (Pin{Width: v[0], Gamma: v[1], OwnKernel: len(parts) == 3}); p.OwnKernel {
+	*p = Pin{Width: v[0], Gamma: v[1], OwnKernel: len(parts) == 3}
+	if p.OwnKernel {
 		return p.Kernel.UnmarshalText([]byte(parts[2]))
 	}
 	return nil
@@ -87,7 +89,7 @@ type autoValue struct{ auto *Auto }
 func (autoValue) Type() string { return "bool" }
 
 func (a autoValue) String() string {
-	return [...]string{AutoUnset: "", AutoOn: "true", AutoOff: "false", AutoIfOpen: ""}[*a.auto]
+	return [...]string{AutoOn: "true", AutoOff: "false", AutoIfOpen: ""}[*a.auto]
 }
 
 func (a autoValue) Set(text string) error {
@@ -95,7 +97,8 @@ func (a autoValue) Set(text string) error {
 	if err != nil {
 		return errors.New("give true or false")
 	}
-	if *a.auto = AutoOff; on {
+	*a.auto = AutoOff
+	if on {
 		*a.auto = AutoOn
 	}
 	return nil
@@ -134,7 +137,7 @@ func (p positiveValue) Set(text string) error {
 	return nil
 }
 
-type panValue struct{ frame *Frame }
+type panValue struct{ frame *analysis.Frame }
 
 func (panValue) Type() string { return "X[,Y]" }
 

@@ -24,7 +24,7 @@ type World struct {
 	// Budget limits the work of all the explorations that share it.
 	Budget *Budget
 	// Tables have been read already, and are offered by their names. They win over files.
-	Tables []*Source
+	Tables []*data.Source
 	// MaxMemory, unless it is 0, is the most bytes that one decomposition may take, and the data too, whatever the settings allow.
 	MaxMemory int64
 	// MaxRows, unless it is 0, is the most rows that other data may have, and a hundredth of the most cells.
@@ -39,7 +39,7 @@ const cellsPerRow = 100
 
 // room returns the memory that the world has for data.
 func (w World) room() data.Room {
-	return data.Room{Most: w.MaxMemory, Budget: (*jobs.Budget)(w.Budget)}
+	return data.Room{Most: w.MaxMemory, Budget: w.Budget}
 }
 
 // mostCells returns the most cells that a table may have, or 0 for the readers' own limit, and what sets it if that is not [World.MaxRows].
@@ -59,50 +59,32 @@ func (w World) mostCells() (cells int, why string) {
 	return cells, why
 }
 
-func (w World) machine() fit.Machine {
-	return fit.Machine{Cache: (*jobs.Cache)(w.Cache), Budget: (*jobs.Budget)(w.Budget), MaxMemory: w.MaxMemory}
+// Machine returns what work in the world may use.
+func (w World) Machine() fit.Machine {
+	return fit.Machine{Cache: w.Cache, Budget: w.Budget, MaxMemory: w.MaxMemory}
 }
 
-// A Cache keeps the most recently used decompositions within a number of bytes.
-// It goes by the content of the data, and is safe for concurrent use: explorations
-// that want the same one at once work it out once. A nil Cache keeps nothing.
-type Cache jobs.Cache
+// The means to share work and to follow it.
+type (
+	// A Cache keeps the most recently used decompositions. Explorations that want the same one at once work it out once.
+	Cache = jobs.Cache
+	// A Budget shares cores and memory among the explorations of one process.
+	Budget = jobs.Budget
+	// A Job is slow work that an [Exploration] wants done.
+	Job = jobs.Job
+	// Progress says what slow work is being done, and how far it is.
+	Progress = jobs.Progress
+	// A Reporter is told of progress, from any goroutine. It may be nil.
+	Reporter = jobs.Reporter
+)
 
 // NewCache returns an empty cache that holds at most so many bytes.
-func NewCache(bytes int64) *Cache { return (*Cache)(jobs.NewCache(bytes)) }
-
-// A Budget shares cores and memory among the explorations of one process.
-// The oldest jobs and the smallest run, and the others wait.
-// A nil Budget sets no limit.
-type Budget jobs.Budget
+func NewCache(bytes int64) *Cache { return jobs.NewCache(bytes) }
 
 // NewBudget returns a budget of so many cores and bytes. Half the memory is for
 // work in hand, and half for data and results, those in a [Cache] included.
-func NewBudget(cores int, memory int64) *Budget { return (*Budget)(jobs.NewBudget(cores, memory)) }
+func NewBudget(cores int, memory int64) *Budget { return jobs.NewBudget(cores, memory) }
 
 // AsOneJob returns a context in which all work counts to a [Budget] as one job. It is for a command,
 // whose steps come one after another, and not for an exploration whose jobs run side by side.
 func AsOneJob(ctx context.Context) context.Context { return jobs.AsOneJob(ctx) }
-
-// A Job is slow work that an [Exploration] wants done.
-type Job jobs.Job
-
-// Run does the work, on any goroutine, and reports whether there is a result to
-// pass to [Exploration.Finish]. It returns early if the job is no longer wanted.
-func (j *Job) Run() bool { return (*jobs.Job)(j).Run() }
-
-// Progress says what slow work is being done and how far it is, from 0 to 1.
-type Progress struct {
-	Task string
-	Done float64
-}
-
-// A Reporter is told of progress, from any goroutine. It may be nil.
-type Reporter func(Progress)
-
-func (r Reporter) forJobs() jobs.Reporter {
-	if r == nil {
-		return nil
-	}
-	return func(p jobs.Progress) { r(Progress(p)) }
-}

@@ -54,6 +54,7 @@ func newActions(reads, writes bool) actions {
 		single("highlight", "highlight the next series", (*Explorer).stepHighlight, "!").Promptly(),
 		single("show-all", "every panel and series again", (*Explorer).showAll, "esc").Promptly(),
 
+		pair("class", "( )", "study another class", (*Explorer).stepClass, "(", ")"),
 		single("choose", "choose width and γ", (*Explorer).chooseDials, "a").Hinted("auto"),
 		single("learn", "learn the kernel", (*Explorer).learn, "W"),
 		single("zero", "γ = 0, and back", (*Explorer).toggleZero, "0"),

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"regpath/model/saved"
+
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
-
-	"regpath/model"
 )
 
 // at returns the cell where a text starts on the screen.
@@ -89,8 +89,8 @@ func TestTheMousePicksTabsGammasCellsAndRows(t *testing.T) {
 	u.clicks(u.at("Map")).sees("[4 Map]").press("enter")
 	best := u.exploration.State().Map()
 	x, y = u.at("0.1┤")
-	if r := u.clicks(x+20, y).exploration.State(); r.Width() < 0.08 || r.Width() > 0.13 || r.Gamma >= best.BestGamma {
-		t.Errorf("a click beside 0.1 gives width %v and γ = %v", r.Width(), r.Gamma)
+	if r := u.clicks(x+20, y).exploration.State(); r.Width < 0.08 || r.Width > 0.13 || r.Gamma >= best.BestGamma {
+		t.Errorf("a click beside 0.1 gives width %v and γ = %v", r.Width, r.Gamma)
 	}
 	u.press("u", "5")
 	worst := u.exploration.State().Details()
@@ -161,15 +161,15 @@ func TestExportAndSaveAskBeforeReplacing(t *testing.T) {
 	}
 	u.press("E", "ctrl+u", "sine", "enter").sees("that is the data")
 	u.press("E", "enter").completes().sees("training rows")
-	if saved, err := model.ReadSaved(strings.NewReader(files["sine-model.json"])); err != nil || float64(saved.Report.DF) != u.exploration.State().DF {
+	if saved, err := saved.Read(strings.NewReader(files["sine-model.json"])); err != nil || float64(saved.Report.DF) != u.exploration.State().DF {
 		t.Errorf("the saved model is not the one on show (%v)", err)
 	}
 }
 
 func TestHoldingOutByKeyTunesWithoutTheHeldOutRows(t *testing.T) {
 	byKey, byFlag := sitDown(t, nil, "demo --width 3 --gamma 1").press("O", "0.3", "enter"), sitDown(t, nil, "demo --holdout 0.3")
-	if a, b := byKey.exploration.State(), byFlag.exploration.State(); a.HeldOutMSE != b.HeldOutMSE || a.Width() != b.Width() {
-		t.Errorf("the key gives %v at width %v, and the flag %v at %v", a.HeldOutMSE, a.Width(), b.HeldOutMSE, b.Width())
+	if a, b := byKey.exploration.State(), byFlag.exploration.State(); a.HeldOutMSE != b.HeldOutMSE || a.Width != b.Width {
+		t.Errorf("the key gives %v at width %v, and the flag %v at %v", a.HeldOutMSE, a.Width, b.HeldOutMSE, b.Width)
 	}
 }
 
@@ -187,7 +187,10 @@ func TestKeysTypedWhileDataLoadsAreKept(t *testing.T) {
 	for _, key := range []string{"dnile", "enter", "g0.5", "enter", "w2", "enter", "L"} {
 		u.Update(keyNamed(key))
 	}
-	u.settle().has("nile --width 2 --gamma 5")
+	u.settle().sees("nile")
+	if s := u.exploration.State(); s.Width != 2 || s.Gamma != 5 {
+		t.Errorf("the width is %v and γ %v", s.Width, s.Gamma)
+	}
 }
 
 func TestTheMousePicksTheSliderAndRowsOfTables(t *testing.T) {
@@ -205,9 +208,9 @@ func TestTheMousePicksTheSliderAndRowsOfTables(t *testing.T) {
 func TestAnObjectiveThatCannotBeFittedIsRefusedInEveryViewAndEveryTime(t *testing.T) {
 	u := sitDown(t, nil, fixed+" --view path")
 	u.press("m", "hinge", "enter").sees("two values").has(fixed + " --view path")
-	u.press("m", "l1", "enter", "0")
-	for _, other := range []string{"8", "3"} {
-		u.press("1").sees("! ").press(other)
+	u.press("m", "l1", "enter")
+	for _, view := range []string{"1", "8", "3"} {
+		u.press(view, "0").sees("! ", "above 0")
 	}
 }
 

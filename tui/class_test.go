@@ -55,7 +55,7 @@ func TestAPresenterCanPause(t *testing.T) {
 }
 
 func TestAnExplorerAloneHasNoKeysForAClass(t *testing.T) {
-	if u := sitDown(t, nil, fixed).press("G", "J", "?"); strings.Contains(u.screen(), "class") {
+	if u := sitDown(t, nil, fixed).press("G", "J", "?"); strings.Contains(u.screen(), "the class") {
 		t.Errorf("the help has them:\n%s", u.screen())
 	}
 }

@@ -4,18 +4,19 @@ import (
 	"slices"
 
 	"regpath/model"
+	"regpath/model/data"
 	"regpath/tui/internal/view"
 )
 
 // This file holds the actions that choose what is fitted.
 
-func columnName(d *model.Data, column int) string { return d.Source.Columns[column].Name }
+func columnName(d *data.Data, column int) string { return d.Source.Columns[column].Name }
 
 // inputNames returns the columns that the inputs come from.
-func inputNames(d *model.Data) []string {
+func inputNames(d *data.Data) []string {
 	var names []string
 	for _, input := range d.Inputs {
-		if input.Column != model.NoColumn {
+		if input.Column != data.NoColumn {
 			names = append(names, columnName(d, input.Column))
 		}
 	}
@@ -69,7 +70,7 @@ func (x *Explorer) stepResponse(s view.State) {
 
 // stepInput fits by each measurement alone in turn, and then by the guessed inputs again.
 func (x *Explorer) stepInput(s view.State) {
-	after := model.NoColumn
+	after := data.NoColumn
 	if len(s.Data.Inputs) == 1 && (s.Settings.X != nil || slices.Contains(s.Data.Source.Measurements(), s.Data.Inputs[0].Column)) {
 		after = s.Data.Inputs[0].Column
 	}
@@ -126,7 +127,7 @@ func (x *Explorer) logSelected(s view.State) {
 func (x *Explorer) toggleLog(s view.State, column int) {
 	s.Settings.Log = nil
 	for _, v := range append(slices.Clip(s.Data.Inputs), s.Data.Response) {
-		if v.Column != model.NoColumn && v.Logged != (v.Column == column) {
+		if v.Column != data.NoColumn && v.Logged != (v.Column == column) {
 			s.Settings.Log = append(s.Settings.Log, columnName(s.Data, v.Column))
 		}
 	}

@@ -14,7 +14,7 @@ func TestOneKeyOpensThePageThatASetIsFor(t *testing.T) {
 		"linked(rows=60)":   {"Kernel CCA", "g(y1, y2)", "45 fitted", "15 held out"},
 		"signals(rows=150)": {"Kernel ICA", "before", "after", "contrast"},
 	} {
-		u := sitDown(t, nil, name).press("C").sees(want...)
+		u := sitDown(t, nil, name+" --auto false").press("C").sees(want...)
 		u.press("right")        // which clears the message
 		body := func() string { // without the readout, which names γ
 			var charts strings.Builder

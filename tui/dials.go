@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 
 	"regpath/model"
+	"regpath/model/fit"
 	"regpath/solver"
 	"regpath/tui/internal/view"
 )
@@ -91,13 +93,10 @@ func (x *Explorer) togglePin(state view.State) {
 	switch {
 	case s.Pin != model.Pin{}:
 		s = s.Unpinned()
-	case view.ObjectiveName(s) != "" && !s.Smooth():
+	case s.Method().Flag != fit.NoFlag && s.Method().Flag != fit.LossFlag:
 		x.say("a pin cannot hold this objective: pin the usual fit before changing to it")
 	default:
-		s.Pin, s.PinFilter = model.Pin{Width: 1, Gamma: state.Gamma}, s.Filter
-		if s.PinLoss, s.PinDelta = s.Loss, s.Delta; s.Kernel.HasWidth() {
-			s.Pin.Width = state.Width()
-		}
+		s.Pin, s.PinFilter, s.PinLoss = model.Pin{Width: cmp.Or(state.Width, 1), Gamma: state.Gamma}, s.Filter, s.Loss
 		x.say("pinned: change γ, the width, the filter, the kernel or the loss to compare; p unpins")
 	}
 	x.set(s)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"regpath/model"
+	"regpath/model/analysis"
 	"regpath/tui/internal/view"
 )
 
@@ -44,7 +45,8 @@ func wrap(i, n int) int { return (i%n + n) % n }
 
 func (x *Explorer) toggleTheme(view.State) {
 	x.display(func(d *model.Display) {
-		if d.Theme = model.Dark; x.painter.dark(x.exploration.Settings()) {
+		d.Theme = model.Dark
+		if x.painter.dark(x.exploration.Settings()) {
 			d.Theme = model.Light
 		}
 	})
@@ -52,7 +54,8 @@ func (x *Explorer) toggleTheme(view.State) {
 
 func (x *Explorer) toggleCharset(view.State) {
 	x.display(func(d *model.Display) {
-		if d.Charset = model.ASCII; x.painter.ascii(x.exploration.Settings()) {
+		d.Charset = model.ASCII
+		if x.painter.ascii(x.exploration.Settings()) {
 			d.Charset = model.Braille
 		}
 	})
@@ -63,23 +66,23 @@ func (x *Explorer) cycleBand(view.State) {
 }
 
 // reframe moves the frame from where it stands.
-func (x *Explorer) reframe(change func(*model.Frame)) {
+func (x *Explorer) reframe(change func(*analysis.Frame)) {
 	s := x.held()
 	change(&s.Frame)
 	x.set(s)
 }
 
 func (x *Explorer) zoom(_ view.State, step int) {
-	x.reframe(func(f *model.Frame) { f.Zoom = min(max(f.Zoom+step, model.MinZoom), model.MaxZoom) })
+	x.reframe(func(f *analysis.Frame) { f.Zoom = min(max(f.Zoom+step, model.MinZoom), analysis.MaxZoom) })
 }
 
 func (x *Explorer) panAcross(_ view.State, step int) {
-	x.reframe(func(f *model.Frame) { f.PanX = panned(f.PanX, f.Zoom, step) })
+	x.reframe(func(f *analysis.Frame) { f.PanX = panned(f.PanX, f.Zoom, step) })
 }
 
 func (x *Explorer) panUp(s view.State, step int) {
-	if len(s.Picture().Extents) == 2 {
-		x.reframe(func(f *model.Frame) { f.PanY = panned(f.PanY, f.Zoom, step) })
+	if len(s.Viewport.Extents) == 2 {
+		x.reframe(func(f *analysis.Frame) { f.PanY = panned(f.PanY, f.Zoom, step) })
 	}
 }
 
@@ -89,7 +92,7 @@ func panned(pan float64, zoom, step int) float64 {
 }
 
 func (x *Explorer) resetFrame(view.State) {
-	x.reframe(func(f *model.Frame) { *f = model.Frame{} })
+	x.reframe(func(f *analysis.Frame) { *f = analysis.Frame{} })
 }
 
 // stepAlong draws the fit along the next input. The picture of all of them is one of the stops.
@@ -98,15 +101,12 @@ func (x *Explorer) stepAlong(s view.State, step int) {
 		x.say("there is no other input to draw along")
 		return
 	}
-	stops := inputNames(s.Data)
-	if s.Path.Modes != nil || len(stops) == 2 {
-		stops = append(stops, "")
-	}
+	stops := append(inputNames(s.Data), "")
 	at := slices.Index(stops, s.Settings.Along)
 	if at < 0 {
-		at = slices.Index(stops, columnName(s.Data, s.Picture().Extents[0].Input.Column))
+		at = slices.Index(stops, columnName(s.Data, s.Viewport.Extents[0].Input.Column))
 	}
-	x.display(func(d *model.Display) { d.Along, d.Frame = stops[wrap(at+step, len(stops))], model.Frame{} })
+	x.display(func(d *model.Display) { d.Along, d.Frame = stops[wrap(at+step, len(stops))], analysis.Frame{} })
 }
 
 func (x *Explorer) moveCursor(s view.State, step int) {
@@ -115,18 +115,30 @@ func (x *Explorer) moveCursor(s view.State, step int) {
 
 func (x *Explorer) scrollRows(s view.State, step int) {
 	const page = 10
-	x.display(func(d *model.Display) { d.Scroll = max(min(d.Scroll+step*page, s.Data.Table().KeptRows()-page), 0) })
+	x.display(func(d *model.Display) { d.Scroll = max(min(d.Scroll+step*page, s.Data.Table.KeptRows()-page), 0) })
 }
 
 func (x *Explorer) stepMode(s view.State, step int) {
 	x.display(func(d *model.Display) {
-		rank, _ := s.Path.Rank()
-		d.Cursor = 1 + wrap(view.SelectedMode(s)+step, max(rank, 1))
+		d.Cursor = 1 + wrap(view.SelectedMode(s)+step, max(s.Traits.Rank, 1))
 	})
 }
 
 func (x *Explorer) stepRow(s view.State, step int) {
 	if rows := view.ListedRows(s); len(rows) > 0 {
 		x.display(func(d *model.Display) { d.Cursor = rows[wrap(slices.Index(rows, view.SelectedRow(s))+step, len(rows))] })
+	}
+}
+
+func (x *Explorer) stepClass(s view.State, step int) {
+	names := s.Data.Response.Levels
+	if !s.Data.Response.ManyClasses() {
+		x.say("that needs a response of three or more classes")
+		return
+	}
+	class := names[wrap(s.Class()+step, len(names))]
+	x.display(func(d *model.Display) { d.Class = class })
+	if slices.Contains([]model.View{model.FitView, model.PathView, model.MapView, model.DataView}, s.Settings.View) {
+		x.say("this view shows all the classes; the spectrum, residuals, kernel, theory and effects now show " + class)
 	}
 }

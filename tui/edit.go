@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"regpath/model"
+	"regpath/model/data"
 	"regpath/tui/internal/chart"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/view"
@@ -55,7 +56,7 @@ func (x *Explorer) edit(state view.State, hit chart.Hit, event tea.MouseEvent) {
 	}
 }
 
-func withoutRow(s model.Settings, d *model.Data, row int) model.Settings {
+func withoutRow(s model.Settings, d *data.Data, row int) model.Settings {
 	added := row - d.Source.Rows() - 1
 	if added < 0 || s.Omit.Beyond(d.Source.Rows()) { // the numbers of added rows must hold
 		s.Omit = s.Omit.Toggle(row)
@@ -68,7 +69,7 @@ func withoutRow(s model.Settings, d *model.Data, row int) model.Settings {
 // place puts the held point where the mouse is. It stays within the data's
 // range, so that the axes do not move under the mouse, and a class stays a class.
 func (x *Explorer) place(state view.State, hit chart.Hit) {
-	within := func(v model.Variable, value float64) float64 {
+	within := func(v data.Variable, value float64) float64 {
 		step := math.Pow(10, math.Floor(math.Log10(v.Max-v.Min))-3-math.Floor(float64(max(state.Viewport.Frame.Zoom, 0))/3))
 		if step < 1 && step > 0 {
 			value = math.Round(value/step) / math.Round(1/step)
@@ -81,7 +82,7 @@ func (x *Explorer) place(state view.State, hit chart.Hit) {
 		return min(max(value, v.Min), v.Max)
 	}
 	response := state.Data.Response
-	point := model.Point{X: within(state.Data.Inputs[0], hit.X.Value(hit.At.U)), Y: within(response, hit.Y.Value(hit.At.V))}
+	point := data.Point{X: within(state.Data.Inputs[0], hit.X.Value(hit.At.U)), Y: within(response, hit.Y.Value(hit.At.V))}
 	if response.TwoValued {
 		point.Y = response.Min + (response.Max-response.Min)*math.Round((point.Y-response.Min)/(response.Max-response.Min))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"regpath/model"
+	"regpath/model/fit"
 )
 
 const fixed = "sine --width 1 --gamma 0.001"
@@ -94,7 +95,7 @@ func TestHelpListsEveryKeyThatWorks(t *testing.T) {
 func TestTwoExplorersShareNothingButTheCache(t *testing.T) {
 	world := model.World{Cache: model.NewCache(1 << 28)}
 	coloured, plain := seat(t, explore(t, world, fixed), termenv.TrueColor), seat(t, explore(t, world, fixed), termenv.Ascii)
-	if coloured.exploration.State().Path.Spectrum.Spectrum != plain.exploration.State().Path.Spectrum.Spectrum {
+	if fit.SpectrumOf(coloured.exploration.State().Path).Spectrum != fit.SpectrumOf(plain.exploration.State().Path).Spectrum {
 		t.Error("the same data was decomposed twice")
 	}
 	var both sync.WaitGroup

@@ -81,10 +81,10 @@ func ExportFigure(w io.Writer, e *model.Exploration, format ImageFormat, f Figur
 // imageOf returns what writes a state's image. That reads the state no more, so it may run on any goroutine.
 func imageOf(s view.State, format ImageFormat, f Figure) func(io.Writer) error {
 	page, dark := view.PageOf(s), s.Settings.Theme == model.Dark
+	if page.Absent != "" {
+		return func(io.Writer) error { return errors.New("this view has no picture of this fit: " + page.Absent) }
+	}
 	if page.Enlarged || f != (Figure{}) {
-		if page.Absent != "" { // a figure has no words to say so
-			return func(io.Writer) error { return errors.New("this page has no picture of this data: " + page.Absent) }
-		}
 		plate := paper.Plate{Title: f.Title, Page: page, Width: f.Width, Height: f.Height, FontSize: f.FontSize, Dark: dark}
 		if f.Pixels {
 			plate.DPI = 96

@@ -57,14 +57,18 @@ func (x *Explorer) trimFocus() {
 	}
 }
 
-// CheckFocus refuses settings that name a panel or a series which the view of a finished exploration lacks.
+// CheckFocus refuses settings that name a class, a panel or a series which the view of a finished exploration lacks.
 // [Frame] and [Export] would draw the last in its place.
 func CheckFocus(e *model.Exploration) error {
 	s, ok := view.StateOf(e)
-	if !ok || s.Settings.Panel+s.Settings.Highlight == 0 {
+	if !ok {
 		return nil
 	}
-	switch panels, series := view.Parts(s); {
+	if _, err := s.Data.Response.ClassNamed(s.Settings.Class); err != nil || s.Settings.Panel+s.Settings.Highlight == 0 {
+		return err
+	}
+	panels, series := view.Parts(s)
+	switch {
 	case s.Settings.Panel > panels:
 		return fmt.Errorf("--panel cannot be %d: the last panel of this view is %d", s.Settings.Panel, panels)
 	case s.Settings.Highlight > 0 && series == nil:

@@ -106,12 +106,7 @@ func TestExportsAreWellFormedAndFinite(t *testing.T) {
 	everyState(t, func(t *testing.T, e *model.Exploration) {
 		t.Helper()
 		var svg bytes.Buffer
-		if err := Export(&svg, e, SVG); err != nil {
-			t.Fatal(err)
-		}
-		if bytes.Contains(svg.Bytes(), []byte("NaN,")) || bytes.Contains(svg.Bytes(), []byte("Inf,")) {
-			t.Error("a coordinate is not finite")
-		}
+		exportFinitely(t, &svg, e)
 		for decoder := xml.NewDecoder(&svg); ; {
 			if _, err := decoder.Token(); errors.Is(err, io.EOF) {
 				return
@@ -158,5 +153,17 @@ func TestAxesHoldStillWhileGammaMoves(t *testing.T) {
 		if u.press(key); strings.Join(axes(), "\n") != want {
 			t.Fatalf("the axes moved:\n%s", u.screen())
 		}
+	}
+}
+
+// exportFinitely checks that a page is refused if it has no picture, and otherwise has finite coordinates.
+func exportFinitely(t *testing.T, svg *bytes.Buffer, e *model.Exploration) {
+	t.Helper()
+	err := Export(svg, e, SVG)
+	if state, _ := view.StateOf(e); (err != nil) != (view.PageOf(state).Absent != "") {
+		t.Errorf("%q exports with the error %v", e.Args(), err)
+	}
+	if bytes.Contains(svg.Bytes(), []byte("NaN,")) || bytes.Contains(svg.Bytes(), []byte("Inf,")) {
+		t.Errorf("%q has a coordinate that is not finite", e.Args())
 	}
 }

@@ -110,10 +110,14 @@ func (u user) sees(texts ...string) user {
 	return u
 }
 
-// has checks the settings, as a command line.
+// has checks the settings, as a command line. What a learning would find again is not spelled out.
 func (u user) has(line string) user {
 	u.t.Helper()
-	if got := strings.Join(u.exploration.Settings().Args(), " "); got != line {
+	got := strings.Join(u.exploration.Settings().Args(), " ")
+	if u.exploration.Settings().Learned() && got != line {
+		got = strings.Join(u.exploration.Args(), " ")
+	}
+	if got != line {
 		u.t.Fatalf("the settings are %q, want %q", got, line)
 	}
 	return u

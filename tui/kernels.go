@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/model"
+	"regpath/model/fit"
 	"regpath/solver"
 	"regpath/tui/internal/chart"
 	"regpath/tui/internal/figure"
@@ -28,7 +29,7 @@ func (x *Explorer) pickKernel(s view.State) {
 			}
 		}
 		const word = "series"
-		for _, sum := range s.Data.SeriesKernels() {
+		for _, sum := range model.SeriesKernels(s.Data) {
 			if typed := strings.TrimSpace(typed); strings.HasPrefix(word, typed) || strings.HasPrefix(sum, typed) && found != nil {
 				found = append(found, kernelOption(sum, "", "For a series: a straight trend, a bend in it, and any season of that period."))
 			}
@@ -89,11 +90,12 @@ func kernelShape(formula solver.Formula) (figure.Chart, bool) {
 
 func (x *Explorer) pickObjective(view.State) {
 	offer := func(units int) (all []option) {
-		for _, o := range model.Objectives() {
-			if o.Units > 0 {
-				o.Name, o.Units = strconv.Itoa(units)+" "+o.Name, units
+		for _, o := range fit.Objectives() {
+			name := o.Name
+			if o.Flag == fit.UnitsFlag {
+				name = strconv.Itoa(units) + " " + name
 			}
-			all = append(all, option{name: o.Name, about: o.About, choose: func(x *Explorer) { x.set(x.held().WithObjective(o)) }})
+			all = append(all, option{name: name, about: o.About, choose: func(x *Explorer) { x.set(x.held().WithMethod(o, units)) }})
 		}
 		return all
 	}

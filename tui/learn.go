@@ -2,6 +2,8 @@ package tui
 
 import (
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/view"
 )
@@ -44,8 +46,8 @@ func (x *Explorer) selectInput(s view.State, input int, enlarge bool) {
 		return
 	}
 	x.display(func(d *model.Display) {
-		if d.Cursor = input + 1; (enlarge || d.Along != "") && s.Data.Inputs[input].Column != model.NoColumn {
-			d.Along, d.Frame = columnName(s.Data, s.Data.Inputs[input].Column), model.Frame{}
+		if d.Cursor = input + 1; (enlarge || d.Along != "") && s.Data.Inputs[input].Column != data.NoColumn {
+			d.Along, d.Frame = columnName(s.Data, s.Data.Inputs[input].Column), analysis.Frame{}
 		}
 	})
 }
@@ -59,7 +61,9 @@ func (x *Explorer) stepEffect(s view.State, step int) {
 func (x *Explorer) toggleEnlarged(s view.State) {
 	switch input, ok := view.InputAfter(s, 0); {
 	case s.Settings.Along != "":
-		x.display(func(d *model.Display) { d.Cursor, d.Along, d.Frame = s.Data.InputNamed(d.Along)+1, "", model.Frame{} })
+		x.display(func(d *model.Display) {
+			d.Cursor, d.Along, d.Frame = s.Data.InputNamed(d.Along)+1, "", analysis.Frame{}
+		})
 	case ok:
 		x.selectInput(s, input, true)
 	}

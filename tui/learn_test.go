@@ -50,7 +50,7 @@ func TestTheEffectsViewSelectsEnlargesAndWidens(t *testing.T) {
 	}
 }
 
-func TestTheFitViewOfSeveralInputsShowsEffectsOrOwnsUpToASlice(t *testing.T) {
+func TestTheFitViewOfSeveralInputsShowsEffects(t *testing.T) {
 	sitDown(t, nil, "friedman(rows=80) --width 4").sees("x4 ", "%").press("]").sees("by x")
-	sitDown(t, nil, "friedman(rows=80) --width 4 --units 5 --gamma 0.01").sees("a slice at the medians")
+	sitDown(t, nil, "friedman(rows=80) --width 4 --units 5 --gamma 0.01").sees("x4 ", "slope")
 }

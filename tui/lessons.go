@@ -12,9 +12,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/spf13/pflag"
-
 	"regpath/model"
+	"regpath/model/data"
 )
 
 // This file reads lessons. docs/lessons.md has their format.
@@ -60,7 +59,7 @@ func ReadLesson(ctx context.Context, w model.World, name string, r io.Reader, lo
 	if err != nil {
 		return nil, err
 	}
-	var source *model.Source
+	var source *data.Source
 	var opened model.Settings
 	for i := range l.steps {
 		s := &l.steps[i].settings
@@ -70,7 +69,7 @@ func ReadLesson(ctx context.Context, w model.World, name string, r io.Reader, lo
 			opened = *s
 		}
 		if err == nil {
-			_, err = source.Select(*s)
+			_, err = model.Select(source, *s)
 		}
 		if err != nil {
 			return nil, l.faultAt(l.steps[i].stateLine, err)
@@ -177,12 +176,8 @@ func parseState(args []string) (s model.Settings, err error) {
 	if args[0] == "regpath" {
 		args = args[1:]
 	}
-	s.Auto = model.AutoIfOpen
-	flags, groups := pflag.NewFlagSet("", pflag.ContinueOnError), s.Flags()
+	flags := s.Flags().All()
 	flags.SetOutput(io.Discard)
-	for _, group := range []*pflag.FlagSet{groups.Columns, groups.Fitting, groups.Display, groups.Reading} {
-		flags.AddFlagSet(group)
-	}
 	switch err := flags.Parse(args); {
 	case err != nil:
 		return s, err

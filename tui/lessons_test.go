@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/model"
+	"regpath/model/fit"
 	"regpath/tui/internal/view"
 )
 
@@ -33,10 +34,10 @@ type reading struct {
 
 func (u user) read() reading {
 	s := u.exploration.State()
-	p := s.Picture()
+	p, truth := s.Drawn, s.Viewport.Truth
 	r := reading{State: s, curve: slices.Clone(p.Mean)}
-	if p.Truth != nil {
-		r.miss = apart(p.Mean, p.Truth)
+	if truth != nil {
+		r.miss = apart(p.Mean, truth)
 	}
 	if p.SD != nil {
 		r.band = stat.Mean(p.SD, nil)
@@ -86,7 +87,7 @@ func basicPromises() promises {
 			u.shows("it swings, and differently for another sample", was.swing() > 4 && apart(was.curve, is.curve) > 1)
 		},
 		"γ repairs it": func(u trial, was reading) {
-			u.shows("the points and the width are the same", was.Settings.Data == u.last.Settings.Data && was.Width() == u.last.Width())
+			u.shows("the points and the width are the same", was.Settings.Data == u.last.Settings.Data && was.Width == u.last.Width)
 			u.shows("it is repaired", was.miss < u.last.miss/2 && was.LOOMSE < u.last.LOOMSE/2)
 			u.shows("it melts to a flat line", u.try(40).swing() < was.swing()/20)
 		},
@@ -98,20 +99,20 @@ func basicPromises() promises {
 					break
 				}
 				now := u.settle().read()
-				u.shows("the bars fall, on one decomposition", now.DF <= least && now.Path.Spectrum == was.Path.Spectrum)
+				u.shows("the bars fall, on one decomposition", now.DF <= least && fit.SpectrumOf(now.Path) == fit.SpectrumOf(was.Path))
 				least = now.DF
 			}
 			u.shows("every γ is played", first.DF > was.DF && least < 1.1 && u.read().Gamma == was.Gamma)
 		},
 		"Eigenfunctions": func(u trial, was reading) {
-			values, coefficients := was.Path.Spectrum.Eigenvalues(), was.Path.Spectrum.Coefficients()
+			values, coefficients := fit.SpectrumOf(was.Path).Eigenvalues(), fit.SpectrumOf(was.Path).Coefficients()
 			u.shows("the next mode is selected", view.SelectedMode(view.Of(u.try(1).State)) == view.SelectedMode(view.Of(was.State))+1)
 			u.shows("the eigenvalues fall fast", values[20] < 1e-6*values[0])
 			u.shows("the first few carry the signal", floats.Norm(coefficients[:10], 2) > 5*floats.Norm(coefficients[10:], 2))
 		},
 		"Mode by mode": func(u trial, was reading) {
 			lacks := func(r reading) float64 {
-				_, sum := r.Mode(view.SelectedMode(view.Of(r.State)))
+				_, sum, _ := r.Modes().Mode(view.SelectedMode(view.Of(r.State)))
 				return apart(sum, r.curve)
 			}
 			u.sees("up to mode 1")
@@ -122,7 +123,7 @@ func basicPromises() promises {
 			narrow := u.try(12)
 			wide := u.press(strings.Repeat("k", 28)).read()
 			u.shows("γ is chosen afresh", narrow.Gamma != was.Gamma && wide.Gamma != was.Gamma)
-			u.shows("too narrow and too wide are worse", narrow.Width() < was.Width() && narrow.miss > 1.3*was.miss && wide.miss > 1.3*was.miss)
+			u.shows("too narrow and too wide are worse", narrow.Width < was.Width && narrow.miss > 1.3*was.miss && wide.miss > 1.3*was.miss)
 		},
 		"Choosing γ": func(u trial, was reading) {
 			is := u.try(1)
@@ -194,7 +195,7 @@ func theoryPromises() promises {
 			u.shows("the edge moves up", 0 < edge(before.Pass.Y) && edge(before.Pass.Y) < edge(after.Pass.Y))
 		},
 		"Slope is complexity": func(u trial, was reading) {
-			along := was.Picture().Along
+			along := was.Viewport.Along
 			u.shows("the norm is the slope", math.Abs(was.swing()/(along[len(along)-1]-along[0])-was.Norm) < 1e-6)
 			u.sees("0.800 margin")
 			u.shows("it gets gentler", u.try(16).Norm < 0.8*was.Norm)

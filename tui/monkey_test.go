@@ -195,7 +195,7 @@ func (m *monkey) checkAtRest() {
 	}
 	m.keys("esc", "esc")
 	rests, e := m.work(plenty), m.exploration
-	if _, current := e.Held(); !rests || !current || e.Busy() || e.State().Stale || e.State().Path.Preview {
+	if _, current := e.Held(); !rests || !current || e.Busy() || e.State().Stale || e.State().Traits.Preview {
 		m.t.Fatalf("the picture is not the one asked for:\n%s", m.screen())
 	}
 	if m.quit || m.typedAhead != nil || m.overlay != nil || m.tour != nil || m.player.before != nil || len(m.writing) > 0 {
@@ -230,7 +230,7 @@ func (m *monkey) checkQuitLine() {
 	held, _ := m.exploration.Held()
 	again := exploreFrom(m.t, m.world, parse(m.t, held.Args()))
 	was, is := m.exploration.State(), again.State()
-	for i, pair := range [][2]float64{{was.Gamma, is.Gamma}, {was.Width(), is.Width()}, {was.DF, is.DF}} {
+	for i, pair := range [][2]float64{{was.Gamma, is.Gamma}, {was.Width, is.Width}, {was.DF, is.DF}} {
 		if math.Abs(pair[0]-pair[1]) > 1e-6*math.Abs(pair[0]) {
 			m.t.Errorf("%q changes %s from %v to %v", held.Args(), []string{"γ", "the width", "df"}[i], pair[0], pair[1])
 		}
@@ -247,7 +247,7 @@ func (m *monkey) checkQuitLine() {
 	if got != want {
 		m.t.Errorf("%q gives\n%s\nin place of\n%s", held.Args(), got, want)
 	}
-	m.exploration.Watch(&m.painter.watcher)
+	m.exploration.Watch(m.painter.look)
 	m.quit = false
 }
 

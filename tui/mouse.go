@@ -75,8 +75,8 @@ func (x *Explorer) click(s view.State, event tea.MouseEvent) {
 	case figure.Edit:
 		x.edit(s, hit, event)
 	case figure.Row:
-		if i, found := nearestPoint(hit, firstScatter(hit.Chart)); found && s.Path.Method.Spectral() && i < s.Details().Data.Rows() {
-			hit.Pick = s.Details().Data.RowNumber(i)
+		if i, found := nearestPoint(hit, firstScatter(hit.Chart)); found {
+			hit.Pick = view.RowAt(s, i)
 		}
 		if hit.Pick > 0 {
 			x.display(func(d *model.Display) { *d = inView(*d, model.ResidualsView); d.Cursor = hit.Pick })

@@ -17,7 +17,7 @@ func TestEachKindOfObservationHasItsPicture(t *testing.T) {
 		"spirals(rows=60) --width 0.7":                                {"a row's class", "first", "third", "% wrong"},
 		"spirals(rows=60) --width 0.7 -x x1":                          {"predicted", "a row's class"},
 		"spirals(rows=60) --width 1 --let r=x1*x2 -x x1,x2,r":         {"discriminants", "second"},
-		"spirals(rows=60) --width 0.7 --view residuals":               {"of one response", "--let"},
+		"spirals(rows=60) --width 0.7 --view residuals":               {"LOO residual", "1 of 3"},
 		"sine(rows=40) --width 0.5 --add 1,50 --loss huber":           {"discounted", "rows beyond", "huber loss"},
 		"sine(rows=40) --width 0.5 --let s=0.1+x -x x -y y --sigma s": {"±σ", "weighted"},
 		"moons(rows=40) --width 1 --loss logistic --view effects":     {"log odds"},
@@ -32,7 +32,7 @@ func TestEachKindOfObservationHasItsPicture(t *testing.T) {
 
 func TestAPinKeepsItsLoss(t *testing.T) {
 	u := sitDown(t, nil, "nile --width 1 --loss poisson").press("p", "right")
-	if s := u.exploration.State(); s.Pinned == nil || s.Pinned.Smooth == nil || s.Pinned.Gamma >= s.Gamma {
+	if s := u.exploration.State(); s.Pinned == nil || s.Pinned.Method.Spectral() || s.Pinned.Gamma >= s.Gamma {
 		t.Errorf("the settings are %q, and the pinned fit is %+v", s.Settings.Args(), s.Pinned)
 	}
 }

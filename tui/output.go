@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"regpath/datasets"
+	"regpath/model/saved"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
 	"regpath/tui/internal/view"
@@ -38,12 +39,19 @@ func (x *Explorer) exportView(s view.State) {
 
 func (x *Explorer) saveModel(s view.State) {
 	x.askName("save the model to", suggestion(s, "-model.json"), "a file for regpath predict", func(name string) {
-		save, ok := x.exploration.Saver()
+		fitted, ok := x.exploration.Fitter()
 		if !ok {
 			x.warn("the fit is not finished; save it when it is")
 			return
 		}
-		x.write(&writing{name: name, done: "saved " + name, make: save})
+		ctx := x.exploration.Context()
+		x.write(&writing{name: name, done: "saved " + name, make: func(w io.Writer) ([]datasets.Note, error) {
+			f, err := fitted()
+			if err != nil {
+				return nil, err
+			}
+			return saved.Write(ctx, w, f)
+		}})
 	})
 }
 
@@ -82,7 +90,8 @@ type question struct {
 }
 
 func (q question) press(x *Explorer, msg tea.KeyMsg) {
-	if x.overlay = nil; strings.EqualFold(msg.String(), "y") {
+	x.overlay = nil
+	if strings.EqualFold(msg.String(), "y") {
 		q.yes()
 	} else {
 		x.say("nothing was written")

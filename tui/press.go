@@ -50,14 +50,15 @@ func (x *Explorer) press(msg tea.KeyMsg) {
 
 func (x *Explorer) dispatch(msg tea.KeyMsg) {
 	_, current := x.exploration.Held()
-	switch a, key, ok := x.actions.In(x.exploration.Settings().View).ForKey(msg.String()); {
+	a, key, ok := x.actions.In(x.exploration.Settings().View).ForKey(msg.String())
+	switch {
 	case x.steered() && !ownAction(a) && a.Name != paletteAction:
 		x.say(steeredHint)
 	case !ok:
 	case a.Name == wanderAction, a.Name == followAction: // which need no picture
 		a.Do(x, key)
-	case a.Local() && !x.viewWorks():
-		x.say("that needs modes, which a long series does without")
+	case a.Local() && current && x.viewLacks() != nil:
+		x.say(x.viewLacks().Error())
 	case current || a.Prompt && x.exploration.State() != nil:
 		x.history.begin(a.Name)
 		a.Do(x, key)
@@ -66,9 +67,10 @@ func (x *Explorer) dispatch(msg tea.KeyMsg) {
 	}
 }
 
-func (x *Explorer) viewWorks() bool {
-	s, ok := view.StateOf(x.exploration)
-	return !ok || view.Find(s.Settings.View).Works(s)
+// viewLacks says why the view cannot show the fit, which must be on show.
+func (x *Explorer) viewLacks() error {
+	s, _ := view.StateOf(x.exploration)
+	return view.Find(s.Settings.View).Lacks(s)
 }
 
 func (x *Explorer) putOff(msg tea.KeyMsg) {

@@ -6,6 +6,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
 	"regpath/tui/internal/view"
@@ -39,7 +41,7 @@ func afresh(held model.Settings) model.Settings {
 		held.Auto = model.AutoOn
 		return held
 	}
-	held.Width, held.Frame = model.Searched(), model.Frame{}
+	held.Width, held.Frame = model.Searched(), analysis.Frame{}
 	return held.WithGamma(model.Dial{})
 }
 
@@ -49,7 +51,7 @@ func askFrom(flag, label, hint string, start func(model.Settings) model.Settings
 			if s, err := start(x.held()).With(flag, typed); err != nil {
 				x.warn(err.Error())
 			} else {
-				if flag == "holdout" && s.Holdout == (model.Holdout{}) {
+				if flag == "holdout" && s.Holdout == (data.Holdout{}) {
 					s.Group = nil // which alone would still hold rows out
 				}
 				x.set(s)

@@ -5,20 +5,24 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/tui/internal/view"
 )
 
 // This file holds the actions on a fit along one input.
 
-// onSeries returns an action that changes the display, if there is one input and the fit has a band.
+// onSeries returns an action that changes the display, if there is one input and a measured response.
 func onSeries(change func(view.State, *model.Display)) func(*Explorer, view.State) {
 	return func(x *Explorer, s view.State) {
-		if !s.Data.IsSeries() || s.Settings.Trained() && !s.Settings.Smooth() || s.Classes != nil || s.Path.Method.Classifies {
-			x.say("that needs a measured response, a fit with a band, and one input that is a time or a number; x fits by one at a time")
+		if !s.Data.OneAxis() || s.Data.Response.ManyClasses() || s.Method.Classifies {
+			x.say("that needs a measured response, and one input that is a time or a number; x fits by one at a time")
 			return
 		}
 		held := x.held()
-		if change(s, &held.Display); s.Linked() != "" && (held.Parts != s.Settings.Parts || held.Rate != s.Settings.Rate) {
+		change(s, &held.Display)
+		if s.Link != fit.Direct && (held.Parts != s.Settings.Parts || held.Rate != s.Settings.Rate) {
 			x.say("under this loss the parts multiply, so they cannot be stacked; n fits the logarithm by the square loss")
 			return
 		}
@@ -34,15 +38,16 @@ func toggleParts(_ view.State, d *model.Display) { d.Parts = !d.Parts }
 func toggleRate(_ view.State, d *model.Display) { d.Rate = !d.Rate }
 
 func toggleForecast(s view.State, d *model.Display) {
-	if d.Frame = (model.Frame{}); d.Ahead == (model.Horizon{}) {
-		d.Ahead = s.Data.UsualHorizon()
+	d.Frame = analysis.Frame{}
+	if d.Ahead == (data.Horizon{}) {
+		d.Ahead = model.UsualHorizon(s.Data)
 	} else {
-		d.Ahead = model.Horizon{}
+		d.Ahead = data.Horizon{}
 	}
 }
 
 func toggleCrosshair(s view.State, d *model.Display) {
-	if frame := s.Picture().Extents[0]; d.Crosshair.Given {
+	if frame := s.Viewport.Extents[0]; d.Crosshair.Given {
 		d.Crosshair = model.Place{}
 	} else {
 		d.Crosshair = placeNear(s, frame.Min/2+frame.Max/2)
@@ -54,7 +59,7 @@ const crosshairStops = 60
 
 // placeNear returns a round place near x, to within a fraction of the crosshair's step.
 func placeNear(s view.State, x float64) model.Place {
-	frame := s.Picture().Extents[0]
+	frame := s.Viewport.Extents[0]
 	fine, timed := (frame.Max-frame.Min)/crosshairStops/2, frame.Input.Kind == datasets.Time
 	for _, unit := range []float64{86400, 3600, 60, 1} {
 		if timed && unit <= fine {
@@ -75,7 +80,7 @@ func (x *Explorer) placeCrosshair(s view.State, at float64) {
 func (x *Explorer) moveCrosshair(s view.State, step int) {
 	onSeries(func(s view.State, d *model.Display) {
 		at, shown := view.Crosshair(s)
-		if frame := s.Picture().Extents[0]; shown {
+		if frame := s.Viewport.Extents[0]; shown {
 			d.Crosshair = placeNear(s, at+float64(step)*(frame.Max-frame.Min)/crosshairStops)
 		} else {
 			toggleCrosshair(s, d)

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -42,29 +41,26 @@ func drawStatus(c screen.Canvas, e *model.Exploration, s view.State, l live) {
 // standing returns one word on the picture, and some detail.
 func standing(s view.State, l live) (quality figure.Cell, detail string) {
 	const telling = 0.5 // a bound above this says nothing
-	usual := cmp.Or(s.Baseline, s.State)
-	rank, took := usual.Path.Rank()
-	if detail = separator + "rank " + text.Count(rank); usual.Path.Recursion != nil {
-		detail = separator + "by recursion"
-	}
-	switch percent := func(v float64) string { return text.Percent(math.Ceil(1000*v) / 1000) }; {
-	case !usual.Approximate:
-	case usual.ErrorEstimate < telling:
-		detail += separator + "error est. " + percent(usual.ErrorEstimate)
-	case usual.ErrorBound < telling:
-		detail += separator + "error ≤ " + percent(usual.ErrorBound)
+	detail = separator + s.Traits.Route
+	percent := func(v float64) string { return text.Percent(math.Ceil(1000*v) / 1000) }
+	switch {
+	case !s.Approximate:
+	case s.ErrorEstimate < telling:
+		detail += separator + "error est. " + percent(s.ErrorEstimate)
+	case s.ErrorBound < telling:
+		detail += separator + "error ≤ " + percent(s.ErrorBound)
 	}
 	if l.interactive() {
-		detail += separator + text.Duration(took.Seconds())
+		detail += separator + text.Duration(s.Traits.Took.Seconds())
 	}
 	switch {
 	case s.Stale && l.waited > 0:
 		return figure.Cell{Text: "stale", Role: figure.Score}, ""
-	case s.Path.Draft:
+	case s.Traits.Draft:
 		return figure.Cell{Text: "draft", Role: figure.Score}, ""
-	case s.Path.Preview:
+	case s.Traits.Preview:
 		return figure.Cell{Text: "preview", Role: figure.Score}, ""
-	case !usual.Approximate:
+	case !s.Approximate:
 		return figure.Cell{Text: "exact", Role: figure.Truth}, detail
 	default:
 		return figure.Cell{Text: "approximate", Role: figure.Warning}, detail

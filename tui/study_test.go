@@ -58,10 +58,7 @@ func TestEveryPageDrawsAwkwardData(t *testing.T) {
 				if strings.ContainsFunc(screen, func(r rune) bool { return r > unicode.MaxASCII }) || line != "names" && unspelled(screen) {
 					t.Errorf("%v has a symbol with no spelling:\n%s", page, screen)
 				}
-				var svg bytes.Buffer
-				if err := Export(&svg, u.exploration, SVG); err != nil || bytes.Contains(svg.Bytes(), []byte("NaN,")) || bytes.Contains(svg.Bytes(), []byte("Inf,")) {
-					t.Errorf("%v does not export, or not finitely (%v)", page, err)
-				}
+				exportFinitely(t, new(bytes.Buffer), u.exploration)
 			})
 		})
 	}
@@ -117,9 +114,9 @@ func TestKeysDrawASyntheticSetAgain(t *testing.T) {
 	u.press("vvvvvvvv", "rrrrrrrr").sees("as far as the key goes").has("sine(rows=5,noise=0,seed=2) --width 0.5 --view theory")
 
 	u = sitDown(t, nil, "demo")
-	width := u.exploration.State().Width()
-	if r := u.press("R").exploration.State(); r.Data.Rows() != 100 || r.Width() != width {
-		t.Errorf("%d rows at width %g, want 100 at %g", r.Data.Rows(), r.Width(), width)
+	width := u.exploration.State().Width
+	if r := u.press("R").exploration.State(); r.Data.Rows() != 100 || r.Width != width {
+		t.Errorf("%d rows at width %g, want 100 at %g", r.Data.Rows(), r.Width, width)
 	}
 	sitDown(t, nil, "nile").press("c").sees("only a synthetic set").has("nile")
 	sitDown(t, fstest.MapFS{"sine": awkward()["two"]}, "sine").press("c").sees("only a synthetic set").has("sine")

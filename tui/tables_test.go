@@ -53,18 +53,6 @@ func TestEveryActionHasItsOwnNameAndAKeyThatReachesIt(t *testing.T) {
 	}
 }
 
-func TestEveryObjectiveReachesTheScreenInEveryView(t *testing.T) {
-	for _, o := range model.Objectives() {
-		u := sitDown(t, nil, "moons(rows=50) --width 1").press("m", o.Name, "enter")
-		for _, v := range view.All() {
-			u.press(fmt.Sprint(int(v.ID)+1), "right").sees("└")
-			if s := u.exploration.State(); s.Stale || !v.Spectral && s.Path.Method.Name != o.Name {
-				t.Errorf("%s in the %v view shows %s", o.Name, v.ID, s.Path.Method.Name)
-			}
-		}
-	}
-}
-
 func TestAWidthFromTheCommandLineHoldsForAnotherResponse(t *testing.T) {
 	files := fstest.MapFS{"t": {Data: []byte("a,b,c\n1.5,9.5,2.5\n2,7,5\n4,8,4\n7,2,9\n8,3,7\n")}}
 	sitDown(t, files, "t -x a -y b --width 0.7").press("right", "y").has("t -x a -y c --width 0.7").press("up", "y").has("t -y a")

@@ -50,7 +50,7 @@ func (x *Explorer) Teach(l *Lesson, step int) {
 // Args returns the arguments of the quit line. In a lesson they name its step, and then the state if that has moved on.
 func (x *Explorer) Args() []string {
 	if x.tour == nil {
-		return x.held().Args()
+		return x.exploration.Args()
 	}
 	args, now := []string{"tour"}, x.exploration.Settings()
 	if name := x.tour.lesson.name; name != "" {

@@ -12,23 +12,21 @@ type watcher struct {
 	page  figure.Page
 }
 
-func (*watcher) NeedsSpectrum(s model.Settings) bool { return view.Find(s.View).NeedsSpectrum(s) }
-
-func (w *watcher) Look(s *model.State) {
+func (w *watcher) look(s *model.State) {
 	w.state, w.page = s, view.PageOf(view.Of(s))
 }
 
 // pageOf returns the page of a state, which it has usually made already.
 func (w *watcher) pageOf(s view.State) figure.Page {
 	if w.state != s.State {
-		w.Look(s.State)
+		w.look(s.State)
 	}
 	return w.page
 }
 
 // Finish runs an exploration's jobs until the view that its settings name is complete.
 func Finish(e *model.Exploration, report model.Reporter) error {
-	e.Watch(new(watcher))
+	e.Watch(new(watcher).look)
 	return e.Wait(report)
 }
 

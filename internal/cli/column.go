@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"regpath/datasets"
-	"regpath/model"
+	"regpath/model/data"
 )
 
 // A column of a result has either numbers or text. NaN and "" are undefined.
@@ -38,7 +38,7 @@ func counter(name string, rows int) column {
 
 // variableColumns returns variables as columns. A name that a result has
 // gets an underscore, so that a script can rely on the results' names.
-func variableColumns(variables []model.Variable, results table) table {
+func variableColumns(variables []data.Variable, results table) table {
 	taken := map[string]bool{}
 	for _, c := range results {
 		taken[c.name] = true
@@ -54,7 +54,7 @@ func variableColumns(variables []model.Variable, results table) table {
 }
 
 // variableColumn returns a variable as it was in the file: numbers, times or text.
-func variableColumn(v model.Variable) column {
+func variableColumn(v data.Variable) column {
 	switch v.Kind {
 	case datasets.Text:
 		return textOf(v.Name, v.Values, func(level float64) string {

@@ -13,6 +13,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/data"
 	"regpath/tui"
 )
 
@@ -45,9 +46,6 @@ func (c *command) with(groups ...*pflag.FlagSet) *command {
 	}
 	return c
 }
-
-// learning makes the command learn the kernel, unless its flags settle that.
-func (c *command) learning() { c.settings.Auto = model.AutoIfOpen }
 
 // runs sets what the command does.
 func (c *command) runs(run func(context.Context) error) *cobra.Command {
@@ -100,7 +98,7 @@ func world() model.World {
 }
 
 // load reads the data.
-func (c *command) load(ctx context.Context, m *meter) (*model.Data, error) {
+func (c *command) load(ctx context.Context, m *meter) (*data.Data, error) {
 	c.beginReading(m)
 	return model.Load(ctx, c.world(), c.settings)
 }

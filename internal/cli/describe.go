@@ -17,6 +17,9 @@ import (
 	"regpath/datasets"
 	"regpath/internal/shell"
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/saved"
 )
 
 func describeCommand() *cobra.Command {
@@ -28,14 +31,14 @@ func describeCommand() *cobra.Command {
 	})
 	var format output
 	format.register(c.Flags(), "write CSV", "write JSON")
-	c.with(c.flags.Columns)
+	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.describe(ctx, format) })
 }
 
 // A description is one column of a table and what is known of it.
 type description struct {
 	datasets.Column
-	model.Profile
+	data.Profile
 	// role is "x", "y" or empty, and alone the column's R² as the only input.
 	role  string
 	alone float64
@@ -46,9 +49,9 @@ func (c *command) describe(ctx context.Context, format output) error {
 		return err
 	}
 	if info, err := c.stat(c.settings.Data); err == nil && info.Mode().IsRegular() { // a pipe cannot be tried twice
-		if saved, err := readModel(c.settings.Data); err == nil {
-			return describeModel(saved, format)
-		} else if !errors.Is(err, model.ErrNotAModel) {
+		if m, err := readModel(c.settings.Data); err == nil {
+			return describeModel(m, format)
+		} else if !errors.Is(err, saved.ErrNotAModel) {
 			return err
 		}
 	}
@@ -80,7 +83,7 @@ func (c *command) describe(ctx context.Context, format output) error {
 
 // survey describes every column. A table that cannot be fitted is still
 // described, unless the fault is in the columns that the user named.
-func (c *command) survey(ctx context.Context) (*model.Source, []description, []datasets.Note, error) {
+func (c *command) survey(ctx context.Context) (*data.Source, []description, []datasets.Note, error) {
 	m := c.startMeter()
 	defer m.stop()
 	m.report(model.Progress{Task: "reading"})
@@ -94,7 +97,7 @@ func (c *command) survey(ctx context.Context) (*model.Source, []description, []d
 	}
 	notes := slices.Clone(source.Notes)
 	columns := make([]description, len(source.Columns))
-	for i, profile := range source.Profiles() {
+	for i, profile := range data.Profiles(source.Table) {
 		column := source.Columns[i]
 		if column.Kind == datasets.Text && c.settings.Where != nil {
 			column.Levels = keptLevels(source.Table, column)
@@ -106,20 +109,25 @@ func (c *command) survey(ctx context.Context) (*model.Source, []description, []d
 		}
 	}
 
-	data, err := whole.Select(c.settings)
+	d, err := model.Select(whole, c.settings)
 	if err != nil {
 		if c.settings.X != nil || c.settings.Y != "" || c.settings.Log != nil || c.settings.Omit != nil || c.settings.By != "" {
 			return nil, nil, nil, err
 		}
 		return source, columns, append(notes, datasets.Note{Warning: true, Text: err.Error()}), nil
 	}
-	for _, input := range data.Inputs {
-		if input.Column != model.NoColumn {
+	if learned, s, err := model.Learn(ctx, c.world(), d, c.settings, m.report); err == nil {
+		d, notes = learned, append(notes, s.LearnedNotes()...)
+	} else {
+		notes = append(notes, datasets.Note{Warning: true, Text: err.Error()})
+	}
+	for _, input := range d.Inputs {
+		if input.Column != data.NoColumn {
 			columns[input.Column].role = "x"
 		}
 	}
-	columns[data.Response.Column].role = "y"
-	ranking, err := model.Rank(ctx, c.world(), data, c.settings, m.report)
+	columns[d.Response.Column].role = "y"
+	ranking, err := analysis.RankingOf(c.world().Machine(), d).Run(ctx, m.report)
 	for i, score := range ranking {
 		columns[i].alone = score
 	}

@@ -7,6 +7,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/analysis"
 )
 
 func effectsCommand() *cobra.Command {
@@ -19,8 +20,9 @@ func effectsCommand() *cobra.Command {
 	var format output
 	format.register(c.Flags(), "write CSV", "write JSON")
 	c.Flags().StringVar(&c.settings.Along, "along", "", "list the effect of `COL` at evenly spaced values, or at each level")
+	c.Flags().StringVar(&c.settings.Class, "class", "", "of three or more classes, list the effects on `NAME` alone")
 	steps := c.Flags().Int("steps", 21, "with --along, the number `N` of values")
-	c.with(c.flags.Columns, c.flags.Fitting).learning()
+	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.effects(ctx, format, *steps) })
 }
 
@@ -51,13 +53,21 @@ func effectsTable(ctx context.Context, f *model.Fitted, along string, steps int,
 	if along != "" {
 		t, err := f.Trace(ctx, along, steps, report)
 		t.At.Name = "at"
-		return table{variableColumn(t.At), numbers("effect", t.Effect), numbers("sd", t.SD), numbers("slope", t.Slope), numbers("slope_sd", t.SlopeSD)}, t.Notes, err
+		return append(classColumn(f, t.Class), variableColumn(t.At), numbers("effect", t.Effect), numbers("sd", t.SD), numbers("slope", t.Slope), numbers("slope_sd", t.SlopeSD)), t.Notes, err
 	}
 	list, notes, err := f.Influences(ctx, report)
 	return table{
-		textOf("input", list, func(i model.Influence) string { return i.Input }),
-		numbersOf("importance", list, func(i model.Influence) float64 { return i.Importance }),
-		numbersOf("slope", list, func(i model.Influence) float64 { return i.Slope }),
-		numbersOf("slope_sd", list, func(i model.Influence) float64 { return i.SlopeSD }),
+		textOf("input", list, func(i analysis.Effect) string { return i.Input.Name }),
+		numbersOf("importance", list, func(i analysis.Effect) float64 { return i.Importance }),
+		numbersOf("slope", list, func(i analysis.Effect) float64 { return i.Slope }),
+		numbersOf("slope_sd", list, func(i analysis.Effect) float64 { return i.SlopeSD }),
 	}, notes, err
+}
+
+// classColumn leads a trace of three or more classes.
+func classColumn(f *model.Fitted, classes []string) table {
+	if !f.Data.Response.ManyClasses() {
+		return nil
+	}
+	return table{textOf("class", classes, func(class string) string { return class })}
 }

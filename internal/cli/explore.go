@@ -27,7 +27,7 @@ With no DATA, piped input is read, or else a small demo opens.`,
   regpath 'sine(rows=500,noise=0.3)'   synthetic data with a known truth
   regpath fit data.csv --json          the numbers, for a script`,
 	})
-	c.with(c.flags.Columns, c.flags.Fitting, c.flags.Display).learning()
+	c.with(c.flags.Columns, c.flags.Fitting, c.flags.Display)
 	return c.runs(func(ctx context.Context) error {
 		if !interactive() {
 			return c.show(ctx, size{})

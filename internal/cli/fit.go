@@ -9,7 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"regpath/datasets"
+	"regpath/internal/shell"
 	"regpath/model"
+	"regpath/model/data"
+	"regpath/model/fit"
+	"regpath/model/saved"
 )
 
 func fitCommand() *cobra.Command {
@@ -53,7 +57,9 @@ func (c *command) fit(ctx context.Context, format output, save string) error {
 	if f.Report.Sklearn != nil {
 		l.sklearn(*f.Report.Sklearn, c.settings)
 	}
-	l.learning(f, c.settings)
+	if c.settings.Auto == model.AutoOn {
+		l.line("flags", shell.Line(f.Report.Args))
+	}
 	_, err = fmt.Fprint(c.stdout(), l.String())
 	return err
 }
@@ -61,17 +67,17 @@ func (c *command) fit(ctx context.Context, format output, save string) error {
 func (c *command) fitAndSave(ctx context.Context, name string) (*model.Fitted, error) {
 	m := c.startMeter()
 	defer m.stop()
-	data, err := c.load(ctx, m)
+	d, err := c.load(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	f, err := model.Fit(ctx, c.world(), data, c.settings, m.report)
+	f, err := model.Fit(ctx, c.world(), d, c.settings, m.report)
 	if err != nil || name == "" {
 		return f, err
 	}
 	m.report(model.Progress{Task: "saving"})
 	var content bytes.Buffer
-	notes, err := f.Save(ctx, &content)
+	notes, err := saved.Write(ctx, &content, f)
 	if err != nil {
 		return nil, err
 	}
@@ -80,23 +86,24 @@ func (c *command) fitAndSave(ctx context.Context, name string) (*model.Fitted, e
 }
 
 func (c *command) writeRows(ctx context.Context, format output, f *model.Fitted) error {
-	d, rows := f.Data, f.Rows
+	d, rows := f.Data, f.Details()
 	number := table{numbers("row", d.RowNumbers().Values)}
 	results := table{
 		numbers("fitted", rows.Fitted), numbers("sd", rows.SD), numbers("residual", rows.Residual),
 		numbers("loo_residual", rows.LOOResidual), numbers("leverage", rows.Leverage),
 	}
-	if fitted, leftOut := f.Classes(); fitted != nil {
-		if len(d.Response.Levels) > 2 {
-			results = results[len(results)-1:]
+	switch y := d.Response; {
+	case y.ManyClasses():
+		results = append(results[len(results)-1:], classesOf("class", y, rows.Fitted), classesOf("loo_class", y, rows.Predicted))
+	case f.Link == fit.LogOdds:
+		fitted := make([]float64, len(rows.Fitted))
+		for i, probability := range rows.Fitted {
+			fitted[i] = y.Min + probability*(y.Max-y.Min)
 		}
-		for i, classes := range [][]string{fitted, leftOut} {
-			results = append(results, textOf([]string{"class", "loo_class"}[i], classes, func(class string) string { return class }))
-			results[len(results)-1].literal = d.Response.Kind != datasets.Text
-		}
+		results = append(results, classesOf("class", y, fitted), classesOf("loo_class", y, rows.Predicted))
 	}
 	if c.settings.Parts {
-		parts, err := f.Parts(ctx)
+		parts, err := f.Terms(ctx)
 		if err != nil {
 			return err
 		}
@@ -105,4 +112,11 @@ func (c *command) writeRows(ctx context.Context, format output, f *model.Fitted)
 		}
 	}
 	return format.write(c.stdout(), slices.Concat(number, variableColumns(append(slices.Clip(d.Inputs), d.Response), slices.Concat(number, results)), results))
+}
+
+// classesOf returns a column of the classes that some values of a response stand for.
+func classesOf(name string, y data.Variable, values []float64) column {
+	c := textOf(name, values, y.ClassOf)
+	c.literal = y.Kind != datasets.Text
+	return c
 }

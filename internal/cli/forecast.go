@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"regpath/model"
+	"regpath/model/data"
 )
 
 func forecastCommand() *cobra.Command {
@@ -18,8 +19,8 @@ func forecastCommand() *cobra.Command {
 	})
 	var format output
 	format.register(c.Flags(), "write CSV", "write JSON")
-	c.Flags().Var(&c.settings.Ahead, "ahead", "go on for `N` steps, or a span such as 5y, 18mo or 30d (default: a tenth of the series)")
-	c.with(c.flags.Columns, c.flags.Fitting).learning()
+	c.Flags().Var(c.flags.Display.Lookup("ahead").Value, "ahead", "go on for `N` steps, or a span such as 5y, 18mo or 30d (default: a tenth of the series)")
+	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.forecast(ctx, format) })
 }
 
@@ -29,15 +30,15 @@ func (c *command) forecast(ctx context.Context, format output) error {
 	}
 	m := c.startMeter()
 	defer m.stop()
-	data, err := c.load(ctx, m)
+	d, err := c.load(ctx, m)
 	if err != nil {
 		return err
 	}
-	f, err := model.Extrapolate(ctx, c.world(), data, c.settings, m.report)
+	f, err := model.Extrapolate(ctx, c.world(), d, c.settings, m.report)
 	if m.stop(); err != nil {
 		return err
 	}
 	c.printNotes(f.Notes)
 	results := table{numbers("forecast", f.Mean), numbers("lower", f.Lower), numbers("upper", f.Upper)}
-	return format.write(c.stdout(), slices.Concat(variableColumns([]model.Variable{f.At}, results), results))
+	return format.write(c.stdout(), slices.Concat(variableColumns([]data.Variable{f.At}, results), results))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/fit"
 )
 
 const mostSteps = 100_000
@@ -38,46 +40,48 @@ func (c *command) path(ctx context.Context, span pathSpan, format output) error 
 	}
 	m := c.startMeter()
 	defer m.stop()
-	data, err := c.load(ctx, m)
+	d, err := c.load(ctx, m)
 	if err != nil {
 		return err
 	}
-	walk, err := model.Path(ctx, c.world(), data, c.settings, span.gammas, m.report)
+	walk, err := model.Path(ctx, c.world(), d, c.settings, span.gammas, m.report)
 	if err != nil {
 		return err
 	}
 	m.stop()
-	c.printNotes(data.Notes, c.widthNote(walk.Width), walk.Notes)
-	return format.write(c.stdout(), stepTable(walk, c.settings.Trained(), data.HeldOut != nil))
+	c.printNotes(walk.Request().Data.Notes, c.widthNote(walk.Request().Width), walk.Notes)
+	return format.write(c.stdout(), stepTable(walk))
 }
 
-func stepTable(walk model.Walk, trained, heldOut bool) (t table) {
-	add := func(when bool, name string, of func(model.Step) float64) {
+func stepTable(walk model.Walk) (t table) {
+	r, measures := walk.Request(), walk.Traits().Measures
+	deviance, classifies, heldOut := slices.Contains(measures, fit.Deviance), slices.Contains(measures, fit.ErrorRate), r.Data.HeldOut != nil
+	add := func(when bool, name string, of func(fit.Step) float64) {
 		if when {
 			t = append(t, numbersOf(name, walk.Steps, of))
 		}
 	}
-	add(true, "gamma", func(s model.Step) float64 { return s.Gamma })
-	add(true, "df", func(s model.Step) float64 { return s.DF })
-	add(true, "train_mse", func(s model.Step) float64 { return s.TrainMSE })
-	add(true, "loo_mse", func(s model.Step) float64 { return s.LOOMSE })
-	add(true, "gcv", func(s model.Step) float64 { return s.GCV })
-	add(true, "norm", func(s model.Step) float64 { return s.Norm })
-	add(trained, "objective", func(s model.Step) float64 { return s.Objective })
-	add(trained && !walk.Smooth, "units", func(s model.Step) float64 { return s.Active })
-	add(walk.Smooth, "train_deviance", func(s model.Step) float64 { return s.TrainDeviance })
-	add(walk.Smooth, "loo_deviance", func(s model.Step) float64 { return s.LOODeviance })
-	add(heldOut && walk.Smooth, "holdout_deviance", func(s model.Step) float64 { return s.HeldOutDeviance })
-	add(walk.Classifies, "train_error_rate", func(s model.Step) float64 { return s.TrainErrorRate })
-	add(walk.Classifies, "loo_error_rate", func(s model.Step) float64 { return s.LOOErrorRate })
-	add(heldOut && walk.Classifies, "holdout_error_rate", func(s model.Step) float64 { return s.HeldOutErrorRate })
-	add(heldOut && !walk.Classifies, "holdout_mse", func(s model.Step) float64 { return s.HeldOutMSE })
+	add(true, "gamma", func(s fit.Step) float64 { return s.Gamma })
+	add(true, "df", func(s fit.Step) float64 { return s.DF })
+	add(true, "train_mse", func(s fit.Step) float64 { return s.TrainMSE })
+	add(true, "loo_mse", func(s fit.Step) float64 { return s.LOOMSE })
+	add(true, "gcv", func(s fit.Step) float64 { return s.GCV })
+	add(true, "norm", func(s fit.Step) float64 { return s.Norm })
+	add(!r.Method.Spectral(), "objective", func(s fit.Step) float64 { return s.Objective })
+	add(!math.IsNaN(walk.Steps[0].Active), "units", func(s fit.Step) float64 { return s.Active })
+	add(deviance, "train_deviance", func(s fit.Step) float64 { return s.TrainDeviance })
+	add(deviance, "loo_deviance", func(s fit.Step) float64 { return s.LOODeviance })
+	add(heldOut && deviance, "holdout_deviance", func(s fit.Step) float64 { return s.HeldOutDeviance })
+	add(classifies, "train_error_rate", func(s fit.Step) float64 { return s.TrainErrorRate })
+	add(classifies, "loo_error_rate", func(s fit.Step) float64 { return s.LOOErrorRate })
+	add(heldOut && classifies, "holdout_error_rate", func(s fit.Step) float64 { return s.HeldOutErrorRate })
+	add(heldOut && !classifies, "holdout_mse", func(s fit.Step) float64 { return s.HeldOutMSE })
 	return t
 }
 
 // widthNote says what the width is, if the user did not: a table has no place for it.
 func (c *command) widthNote(width float64) []datasets.Note {
-	if _, given := c.settings.Width.Value(); given || math.IsNaN(width) {
+	if _, given := c.settings.Width.Value(); given || width == 0 {
 		return nil
 	}
 	return []datasets.Note{{Text: "the width is " + brief(width) + "; --width sets it"}}

@@ -15,6 +15,7 @@ import (
 	"regpath/datasets"
 	"regpath/internal/shell"
 	"regpath/model"
+	"regpath/model/saved"
 )
 
 func predictCommand() *cobra.Command {
@@ -38,17 +39,17 @@ func predictCommand() *cobra.Command {
 	return c.runs(func(ctx context.Context) error { return c.predict(ctx, name, format) })
 }
 
-func readModel(name string) (*model.Saved, error) {
+func readModel(name string) (*saved.Model, error) {
 	file, err := os.Open(name)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("%s: %w", name, pathErr.Err)
 	}
 	defer file.Close() //nolint:errcheck // It was only read.
-	saved, err := model.ReadSaved(file)
+	m, err := saved.Read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return saved, nil
+	return m, nil
 }
 
 func (c *command) predict(ctx context.Context, name string, format output) error {
@@ -58,16 +59,16 @@ func (c *command) predict(ctx context.Context, name string, format output) error
 	m := startMeter()
 	defer m.stop()
 	m.report(model.Progress{Task: "predicting"})
-	saved, err := readModel(name)
+	fitted, err := readModel(name)
 	if err != nil {
 		return err
 	}
-	settings, notes := saved.Reading(c.settings)
+	settings, notes := fitted.Reading(c.settings)
 	source, err := model.Open(ctx, world(), settings)
 	if err != nil {
 		return err
 	}
-	p, err := saved.Predict(ctx, source)
+	p, err := fitted.Predict(ctx, source)
 	if err != nil {
 		return fmt.Errorf("%s: %w", source.Name, err)
 	}
@@ -83,7 +84,7 @@ func (c *command) predict(ctx context.Context, name string, format output) error
 	}
 	if p.Class != nil {
 		class := textOf("class", p.Class, func(class string) string { return class })
-		class.literal = saved.Response != datasets.Text
+		class.literal = fitted.Response != datasets.Text
 		results = append(results, class)
 	}
 	for i, class := range p.Classes {
@@ -93,7 +94,7 @@ func (c *command) predict(ctx context.Context, name string, format output) error
 }
 
 // describeModel prints what a model file says of itself.
-func describeModel(saved *model.Saved, format output) error {
+func describeModel(m *saved.Model, format output) error {
 	switch {
 	case format.csv:
 		return usagef("a model is no table; describe it as text or with --json")
@@ -105,14 +106,14 @@ func describeModel(saved *model.Saved, format output) error {
 			Centres    int          `json:"centres"`
 			Warnings   []string     `json:"warnings"`
 			Report     model.Report `json:"report"`
-		}{saved.Version, saved.Args, saved.DataSHA256, saved.Centres, saved.Warnings, saved.Report})
+		}{m.Version, m.Args, m.DataSHA256, m.Centres, m.Warnings, m.Report})
 	}
 	var l listing
-	l.line("file", "a regpath model, format version ", strconv.Itoa(saved.Version), ", holding ", strconv.Itoa(saved.Centres), " training rows")
-	l.line("fitted by", shell.Line(append([]string{"regpath", "fit"}, saved.Args...)))
-	l.line("data hash", "sha256:", saved.DataSHA256)
-	l.report(saved.Report)
-	for _, warning := range saved.Warnings {
+	l.line("file", "a regpath model, format version ", strconv.Itoa(m.Version), ", holding ", strconv.Itoa(m.Centres), " training rows")
+	l.line("fitted by", shell.Line(append([]string{"regpath", "fit"}, m.Args...)))
+	l.line("data hash", "sha256:", m.DataSHA256)
+	l.report(m.Report)
+	for _, warning := range m.Warnings {
 		l.line("warning", warning)
 	}
 	_, err := fmt.Print(l.String())

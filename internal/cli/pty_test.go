@@ -158,7 +158,7 @@ func TestKeysResizeAndQuitInATerminal(t *testing.T) {
 func TestKeysWorkWhenTheDataIsPiped(t *testing.T) {
 	t.Parallel()
 	s := sit(t, strings.NewReader("dose,effect\n1.5,2\n3,5\n4,4\n7,1\n"), []string{"NO_COLOR=1"})
-	s.sees("effect ~ dose", "exact").types("?").sees("Help: Fit").types("\x03").ends(0).sees("regpath - --width")
+	s.sees("effect ~ dose", "exact").types("?").sees("Help: Fit").types("\x03").ends(0).sees("regpath -")
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if strings.Contains(s.raw.String(), "38;5;") {

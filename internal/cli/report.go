@@ -10,7 +10,6 @@ import (
 
 	"regpath/internal/shell"
 	"regpath/model"
-	"regpath/solver"
 )
 
 // A listing is text with a label before each line.
@@ -95,16 +94,5 @@ func (l *listing) sklearn(k model.KernelRidge, s model.Settings) {
 		when(s.Scale == model.Standard && !s.Kernel.Precomputed(), " after StandardScaler"))
 	if !s.NoIntercept {
 		l.line("", "which has no intercept: it equals --no-intercept")
-	}
-}
-
-// learning gives the flags that were learned, or offers to learn where nothing was given.
-func (l *listing) learning(f *model.Fitted, s model.Settings) {
-	open := s.Kernel == solver.Formula{} && s.Width == model.Dial{} && s.Gamma == model.Dial{}
-	switch {
-	case s.Auto == model.AutoOn:
-		l.line("flags", shell.Line(f.Report.Args))
-	case s.Auto == model.AutoUnset && open:
-		l.line("hint", "--auto learns the kernel, and often fits better")
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"regpath/datasets"
 	"regpath/internal/server"
 	"regpath/model"
+	"regpath/model/data"
 )
 
 // serving holds the flags of serve.
@@ -166,19 +167,19 @@ func checkLimits(l server.Limits) error {
 }
 
 // openTables reads the data to offer, and makes sure that a visitor can fit each table.
-func openTables(ctx context.Context, names []string, s model.Settings, l server.Limits) ([]*model.Source, error) {
-	var tables []*model.Source
+func openTables(ctx context.Context, names []string, s model.Settings, l server.Limits) ([]*data.Source, error) {
+	var tables []*data.Source
 	for _, s.Data = range names {
-		data, err := model.Load(ctx, world(), s)
+		d, err := model.Load(ctx, world(), s)
 		if err != nil {
 			return nil, err
 		}
-		visited := model.World{Tables: []*model.Source{data.Source}, Budget: model.NewBudget(l.Cores, int64(l.Memory))}
-		if _, err := model.Load(ctx, visited, model.Settings{Data: data.Source.Name}); err != nil {
+		visited := model.World{Tables: []*data.Source{d.Source}, Budget: model.NewBudget(l.Cores, int64(l.Memory))}
+		if _, err := model.Load(ctx, visited, model.Settings{Data: d.Source.Name}); err != nil {
 			return nil, fmt.Errorf("--memory is too small for a visitor, who gets a quarter of it for data: %w", err)
 		}
-		printNotes(data.Notes)
-		tables = append(tables, data.Source)
+		printNotes(d.Notes)
+		tables = append(tables, d.Source)
 	}
 	return tables, nil
 }

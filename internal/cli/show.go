@@ -22,7 +22,7 @@ func showCommand() *cobra.Command {
 	})
 	var frame size
 	c.Flags().Var(&frame, "size", "the frame's `COLUMNSxLINES` (default: the terminal's, or 120x40)")
-	c.with(c.flags.Columns, c.flags.Fitting, c.flags.Display).learning()
+	c.with(c.flags.Columns, c.flags.Fitting, c.flags.Display)
 	return c.runs(func(ctx context.Context) error { return c.show(ctx, frame) })
 }
 

@@ -6,6 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"regpath/datasets"
+	"regpath/model"
+	"regpath/model/data"
+	"regpath/model/fit"
 )
 
 func spectrumCommand() *cobra.Command {
@@ -17,6 +20,7 @@ func spectrumCommand() *cobra.Command {
 	})
 	var format output
 	format.register(c.Flags(), "write CSV", "write JSON")
+	c.Flags().AddFlag(c.flags.Display.Lookup("class"))
 	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.spectrum(ctx, format) })
 }
@@ -25,25 +29,34 @@ func (c *command) spectrum(ctx context.Context, format output) error {
 	if err := format.check(); err != nil {
 		return err
 	}
-	if c.settings.Trained() {
-		return usagef("--loss hinge, --penalty l1 and --units are not filters of a spectrum; use fit or path")
+	if err := c.settings.Method().Lacks(fit.Modes); err != nil {
+		return usageError{err}
 	}
-	f, err := c.fitAndSave(ctx, "")
-	if err == nil {
-		f, err = f.WithModes(ctx, nil)
-	}
+	m := c.startMeter()
+	defer m.stop()
+	d, err := c.load(ctx, m)
 	if err != nil {
 		return err
 	}
-	c.printNotes(f.Notes, c.widthNote(float64(f.Report.Width)))
+	f, modes, err := model.Spectrum(ctx, c.world(), d, c.settings, m.report)
+	if err != nil {
+		return err
+	}
+	m.stop()
+	c.printNotes(f.Notes, c.widthNote(f.Width))
+	switch {
+	case f.Data.Response.ManyClasses():
+		c.printNotes(data.Note("the coefficients are those of %s; --class names another", modes.Data.Response.Name))
+	case !f.Method.Spectral():
+		c.printNotes(data.Note("these are the modes of the weighted least-squares problem that the %v comes to at this gamma", f.Method))
+	}
 	if f.Report.Select != nil {
 		c.printNotes([]datasets.Note{{Text: "the filter is at gamma " + brief(float64(f.Report.Gamma)) + "; --gamma sets it"}})
 	}
-	eigenvalues, coefficients, factors := f.Modes()
 	return format.write(c.stdout(), table{
-		counter("mode", len(eigenvalues)),
-		numbers("eigenvalue", eigenvalues),
-		numbers("coefficient", coefficients),
-		numbers("filter", factors),
+		counter("mode", len(modes.Eigenvalues)),
+		numbers("eigenvalue", modes.Eigenvalues),
+		numbers("coefficient", modes.Coefficients),
+		numbers("filter", modes.Factors),
 	})
 }

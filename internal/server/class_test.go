@@ -11,6 +11,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"regpath/model"
+	"regpath/model/data"
 	"regpath/tui"
 )
 
@@ -188,7 +189,7 @@ func TestThePresentersKeysKeepAFollowerFromIdling(t *testing.T) {
 	}
 }
 
-func loaded(t *testing.T) *model.Data {
+func loaded(t *testing.T) *data.Data {
 	t.Helper()
 	data, err := model.Load(t.Context(), model.World{}, model.Settings{})
 	must(t, err)
@@ -198,7 +199,7 @@ func loaded(t *testing.T) *model.Data {
 func TestThePresenterRunsTheServersLesson(t *testing.T) {
 	const lesson = "# Doses\nA line.\nstate: regpath study/trial.csv --width 1 --gamma 0.1\n# A river\nstate: " + lecture
 	f, presenter := serveClass(t, func(c *Config) {
-		c.Tables, c.Lesson = []*model.Source{source(t, "trial.csv")}, writeFile(t, "week3.txt", lesson)
+		c.Tables, c.Lesson = []*data.Source{source(t, "trial.csv")}, writeFile(t, "week3.txt", lesson)
 	})
 	p, v := presenter.join("demo"), f.join("follow")
 	p.sees("exact")

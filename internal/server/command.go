@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"regpath/model"
+	"regpath/model/data"
 )
 
 // A Command prints a result for a visitor to take home.
@@ -60,7 +61,7 @@ func (s *session) open(settings *model.Settings) (model.World, error) {
 	if err != nil {
 		return world, err
 	}
-	settings.Data, world.Tables, world.Cache = source.Name, []*model.Source{source}, s.server.ownCache()
+	settings.Data, world.Tables, world.Cache = source.Name, []*data.Source{source}, s.server.ownCache()
 	return world, nil
 }
 

@@ -18,6 +18,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"regpath/model"
+	"regpath/model/data"
 )
 
 // deadline is how long a test waits before it fails.
@@ -254,7 +255,7 @@ func wantWords(t *testing.T, text string, words ...string) {
 
 const table = "dose,blood level\n1,2\n2,3.9\n3,6.2\n4,7.9\n5,10.3\n6,11.8\n"
 
-func source(t *testing.T, name string) *model.Source {
+func source(t *testing.T, name string) *data.Source {
 	t.Helper()
 	s, err := model.Open(t.Context(), model.World{Stdin: strings.NewReader(table)}, model.Settings{Data: "-"})
 	must(t, err)

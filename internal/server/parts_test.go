@@ -15,6 +15,7 @@ import (
 
 	"regpath/internal/shell"
 	"regpath/model"
+	"regpath/model/data"
 )
 
 func TestTheHostKeyIsMadeOnceAndKeptPrivate(t *testing.T) {
@@ -72,9 +73,9 @@ func TestWordsSurviveBeingJoinedByTheClient(t *testing.T) {
 }
 
 func TestTablesGetNamesThatReachThem(t *testing.T) {
-	var tables []*model.Source
+	var tables []*data.Source
 	for _, name := range []string{"a.csv", "a.csv", "tour", "-x.csv", "a.csv"} {
-		tables = append(tables, &model.Source{Name: name})
+		tables = append(tables, &data.Source{Name: name})
 	}
 	var got []string
 	for _, table := range named(tables) {

@@ -70,7 +70,6 @@ func (s *Server) parse(line string, at Address) (r request, err error) {
 	if dash := slices.Index(words, "--"); r.verb == tourVerb && dash >= 0 {
 		words, r.args = words[:dash], words[dash+1:]
 	}
-	r.settings.Auto = model.AutoIfOpen
 	flags := r.flags(s.config.Limits)
 	switch err := flags.Parse(words); {
 	case errors.Is(err, pflag.ErrHelp):

@@ -20,6 +20,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"regpath/model"
+	"regpath/model/data"
 	"regpath/tui"
 )
 
@@ -39,7 +40,7 @@ type Config struct {
 	// Address is where visitors find the server, for the commands that it prints.
 	Address Address
 	// Tables are offered beside the built-in data, and visitors open on the first.
-	Tables []*model.Source
+	Tables []*data.Source
 	Limits Limits
 	Log    *slog.Logger
 }

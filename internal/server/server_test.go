@@ -13,6 +13,7 @@ import (
 
 	"regpath/internal/shell"
 	"regpath/model"
+	"regpath/model/data"
 )
 
 func hasBraille(text string) bool {
@@ -64,9 +65,9 @@ func TestVisitorsHaveTheirOwnTerminalsAndStates(t *testing.T) {
 }
 
 func TestVisitorsOpenOnTheFirstTable(t *testing.T) {
-	f := serve(t, func(c *Config) { c.Tables = []*model.Source{source(t, "trial.csv"), source(t, "trial.csv")} })
+	f := serve(t, func(c *Config) { c.Tables = []*data.Source{source(t, "trial.csv"), source(t, "trial.csv")} })
 	for command, want := range map[string]string{
-		"": "example.org trial.csv ", "trial.csv-2": "example.org trial.csv-2 ",
+		"": "example.org trial.csv\r\n", "trial.csv-2": "example.org trial.csv-2\r\n",
 		"regpath ../study/trial.csv -y 'blood level'": `trial.csv -y '"blood level"'`,
 	} {
 		v := f.join(command)
@@ -206,7 +207,7 @@ func TestAPanicEndsOnlyItsOwnConnection(t *testing.T) {
 	must(t, err)
 	faulty.Name = "faulty"
 	faulty.Truth.Func = func([]float64) float64 { panic("a fault in a job") }
-	f := serve(t, func(c *Config) { c.Tables = []*model.Source{faulty} }, func(s *Server) {
+	f := serve(t, func(c *Config) { c.Tables = []*data.Source{faulty} }, func(s *Server) {
 		s.options = append(s.options, tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg {
 			if key, ok := msg.(tea.KeyMsg); ok && key.String() == "!" {
 				panic("a fault in the event loop")

@@ -10,6 +10,7 @@ import (
 
 	"regpath/internal/shell"
 	"regpath/model"
+	"regpath/model/data"
 	"regpath/tui"
 )
 
@@ -53,7 +54,7 @@ func (s *session) show(r request) error {
 	return nil
 }
 
-func (s *session) load(world model.World, settings model.Settings) (*model.Data, error) {
+func (s *session) load(world model.World, settings model.Settings) (*data.Data, error) {
 	if world.Stdin != nil {
 		s.server.reading.Lock()
 		defer s.server.reading.Unlock()

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"regpath/model"
+	"regpath/model/data"
 )
 
 // named returns the tables under names that differ from each other, and cannot be taken for a verb or a flag.
-func named(tables []*model.Source, commands ...Command) []*model.Source {
+func named(tables []*data.Source, commands ...Command) []*data.Source {
 	reserved := func(name string) bool {
 		return isVerb(name) || name == software || slices.ContainsFunc(commands, func(c Command) bool { return c.Name == name })
 	}
-	var all []*model.Source
+	var all []*data.Source
 	for _, table := range tables {
 		renamed, base := *table, cmp.Or(strings.TrimLeft(table.Name, "-"), "data")
 		renamed.Name = base
@@ -26,8 +26,8 @@ func named(tables []*model.Source, commands ...Command) []*model.Source {
 	return all
 }
 
-func holds(tables []*model.Source, name string) bool {
-	return slices.ContainsFunc(tables, func(table *model.Source) bool { return table.Name == name })
+func holds(tables []*data.Source, name string) bool {
+	return slices.ContainsFunc(tables, func(table *data.Source) bool { return table.Name == name })
 }
 
 func (s *Server) offers(name string) bool { return holds(s.world.Tables, name) }

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
@@ -15,67 +14,68 @@ import (
 	"regpath/solver"
 )
 
-// This file holds the averages over rows that effects and slopes are. Each is linear in the fit, so a probe serves every γ.
+// This file holds the averages over rows that effects and slopes are. Each is linear in the fit, so along a linear path one probe serves every γ.
 
 // Averages are over all the rows up to averagedRows, and otherwise over a fixed sample of sampledRows.
 const averagedRows, sampledRows = 500, 200
 
-// A footing is a path with modes and its own fit, on which something was worked out for every γ.
+// A footing is a path and its own fit, on which something was worked out: for every γ if the path is linear.
 type footing struct {
-	path *fit.Path
+	path fit.Path
 	own  fit.Fit
 }
 
-func footingAt(ctx context.Context, p *fit.Path, gamma float64) (footing, error) {
-	own, err := p.Fit(ctx, gamma)
-	return footing{p, own}, err
-}
-
-// under returns the path's fit at a state's γ. If that would take a job, as it does for an earlier path under a smooth loss, it is the path's own.
+// under returns the path's fit at a state's γ. If that would take a job, it is the path's own.
 func (on footing) under(s *State) fit.Fit {
-	if on.path == s.Path {
+	if _, linear := on.path.(fit.Linear); linear && on.path == s.Path {
 		return s.Fit
 	}
-	if on.path.Spectrum != nil {
-		return fit.Fit{Step: s.Step, Spectral: fitAt(on.path.Spectrum.Spectrum, s.Gamma)}
+	if on.path.Traits().Cost == fit.Instant {
+		f, _ := on.path.Fit(context.Background(), s.Gamma) // at a γ that has served
+		return f
 	}
 	return on.own
 }
 
+// footingGamma returns the γ at which to work out what depends on the fit, and whether that is due.
+func (s *State) footingGamma() (gamma float64, due bool) {
+	if _, linear := s.Path.(fit.Linear); linear {
+		return s.Scores.Open.Gamma, s.cache.Current && !s.Scores.Pending
+	}
+	return s.Gamma, s.cache.Current
+}
+
 // variance returns that of the response, on the scale of the fit's sum. Under a smooth loss it is the fit's and the noise's together.
 func (on footing) variance() float64 {
-	smooth := on.own.Smooth
-	if smooth == nil {
-		return cmp.Or(on.path.Asked.Data.Response.Variance, 1)
+	if _, smooth := on.own.(fit.Local); !smooth {
+		return cmp.Or(on.path.Request().Data.Response.Variance, 1)
 	}
-	noise := smooth.NoiseSD * smooth.NoiseSD
-	switch smooth.Link {
+	r := on.own.Result()
+	noise := r.NoiseSD * r.NoiseSD
+	switch r.Link {
 	case fit.LogOdds:
 		noise = math.Pi * math.Pi / 3
 	case fit.LogRate:
-		noise = math.Log1p(smooth.Dispersion / stat.Mean(on.path.Data.Response.Values, nil))
+		noise = math.Log1p(r.Dispersion / stat.Mean(on.path.Problem().Data.Response.Values, nil))
 	case fit.Direct:
 	}
-	return cmp.Or(stat.PopVariance(smooth.G, nil)+noise, 1)
+	rows, _ := on.own.Rows(context.Background(), &r.Step, nil) // which it has at hand
+	return cmp.Or(stat.PopVariance(rows.Sums, nil)+noise, 1)
 }
 
-// sumsAt returns a fit at a probe of its own basis, before any link.
-func sumsAt(probe *solver.Probe, f fit.Fit) (mean, sd []float64) {
-	v, _ := f.At(context.Background(), probe) // which fails only with its context
-	return v.Mean, v.SD
-}
-
-// An averager averages the fits of a path with modes over some rows.
+// An averager averages a path's fits over some rows.
 type averager struct {
-	path *fit.Path
+	footing
 	rows *data.Data
 }
 
-func averagerOf(p *fit.Path) averager {
-	if d := p.Asked.Data; d.Rows() > averagedRows {
-		return averager{p, d.Thinned(sampledRows)}
+func averagerAt(ctx context.Context, p fit.Path, gamma float64) (averager, error) {
+	own, err := p.Fit(ctx, gamma)
+	a := averager{footing{p, own}, p.Request().Data}
+	if a.rows.Rows() > averagedRows {
+		a.rows = a.rows.Thinned(sampledRows)
 	}
-	return averager{p, p.Asked.Data}
+	return a, err
 }
 
 // A setting gives an input a value at every row.
@@ -129,30 +129,14 @@ func (a averager) step(input int) float64 {
 	f := a.rows.Design.Features[slices.IndexFunc(a.rows.Design.Features, func(f data.Feature) bool { return f.Input == input })]
 	step := 1e-4 * (v.Max - v.Min)
 	switch {
-	case a.path.Kernel.Traits().Rough: // whose slope at a point could be anything
-		step = stat.PopStdDev(a.path.Asked.Data.Inputs[input].Values, nil) / 4
+	case a.path.Problem().Kernel.Traits().Rough: // whose slope at a point could be anything
+		step = stat.PopStdDev(a.path.Request().Data.Inputs[input].Values, nil) / 4
 	case f.Warp.Knee > 0:
 		step = min(step, 1e-3*f.Warp.Knee)
-	case a.path.Kernel.Traits().Length:
-		step = min(step, 1e-3*f.Unit*a.path.Width)
+	case a.path.Problem().Kernel.Traits().Length:
+		step = min(step, 1e-3*f.Unit*a.path.Problem().Width)
 	case len(a.rows.Inputs) == 1:
-		step = min(step, 0.01*(v.Max-v.Min)/float64(a.path.Data.Rows()))
+		step = min(step, 0.01*(v.Max-v.Min)/float64(a.path.Problem().Data.Rows()))
 	}
 	return max(step, 1e-14*max(math.Abs(v.Min), math.Abs(v.Max)))
-}
-
-// probe prepares functionals for any γ.
-func (a averager) probe(ctx context.Context, n int, functional func(i int) solver.Functional) (*solver.Probe, error) {
-	return a.probeInTurn(ctx, n, functional)
-}
-
-// values returns the fit at some rows, given by their columns, with a column of its own for each γ.
-func (a averager) values(ctx context.Context, gammas []float64, sets ...[][]float64) (*mat.Dense, error) {
-	columns := make([][]float64, len(a.rows.Inputs))
-	for _, set := range sets {
-		for k := range columns {
-			columns[k] = append(columns[k], set[k]...)
-		}
-	}
-	return a.valuesInTurns(ctx, columns, gammas)
 }

@@ -10,8 +10,8 @@ import (
 
 // A Risk splits a fit's expected squared error on a new row, when the noise is drawn afresh
 // and the inputs stay. Without a truth, the noise is an estimate, the variance is taken at the
-// rows, and the rest is NaN. It has no name of its own, so that it is also a model.Risk.
-type Risk = struct {
+// rows, and the rest is NaN.
+type Risk struct {
 	Gamma float64
 	// Bias is squared. With Variance and Noise it sums to the expected error.
 	Bias, Variance, Noise float64
@@ -36,8 +36,8 @@ func (Bias) prepare(ctx context.Context, l *line) (reader[Bias], error) {
 			return Risk{fit.Gamma, math.NaN(), scatter.Variance(fit.Factors()), l.scores.Noise * l.scores.Noise, math.NaN()}
 		}
 	}
-	path := make([]Risk, len(l.path.Gammas))
-	for i, gamma := range l.path.Gammas {
+	path := make([]Risk, len(l.path.Gammas()))
+	for i, gamma := range l.path.Gammas() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -31,8 +31,11 @@ type Canonical struct {
 type PairPath struct{ Value, Fitted, HeldOut Curve }
 
 // Canonical returns the CCA with some columns, or else with the response and its namesakes, or why there is none.
-// Both are nil until it is ready. Unless the data holds rows out, it holds out some of its own. The fit must be spectral.
+// Both are nil until it is ready. Unless the data holds rows out, it holds out some of its own.
 func (s *State) Canonical(with string) (*Canonical, error) {
+	if err := fit.Lacks(s.Path, fit.FixedModes); err != nil {
+		return nil, err
+	}
 	found := latest(s, pairing{s.Path, with})
 	if found.value == nil {
 		return nil, found.err
@@ -46,17 +49,12 @@ func ownRows(d *data.Data) (data.Spec, error) {
 	if s.Matrix {
 		return s, errors.New("a precomputed kernel has no columns to work on")
 	}
-	s.Add, s.Omit = nil, nil
-	for _, run := range d.Spec.Omit {
-		if run.Last = min(run.Last, d.Table.Rows()); run.First <= run.Last {
-			s.Omit = append(s.Omit, run)
-		}
-	}
+	s.Add, s.Omit = nil, s.Omit.Within(d.Table.Rows())
 	return s, nil
 }
 
 type pairing struct {
-	path *fit.Path
+	path fit.Path
 	with string
 }
 
@@ -73,7 +71,7 @@ func (t pairing) Run(ctx context.Context, report jobs.Reporter) (outcome[paired]
 
 func (t pairing) sides() (component.Sides, error) {
 	const heldOut = 0.25
-	d := t.path.Data
+	d := t.path.Problem().Data
 	spec, err := ownRows(d)
 	if err != nil {
 		return component.Sides{}, err
@@ -104,12 +102,12 @@ func (t pairing) pair(ctx context.Context, progress func(float64)) (*paired, err
 		return nil, err
 	}
 	limits := component.Limits{Rows: 1000, HeldOut: 1000, Modes: 120}
-	cca, err := component.NewCCA(ctx, t.path.Machine, t.path.Problem, t.path.Filter(), sides, limits, func(done float64) { progress(done / 2) })
+	cca, err := component.NewCCA(ctx, t.path.Request().Machine, t.path.Problem(), fit.SpectrumOf(t.path).Filter, sides, limits, func(done float64) { progress(done / 2) })
 	if err != nil {
 		return nil, err
 	}
-	p, grid := &paired{CCA: cca}, t.path.Gammas
-	if sides.Dropped > t.path.Data.Dropped {
+	p, grid := &paired{CCA: cca}, t.path.Gammas()
+	if sides.Dropped > t.path.Problem().Data.Dropped {
 		p.notes = data.Note("rows with gaps in %s are left out", sides.Names(1))
 	}
 	for i := 0; i <= stops && ctx.Err() == nil; i++ {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"regpath/model/fit"
 	"regpath/model/internal/jobs"
 )
@@ -17,15 +19,24 @@ const (
 
 // A pass visits every row of a fit.
 type pass struct {
-	path   *fit.Path
+	path   fit.Path
 	scores *fit.Scores
-	solved *fit.Fit
+	gamma  float64
 	drawn  bool
+	// fit is nil for one of several classes, whose fit is made afresh for each state.
+	fit fit.Fit
 }
 
-func (t pass) Run(ctx context.Context, report jobs.Reporter) (*fit.Details, error) {
-	details, err := t.path.Details(ctx, Shot{Scene: Scene{Scores: t.scores}, Solved: t.solved}.State(nil).Fit, report)
-	if err != nil || !t.drawn {
+func (t pass) Run(ctx context.Context, report jobs.Reporter) (details *fit.Details, err error) {
+	if t.fit == nil {
+		if t.fit, err = t.path.Fit(ctx, t.gamma); err != nil {
+			return nil, err
+		}
+	}
+	step := t.fit.Result().Step
+	known, _ := t.scores.At(t.gamma)
+	step.FillMissing(known)
+	if details, err = fit.DetailsOf(ctx, t.path, t.fit, step, report); err != nil || !t.drawn {
 		return details, err
 	}
 	return details.Thinned(drawnRows), nil
@@ -35,27 +46,30 @@ func (t pass) Run(ctx context.Context, report jobs.Reporter) (*fit.Details, erro
 // It asks for the pass unless γ is being moved along the grid, where the scores have all but a tight bound.
 func (s *State) Complete() bool {
 	_, onGrid := s.Scores.At(s.Gamma)
-	return s.takePass(s.Viewport == nil || s.Scores != nil && (!onGrid || !s.Asked.Gamma || s.Approximate))
+	return s.takePass(s.Viewport == nil || !s.Scores.Pending && (!onGrid || !s.Asked.Gamma || s.Approximate))
 }
 
 func (s *State) takePass(wanted bool) bool {
-	jobs.SlotFor[pass](&s.desk.ofScene, s.desk.Queue).Delay = rest
-	details, ok := askOn(s, &s.desk.ofScene, wanted && s.desk.Current, pass{s.Path, s.Scores, s.Solved, s.Viewport != nil})
+	task := pass{s.Path, s.Scores, s.Gamma, s.Viewport != nil, s.Fit}
+	if s.whole != nil {
+		task.fit = nil
+	}
+	jobs.SlotFor[pass](s.board, s.cache.Queue).Delay = rest
+	details, ok := askOn(s, s.board, wanted && s.cache.Current, task)
 	if ok {
 		s.details = details
-		s.Learn(details.Step)
+		s.FillMissing(details.Step)
 	}
 	return ok
 }
 
-// Details returns the fit row by row: at every row once the keys have rested, and until then
-// at a sample. It is nil meanwhile for a network.
+// Details returns the fit row by row: at every row once the keys have rested, and until then at a sample.
 func (s *State) Details() *fit.Details {
-	if _, sample := s.Path.Data.Sample(); s.details == nil && s.desk != nil && (sample != s.Path.Data || s.Network != nil) {
-		s.takePass(true)
-	}
 	if s.details == nil {
-		s.details = s.Path.Sampled(s.Fit)
+		s.details = fit.SampleOf(s.Path, s.Fit, s.Step)
+		if !s.details.Whole || floats.HasNaN(s.details.Predicted) {
+			s.takePass(true)
+		}
 	}
 	return s.details
 }

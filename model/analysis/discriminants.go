@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"errors"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -23,8 +22,8 @@ type DiscriminantPlane struct {
 // Another γ takes no job, and nothing in the number of rows.
 func (s *State) Discriminants() (*DiscriminantPlane, error) {
 	const most = 6
-	if s.Path.Spectrum == nil {
-		return nil, errors.New("LDA needs a fit that has a spectrum")
+	if err := fit.Lacks(s.Path, fit.FixedModes); err != nil {
+		return nil, err
 	}
 	found := latest(s, discriminating{s.Path})
 	if found.value == nil {
@@ -47,7 +46,7 @@ func outcomeOf[V any](ctx context.Context, value *V, err error) (outcome[V], err
 	return outcome[V]{value: value}, nil
 }
 
-type discriminating struct{ path *fit.Path }
+type discriminating struct{ path fit.Path }
 
 func (t discriminating) Run(ctx context.Context, report jobs.Reporter) (outcome[component.ClassSample], error) {
 	report.On("discriminating")(0)
@@ -57,11 +56,11 @@ func (t discriminating) Run(ctx context.Context, report jobs.Reporter) (outcome[
 
 func (t discriminating) sample(ctx context.Context) (*component.ClassSample, error) {
 	const drawn = 600
-	classes, err := component.ClassesOf(t.path.Data)
+	classes, err := component.ClassesOf(t.path.Problem().Data)
 	if err != nil {
 		return nil, err
 	}
-	lda, err := component.NewLDA(ctx, t.path.Spectrum.Spectrum, classes)
+	lda, err := component.NewLDA(ctx, fit.SpectrumOf(t.path).Spectrum, classes)
 	if err != nil {
 		return nil, err
 	}
@@ -71,10 +70,11 @@ func (t discriminating) sample(ctx context.Context) (*component.ClassSample, err
 // LeftOut returns, for each of several classes, where its rows in a fixed sample land along a discriminant when each is left out.
 // As fitted they would shrink to a point, however well the classes can be told apart.
 func (s *State) LeftOut(scores []float64) (classes [][]float64) {
-	rows, sample := s.Path.Data.Sample()
-	misses := make([]float64, len(rows))
-	for k, class := range s.Classes {
-		floats.AddScaled(misses, scores[k], class.RowsAt(rows).LOOResidual)
+	_, sample := s.Path.Problem().Data.Sample()
+	misses := make([]float64, sample.Rows())
+	for k, score := range scores {
+		class, _ := s.Path.(fit.Indexed).Response(k).Fit(context.Background(), s.Gamma) // which is instant, and at a γ that has served
+		floats.AddScaled(misses, score, class.Sample().LOOResidual)
 	}
 	classes = make([][]float64, len(scores))
 	for i, class := range sample.Response.Values {

@@ -59,57 +59,56 @@ type Effects struct {
 	Range Range
 	// Link says what they are effects on.
 	Link fit.Link
-	// Sample holds a few rows, and Residuals the fit's there, or NaN unless the link is direct.
+	// Sample holds a few rows, and Residuals the fit's there, or NaN unless they are on the scale of the effects.
 	Sample    *data.Data
 	Residuals []float64
 }
 
-// A Weighing asks for the part of a path's [Effects] that does not depend on γ.
-type Weighing struct {
-	Path *fit.Path
-	// Gamma is the path's own, and Least the least that is worth a fit. Curves is how many inputs get one.
-	Gamma, Least float64
-	Curves       int
+// A weighing asks for the part of a path's [Effects] that does not depend on γ, or for all of them unless the path is linear.
+type weighing struct {
+	path fit.Path
+	// gamma is the path's own, and least the least that is worth a fit. curves is how many inputs get one.
+	gamma, least float64
+	curves       int
 }
 
-// Weighed is the answer to a [Weighing].
-type Weighed struct {
-	Weighing
-	on    footing
+type weighed struct {
+	weighing
+	on    averager
 	blank Effects
 	// importance has an entry for each input and each of the gammas, which rise from above 0.
 	importance [][]float64
 	logGammas  []float64
 	// probe holds each slope and curve in turn.
-	probe *solver.Probe
+	probe probe
 }
 
 const weighingTask = "working out the effects"
 
 // Run orders the inputs, and then prepares their slopes and curves.
-func (t Weighing) Run(ctx context.Context, report jobs.Reporter) (*Weighed, error) {
+func (t weighing) Run(ctx context.Context, report jobs.Reporter) (*weighed, error) {
 	progress := report.On(weighingTask)
 	progress(0)
-	a, d := averagerOf(t.Path), t.Path.Asked.Data
-	on, err := footingAt(ctx, t.Path, t.Gamma)
+	d := t.path.Request().Data
+	a, err := averagerAt(ctx, t.path, t.gamma)
 	if err != nil {
 		return nil, err
 	}
-	least, _ := slices.BinarySearch(t.Path.Gammas, t.Least)
-	gammas := t.Path.Gammas[least:]
-	if t.Curves == 0 {
+	least, _ := slices.BinarySearch(t.path.Gammas(), t.least)
+	gammas := t.path.Gammas()[least:]
+	if _, linear := t.path.(fit.Linear); !linear || t.curves == 0 {
 		gammas = nil
 	}
-	own, _ := slices.BinarySearch(gammas, t.Gamma)
-	gammas = slices.Compact(slices.Insert(slices.Clone(gammas), own, t.Gamma))
-	inputs := weighed(d)
-	shares, err := a.importance(ctx, inputs, gammas, on.variance())
+	own, _ := slices.BinarySearch(gammas, t.gamma)
+	gammas = slices.Compact(slices.Insert(slices.Clone(gammas), own, t.gamma))
+	inputs := ranked(d)
+	shares, err := a.importance(ctx, inputs, gammas, a.variance())
 	if err != nil {
 		return nil, err
 	}
 	progress(0.2)
 
-	w := &Weighed{Weighing: t, on: on, blank: Effects{Data: d, Link: on.own.Link()}}
+	w := &weighed{weighing: t, on: a, blank: Effects{Data: d, Link: a.own.Result().Link}}
 	for _, gamma := range gammas {
 		w.logGammas = append(w.logGammas, logOf(gamma))
 	}
@@ -121,7 +120,7 @@ func (t Weighing) Run(ctx context.Context, report jobs.Reporter) (*Weighed, erro
 		if e.Input.Kind != datasets.Text {
 			functionals = append(functionals, func() solver.Functional { return a.slope(e.Index) })
 		}
-		if rank < t.Curves {
+		if rank < t.curves {
 			e.Profile = a.blankProfile(e.Index, stations(e.Input, max(24, 240/len(d.Inputs))))
 		}
 		for _, at := range e.At {
@@ -136,7 +135,7 @@ func (t Weighing) Run(ctx context.Context, report jobs.Reporter) (*Weighed, erro
 	if err != nil {
 		return nil, err
 	}
-	w.blank.Range = w.At(on.own).span()
+	w.blank.Range = w.at(a.own).span()
 	return w, nil
 }
 
@@ -145,11 +144,11 @@ func logOf(gamma float64) float64 { return math.Log(max(gamma, math.SmallestNonz
 // blankProfile returns a profile with only what does not depend on the fit.
 func (a averager) blankProfile(input int, at []float64) Profile {
 	p := Profile{At: at}
-	if a.path.Method.Link != fit.Direct {
+	if a.path.Request().Method.Link != fit.Direct {
 		return p
 	}
 	for _, value := range at {
-		truth := a.path.Asked.Data.TruthAt(a.columns(setting{input, value}))
+		truth := a.path.Request().Data.TruthAt(a.columns(setting{input, value}))
 		if truth == nil {
 			break
 		}
@@ -172,29 +171,31 @@ func stations(v data.Variable, n int) []float64 {
 	return slices.Compact(at)
 }
 
-// At returns the effects of one of the path's fits, in time that does not grow with the rows.
-func (w *Weighed) At(f fit.Fit) Effects {
+// at returns the effects of one of the path's fits, in time that does not grow with the rows.
+func (w *weighed) at(f fit.Fit) Effects {
 	all := w.blank
-	mean, sd := sumsAt(w.probe, f)
+	mean, sd := w.probe(f)
 	all.List = slices.Clone(all.List)
 	for i := range all.List {
 		e := &all.List[i]
-		if e.Importance = interpolate(w.logGammas, w.importance[i], logOf(f.Gamma)); e.Input.Kind != datasets.Text {
+		e.Importance = interpolate(w.logGammas, w.importance[i], logOf(f.Result().Gamma))
+		if e.Input.Kind != datasets.Text {
 			e.Slope, e.SlopeSD, mean, sd = mean[0], sd[0], mean[1:], sd[1:]
 		}
 		n := len(e.At)
 		e.Mean, e.SD, mean, sd = mean[:n], sd[:n], mean[n:], sd[n:]
-		if w.Path.Data.Response.Variance == 0 && e.Input.Kind != datasets.Text {
+		if w.path.Problem().Data.Response.Variance == 0 && e.Input.Kind != datasets.Text {
 			e.Slope = 0
 		}
 	}
 	drawn := len(all.List)
-	if w.Curves > 0 {
-		drawn = min(drawn, w.Curves)
+	if w.curves > 0 {
+		drawn = min(drawn, w.curves)
 	}
 	slices.SortStableFunc(all.List[:drawn], func(a, b Effect) int { return cmp.Compare(b.Importance, a.Importance) })
-	_, all.Sample = w.Path.Data.Sample()
-	if all.Residuals = w.Path.SampledRows(f).Residual; all.Link != fit.Direct {
+	_, all.Sample = w.path.Problem().Data.Sample()
+	all.Residuals = f.Sample().Residual
+	if w.path.Request().Method.Classifies || all.Link != fit.Direct {
 		all.Residuals = slices.Repeat([]float64{math.NaN()}, all.Sample.Rows())
 	}
 	return all
@@ -220,7 +221,7 @@ func (all Effects) span() Range {
 		slices.Sort(partial)
 		spared := len(partial) / 100
 		for _, v := range slices.Concat(partial[spared:len(partial)-spared], e.Mean) {
-			if response := all.Data.Response; all.Link == fit.Direct {
+			if response := all.Data.Response; !floats.HasNaN(all.Residuals) {
 				v = min(max(v, response.Min), response.Max)
 			}
 			if !math.IsNaN(v) {
@@ -231,39 +232,31 @@ func (all Effects) span() Range {
 	return r
 }
 
-// pinnedWeighing gives the pinned fit a slot of its own.
-type pinnedWeighing struct{ Weighing }
-
-func (s *State) weighing() Weighing {
-	t := Weighing{Path: s.Path, Gamma: s.Scores.Open.Gamma, Curves: mostCurves}
-	if i := slices.IndexFunc(s.Scores.Steps, func(step fit.Step) bool { return !math.IsNaN(step.DF) }); i > 0 {
-		t.Least = s.Scores.Steps[i].Gamma
-	}
-	return t
-}
-
-// Effects returns the effects of a fit with modes, which may be a preview. While they are worked out afresh they stay as they were.
+// Effects returns those of a fit to one response, which may be a preview. While they are worked out afresh they stay as they were.
 func (s *State) Effects() Effects {
-	if w := s.weighed(); w != nil {
-		return w.At(w.on.under(s))
+	if w := s.weighing(); w != nil {
+		return w.at(w.on.under(s))
 	}
 	return Effects{}
 }
 
-func (s *State) weighed() *Weighed {
-	if s.Path.Data.Spec.Matrix || s.Scores == nil {
+func (s *State) weighing() *weighed {
+	if fit.Lacks(s.Path, fit.Inputs) != nil {
 		return nil
 	}
-	return latestOn(s, s.desk.Current, s.weighing())
+	gamma, due := s.footingGamma()
+	t := weighing{path: s.Path, gamma: gamma, curves: mostCurves}
+	if i := slices.IndexFunc(s.Scores.Steps, func(step fit.Step) bool { return !math.IsNaN(step.DF) }); i > 0 {
+		t.least = s.Scores.Steps[i].Gamma
+	}
+	return latestOn(s, due, t)
 }
 
-// EffectsOf returns those of a pinned fit, if they are ready.
-func (s *State) EffectsOf(pinned *State) Effects {
-	if pinned.Link() != s.Link() {
-		return Effects{}
+// EffectsOf returns the importances and the slopes of a path's fit at γ, with no curves.
+func EffectsOf(ctx context.Context, p fit.Path, gamma float64, report jobs.Reporter) ([]Effect, error) {
+	w, err := weighing{path: p, gamma: gamma}.Run(ctx, report)
+	if err != nil {
+		return nil, err
 	}
-	if w, ok := Ask(s, pinnedWeighing{pinned.weighing()}); ok {
-		return w.At(pinned.Fit)
-	}
-	return Effects{}
+	return w.at(w.on.own).List, nil
 }

@@ -9,17 +9,17 @@ import (
 // envelope takes evenly spaced points along the one input. If the best fit has more detail than they can show, it moves each
 // pair of them to the rows between at which that fit is lowest and highest, so that no peak is lost and none beats against them.
 func (t Framing) envelope(ctx context.Context, even []float64) (points []float64, moved bool, err error) {
-	p, n := t.Path, len(even)
+	p, n := t.Path.Problem(), len(even)
 	input, from, to := p.Data.Inputs[0], even[0], even[n-1]
 	share := min((to-from)/(input.Max-input.Min), 1)
 	detail := share * t.Scores.Pick.DF
 	for _, period := range p.Kernel.Periods() {
 		detail = max(detail, 4*(to-from)/period)
 	}
-	if p.Preview || detail < float64(n)/3 || share*float64(p.Data.Rows()) < float64(2*n) {
+	if t.Path.Traits().Preview || detail < float64(n)/3 || share*float64(p.Data.Rows()) < float64(2*n) {
 		return even, false, nil
 	}
-	fitted, err := p.Fitted(ctx, t.Scores.Pick.Gamma)
+	fitted, err := t.Scores.Fitted(ctx, t.Path)
 	if err != nil {
 		return nil, false, err
 	}

@@ -35,13 +35,24 @@ type Features struct {
 func (s *State) Features() (Features, Section) { return read[Features](s) }
 
 func (Features) prepare(ctx context.Context, l *line) (reader[Features], error) {
-	if d := l.data; d.Response.TwoValued && len(d.Inputs) >= 2 && !d.Spec.Matrix && l.spectrum.Rank() >= 2 {
+	d := l.observed
+	if d.Response.ManyClasses() {
+		d = l.data
+	}
+	if d.Response.TwoValued && len(d.Inputs) >= 2 && !d.Spec.Matrix && l.spectrum.Rank() >= 2 {
 		rows, sample := d.Sample()
 		part, mean := Features{Own: true, Names: [2]string{d.Inputs[0].Name, d.Inputs[1].Name}}, 0.0
 		if l.intercept() {
-			mean = stat.Mean(d.Response.Values, nil)
+			mean = stat.Mean(l.data.Response.Values, l.data.Weights)
 		}
-		return part.of(l.spectrum, rows, Curve{sample.Inputs[0].Values, sample.Inputs[1].Values}, sample.Response, mean), nil
+		classes := sample.Response
+		if l.weight > 0 && !l.drawn.Response.TwoValued { // the log odds part them at 0
+			classes.Values, classes.Min, classes.Max = make([]float64, len(rows)), -1, 1
+			for i, v := range sample.Response.Values {
+				classes.Values[i] = math.Copysign(1, v-d.Response.Threshold())
+			}
+		}
+		return part.of(l.spectrum, rows, Curve{sample.Inputs[0].Values, sample.Inputs[1].Values}, classes, mean), nil
 	}
 	x, classes := rings()
 	spectrum, err := solver.Decompose(ctx, solver.Problem{X: x, Y: classes.Values, Kernel: solver.Gaussian(1)}, solver.Options{Workers: 1})

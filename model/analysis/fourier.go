@@ -47,13 +47,13 @@ func (Fourier) prepare(_ context.Context, l *line) (reader[Fourier], error) {
 	if err != nil {
 		return nil, err
 	}
-	data, within := grid.Resample(mat.Col(nil, 0, l.data.Design.X), l.data.Response.Values)
+	data, within := grid.Resample(mat.Col(nil, 0, l.data.Design.X), l.drawn.Response.Values)
 	floats.Scale(float64(within)/float64(l.data.Rows())/(last-first), strengths)
 
 	// The frequencies end where no γ lets a wave through, or where the rows are too few to show it.
 	perCycle := 1 / (grid.Frequency(1) * (last - first))
 	passed := len(strengths)
-	for passed > 0 && strengths[passed-1] < l.path.Gammas[0] {
+	for passed > 0 && strengths[passed-1] < l.path.Gammas()[0] {
 		passed--
 	}
 	count := min(int(max(min(1.2*float64(passed), perCycle*float64(within)/2), perCycle*leastCycles)), len(strengths))

@@ -9,8 +9,8 @@ import (
 	"regpath/model/data"
 )
 
-// A Range is the values from Min to Max. It has no name of its own, so that it is also a model.Range.
-type Range = struct{ Min, Max float64 }
+// A Range is the values from Min to Max.
+type Range struct{ Min, Max float64 }
 
 func including(r Range, v float64) Range { return Range{min(r.Min, v), max(r.Max, v)} }
 
@@ -29,9 +29,9 @@ const MaxZoom = 24
 // to show across the whole range, so it closes in on the end of the data until that can be seen.
 func (sc Scene) Opening() (f Frame) {
 	const mostWidths = 160
-	d := sc.Path.Asked.Data
-	native, single := sc.Path.NativeWidth()
-	weak := sc.Scores.Pick.LOOMSE > d.Response.Variance/2 // then the whole says more, such as a few wild values
+	d := sc.Path.Request().Data
+	native, single := sc.Path.Problem().NativeWidth()
+	weak := !(sc.Scores.Pick.LOOMSE <= d.Response.Variance/2) // then the whole says more, such as a few wild values
 	if widths := (d.Inputs[0].Max - d.Inputs[0].Min) / native; single && !weak && widths > mostWidths {
 		f.Zoom = min(int(math.Ceil(math.Log2(1.5*widths/mostWidths))), MaxZoom)
 		f.PanX = 0.5 - math.Ldexp(0.5, -f.Zoom)

@@ -15,8 +15,8 @@ import (
 // mostWeighed is the most inputs whose importance is worked out.
 const mostWeighed = 100
 
-// weighed returns the inputs whose importance is worked out: all, or of very many those most correlated with the response.
-func weighed(d *data.Data) []int {
+// ranked returns the inputs whose importance is worked out: all, or of very many those most correlated with the response.
+func ranked(d *data.Data) []int {
 	inputs := data.Spread(len(d.Inputs), len(d.Inputs))
 	if len(inputs) <= mostWeighed {
 		return inputs
@@ -68,7 +68,7 @@ func swapped(columns [][]float64, input int) [][]float64 {
 // importance returns, for each of some inputs and each γ, half the mean squared change in the fit when a row takes
 // that input from another, as a share of the response's variance.
 func (a averager) importance(ctx context.Context, inputs []int, gammas []float64, variance float64) ([][]float64, error) {
-	d := a.path.Asked.Data
+	d := a.path.Request().Data
 	base := pairs(d, len(inputs))
 	sets := [][][]float64{base}
 	for _, input := range inputs {
@@ -83,7 +83,7 @@ func (a averager) importance(ctx context.Context, inputs []int, gammas []float64
 		if err != nil {
 			return nil, err
 		}
-		for k, after := range slices.Collect(slices.Chunk(values.RawMatrix().Data, n*len(gammas))) {
+		for k, after := range slices.Collect(slices.Chunk(values, n*len(gammas))) {
 			if first+k == 0 {
 				before = after
 				continue
@@ -100,7 +100,7 @@ func (a averager) importance(ctx context.Context, inputs []int, gammas []float64
 
 // partner returns which of some other inputs interacts most with one, at one γ, and by what share of the response's variance.
 func (a averager) partner(ctx context.Context, input int, others []int, gamma, variance float64) (partner int, share float64, err error) {
-	d := a.path.Asked.Data
+	d := a.path.Request().Data
 	base := pairs(d, 4*len(others))
 	one, n := swapped(base, input), len(base[0])
 	sets := [][][]float64{base, one}
@@ -111,7 +111,7 @@ func (a averager) partner(ctx context.Context, input int, others []int, gamma, v
 	if err != nil {
 		return 0, 0, err
 	}
-	f, shares := slices.Collect(slices.Chunk(values.RawMatrix().Data, n)), make([]float64, len(others))
+	f, shares := slices.Collect(slices.Chunk(values, n)), make([]float64, len(others))
 	for k := range others {
 		for i := range n {
 			mixed := f[0][i] - f[1][i] - f[2+2*k][i] + f[3+2*k][i]

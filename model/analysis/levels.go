@@ -21,7 +21,7 @@ type levelCurves struct {
 // A LevelCurve is the fit at one level of a text input.
 type LevelCurve struct {
 	Along []float64
-	Drawn
+	fit.Values
 	// Noise is as a viewport's.
 	Noise []float64
 }
@@ -29,7 +29,7 @@ type LevelCurve struct {
 // levels lays the curves out, unless the viewport is not along some other input. Unless the frame reaches past the data,
 // each curve ends where its level's rows do.
 func (t Framing) levels(ctx context.Context, v *Viewport) (_ *levelCurves, err error) {
-	d := t.Path.Asked.Data
+	d := t.Path.Request().Data
 	by, extent := d.By(), v.Extents[0]
 	along := slices.IndexFunc(d.Inputs, func(input data.Variable) bool { return input.Column == extent.Input.Column })
 	if by < 0 || along == by || d.Response.ManyClasses() {
@@ -52,12 +52,7 @@ func (t Framing) levels(ctx context.Context, v *Viewport) (_ *levelCurves, err e
 	if curves.noise, err = d.Noise.At(ctx, x); err != nil {
 		return nil, err
 	}
-	if t.Path.Spectrum == nil {
-		curves.read, err = t.Path.Read(ctx, nil, solver.Reading{Points: x})
-		return curves, err
-	}
-	probe, err := t.Path.Spectrum.SharedProbe(ctx, x)
-	curves.read = fit.ReaderOf(probe)
+	curves.read, err = t.Path.Read(ctx, nil, solver.Reading{Points: x})
 	return curves, err
 }
 
@@ -67,11 +62,11 @@ func (v *Viewport) HasLevels() bool { return v.levels != nil }
 // Levels returns the fit at each level of the input that the rows are coloured by, with any further inputs
 // at that level's medians. It is nil unless the viewport has levels, and while the first are on their way.
 func (s *State) Levels() []LevelCurve {
-	task := levelling{s.Viewport.levels, s.Solved}
+	task := levelling{s.Viewport.levels, s.Fit}
 	switch {
 	case task.curves == nil:
 		return nil
-	case s.Path.Spectrum == nil:
+	case s.Traits.Cost != fit.Instant:
 		return latest(s, task)
 	}
 	curves, _ := task.Run(context.Background(), nil) // which is as quick as the picture, and cannot fail
@@ -80,18 +75,18 @@ func (s *State) Levels() []LevelCurve {
 
 type levelling struct {
 	curves *levelCurves
-	fit    *fit.Fit
+	fit    fit.Fit
 }
 
 func (t levelling) Run(ctx context.Context, _ jobs.Reporter) (curves []LevelCurve, err error) {
-	values, err := t.curves.read(ctx, *t.fit)
+	values, err := t.curves.read(ctx, t.fit)
 	if err != nil {
 		return nil, err
 	}
 	first := 0
 	for _, along := range t.curves.along {
 		last := first + len(along)
-		curve := LevelCurve{along, Drawn{Mean: values[0].Mean[first:last]}, t.curves.noise[first:last]}
+		curve := LevelCurve{along, fit.Values{Mean: values[0].Mean[first:last]}, t.curves.noise[first:last]}
 		if values[0].SD != nil {
 			curve.SD = values[0].SD[first:last]
 		}

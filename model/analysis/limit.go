@@ -32,7 +32,7 @@ func (Limit) prepare(_ context.Context, l *line) (reader[Limit], error) {
 	if l.filter == solver.WeightPenalty() {
 		least *= least * float64(l.data.Rows())
 	}
-	part.Gaps.X = floats.LogSpan(make([]float64, gammas), max(beyond*least, 1e-300), slices.Max(l.path.Gammas))
+	part.Gaps.X = floats.LogSpan(make([]float64, gammas), max(beyond*least, 1e-300), slices.Max(l.path.Gammas()))
 	part.Norms.X = part.Gaps.X
 	for _, gamma := range part.Gaps.X {
 		gap, norm := limit.Measure(fitAt(l.spectrum, gamma).Factors())

@@ -15,7 +15,7 @@ import (
 // LinearR2 returns the leave-one-out R² of a linear fit with its own best ridge,
 // as a yardstick. Of very many rows it takes a sample. It is NaN until it is ready.
 func (s *State) LinearR2() float64 {
-	if r2, ok := askOn(s, &s.desk.ofData, s.settled(), yardstick{s.Path.Machine, s.Path.Asked.Data}); ok {
+	if r2, ok := askOn(s, &s.cache.ofData, s.settled(), yardstick{s.Machine, s.Data}); ok {
 		return r2
 	}
 	return math.NaN()

@@ -60,7 +60,7 @@ func (Losses) prepare(ctx context.Context, l *line) (reader[Losses], error) {
 		})
 		return part
 	}
-	for _, gamma := range l.path.Gammas {
+	for _, gamma := range l.path.Gammas() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

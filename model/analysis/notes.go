@@ -14,9 +14,9 @@ import (
 
 // Notes warn of an approximation, a doubtful γ or a weak fit. A stand-in for the final fit has none.
 func (s *State) Notes() []datasets.Note {
-	d := s.Path.Data
+	d := s.Data
 	switch {
-	case s.desk == nil || !s.settled():
+	case !s.settled():
 		return nil
 	case d.Response.Min == d.Response.Max:
 		return slices.Concat(s.Warnings, data.Note("the response is constant, so there is nothing for γ to choose"))
@@ -27,8 +27,8 @@ func (s *State) Notes() []datasets.Note {
 
 // unmetNotes says what was asked for and could not be had.
 func (s *State) unmetNotes() (notes []datasets.Note) {
-	if s.Asked.Width && !s.Path.Kernel.HasWidth() {
-		notes = data.Warning("the kernel %v has no width to set, so --width does nothing", s.Path.Kernel)
+	if s.Asked.Width && !s.Kernel.HasWidth() {
+		notes = data.Warning("the kernel %v has no width to set, so --width does nothing", s.Kernel)
 	}
 	if df := s.Asked.DF; df > 0 && math.Abs(s.DF-df) > 1e-3*df {
 		notes = append(notes, data.Note("this filter moves in steps, so df is %.4g and not %g", s.DF, df)...)
@@ -41,7 +41,7 @@ func (s *State) pickNotes() (notes []datasets.Note) {
 	if !s.Chosen() {
 		return nil
 	}
-	if r2 := 1 - s.LOOMSE/s.Path.Data.Response.Variance; r2 < weak && !s.Path.Method.Robust {
+	if r2 := 1 - s.LOOMSE/s.Data.Response.Variance; r2 < weak && !s.Method.Robust {
 		notes = data.Warning("the fit barely beats the mean, if at all (LOO R² %.2f); try other columns", r2)
 	}
 	return append(notes, s.Scores.Doubts...)
@@ -49,7 +49,7 @@ func (s *State) pickNotes() (notes []datasets.Note) {
 
 func (s *State) outlierNotes() []datasets.Note {
 	rows := s.details
-	if rows == nil || rows.Outliers == 0 || !s.Path.Method.Spectral() || !(s.LOOMSE < 2*s.Path.Data.Response.Variance) { // where the fit is at fault, and not the rows
+	if rows == nil || rows.Outliers == 0 || !(s.LOOMSE < 2*s.Data.Response.Variance) { // where the fit is at fault, and not the rows
 		return nil
 	}
 	return data.Warning("%s most of the error (the worst is row %d) and may rule the fit; try --loss huber",
@@ -59,14 +59,15 @@ func (s *State) outlierNotes() []datasets.Note {
 // noiseNotes says where the noise is not as the fit takes it to be.
 func (s *State) noiseNotes() []datasets.Note {
 	const off = 1.5
-	d := s.Path.Data
-	switch misfit := s.NoiseSD / d.Bar; {
-	case s.details != nil && s.details.Uneven > 0 && s.Network == nil && s.LOOMSE < d.Response.Variance:
+	d := s.Data
+	misfit := s.NoiseSD / d.Bar
+	switch {
+	case s.details != nil && s.details.Uneven > 0 && s.LOOMSE < d.Response.Variance:
 		return data.Note("the noise is uneven, %v times as large in some stretches as in others; --sigma auto lets the band follow it", fit.Round(s.details.Uneven, 2))
 	case d.Bar > 0 && s.Chosen() && (misfit > off || misfit < 1/off):
 		return data.Note("the rows scatter %v times as much as their error bars say; the bands go by the scatter", fit.Round(misfit, 2))
-	case s.Smooth != nil && s.Smooth.Dispersion > off && s.Chosen():
-		return data.Note("the counts vary %v times as much as Poisson's would; the bands allow for that", fit.Round(s.Smooth.Dispersion, 2))
+	case s.Dispersion > off && s.Chosen():
+		return data.Note("the counts vary %v times as much as Poisson's would; the bands allow for that", fit.Round(s.Dispersion, 2))
 	default:
 		return nil
 	}
@@ -75,14 +76,14 @@ func (s *State) noiseNotes() []datasets.Note {
 // validationNotes says where leave-one-out misleads.
 func (s *State) validationNotes() (notes []datasets.Note) {
 	const flatters = 1.25 * 1.25
-	held, rows := s.Path.Data.HeldOut, s.details
-	if s.HeldOutMSE > flatters*s.LOOMSE && !s.Path.Method.Robust && held.Rows() >= 20 {
+	held, rows := s.Data.HeldOut, s.details
+	if s.HeldOutMSE > flatters*s.LOOMSE && !s.Method.Robust && held.Rows() >= 20 {
 		notes = data.Warning("leave-one-out flatters this fit: the held-out RMSE is %v times as large", fit.Round(math.Sqrt(s.HeldOutMSE/s.LOOMSE), 2))
 	}
-	rounded := func() bool { return len(s.Path.Data.Originals()) < s.Path.Data.Distinct() }
+	rounded := func() bool { return len(s.Data.Originals()) < s.Data.Distinct() }
 	switch {
 	case rows == nil:
-	case rows.CopiesMSE > flatters*s.LOOMSE && rows.CopiesMSE > 1e-6*rows.Data.Response.Variance && (s.Path.Data.Spec.Group == nil || rounded()):
+	case rows.CopiesMSE > flatters*s.LOOMSE && rows.CopiesMSE > 1e-6*rows.Data.Response.Variance && (s.Data.Spec.Group == nil || rounded()):
 		honest := fmt.Sprintf("has an RMSE of %.3g", math.Sqrt(rows.CopiesMSE))
 		if rows.CopiesMSE > rows.Data.Response.Variance { // which is also all that can be said of copies that were rounded
 			honest = "is predicted no better than by the mean"
@@ -104,9 +105,9 @@ func (s *State) correlationAdvice(rows *fit.Details) string {
 	case len(rows.Data.Inputs) > 1 && (rows.Correlation < 0 || s.DF <= 2):
 		return "so the order of the rows says something that the inputs do not"
 	case rows.Correlation < 0:
-		return "in alternation: the fit misses a pattern as fine as the rows; try --auto"
+		return "in alternation: the fit misses a pattern as fine as the rows; leave the kernel to be learned"
 	case s.DF <= 2:
-		return "so the fit is too flat for the data; narrow the width, or try --auto"
+		return "so the fit is too flat for the data; narrow the width, or leave the kernel to be learned"
 	default:
 		return "so LOO will undersmooth; check with --holdout last:N or --group"
 	}

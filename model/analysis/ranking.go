@@ -22,7 +22,7 @@ const (
 
 // Ranking returns, for each column of the table, how well it alone predicts the response, or nil until that is known.
 func (s *State) Ranking() []float64 {
-	scores, _ := askOn(s, &s.desk.ofData, true, RankingOf(s.Path.Machine, s.Path.Asked.Data))
+	scores, _ := askOn(s, &s.cache.ofData, true, RankingOf(s.Machine, s.Data))
 	return scores
 }
 
@@ -36,12 +36,7 @@ type Ranking struct {
 
 // RankingOf returns the ranking against d's response, on the table's own rows that d does not leave out.
 func RankingOf(m fit.Machine, d *data.Data) Ranking {
-	spec := data.Spec{Y: d.Table.Columns[d.Response.Column].Name, Log: d.Spec.Log, Room: d.RoomBeside()}
-	for _, run := range d.Spec.Omit {
-		if run.Last = min(run.Last, d.Table.Rows()); run.First <= run.Last {
-			spec.Omit = append(spec.Omit, run)
-		}
-	}
+	spec := data.Spec{Y: d.Table.Columns[d.Response.Column].Name, Log: d.Spec.Log, Omit: d.Spec.Omit.Within(d.Table.Rows()), Room: d.RoomBeside()}
 	return Ranking{m, d.Table, spec}
 }
 

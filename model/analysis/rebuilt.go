@@ -23,11 +23,12 @@ func (s *State) Rebuilt() (Rebuilt, Section) { return read[Rebuilt](s) }
 
 func (Rebuilt) prepare(ctx context.Context, l *line) (reader[Rebuilt], error) {
 	const mostRows = 1000
-	problem := l.path.On(l.data)
-	if problem.NoIntercept = true; !l.data.Spec.Matrix {
+	problem := l.path.Problem().On(l.data)
+	problem.NoIntercept = true
+	if !l.data.Spec.Matrix {
 		problem.Data = l.data.Thinned(mostRows)
 	}
-	whole, err := l.path.Machine.Spectrum(ctx, problem, l.progress)
+	whole, err := l.path.Request().Machine.Spectrum(ctx, problem, l.progress)
 	if err != nil {
 		return nil, err
 	}

@@ -20,12 +20,13 @@ type Rule struct {
 	HeldOutMSE float64
 }
 
-// Rules returns the view of every selector, or nil until they are ready, or if there is no spectrum.
+// Rules returns the view of every selector, or nil until they are ready, or unless one spectrum holds at every γ.
 func (s *State) Rules() []Rule {
-	if s.Path.Spectrum == nil {
+	path, ok := s.Path.(fit.Spectral)
+	if !ok {
 		return nil
 	}
-	rules, _ := Ask(s, comparing{s.Path.Spectrum, s.Scores, s.Asked.Noise})
+	rules, _ := ask(s, comparing{path.Spectrum(), s.Scores, s.Asked.Noise})
 	return rules
 }
 

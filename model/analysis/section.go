@@ -11,14 +11,13 @@ import (
 	"regpath/solver"
 )
 
-// This file holds what the pages on the kernel and on the theory share. They need a spectral fit.
+// This file holds what the pages on the kernel and on the theory share. They need modes.
 
 // coarsePoints is the most points in a curve of which a page draws many, or that is known to be smooth.
 const coarsePoints = 160
 
 // A Curve is the points (X[i], Y[i]) in order. It breaks where Y is NaN, and is empty if it is not known.
-// It has no name of its own, so that it is also a model.Curve.
-type Curve = struct{ X, Y []float64 }
+type Curve struct{ X, Y []float64 }
 
 // A Section is the line through the inputs that a page draws its functions along.
 type Section struct {
@@ -31,6 +30,7 @@ type Section struct {
 	Response Range
 	// Fit is the fit, and Truth the regression function.
 	Fit, Truth Curve
+	Filter     solver.Filter
 	// At is x₀, a value of that input.
 	At float64
 }
@@ -56,19 +56,23 @@ type moment struct {
 // A line is a scene with its viewport along one input.
 type line struct {
 	*Viewport
-	path     *fit.Path
-	scores   *fit.Scores
-	data     *data.Data
-	spectrum *solver.Spectrum
-	filter   solver.Filter
-	kernel   solver.Kernel
-	progress func(float64)
+	// drawn holds the response as it is shown, and observed as it was given. They differ from the data of a least-squares problem, which has a weight.
+	drawn, observed *data.Data
+	weight          float64
+	path            fit.Path
+	scores          *fit.Scores
+	data            *data.Data
+	spectrum        *solver.Spectrum
+	filter          solver.Filter
+	kernel          solver.Kernel
+	progress        func(float64)
 }
 
 // A preparing asks for the slow part of a page.
-type preparing[P page[P]] struct{ Scene }
+type preparing[P page[P]] struct{ modal }
 
 type prepared[P any] struct {
+	modal
 	line   *line
 	read   reader[P]
 	absent error
@@ -76,18 +80,20 @@ type prepared[P any] struct {
 
 // Run fails only if ctx ends. The settings are not at fault if a page cannot be had, so it says why instead.
 func (t preparing[P]) Run(ctx context.Context, report jobs.Reporter) (done prepared[P], err error) {
-	p := t.Path
+	p := t.Path.Problem()
 	l := &line{
-		Viewport: t.Viewport, path: p, scores: t.Scores, data: p.Data, spectrum: p.Spectrum.Spectrum, filter: p.Spectrum.Filter,
+		Viewport: t.Viewport, drawn: t.Path.Request().Data, observed: t.observed, weight: t.weight,
+		path: t.Path, scores: t.Scores, data: p.Data, spectrum: t.spectrum.Spectrum, filter: t.spectrum.Filter,
 		progress: report.On("working out the page"),
 	}
-	if l.progress(0); len(l.Extents) > 1 {
-		along := Framing{Path: p, Along: p.Data.Table.Columns[l.Extents[0].Input.Column].Name, Frame: l.Frame}
+	l.progress(0)
+	if len(l.Extents) > 1 {
+		along := Framing{Path: t.Path, Along: p.Data.Table.Columns[l.Extents[0].Input.Column].Name, Frame: l.Frame}
 		if l.Viewport, err = along.Run(ctx, nil); err != nil {
 			return done, err
 		}
 	}
-	done.line = l
+	done.modal, done.line = t.modal, l
 	if l.kernel, done.absent = p.Bind(); done.absent == nil {
 		var blank P
 		done.read, done.absent = blank.prepare(ctx, l)
@@ -97,14 +103,18 @@ func (t preparing[P]) Run(ctx context.Context, report jobs.Reporter) (done prepa
 
 // read returns as much of a page as is ready. While it is worked out afresh it stays as it was.
 func read[P page[P]](s *State) (part P, section Section) {
-	done := latest(s, preparing[P]{s.Scene})
+	m, ok := s.modal()
+	if !ok {
+		return part, section
+	}
+	done := latest(s, preparing[P]{m})
 	l := done.line
 	if l == nil {
 		return part, section
 	}
 	last := len(l.Along) - 1
-	now := moment{&section, s, fitAt(l.spectrum, s.Gamma), min(max(int(math.Round(s.Asked.Share*float64(last))), 0), last)}
-	section = Section{Data: l.data, Along: l.Extents[0], Response: l.Response, Fit: l.curve(now.fit), At: l.Along[now.at]}
+	now := moment{&section, s, done.at(s.Gamma), min(max(int(math.Round(s.Asked.Share*float64(last))), 0), last)}
+	section = Section{Data: l.drawn, Filter: l.filter, Along: l.Extents[0], Response: l.Response, Fit: l.curve(now.fit), At: l.Along[now.at]}
 	if l.Truth != nil {
 		section.Truth = Curve{l.Along, l.Truth}
 	}
@@ -117,7 +127,7 @@ func read[P page[P]](s *State) (part P, section Section) {
 	return part, section
 }
 
-func (l *line) intercept() bool { return !l.path.NoIntercept }
+func (l *line) intercept() bool { return !l.path.Problem().NoIntercept }
 
 // curve returns a fit along the line.
 func (l *line) curve(f *solver.Fit) Curve { return Curve{l.Along, valuesAt(l.modes, f)} }
@@ -132,7 +142,7 @@ func fitAt(s *solver.Spectrum, gamma float64) *solver.Fit {
 
 // alongPath returns a quantity of the fit at each γ of the path.
 func (l *line) alongPath(ctx context.Context, of func(*solver.Fit) float64) Curve {
-	c := Curve{l.path.Gammas, make([]float64, len(l.path.Gammas))}
+	c := Curve{l.path.Gammas(), make([]float64, len(l.path.Gammas()))}
 	for i, gamma := range c.X {
 		if ctx.Err() == nil {
 			c.Y[i] = of(fitAt(l.spectrum, gamma))
@@ -177,7 +187,7 @@ func (l *line) coarse(ctx context.Context, s *solver.Spectrum) ([]int, *solver.P
 
 // solve returns the spectrum of the same kernel on other data, through the same filter.
 func (l *line) solve(ctx context.Context, d *data.Data) (*solver.Spectrum, error) {
-	spectrum, err := l.path.Machine.Spectrum(ctx, l.path.On(d), l.progress)
+	spectrum, err := l.path.Request().Machine.Spectrum(ctx, l.path.Problem().On(d), l.progress)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,8 @@ import (
 type Smoothness struct {
 	Gaussian, Sinc, Sobolev Curve
 	Width                   float64
+	// Budget is the greatest price that the fit will pay: 1/γ, times the mean weight under a smooth loss.
+	Budget float64
 	// Kept holds the cycles at which the price rises through 1/γ, under each of the three, or NaN.
 	Kept struct{ Gaussian, Sinc, Sobolev float64 }
 }
@@ -29,8 +31,8 @@ func (Smoothness) prepare(_ context.Context, l *line) (reader[Smoothness], error
 		return nil, errors.New("a wave needs a single input that is a number or a time")
 	}
 	width := 0.1
-	native, ok := l.path.NativeWidth()
-	if name := l.path.Kernel.String(); ok && (name == "gaussian" || name == "sinc") {
+	native, ok := l.path.Problem().NativeWidth()
+	if name := l.path.Problem().Kernel.String(); ok && (name == "gaussian" || name == "sinc") {
 		width = native / (input.Max - input.Min)
 	}
 	cycles := floats.Span(make([]float64, points), 0, math.Sqrt(math.Log(dearest))/(math.Pi*width))
@@ -48,9 +50,11 @@ func (Smoothness) prepare(_ context.Context, l *line) (reader[Smoothness], error
 	}
 	return func(now moment) Smoothness {
 		part, budget := part, 1/now.fit.Gamma
+		part.Budget = budget
 		part.Kept.Gaussian = math.Sqrt(math.Log(budget/theory.GaussianPrice(0, width))) / (math.Pi * width)
 		part.Kept.Sobolev = math.Sqrt(budget / theory.SobolevPrice(1))
-		if part.Kept.Sinc = edge; budget < flat {
+		part.Kept.Sinc = edge
+		if budget < flat {
 			part.Kept.Sinc = math.NaN()
 		}
 		return part

@@ -15,8 +15,7 @@ import (
 
 // A Scene is all that a picture needs which does not depend on γ.
 type Scene struct {
-	Path *fit.Path
-	// Scores is nil while a path that is not spectral is being scored.
+	Path   fit.Path
 	Scores *fit.Scores
 	// Viewport is nil for a command, which draws nothing.
 	Viewport *Viewport
@@ -24,35 +23,49 @@ type Scene struct {
 
 // Quick reports whether the picture at γ takes no job.
 func (sc Scene) Quick(gamma float64) bool {
-	return sc.Path.Spectrum != nil || slices.Contains(sc.ready(), gamma)
+	return sc.Path.Traits().Cost == fit.Instant || slices.Contains(sc.ready(), gamma)
 }
 
-// ready returns the values of γ at which a recursion has its pictures worked out ahead.
+// ready returns the values of γ whose pictures are worked out ahead, since one pass serves them all.
 func (sc Scene) ready() []float64 {
-	if sc.Path.Recursion == nil || sc.Scores == nil {
+	if sc.Path.Traits().Cost != fit.OnePass || sc.Scores == nil {
 		return nil
 	}
-	return append(slices.Clip(sc.Path.Gammas), sc.Scores.Pick.Gamma, sc.Scores.Open.Gamma)
+	return append(slices.Clip(sc.Path.Gammas()), sc.Scores.Pick.Gamma, sc.Scores.Open.Gamma)
 }
 
-// A Shot is a scene at one γ.
-type Shot struct {
+// A Snapshot is a scene at one γ.
+type Snapshot struct {
 	Scene
-	Solved *fit.Fit
+	Fit fit.Fit
 	// Drawn is the fit at the points of the viewport.
-	Drawn Drawn
+	Drawn fit.Values
 }
 
-// A State is a shot and what has been worked out about it. It belongs to the exploration's goroutine.
+// snapshot solves and draws a scene at γ.
+func (sc Scene) snapshot(ctx context.Context, gamma float64) (shot Snapshot, err error) {
+	shot.Scene = sc
+	if shot.Fit, err = sc.Path.Fit(ctx, gamma); err == nil && sc.Viewport != nil {
+		shot.Drawn, err = Drawing{sc.Viewport, shot.Fit}.Run(ctx, nil)
+	}
+	return shot, err
+}
+
+// A State is a snapshot and what has been worked out about it. It belongs to the exploration's goroutine.
 type State struct {
-	Shot
-	// Fit has all the errors that are known so far.
-	fit.Fit
-	Asked Asked
+	Snapshot
+	// Request is what the path answers, and Result has all the errors that are known so far.
+	fit.Request
+	fit.Result
+	Traits fit.Traits
+	Asked  Asked
 	// Stale is whether any of it answers earlier settings.
 	Stale bool
 
-	desk    *Desk
+	cache *Cache
+	board *jobs.Board
+	// whole is the state of which this is one class, or nil.
+	whole   *State
 	details *fit.Details
 	// judged is whether a view shows the correlation of the residuals.
 	judged bool
@@ -65,50 +78,53 @@ type Asked struct {
 	Width, Gamma bool
 	// Share is how far along the picture x₀ lies, from 0 to 1.
 	Share float64
+	// Class names the one of several that is studied. The first stands in for a name that is none of theirs.
+	Class string
 }
 
-// State returns the shot's state. With no desk, that has only what needs no job.
-func (shot Shot) State(desk *Desk) *State {
-	s := &State{Shot: shot, Fit: *shot.Solved, desk: desk}
+// State returns the state of the fit that is explored.
+func (c *Cache) State(shot Snapshot, asked Asked) *State { return c.stateOn(&c.ofScene, shot, asked) }
+
+// Pinned returns the state of the fit that it is compared with.
+func (c *Cache) Pinned(shot Snapshot) *State { return c.stateOn(&c.ofPin, shot, Asked{Gamma: true}) }
+
+func (c *Cache) stateOn(board *jobs.Board, shot Snapshot, asked Asked) *State {
+	s := &State{Snapshot: shot, Request: shot.Path.Request(), Result: shot.Fit.Result(), Traits: shot.Path.Traits(), Asked: asked, cache: c, board: board}
 	known, _ := shot.Scores.At(s.Gamma)
-	s.Learn(known)
+	s.FillMissing(known)
 	return s
 }
 
 // Chosen reports whether γ is a selector's pick.
 func (s *State) Chosen() bool {
-	return !s.Asked.Gamma && s.Scores != nil && s.Scores.Picked && s.Gamma == s.Scores.Pick.Gamma
+	return !s.Asked.Gamma && s.Scores.Picked && s.Gamma == s.Scores.Pick.Gamma
 }
 
 // A Solving asks for a path's fit at one γ.
 type Solving struct {
-	Path  *fit.Path
+	Path  fit.Path
 	Gamma float64
 }
 
 // Run solves.
-func (t Solving) Run(ctx context.Context, report jobs.Reporter) (*fit.Fit, error) {
-	if !t.Path.Method.Spectral() {
+func (t Solving) Run(ctx context.Context, report jobs.Reporter) (fit.Fit, error) {
+	if t.Path.Traits().Cost == fit.OneSolve {
 		report.On(fit.Training)(0)
 	}
-	f, err := t.Path.Fit(ctx, t.Gamma)
-	return &f, err
+	return t.Path.Fit(ctx, t.Gamma)
 }
-
-// Drawn is a fit's values at some points, and their deviations or nil.
-type Drawn = fit.Values
 
 // A Drawing asks for a fit at the points of a viewport.
 type Drawing struct {
 	Viewport *Viewport
-	Fit      *fit.Fit
+	Fit      fit.Fit
 }
 
 // Run evaluates the fit.
-func (t Drawing) Run(ctx context.Context, _ jobs.Reporter) (Drawn, error) {
-	values, err := t.Viewport.read(ctx, *t.Fit)
+func (t Drawing) Run(ctx context.Context, _ jobs.Reporter) (fit.Values, error) {
+	values, err := t.Viewport.read(ctx, t.Fit)
 	if err != nil {
-		return Drawn{}, err
+		return fit.Values{}, err
 	}
 	return values[0], nil
 }

@@ -33,7 +33,7 @@ func (Units) prepare(ctx context.Context, l *line) (reader[Units], error) {
 		}
 	}
 	n := min(max(int(2*l.scores.Pick.DF), leastUnits), mostUnits)
-	greedy, err := fit.Request{Machine: l.path.Machine, Problem: l.path.On(d), Method: fit.Units(n)}.Run(ctx, nil)
+	greedy, err := fit.Request{Machine: l.path.Request().Machine, Problem: l.path.Problem().On(d), Method: fit.MethodOf(fit.Loss{}, fit.Penalty{}, n, solver.Filter{})}.Run(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (Units) prepare(ctx context.Context, l *line) (reader[Units], error) {
 
 // A choosing asks for the greedy units at one γ.
 type choosing struct {
-	greedy   *fit.Path
+	greedy   fit.Path
 	tikhonov *solver.Spectrum
 	gamma    float64
 }
@@ -62,10 +62,10 @@ func (t choosing) Run(ctx context.Context, _ jobs.Reporter) (chosen, error) {
 	if err != nil {
 		return chosen{absent: err.Error()}, ctx.Err()
 	}
-	y := t.greedy.Data.Response.Values
+	y := t.greedy.Problem().Data.Response.Values
 	none := stat.PopVariance(y, nil)
-	if t.greedy.NoIntercept {
+	if t.greedy.Problem().NoIntercept {
 		none = floats.Dot(y, y) / float64(len(y))
 	}
-	return chosen{Units: Units{append([]float64{none}, f.Network.Trace...), fitAt(t.tikhonov, t.gamma).Objective, len(y)}}, nil
+	return chosen{Units: Units{append([]float64{none}, f.(fit.Sparse).Network().Trace...), fitAt(t.tikhonov, t.gamma).Objective, len(y)}}, nil
 }

@@ -21,11 +21,11 @@ type Unmixed struct {
 // Unmixed returns the ICA of the inputs that were named, or else of all the measurements, or why there is none.
 // Both are nil until it is ready. A lone input is joined by the response.
 func (s *State) Unmixed() (*Unmixed, error) {
-	found := latestOn(s, s.desk.Current, rotating{s.Path.Machine, s.Path.Asked}) // which need not wait for a large fit
+	found := latestOn(s, s.cache.Current, rotating{s.Machine, s.Problem}) // which need not wait for a large fit
 	if found.value == nil {
 		return nil, found.err
 	}
-	return latestOn(s, s.desk.Current, unmixing{found.value, s.Gamma}), nil
+	return latestOn(s, s.cache.Current, unmixing{found.value, s.Gamma}), nil
 }
 
 type rotating struct {

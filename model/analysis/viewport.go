@@ -49,6 +49,8 @@ type Viewport struct {
 	// Ahead is whether it reaches to the end of a forecast.
 	Ahead bool
 
+	// framing is what was asked for, without the path.
+	framing Framing
 	// x holds the points as the kernel sees them, and modes the eigenfunctions there if the path has a spectrum.
 	x     *mat.Dense
 	modes *solver.Probe
@@ -59,58 +61,58 @@ type Viewport struct {
 
 // A Framing asks for the [Viewport] of a path.
 type Framing struct {
-	Path *fit.Path
+	Path fit.Path
 	// Along names the input to draw along, or is empty.
 	Along string
 	Frame Frame
 	Ahead data.Horizon
-	// Scores is nil unless the method is spectral. The fit at their pick is the one that the points and the room are chosen for.
+	// Scores may be nil. If not, the fit at their pick is the one that the points and the room are chosen for.
 	Scores *fit.Scores
 }
 
 // Run lays the points out over the whole data, of which the path may have seen a sample.
 func (t Framing) Run(ctx context.Context, _ jobs.Reporter) (v *Viewport, err error) {
-	if t.Path.Asked.Data.Spec.Matrix {
+	if t.Path.Request().Data.Spec.Matrix {
 		v = t.onRows()
 	} else if v, err = t.onInputs(ctx); err != nil {
 		return nil, err
 	}
-	if v.Frame, v.Columns = t.Frame, len(v.Along); len(v.Extents) == 2 {
+	v.Frame, v.Columns = t.Frame, len(v.Along)
+	if len(v.Extents) == 2 {
 		v.Columns, v.Support = surfaceColumns, support(v.Extents[0], v.Extents[1])
 	}
-	if t.Path.Spectrum == nil {
-		v.read, err = t.Path.Read(ctx, Scene{Path: t.Path, Scores: t.Scores}.ready(), solver.Reading{Points: v.x})
-	} else {
-		v.modes, err = t.Path.Spectrum.SharedProbe(ctx, v.x)
-		v.read = fit.ReaderOf(v.modes)
+	v.framing = Framing{Along: t.Along, Frame: t.Frame, Ahead: t.Ahead}
+	v.read, err = t.Path.Read(ctx, Scene{Path: t.Path, Scores: t.Scores}.ready(), solver.Reading{Points: v.x})
+	if path, ok := t.Path.(fit.Spectral); ok && err == nil {
+		v.modes, err = path.Spectrum().SharedProbe(ctx, v.x)
 	}
 	if err == nil {
-		v.Noise, err = t.Path.Data.Noise.At(ctx, v.x)
+		v.Noise, err = t.Path.Problem().Data.Noise.At(ctx, v.x)
 	}
 	if err == nil {
 		v.levels, err = t.levels(ctx, v)
 	}
-	if err != nil || t.Scores == nil || len(v.Extents) != 1 || t.Path.Data.Response.ManyClasses() {
+	if err != nil || t.Scores == nil || len(v.Extents) != 1 || t.Path.Problem().Data.Response.ManyClasses() {
 		return v, err
 	}
 	best, err := t.Path.Fit(ctx, t.Scores.Pick.Gamma)
 	if err != nil {
 		return nil, err
 	}
-	drawn, err := Drawing{v, &best}.Run(ctx, nil)
-	v.makeRoom(drawn, best)
+	drawn, err := Drawing{v, best}.Run(ctx, nil)
+	v.makeRoom(drawn, best.Result(), t.Path.Request().Data.Response)
 	return v, err
 }
 
 // onRows draws along the row number, since a precomputed kernel has no other points.
 func (t Framing) onRows() *Viewport {
-	d := t.Path.Data
+	d := t.Path.Problem().Data
 	extent, sample := extentOf(d.RowNumbers(), t.Frame.Zoom, t.Frame.PanX), d.Thinned(leastCurvePoints)
 	return &Viewport{Extents: []Extent{extent}, Response: responseIn(d, extent), Along: sample.RowNumbers().Values, x: sample.Design.X}
 }
 
 func (t Framing) onInputs(ctx context.Context) (*Viewport, error) {
-	d, v := t.Path.Asked.Data, new(Viewport)
+	d, v := t.Path.Request().Data, new(Viewport)
 	shown, err := shownInputs(d, t.Along)
 	if err != nil {
 		return nil, err
@@ -124,7 +126,7 @@ func (t Framing) onInputs(ctx context.Context) (*Viewport, error) {
 			return nil, err
 		}
 	}
-	points := v.grid(d, shown, drawn, curvePoints(t.Path, v.Extents[0].Range))
+	points := v.grid(d, shown, drawn, curvePoints(t.Path.Problem(), v.Extents[0].Range))
 	if t.Scores != nil && d.OneAxis() && !d.Response.ManyClasses() {
 		if points[0], v.Envelope, err = t.envelope(ctx, points[0]); err != nil {
 			return nil, err
@@ -149,7 +151,7 @@ func (v *Viewport) reachAhead(d *data.Data, t Framing) (Range, error) {
 }
 
 // curvePoints returns how many points it takes to draw the fit over a range of one input.
-func curvePoints(p *fit.Path, r Range) int {
+func curvePoints(p fit.Problem, r Range) int {
 	native, known := p.NativeWidth()
 	switch {
 	case len(p.Data.Inputs) > 1:
@@ -214,11 +216,11 @@ func (v *Viewport) grid(d *data.Data, shown []int, drawn Range, count int) [][]f
 
 // makeRoom widens the range of the response for a forecast: a fit's values
 // where the frame reaches past the data, up to as much again on either side.
-func (v *Viewport) makeRoom(drawn Drawn, f fit.Fit) {
+func (v *Viewport) makeRoom(drawn fit.Values, r fit.Result, response data.Variable) {
 	input, was := v.Extents[0].Input, v.Response
 	low, high := drawn.Mean, drawn.Mean
 	if v.Ahead && drawn.SD != nil {
-		low, high = f.Band(drawn, 1.02, v.Noise)
+		low, high = r.Band(response, drawn, 1.02, v.Noise)
 	}
 	for i, mean := range drawn.Mean {
 		for _, y := range [...]float64{low[i], mean, high[i]} {
@@ -227,4 +229,11 @@ func (v *Viewport) makeRoom(drawn Drawn, f fit.Fit) {
 			}
 		}
 	}
+}
+
+// of returns the same viewport for another path over the same inputs. scores may be nil.
+func (v *Viewport) of(ctx context.Context, path fit.Path, scores *fit.Scores) (*Viewport, error) {
+	t := v.framing
+	t.Path, t.Scores = path, scores
+	return t.Run(ctx, nil)
 }

@@ -17,7 +17,7 @@ const (
 	unitPoints = 21
 )
 
-// Weights holds some of the units cᵢK(·, uᵢ), and Σ|cᵢ| now and along the path.
+// Weights holds some of the units cᵢK(·, uᵢ), and Σ|cᵢ| now and, if the modes hold there, along the path.
 // The sums are estimated from so many Rows, unless that is all of them.
 type Weights struct {
 	Units []Curve
@@ -36,17 +36,22 @@ func (Weights) prepare(ctx context.Context, l *line) (reader[Weights], error) {
 		return nil, err
 	}
 	modes, m := theory.NewModes(l.spectrum, probe), float64(l.data.Rows())
-	// Tikhonov's weights solve (K + mγI)c + b = v, so each is its row's residual over mγ.
+	// Tikhonov's weights solve (K + mγI)c + b = v, so each is its row's weighted residual over mγ.
 	weightsOf := func(fit *solver.Fit) []float64 {
 		if l.filter != (solver.Filter{}) || fit.Gamma == 0 {
 			return modes.Weights(l.spectrum, fit.Factors())
 		}
 		weights := fit.RowsAt(rows).Residual
-		floats.Scale(1/(m*fit.Gamma), weights)
+		for i := range weights {
+			weights[i] *= sample.Weight(i) / (m * fit.Gamma)
+		}
 		return weights
 	}
 	total := func(weights []float64) float64 { return floats.Norm(weights, 1) * m / float64(len(weights)) }
-	sums := l.alongPath(ctx, func(fit *solver.Fit) float64 { return total(weightsOf(fit)) })
+	var sums Curve
+	if l.weight == 0 {
+		sums = l.alongPath(ctx, func(fit *solver.Fit) float64 { return total(weightsOf(fit)) })
+	}
 
 	drawn := evenly(len(rows), drawnUnits)
 	shapes := make([]Curve, len(drawn))

@@ -15,7 +15,9 @@ import (
 )
 
 // A map decomposes at every one of its widths, so beyond exactMapRows it works on a stand-in.
+// A path that solves at each γ has a smaller stand-in, and a third of the values of γ.
 const (
+	solvedRank   = 150
 	mapWidths    = 25
 	mapGammas    = 61
 	exactMapRows = 1100
@@ -30,7 +32,7 @@ type WidthMap struct {
 	By solver.Selector
 	// Widths and Gammas rise, evenly in the logarithm.
 	Widths, Gammas []float64
-	// Scores holds the root of the score for each width in turn, at each γ.
+	// Scores holds the score for each width in turn, at each γ. That of a squared error is its root.
 	// A width that has not been computed repeats the nearest that has.
 	Scores []float64
 	// BestScore is the least score, at BestWidth and BestGamma. FlatScore is that of a flat fit.
@@ -39,8 +41,9 @@ type WidthMap struct {
 	Done        int
 	Approximate bool
 
-	key     mapKey
-	standIn fit.Problem
+	key mapKey
+	// standIn is what is solved at each width, with any δ as it was when the map began.
+	standIn fit.Request
 	rows    [][]float64 // nil where not computed, and empty where the kernel overflows
 }
 
@@ -48,50 +51,73 @@ type WidthMap struct {
 type mapping struct {
 	mapKey
 	sofar *WidthMap
+	// delta is that of the loss, until there is a map.
+	delta float64
 }
 
 // A mapKey says what is mapped.
 type mapKey struct {
-	machine     fit.Machine
-	fit.Problem // at width 0
-	filter      solver.Filter
+	fit.Request // at width 0
+	cost        fit.Cost
 	by          solver.Selector
 }
 
-// Map returns as much of the map as there is, or nil. The fit must be spectral.
+// Map returns as much of the map as there is, or nil.
 func (s *State) Map() *WidthMap {
-	if !s.Path.Kernel.HasWidth() {
+	if !s.Kernel.HasWidth() {
 		return nil
 	}
-	key := mapKey{s.Path.Machine, s.Path.Asked.At(0), s.Path.Filter(), tune.Judge(s.Asked.Selector)}
-	m, _ := jobs.SlotFor[mapping](&s.desk.ofData, s.desk.Queue).Last()
+	key := mapKey{fit.Request{Machine: s.Machine, Problem: s.At(0), Method: s.Method}, s.Traits.Cost, tune.Judge(s.Asked.Selector)}
+	m, _ := jobs.SlotFor[mapping](&s.cache.ofData, s.cache.Queue).Last()
 	if m != nil && m.key != key {
 		m = nil
 	}
-	if m == nil || m.Done < len(m.Widths) {
-		askOn(s, &s.desk.ofData, s.settled(), mapping{key, m})
+	if m == nil {
+		askOn(s, &s.cache.ofData, s.settled(), mapping{key, nil, s.Delta})
+	} else if m.Done < len(m.Widths) {
+		askOn(s, &s.cache.ofData, s.settled(), mapping{key, m, 0})
 	}
 	return m
+}
+
+// ScoreOf returns the score of a state's fit on the map's scale, or NaN if its loss is another by now.
+func (m *WidthMap) ScoreOf(s *State) float64 {
+	if s.Delta != m.standIn.Method.Delta {
+		return math.NaN()
+	}
+	return m.scaled(s.Path, s.Step)
+}
+
+func (m *WidthMap) scaled(p fit.Path, step fit.Step) float64 {
+	score := p.Score(m.By, step)
+	if p.Traits().Measures[0] == fit.RMSE {
+		return math.Sqrt(score)
+	}
+	return score
 }
 
 func (t mapping) Run(ctx context.Context, report jobs.Reporter) (*WidthMap, error) {
 	m := t.sofar
 	if m == nil {
-		m = blankMap(t.mapKey)
+		m = blankMap(t.mapKey, t.delta)
 	}
 	report.On("mapping")(float64(m.Done) / float64(len(m.Widths)))
 	return m.extended(ctx)
 }
 
 // blankMap lays out widths from the spacing of the rows to far beyond their spread.
-func blankMap(key mapKey) *WidthMap {
-	m := &WidthMap{By: key.by, key: key, standIn: key.Problem}
+func blankMap(key mapKey, delta float64) *WidthMap {
+	m := &WidthMap{By: key.by, key: key, standIn: key.Request}
+	m.standIn.Method.Delta = delta
 	d := key.Data
-	if d.Rows() > exactMapRows {
-		m.standIn = key.On(d.Thinned(mapRows)).Capped(mapRank)
+	switch {
+	case key.cost == fit.OneSolve:
+		m.standIn.Problem = key.Sampled(fit.SolvedRows).Capped(solvedRank)
+	case key.cost == fit.Instant && d.Rows() > exactMapRows:
+		m.standIn.Problem = key.On(d.Thinned(mapRows)).Capped(mapRank)
 	}
 	widest := tune.Middle(d) + 14
-	patch := m.standIn.Data.Patch(tune.SweepRows)
+	patch := m.standIn.Data.Thinned(mapRows).Patch(tune.SweepRows)
 	span := min(max(widest-tune.Nearest(patch.Spacing())+2, 20), 2*(mapWidths-1))
 	stride := (span + mapWidths - 2) / (mapWidths - 1)
 	if d.Rows() <= tune.SweepRows {
@@ -123,7 +149,7 @@ func (m WidthMap) extended(ctx context.Context) (*WidthMap, error) {
 		return m.with(next, []float64{}), nil
 	}
 	for i, score := range row {
-		if row[i] = math.Sqrt(score); !(row[i] < noScore) {
+		if !(score < noScore) {
 			row[i] = noScore
 		}
 	}
@@ -136,33 +162,24 @@ func (m WidthMap) extended(ctx context.Context) (*WidthMap, error) {
 
 // score returns the scores at one width. It lays the values of γ out if that has not been done, and notes any approximation.
 func (m *WidthMap) score(ctx context.Context, width float64) (scores []float64, err error) {
-	layOut := func(hi float64) {
-		if top := math.Pow(10, math.Round(math.Log10(hi))); m.Gammas == nil {
-			m.Gammas = floats.LogSpan(make([]float64, mapGammas), 1e-13*top, top)
-		}
-	}
-	if m.key.filter == (solver.Filter{}) {
-		if r, _ := m.key.machine.Recursion(ctx, m.key.At(width)); r != nil {
-			layOut(slices.Max(r.Gammas()))
-			answers, err := r.Ask(ctx, m.Gammas, solver.Query{})
-			for _, a := range answers {
-				scores = append(scores, a.Score(m.By))
-			}
-			return scores, err
-		}
-	}
-	spectrum, err := m.key.machine.Spectrum(ctx, m.standIn.At(width), nil)
+	request := m.standIn
+	request.Problem = request.At(width)
+	path, err := request.Run(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	spectrum = spectrum.Through(m.key.filter)
-	_, hi := spectrum.GammaRange()
-	layOut(hi)
-	steps, err := spectrum.Path(ctx, m.Gammas)
-	for _, step := range steps {
-		scores = append(scores, spectrum.Score(m.By, step))
+	if m.Gammas == nil {
+		top := math.Pow(10, math.Round(math.Log10(slices.Max(path.Gammas()))))
+		m.Gammas = floats.LogSpan(make([]float64, mapGammas), 1e-13*top, top)
+		if m.key.cost == fit.OneSolve {
+			m.Gammas = floats.LogSpan(make([]float64, mapGammas/3), path.Gammas()[0], top)
+		}
 	}
-	m.Approximate = m.Approximate || !spectrum.Exact() || m.standIn.Data != m.key.Data
+	results, err := path.Scan(ctx, m.Gammas, nil)
+	for _, result := range results {
+		scores = append(scores, m.scaled(path, result.Step))
+	}
+	m.Approximate = m.Approximate || !path.Traits().Exact || m.standIn.Data != m.key.Data
 	return scores, err
 }
 

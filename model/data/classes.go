@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
+	"regpath/internal/expr"
 )
 
 // MostClasses is the most values that a response of text may have.
@@ -140,4 +141,49 @@ func (d *Data) splitClasses() []*Data {
 		}
 	}
 	return classes
+}
+
+// Indicator returns the data with a response that is 1 in the rows of one of several classes, and 0 in the rest.
+func (d *Data) Indicator(class int) *Data {
+	values := make([]float64, d.Rows())
+	for i, label := range d.Response.Values {
+		if label == float64(class) {
+			values[i] = 1
+		}
+	}
+	other := d.Measuring(d.Response.Name+" = "+d.Response.Levels[class], values)
+	other.Response.Min, other.Response.Max, other.Response.TwoValued = 0, 1, true
+	return other
+}
+
+// ClassNamed returns the index of one of several classes. No name stands for the first.
+func (v Variable) ClassNamed(name string) (int, error) {
+	class := slices.Index(v.Levels, name)
+	switch {
+	case name == "":
+		return 0, nil
+	case !v.ManyClasses():
+		return 0, fmt.Errorf("--class picks one of three or more classes, which %q is not", v.Name)
+	case class < 0:
+		return 0, fmt.Errorf("--class %q is not a class of %q%s; they are %s", name, v.Name, expr.Suggest(name, v.Levels), firstMany(v.Levels))
+	}
+	return class, nil
+}
+
+// ClassOf names the class that a value stands for: the index of one of several, or a value on one side of two. It is empty for NaN.
+func (v Variable) ClassOf(value float64) string {
+	switch {
+	case math.IsNaN(value):
+		return ""
+	case v.ManyClasses():
+		return v.Levels[int(value)]
+	}
+	side, end := 0, v.Min
+	if value > v.Threshold() {
+		side, end = 1, v.Max
+	}
+	if v.Levels != nil {
+		return v.Levels[side]
+	}
+	return strconv.FormatFloat(end, 'f', -1, 64)
 }

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -15,7 +16,9 @@ const LeastRows = 2
 
 // Data is the part of a table that is fitted. It is immutable.
 type Data struct {
-	Table *datasets.Table
+	// Source is nil unless the data is a user's choice. Table is its table as the conditions have left it, which tells the rows that they keep.
+	Source *Source
+	Table  *datasets.Table
 	// Spec is what selected it.
 	Spec     Spec
 	Inputs   []Variable
@@ -101,8 +104,11 @@ func (d *Data) Columns() [][]float64 {
 	return columns
 }
 
-// Values returns the input that comes from one of the table's columns, or else the row numbers.
+// Values returns the input or the response that comes from one of the table's columns, or else the row numbers.
 func (d *Data) Values(column int) []float64 {
+	if column == d.Response.Column {
+		return d.Response.Values
+	}
 	if i := slices.IndexFunc(d.Inputs, func(v Variable) bool { return v.Column == column }); i >= 0 {
 		return d.Inputs[i].Values
 	}
@@ -161,4 +167,24 @@ func (d *Data) WithResponse(values []float64) *Data {
 	other.Response.Values, other.HeldOut = values, nil
 	other.Response.Min, other.Response.Max, other.Response.Variance = floats.Min(values), floats.Max(values), stat.PopVariance(values, d.Weights)
 	return other.sealed()
+}
+
+// Measuring returns the same rows with another response, which is numbers.
+func (d *Data) Measuring(name string, values []float64) *Data {
+	other := *d
+	other.Response = Variable{Name: name, Kind: datasets.Number, Column: d.Response.Column}
+	return other.WithResponse(values)
+}
+
+// WithWeights returns the same rows with other weights, which must have mean 1.
+func (d *Data) WithWeights(weights []float64) *Data {
+	other := *d
+	other.Weights, other.Bar, other.Noise = weights, 0, nil
+	return other.WithResponse(d.Response.Values)
+}
+
+// InputWidth returns what the spec's widths divide an input by.
+func (d *Data) InputWidth(input int) float64 {
+	widths, _ := d.ByInput("widths", d.Spec.Widths) // which were checked with the data
+	return cmp.Or(widths[input], 1)
 }

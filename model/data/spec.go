@@ -24,7 +24,7 @@ type Spec struct {
 	Weights, Sigma string
 	Classes        bool
 	// Omit lists the rows to leave out, rising, and Add those to put after the table's last.
-	Omit []Run
+	Omit Rows
 	Add  []Point
 	// Holdout keeps rows for testing. If Group names columns, rows that agree in all of them stay together.
 	Holdout Holdout
@@ -34,19 +34,31 @@ type Spec struct {
 	// BareText leaves the indicators of text at 0 and 1, where numbers are standardized.
 	BareText bool
 	// Warps gives the knees at which inputs are bent before they are scaled, and Widths what they are divided by afterwards.
-	Warps, Widths []InputValue
+	Warps, Widths InputValues
 	// Room is the memory that the data may take.
 	Room Room
 }
 
 // An InputValue is a number for the input of a name.
-type InputValue = struct {
+type InputValue struct {
 	Input string
 	Value float64
 }
 
-// A Run is the rows from First to Last, counted from 1.
-type Run struct{ First, Last int }
+// InputValues gives numbers to inputs by their names.
+type InputValues []InputValue
+
+// With returns a copy of the list in which an input has a value.
+func (v InputValues) With(input string, value float64) InputValues {
+	v = slices.Clone(v)
+	for i := range v {
+		if v[i].Input == input {
+			v[i].Value = value
+			return v
+		}
+	}
+	return append(v, InputValue{input, value})
+}
 
 // A Point is a row added by hand: the values of the one input and the response, as they are fitted.
 type Point struct{ X, Y float64 }

@@ -13,35 +13,40 @@ import (
 )
 
 // classes is the route of three or more classes: each one's indicator is fitted along the same basis, and the largest fit wins.
-// Its values are the indices of classes. The spectrum that it embeds is of those indices, and gives only what no response changes.
+// Its values are the indices of classes.
 type classes struct {
-	*Spectrum
-	each   []*solver.Spectrum
+	known
+	each   []*spectral
 	labels []int
 }
 
-func newClasses(ctx context.Context, s *Spectrum) (*classes, error) {
-	y := s.problem.Data.Response
-	c := &classes{Spectrum: s, labels: make([]int, len(y.Values))}
-	for class := range y.Levels {
-		indicator := make([]float64, len(y.Values))
-		for i, label := range y.Values {
-			if c.labels[i] = int(label); c.labels[i] == class {
-				indicator[i] = 1
-			}
+// newClasses takes the path of the classes' indices, for what no response changes.
+func newClasses(ctx context.Context, indices *spectral) (*classes, error) {
+	c := &classes{known: indices.known}
+	c.traits.Measures = []Measure{ErrorRate}
+	for _, label := range c.problem.Data.Response.Values {
+		c.labels = append(c.labels, int(label))
+	}
+	for class := range c.problem.Data.Response.Levels {
+		own, s := indices.known, *indices.spectrum
+		own.problem.Data = own.problem.Data.Indicator(class)
+		own.request.Data = own.problem.Data
+		if own.traits.Preview {
+			own.request.Data = c.request.Data.Indicator(class)
 		}
-		spectrum, err := s.basis.Project(ctx, indicator)
+		projected, err := s.basis.Project(ctx, own.problem.Data.Response.Values)
 		if err != nil {
 			return nil, err
 		}
-		c.each = append(c.each, spectrum.Filtered(s.Filter))
+		s.Spectrum, s.projection, s.problem = projected.Filtered(s.Filter), newProjection(projected), own.problem
+		c.each = append(c.each, &spectral{own, &s})
 	}
 	return c, nil
 }
 
-// LeastClassError returns the least of the errors that choose γ for several classes, over every third of some steps. It is +Inf if there are none.
+// LeastClassError returns the least Brier score of several classes, over every third of some steps. It is +Inf if there are none.
 func (s *Spectrum) LeastClassError(ctx context.Context, steps []solver.Step) (float64, error) {
-	c, err := newClasses(ctx, s)
+	c, err := newClasses(ctx, &spectral{known{problem: s.problem}, s})
 	if err != nil {
 		return 0, err
 	}
@@ -49,7 +54,7 @@ func (s *Spectrum) LeastClassError(ctx context.Context, steps []solver.Step) (fl
 	for i := 0; i < len(steps); i += 3 {
 		gammas = append(gammas, steps[i].Gamma)
 	}
-	tallies, err := solver.Classify(ctx, c.each, c.labels, gammas)
+	tallies, err := c.tally(ctx, gammas)
 	least := math.Inf(1)
 	for _, t := range tallies {
 		if t.LOOMSE < least {
@@ -59,143 +64,165 @@ func (s *Spectrum) LeastClassError(ctx context.Context, steps []solver.Step) (fl
 	return least, err
 }
 
-func (c *classes) fit(ctx context.Context, gamma float64) (Fit, error) {
-	f, err := c.Spectrum.fit(ctx, gamma)
-	if err != nil {
-		return f, err
+func (c *classes) tally(ctx context.Context, gammas []float64) ([]solver.Tally, error) {
+	spectra := make([]*solver.Spectrum, len(c.each))
+	for class, p := range c.each {
+		spectra[class] = p.spectrum.Spectrum
 	}
-	f.Step = blankStep(f.Gamma)
-	f.DF, f.Norm, f.Objective, f.ErrorBound = f.Spectral.DF, 0, 0, 0
-	for _, s := range c.each {
-		own, _ := s.Fit(gamma) // which has been checked
-		f.Classes, f.Norm, f.Objective = append(f.Classes, own), math.Hypot(f.Norm, own.Norm), f.Objective+own.Objective
-		f.ErrorBound = max(f.ErrorBound, own.ErrorBound)
-	}
-	return f, nil
+	return solver.Classify(ctx, spectra, c.labels, gammas)
 }
 
-// tallied returns the fits at some values of γ with their error rates, and the leave-one-out squared error of each.
-func (c *classes) tallied(ctx context.Context, gammas []float64) (fits []Fit, errors []float64, err error) {
-	tallies, err := solver.Classify(ctx, c.each, c.labels, gammas)
-	for i := 0; i < len(tallies) && err == nil; i++ {
-		var f Fit
-		f, err = c.fit(ctx, gammas[i])
-		f.TrainErrorRate, f.LOOErrorRate = tallies[i].TrainErrorRate, tallies[i].LOOErrorRate
-		fits, errors = append(fits, f), append(errors, tallies[i].LOOMSE)
-	}
-	held := c.problem.Data.HeldOut
-	if held == nil || err != nil {
-		return fits, errors, err
-	}
-	const height = 1024
-	predicted := make([][]float64, len(fits))
-	for part := range slices.Chunk(data.Spread(held.Rows(), held.Rows()), height) {
-		probe, err := c.Probe(ctx, data.PickRows(held.Design.X, part))
-		if err != nil {
-			return nil, nil, err
-		}
-		for i, f := range fits {
-			predicted[i] = append(predicted[i], f.classesAt(probe).Mean...)
-		}
-	}
-	for i := range fits {
-		fits[i].HeldOutErrorRate = held.ErrorRate(predicted[i])
-	}
-	return fits, errors, nil
+func (c *classes) Response(class int) Spectral { return c.each[class] }
+
+// Score goes by the Brier score, which is far steadier along γ than a count of rows.
+func (c *classes) Score(_ solver.Selector, step Step) float64 {
+	return step.Brier * step.simplicity(len(c.labels))
 }
 
-// scores picks by the indicators' squared error, which is far steadier along γ than a count of rows.
-func (c *classes) scores(ctx context.Context, p *Path, rule Rule, report jobs.Reporter) (*Scores, error) {
-	if !p.Preview {
-		report.On(Walking)(1)
-	}
-	gammas := slices.Clone(p.Gammas)
-	if rule.DF > 0 {
-		indices, err := c.Spectrum.scores(ctx, p, Rule{DF: rule.DF}, nil)
-		if err != nil {
-			return nil, err
-		}
-		gammas = append(gammas, indices.Open.Gamma)
-	}
-	fits, errors, err := c.tallied(ctx, gammas)
+func (c *classes) Scan(ctx context.Context, gammas []float64, _ jobs.Reporter) ([]Result, error) {
+	tallies, err := c.tally(ctx, gammas)
 	if err != nil {
 		return nil, err
 	}
-	s, path := &Scores{By: solver.LOO.String(), Picked: rule.DF == 0, Noise: math.NaN()}, make([]solver.Step, len(p.Gammas))
-	for i, f := range fits[:len(path)] {
-		s.Steps, path[i] = append(s.Steps, f.Step), solver.Step{Summary: f.Spectral.Summary}
+	fits, results := make([]*contest, len(gammas)), make([]Result, len(gammas))
+	for i, t := range tallies {
+		fits[i], _ = c.contest(gammas[i]) // which has been checked
+		results[i] = fits[i].result
+		results[i].TrainErrorRate, results[i].LOOErrorRate, results[i].Brier = t.TrainErrorRate, t.LOOErrorRate, t.LOOMSE
 	}
-	best := simplest(s.Steps, len(c.labels), func(i int) float64 { return errors[i] })
-	if s.Pick.Step, s.Open, s.Stops = s.Steps[best].Step, s.Steps[best], thinnedStops(path, gammas[best]); !s.Picked {
-		s.Open = fits[len(path)].Step
+	held := c.problem.Data.HeldOut
+	if held == nil {
+		return results, nil
 	}
+	predicted := make([][]float64, len(fits))
+	for part := range slices.Chunk(data.Spread(held.Rows(), held.Rows()), MostProbePoints) {
+		probe, err := c.each[0].spectrum.Probe(ctx, data.PickRows(held.Design.X, part))
+		if err != nil {
+			return nil, err
+		}
+		for i, f := range fits {
+			values, _ := f.at(ctx, probe)
+			predicted[i] = append(predicted[i], values.Mean...)
+		}
+	}
+	for i := range results {
+		results[i].HeldOutErrorRate = held.ErrorRate(predicted[i])
+	}
+	return results, nil
+}
+
+func (c *classes) Scores(ctx context.Context, rule Rule, report jobs.Reporter) (*Scores, error) {
+	if !c.traits.Preview {
+		report.On(Walking)(1)
+	}
+	s, err := scoreGrid(ctx, c, solver.LOO.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	s.Stops = thinnedStops(s.Steps, s.Pick.Gamma)
 	if rule.Selector != solver.LOO {
 		s.Doubts = data.Warning("%v judges one response, so for several classes leave-one-out chose γ instead", rule.Selector)
 	}
+	if rule.DF == 0 {
+		return s, nil
+	}
+	first, err := c.each[0].Scores(ctx, Rule{DF: rule.DF}, nil) // every class has the same df
+	if err != nil {
+		return nil, err
+	}
+	open, err := c.Scan(ctx, []float64{first.Open.Gamma}, nil)
+	if err != nil {
+		return nil, err
+	}
+	s.Open, s.Picked = open[0].Step, false
 	return s, nil
 }
 
-// simplest returns the step with the least error, once that is raised by half the share of the rows that its freedom takes.
-// A classifier's error is often level over decades of γ, and the lower end of those is far too sure of itself.
-func simplest(steps []Step, rows int, errorAt func(i int) float64) int {
-	scores := make([]float64, len(steps))
-	for i, step := range steps {
-		scores[i] = errorAt(i) * (1 + step.DF/float64(2*rows))
-	}
-	return floats.MinIdx(scores)
+func (c *classes) Read(ctx context.Context, _ []float64, readings ...solver.Reading) (Reader, error) {
+	return c.each[0].spectrum.read(ctx, readings)
 }
 
-func (c *classes) walk(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Fit, error) {
-	report.On(Walking)(0)
-	fits, _, err := c.tallied(ctx, gammas)
-	for i := 1; i < len(fits); i++ {
-		fits[i].Warnings = nil
+func (c *classes) Fit(_ context.Context, gamma float64) (Fit, error) { return c.contest(gamma) }
+
+func (c *classes) contest(gamma float64) (*contest, error) {
+	first, err := c.each[0].filter(gamma)
+	if err != nil {
+		return nil, err
 	}
-	return fits, err
+	f, r := &contest{path: c}, first.result
+	r.Step = blankStep(r.Gamma)
+	r.DF, r.Norm, r.Objective, r.ErrorBound = first.fit.DF, 0, 0, 0
+	for _, class := range c.each {
+		own, _ := class.spectrum.Fit(gamma) // which has been checked
+		f.each = append(f.each, own)
+		r.Norm, r.Objective = math.Hypot(r.Norm, own.Norm), r.Objective+own.Objective
+		r.ErrorBound = max(r.ErrorBound, own.ErrorBound)
+	}
+	f.result = r
+	return f, nil
 }
 
-func (c *classes) rows(ctx context.Context, f *Fit, _ jobs.Reporter) (solver.Rows, error) {
-	if math.IsNaN(f.LOOErrorRate) {
-		fits, _, err := c.tallied(ctx, []float64{f.Gamma})
-		if err != nil {
-			return solver.Rows{}, err
-		}
-		f.Learn(fits[0].Step)
+// A contest is the fit to each class's indicator at one γ.
+type contest struct {
+	path   *classes
+	each   []*solver.Fit
+	result Result
+}
+
+func (f *contest) Result() Result { return f.result }
+
+func (f *contest) Sample() Rows {
+	rows, sample := f.path.problem.Data.Sample()
+	each := make([]solver.Rows, len(f.each))
+	for class, own := range f.each {
+		each[class] = own.RowsAt(rows)
 	}
-	var each []solver.Rows
-	for _, class := range f.Classes {
-		rows, err := class.Rows(ctx)
+	return winners(each, sample.Response.Values)
+}
+
+func (f *contest) Rows(ctx context.Context, step *Step, _ jobs.Reporter) (Rows, error) {
+	if math.IsNaN(step.LOOErrorRate) {
+		results, err := f.path.Scan(ctx, []float64{step.Gamma}, nil)
 		if err != nil {
-			return rows, err
+			return Rows{}, err
 		}
-		each = append(each, solver.Rows{Fitted: slices.Clone(rows.Fitted), LOOResidual: slices.Clone(rows.LOOResidual), Leverage: slices.Clone(rows.Leverage)})
+		step.FillMissing(results[0].Step)
 	}
-	return winners(each, c.problem.Data.Response.Values), nil
+	each := make([]solver.Rows, len(f.each))
+	for class, own := range f.each {
+		rows, err := own.Rows(ctx)
+		if err != nil {
+			return Rows{}, err
+		}
+		each[class] = solver.Rows{Fitted: slices.Clone(rows.Fitted), LOOResidual: slices.Clone(rows.LOOResidual), Leverage: slices.Clone(rows.Leverage)}
+	}
+	return winners(each, f.path.problem.Data.Response.Values), nil
 }
 
 // winners returns the rows of a fit whose values are classes. Its leave-one-out residual leads from a row's class to the one predicted without it.
-func winners(each []solver.Rows, labels []float64) solver.Rows {
-	none := slices.Repeat([]float64{math.NaN()}, len(labels))
-	out := solver.Rows{SD: none, Residual: none, Leverage: each[0].Leverage}
+func winners(each []solver.Rows, labels []float64) Rows {
+	none := unknown(len(labels))
+	out := Rows{Rows: solver.Rows{SD: none, Residual: none, Leverage: each[0].Leverage}, Sums: each[0].Fitted, Deviance: none}
 	fitted, without := make([]float64, len(each)), make([]float64, len(each))
 	for i, label := range labels {
 		for class, rows := range each {
 			fitted[class], without[class] = rows.Fitted[i], -rows.LOOResidual[i]
 		}
 		without[int(label)]++
-		out.Fitted, out.LOOResidual = append(out.Fitted, float64(floats.MaxIdx(fitted))), append(out.LOOResidual, label-float64(floats.MaxIdx(without)))
+		out.Fitted = append(out.Fitted, float64(floats.MaxIdx(fitted)))
+		out.Predicted = append(out.Predicted, float64(floats.MaxIdx(without)))
+		out.LOOResidual = append(out.LOOResidual, label-out.Predicted[i])
 	}
 	return out
 }
 
-// classesAt returns each class's fit at some points, and the class that wins there.
-func (f Fit) classesAt(probe *solver.Probe) (v Values) {
-	for _, class := range f.Classes {
+func (f *contest) at(_ context.Context, probe *solver.Probe) (v Values, _ error) {
+	for _, class := range f.each {
 		mean, _ := probe.Predict(class)
 		v.Classes = append(v.Classes, mean)
 	}
 	v.Mean = Winners(v.Classes)
-	return v
+	return v, nil
 }
 
 // Winners returns, at each point, the index of the class whose fit is largest, or NaN where they are.
@@ -212,8 +239,14 @@ func Winners(fits [][]float64) []float64 {
 	return winners
 }
 
-// predictor gives the first class's expansion. The others' have the same centres.
-func (*classes) predictor(ctx context.Context, f Fit) (*solver.Predictor, error) {
-	e, err := f.Classes[0].Expansion(ctx)
-	return &solver.Predictor{Expansion: e}, err
+// Predictors gives each class's expansion. They have the same centres.
+func (f *contest) Predictors(ctx context.Context) (predictors []*solver.Predictor, _ error) {
+	for _, class := range f.each {
+		e, err := class.Expansion(ctx)
+		if err != nil {
+			return nil, err
+		}
+		predictors = append(predictors, &solver.Predictor{Expansion: e})
+	}
+	return predictors, nil
 }

@@ -30,7 +30,7 @@ func (m Machine) draft(ctx context.Context, p Problem) (*Spectrum, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Spectrum{Spectrum: made, problem: p, draft: true, basis: new(basis)}
+	s := &Spectrum{Spectrum: made, problem: p, basis: new(basis)}
 	s.projection, s.basis.probes.Keep = newProjection(s.Spectrum), 1
 	return s, nil
 }

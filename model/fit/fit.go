@@ -1,71 +1,63 @@
 package fit
 
 import (
+	"context"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"regpath/datasets"
+	"regpath/model/internal/jobs"
 	"regpath/solver"
 )
 
-// A Step holds the scores at one γ. Each is NaN where it is undefined or not yet known.
-// The leave-one-out errors are approximate under a smooth loss, and five-fold ones for a [solver.Network].
-type Step struct {
-	solver.Step
-	HeldOutMSE                                     float64
-	TrainErrorRate, LOOErrorRate, HeldOutErrorRate float64
-	// Active counts the kernel units that carry a weight, where a method makes do with some.
-	Active float64
-	// ErrorEstimate stands in for a tight ErrorBound where there are too many rows to work that out.
-	ErrorEstimate float64
-	// The mean deviances are those of a smooth loss.
-	TrainDeviance, LOODeviance, HeldOutDeviance float64
-}
-
-// blankStep returns the step of which nothing but γ is known.
-func blankStep(gamma float64) Step {
-	nan := math.NaN()
-	return stepOf(solver.Step{LOOMSE: nan, Summary: solver.Summary{
-		Gamma: gamma, DF: nan, TrainMSE: nan, GCV: nan, Norm: nan, Objective: nan, ErrorBound: nan, NoiseSD: nan,
-	}})
-}
-
-func stepOf(s solver.Step) Step {
-	nan := math.NaN()
-	return Step{s, nan, nan, nan, nan, nan, nan, nan, nan, nan}
-}
-
-// Learn takes from another step at the same γ the errors that s lacks, and a tighter bound.
-func (s *Step) Learn(other Step) {
-	take := func(own *float64, known float64) {
-		if math.IsNaN(*own) {
-			*own = known
-		}
-	}
-	take(&s.LOOMSE, other.LOOMSE)
-	take(&s.HeldOutMSE, other.HeldOutMSE)
-	take(&s.TrainErrorRate, other.TrainErrorRate)
-	take(&s.LOOErrorRate, other.LOOErrorRate)
-	take(&s.HeldOutErrorRate, other.HeldOutErrorRate)
-	take(&s.ErrorEstimate, other.ErrorEstimate)
-	if other.ErrorBound < s.ErrorBound {
-		s.ErrorBound = other.ErrorBound
-	}
-}
-
 // A Fit is a path at one γ.
-type Fit struct {
-	Step
-	// Spectral is set if the fit is a filter of the spectrum, and Network if it is a sum of some kernel units.
-	Spectral *solver.Fit
-	Network  *solver.Network
-	// Smooth is set under such a loss. Classes holds the fit to each indicator, if there are several.
-	Smooth  *Smooth
-	Classes []*solver.Fit
-	// Approximate is whether a capped rank, or at this γ rounding, may have moved it.
-	Approximate bool
-	// Warnings say if the solve fell short.
-	Warnings []datasets.Note
+type Fit interface {
+	Result() Result
+	// Rows makes a pass over every row, and fills in those of a step's errors that are still NaN.
+	Rows(context.Context, *Step, jobs.Reporter) (Rows, error)
+	// Sample returns the values at the data's sample of rows, in time that does not grow with the rest.
+	// It has NaN for those left out, if they take a solve.
+	Sample() Rows
+	// Predictors returns the fit to each response as plain data.
+	Predictors(context.Context) ([]*solver.Predictor, error)
+}
 
-	// sample holds the values at the data's sample of rows, where there is no spectrum to give them.
-	sample solver.Rows
+// A Result is what can be said of a fit without its rows.
+type Result struct {
+	Step
+	// Link says what the fit's sum stands for.
+	Link Link
+	// Delta is the residual beyond which a row is discounted, or 0. Discounted lists those rows of the problem.
+	Delta      float64
+	Discounted []int
+	// Dispersion is how many times as much as the loss expects the responses vary, or 0.
+	Dispersion float64
+	// Approximate is whether a capped rank, or at this γ rounding, may have moved it. Unconverged is whether the solve stopped short.
+	Approximate, Unconverged bool
+	// Warnings say so.
+	Warnings []datasets.Note
+}
+
+// Rows is a fit row by row. What does not apply is NaN. The fitted value of several classes is the index of one.
+type Rows struct {
+	solver.Rows
+	// Sums holds what the first of the fit's predictors gives.
+	Sums []float64
+	// Predicted holds what the fit gives for a row that is left out, in the response's units, and Deviance the deviance residual of that:
+	// the root of its loss, with the sign of its residual.
+	Predicted, Deviance []float64
+}
+
+// squareRows completes the rows of a response under the square loss.
+func squareRows(rows solver.Rows, response []float64) Rows {
+	predicted := floats.SubTo(make([]float64, len(response)), response, rows.LOOResidual)
+	return Rows{Rows: rows, Sums: rows.Fitted, Predicted: predicted, Deviance: rows.LOOResidual}
+}
+
+func unknown(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
+
+func one(p *solver.Predictor, err error) ([]*solver.Predictor, error) {
+	return []*solver.Predictor{p}, err
 }

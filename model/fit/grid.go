@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-
-	"regpath/solver"
 )
 
 // Round returns v to so many significant digits.
@@ -29,7 +27,7 @@ func coarseGrid(lo, hi float64) (gammas []float64) {
 // thinnedStops returns the values of γ that the keys stop at: the grid, thinned
 // where the fit hardly changes, and the selector's pick. They are the same in
 // both directions, so a step back undoes a step.
-func thinnedStops(path []solver.Step, pick float64) []float64 {
+func thinnedStops(path []Step, pick float64) []float64 {
 	const (
 		noticeable = 0.012
 		longest    = 5 // grid points
@@ -39,7 +37,10 @@ func thinnedStops(path []solver.Step, pick float64) []float64 {
 	last := 0
 	for i, step := range path {
 		from := path[last]
-		change := math.Abs(math.Log((1+step.DF)/(1+from.DF))) + math.Abs(math.Sqrt(step.TrainMSE)-math.Sqrt(from.TrainMSE))/scale
+		change := math.Abs(math.Log((1 + step.DF) / (1 + from.DF)))
+		if scale > 0 {
+			change += math.Abs(math.Sqrt(step.TrainMSE)-math.Sqrt(from.TrainMSE)) / scale
+		}
 		if i == 0 || i == len(path)-1 || i-last == longest || change >= noticeable {
 			stops, last = append(stops, step.Gamma), i
 		}
@@ -76,8 +77,9 @@ func DecadeAfter(grid []float64, gamma float64, up bool) float64 {
 	return nearest
 }
 
-// Nearest returns the grid's value that is nearest to a target.
+// Nearest returns the grid's value that is nearest to a target, which may be 0.
 func Nearest(grid []float64, target float64) float64 {
+	target = min(max(target, grid[0]), grid[len(grid)-1])
 	distance := func(gamma float64) float64 { return math.Abs(math.Log(gamma / target)) }
 	return slices.MinFunc(grid, func(a, b float64) int { return cmp.Compare(distance(a), distance(b)) })
 }

@@ -3,6 +3,7 @@ package fit
 import (
 	"math"
 
+	"regpath/model/data"
 	"regpath/solver"
 )
 
@@ -69,4 +70,12 @@ func countInterval(g, sd, dispersion float64) (low, high float64) {
 	quantile := func(z float64) float64 { return rate * math.Pow(max(1-spread+z*math.Sqrt(spread), 0), 3) }
 	low, high = LogRate.Interval(g, sd, 0)
 	return math.Floor(min(quantile(-Z95), low)), math.Ceil(max(quantile(Z95), high) - 0.25)
+}
+
+// drawn puts a probability between a response's two values, and leaves any other mean as it is.
+func (l Link) drawn(response data.Variable, mean float64) float64 {
+	if l == LogOdds {
+		return response.Min + mean*(response.Max-response.Min)
+	}
+	return mean
 }

@@ -3,6 +3,8 @@ package fit
 import "regpath/solver"
 
 var logistic = Objective{
-	Name: "logistic", About: "probabilities, for two classes", Flag: LossFlag, Classifies: true, Weighs: true, Smooth: true, Link: LogOdds,
-	open: byNewton(always(solver.Logistic())),
+	Name: "logistic", About: "probabilities, for two classes", Flag: LossFlag,
+	Hint:       "The fit is the later class's probability. Deviance is −2 log of the true one's.",
+	Classifies: true, Link: LogOdds,
+	smooth: func(Method) solver.Loss { return solver.Logistic() },
 }

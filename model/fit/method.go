@@ -5,42 +5,47 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"regpath/model/data"
 	"regpath/model/internal/jobs"
 	"regpath/solver"
 )
 
-// objectives is the table of what can be minimized. The values of --loss and
-// --penalty are numbered by their order in it, and those numbers are public: add at the end.
+// objectives is the table of what can be minimized, in the order in which it is offered.
 var objectives = []*Objective{
 	&square,
+	&huber,
+	&logistic,
+	&poisson,
 	&hinge,
 	&l2,
 	&l1,
 	&units,
-	&huber,
-	&logistic,
-	&poisson,
 }
 
 // An Objective is a loss and a penalty, and the way to minimize them.
 type Objective struct {
 	Name, About string
+	// Hint is a line on how to read its fit, or empty. Deviance is the name of its mean loss, if that is not "deviance".
+	Hint, Deviance string
 	// Flag is the setting that chooses it.
 	Flag Flag
 	// Classifies is whether it takes a response of two values, and is judged by the share of rows that it gets wrong.
 	Classifies bool
-	// Weighs is whether it takes weights, and Robust whether outliers must not steer the choice of its kernel.
-	Weighs, Robust bool
-	// Smooth is whether it is minimized among the modes, so that its fits have a band, effects and leverages.
-	Smooth bool
+	// Robust is whether outliers must not steer the choice of its kernel.
+	Robust bool
 	Link   Link
+
 	// admit, unless it is nil, refuses data that it cannot fit.
 	admit func(*data.Data) error
-	// filter is set if its fits are a filter of the spectrum, and gives that filter.
-	filter func(Method) solver.Filter
-	// open is set otherwise, and does the work that serves every γ.
-	open func(context.Context, Request, jobs.Reporter) (route, error)
+	// bend is set if it takes a δ, and gives the one that suits noise of some deviation.
+	bend func(noise float64) float64
+	// One of the rest is set. They give the filter of the spectrum that its fits are, the loss
+	// that Newton's method minimizes, or what a trainer does.
+	filter  func(Method) solver.Filter
+	smooth  func(Method) solver.Loss
+	trained func(Method) solver.Objective
 }
 
 // A Flag is a setting that chooses an objective.
@@ -57,33 +62,11 @@ const (
 // Objectives returns the whole table, the usual objective first.
 func Objectives() []*Objective { return slices.Clone(objectives) }
 
-// Choices returns the objective that each value of a flag chooses, the usual one first.
-func Choices(flag Flag) []*Objective {
-	return slices.DeleteFunc(Objectives(), func(o *Objective) bool { return o.Flag != NoFlag && o.Flag != flag })
-}
+// Spectral reports whether the objective's fits are a filter of the spectrum.
+func (o *Objective) Spectral() bool { return o.filter != nil }
 
-// A Method is an objective with its arguments.
-type Method struct {
-	*Objective
-	// Filter belongs to the usual objective, Units to that of n units, and Delta to Huber's, which estimates it if it is 0.
-	Filter solver.Filter
-	Units  int
-	Delta  float64
-}
-
-// Usual returns the square loss and the kernel norm, through a filter.
-func Usual(filter solver.Filter) Method { return Method{Objective: &square, Filter: filter} }
-
-// Spectral reports whether the method's fits are a filter of the spectrum, and so cost nothing in the number of rows.
-func (m Method) Spectral() bool { return m.filter != nil }
-
-// Nearest returns the method if it is spectral, and otherwise the usual one.
-func (m Method) Nearest() Method {
-	if m.Spectral() {
-		return m
-	}
-	return Usual(solver.Filter{})
-}
+// Weighs reports whether the objective takes weights.
+func (o *Objective) Weighs() bool { return o.Flag == NoFlag || o.smooth != nil }
 
 // Admit refuses data that the objective cannot fit.
 func (o *Objective) Admit(d *data.Data) error {
@@ -98,4 +81,61 @@ func (o *Objective) Admit(d *data.Data) error {
 		return o.admit(d)
 	}
 	return nil
+}
+
+// A Method is an objective with its arguments.
+type Method struct {
+	*Objective
+	// Filter belongs to the usual objective, and Units to that of n units. A loss that takes a Delta estimates it if it is 0.
+	Filter solver.Filter
+	Units  int
+	Delta  float64
+}
+
+// Usual returns the square loss and the kernel norm, through a filter.
+func Usual(filter solver.Filter) Method { return Method{Objective: &square, Filter: filter} }
+
+// MethodOf returns the method of the first of its arguments that is not zero.
+func MethodOf(loss Loss, penalty Penalty, n int, filter solver.Filter) Method {
+	switch {
+	case loss.objective != nil:
+		return Method{Objective: loss.objective, Delta: loss.delta}
+	case penalty.objective != nil:
+		return Method{Objective: penalty.objective}
+	case n > 0:
+		return Method{Objective: &units, Units: n}
+	default:
+		return Usual(filter)
+	}
+}
+
+// String names the objective, as in "huber loss" or "12 units".
+func (m Method) String() string {
+	switch m.Flag {
+	case PenaltyFlag:
+		return m.Name + " penalty"
+	case UnitsFlag:
+		return humanize.Comma(int64(m.Units)) + " " + m.Name
+	default:
+		return m.Name + " loss"
+	}
+}
+
+// open does the work that serves every γ of a method that is not spectral.
+func (m Method) open(ctx context.Context, k known, report jobs.Reporter) (Path, error) {
+	k.traits.Cost = OneSolve
+	if m.smooth != nil {
+		return openNewton(ctx, k, report)
+	}
+	return openTrained(ctx, k, report)
+}
+
+// LossNames lists the losses that meet a condition, in the order in which they are offered.
+func LossNames(meets func(*Objective) bool) (names []string) {
+	for _, o := range objectives {
+		if (o.Flag == LossFlag || o.Flag == NoFlag) && meets(o) {
+			names = append(names, o.Name)
+		}
+	}
+	return names
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"gonum.org/v1/gonum/mat"
+	"github.com/dustin/go-humanize"
 
 	"regpath/model/internal/jobs"
 	"regpath/solver"
@@ -20,6 +20,76 @@ const (
 	Validating  = "cross-validating"
 )
 
+// A Path is a problem under one method, ready for any γ. It is safe for concurrent use.
+// What only some paths can do is in capability.go.
+type Path interface {
+	// Request returns what was asked for, and Problem what was solved: for a preview, a sample at a capped rank.
+	Request() Request
+	Problem() Problem
+	Traits() Traits
+	// Gammas returns the grid that the path is scored on, rising. It must not be changed.
+	Gammas() []float64
+	// Scan returns what it takes to choose among some rising values of γ. A path that solves at each
+	// leaves NaN for what that does not need, and for all that lies well past the best.
+	Scan(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Result, error)
+	// Score returns what a selector minimizes at a step. A path that has one rule takes no notice of the selector.
+	Score(solver.Selector, Step) float64
+	// Scores scans the grid, and chooses γ.
+	Scores(context.Context, Rule, jobs.Reporter) (*Scores, error)
+	// Fit solves at one γ. It leaves NaN for the errors that take a pass over the rows.
+	Fit(ctx context.Context, gamma float64) (Fit, error)
+	// Read prepares readings at points that are encoded like the data's. The values of γ that are to be ready matter under [OnePass].
+	Read(ctx context.Context, ready []float64, readings ...solver.Reading) (Reader, error)
+}
+
+// Traits is what can be said of a path before any γ is chosen.
+type Traits struct {
+	Cost Cost
+	// Preview is whether it stands in for a path that is on its way, and Draft whether its filter factors, df and GCV are exact even so.
+	Preview, Draft bool
+	// Exact is whether no cap on the rank has cut it short.
+	Exact bool
+	// Measures are what its fits are judged by, the principal one first. Validation names the way in which rows are left out.
+	Measures   []Measure
+	Validation string
+	// Rank is −1 if there is none. Route says in a few words how it is solved, and Took how long that took to prepare.
+	Rank  int
+	Route string
+	Took  time.Duration
+}
+
+// Cost is what a path's fit at another γ takes.
+type Cost uint8
+
+// The costs.
+const (
+	// Instant is nothing in the number of rows.
+	Instant Cost = iota
+	// OnePass is a pass over the rows, which serves many values of γ at once.
+	OnePass
+	// OneSolve is a minimization.
+	OneSolve
+)
+
+// known is the part of a path that is plain data.
+type known struct {
+	request Request
+	problem Problem
+	traits  Traits
+	gammas  []float64
+}
+
+func (k *known) Request() Request  { return k.request }
+func (k *known) Problem() Problem  { return k.problem }
+func (k *known) Traits() Traits    { return k.traits }
+func (k *known) Gammas() []float64 { return k.gammas }
+
+// along notes the spectrum whose modes the path's fits are sums of.
+func (k *known) along(s *Spectrum) {
+	k.traits.Rank, k.traits.Exact, k.traits.Took = len(s.Eigenvalues()), s.Exact(), s.Took
+	k.traits.Route = "rank " + humanize.Comma(int64(k.traits.Rank))
+}
+
 // A Request asks for a [Path].
 type Request struct {
 	Machine Machine
@@ -30,184 +100,71 @@ type Request struct {
 	Modes bool
 }
 
-// Effort says whether a stand-in will do. Only a spectral method has one.
+// Effort says whether a stand-in will do.
 type Effort uint8
 
 // The efforts.
 const (
 	Full Effort = iota
-	// Glance is a decomposition of so few rows, at so low a rank, that it comes at once.
-	Glance
-	// Lasting is a glance that will stay on show through a search. It may take
-	// longer, so that a narrow kernel on one input shows its detail.
-	Lasting
-	// Draft is what the decomposition for a full request, which must be under way, can give halfway. It may never come.
+	// QuickPreview takes so few rows, at so low a rank, that it comes at once.
+	QuickPreview
+	// DetailedPreview will stay on show through a search. It may take longer, so that a narrow kernel on one input shows its detail.
+	DetailedPreview
+	// Draft is what the decomposition for a full request of a spectral method, which must be under way, can give halfway. It may never come.
 	Draft
 )
 
-// A Path is a problem under one method, ready for any γ. It is immutable.
-type Path struct {
-	// Problem is what was solved. That of a preview has a sample of the data that was Asked for, and a capped rank, unless it is a draft.
-	Problem
-	Asked   Problem
-	Preview bool
-	// Draft is whether it is a preview whose filter factors, degrees of freedom and GCV are exact.
-	Draft   bool
-	Machine Machine
-	Method  Method
-	// Gammas is the grid that the path is scored on, rising.
-	Gammas []float64
-	// If the method is spectral, one of these is set.
-	Spectrum  *Spectrum
-	Recursion *Recursion
-	// Modes is the spectrum whose modes the fits are sums of, if they are.
-	Modes *Spectrum
-
-	route  route
-	fitted *jobs.Memo[float64, []float64]
-}
-
-// A route is how a method gets from γ to a fit.
-type route interface {
-	grid() []float64
-	// scores walks the grid, and chooses γ.
-	scores(context.Context, *Path, Rule, jobs.Reporter) (*Scores, error)
-	walk(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Fit, error)
-	// fit leaves NaN for the errors that take a pass over the rows.
-	fit(ctx context.Context, gamma float64) (Fit, error)
-	// rows makes that pass, and fills in those of the fit's errors that are still NaN.
-	rows(context.Context, *Fit, jobs.Reporter) (solver.Rows, error)
-	read(ctx context.Context, ready []float64, readings []solver.Reading) (Reader, error)
-	predictor(context.Context, Fit) (*solver.Predictor, error)
-}
-
 // Run does the work that serves every γ. A preview is answered in full if that is as quick.
-func (r Request) Run(ctx context.Context, report jobs.Reporter) (*Path, error) {
-	p := &Path{Problem: r.Problem, Asked: r.Problem, Machine: r.Machine, Method: r.Method, fitted: &jobs.Memo[float64, []float64]{Keep: 1}}
-	if p.Draft = r.Effort == Draft; p.Draft {
-		p.Preview = true
-	} else if p.Preview = r.Effort != Full && !r.Machine.has(r.Problem); p.Preview {
-		p.Problem, report = r.standIn(), nil
+func (r Request) Run(ctx context.Context, report jobs.Reporter) (Path, error) {
+	k := known{request: r, problem: r.Problem, traits: Traits{Draft: r.Effort == Draft}}
+	decomposed := r.Method.Spectral() && r.Machine.has(r.Problem)
+	k.traits.Preview = k.traits.Draft || r.Effort != Full && !decomposed
+	if k.traits.Preview && !k.traits.Draft {
+		k.problem, report = r.standIn(), nil
 	}
-	var err error
-	if r.Method == Usual(solver.Filter{}) && r.Effort == Full && !r.Modes {
-		p.Recursion, err = r.Machine.Recursion(ctx, p.Problem)
+	if r.Method.Spectral() {
+		return openFilter(ctx, k, report)
 	}
-	switch {
-	case err != nil:
-	case p.Recursion != nil:
-		p.route = p.Recursion
-	case !r.Method.Spectral():
-		p.route, err = r.Method.open(ctx, r, report)
-		if n, ok := p.route.(*newton); ok {
-			p.Modes = n.spectrum
-		}
-	default:
-		if p.Draft {
-			p.Spectrum, err = r.Machine.draft(ctx, p.Problem)
-		} else {
-			p.Spectrum, err = r.Machine.Spectrum(ctx, p.Problem, report.On(Decomposing))
-		}
-		if err == nil {
-			p.Spectrum = p.Spectrum.Through(r.Method.filter(r.Method))
-			p.route, p.Modes, p.Spectrum.standIn = p.Spectrum, p.Spectrum, p.Preview
-		}
-		if err == nil && r.Data.Response.ManyClasses() {
-			p.route, err = newClasses(ctx, p.Spectrum)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	p.Gammas = p.route.grid()
-	return p, nil
-}
-
-// Filter returns the one that a spectral method reads through.
-func (p *Path) Filter() solver.Filter { return p.Method.filter(p.Method) }
-
-// Rank returns that of a path with modes or a recursion, and how long that took to prepare.
-func (p *Path) Rank() (int, time.Duration) {
-	if p.Recursion != nil {
-		return p.Recursion.Rank(), p.Recursion.Took
-	}
-	if p.Draft {
-		return len(p.Modes.Eigenvalues()), 0
-	}
-	return p.Modes.Rank(), p.Modes.Took
+	return r.Method.open(ctx, k, report)
 }
 
 func (r Request) standIn() Problem {
 	const (
-		rows, glanceRank = 4000, 120
-		lastingWork      = 1e9 // rows × rank²
+		rows, quickRank = 4000, 120
+		detailedWork    = 1e9 // rows × rank²
 	)
-	sample, rank := r.Data.Thinned(rows), glanceRank
-	if r.Effort == Lasting && len(sample.Design.Features) == 1 {
-		rank = int(math.Sqrt(lastingWork / float64(sample.Rows())))
+	if !r.Method.Spectral() {
+		return r.Sampled(SolvedRows).Capped(quickRank)
+	}
+	sample, rank := r.Data.Thinned(rows), quickRank
+	if r.Effort == DetailedPreview && len(sample.Design.Features) == 1 {
+		rank = int(math.Sqrt(detailedWork / float64(sample.Rows())))
 	}
 	return r.On(sample).Capped(rank)
 }
 
-// Walk returns the fits at some values of γ, which must rise. They have all their scores, but may hold nothing else.
-// A warning that goes for all of them is the first's.
-func (p *Path) Walk(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Fit, error) {
-	return p.route.walk(ctx, gammas, report)
-}
+// SolvedRows is how many rows are few enough to minimize on at every γ of a grid, while somebody waits.
+const SolvedRows = 500
 
-// Fit solves at one γ. It is quick if there is a spectrum, and leaves NaN for the errors that take a pass over the rows.
-func (p *Path) Fit(ctx context.Context, gamma float64) (Fit, error) { return p.route.fit(ctx, gamma) }
-
-// Fitted returns the values at every row of the fit at one γ, which it keeps for the next caller.
-func (p *Path) Fitted(ctx context.Context, gamma float64) ([]float64, error) {
-	return p.fitted.Get(ctx, gamma, func() ([]float64, error) {
-		f, err := p.Fit(ctx, gamma)
-		if err != nil {
-			return nil, err
-		}
-		rows, err := p.route.rows(ctx, &f, nil)
-		return slices.Clone(rows.Fitted), err
-	})
-}
-
-// Read prepares readings at points that are encoded like the data's. The reader is quick if there is a spectrum,
-// and with a recursion at those values of γ that are to be ready.
-func (p *Path) Read(ctx context.Context, ready []float64, readings ...solver.Reading) (Reader, error) {
-	return p.route.read(ctx, ready, readings)
-}
-
-// ValuesAt reads one fit at any number of points, in memory that does not grow with their number and the rank together.
-func (p *Path) ValuesAt(ctx context.Context, f Fit, reading solver.Reading) (all Values, err error) {
-	x := reading.Points
-	rows, columns := x.Dims()
-	height := MostProbePoints
-	if p.Modes == nil {
-		height = 1 << 18
+// Walk returns the results at some rising values of γ, with all their scores. A warning that goes for all of them is the first's.
+func Walk(ctx context.Context, p Path, gammas []float64, report jobs.Reporter) ([]Result, error) {
+	results, err := p.Scan(ctx, gammas, report)
+	if err != nil {
+		return nil, err
 	}
-	for lo := 0; lo < rows; lo += height {
-		reading.Points = mat.DenseCopyOf(x.Slice(lo, min(lo+height, rows), 0, columns))
-		read, err := p.Read(ctx, nil, reading)
-		if err != nil {
-			return all, err
+	for i, scanned := range slices.Backward(results) { // so that each fit starts from the one before
+		if math.IsNaN(scanned.Norm) {
+			report.On(Training)(1 - float64(i+1)/float64(len(results)))
+			f, err := p.Fit(ctx, scanned.Gamma)
+			if err != nil {
+				return nil, err
+			}
+			results[i] = f.Result()
+			results[i].FillMissing(scanned.Step)
 		}
-		values, err := read(ctx, f)
-		if err != nil {
-			return all, err
+		if i > 0 && !results[i].Unconverged {
+			results[i].Warnings = nil
 		}
-		all.Mean, all.SD, all.G = append(all.Mean, values[0].Mean...), append(all.SD, values[0].SD...), append(all.G, values[0].G...)
 	}
-	return all, nil
-}
-
-// Sums returns the fits of a path with modes at some points, before any link, with a column for each γ.
-func (p *Path) Sums(ctx context.Context, x *mat.Dense, gammas []float64) (*mat.Dense, error) {
-	if n, ok := p.route.(*newton); ok {
-		return n.sums(ctx, x, gammas)
-	}
-	return p.Spectrum.Values(ctx, x, gammas)
-}
-
-// Predictor returns one of the path's fits as plain data.
-func (p *Path) Predictor(ctx context.Context, f Fit) (*solver.Predictor, error) {
-	return p.route.predictor(ctx, f)
+	return results, nil
 }

@@ -82,17 +82,17 @@ func (p Pick) Doubt() string {
 	}
 }
 
-// notes says the same in full.
-func (p Pick) notes() []datasets.Note {
+// notes says the same in full, of the rule of some name that made the choice.
+func (p Pick) notes(rule string) []datasets.Note {
 	switch {
 	case p.Missing:
 		return data.Warning("%v finds %s here, so leave-one-out chose γ instead", p.By, p.Doubt())
 	case p.Edge == solver.LowEdge:
-		return data.Warning("%v's γ is at the low edge of the range: the data may be noise-free, or the width too large", p.By)
+		return data.Warning("%v's γ is at the low edge of the range: the data may be noise-free, or the width too large", rule)
 	case p.Edge == solver.HighEdge:
-		return data.Warning("%v's γ is at the high edge of the range: at this width nothing beats a flat fit", p.By)
+		return data.Warning("%v's γ is at the high edge of the range: at this width nothing beats a flat fit", rule)
 	case p.Rival > 0:
-		return data.Note("%v has a rival minimum at γ = %.2g, nearly as good", p.By, p.Rival)
+		return data.Note("%v has a rival minimum at γ = %.2g, nearly as good", rule, p.Rival)
 	default:
 		return nil
 	}

@@ -10,8 +10,10 @@ import (
 )
 
 var poisson = Objective{
-	Name: "poisson", About: "a rate that is never negative, for counts", Flag: LossFlag, Weighs: true, Smooth: true, Link: LogRate,
-	admit: admitCounts, open: byNewton(always(solver.Poisson())),
+	Name: "poisson", About: "a rate that is never negative, for counts", Flag: LossFlag,
+	Hint: "The fit is a rate, so it stays above 0. b shows the band for a new count.",
+	Link: LogRate, admit: admitCounts,
+	smooth: func(Method) solver.Loss { return solver.Poisson() },
 }
 
 func admitCounts(d *data.Data) error {

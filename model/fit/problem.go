@@ -1,11 +1,15 @@
 // Package fit is the one way from data to a fit.
 //
 // A [Request] names a [Problem] and a [Method], and gives a [Path]. A path has a
-// grid of γ, the [Scores] along it, and the [Fit] at any one γ. A [Spectrum] is
-// something that a path may have.
+// grid of γ, the [Scores] along it, and the [Fit] at any one γ. Nothing outside
+// knows which route a path takes: it asks for a capability, and [Lacks] says why one is missing.
 package fit
 
 import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
 	"regpath/model/data"
 	"regpath/solver"
 )
@@ -60,4 +64,15 @@ func (p Problem) NativeWidth() (native float64, ok bool) {
 func (p Problem) forSolver() (solver.Problem, error) {
 	kernel, err := p.Bind()
 	return solver.Problem{X: p.Data.Design.X, Y: p.Data.Response.Values, Kernel: kernel, NoIntercept: p.NoIntercept, Weights: p.Data.Weights}, err
+}
+
+// Sampled returns the problem on about so many rows. They hold the least response and the greatest, so that a rare class or count is among them.
+func (p Problem) Sampled(rows int) Problem {
+	if p.Data.Rows() <= rows || p.Kernel.Precomputed() {
+		return p
+	}
+	y := p.Data.Response.Values
+	kept := append(data.Spread(len(y), rows), floats.MinIdx(y), floats.MaxIdx(y))
+	slices.Sort(kept)
+	return p.On(p.Data.Subset(slices.Compact(kept)).Thinned(len(kept)))
 }

@@ -4,185 +4,203 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
-	"regpath/datasets"
-	"regpath/model/data"
 	"regpath/model/internal/jobs"
 	"regpath/solver"
 )
 
-// This file makes a spectrum a route.
+// spectral is the route of a filter: the fit at any γ is read off one spectrum.
+type spectral struct {
+	known
+	spectrum *Spectrum
+}
 
-func (s *Spectrum) grid() []float64 { return s.Gammas() }
+// openFilter opens the path of a spectral method.
+func openFilter(ctx context.Context, k known, report jobs.Reporter) (Path, error) {
+	r := k.request
+	k.traits.Measures, k.traits.Validation = []Measure{RMSE}, "LOO"
+	if r.Method == Usual(solver.Filter{}) && r.Effort == Full && !r.Modes {
+		recursion, err := r.Machine.Recursion(ctx, k.problem)
+		if err != nil {
+			return nil, err
+		}
+		if recursion != nil {
+			return newRecursive(k, recursion), nil
+		}
+	}
+	var s *Spectrum
+	var err error
+	if k.traits.Draft {
+		s, err = r.Machine.draft(ctx, k.problem)
+	} else {
+		s, err = r.Machine.Spectrum(ctx, k.problem, report.On(Decomposing))
+	}
+	if err != nil {
+		return nil, err
+	}
+	p := newSpectral(k, s.Through(r.Method.filter(r.Method)))
+	if r.Data.Response.ManyClasses() {
+		return newClasses(ctx, p)
+	}
+	return p, nil
+}
 
-func (s *Spectrum) scores(ctx context.Context, p *Path, rule Rule, report jobs.Reporter) (*Scores, error) {
-	if !p.Preview {
+func newSpectral(k known, s *Spectrum) *spectral {
+	k.along(s)
+	k.gammas = s.Gammas()
+	switch {
+	case k.traits.Draft:
+		k.traits.Validation = "GCV"
+	case s.Filter != solver.Filter{}: // under which leaving a row out has no exact formula
+		k.traits.Validation = "LOO est."
+	}
+	return &spectral{k, s}
+}
+
+func (p *spectral) Spectrum() *Spectrum { return p.spectrum }
+
+func (p *spectral) Score(selector solver.Selector, step Step) float64 {
+	return p.spectrum.Score(selector, step.Step)
+}
+
+func (p *spectral) Scores(ctx context.Context, rule Rule, report jobs.Reporter) (*Scores, error) {
+	if !p.traits.Preview {
 		report.On(Walking)(1)
 	}
-	scores, err := s.choose(ctx, rule)
-	if p.Preview && OutOfReach(err) { // the full rank may yet reach the target
-		return s.choose(ctx, Rule{Selector: rule.Selector})
+	scores, err := p.choose(ctx, rule)
+	if p.traits.Preview && OutOfReach(err) { // the full rank may yet reach the target
+		return p.choose(ctx, Rule{Selector: rule.Selector})
 	}
 	return scores, err
 }
 
-func (s *Spectrum) choose(ctx context.Context, rule Rule) (*Scores, error) {
-	scan, err := s.Scan(ctx)
+func (p *spectral) choose(ctx context.Context, rule Rule) (*Scores, error) {
+	scan, err := p.spectrum.Scan(ctx)
 	if err != nil {
 		return nil, err
 	}
-	pick, err := s.Pick(ctx, rule.Selector, rule.Noise)
+	pick, err := p.spectrum.Pick(ctx, rule.Selector, rule.Noise)
 	if err != nil {
 		return nil, err
 	}
-	path, open := scan.Steps(), pick.Step
+	open := pick.Step
 	if rule.DF > 0 {
 		if open, err = scan.ForDF(ctx, rule.DF); err != nil {
 			return nil, nameTarget("df", rule.DF, err)
 		}
 	}
-	steps, err := s.tested(ctx, append(path, open))
+	steps, err := p.tested(ctx, append(scan.Steps(), open))
 	if err != nil {
 		return nil, err
 	}
-	return &Scores{
-		Steps: steps[:len(path)], Pick: pick, By: pick.Decider().String(), Doubts: pick.notes(),
-		Open: steps[len(path)], Picked: rule.DF == 0, Stops: thinnedStops(path, pick.Gamma), Noise: cmp.Or(rule.Noise, scan.Noise()),
-	}, nil
+	last := len(steps) - 1
+	s := newScores(steps[:last], pick, pick.Decider().String())
+	s.Open, s.Picked = steps[last], rule.DF == 0
+	s.Stops, s.Noise = thinnedStops(s.Steps, pick.Gamma), cmp.Or(rule.Noise, scan.Noise())
+	return s, nil
 }
 
 // tested adds the errors on the held-out rows.
-func (s *Spectrum) tested(ctx context.Context, path []solver.Step) ([]Step, error) {
+func (p *spectral) tested(ctx context.Context, path []solver.Step) ([]Step, error) {
 	steps, gammas := make([]Step, len(path)), make([]float64, len(path))
 	for i, step := range path {
 		steps[i], gammas[i] = stepOf(step), step.Gamma
 	}
-	heldOut, err := s.HeldOutMSE(ctx, gammas...)
+	heldOut, err := p.spectrum.HeldOutMSE(ctx, gammas...)
 	for i, mse := range heldOut {
 		steps[i].HeldOutMSE = mse
 	}
 	return steps, err
 }
 
-func (s *Spectrum) walk(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Fit, error) {
+func (p *spectral) Scan(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Result, error) {
 	report.On(Walking)(0)
-	path, err := s.Path(ctx, gammas)
+	path, err := p.spectrum.Path(ctx, gammas)
 	if err != nil {
 		return nil, err
 	}
-	steps, err := s.tested(ctx, path)
-	fits := make([]Fit, len(steps))
+	steps, err := p.tested(ctx, path)
+	results := make([]Result, len(steps))
 	for i, step := range steps {
-		if fits[i].Step = step; i == 0 {
-			least, _ := s.fit(ctx, step.Gamma) // Path has checked it
-			fits[i].Warnings = least.Warnings
-		}
+		results[i].Step = step
 	}
-	return fits, err
+	least, _ := p.filter(gammas[0]) // Path has checked it
+	results[0].Warnings = least.result.Warnings
+	return results, err
 }
 
-// Notes says if the spectrum is approximate.
-func (s *Spectrum) Notes() []datasets.Note {
-	if s.Exact() {
-		return nil
-	}
-	return data.Warning("approximate: the decomposition stopped at rank %d; --rank and --memory set its cap", s.Rank())
+func (p *spectral) Read(ctx context.Context, _ []float64, readings ...solver.Reading) (Reader, error) {
+	return p.spectrum.read(ctx, readings)
 }
 
-func (s *Spectrum) fit(_ context.Context, gamma float64) (Fit, error) {
+func (p *spectral) Sums(ctx context.Context, x *mat.Dense, gammas []float64) (*mat.Dense, error) {
+	return p.spectrum.Values(ctx, x, gammas)
+}
+
+func (p *spectral) Functionals(ctx context.Context, n int, functional func(int) solver.Functional) (func(Fit) Values, error) {
+	return p.spectrum.functionals(ctx, n, functional)
+}
+
+func (p *spectral) Fit(_ context.Context, gamma float64) (Fit, error) { return p.filter(gamma) }
+
+func (p *spectral) filter(gamma float64) (*filtered, error) {
+	s := p.spectrum
 	f, err := s.Fit(gamma)
 	if err != nil {
-		return Fit{}, err
+		return nil, err
 	}
-	return Fit{Step: stepOf(solver.Step{Summary: f.Summary, LOOMSE: math.NaN()}), Spectral: f, Approximate: !f.Exact() || s.swamped(), Warnings: s.shortfall(f)}, nil
+	step := stepOf(solver.Step{Summary: f.Summary, LOOMSE: math.NaN()})
+	return &filtered{p, f, Result{Step: step, Approximate: !f.Exact() || s.swamped(), Warnings: s.shortfall(f)}}, nil
 }
 
-// shortfall says how a fit falls short of the whole kernel matrix's, and what would mend that.
-func (s *Spectrum) shortfall(f *solver.Fit) []datasets.Note {
-	remedy := "narrow the kernel"
-	switch d := s.problem.Data; {
-	case d.Spec.Unscaled && !d.Spec.Matrix:
-		remedy = "use --scale standard"
-	case !s.problem.Kernel.Traits().Stationary:
-		remedy = "tame far-out inputs with --log, --warps or --omit"
-	}
-	switch traits := s.problem.Kernel.Traits(); {
-	case !s.Exact():
-		return s.Notes()
-	case !f.Exact():
-		return data.Warning("approximate: at γ = %.2g the modes that were lost in rounding may matter; raise γ, or %s", f.Gamma, remedy)
-	case s.swamped():
-		return data.Warning("approximate: the numerical rank is only %d, so the largest values may have swamped the rest in rounding; %s", s.Rank(), remedy)
-	case f.Gamma > 0 || f.DF > float64(s.Rows())-0.5 || f.TrainMSE <= 1e-12*s.problem.Data.Response.Variance:
-		return nil
-	case traits.Linear && s.Rank() < min(len(s.problem.Data.Design.Features), s.Rows()-1) && s.problem.Data.Spec.Unscaled:
-		return data.Warning("at γ = 0 the numerical rank is only %d: inputs are collinear, or were lost in rounding; %s", s.Rank(), remedy)
-	case !traits.Linear && f.DF+0.5 < float64(s.problem.Data.Distinct()):
-		return data.Note("at γ = 0 the fit does not pass through every row, since the kernel's numerical rank stops it at df %.0f", f.DF)
-	default:
-		return nil
-	}
+// filtered is a spectrum at one γ.
+type filtered struct {
+	path   *spectral
+	fit    *solver.Fit
+	result Result
 }
 
-// swamped reports whether a kernel that grows with its inputs has next to no modes, and their values are far apart in size.
-// No γ at which it is exact can then see the rest.
-func (s *Spectrum) swamped() bool {
-	const few, apart, farOut = 3, 1e6, 0.9
-	d, traits := s.problem.Data, s.problem.Kernel.Traits()
-	if traits.Stationary || d.Spec.Matrix || s.Rank() == 0 || s.Rank() >= d.Rows()-1 {
-		return false
-	}
-	if traits.Linear {
-		ranges := make([]float64, len(d.Inputs))
-		for i, input := range d.Inputs {
-			ranges[i] = input.Max - input.Min
-		}
-		return d.Spec.Unscaled && s.Rank() < len(d.Inputs) && slices.Max(ranges) > apart*slices.Min(ranges)
-	}
-	if s.Rank() > few || d.Rows() > 100_000 || !s.problem.Kernel.HasWidth() || s.Eigenvalues()[0] < apart*apart {
-		return false
-	}
-	first := s.Component(0, data.Spread(d.Rows(), d.Rows()))
-	return d.Spec.Unscaled || floats.Norm(first, math.Inf(1)) > farOut*floats.Norm(first, 2)
+func (f *filtered) Result() Result { return f.result }
+
+func (f *filtered) Sample() Rows {
+	rows, sample := f.path.problem.Data.Sample()
+	return squareRows(f.fit.RowsAt(rows), sample.Response.Values)
 }
 
-func (s *Spectrum) rows(ctx context.Context, f *Fit, _ jobs.Reporter) (solver.Rows, error) {
-	rows, err := f.Spectral.Rows(ctx)
+func (f *filtered) Rows(ctx context.Context, step *Step, _ jobs.Reporter) (Rows, error) {
+	p, d := f.path, f.path.problem.Data
+	rows, err := f.fit.Rows(ctx)
 	if err != nil {
-		return rows, err
+		return Rows{}, err
 	}
-	if f.LOOMSE = f.GCV; !s.draft {
-		f.LOOMSE = s.problem.Data.Mean(func(i int) float64 { return rows.LOOResidual[i] * rows.LOOResidual[i] })
+	step.LOOMSE, step.TrainErrorRate = step.GCV, d.ErrorRate(rows.Fitted)
+	if !p.traits.Draft {
+		step.LOOMSE = d.Mean(func(i int) float64 { return rows.LOOResidual[i] * rows.LOOResidual[i] })
 	}
-	f.TrainErrorRate = s.problem.Data.ErrorRate(rows.Fitted)
-	if !s.standIn {
-		gap, err := f.Spectral.Gap(ctx, s.problem.Data.Design.X)
+	if !p.traits.Preview {
+		gap, err := f.fit.Gap(ctx, d.Design.X)
 		if err != nil {
-			return rows, err
+			return Rows{}, err
 		}
-		f.ErrorBound, f.ErrorEstimate = gap.Bound, gap.Estimate
+		step.ErrorBound, step.ErrorEstimate = gap.Bound, gap.Estimate
 	}
-	if s.problem.Data.HeldOut != nil && math.IsNaN(f.HeldOutMSE) {
-		heldOut, err := s.HeldOutMSE(ctx, f.Gamma)
+	if d.HeldOut != nil && math.IsNaN(step.HeldOutMSE) {
+		heldOut, err := p.spectrum.HeldOutMSE(ctx, step.Gamma)
 		if err != nil {
-			return rows, err
+			return Rows{}, err
 		}
-		f.HeldOutMSE = heldOut[0]
+		step.HeldOutMSE = heldOut[0]
 	}
-	return rows, nil
+	return squareRows(rows, d.Response.Values), nil
 }
 
-func (s *Spectrum) read(ctx context.Context, _ []float64, readings []solver.Reading) (_ Reader, err error) {
-	probes := make([]*solver.Probe, len(readings))
-	for i := 0; i < len(readings) && err == nil; i++ {
-		probes[i], err = s.Read(ctx, readings[i])
-	}
-	return ReaderOf(probes...), err
+func (f *filtered) at(_ context.Context, probe *solver.Probe) (v Values, _ error) {
+	v.Mean, v.SD = probe.Predict(f.fit)
+	return v, nil
 }
 
-func (*Spectrum) predictor(ctx context.Context, f Fit) (*solver.Predictor, error) {
-	return f.Spectral.Predictor(ctx)
+func (f *filtered) Predictors(ctx context.Context) ([]*solver.Predictor, error) {
+	return one(f.fit.Predictor(ctx))
 }

@@ -23,11 +23,9 @@ type Spectrum struct {
 	// Took is how long the decomposition took.
 	Took time.Duration
 
-	problem Problem
-	// standIn is whether it is only a preview, and draft whether that is a draft.
-	standIn, draft bool
-	basis          *basis
-	projection     *projection
+	problem    Problem
+	basis      *basis
+	projection *projection
 }
 
 // A basis is a decomposition, which serves every response over the same inputs.

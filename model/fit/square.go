@@ -2,7 +2,26 @@ package fit
 
 import "regpath/solver"
 
+// This file holds the objectives of the square loss.
+
 var square = Objective{
-	Name: "square", About: "the square loss and the kernel norm: the usual fit", Weighs: true,
+	Name: "square", About: "the square loss and the kernel norm: the usual fit",
 	filter: func(m Method) solver.Filter { return m.Filter },
 }
+
+var l2 = Objective{
+	Name: "l2", About: "penalize the squared weights of the units", Flag: PenaltyFlag,
+	filter: func(Method) solver.Filter { return solver.WeightPenalty() },
+}
+
+var l1 = Objective{
+	Name: "l1", About: "penalize their absolute weights: most become 0", Flag: PenaltyFlag, Hint: sparseHint,
+	trained: func(Method) solver.Objective { return solver.L1() },
+}
+
+var units = Objective{
+	Name: "units", About: "the square loss over so many units, chosen greedily", Flag: UnitsFlag, Hint: sparseHint,
+	trained: func(m Method) solver.Objective { return solver.Units(m.Units) },
+}
+
+const sparseHint = "Only the ringed rows carry a weight. The 5-fold error stands in for LOO."

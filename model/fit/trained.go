@@ -2,10 +2,10 @@ package fit
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -17,171 +17,210 @@ import (
 
 // trained is the route of an objective that is minimized afresh at each γ, and judged by five-fold cross-validation.
 type trained struct {
-	Request
+	known
 	trainer *solver.Trainer
 	// latest is the fit that the next one starts from.
 	latest atomic.Pointer[solver.Network]
 }
 
-// byTraining returns the way to open the path of one of the solver's objectives.
-func byTraining(objective func(Method) solver.Objective) func(context.Context, Request, jobs.Reporter) (route, error) {
-	return func(ctx context.Context, r Request, report jobs.Reporter) (route, error) {
-		report.On(Training)(0)
-		problem, err := r.forSolver()
-		if err != nil {
-			return nil, err
-		}
-		options, leave, err := r.Machine.Admit(ctx, r.Problem, nil)
-		if err != nil {
-			return nil, err
-		}
-		defer leave()
-		trainer, err := solver.NewTrainer(ctx, problem, objective(r.Method), options)
-		if err != nil {
-			return nil, r.Machine.withRemedy(err)
-		}
-		jobs.Charge(r.Machine.Budget, trainer, trainer.Bytes())
-		return &trained{Request: r, trainer: trainer}, nil
+func openTrained(ctx context.Context, k known, report jobs.Reporter) (Path, error) {
+	report.On(Training)(0)
+	m, method := k.request.Machine, k.request.Method
+	problem, err := k.problem.forSolver()
+	if err != nil {
+		return nil, err
 	}
+	options, leave, err := m.Admit(ctx, k.problem, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	start := time.Now()
+	trainer, err := solver.NewTrainer(ctx, problem, method.trained(method), options)
+	if err != nil {
+		return nil, m.withRemedy(err)
+	}
+	jobs.Charge(m.Budget, trainer, trainer.Bytes())
+	k.gammas = coarseGrid(trainer.GammaRange())
+	k.traits.Measures, k.traits.Validation = []Measure{RMSE}, "5-fold"
+	if method.Classifies {
+		k.traits.Measures[0] = ErrorRate
+	}
+	k.traits.Exact, k.traits.Rank = true, -1
+	k.traits.Route, k.traits.Took = "solved at each γ", time.Since(start)
+	return &trained{known: k, trainer: trainer}, nil
 }
-
-func (t *trained) grid() []float64 { return coarseGrid(t.trainer.GammaRange()) }
 
 // turn waits until the budget allows more work.
 func (t *trained) turn(ctx context.Context) (leave func(), err error) {
-	_, leave, err = t.Machine.AdmitRepeated(ctx, Problem{Data: t.Data}, 20, nil) // for the folds and the iterations
+	_, leave, err = t.request.Machine.AdmitRepeated(ctx, Problem{Data: t.problem.Data}, 20, nil) // for the folds and the iterations
 	return leave, err
 }
 
-// validate returns the five-fold error at each γ, as it is and as a step.
-func (t *trained) validate(ctx context.Context, gammas []float64, report jobs.Reporter) ([]float64, []Step, error) {
+// validated returns the step of which only the five-fold error is known.
+func (t *trained) validated(gamma, score float64) Step {
+	step := blankStep(gamma)
+	if t.request.Method.Classifies {
+		step.LOOErrorRate = score
+	} else {
+		step.LOOMSE = score
+	}
+	return step
+}
+
+func (t *trained) Score(_ solver.Selector, step Step) float64 {
+	if t.request.Method.Classifies {
+		return step.LOOErrorRate
+	}
+	return step.LOOMSE
+}
+
+func (t *trained) Scan(ctx context.Context, gammas []float64, report jobs.Reporter) (results []Result, _ error) {
 	leave, err := t.turn(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer leave()
-	errs, err := t.trainer.CrossValidate(ctx, gammas, report.On(Validating))
-	steps := make([]Step, len(errs))
-	for i, e := range errs {
-		if steps[i] = blankStep(gammas[i]); t.Method.Classifies {
-			steps[i].LOOErrorRate = e
-		} else {
-			steps[i].LOOMSE = e
-		}
+	scores, err := t.trainer.CrossValidate(ctx, gammas, report.On(Validating))
+	for i, score := range scores {
+		results = append(results, Result{Step: t.validated(gammas[i], score)})
 	}
-	return errs, steps, err
+	return results, err
 }
 
-// scores picks the least error, and of equal ones that of the simplest fit.
-func (t *trained) scores(ctx context.Context, p *Path, _ Rule, report jobs.Reporter) (*Scores, error) {
-	errs, steps, err := t.validate(ctx, p.Gammas, report)
-	if err != nil {
-		return nil, err
-	}
-	best := len(errs) - 1
-	for i, e := range slices.Backward(errs) {
-		if e < errs[best] || math.IsNaN(errs[best]) && !math.IsNaN(e) {
-			best = i
-		}
-	}
-	s := &Scores{Steps: steps, By: "5-fold", Open: steps[best], Picked: true, Stops: p.Gammas, Noise: math.NaN()}
-	if s.Pick.Step = s.Open.Step; best == 0 || best == len(errs)-1 || math.IsNaN(errs[best-1]) {
-		s.Doubts = data.Warning("the best γ by cross-validation is at the edge of the range that was tried")
-	}
-	return s, nil
+func (t *trained) Scores(ctx context.Context, _ Rule, report jobs.Reporter) (*Scores, error) {
+	return scoreGrid(ctx, t, t.traits.Validation, report)
 }
 
-// walk works from the greatest γ down, each fit starting from the one before.
-func (t *trained) walk(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Fit, error) {
-	_, steps, err := t.validate(ctx, gammas, report)
-	if err != nil {
-		return nil, err
-	}
-	fits := make([]Fit, len(gammas))
-	for i, gamma := range slices.Backward(gammas) {
-		report.On(Training)(1 - float64(i+1)/float64(len(gammas)))
-		if fits[i], err = t.fit(ctx, gamma); err != nil {
-			return nil, err
-		}
-		fits[i].Learn(steps[i])
-	}
-	return fits, nil
-}
-
-func (t *trained) fit(ctx context.Context, gamma float64) (Fit, error) {
+func (t *trained) Fit(ctx context.Context, gamma float64) (Fit, error) {
 	leave, err := t.turn(ctx)
 	if err != nil {
-		return Fit{}, err
+		return nil, err
 	}
 	defer leave()
 	n, err := t.trainer.Train(ctx, gamma, t.latest.Load())
 	if err != nil {
-		return Fit{}, err
+		return nil, err
 	}
 	t.latest.Store(n)
-	f := Fit{Step: blankStep(n.Gamma), Network: n}
-	f.TrainMSE, f.Norm, f.Objective, f.TrainErrorRate, f.Active = n.TrainMSE, n.Norm, n.Objective, n.ErrorRate, float64(len(n.Active))
-	if !n.Converged {
-		f.Warnings = data.Warning("not converged at γ = %.3g: the objective may be %.2g of itself above its minimum", gamma, n.Gap)
+	r := Result{Step: blankStep(n.Gamma), Unconverged: !n.Converged}
+	r.TrainMSE, r.TrainErrorRate = n.TrainMSE, n.ErrorRate
+	r.Norm, r.Objective, r.Active = n.Norm, n.Objective, float64(len(n.Active))
+	if r.Unconverged {
+		r.Warnings = data.Warning("not converged at γ = %.3g: the objective may be %.2g of itself above its minimum", gamma, n.Gap)
 	}
-	held := t.Data.HeldOut
-	if held == nil {
-		return f, nil
-	}
-	predicted, err := t.predict(ctx, f, held.Design.X)
-	switch {
-	case err != nil:
-	case t.Method.Classifies:
-		f.HeldOutErrorRate = held.ErrorRate(predicted)
-	default:
-		f.HeldOutMSE = math.Pow(floats.Distance(predicted, held.Response.Values, 2), 2) / float64(held.Rows())
-	}
-	return f, err
-}
-
-// predict returns a fit in the response's units. A classifier itself works with the labels ±1.
-func (t *trained) predict(ctx context.Context, f Fit, x *mat.Dense) ([]float64, error) {
-	values, err := f.Network.Predict(ctx, x)
-	if response := t.Data.Response; t.Method.Classifies {
-		floats.Scale(response.Max/2-response.Min/2, values)
-		floats.AddConst(response.Threshold(), values)
-	}
-	return values, err
-}
-
-func (t *trained) rows(ctx context.Context, f *Fit, report jobs.Reporter) (solver.Rows, error) {
-	none := slices.Repeat([]float64{math.NaN()}, t.Data.Rows())
-	rows := solver.Rows{Fitted: f.Network.Fitted, SD: none, Residual: none, LOOResidual: none, Leverage: none}
-	if !t.Method.Classifies {
-		rows.Residual = floats.SubTo(make([]float64, len(none)), t.Data.Response.Values, rows.Fitted)
-	}
-	if math.IsNaN(f.LOOMSE) && math.IsNaN(f.LOOErrorRate) {
-		_, steps, err := t.validate(ctx, []float64{f.Gamma}, report)
+	if held := t.problem.Data.HeldOut; held != nil {
+		predicted, err := n.Predict(ctx, held.Design.X)
 		if err != nil {
-			return rows, err
+			return nil, err
 		}
-		f.Learn(steps[0])
+		if t.request.Method.Classifies {
+			r.HeldOutErrorRate = held.ErrorRate(t.drawn(predicted))
+		} else {
+			r.HeldOutMSE = math.Pow(floats.Distance(predicted, held.Response.Values, 2), 2) / float64(held.Rows())
+		}
 	}
-	return rows, nil
+	return &network{t, n, r}, nil
 }
 
-func (t *trained) read(_ context.Context, _ []float64, readings []solver.Reading) (Reader, error) {
+// labelling returns how a value of the trainer's becomes one of the response: times half, plus middle. A classifier works with the labels ±1.
+func (t *trained) labelling() (middle, half float64) {
+	if response := t.problem.Data.Response; t.request.Method.Classifies {
+		return response.Threshold(), response.Max/2 - response.Min/2
+	}
+	return 0, 1
+}
+
+// drawn takes values of the trainer's to the response's units, in place.
+func (t *trained) drawn(values []float64) []float64 {
+	middle, half := t.labelling()
+	floats.Scale(half, values)
+	floats.AddConst(middle, values)
+	return values
+}
+
+func (t *trained) Read(_ context.Context, _ []float64, readings ...solver.Reading) (Reader, error) {
 	return func(ctx context.Context, f Fit) (values []Values, err error) {
 		values = make([]Values, len(readings))
 		for i := 0; i < len(readings) && err == nil; i++ {
-			switch r := readings[i]; {
-			case r.Step > 0:
-				err = fmt.Errorf("the objective %s gives no slopes", t.Method.Name)
-			case r.Part != nil:
-				values[i].Mean, err = solver.Expansion{Kernel: r.Part, Centres: f.Network.Centres, Weights: f.Network.Weights}.Predict(ctx, r.Points)
-			default:
-				values[i].Mean, err = t.predict(ctx, f, r.Points)
-			}
+			values[i].Mean, err = t.read(ctx, f.(*network).network.Expansion, readings[i])
 		}
 		return values, err
 	}, nil
 }
 
-func (*trained) predictor(_ context.Context, f Fit) (*solver.Predictor, error) {
-	return &solver.Predictor{Expansion: f.Network.Expansion}, nil
+func (t *trained) read(ctx context.Context, e solver.Expansion, r solver.Reading) ([]float64, error) {
+	at := func(shift float64) ([]float64, error) {
+		x := mat.DenseCopyOf(r.Points)
+		for i := range x.RawMatrix().Rows {
+			x.Set(i, 0, x.At(i, 0)+shift)
+		}
+		if r.Part != nil {
+			return solver.Expansion{Kernel: r.Part, Centres: e.Centres, Weights: e.Weights}.Predict(ctx, x)
+		}
+		values, err := e.Predict(ctx, x)
+		return t.drawn(values), err
+	}
+	after, err := at(r.Step)
+	if r.Step == 0 || err != nil {
+		return after, err
+	}
+	before, err := at(-r.Step)
+	if err != nil {
+		return nil, err
+	}
+	floats.Sub(after, before)
+	floats.Scale(0.5/r.Step, after)
+	return after, nil
+}
+
+// A network is a trainer's solution at one γ.
+type network struct {
+	path    *trained
+	network *solver.Network
+	result  Result
+}
+
+func (f *network) Result() Result           { return f.result }
+func (f *network) Network() *solver.Network { return f.network }
+
+func (f *network) Sample() Rows {
+	rows, sample := f.path.problem.Data.Sample()
+	return f.rowsOf(sample.Response.Values, data.Pick(f.network.Fitted, rows), unknown(len(rows)))
+}
+
+func (f *network) Rows(ctx context.Context, step *Step, report jobs.Reporter) (Rows, error) {
+	report.On(Validating)(0)
+	leave, err := f.path.turn(ctx)
+	if err != nil {
+		return Rows{}, err
+	}
+	defer leave()
+	leftOut, score, err := f.path.trainer.LeftOut(ctx, step.Gamma)
+	if err != nil {
+		return Rows{}, err
+	}
+	step.FillMissing(f.path.validated(step.Gamma, score))
+	return f.rowsOf(f.path.problem.Data.Response.Values, f.network.Fitted, leftOut), nil
+}
+
+// rowsOf gives a classifier's residuals from the labels ±1. Its loss is 0 for a row that is beyond its label.
+func (f *network) rowsOf(response, fitted, leftOut []float64) Rows {
+	none := unknown(len(response))
+	out := Rows{Rows: solver.Rows{Fitted: fitted, SD: none, Leverage: none}, Sums: fitted, Predicted: f.path.drawn(slices.Clone(leftOut))}
+	middle, half := f.path.labelling()
+	for i, y := range response {
+		label := (y - middle) / half
+		missed := label - leftOut[i]
+		out.Residual, out.LOOResidual = append(out.Residual, label-fitted[i]), append(out.LOOResidual, missed)
+		if f.path.request.Method.Classifies {
+			missed = math.Copysign(math.Sqrt(max(label*missed, 0)), label)
+		}
+		out.Deviance = append(out.Deviance, missed)
+	}
+	return out
+}
+
+func (f *network) Predictors(context.Context) ([]*solver.Predictor, error) {
+	return one(&solver.Predictor{Expansion: f.network.Expansion}, nil)
 }

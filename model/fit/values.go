@@ -1,8 +1,12 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 
+	"gonum.org/v1/gonum/mat"
+
+	"regpath/model/data"
 	"regpath/solver"
 )
 
@@ -18,49 +22,67 @@ type Values struct {
 // A Reader gives, for any fit of one path, the values of some fixed readings.
 type Reader func(context.Context, Fit) ([]Values, error)
 
-// ReaderOf returns the reader that takes fits off the eigenfunctions. It knows no link.
-func ReaderOf(probes ...*solver.Probe) Reader {
+// A probed fit is a sum of modes.
+type probed interface {
+	// at returns its values at a probe of its own basis, before any link.
+	at(context.Context, *solver.Probe) (Values, error)
+}
+
+// read returns the reader that takes fits off the eigenfunctions. It knows no link.
+func (s *Spectrum) read(ctx context.Context, readings []solver.Reading) (_ Reader, err error) {
+	probes := make([]*solver.Probe, len(readings))
+	for i := 0; i < len(readings) && err == nil; i++ {
+		if r := readings[i]; r.Part == nil && r.Step == 0 {
+			probes[i], err = s.SharedProbe(ctx, r.Points)
+		} else {
+			probes[i], err = s.Read(ctx, r)
+		}
+	}
 	return func(ctx context.Context, f Fit) (values []Values, err error) {
 		values = make([]Values, len(probes))
 		for i := 0; i < len(probes) && err == nil; i++ {
-			values[i], err = f.At(ctx, probes[i])
+			values[i], err = f.(probed).at(ctx, probes[i])
 		}
 		return values, err
-	}
+	}, err
 }
 
-// At returns the values of a fit that is a sum of modes. It knows no link.
-func (f Fit) At(ctx context.Context, probe *solver.Probe) (v Values, err error) {
-	switch {
-	case f.Classes != nil:
-		v = f.classesAt(probe)
-	case f.Smooth != nil:
-		v.Mean, v.SD, err = f.Smooth.At(ctx, probe)
-	default:
-		v.Mean, v.SD = probe.Predict(f.Spectral)
-	}
-	return v, err
+func (s *Spectrum) functionals(ctx context.Context, n int, functional func(int) solver.Functional) (func(Fit) Values, error) {
+	probe, err := s.ProbeFunctionals(ctx, n, functional)
+	return func(f Fit) Values {
+		values, _ := f.(probed).at(context.Background(), probe) // which fails only with its context
+		return values
+	}, err
 }
 
-// Link returns what the fit's sum stands for.
-func (f Fit) Link() Link {
-	if f.Smooth == nil {
-		return Direct
+// ValuesAt reads one of a path's fits at any number of points, in memory that does not grow with their number and the rank together.
+func ValuesAt(ctx context.Context, p Path, f Fit, reading solver.Reading) (all Values, err error) {
+	x := reading.Points
+	rows, columns := x.Dims()
+	height := MostProbePoints
+	if p.Traits().Cost == OnePass {
+		height = 1 << 18
 	}
-	return f.Smooth.Link
+	for lo := 0; lo < rows; lo += height {
+		reading.Points = mat.DenseCopyOf(x.Slice(lo, min(lo+height, rows), 0, columns))
+		read, err := p.Read(ctx, nil, reading)
+		if err != nil {
+			return all, err
+		}
+		values, err := read(ctx, f)
+		if err != nil {
+			return all, err
+		}
+		all.Mean = append(all.Mean, values[0].Mean...)
+		all.SD = append(all.SD, values[0].SD...)
+		all.G = append(all.G, values[0].G...)
+	}
+	return all, nil
 }
 
-// Noise returns a new point's, as [Link.Interval] takes it.
-func (f Fit) Noise() float64 {
-	if f.Link() == LogRate {
-		return f.Smooth.Dispersion
-	}
-	return f.NoiseSD
-}
-
-// Band returns the 95% interval at each of some values, with the deviations stretched by a factor. It is for the mean
+// Band returns the 95% interval at each of some values of a response, with the deviations stretched by a factor. It is for the mean
 // if noise is nil. Otherwise it is for a new point, and noise gives each point's as a multiple of the fit's.
-func (f Fit) Band(v Values, stretch float64, noise []float64) (low, high []float64) {
+func (r Result) Band(response data.Variable, v Values, stretch float64, noise []float64) (low, high []float64) {
 	low, high = make([]float64, len(v.SD)), make([]float64, len(v.SD))
 	for i, sd := range v.SD {
 		g, own := v.Mean[i], 0.0
@@ -68,11 +90,10 @@ func (f Fit) Band(v Values, stretch float64, noise []float64) (low, high []float
 			g = v.G[i]
 		}
 		if noise != nil {
-			own = f.Noise() * noise[i]
+			own = cmp.Or(r.Dispersion, r.NoiseSD) * noise[i]
 		}
-		if low[i], high[i] = f.Link().Interval(g, stretch*sd, stretch*own); f.Smooth != nil {
-			low[i], high[i] = f.Smooth.drawn(low[i]), f.Smooth.drawn(high[i])
-		}
+		low[i], high[i] = r.Link.Interval(g, stretch*sd, stretch*own)
+		low[i], high[i] = r.Link.drawn(response, low[i]), r.Link.drawn(response, high[i])
 	}
 	return low, high
 }

@@ -88,7 +88,7 @@ func residualSizes(ctx context.Context, m fit.Machine, p fit.Problem) ([]float64
 	if err != nil {
 		return nil, err
 	}
-	rows, err := path.Details(ctx, f, nil)
+	rows, err := f.Rows(ctx, new(f.Result().Step), nil)
 	if err != nil {
 		return nil, err
 	}

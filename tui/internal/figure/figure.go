@@ -24,7 +24,7 @@ type Page struct {
 	Hint string
 	// Enlarged pages are one panel of another, which the readout must not take room from.
 	Enlarged bool
-	// Absent, unless it is empty, says why the main panel only stands in for the page's own.
+	// Absent, unless it is empty, says why the page has no picture of its own.
 	Absent string
 }
 

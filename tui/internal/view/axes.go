@@ -2,13 +2,14 @@ package view
 
 import (
 	"regpath/datasets"
-	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
 
 // label returns a variable's name with its unit.
-func label(v model.Variable) string {
+func label(v data.Variable) string {
 	if v.Unit == "" {
 		return text.Abridge(v.Name, 32)
 	}
@@ -16,7 +17,7 @@ func label(v model.Variable) string {
 }
 
 // dress gives an axis the name and the kind of ticks that suit a variable.
-func dress(axis figure.Axis, v model.Variable) figure.Axis {
+func dress(axis figure.Axis, v data.Variable) figure.Axis {
 	axis.Label, axis.Names = label(v), v.Levels
 	if v.Kind == datasets.Time {
 		axis.Scale = figure.Time
@@ -24,12 +25,12 @@ func dress(axis figure.Axis, v model.Variable) figure.Axis {
 	return axis
 }
 
-func inputAxis(e model.Extent) figure.Axis {
+func inputAxis(e analysis.Extent) figure.Axis {
 	return dress(figure.Axis{Min: e.Min, Max: e.Max}, e.Input)
 }
 
 // responseAxis depends on the data alone, so it holds still while γ moves.
-func responseAxis(response model.Variable, r model.Range) figure.Axis {
+func responseAxis(response data.Variable, r analysis.Range) figure.Axis {
 	margin := 0.07
 	if response.TwoValued {
 		margin = 0.3
@@ -39,20 +40,17 @@ func responseAxis(response model.Variable, r model.Range) figure.Axis {
 
 // gammaAxis spans the path.
 func gammaAxis(s State) figure.Axis {
-	return figure.Axis{Label: "γ", Min: s.Path.Gammas[0], Max: last(s.Path.Gammas), Scale: figure.Log}
+	return figure.Axis{Label: "γ", Min: s.Path.Gammas()[0], Max: last(s.Path.Gammas()), Scale: figure.Log}
 }
 
 // classKeys returns the legend's entries for the two values of a response.
-func classKeys(response model.Variable) [2]figure.Key {
+func classKeys(response data.Variable) [2]figure.Key {
 	names := [2]string{text.Value(response.Min), text.Value(response.Max)}
 	if response.Kind == datasets.Text {
 		names = [2]string{text.Abridge(response.Levels[0], 14), text.Abridge(response.Levels[1], 14)}
 	}
 	return [2]figure.Key{{Label: names[0], Role: figure.FirstClass}, {Label: names[1], Role: figure.SecondClass}}
 }
-
-// threshold is the fitted value that parts two classes.
-func threshold(response model.Variable) float64 { return response.Min/2 + response.Max/2 }
 
 func mapped[T any](items []T, f func(T) float64) []float64 {
 	values := make([]float64, len(items))

@@ -3,32 +3,29 @@ package view
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"regpath/datasets"
-	"regpath/model"
+	"regpath/model/data"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
 
 // This file draws a response of three or more classes.
 
-func manyClasses(s State) bool { return s.Classes != nil }
-
 func classesPage(s State) figure.Page {
-	page := figure.Page{Strip: []figure.Panel{confusionTable(s), wrongChart(s)}, Readout: classesReadout(s)}
+	page := figure.Page{Strip: []figure.Panel{confusionTable(s), errorChart(s)}, Readout: readout(s)}
 	page.Hint = "A row goes to the class whose fit is largest. LOO leaves the row itself out."
-	switch p := s.Picture(); {
+	p := pictureOf(s.Snapshot)
+	switch {
 	case len(p.Extents) == 2:
 		page.Main = []figure.Panel{regionsChart(s, p)}
 	case len(s.Data.Inputs) == 1 || s.Settings.Along != "":
 		page.Main = []figure.Panel{lanesChart(s, p)}
 	default:
-		plane, ok := leftOutPlane(s)
-		if page.Main = []figure.Panel{plane}; !ok {
-			page.Main[0] = lanesChart(s, p)
+		if plane, ok := leftOutPlane(s); ok {
+			page.Main, page.Hint = []figure.Panel{plane}, "Each row is where it lands if left out. [ ] draw the classes along one input."
 		} else {
-			page.Hint = "Each row is where it lands if left out. [ ] draw the classes along one input."
+			page.Main = []figure.Panel{lanesChart(s, p)}
 		}
 	}
 	return page
@@ -38,7 +35,7 @@ func classesPage(s State) figure.Page {
 func leftOutPlane(s State) (figure.Chart, bool) {
 	c, ok := discriminantChart(s, 0)
 	plane, _ := s.Discriminants()
-	if !ok || len(plane.Scores) < 2 || len(plane.Names) != len(s.Classes) {
+	if !ok || len(plane.Scores) < 2 || len(plane.Names) != len(s.Data.Response.Levels) {
 		return c, ok
 	}
 	across, up, groups := s.LeftOut(plane.Scores[0]), s.LeftOut(plane.Scores[1]), make([]curve, len(plane.Names))
@@ -47,32 +44,6 @@ func leftOutPlane(s State) (figure.Chart, bool) {
 	}
 	c.Title, c.X.Label, c.Layers = "discriminants", "", scatters(keysOfClasses(plane.Names), groups)
 	return c, true
-}
-
-// oneResponsePage stands in for a view that is of one response.
-func oneResponsePage(s State) figure.Page {
-	y := s.Data.Response
-	example := "--let 'is=" + y.Name + " == " + strconv.Quote(y.Levels[0]) + "' -y is"
-	return figure.Page{
-		Main: []figure.Panel{figure.Prose{Title: "This view is of one response", Paragraphs: []figure.Cell{
-			{Text: "Each of these " + strconv.Itoa(len(y.Levels)) + " classes has a fit of its own. The fit view shows them together, and C their discriminants."},
-			{Text: "To study one class against the rest, make it the response: " + text.Abridge(example, 80), Role: figure.Muted},
-		}}},
-		Strip: []figure.Panel{confusionTable(s), wrongChart(s)}, Readout: classesReadout(s), Hint: "1 goes back to the fit.",
-	}
-}
-
-func classesReadout(s State) []figure.Reading {
-	readings := append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF), Remark: "a class"},
-		figure.Reading{Label: "wrong", Value: text.Percent(s.LOOErrorRate), Remark: looName(s), Role: figure.Score})
-	if s.Data.HeldOut != nil {
-		readings = append(readings, figure.Reading{Value: text.Percent(s.HeldOutErrorRate), Remark: "held out", Role: figure.HeldOut})
-	}
-	readings = append(readings, figure.Reading{Value: text.Percent(s.TrainErrorRate), Remark: "train"})
-	if p := s.Pinned; p != nil {
-		readings = append(readings, figure.Reading{Label: "pin", Value: text.Percent(p.LOOErrorRate), Remark: "LOO", Role: figure.Pinned})
-	}
-	return append(readings, figure.Reading{Label: "‖f‖", Value: text.Number(s.Norm)})
 }
 
 // regions tints each class's share of a grid, on which the classes have these fits.
@@ -100,28 +71,28 @@ func borders(key figure.Key, columns int, fits [][]float64) (layers []figure.Lay
 }
 
 // classPoints draws each class's rows along one column, at the heights that up gives them.
-func classPoints(s State, across int, up func(class int, rows *model.Data) []float64) (layers []figure.Layer) {
+func classPoints(s State, across int, up func(class int, rows *data.Data) []float64) (layers []figure.Layer) {
 	keys := keysOfClasses(s.Data.Response.Levels)
-	for class, rows := range s.Data.ByClass() {
+	for class, rows := range s.Data.Classes() {
 		if rows != nil {
-			layers = append(layers, figure.Points{Key: keys[class], X: values(rows, across), Y: up(class, rows)})
+			layers = append(layers, figure.Points{Key: keys[class], X: rows.Values(across), Y: up(class, rows)})
 		}
 	}
 	return layers
 }
 
-func regionsChart(s State, p model.Picture) figure.Chart {
+func regionsChart(s State, p picture) figure.Chart {
 	across, up := p.Extents[0], p.Extents[1]
 	c := figure.Chart{Title: label(up.Input), X: inputAxis(across), Y: inputAxis(up), Layers: []figure.Layer{regions(p.Columns, s.Drawn.Classes)}}
 	if pin := s.Pinned; pin != nil && len(pin.Viewport.Extents) == 2 {
 		c = with(c, borders(pinnedKey(), pin.Viewport.Columns, pin.Drawn.Classes)...)
 	}
 	c = with(c, borders(figure.Key{Role: figure.Muted}, p.Columns, s.Drawn.Classes)...)
-	return with(c, classPoints(s, across.Input.Column, func(_ int, rows *model.Data) []float64 { return values(rows, up.Input.Column) })...)
+	return with(c, classPoints(s, across.Input.Column, func(_ int, rows *data.Data) []float64 { return rows.Values(up.Input.Column) })...)
 }
 
 // lanesChart gives each class a lane for its rows, and draws the winner along one input from lane to lane.
-func lanesChart(s State, p model.Picture) figure.Chart {
+func lanesChart(s State, p picture) figure.Chart {
 	along, y := p.Extents[0], s.Data.Response
 	c := figure.Chart{Title: label(y), X: inputAxis(along), Y: wholeAxis(y)}
 	if len(s.Data.Inputs) > 1 {
@@ -136,7 +107,7 @@ func lanesChart(s State, p model.Picture) figure.Chart {
 		}
 		c = with(c, regions(columns, fits))
 	}
-	rows := classPoints(s, along.Input.Column, func(class int, rows *model.Data) []float64 { return lane(class, rows.Rows()) })
+	rows := classPoints(s, along.Input.Column, func(class int, rows *data.Data) []float64 { return lane(class, rows.Rows()) })
 	for _, layer := range rows {
 		points := layer.(figure.Points)
 		points.Label, points.Behind = "", true // the axis names them
@@ -178,11 +149,4 @@ func confusionTable(s State) figure.Table {
 		t.Rows = append(t.Rows, row)
 	}
 	return t
-}
-
-// wrongChart draws the shares of the rows that are given the wrong class, against γ.
-func wrongChart(s State) figure.Chart {
-	return scoreChart(s, "% wrong", func(step model.Step) [3]float64 {
-		return [3]float64{100 * step.TrainErrorRate, 100 * step.LOOErrorRate, 100 * step.HeldOutErrorRate}
-	})
 }

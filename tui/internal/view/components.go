@@ -48,7 +48,8 @@ func componentsPage(s State) figure.Page {
 	words.Paragraphs = append(words.Paragraphs, figure.Cell{Text: l.words})
 	absent := ""
 	if l.main == nil {
-		if l.main = []figure.Panel{picardChart(s)}; l.absent != nil {
+		l.main = []figure.Panel{picardPanel(s)}
+		if l.absent != nil {
 			absent = l.absent.Error()
 		}
 	}
@@ -77,7 +78,7 @@ func methods(shown model.ComponentMethod) string {
 func selectedComponent(s State) int {
 	switch s.Settings.Components.Method {
 	case model.PCA:
-		return min(max(s.Settings.Cursor, 2), s.Path.Spectrum.Rank()) - 1
+		return min(max(s.Settings.Cursor, 2), s.Traits.Rank) - 1
 	case model.LDA:
 		if plane, _ := s.Discriminants(); plane != nil {
 			return min(max(s.Settings.Cursor, 2), len(plane.Values)) - 1

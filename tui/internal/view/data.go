@@ -1,7 +1,6 @@
 package view
 
 import (
-	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/data"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -88,11 +88,11 @@ func levelCount(column datasets.Column, counts []int) string {
 }
 
 // columnUse returns the mark of a column's part in the fit, and the name that it has there.
-func columnUse(d *model.Data, column int) (figure.Cell, string) {
+func columnUse(d *data.Data, column int) (figure.Cell, string) {
 	if d.Response.Column == column {
 		return figure.Cell{Text: "y", Role: figure.Score}, d.Response.Name
 	}
-	if i := slices.IndexFunc(d.Inputs, func(v model.Variable) bool { return v.Column == column }); i >= 0 {
+	if i := slices.IndexFunc(d.Inputs, func(v data.Variable) bool { return v.Column == column }); i >= 0 {
 		return figure.Cell{Text: "x", Role: figure.Fit}, d.Inputs[i].Name
 	}
 	if d.Source.Columns[column].Dropped {
@@ -118,7 +118,7 @@ func gapCell(missing int) figure.Cell {
 }
 
 // rankCell gives a column's R², and its place if it is among the best.
-func rankCell(ranking model.Ranking, column int) figure.Cell {
+func rankCell(ranking []float64, column int) figure.Cell {
 	if ranking == nil || math.IsNaN(ranking[column]) {
 		return figure.Cell{}
 	}
@@ -146,32 +146,16 @@ func columnChart(s State) figure.Chart {
 	columns := s.Data.Source.Columns
 	c := figure.Chart{X: columnAxis(s, selected), Y: columnAxis(s, response)}
 	if selected == response {
-		return histogramChart(columns[selected], model.Profile(s.Profiles()[selected]), c.X)
+		return histogramChart(columns[selected], s.Profiles()[selected], c.X)
 	}
 	c.Title = c.Y.Label
 	points := figure.Points{Key: figure.Key{Role: figure.Data}, X: columns[selected].Values, Y: columns[response].Values}
 	if s.Settings.Where != nil {
-		points.Y, _ = model.Ask(s.State, keeping{s.Data.Table(), response})
+		points.Y = s.Kept(response)
 		points.X = points.X[:len(points.Y)]
 	}
 	c.Layers = []figure.Layer{points}
 	return c
-}
-
-// A keeping asks for a column with gaps at the rows that its table does not keep.
-type keeping struct {
-	table  *datasets.Table
-	column int
-}
-
-func (t keeping) Run(context.Context, model.Reporter) ([]float64, error) {
-	values := slices.Clone(t.table.Columns[t.column].Values)
-	for row := range values {
-		if !t.table.Keeps(row) {
-			values[row] = math.NaN()
-		}
-	}
-	return values, nil
 }
 
 func columnAxis(s State, i int) figure.Axis {
@@ -183,10 +167,10 @@ func columnAxis(s State, i int) figure.Axis {
 	if column.Kind == datasets.Text {
 		axis = figure.Axis{Min: -0.5, Max: float64(len(column.Levels)) - 0.5}
 	}
-	return dress(axis, model.Variable{Name: column.Name, Unit: column.Unit, Kind: column.Kind, Levels: column.Levels})
+	return dress(axis, data.Variable{Name: column.Name, Unit: column.Unit, Kind: column.Kind, Levels: column.Levels})
 }
 
-func histogramChart(column datasets.Column, profile model.Profile, axis figure.Axis) figure.Chart {
+func histogramChart(column datasets.Column, profile data.Profile, axis figure.Axis) figure.Chart {
 	counts := mapped(profile.Counts, func(count int) float64 { return float64(count) })
 	bars := figure.Bars{Key: figure.Key{Role: figure.Score}, Heights: counts, First: profile.FirstBin, Step: profile.BinWidth}
 	if column.Kind != datasets.Text {
@@ -202,7 +186,7 @@ func histogramChart(column datasets.Column, profile model.Profile, axis figure.A
 // rowTable shows rows from the scroll position, and columns from just before the selected one.
 func rowTable(s State) figure.Table {
 	source, selected := s.Data.Source, SelectedColumn(s)
-	table := s.Data.Table()
+	table := s.Data.Table
 	kept := table.KeptRows()
 	left := max(selected-1, 0)
 	columns := source.Columns[left:min(left+columnsAcross, len(source.Columns))]

@@ -4,8 +4,13 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -13,7 +18,7 @@ import (
 // This file draws the effect of one input, small or large.
 
 // effectsGrid has a small chart for each input, all on one scale.
-func effectsGrid(s State, all model.Effects) (grid figure.Grid) {
+func effectsGrid(s State, all analysis.Effects) (grid figure.Grid) {
 	pinned := pinnedEffects(s)
 	for _, e := range all.List {
 		if e.At == nil {
@@ -30,14 +35,14 @@ func effectsGrid(s State, all model.Effects) (grid figure.Grid) {
 	return grid
 }
 
-func pinnedEffects(s State) model.Effects {
-	if s.Pinned == nil || s.Pinned.Path.Modes == nil {
-		return model.Effects{}
+func pinnedEffects(s State) analysis.Effects {
+	if s.Pinned == nil || s.Pinned.Link != s.Link {
+		return analysis.Effects{}
 	}
-	return s.EffectsOf(s.Pinned.State)
+	return s.Pinned.Effects()
 }
 
-func effectRemarks(e model.Effect) []figure.Cell {
+func effectRemarks(e analysis.Effect) []figure.Cell {
 	remarks := []figure.Cell{{Text: share(e.Importance), Role: figure.Score}}
 	if !math.IsNaN(e.Slope) {
 		remarks = append(remarks, figure.Cell{Text: " slope " + signed(e.Slope), Role: figure.Muted})
@@ -48,7 +53,7 @@ func effectRemarks(e model.Effect) []figure.Cell {
 	return remarks
 }
 
-func wholeAxis(v model.Variable) figure.Axis {
+func wholeAxis(v data.Variable) figure.Axis {
 	if v.Kind == datasets.Text {
 		return dress(figure.Axis{Min: -0.5, Max: v.Max + 0.5}, v)
 	}
@@ -56,10 +61,10 @@ func wholeAxis(v model.Variable) figure.Axis {
 }
 
 // effectChart draws an effect with its band and the partial residuals.
-func effectChart(s State, all model.Effects, e model.Effect, pinned model.Effects) figure.Chart {
-	response := model.Variable(all.Data.Response)
+func effectChart(s State, all analysis.Effects, e analysis.Effect, pinned analysis.Effects) figure.Chart {
+	response := all.Data.Response
 	c := figure.Chart{
-		Title: label(response), X: wholeAxis(model.Variable(e.Input)), Y: dress(figure.Span(all.Range.Min, all.Range.Max, 0.05), response),
+		Title: label(response), X: wholeAxis(e.Input), Y: dress(figure.Span(all.Range.Min, all.Range.Max, 0.05), response),
 		Target: figure.Input, Pick: e.Index,
 	}
 	c.Y.Names = nil // an effect on a class is a share
@@ -68,16 +73,16 @@ func effectChart(s State, all model.Effects, e model.Effect, pinned model.Effect
 	}
 	rows := figure.Points{Key: figure.Key{Label: "partial residuals", Role: figure.Faint}, X: all.Sample.Inputs[e.Index].Values, Y: all.Partial(e.Index, e.Profile), Fine: true, Behind: true}
 	var others []figure.Layer
-	if all.Link.String() != "" {
+	if floats.HasNaN(all.Residuals) {
 		rows.Label = "" // there are none
 	}
 	if e.Truth != nil {
 		others = append(others, figure.Line{Key: figure.Key{Label: "truth", Role: figure.Truth}, X: e.At, Y: e.Truth, Stroke: figure.Dashed})
 	}
-	if i := slices.IndexFunc(pinned.List, func(p model.Effect) bool { return p.Input.Name == e.Input.Name }); i >= 0 {
+	if i := slices.IndexFunc(pinned.List, func(p analysis.Effect) bool { return p.Input.Name == e.Input.Name }); i >= 0 {
 		others = append(others, figure.Line{Key: pinnedKey(), X: pinned.List[i].At, Y: pinned.List[i].Mean})
 	}
-	key, banded := figure.Key{Label: "effect", Role: figure.Fit}, s.Settings.Band != model.NoBand && s.Gamma > 0
+	key, banded := figure.Key{Label: "effect", Role: figure.Fit}, s.Settings.Band != model.NoBand && s.Gamma > 0 && !floats.HasNaN(e.SD)
 	if e.Input.Kind == datasets.Text {
 		rows.X = spreadOut(rows.X)
 		c.Layers = slices.Concat([]figure.Layer{rows}, others, levelMarks(key, e.Profile, banded))
@@ -90,10 +95,14 @@ func effectChart(s State, all model.Effects, e model.Effect, pinned model.Effect
 	return c
 }
 
-func profileBand(p model.EffectProfile) figure.Band {
+// profileBand is empty if the fit has no deviations.
+func profileBand(p analysis.Profile) figure.Band {
 	b := figure.Band{Key: figure.Key{Label: "95%", Role: figure.Spread}, X: p.At}
+	if len(p.SD) == 0 || floats.HasNaN(p.SD) {
+		return figure.Band{}
+	}
 	for i, mean := range p.Mean {
-		b.Low, b.High = append(b.Low, mean-model.Z95*p.SD[i]), append(b.High, mean+model.Z95*p.SD[i])
+		b.Low, b.High = append(b.Low, mean-fit.Z95*p.SD[i]), append(b.High, mean+fit.Z95*p.SD[i])
 	}
 	return b
 }
@@ -109,7 +118,7 @@ func spreadOut(levels []float64) []float64 {
 }
 
 // levelMarks draws a dot and an interval for each level of text.
-func levelMarks(key figure.Key, p model.EffectProfile, banded bool) []figure.Layer {
+func levelMarks(key figure.Key, p analysis.Profile, banded bool) []figure.Layer {
 	var marks []figure.Layer
 	intervals, b := figure.Line{Key: figure.Key{Role: key.Role}}, profileBand(p)
 	for i, level := range p.At {
@@ -122,10 +131,10 @@ func levelMarks(key figure.Key, p model.EffectProfile, banded bool) []figure.Lay
 }
 
 // closeupChart draws one input's effect in detail. It reports false while that is on its way.
-func closeupChart(s State, all model.Effects, input int) (c figure.Chart, ok bool) {
+func closeupChart(s State, all analysis.Effects, input int) (c figure.Chart, ok bool) {
 	closeup := s.Closeup(input)
-	i := slices.IndexFunc(all.List, func(e model.Effect) bool { return e.Index == input })
-	e := model.Effect{Index: input, Importance: math.NaN(), Slope: math.NaN()}
+	i := slices.IndexFunc(all.List, func(e analysis.Effect) bool { return e.Index == input })
+	e := analysis.Effect{Index: input, Importance: math.NaN(), Slope: math.NaN()}
 	if i >= 0 {
 		e = all.List[i]
 	}
@@ -135,7 +144,8 @@ func closeupChart(s State, all model.Effects, input int) (c figure.Chart, ok boo
 	if e.At == nil {
 		return c, false
 	}
-	if c = effectChart(s, all, e, pinnedEffects(s)); i >= 0 {
+	c = effectChart(s, all, e, pinnedEffects(s))
+	if i >= 0 {
 		c.Remarks = []figure.Cell{{Text: "by " + text.Abridge(e.Input.Name, 19), Role: figure.Plain}, effectRemarks(e)[0]}
 	}
 	c.Target = figure.NoTarget
@@ -143,10 +153,10 @@ func closeupChart(s State, all model.Effects, input int) (c figure.Chart, ok boo
 }
 
 // closeupPanels returns one input's effect, and below it its slope and its strongest interaction.
-func closeupPanels(s State, all model.Effects, input int) (main, strip []figure.Panel) {
+func closeupPanels(s State, all analysis.Effects, input int) (main, strip []figure.Panel) {
 	c, ok := closeupChart(s, all, input)
 	if !ok {
-		return []figure.Panel{awaitedEffects(s)}, nil
+		return []figure.Panel{awaited("effects")}, nil
 	}
 	if closeup := s.Closeup(input); closeup.Index == input && closeup.Data != nil && s.Data.Inputs[input].Kind != datasets.Text {
 		strip = append(strip, figure.Chart{
@@ -160,10 +170,9 @@ func closeupPanels(s State, all model.Effects, input int) (main, strip []figure.
 	}
 	if len(s.Data.Inputs) > 1 {
 		if joint := s.Interaction(input); joint.Values != nil && joint.Across.Input.Name == s.Data.Inputs[input].Name {
-			across, up := model.Variable(joint.Across.Input), model.Variable(joint.Up.Input)
 			strip = append(strip, figure.Chart{
-				Title: "with " + text.Abridge(up.Name, 19), Remarks: []figure.Cell{{Text: share(joint.Share), Role: figure.Score}},
-				X: inputAxis(model.Extent{Range: joint.Across.Range, Input: across}), Y: inputAxis(model.Extent{Range: joint.Up.Range, Input: up}),
+				Title: "with " + text.Abridge(joint.Up.Input.Name, 19), Remarks: []figure.Cell{{Text: share(joint.Share), Role: figure.Score}},
+				X: inputAxis(joint.Across), Y: inputAxis(joint.Up),
 				Layers: []figure.Layer{figure.Heat{
 					Key: figure.Key{Label: "fit"}, Low: joint.Range.Min, High: joint.Range.Max,
 					Field: figure.Field{Columns: joint.Columns, Values: joint.Values}, Support: figure.Field{Columns: joint.Columns, Values: joint.Support},

@@ -7,6 +7,8 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -19,17 +21,17 @@ func init() {
 		About: "An input's effect is the fit averaged over the rows, with that input set to each value in turn. " +
 			"The dots add each row's residual to it. Importance is how much the fit changes when rows swap that input, " +
 			"as a share of the response's variance; inputs that offset each other can pass 100%. Raise γ and the weak inputs flatten first. Effects describe the fit, not causes.",
-		Spectral: true,
-		Smooth:   true,
-		Page:     effectsPage,
+		Needs: fit.Inputs,
+		Page:  perClass(effectsPage),
 	})
 }
 
 func effectsPage(s State) figure.Page {
 	page, all := figure.Page{Readout: effectsReadout(s)}, s.Effects()
-	switch input := enlargedInput(s); {
+	input := enlargedInput(s)
+	switch {
 	case all.Data == nil:
-		page.Main = []figure.Panel{awaitedEffects(s)}
+		page.Main = []figure.Panel{awaited("effects")}
 	case input >= 0:
 		page.Main, page.Strip = closeupPanels(s, all, input)
 		page.Hint = "enter goes back to all the inputs; [ ] show the others."
@@ -41,7 +43,7 @@ func effectsPage(s State) figure.Page {
 	return page
 }
 
-func effectsHint(all model.Effects) string {
+func effectsHint(all analysis.Effects) string {
 	if link := all.Link.String(); link != "" {
 		return "Each curve is the mean " + link + " as one input varies. The % is its importance."
 	}
@@ -49,13 +51,6 @@ func effectsHint(all model.Effects) string {
 		return "The % is importance. Over 100%: inputs that move together offset each other."
 	}
 	return "Each curve is the mean fit as one input varies. The % is its importance."
-}
-
-func awaitedEffects(s State) figure.Prose {
-	if s.Path.Kernel.Precomputed() {
-		return figure.Prose{Title: "No effects", Paragraphs: []figure.Cell{{Text: "A precomputed kernel has no inputs to vary.", Role: figure.Muted}}}
-	}
-	return figure.Prose{Paragraphs: []figure.Cell{{Text: "working out the effects…", Role: figure.Muted}}}
 }
 
 // enlargedInput returns the index of the input that is drawn alone, or −1.
@@ -67,16 +62,17 @@ func enlargedInput(s State) int {
 }
 
 // selectedRank returns the place of the selected input among the effects.
-func selectedRank(s State, all model.Effects) int {
+func selectedRank(s State, all analysis.Effects) int {
 	input := enlargedInput(s)
 	if input < 0 {
 		input = s.Settings.Cursor - 1
 	}
-	return max(slices.IndexFunc(all.List, func(e model.Effect) bool { return e.Index == input }), 0)
+	return max(slices.IndexFunc(all.List, func(e analysis.Effect) bool { return e.Index == input }), 0)
 }
 
 // InputAfter returns the index of the input so many places after the selected one, by importance. It reports false until that is known.
 func InputAfter(s State, places int) (input int, ok bool) {
+	s, _ = s.ofResponse()
 	all := s.Effects()
 	n := len(all.List)
 	if n == 0 || !slices.Equal(all.Data.InputNames(), s.Data.InputNames()) {
@@ -86,10 +82,10 @@ func InputAfter(s State, places int) (input int, ok bool) {
 }
 
 func effectsReadout(s State) []figure.Reading {
-	readings := append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF)},
-		figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: looName(s), Role: figure.Score})
-	if s.Smooth != nil {
-		readings = smoothReadout(s)[:len(readings)]
+	readings := append(dials(s), sizeReading(s),
+		figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: s.Traits.Validation, Role: figure.Score})
+	if m := s.Traits.Measures[0]; m != fit.RMSE {
+		readings[len(readings)-1] = figure.Reading{Label: gaugeOf(s, m).label, Value: gaugeOf(s, m).spell(m.Of(s.Step).LeftOut), Remark: s.Traits.Validation, Role: figure.Score}
 	}
 	all := s.Effects()
 	if len(all.List) == 0 {
@@ -99,8 +95,10 @@ func effectsReadout(s State) []figure.Reading {
 	readings = append(readings, figure.Reading{}, figure.Reading{Label: "input", Value: text.Abridge(e.Input.Name, 14), Role: figure.Fit},
 		figure.Reading{Value: share(e.Importance), Remark: "importance"})
 	if !math.IsNaN(e.Slope) {
-		readings = append(readings, figure.Reading{Label: "slope", Value: signed(e.Slope), Remark: perUnit(e)},
-			figure.Reading{Value: "±" + text.Number(model.Z95*e.SlopeSD), Role: figure.Muted})
+		readings = append(readings, figure.Reading{Label: "slope", Value: signed(e.Slope), Remark: perUnit(e)})
+	}
+	if !math.IsNaN(e.SlopeSD) {
+		readings = append(readings, figure.Reading{Value: "±" + text.Number(fit.Z95*e.SlopeSD), Role: figure.Muted})
 	}
 	if input := s.Data.InputNamed(e.Input.Name); input >= 0 {
 		readings = append(readings, figure.Reading{Label: "width", Value: "×" + text.Short(s.Data.InputWidth(input)), Remark: "its own"})
@@ -122,14 +120,14 @@ func signed(v float64) string {
 	return text.Number(v)
 }
 
-func perUnit(e model.Effect) string {
+func perUnit(e analysis.Effect) string {
 	if e.Input.Kind == datasets.Time {
 		return "a day"
 	}
 	return "a unit"
 }
 
-func rankingTable(s State, all model.Effects) figure.Table {
+func rankingTable(s State, all analysis.Effects) figure.Table {
 	const bar = 8
 	t := figure.Table{
 		Title: "what moves " + text.Abridge(s.Data.Response.Name, 24), Target: figure.Input, Selected: selectedRank(s, all) + 1,
@@ -143,7 +141,7 @@ func rankingTable(s State, all model.Effects) figure.Table {
 		slope, length := figure.Cell{Text: signed(e.Slope)}, int(math.Round(bar*e.Importance/max(most, 1e-3)))
 		if math.IsNaN(e.Slope) {
 			slope.Text = ""
-		} else if !(math.Abs(e.Slope) > model.Z95*e.SlopeSD) {
+		} else if math.Abs(e.Slope) <= fit.Z95*e.SlopeSD {
 			slope.Role = figure.Muted
 		}
 		percent := share(e.Importance)

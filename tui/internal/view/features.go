@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"regpath/model"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -48,7 +47,7 @@ func featuresSheet(s State) sheet {
 	}
 	keys := [2]figure.Key{{Label: "inner", Role: figure.FirstClass}, {Label: "outer", Role: figure.SecondClass}}
 	if part.Own {
-		keys = classKeys(model.Variable(on.Data.Response))
+		keys = classKeys(on.Data.Response)
 	}
 	feature := func(k int) string { return "mode " + strconv.Itoa(part.Modes[k]+1) }
 	inputs := planeChart(text.Abridge(part.Names[0], 12), text.Abridge(part.Names[1], 12), keys, part.Inputs)

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 )
 
@@ -21,45 +24,68 @@ func init() {
 	})
 }
 
+// A picture is a fit at the points of its viewport.
+type picture struct {
+	*analysis.Viewport
+	fit.Values
+}
+
+func pictureOf(shot analysis.Snapshot) picture { return picture{shot.Viewport, shot.Drawn} }
+
 func fitPage(s State) figure.Page {
-	switch {
-	case manyClasses(s):
+	if s.Data.Response.ManyClasses() {
 		return classesPage(s)
-	case s.Smooth != nil:
-		return smoothPage(s)
-	case !s.Path.Method.Spectral():
-		return trainedPage(s)
 	}
-	page := figure.Page{Main: []figure.Panel{fitPanel(s)}, Strip: []figure.Panel{filterChart(s), errorChart(s)}}
-	errorRate := math.NaN()
-	if several := len(s.Data.Inputs) > 1; several || s.Data.Response.TwoValued {
-		errorRate = s.Details().ErrorRate
-		if several && !s.Viewport.HasLevels() { // whose legend needs the width
-			page.Main = append(page.Main, predictionChart(s))
-		}
+	page := figure.Page{Main: []figure.Panel{fitPanel(s)}, Readout: readout(s)}
+	shrinkage, ok := shrinkageChart(s)
+	switch {
+	case !ok:
+		shrinkage = predictionChart(s)
+	case len(s.Data.Inputs) > 1 && !s.Viewport.HasLevels() && !isSparse(s): // whose legends need the width
+		page.Main = append(page.Main, predictionChart(s))
 	}
-	if _, several := page.Main[0].(figure.Grid); several {
-		page.Hint = effectsHint(s.Effects())
-	}
-	if s.Viewport.HasLevels() && len(s.Data.Inputs) > 2 {
-		page.Hint = "Each curve holds the other inputs at its level's medians. [ ] picks the input."
-	}
-	if s.Path.Recursion != nil {
-		page.Hint = "The filter keeps slow waves and stops fast ones. + zooms in on the detail."
-	}
-	if s.Path.Data.Noise != nil && s.Settings.Band != model.NewPointBand && len(s.Data.Inputs) == 1 {
-		page.Hint = "b shows the band for a new point, which follows the estimated noise."
-	}
-	if page.Readout = readout(s, errorRate); s.Data.IsSeries() {
+	page.Strip, page.Hint = []figure.Panel{shrinkage, errorChart(s)}, fitHint(s, page.Main[0])
+	if s.Data.OneAxis() {
 		return seriesPage(s, page)
 	}
 	return page
 }
 
+// shrinkageChart shows what γ takes away from the fit. It reports false if that would take a decomposition at each γ.
+func shrinkageChart(s State) (figure.Chart, bool) {
+	switch path := s.Path.(type) {
+	case fit.Spectral:
+		return filterChart(s, s.Modes()), true
+	case fit.Stationary:
+		return passBandChart(s, path), true
+	}
+	if isSparse(s) {
+		return weightChart(s), true
+	}
+	return figure.Chart{}, false
+}
+
+func fitHint(s State, main figure.Panel) string {
+	_, several := main.(figure.Grid)
+	_, byFrequency := s.Path.(fit.Stationary)
+	switch {
+	case s.Data.Noise != nil && s.Settings.Band != model.NewPointBand && len(s.Data.Inputs) == 1:
+		return "b shows the band for a new point, which follows the estimated noise."
+	case byFrequency:
+		return "The filter keeps slow waves and stops fast ones. + zooms in on the detail."
+	case s.Viewport.HasLevels() && len(s.Data.Inputs) > 2:
+		return "Each curve holds the other inputs at its level's medians. [ ] picks the input."
+	case several:
+		return effectsHint(s.Effects())
+	default:
+		return s.Method.Hint
+	}
+}
+
 // fitPanel draws a fit of one or two inputs as it is, and any other by its effects.
 func fitPanel(s State) figure.Panel {
-	if len(s.Data.Inputs) == 1 || len(s.Viewport.Extents) == 2 || s.Path.Kernel.Precomputed() || s.Viewport.HasLevels() {
-		return fitChart(s, s.Picture())
+	if len(s.Data.Inputs) == 1 || len(s.Viewport.Extents) == 2 || s.Kernel.Precomputed() || s.Viewport.HasLevels() {
+		return fitChart(s, pictureOf(s.Snapshot))
 	}
 	all, input := s.Effects(), enlargedInput(s)
 	if all.Data != nil && input < 0 {
@@ -67,35 +93,47 @@ func fitPanel(s State) figure.Panel {
 	}
 	if input >= 0 {
 		if c, ok := closeupChart(s, all, input); ok {
-			c.X = inputAxis(s.Picture().Extents[0])
+			c.X = inputAxis(s.Viewport.Extents[0])
 			return c
 		}
 	}
-	return awaitedEffects(s)
+	return awaited("effects")
 }
 
-func fitChart(s State, p model.Picture) figure.Chart {
+func fitChart(s State, p picture) figure.Chart {
+	draw := curveChart
 	if len(p.Extents) == 2 {
-		return surfaceChart(s, p)
+		draw = surfaceChart
+	} else if p.HasLevels() {
+		draw = levelChart
 	}
-	if s.Viewport.HasLevels() {
-		return levelChart(s, p)
+	if isSparse(s) {
+		return withUnits(s, p, draw(s, p))
 	}
-	return curveChart(s, p)
+	return draw(s, p)
+}
+
+// discounted rings the rows that the loss gives less than their square, if there are few enough to tell apart.
+func discounted(s State, across, up int) []figure.Layer {
+	const mostRinged = 2000
+	if len(s.Discounted) == 0 || len(s.Discounted) > mostRinged {
+		return nil
+	}
+	return []figure.Layer{points(s.Path.Problem().Data.Subset(s.Discounted), figure.Key{Label: "discounted", Role: figure.Unit}, across, up)}
 }
 
 // curveChart draws the fit along one input.
-func curveChart(s State, p model.Picture) figure.Chart {
+func curveChart(s State, p picture) figure.Chart {
 	along, response := p.Extents[0], s.Data.Response
 	c := figure.Chart{Title: label(response), X: inputAxis(along), Y: responseAxis(response, p.Response)}
 	if s.Data.Editable() {
 		c.Target = figure.Edit
 	}
-	fit := figure.Key{Label: "fit", Role: figure.Fit}
-	if s.Smooth != nil && s.Path.Method.Classifies {
-		fit.Label = "probability"
+	key := figure.Key{Label: "fit", Role: figure.Fit}
+	if s.Link == fit.LogOdds {
+		key.Label = "probability"
 	}
-	if len(s.Data.Inputs) > 1 && along.Input.Column != model.NoColumn {
+	if len(s.Data.Inputs) > 1 && along.Input.Column != data.NoColumn {
 		c.Remarks = []figure.Cell{{Text: "a slice at the medians", Role: figure.Warning}}
 	}
 
@@ -103,7 +141,7 @@ func curveChart(s State, p model.Picture) figure.Chart {
 		c.Layers = append(c.Layers, band(s, p.Along, s.Drawn, s.Viewport.Noise))
 	}
 	if response.TwoValued {
-		c.Layers = append(c.Layers, boundaries(p, threshold(response))...)
+		c.Layers = append(c.Layers, boundaries(p, response.Threshold())...)
 	}
 	c.Layers = slices.Concat(c.Layers, errorBars(s, along.Input.Column), scatter(s.Data, along.Input.Column, response.Column), discounted(s, along.Input.Column, response.Column))
 	if held := s.Data.HeldOut; held != nil {
@@ -113,11 +151,11 @@ func curveChart(s State, p model.Picture) figure.Chart {
 		c.Layers = append(c.Layers, figure.Line{Key: figure.Key{Label: "truth", Role: figure.Truth}, X: p.Along, Y: p.Truth, Stroke: figure.Dashed})
 	}
 	if s.Pinned != nil {
-		if pinned := s.Pinned.Picture(); len(pinned.Extents) == 1 && pinned.Extents[0].Input.Column == along.Input.Column {
+		if pinned := pictureOf(s.Pinned.Snapshot); len(pinned.Extents) == 1 && pinned.Extents[0].Input.Column == along.Input.Column {
 			c.Layers = append(c.Layers, figure.Line{Key: pinnedKey(), X: pinned.Along, Y: pinned.Mean})
 		}
 	}
-	c.Layers = append(c.Layers, figure.Line{Key: fit, X: p.Along, Y: p.Mean, Stroke: figure.Thick})
+	c.Layers = append(c.Layers, figure.Line{Key: key, X: p.Along, Y: p.Mean, Stroke: figure.Thick})
 	if s.Viewport.Ahead {
 		return withForecast(s, p, c)
 	}
@@ -127,24 +165,24 @@ func curveChart(s State, p model.Picture) figure.Chart {
 func pinnedKey() figure.Key { return figure.Key{Label: "pinned", Role: figure.Pinned} }
 
 // band is the 95% band for the mean, or for a new point.
-func band(s State, along []float64, drawn model.Drawn, noise []float64) figure.Band {
+func band(s State, along []float64, drawn fit.Values, noise []float64) figure.Band {
 	b := figure.Band{Key: figure.Key{Label: "95% for a new point", Role: figure.Spread}, X: along}
-	if s.Settings.Band != model.NewPointBand || s.Path.Method.Classifies {
+	if s.Settings.Band != model.NewPointBand || s.Method.Classifies {
 		b.Label, noise = "95% for the mean", nil
 	}
-	b.Low, b.High = s.Band(drawn, 1, noise)
+	b.Low, b.High = s.Band(s.Data.Response, drawn, 1, noise)
 	return b
 }
 
 // errorBars draws one deviation either side of each row, where weights were given and the rows are few enough to tell apart.
 func errorBars(s State, across int) []figure.Layer {
 	const mostBars = 400
-	d := s.Path.Asked.Data
-	if d.Weights == nil || d.Noise != nil || d.Rows() > mostBars || s.Linked() != "" || d.Response.TwoValued || s.Scores == nil {
+	d := s.Data
+	if d.Weights == nil || d.Noise != nil || d.Rows() > mostBars || s.Link != fit.Direct || d.Response.TwoValued || s.Scores.Pending {
 		return nil
 	}
 	bars, unit := figure.Line{Key: figure.Key{Label: "±σ", Role: figure.Muted}}, cmp.Or(d.Bar, s.Scores.Open.NoiseSD)
-	for i, x := range values(s.Data, across) {
+	for i, x := range s.Data.Values(across) {
 		y, half := d.Response.Values[i], unit/math.Sqrt(d.Weights[i])
 		bars.X, bars.Y = append(bars.X, x, x, math.NaN()), append(bars.Y, y-half, y+half, math.NaN())
 	}
@@ -152,7 +190,7 @@ func errorBars(s State, across int) []figure.Layer {
 }
 
 // boundaries marks where a curve crosses from one class to the other.
-func boundaries(p model.Picture, level float64) []figure.Layer {
+func boundaries(p picture, level float64) []figure.Layer {
 	var layers []figure.Layer
 	key := figure.Key{Label: "boundary", Role: figure.Baseline}
 	for i := 1; i < len(p.Mean); i++ {
@@ -166,23 +204,12 @@ func boundaries(p model.Picture, level float64) []figure.Layer {
 
 func heldOutKey() figure.Key { return figure.Key{Label: "held out", Role: figure.HeldOut} }
 
-// values returns the input or response that comes from one of the table's columns.
-func values(d *model.Data, column int) []float64 {
-	if i := slices.IndexFunc(d.Inputs, func(v model.Variable) bool { return v.Column == column }); i >= 0 {
-		return d.Inputs[i].Values
-	}
-	if column == model.NoColumn {
-		return d.RowNumbers().Values
-	}
-	return d.Response.Values
-}
-
-func points(d *model.Data, key figure.Key, across, up int) figure.Points {
-	return figure.Points{Key: key, X: values(d, across), Y: values(d, up)}
+func points(d *data.Data, key figure.Key, across, up int) figure.Points {
+	return figure.Points{Key: key, X: d.Values(across), Y: d.Values(up)}
 }
 
 // scatter draws the rows by two of their columns, each class in its own way.
-func scatter(d *model.Data, across, up int) []figure.Layer {
+func scatter(d *data.Data, across, up int) []figure.Layer {
 	if !d.Response.TwoValued {
 		return []figure.Layer{points(d, figure.Key{Label: "data", Role: figure.Data}, across, up)}
 	}
@@ -191,7 +218,7 @@ func scatter(d *model.Data, across, up int) []figure.Layer {
 }
 
 // surfaceChart draws the fit over two inputs.
-func surfaceChart(s State, p model.Picture) figure.Chart {
+func surfaceChart(s State, p picture) figure.Chart {
 	across, up, response := p.Extents[0], p.Extents[1], s.Data.Response
 	field := figure.Field{Columns: p.Columns, Values: p.Mean}
 	heat := figure.Heat{Key: figure.Key{Label: label(response)}, Field: field, Low: response.Min, High: response.Max, Support: figure.Field{Columns: p.Columns, Values: s.Viewport.Support}}
@@ -204,10 +231,10 @@ func surfaceChart(s State, p model.Picture) figure.Chart {
 		return with(c, discounted(s, across.Input.Column, up.Input.Column)...)
 	}
 	if s.Pinned != nil {
-		if pinned := s.Pinned.Picture(); len(pinned.Extents) == 2 {
-			c.Layers = append(c.Layers, figure.Contour{Key: pinnedKey(), Field: figure.Field{Columns: pinned.Columns, Values: pinned.Mean}, Level: threshold(response)})
+		if pinned := pictureOf(s.Pinned.Snapshot); len(pinned.Extents) == 2 {
+			c.Layers = append(c.Layers, figure.Contour{Key: pinnedKey(), Field: figure.Field{Columns: pinned.Columns, Values: pinned.Mean}, Level: response.Threshold()})
 		}
 	}
-	c.Layers = append(c.Layers, figure.Contour{Key: figure.Key{Label: "boundary", Role: figure.Plain}, Field: field, Level: threshold(response)})
+	c.Layers = append(c.Layers, figure.Contour{Key: figure.Key{Label: "boundary", Role: figure.Plain}, Field: field, Level: response.Threshold()})
 	return c
 }

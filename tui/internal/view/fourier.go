@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"regpath/datasets"
-	"regpath/model"
+	"regpath/model/data"
 	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
@@ -14,7 +14,7 @@ import (
 
 func fourierSheet(s State) sheet {
 	part, on := s.Fourier()
-	input := model.Variable(on.Along.Input)
+	input := on.Along.Input
 	if part.Pass.X == nil {
 		if len(s.Data.Inputs) > 1 && !s.Settings.Kernel.Precomputed() {
 			return sheet{absent: on.Absent, try: "Press x to fit by one input at a time."}
@@ -40,7 +40,7 @@ func fourierSheet(s State) sheet {
 		period.Value, period.Remark = text.Duration(1/cutoff), ""
 	}
 	formula := "kept = pk/(pk + γ)"
-	if s.Path.Spectrum.Filter != (solver.Filter{}) {
+	if on.Filter != (solver.Filter{}) {
 		formula = "kept = φ(pk), the filter's factor"
 	}
 	return sheet{
@@ -60,7 +60,7 @@ func fourierSheet(s State) sheet {
 }
 
 // cycleUnit returns the length of input to count cycles in, up to a top frequency, and its name.
-func cycleUnit(input model.Variable, top float64) (length float64, name string) {
+func cycleUnit(input data.Variable, top float64) (length float64, name string) {
 	if input.Kind != datasets.Time {
 		return 1, text.Abridge(cmp.Or(input.Unit, "unit"), 12)
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"regpath/model"
 	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
@@ -40,7 +39,7 @@ func inverseSheet(s State) sheet {
 			caption("gain", "at its most"), reading("", magnitude(part.Gains), "fit", figure.Fit), reading("", last(part.Exact), "J⁺", figure.Warning),
 		},
 	}
-	if s.Path.Spectrum.Filter != (solver.Filter{}) {
+	if on.Filter != (solver.Filter{}) {
 		sh.formulas[2] = "fit = J⁺ φ(JJ*) v, for the filter φ"
 	}
 	if samples := part.Samples; samples.X != nil {
@@ -71,7 +70,7 @@ func representerSheet(s State) sheet {
 		return c
 	}
 	c, rows := dataChart(on), figure.Points{Key: figure.Key{Role: figure.Data}, X: part.Rows.X, Y: part.Rows.Y}
-	c.Y = dress(figure.Span(on.Response.Min, on.Response.Max, 0.15), model.Variable(on.Data.Response))
+	c.Y = dress(figure.Span(on.Response.Min, on.Response.Max, 0.15), on.Data.Response)
 	c.Title, c.Layers = "on "+text.Count(len(rows.X))+" of the rows", []figure.Layer{
 		line("f + g", figure.Pinned, figure.Thin, plus(1)), line("f − g", figure.Score, figure.Dotted, plus(-1)),
 		line("fit f", figure.Fit, figure.Thick, part.Fit), rows,

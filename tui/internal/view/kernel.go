@@ -7,6 +7,8 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -20,16 +22,16 @@ func init() {
 			"whose weighted mean of the responses is the fit. The pages show the two side by side; the same smoothing as a filter on waves; " +
 			"the Gram matrix, with the distances that K implies; the fit as a sum of weighted copies of K; what the norm charges for and what it bounds; " +
 			"and the modes, which rebuild K and serve as features.",
-		Spectral: true,
-		Page:     studyPage,
+		Needs: fit.Modes,
+		Page:  perClass(studyPage),
 	})
 }
 
-func atCursor(on model.Section) figure.Cursor {
+func atCursor(on analysis.Section) figure.Cursor {
 	return figure.Cursor{Key: figure.Key{Label: "x₀", Role: figure.Pinned}, X: on.At}
 }
 
-func atReading(on model.Section) figure.Reading {
+func atReading(on analysis.Section) figure.Reading {
 	input := on.Along.Input
 	r := reading("x₀", on.At, "", figure.Pinned)
 	if input.Kind != datasets.Number || on.At == math.Trunc(on.At) {
@@ -105,7 +107,7 @@ func gramSheet(s State) sheet {
 		try:      "Narrow the width with ↓ until every row is a stranger to every other.",
 		readings: []figure.Reading{
 			{Label: "drawn", Value: text.Count(part.Rows), Remark: "of " + text.Count(on.Data.Rows()) + " rows"},
-			{Label: "rank", Value: text.Count(s.Path.Spectrum.Rank())},
+			{Label: "rank", Value: text.Count(s.Traits.Rank)},
 			reading("d", slices.Max(part.Distances), "at most", figure.Score), atReading(on),
 		},
 	}

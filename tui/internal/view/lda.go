@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"regpath/model"
+	"regpath/model/data"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -27,17 +27,17 @@ func ldaLeaf(s State) leaf {
 	}
 	l.readings = append(l.readings, reading("df", s.DF, "", figure.Plain))
 
-	_, sample := s.Path.Data.Sample()
-	var numeric []model.Variable
+	_, sample := s.Path.Problem().Data.Sample()
+	var numeric []data.Variable
 	for _, input := range sample.Inputs {
 		if input.Levels == nil {
-			numeric = append(numeric, model.Variable(input))
+			numeric = append(numeric, input)
 		}
 	}
 	if len(numeric) > 1 {
 		x, y := numeric[0], numeric[1]
 		before := figure.Chart{Title: label(y), X: dress(spanOf("", 0.04, x.Values), x), Y: dress(spanOf("", 0.04, y.Values), y), Bare: true}
-		l.strip = []figure.Panel{with(before, byResponse(model.Variable(sample.Response), x.Values, y.Values)...)}
+		l.strip = []figure.Panel{with(before, byResponse(sample.Response, x.Values, y.Values)...)}
 	}
 	return l
 }

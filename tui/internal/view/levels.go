@@ -18,8 +18,8 @@ func levelLook(s State, level int) (figure.Role, figure.Stroke) {
 }
 
 // levelChart draws the rows and the fit along one input, each level of the text input in its own way.
-func levelChart(s State, p model.Picture) figure.Chart {
-	along, response, d := p.Extents[0], s.Data.Response, s.Path.Asked.Data
+func levelChart(s State, p picture) figure.Chart {
+	along, response, d := p.Extents[0], s.Data.Response, s.Data
 	by := d.Inputs[d.By()]
 	c := figure.Chart{Title: label(response), X: inputAxis(along), Y: responseAxis(response, p.Response)}
 	if len(d.Inputs) > 2 {
@@ -28,7 +28,7 @@ func levelChart(s State, p model.Picture) figure.Chart {
 	curves := s.Levels()
 	for _, curve := range curves {
 		if s.Settings.Band != model.NoBand && s.Gamma > 0 && curve.SD != nil {
-			b := band(s, curve.Along, curve.Drawn, curve.Noise)
+			b := band(s, curve.Along, curve.Values, curve.Noise)
 			b.Label = "" // the levels need the room
 			c.Layers = append(c.Layers, b)
 		}

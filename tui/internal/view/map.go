@@ -1,10 +1,7 @@
 package view
 
 import (
-	"math"
-
 	"regpath/model"
-	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -17,16 +14,14 @@ func init() {
 		About: "The score at every width and γ, brightest (or densest) where it is least. It fills in one width at a time. " +
 			"The arrow keys walk over it, enter jumps to the best cell, and a click jumps anywhere. " +
 			"Large data is mapped from a sample at a capped rank, and the title then says so.",
-		Spectral: true,
-		Modeless: true,
-		Page:     mapPage,
+		Page: mapPage,
 	})
 }
 
 func mapPage(s State) figure.Page {
-	page := figure.Page{Readout: append(append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF)}), errorReadings(s)...)}
+	page := figure.Page{Readout: append(append(dials(s), sizeReading(s)), errorReadings(s, s.Traits.Measures[0])...)}
 	m := s.Map()
-	if !s.Path.Kernel.HasWidth() {
+	if !s.Kernel.HasWidth() {
 		page.Main = []figure.Panel{errorChart(s)}
 		page.Strip = []figure.Panel{figure.Prose{Title: "no width", Paragraphs: []figure.Cell{{Text: "This kernel has no width, so its map is one path.", Role: figure.Muted}}}}
 	}
@@ -41,36 +36,32 @@ func mapPage(s State) figure.Page {
 	if m.Approximate {
 		c.Title += " (approximate)"
 	}
+	name := m.By.String()
+	if !s.Method.Spectral() {
+		name = s.Traits.Validation
+	}
 	heat := figure.Heat{
-		Key: figure.Key{Label: m.By.String()}, Field: figure.Field{Columns: len(m.Gammas), Values: m.Scores},
+		Key: figure.Key{Label: name}, Field: figure.Field{Columns: len(m.Gammas), Values: m.Scores},
 		Low: m.BestScore, High: max(m.FlatScore, 1.05*m.BestScore), Errors: true,
 	}
 	now := figure.Mark{
 		Key: figure.Key{Label: "now", Role: figure.Fit}, Glyph: '●',
-		X: min(max(s.Gamma, c.X.Min), c.X.Max), Y: min(max(s.Width(), c.Y.Min), c.Y.Max),
+		X: min(max(s.Gamma, c.X.Min), c.X.Max), Y: min(max(s.Width, c.Y.Min), c.Y.Max),
 	}
 	score, gamma, width := m.BestScore, m.BestGamma, m.BestWidth
-	if own := ownScore(s, m.By); own <= score { // the dials can stand between the map's cells
-		score, gamma, width, now.Label = own, s.Gamma, s.Width(), "now, the best"
+	if own := m.ScoreOf(s.State.State); own <= score { // the dials can stand between the map's cells
+		score, gamma, width, now.Label = own, s.Gamma, s.Width, "now, the best"
 		c = with(c, heat, now)
 	} else {
 		c = with(c, heat, figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: gamma, Y: width, Glyph: '▲'}, now)
 	}
 	page.Main = []figure.Panel{c}
 	page.Readout = append(page.Readout,
-		figure.Reading{Label: "best", Value: text.Number(score), Remark: m.By.String(), Role: figure.Score},
+		figure.Reading{Label: "best", Value: text.Number(score), Remark: name, Role: figure.Score},
 		figure.Reading{Remark: "γ " + gammaText(gamma)},
 		figure.Reading{Remark: "width " + text.Short(width)})
 	return page
 }
 
 // AtBest reports whether the dials do as well as any cell of a map.
-func AtBest(s State) bool { m := s.Map(); return m != nil && ownScore(s, m.By) <= m.BestScore }
-
-// ownScore returns the score of the fit on show, on the map's scale.
-func ownScore(s State, by solver.Selector) float64 {
-	if s.Path.Spectrum == nil {
-		return math.Sqrt(solver.Answer{Step: s.Step.Step}.Score(by))
-	}
-	return math.Sqrt(s.Path.Spectrum.Score(by, s.Step.Step))
-}
+func AtBest(s State) bool { m := s.Map(); return m != nil && m.ScoreOf(s.State.State) <= m.BestScore }

@@ -3,7 +3,7 @@ package view
 import (
 	"slices"
 
-	"regpath/model"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -18,7 +18,7 @@ func smoothnessSheet(s State) sheet {
 	x := figure.Axis{Label: "cycles", Max: last(part.Gaussian.X)}
 	y := logSpan(min(part.Sinc.Y[0], 1)/2, last(part.Gaussian.Y))
 	wall := curve{X: append(slices.Clone(part.Sinc.X), last(part.Sinc.X)), Y: append(slices.Clone(part.Sinc.Y), y.Max)}
-	budget := min(max(1/s.Gamma, y.Min), y.Max)
+	budget := min(max(part.Budget, y.Min), y.Max)
 	c := with(over("kept", across(x, budget), figure.Chart{Title: "price", X: x, Y: y}),
 		line("sobolev", figure.Truth, figure.Dashed, part.Sobolev), line("gaussian", figure.Fit, figure.Thick, part.Gaussian),
 		line("sinc", figure.Score, figure.Thin, wall))
@@ -67,5 +67,5 @@ func evaluationSheet(s State) sheet {
 
 // normPath returns ‖f‖ along the path.
 func normPath(s State) curve {
-	return curve{X: s.Path.Gammas, Y: mapped(s.Scores.Steps, func(step model.Step) float64 { return step.Norm })}
+	return curve{X: s.Path.Gammas(), Y: mapped(s.Scores.Steps, func(step fit.Step) float64 { return step.Norm })}
 }

@@ -79,12 +79,13 @@ func picardSheet(s State) sheet {
 		hi = min(hi, 1000*max(last(part.Truth), usual))
 	}
 	weighty := hi // the sum as far as the mode that holds the most of the response
-	if j := floats.MaxIdx(append(s.Path.Spectrum.Coefficients(), 0)); j < len(part.Data) {
+	m := s.Modes()
+	if j := floats.MaxIdx(append(m.Coefficients, 0)); j < len(part.Data) {
 		weighty = part.Data[j]
 	}
 	lo = max(lo, min(usual/30, weighty/3), 1e-16*hi)
 	c := figure.Chart{Title: "sum so far", X: modesUpTo(max(len(part.Data), len(part.Truth))), Y: logSpan(lo/2, 2*hi)}
-	eigenvalues := s.Path.Spectrum.Eigenvalues()
+	eigenvalues := m.Eigenvalues
 	kept := sort.Search(len(eigenvalues), func(j int) bool { return eigenvalues[j] < s.Gamma })
 	c = with(over("truth", numbered(part.Truth), c), figure.Cursor{Key: figure.Key{Label: "λ = γ", Role: figure.Faint}, X: float64(kept) + 0.5},
 		line("data", figure.Warning, figure.Dotted, numbered(part.Data)), line("fit", figure.Fit, figure.Thick, numbered(part.Fit)))

@@ -1,12 +1,14 @@
 package view
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/model"
+	"regpath/model/fit"
 	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
@@ -20,27 +22,44 @@ func init() {
 		About: "Each lane shows what one rule minimizes, on its own scale, with its pick marked ▲; the table compares the picks. " +
 			"The L-curve sets the fit's norm against its residual: its corner parts fitting signal from fitting noise. " +
 			"The coefficient paths show each leading mode fading out as γ passes its eigenvalue; for the linear kernel, each input's slope.",
-		Spectral: true,
-		Modeless: true,
-		Smooth:   true,
-		Page:     pathPage,
+		Page: pathPage,
 	})
 }
 
 func pathPage(s State) figure.Page {
-	if s.Smooth != nil {
-		return smoothPathPage(s)
-	}
-	if s.Path.Recursion != nil { // the rules' lanes and the coefficients are read off the modes
+	switch path := s.Path.(type) {
+	case fit.Spectral:
+		return figure.Page{Main: []figure.Panel{ruleChart(s), ruleTable(s)}, Strip: []figure.Panel{lCurveChart(s), coefficientChart(s)}}
+	case fit.Stationary:
 		return figure.Page{
-			Main: []figure.Panel{errorChart(s)}, Strip: []figure.Panel{lCurveChart(s), passBandChart(s)}, Readout: readout(s, math.NaN()),
+			Main: []figure.Panel{errorChart(s)}, Strip: []figure.Panel{lCurveChart(s), passBandChart(s, path)}, Readout: readout(s),
 			Hint: "A long series has no modes, so only loo, gcv, evidence and discrepancy can choose.",
 		}
+	default:
+		return oneRulePage(s)
 	}
-	return figure.Page{
-		Main:  []figure.Panel{ruleChart(s), ruleTable(s)},
-		Strip: []figure.Panel{lCurveChart(s), coefficientChart(s)},
+}
+
+// oneRulePage draws a path that has one way to choose γ: each of its measures, its freedom and its norm.
+func oneRulePage(s State) figure.Page {
+	steps := s.Steps()
+	page := figure.Page{
+		Main: []figure.Panel{scoreChart(s, s.Traits.Measures[0], steps)}, Readout: readout(s),
+		Hint: "γ is where the fit does best on rows that are left out, by " + cmp.Or(s.Scores.By, s.Traits.Validation) + ".",
 	}
+	title, size := "degrees of freedom", func(step fit.Step) float64 { return step.DF }
+	if isSparse(s) {
+		title, size = "units in use", func(step fit.Step) float64 { return step.Active }
+	}
+	freedom := pathLine(steps, figure.Key{Role: figure.Fit}, figure.Thick, size)
+	norms := pathLine(steps, figure.Key{Role: figure.Fit}, figure.Thin, func(step fit.Step) float64 { return step.Norm })
+	_, most := extremes(freedom.Y)
+	page.Strip = []figure.Panel{overGamma(s, title, figure.Axis{Max: max(1.05*most, 4)}, freedom)}
+	for _, m := range s.Traits.Measures[1:] {
+		page.Strip = append(page.Strip, scoreChart(s, m, steps))
+	}
+	page.Strip = append(page.Strip, overGamma(s, "‖f‖", logSpan(extremes(norms.Y)), norms))
+	return page
 }
 
 // ruleChart draws each selector's score in a lane of its own, the first on top.
@@ -56,7 +75,7 @@ func ruleChart(s State) figure.Chart {
 	for i, rule := range rules {
 		key, floor := figure.Key{Role: ruleRole(s, rule.By)}, float64(len(rules)-1-i)+foot
 		heights := mapped(rule.Heights, func(h float64) float64 { return floor + depth*h })
-		c.Layers = append(c.Layers, figure.Line{Key: key, X: s.Path.Gammas, Y: heights})
+		c.Layers = append(c.Layers, figure.Line{Key: key, X: s.Path.Gammas(), Y: heights})
 		if !rule.Missing {
 			c.Layers = append(c.Layers, figure.Mark{Key: key, X: rule.Gamma, Y: floor, Glyph: '▲'})
 		}
@@ -73,7 +92,7 @@ func ruleRole(s State, selector solver.Selector) figure.Role {
 
 func ruleTable(s State) figure.Table {
 	t := figure.Table{Title: "their picks", Target: figure.Selector, Columns: []figure.Column{
-		{Name: "rule"}, {Name: "γ", Numeric: true}, {Name: "df", Numeric: true}, {Name: looName(s), Numeric: true},
+		{Name: "rule"}, {Name: "γ", Numeric: true}, {Name: "df", Numeric: true}, {Name: s.Traits.Validation, Numeric: true},
 	}}
 	if s.Data.HeldOut != nil {
 		t.Columns = append(t.Columns, figure.Column{Name: "held", Numeric: true})
@@ -104,8 +123,8 @@ func ruleTable(s State) figure.Table {
 }
 
 func lCurveChart(s State) figure.Chart {
-	residuals := mapped(s.Scores.Steps, trainRMSE)
-	norms := mapped(s.Scores.Steps, func(step model.Step) float64 { return step.Norm })
+	residuals := mapped(s.Scores.Steps, gaugeOf(s, fit.RMSE).train)
+	norms := mapped(s.Scores.Steps, func(step fit.Step) float64 { return step.Norm })
 	// The curve's ends run off for decades, so the axes keep to the part around the picks.
 	norm, residual := s.Scores.Pick.Norm, math.Sqrt(s.Scores.Pick.TrainMSE)
 	c := figure.Chart{
@@ -145,7 +164,7 @@ func coefficientChart(s State) figure.Chart {
 	strokes := []figure.Stroke{figure.Thick, figure.Thin, figure.Dashed, figure.Dotted}
 	lo, hi := 0.0, 0.0
 	for i, path := range slices.Backward(s.Coefficients()) {
-		l := figure.Line{Key: figure.Key{Role: figure.Faint}, X: s.Path.Gammas, Y: path.Values, Stroke: figure.Dotted}
+		l := figure.Line{Key: figure.Key{Role: figure.Faint}, X: s.Path.Gammas(), Y: path.Values, Stroke: figure.Dotted}
 		if i < len(roles) {
 			l.Key, l.Stroke = figure.Key{Label: text.Abridge(path.Name, 12), Role: roles[i]}, strokes[i]
 		}

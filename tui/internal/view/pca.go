@@ -7,24 +7,32 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"regpath/model"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
 
 func pcaLeaf(s State) leaf {
 	l := leaf{words: "The rows along two axes of the kernel's space. γ shrinks each by φ = λ/(λ+γ), the weakest first. [ ] picks the upright one."}
-	eigenvalues, factors := s.Path.Spectrum.Eigenvalues(), s.Spectral.Factors()
+	if l.absent = fit.Lacks(s.Path, fit.FixedModes); l.absent != nil {
+		return l
+	}
+	m := s.Modes()
+	if m == nil {
+		return l
+	}
+	eigenvalues, factors := m.Eigenvalues, m.Factors
 	if len(eigenvalues) == 0 {
 		l.absent = errors.New("the kernel is constant on these rows, so it has no components")
 		return l
 	}
-	j := selectedComponent(s)
-	sample, x, y := s.Components(0, j)
+	j := min(selectedComponent(s), len(eigenvalues)-1)
+	sample, x, y := m.Components(0, j)
 	c := figure.Chart{Title: componentName(j) + " against c1", X: spanOf("c1", 0.04, x), Y: spanOf("", 0.04, y)}
 	floats.Scale(factors[0], x)
 	floats.Scale(factors[j], y)
-	c.Layers = byResponse(model.Variable(sample.Response), x, y)
+	c.Layers = byResponse(sample.Response, x, y)
 	if sample.Rows() < s.Data.Rows() {
 		c.X.Label = fmt.Sprintf("c1, at %d of %s rows", sample.Rows(), text.Count(s.Data.Rows()))
 	}
@@ -32,7 +40,7 @@ func pcaLeaf(s State) leaf {
 
 	total := floats.Sum(eigenvalues)
 	for _, k := range slices.Compact([]int{0, j}) {
-		l.strip = append(l.strip, modeCharts(s, k)[0])
+		l.strip = append(l.strip, modeCharts(m, k)[0])
 		l.readings = append(l.readings,
 			figure.Reading{Label: componentName(k), Value: text.Percent(eigenvalues[k] / total), Remark: "of variance", Role: figure.Score},
 			figure.Reading{Value: text.Percent(factors[k]), Remark: "kept", Role: figure.Fit})
@@ -57,7 +65,7 @@ func screeChart(eigenvalues, factors []float64, selected int) figure.Chart {
 }
 
 // byResponse parts points by their class, or else into the lowest, middle and highest third of the response.
-func byResponse(response model.Variable, x, y []float64) []figure.Layer {
+func byResponse(response data.Variable, x, y []float64) []figure.Layer {
 	sorted := slices.Sorted(slices.Values(response.Values))
 	low, high := sorted[len(sorted)/3], sorted[2*len(sorted)/3]
 	keys := []figure.Key{{Role: figure.Faint}, {Label: "low y", Role: figure.FirstClass}, {Label: "high", Role: figure.SecondClass}}

@@ -3,16 +3,18 @@ package view
 import (
 	"math"
 
-	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 )
 
 // predictionChart sets what the fit would predict for each row, had it not seen it, against what was observed.
 func predictionChart(s State) figure.Chart {
 	response, p := s.Data.Response, s.Details()
-	axis := responseAxis(response, model.Range{Min: response.Min, Max: response.Max})
+	axis := responseAxis(response, analysis.Range{Min: response.Min, Max: response.Max})
 	if response.TwoValued {
-		if s.Linked() != "" { // a probability stays between the classes
+		if s.Link != fit.Direct { // a probability stays between the classes
 			axis.Min, axis.Max = response.Min, response.Max
 		}
 		return classChart(response, p, axis)
@@ -27,7 +29,7 @@ func predictionChart(s State) figure.Chart {
 	return c
 }
 
-func sampleLabel(p *model.Details) string {
+func sampleLabel(p *fit.Details) string {
 	if p.Whole {
 		return ""
 	}
@@ -36,7 +38,7 @@ func sampleLabel(p *model.Details) string {
 
 // classChart draws the share of each class that is predicted on the wrong side
 // of a threshold, for every threshold. The two meet low if the classes part well.
-func classChart(response model.Variable, p *model.Details, axis figure.Axis) figure.Chart {
+func classChart(response data.Variable, p *fit.Details, axis figure.Axis) figure.Chart {
 	const bins = 80
 	axis.Label, axis.Names = "threshold", nil
 	var counts [2][bins + 2]float64 // with a bin for all that is off either end
@@ -53,7 +55,7 @@ func classChart(response model.Variable, p *model.Details, axis figure.Axis) fig
 	}
 
 	c := figure.Chart{Title: "% wrong by LOO", X: axis, Y: figure.Axis{Max: 100}}
-	c.Layers = []figure.Layer{figure.Cursor{Key: figure.Key{Role: figure.Muted}, X: threshold(response)}}
+	c.Layers = []figure.Layer{figure.Cursor{Key: figure.Key{Role: figure.Muted}, X: response.Threshold()}}
 	for class, key := range classKeys(response) {
 		line, below := figure.Line{Key: key, Stroke: []figure.Stroke{figure.Thick, figure.Thin}[class]}, 0.0
 		for bin, count := range counts[class][:bins+1] {

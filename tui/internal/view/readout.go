@@ -1,11 +1,13 @@
 package view
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 
 	"regpath/datasets"
+	"regpath/model/fit"
 	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
@@ -17,7 +19,7 @@ func dials(s State) []figure.Reading {
 	gamma := figure.Reading{Label: "γ", Value: gammaText(s.Gamma), Role: figure.Fit, Slider: &figure.Slider{
 		Axis: axis, At: max(s.Gamma, axis.Min), Best: math.NaN(), Low: "wiggly", High: "smooth",
 	}}
-	if s.Scores != nil {
+	if !s.Scores.Pending {
 		gamma.Slider.Best = s.Scores.Pick.Gamma
 	}
 	switch {
@@ -27,39 +29,65 @@ func dials(s State) []figure.Reading {
 	default:
 		gamma.Remark = s.Scores.By
 	}
-	return []figure.Reading{gamma, {Label: "width", Value: text.Short(s.Width()), Remark: nativeWidth(s)}}
+	return []figure.Reading{gamma, {Label: "width", Value: widthText(s.Width), Remark: nativeWidth(s)}}
 }
 
-// errorReadings returns the readings of the RMSE.
-func errorReadings(s State) []figure.Reading {
-	readings := []figure.Reading{{Label: "RMSE", Value: text.Number(math.Sqrt(s.LOOMSE)), Remark: looName(s), Role: figure.Score}}
-	if s.Path.Data.Weights != nil {
-		readings = slices.Insert(readings, 0, figure.Reading{Label: "RMSE", Value: "weighted:", Role: figure.Muted})
+// errorReadings returns those of one of the fit's measures.
+func errorReadings(s State, m fit.Measure) []figure.Reading {
+	g, errors := gaugeOf(s, m), m.Of(s.Step)
+	readings := []figure.Reading{{Label: g.label, Value: g.spell(errors.LeftOut), Remark: s.Traits.Validation, Role: figure.Score}}
+	if s.Data.Weights != nil {
+		readings = slices.Insert(readings, 0, figure.Reading{Label: g.label, Value: "weighted:", Role: figure.Muted})
 		readings[1].Label = ""
 	}
 	if s.Data.HeldOut != nil {
-		readings = append(readings, figure.Reading{Value: text.Number(math.Sqrt(s.HeldOutMSE)), Remark: "held out", Role: figure.HeldOut})
+		readings = append(readings, figure.Reading{Value: g.spell(errors.HeldOut), Remark: "held out", Role: figure.HeldOut})
 	}
-	return append(readings, figure.Reading{Value: text.Number(math.Sqrt(s.TrainMSE)), Remark: "train"})
+	return append(readings, figure.Reading{Value: g.spell(errors.Train), Remark: "train"})
 }
 
-// readout lists the current figures. errorRate is NaN unless the fit is a classification.
-func readout(s State, errorRate float64) []figure.Reading {
-	readings := append(dials(s), figure.Reading{Label: "df", Value: text.Number(s.DF)})
-	readings = append(readings, errorReadings(s)...)
-	if s.Data.Response.TwoValued {
-		readings = append(readings, figure.Reading{Label: "wrong", Value: text.Percent(errorRate), Remark: looName(s), Role: figure.Score})
+// sizeReading says how much freedom the fit has.
+func sizeReading(s State) figure.Reading {
+	switch {
+	case !math.IsNaN(s.Active):
+		return figure.Reading{Label: "units", Value: text.Count(int(s.Active)), Remark: "of " + text.Count(s.Path.Problem().Data.Rows()), Role: figure.Unit}
+	case s.Data.Response.ManyClasses():
+		return figure.Reading{Label: "df", Value: text.Number(s.DF), Remark: "a class"}
+	default:
+		return figure.Reading{Label: "df", Value: text.Number(s.DF)}
 	}
-	readings = append(readings,
-		figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: looName(s)},
-		figure.Reading{Value: rSquared(s.LinearR2()), Remark: "linear", Role: figure.Muted})
-	if p := s.Pinned; p != nil {
-		readings = append(readings,
-			figure.Reading{Label: "pin", Value: text.Number(math.Sqrt(p.LOOMSE)), Remark: "LOO", Role: figure.Pinned},
-			figure.Reading{Remark: gammaText(p.Gamma) + ", " + text.Short(p.Width())})
-	}
-	return append(readings, figure.Reading{Label: "‖f‖", Value: text.Number(s.Norm)})
 }
+
+// readout lists the current figures.
+func readout(s State) []figure.Reading {
+	readings, principal := append(dials(s), sizeReading(s)), s.Traits.Measures[0]
+	for _, m := range s.Traits.Measures {
+		readings = append(readings, errorReadings(s, m)...)
+	}
+	if s.Delta > 0 {
+		readings = append(readings, figure.Reading{Label: "δ", Value: text.Short(s.Delta)},
+			figure.Reading{Value: text.Count(len(s.Discounted)), Remark: "rows beyond", Role: figure.Unit})
+	}
+	if s.Data.Response.TwoValued && !s.Method.Classifies {
+		readings = append(readings, figure.Reading{Label: "wrong", Value: text.Percent(s.Details().Step.LOOErrorRate), Remark: s.Traits.Validation, Role: figure.Score})
+	}
+	readings = append(readings, baselineReadings(s)...)
+	if principal == fit.RMSE {
+		readings = append(readings,
+			figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: s.Traits.Validation},
+			figure.Reading{Value: rSquared(s.LinearR2()), Remark: "linear", Role: figure.Muted})
+	}
+	if p := s.Pinned; p != nil {
+		pin := figure.Reading{Label: "pin", Value: p.Method.Name, Role: figure.Pinned}
+		if sameScale(s, p) {
+			pin.Value, pin.Remark = gaugeOf(s, principal).spell(principal.Of(p.Step).LeftOut), p.Traits.Validation
+		}
+		readings = append(readings, pin, figure.Reading{Remark: gammaText(p.Gamma) + ", " + widthText(p.Width)})
+	}
+	return slices.Concat(readings, []figure.Reading{{Label: "‖f‖", Value: text.Number(s.Norm)}}, weightReadings(s))
+}
+
+func widthText(width float64) string { return text.Short(cmp.Or(width, math.NaN())) }
 
 func gammaText(gamma float64) string {
 	if 0 < gamma && gamma < 0.01 {
@@ -81,13 +109,14 @@ func rSquared(v float64) string {
 
 // nativeWidth gives the width in the input's own units, where that differs and means something.
 func nativeWidth(s State) string {
-	native, ok := s.Path.NativeWidth()
-	switch input := s.Data.Inputs[0]; {
+	native, ok := s.NativeWidth()
+	input := s.Data.Inputs[0]
+	switch {
 	case !ok:
 		return ""
 	case input.Kind == datasets.Time:
 		return "(" + text.Duration(native) + ")"
-	case native == s.Width():
+	case native == s.Width:
 		return ""
 	case input.Unit != "":
 		return "(" + text.Short(native) + " " + input.Unit + ")"

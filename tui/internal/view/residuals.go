@@ -4,11 +4,15 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -24,14 +28,13 @@ func init() {
 		About: "Each residual is the response less what the fit would predict without that row. " +
 			"A curve in them is structure missed, and a funnel is noise that grows. Quantiles off the line are heavy tails or skew. " +
 			"A row of high leverage largely fits itself. The table lists the worst rows; leave one out to see what it did.",
-		Spectral: true,
-		Modeless: true,
-		Page:     residualsPage,
+		Page: perClass(residualsPage),
 	})
 }
 
 // ListedRows returns the numbers of the rows in the residuals view's table: those left out, then the worst.
 func ListedRows(s State) []int {
+	s, _ = s.ofResponse()
 	var rows []int
 	for row := range s.Settings.Omit.All() {
 		if rows = append(rows, row); len(rows) == mostOmitted {
@@ -60,54 +63,65 @@ func SelectedRow(s State) int {
 }
 
 func residualsPage(s State) figure.Page {
-	d, response, along := s.Details(), s.Data.Response, s.Picture().Extents[0].Input
-	reach := 4.5 * leastLOO(s)
-	if !(reach > 0) || math.IsInf(reach, 0) {
-		reach = 1
-	}
+	d, response, along := s.Details(), s.Data.Response, s.Viewport.Extents[0].Input
+	reach := 4.5 * typicalMiss(s)
 	selected, isUsed := d.Data.Index(SelectedRow(s))
 	against := func(title string, axis figure.Axis, x []float64) figure.Chart {
 		c := figure.Chart{Title: title, X: axis, Y: figure.Axis{Min: -reach, Max: reach}, Target: figure.Row}
 		c.Layers = []figure.Layer{
 			figure.Line{Key: figure.Key{Role: figure.Faint}, X: []float64{axis.Min, axis.Max}, Y: []float64{0, 0}},
-			figure.Points{Key: figure.Key{Label: sampleLabel(d), Role: figure.Data}, X: x, Y: d.LOOResidual, Fine: len(x) > 40},
+			figure.Points{Key: figure.Key{Label: sampleLabel(d), Role: figure.Data}, X: x, Y: d.Deviance, Fine: len(x) > 40},
 		}
 		for _, i := range d.Worst { // those off the chart stand at its edge
-			if r := d.LOOResidual[i]; math.Abs(r) > reach {
+			if r := d.Deviance[i]; math.Abs(r) > reach {
 				c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Role: figure.Warning}, X: x[i], Y: math.Copysign(reach, r), Glyph: '!'})
 			}
 		}
 		if isUsed {
-			c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Role: figure.Pinned}, X: x[selected], Y: min(max(d.LOOResidual[selected], -reach), reach), Glyph: '◆'})
+			c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Role: figure.Pinned}, X: x[selected], Y: min(max(d.Deviance[selected], -reach), reach), Glyph: '◆'})
 		}
 		return c
 	}
-	fitted := responseAxis(response, model.Range{Min: response.Min, Max: response.Max})
+	fitted := responseAxis(response, analysis.Range{Min: response.Min, Max: response.Max})
 	fitted.Label, fitted.Names = "fitted", nil
 	leverage := figure.Axis{Label: "leverage", Min: 0.7 / float64(s.Data.Rows()), Max: 1.2, Scale: figure.Log}
 
-	readings := append(append(dials(s), errorReadings(s)...), figure.Reading{Label: "corr.", Value: text.Number(s.Correlation()), Remark: "of neighbours"})
-	return figure.Page{
+	readings := append(append(dials(s), errorReadings(s, s.Traits.Measures[0])...), figure.Reading{Label: "corr.", Value: text.Number(s.Correlation()), Remark: "of neighbours"})
+	title, values := strings.TrimSuffix(s.Traits.Validation, " est.")+" residual", d.Fitted
+	if s.Traits.Measures[0] != fit.RMSE {
+		title = "deviance residual"
+	}
+	if s.Method.Classifies { // whose own values are on another scale than the response's
+		values = d.Predicted
+	}
+	page := figure.Page{
 		Main: []figure.Panel{
-			against("LOO residual", dress(figure.Span(along.Min, along.Max, 0.03), along), values(d.Data, along.Column)),
-			against("against the fit", fitted, d.Fitted),
+			against(title, dress(figure.Span(along.Min, along.Max, 0.03), along), d.Data.Values(along.Column)),
+			against("against the fit", fitted, values),
 		},
-		Strip:   []figure.Panel{worstTable(s, along), quantileChart(d, reach), against("against leverage", leverage, d.Leverage)},
+		Strip:   []figure.Panel{worstTable(s, along), quantileChart(d, reach)},
 		Readout: readings,
 	}
+	if !isSparse(s) {
+		page.Strip = append(page.Strip, against("against leverage", leverage, d.Leverage))
+	}
+	return page
 }
 
-func worstTable(s State, along model.Variable) figure.Table {
+func worstTable(s State, along data.Variable) figure.Table {
 	d, source, selected := s.Details(), s.Data.Source, SelectedRow(s)
 	t := figure.Table{Title: "worst rows", Target: figure.Row, Picks: ListedRows(s), Columns: []figure.Column{
 		{Name: "row", Numeric: true}, {Name: text.Abridge(along.Name, 8), Numeric: true},
 		{Name: text.Abridge(s.Data.Response.Name, 8), Numeric: true}, {Name: "LOO res", Numeric: true}, {Name: "lev", Numeric: true},
 	}}
+	if isSparse(s) { // which has no leverage
+		t.Columns = append(t.Columns[:3], figure.Column{Name: "residual", Numeric: true})
+	}
 	if !d.Whole {
 		t.Title += " of a sample"
 	}
 	value := func(column, row int) string {
-		if column == model.NoColumn {
+		if column == data.NoColumn {
 			return strconv.Itoa(row)
 		}
 		if added := row - source.Rows() - 1; added >= 0 && column == s.Data.Response.Column {
@@ -129,7 +143,8 @@ func worstTable(s State, along model.Variable) figure.Table {
 			cells[3] = figure.Cell{Text: text.Number(d.LOOResidual[i]), Role: figure.Score}
 			cells[4].Text = strconv.FormatFloat(d.Leverage[i], 'f', 2, 64)
 		}
-		if t.Rows = append(t.Rows, cells); row == selected {
+		t.Rows = append(t.Rows, cells[:len(t.Columns)])
+		if row == selected {
 			t.Selected = len(t.Rows)
 		}
 	}
@@ -137,7 +152,7 @@ func worstTable(s State, along model.Variable) figure.Table {
 }
 
 // quantileChart sets the residuals' quantiles against the normal's, with the line through their quartiles.
-func quantileChart(d *model.Details, reach float64) figure.Chart {
+func quantileChart(d *fit.Details, reach float64) figure.Chart {
 	const (
 		edge     = 3.6
 		quartile = 0.6745
@@ -159,4 +174,13 @@ func quantileChart(d *model.Details, reach float64) figure.Chart {
 		points,
 	}
 	return c
+}
+
+// RowAt returns the number of the i-th row that is drawn in a chart of rows, or 0.
+func RowAt(s State, i int) int {
+	s, _ = s.ofResponse()
+	if d := s.Details().Data; i < d.Rows() {
+		return d.RowNumber(i)
+	}
+	return 0
 }

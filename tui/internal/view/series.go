@@ -9,6 +9,9 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -19,10 +22,10 @@ import (
 func seriesPage(s State, page figure.Page) figure.Page {
 	whole := page.Main[0].(figure.Chart)
 	stack := []figure.Chart{whole}
-	if s.Settings.Parts && s.Linked() == "" {
+	if s.Settings.Parts && s.Link == fit.Direct {
 		stack, page.Hint = partCharts(s, whole), "The parts add up to the data. Raise γ, and the rest takes over from the others."
 	}
-	if s.Settings.Rate && s.Linked() == "" {
+	if s.Settings.Rate && s.Link == fit.Direct {
 		stack = append(stack, rateChart(s, whole.X))
 	}
 	if at, ok := Crosshair(s); ok {
@@ -31,7 +34,8 @@ func seriesPage(s State, page figure.Page) figure.Page {
 			stack[i].Target, stack[i].Layers = figure.Crosshair, slices.Insert(stack[i].Layers, 0, figure.Layer(figure.Cursor{Key: figure.Key{Role: figure.Score}, X: at}))
 		}
 	}
-	if page.Main[0] = stack[0]; len(stack) > 1 {
+	page.Main[0] = stack[0]
+	if len(stack) > 1 {
 		for i := range stack[:len(stack)-1] {
 			stack[i].X.Label = ""
 		}
@@ -46,19 +50,19 @@ func partCharts(s State, whole figure.Chart) []figure.Chart {
 	if parts.Along == nil {
 		return []figure.Chart{whole}
 	}
-	chartOf := func(p model.Part, behind ...figure.Layer) figure.Chart {
+	chartOf := func(p analysis.Part, behind ...figure.Layer) figure.Chart {
 		line := figure.Line{Key: figure.Key{Role: figure.Fit}, X: parts.Along, Y: p.Mean, Stroke: figure.Thick}
 		return figure.Chart{Title: p.Name, X: whole.X, Y: figure.Span(p.Range.Min, p.Range.Max, 0.1), Layers: append(behind, line)}
 	}
 	input, response := s.Data.Inputs[0], s.Data.Response
 	trend := chartOf(parts.Trend, figure.Points{Key: figure.Key{Role: figure.Faint}, X: input.Values, Y: response.Values, Fine: true, Behind: true})
-	trend.Y, trend.Remarks = responseAxis(response, s.Picture().Response), []figure.Cell{{Text: "of " + label(response), Role: figure.Muted}}
+	trend.Y, trend.Remarks = responseAxis(response, s.Viewport.Response), []figure.Cell{{Text: "of " + label(response), Role: figure.Muted}}
 	charts := []figure.Chart{trend}
 	for _, season := range parts.Seasons {
 		charts = append(charts, chartOf(season))
 	}
 
-	d, reach := s.Details(), 3*leastLOO(s)
+	d, reach := s.Details(), 3*typicalMiss(s)
 	rows := figure.Points{Key: figure.Key{Role: figure.Faint}, X: d.Data.Inputs[0].Values, Y: d.Residual, Fine: true, Behind: true}
 	rest := figure.Chart{Title: "the rest", X: whole.X, Layers: []figure.Layer{rows}}
 	if wander := parts.Wander; wander.Mean != nil {
@@ -74,7 +78,7 @@ func partCharts(s State, whole figure.Chart) []figure.Chart {
 
 // readOff reads a broken line, which is level beyond its ends.
 func readOff(xs, ys []float64, x float64) float64 {
-	return model.EffectProfile{At: xs, Mean: ys}.Interpolate(x)
+	return analysis.Profile{At: xs, Mean: ys}.Interpolate(x)
 }
 
 func rateChart(s State, axis figure.Axis) figure.Chart {
@@ -89,8 +93,9 @@ func rateChart(s State, axis figure.Axis) figure.Chart {
 	if r.Along == nil {
 		return c
 	}
-	if c.Remarks = []figure.Cell{{Text: rateUnit(s, r.Per), Role: figure.Muted}}; s.Settings.Band != model.NoBand && s.Gamma > 0 {
-		c.Layers = append(c.Layers, profileBand(model.EffectProfile{At: r.Along, Mean: r.Mean, SD: r.SD}))
+	c.Remarks = []figure.Cell{{Text: rateUnit(s, r.Per), Role: figure.Muted}}
+	if s.Settings.Band != model.NoBand && s.Gamma > 0 {
+		c.Layers = append(c.Layers, profileBand(analysis.Profile{At: r.Along, Mean: r.Mean, SD: r.SD}))
 	}
 	return with(c,
 		figure.Line{Key: figure.Key{Role: figure.Baseline}, X: []float64{axis.Min, axis.Max}, Y: []float64{0, 0}, Stroke: figure.Dotted},
@@ -99,7 +104,7 @@ func rateChart(s State, axis figure.Axis) figure.Chart {
 
 // rateUnit returns words such as "ppm a year".
 func rateUnit(s State, per string) string {
-	unit := func(v model.Variable) string {
+	unit := func(v data.Variable) string {
 		if v.Unit != "" {
 			return text.Abridge(v.Unit, 16)
 		}
@@ -128,7 +133,7 @@ func Crosshair(s State) (at float64, ok bool) {
 }
 
 func crosshairReadings(s State, at float64) []figure.Reading {
-	p, rate, place := s.Picture(), s.Rate(), text.Value(at)
+	p, rate, place := pictureOf(s.Snapshot), s.Rate(), text.Value(at)
 	if s.Data.Inputs[0].Kind == datasets.Time {
 		place = text.Moment(at)
 	}
@@ -136,9 +141,12 @@ func crosshairReadings(s State, at float64) []figure.Reading {
 	if s.Settings.Band == model.NewPointBand || s.Viewport.Ahead && at > s.Data.Inputs[0].Max {
 		noise, of = s.Viewport.Noise, "95% new"
 	}
-	lows, highs := s.Band(s.Drawn, 1, noise)
-	mean, low, high := readOff(p.Along, p.Mean, at), readOff(p.Along, lows, at), readOff(p.Along, highs, at)
-	sd := (high - low) / (2 * model.Z95)
+	lows, highs := s.Band(s.Data.Response, s.Drawn, 1, noise)
+	mean, low, high, sd := readOff(p.Along, p.Mean, at), math.NaN(), math.NaN(), typicalMiss(s)
+	if p.SD != nil {
+		low, high = readOff(p.Along, lows, at), readOff(p.Along, highs, at)
+		sd = (high - low) / (2 * fit.Z95)
+	}
 	spell := func(v float64) string { return text.Within(v, sd) }
 	if unlogged(s) {
 		spell = func(v float64) string { return text.Within(math.Exp(v), sd*math.Exp(mean)) }
@@ -146,6 +154,9 @@ func crosshairReadings(s State, at float64) []figure.Reading {
 	readings := []figure.Reading{
 		{Label: "at", Value: place, Role: figure.Score}, {Label: "fit", Value: spell(mean), Role: figure.Fit},
 		{Label: "from", Value: spell(low), Role: figure.Muted}, {Label: "to", Value: spell(high), Remark: of, Role: figure.Muted},
+	}
+	if p.SD == nil {
+		readings = readings[:2]
 	}
 	if rate.Along == nil {
 		return readings
@@ -167,24 +178,26 @@ func crosshairReadings(s State, at float64) []figure.Reading {
 func unlogged(s State) bool { return s.Viewport.Ahead && s.Data.Response.Logged }
 
 // withForecast gives the curve's chart a band for new points beyond the data, in the data's units.
-func withForecast(s State, p model.Picture, c figure.Chart) figure.Chart {
+func withForecast(s State, p picture, c figure.Chart) figure.Chart {
 	from := max(sort.SearchFloat64s(p.Along, s.Data.Inputs[0].Max)-1, 0)
 	ahead := figure.Band{Key: figure.Key{Label: "95% for new points", Role: figure.Spread}, X: p.Along[from:]}
-	if low, high := s.Band(s.Drawn, 1, s.Viewport.Noise); p.SD != nil {
+	if low, high := s.Band(s.Data.Response, s.Drawn, 1, s.Viewport.Noise); p.SD != nil {
 		ahead.Low, ahead.High = low[from:], high[from:]
 	}
 	c.Layers = slices.DeleteFunc(c.Layers, func(l figure.Layer) bool { return l.Legend().Role == figure.Spread })
-	if c.Target = figure.NoTarget; p.SD != nil && s.Settings.Band != model.NoBand {
+	c.Target = figure.NoTarget
+	if p.SD != nil && s.Settings.Band != model.NoBand {
 		c.Layers = slices.Insert(c.Layers, 0, figure.Layer(ahead))
 	}
 	forecast := figure.Line{Key: figure.Key{Label: "forecast", Role: figure.Score}, X: p.Along[from:], Y: p.Mean[from:], Stroke: figure.Thick}
 	c.Layers[len(c.Layers)-1] = figure.Line{Key: figure.Key{Label: "fit", Role: figure.Fit}, X: p.Along[:from+1], Y: p.Mean[:from+1], Stroke: figure.Thick}
-	if c = with(c, forecast); !unlogged(s) {
+	c = with(c, forecast)
+	if !unlogged(s) {
 		return c
 	}
 
 	column := s.Data.Source.Columns[s.Data.Response.Column]
-	c.Title = label(model.Variable{Name: column.Name, Unit: column.Unit})
+	c.Title = label(data.Variable{Name: column.Name, Unit: column.Unit})
 	c.Y = figure.Span(math.Exp(p.Response.Min), math.Exp(p.Response.Max), 0.07)
 	for i, layer := range c.Layers {
 		switch l := layer.(type) {
@@ -200,36 +213,4 @@ func withForecast(s State, p model.Picture, c figure.Chart) figure.Chart {
 		}
 	}
 	return c
-}
-
-// passBandChart stands in for the filter factors where there are no modes.
-func passBandChart(s State) figure.Chart {
-	input, unit := s.Data.Inputs[0], s.Path.Data.Design.Features[0].Unit
-	per, length := "unit", 1.0
-	if input.Kind == datasets.Time {
-		per, length = "day", 86400
-	}
-	lowest := length / (input.Max - input.Min)
-	frequencies := floats.LogSpan(make([]float64, 160), lowest, lowest*float64(s.Path.Recursion.Rank())/2)
-	shares := s.Path.Recursion.PassBand(s.Gamma, floats.ScaleTo(make([]float64, len(frequencies)), unit/length, frequencies))
-	return figure.Chart{
-		Title: "filter: share of a wave kept", X: figure.Axis{Label: "cycles/" + per, Min: lowest, Max: last(frequencies), Scale: figure.Log}, Y: figure.Axis{Max: 1},
-		Layers: []figure.Layer{
-			figure.Band{Key: figure.Key{Role: figure.Spread}, X: frequencies, Low: make([]float64, len(shares)), High: shares},
-			figure.Line{Key: figure.Key{Role: figure.Fit}, X: frequencies, Y: shares, Stroke: figure.Thick},
-		},
-	}
-}
-
-// modelessPage stands in for a view that needs modes.
-func modelessPage(s State) figure.Page {
-	return figure.Page{
-		Main: []figure.Panel{figure.Prose{Title: "No modes here", Paragraphs: []figure.Cell{
-			{Text: "This view needs the kernel's modes. These " + text.Count(s.Data.Rows()) + " rows are fitted exactly by a recursion, which has none."},
-			{Text: "The fit, path, map and residuals views work as ever. With --rank 1000 this one shows an approximation.", Role: figure.Muted},
-		}}},
-		Strip:   []figure.Panel{passBandChart(s), errorChart(s)},
-		Readout: readout(s, math.NaN()),
-		Hint:    "In place of modes, the filter is shown by frequency.",
-	}
 }

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -21,8 +23,8 @@ func init() {
 			"Signal falls with λ, and noise stays level, so a good γ crosses the eigenvalues where the shares reach the noise line. " +
 			"Below are the selected mode with the fit summed up to it, and the rows along two modes (kernel PCA), marked by their response. " +
 			"Further pages show kernel PCA, LDA, CCA and ICA in full.",
-		Spectral: true,
-		Page:     spectrumPage,
+		Needs: fit.Modes,
+		Page:  spectrumPage,
 	})
 }
 
@@ -31,47 +33,55 @@ func SelectedMode(s State) int {
 	if s.Settings.Components.Method != model.NoComponents {
 		return selectedComponent(s)
 	}
-	rank, _ := s.Path.Rank()
-	return s.cursor(rank)
+	if m := s.Modes(); m != nil {
+		return s.cursor(len(m.Eigenvalues))
+	}
+	return -1
 }
 
 func spectrumPage(s State) figure.Page {
 	if s.Settings.Components.Method != model.NoComponents {
 		return componentsPage(s)
 	}
-	if manyClasses(s) {
-		return oneResponsePage(s)
+	return perClass(modesPage)(s)
+}
+
+func modesPage(s State) figure.Page {
+	page := figure.Page{Main: []figure.Panel{picardPanel(s)}, Readout: dials(s)}
+	if fit.Lacks(s.Path, fit.FixedModes) != nil {
+		page.Hint = "At its minimum the loss is a weighted square. These are its modes, at this γ."
 	}
-	page := figure.Page{Main: []figure.Panel{picardChart(s)}, Readout: dials(s)}
-	j := SelectedMode(s)
+	m, j := s.Modes(), SelectedMode(s)
 	if j < 0 {
 		return page
 	}
-	spectrum := s.Path.Spectrum
-	eigenvalues, coefficient := spectrum.Eigenvalues(), spectrum.Coefficients()[j]
-	page.Strip = append(modeCharts(s, j), componentChart(s, j))
+	eigenvalues, coefficient := m.Eigenvalues, m.Coefficients[j]
+	page.Strip = append(modeCharts(m, j), componentChart(m, j))
 	page.Readout = append(page.Readout,
 		figure.Reading{Label: "mode", Value: text.Count(j + 1), Remark: "of rank " + text.Count(len(eigenvalues)), Role: figure.Pinned},
 		figure.Reading{Label: "λ", Value: text.Number(eigenvalues[j])},
 		figure.Reading{Label: "size", Value: text.Number(coefficient), Remark: "in y"},
-		figure.Reading{Label: "kept", Value: text.Percent(s.Spectral.Factors()[j])},
+		figure.Reading{Label: "kept", Value: text.Percent(m.Factors[j])},
 		figure.Reading{Label: "cond.", Value: text.Number(eigenvalues[0] / eigenvalues[len(eigenvalues)-1]), Remark: "of K"},
 		figure.Reading{Value: text.Number((eigenvalues[0] + s.Gamma) / (eigenvalues[len(eigenvalues)-1] + s.Gamma)), Remark: "with γ"},
 	)
 	return page
 }
 
-// picardChart draws the coefficients squared and as shares of the variance, which puts them on the eigenvalues' scale.
-func picardChart(s State) figure.Chart {
-	spectrum, variance := s.Path.Spectrum, s.Data.Response.Variance
-	eigenvalues := spectrum.Eigenvalues()
-	shares := mapped(spectrum.Coefficients(), func(c float64) float64 { return c * c / variance })
-	filtered := s.Spectral.Factors()
+// picardPanel draws the coefficients squared and as shares of the variance, which puts them on the eigenvalues' scale.
+func picardPanel(s State) figure.Panel {
+	m := s.Modes()
+	if m == nil {
+		return awaited("modes")
+	}
+	eigenvalues, variance := m.Eigenvalues, m.Data.Response.Variance
+	shares := mapped(m.Coefficients, func(c float64) float64 { return c * c / variance })
+	filtered := m.Factors
 	floats.Mul(filtered, filtered)
 	floats.Mul(filtered, shares)
-	noise := s.Scores.Noise * s.Scores.Noise / float64(spectrum.Rows()) / variance
+	noise := m.Noise * m.Noise / float64(m.Rows()) / variance
 
-	c := figure.Chart{Title: "Picard", X: modeAxis(s), Y: picardAxis(s, eigenvalues, noise), Target: figure.Mode}
+	c := figure.Chart{Title: "Picard", X: modeAxis(s, m), Y: picardAxis(s, eigenvalues, noise), Target: figure.Mode}
 	modes := counting(len(eigenvalues))
 	level := func(key figure.Key, at float64, stroke figure.Stroke) figure.Line {
 		return figure.Line{Key: key, X: []float64{c.X.Min, 2 * c.X.Max}, Y: []float64{at, at}, Stroke: stroke}
@@ -105,9 +115,9 @@ func picardAxis(s State, eigenvalues []float64, noise float64) figure.Axis {
 }
 
 // modeCharts draws a mode's eigenfunction, and the fit summed up to it.
-func modeCharts(s State, j int) []figure.Panel {
-	p, number := s.Picture(), strconv.Itoa(j+1)
-	eigenfunction, partial := s.Mode(j)
+func modeCharts(m *analysis.Modes, j int) []figure.Panel {
+	p, number := m.Viewport, strconv.Itoa(j+1)
+	eigenfunction, partial, whole := m.Mode(j)
 	reach := max(floats.Norm(eigenfunction, math.Inf(1)), 1e-9)
 	shape := figure.Chart{Title: "mode " + number, X: inputAxis(p.Extents[0])}
 	sum := figure.Chart{Title: "up to mode " + number, X: shape.X}
@@ -119,21 +129,21 @@ func modeCharts(s State, j int) []figure.Panel {
 		sum.Layers = []figure.Layer{figure.Heat{Field: figure.Field{Columns: p.Columns, Values: partial}, Low: p.Response.Min, High: p.Response.Max}}
 		return []figure.Panel{shape, sum}
 	}
-	shape.Y, sum.Y = figure.Span(-reach, reach, 0.05), responseAxis(s.Data.Response, p.Response)
+	shape.Y, sum.Y = figure.Span(-reach, reach, 0.05), responseAxis(m.Data.Response, p.Response)
 	shape.Layers = []figure.Layer{figure.Line{Key: figure.Key{Role: figure.Pinned}, X: p.Along, Y: eigenfunction}}
 	sum.Layers = []figure.Layer{
-		figure.Line{Key: figure.Key{Label: "fit", Role: figure.Baseline}, X: p.Along, Y: p.Mean, Stroke: figure.Dotted},
+		figure.Line{Key: figure.Key{Label: "fit", Role: figure.Baseline}, X: p.Along, Y: whole, Stroke: figure.Dotted},
 		figure.Line{Key: figure.Key{Role: figure.Fit}, X: p.Along, Y: partial},
 	}
 	return []figure.Panel{shape, sum}
 }
 
 // componentChart draws a sample of the rows along the first mode and another, marked by their response.
-func componentChart(s State, j int) figure.Chart {
+func componentChart(m *analysis.Modes, j int) figure.Chart {
 	j = max(j, 1)
-	sample, x, y := s.Components(0, j)
+	sample, x, y := m.Components(0, j)
 	return figure.Chart{
 		Title: "PCA 1, " + strconv.Itoa(j+1), X: spanOf("", 0.03, x), Y: spanOf("", 0.03, y),
-		Layers: byResponse(model.Variable(sample.Response), x, y),
+		Layers: byResponse(sample.Response, x, y),
 	}
 }

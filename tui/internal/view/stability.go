@@ -62,7 +62,7 @@ func stabilitySheet(s State) sheet {
 			reading("limit", part.Bound, "now", figure.Score), reading("", part.PseudoBound, "if γ = 0", figure.Warning),
 		},
 	}
-	if s.Path.Spectrum.Filter != (solver.Filter{}) || s.Gamma == 0 {
+	if on.Filter != (solver.Filter{}) || s.Gamma == 0 {
 		sh.formulas = []string{"move ≤ noise × max φⱼ/√λⱼ"}
 	}
 	return sh

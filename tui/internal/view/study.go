@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/data"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -64,7 +66,7 @@ func studyPage(s State) figure.Page {
 	sh := topic.draw(s)
 	page := figure.Page{Main: sh.main, Readout: append(dials(s), sh.readings...), Hint: sh.try}
 	if sh.main == nil {
-		page.Main, page.Absent = []figure.Panel{fitChart(s, s.Picture())}, sh.absent
+		page.Main, page.Absent = []figure.Panel{fitChart(s, pictureOf(s.Snapshot))}, sh.absent
 	}
 	words := figure.Prose{Title: fmt.Sprintf("%d/%d %s", slices.Index(pages, shown)+1, len(pages), topic.title)}
 	words.Paragraphs = slices.Concat(paragraphs(figure.Score, sentence(sh.absent)), paragraphs(figure.Plain, sh.words))
@@ -115,8 +117,7 @@ func contents(pages []model.Page, shown model.Page) string {
 	return strings.Join(names, " ")
 }
 
-// A curve is the points (X[i], Y[i]) in order. It breaks where Y is NaN.
-type curve = struct{ X, Y []float64 }
+type curve = analysis.Curve
 
 func line(label string, role figure.Role, stroke figure.Stroke, c curve) figure.Line {
 	if len(c.X) == 0 {
@@ -194,15 +195,15 @@ func magnitude(values []float64) (most float64) {
 }
 
 // sectionAxis is the input that a section runs along.
-func sectionAxis(on model.Section) figure.Axis {
-	return inputAxis(model.Extent{Range: on.Along.Range, Input: model.Variable(on.Along.Input)})
+func sectionAxis(on analysis.Section) figure.Axis {
+	return inputAxis(on.Along)
 }
 
 // dataChart draws the rows along a section, for functions to be laid over.
-func dataChart(on model.Section) figure.Chart {
-	along, response := on.Along.Input, model.Variable(on.Data.Response)
+func dataChart(on analysis.Section) figure.Chart {
+	along, response := on.Along.Input, on.Data.Response
 	c := figure.Chart{Title: label(response), X: sectionAxis(on), Y: responseAxis(response, on.Response)}
-	if len(on.Data.Inputs) > 1 && along.Column != model.NoColumn {
+	if len(on.Data.Inputs) > 1 && along.Column != data.NoColumn {
 		c.Title += ", the rest at medians"
 	}
 	x := on.Data.Values(along.Column)
@@ -210,7 +211,7 @@ func dataChart(on model.Section) figure.Chart {
 	return c
 }
 
-func fitLine(on model.Section) figure.Line { return line("fit", figure.Fit, figure.Thick, on.Fit) }
+func fitLine(on analysis.Section) figure.Line { return line("fit", figure.Fit, figure.Thick, on.Fit) }
 
 func with(c figure.Chart, layers ...figure.Layer) figure.Chart {
 	c.Layers = append(c.Layers, layers...)

@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/model"
+	"regpath/model/analysis"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 )
 
@@ -18,8 +20,8 @@ func init() {
 		About: "Learning is an inverse problem: the pseudosolution f⁺ fits best but is unstable, and γ repairs it at the price of a bias. " +
 			"A synthetic set knows its true function and the law of its inputs, so the pages can set the sample's fit, errors and eigenvalues " +
 			"beside those of the whole population. On other data they show what needs no truth.",
-		Spectral: true,
-		Page:     studyPage,
+		Needs: fit.FixedModes,
+		Page:  perClass(studyPage),
 	})
 }
 
@@ -36,7 +38,7 @@ func solutionsSheet(s State) sheet {
 	sh.formulas = []string{"f⁺ = the fit at γ = 0"}
 	if part.Population.X == nil {
 		sh.words = "f⁺ is the fit at γ = 0. It follows the rows best, and swings between them."
-		sh.try, sh.side, sh.readings = trySynthetic, errorChart(s), errorReadings(s)
+		sh.try, sh.side, sh.readings = trySynthetic, errorChart(s), errorReadings(s, fit.RMSE)
 		return sh
 	}
 	reach := cmp.Or(4*part.LeastError, 1)
@@ -55,10 +57,7 @@ func solutionsSheet(s State) sheet {
 
 const trySynthetic = "Press d and pick a synthetic set, such as sine, to see the rest."
 
-// A risk splits the expected squared error at one γ.
-type risk = struct{ Gamma, Bias, Variance, Noise, Actual float64 }
-
-func expected(r risk) float64 { return r.Bias + r.Variance + r.Noise }
+func expected(r analysis.Risk) float64 { return r.Bias + r.Variance + r.Noise }
 
 func biasSheet(s State) sheet {
 	part, on := s.Bias()
@@ -67,11 +66,11 @@ func biasSheet(s State) sheet {
 		return sheet{absent: on.Absent}
 	}
 	const split = "expected = bias² + variance + noise"
-	grid := mapped(path, func(r risk) float64 { return r.Gamma })
-	along := func(of func(risk) float64) curve { return curve{X: grid, Y: mapped(path, of)} }
-	variance := line("variance", figure.Pinned, figure.Dotted, along(func(r risk) float64 { return r.Variance }))
+	grid := mapped(path, func(r analysis.Risk) float64 { return r.Gamma })
+	along := func(of func(analysis.Risk) float64) curve { return curve{X: grid, Y: mapped(path, of)} }
+	variance := line("variance", figure.Pinned, figure.Dotted, along(func(r analysis.Risk) float64 { return r.Variance }))
 	noise := line("noise", figure.Baseline, figure.Dashed, across(gammaAxis(s), now.Noise))
-	loo := pathLine(s.Scores.Steps, figure.Key{Label: looName(s), Role: figure.Score}, figure.Thin, func(step model.Step) float64 { return step.LOOMSE })
+	loo := pathLine(s.Scores.Steps, figure.Key{Label: s.Traits.Validation, Role: figure.Score}, figure.Thin, func(step fit.Step) float64 { return step.LOOMSE })
 	flat := loo.Y[len(loo.Y)-1]
 	if math.IsNaN(now.Bias) {
 		return sheet{
@@ -82,7 +81,7 @@ func biasSheet(s State) sheet {
 			try:      trySynthetic,
 			formulas: []string{split}, gloss: "Without a truth, the noise is an estimate and the variance is taken at the rows.",
 			readings: []figure.Reading{
-				reading("MSE", s.LOOMSE, looName(s), figure.Score), reading("variance", now.Variance, "", figure.Pinned),
+				reading("MSE", s.LOOMSE, s.Traits.Validation, figure.Score), reading("variance", now.Variance, "", figure.Pinned),
 				reading("noise", now.Noise, "", figure.Baseline),
 			},
 		}
@@ -94,10 +93,10 @@ func biasSheet(s State) sheet {
 	ideal := figure.Mark{Key: figure.Key{Role: figure.Fit}, X: total.X[best], Y: least, Glyph: '▲'}
 	return sheet{
 		main: []figure.Panel{overGamma(s, "error²", logSpan(min((least-now.Noise)/20, least/50), 3*flat), noise, variance,
-			line("bias²", figure.Truth, figure.Thin, along(func(r risk) float64 { return r.Bias })),
+			line("bias²", figure.Truth, figure.Thin, along(func(r analysis.Risk) float64 { return r.Bias })),
 			line("sum", figure.Fit, figure.Thick, total), ideal)},
 		side: overGamma(s, "error²", logSpan(least/2, 2*flat), line("sum", figure.Fit, figure.Thick, total),
-			line("actual", figure.HeldOut, figure.Dotted, along(func(r risk) float64 { return r.Actual })), loo),
+			line("actual", figure.HeldOut, figure.Dotted, along(func(r analysis.Risk) float64 { return r.Actual })), loo),
 		words:    "A large γ misses the truth alike every time: bias. A small one follows each draw of the noise: variance. ▲ marks the best trade.",
 		formulas: []string{split}, gloss: "These are squared errors on a new row, over fresh noise. Actual is that of this one draw.",
 		try: "More noise (V) or fewer rows (r) move the best γ up. LOO finds it blind.",

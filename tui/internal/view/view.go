@@ -10,6 +10,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/fit"
 	"regpath/solver"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
@@ -39,25 +40,13 @@ type View struct {
 	Title string
 	// Hint is one line on how to read the view, and About a paragraph.
 	Hint, About string
-	// Spectral views need a fit that has a spectrum.
-	Spectral bool
-	// Modeless ones can do without it on a long series, which has the usual fit but no modes.
-	Modeless bool
-	// Smooth ones can also show a fit under a smooth loss.
-	Smooth bool
-	Page   func(State) figure.Page
+	// Needs is what it asks of a fit.
+	Needs fit.Need
+	Page  func(State) figure.Page
 }
 
-// Works reports whether the view can show a state.
-func (v View) Works(s State) bool {
-	if manyClasses(s) {
-		return !v.Spectral || v.ID == model.SpectrumView
-	}
-	return s.Path.Recursion == nil || !v.Spectral || v.Modeless
-}
-
-// NeedsSpectrum reports whether the view must show the square loss in place of the settings' objective, unless that has a spectrum.
-func (v View) NeedsSpectrum(s model.Settings) bool { return v.Spectral && (!v.Smooth || !s.Smooth()) }
+// Lacks says why the view cannot show a state, or returns nil if it can.
+func (v View) Lacks(s State) error { return fit.Lacks(s.Path, v.Needs) }
 
 // PageOf returns the page of the view that a state's settings name, with their panel enlarged and their series highlighted.
 func PageOf(s State) figure.Page {
@@ -76,13 +65,48 @@ func Parts(s State) (panels int, series []string) {
 }
 
 func wholePage(s State) figure.Page {
-	if v := Find(s.Settings.View); v.Works(s) {
-		return v.Page(s)
+	v := Find(s.Settings.View)
+	if err := v.Lacks(s); err != nil {
+		return figure.Page{
+			Main:    []figure.Panel{figure.Prose{Title: "No " + v.ID.String() + " view of this fit", Paragraphs: paragraphs(figure.Plain, sentence(err.Error()))}},
+			Readout: readout(s), Hint: "1 goes back to the fit.", Absent: err.Error(),
+		}
 	}
-	if manyClasses(s) {
-		return oneResponsePage(s)
+	return v.Page(s)
+}
+
+// awaited stands in for a panel that is on its way.
+func awaited(what string) figure.Prose {
+	return figure.Prose{Paragraphs: paragraphs(figure.Muted, "working out the "+what+"…")}
+}
+
+// ofResponse returns the state of the class that is studied, if there are several. It reports false until that is ready.
+func (s State) ofResponse() (State, bool) {
+	switch one := s.Response(); one {
+	case nil:
+		return s, false
+	case s.State.State:
+		return s, true
+	default:
+		return Of(&model.State{State: one, Settings: s.Settings}), true
 	}
-	return modelessPage(s)
+}
+
+// perClass returns a page of one response. Of several classes, it shows the one that is studied.
+func perClass(draw func(State) figure.Page) func(State) figure.Page {
+	return func(s State) figure.Page {
+		one, ok := s.ofResponse()
+		if !ok {
+			return figure.Page{Main: []figure.Panel{awaited("class")}, Readout: dials(s)}
+		}
+		page := draw(one)
+		if names := s.Data.Response.Levels; s.Data.Response.ManyClasses() {
+			page.Readout = slices.Insert(page.Readout, 2,
+				figure.Reading{Label: "class", Value: text.Abridge(names[s.Class()], 14), Role: figure.Pinned},
+				figure.Reading{Remark: fmt.Sprintf("%d of %d: ( )", s.Class()+1, len(names))})
+		}
+		return page
+	}
 }
 
 // views is in the order of the tabs. It is written only while the program starts.
@@ -115,13 +139,13 @@ func Heading(s State) []string {
 	if s.Settings.Where != nil {
 		phrases = slices.Insert(phrases, 1, SubsetLead+text.Abridge(Condition(s.Settings), 40))
 	}
-	if objective := ObjectiveName(s.Settings); objective != "" {
-		phrases = slices.Insert(phrases, len(phrases)-1, objective)
+	if s.Method.Flag != fit.NoFlag {
+		phrases = slices.Insert(phrases, len(phrases)-1, s.Method.String())
 	}
-	if s.Path.Data.Weights != nil {
+	if s.Data.Weights != nil {
 		phrases = slices.Insert(phrases, len(phrases)-1, "weighted")
 	}
-	kernel, name := s.Path.Kernel, text.Abridge(s.Data.Source.Name, 32)
+	kernel, name := s.Kernel, text.Abridge(s.Data.Source.Name, 32)
 	switch {
 	case kernel != solver.Formula{}:
 		if s.Summary() != nil {

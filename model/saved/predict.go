@@ -1,11 +1,10 @@
-package model
+package saved
 
 import (
 	"cmp"
 	"context"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/floats"
@@ -16,13 +15,10 @@ import (
 	"regpath/model/fit"
 )
 
-// Z95 is how many deviations either side of a normal mean hold 95% of it.
-const Z95 = fit.Z95
-
 // Predictions has an entry for every row of a table, in order. A row with a gap in an input has NaN.
 type Predictions struct {
 	// Inputs are the table's own columns, gaps included.
-	Inputs []Variable
+	Inputs []data.Variable
 	// Mean and SD are those of the fit. Lower and Upper bound a new point with 95% probability, or under the logistic loss the probability.
 	Mean, SD, Lower, Upper []float64
 	// Outside marks rows with an input beyond the training rows' range, or with text that they did not have.
@@ -35,12 +31,13 @@ type Predictions struct {
 }
 
 // Predict applies the model to a table whose columns have the names of its inputs, or of those that they are derived from.
-func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error) {
+func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, error) {
 	source, notes, err := m.derive(ctx, source)
 	if err != nil {
 		return Predictions{}, err
 	}
 	p := Predictions{Outside: make([]bool, source.Rows()), Notes: slices.Concat(source.Notes, notes)}
+	var columns []int
 	coded := make([]data.Variable, len(m.inputs))
 	for i, input := range m.inputs {
 		raw, err := data.Match(source.Table, m.file.Inputs[i].Name, input.Kind)
@@ -48,9 +45,10 @@ func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error
 			return p, err
 		}
 		raw.Name = cmp.Or(m.file.Inputs[i].Name, raw.Name)
-		p.Inputs, coded[i] = append(p.Inputs, Variable(raw)), input.Recode(raw)
+		p.Inputs, coded[i] = append(p.Inputs, raw), input.Recode(raw)
+		columns = append(columns, raw.Column)
 	}
-	p.Notes = append(p.Notes, data.NotesOnAll(source.Table, each(p.Inputs, func(v Variable) int { return v.Column }))...)
+	p.Notes = append(p.Notes, data.NotesOnAll(source.Table, columns)...)
 
 	var complete []int
 	for row := range source.Rows() {
@@ -71,8 +69,11 @@ func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error
 		p.Class = make([]string, source.Rows())
 	}
 	if len(complete) > 0 {
-		rest := complete
-		for x := range m.design.Batches(each(coded, func(v data.Variable) []float64 { return data.Pick(v.Values, complete) })) {
+		rest, values := complete, make([][]float64, len(coded))
+		for i, v := range coded {
+			values[i] = data.Pick(v.Values, complete)
+		}
+		for x := range m.design.Batches(values) {
 			rows, _ := x.Dims()
 			if err := m.fill(ctx, &p, x, rest[:rows]); err != nil {
 				return p, err
@@ -85,7 +86,7 @@ func (m *Saved) Predict(ctx context.Context, source *Source) (Predictions, error
 }
 
 // fill predicts some of a table's rows, which x holds as the kernel sees them.
-func (m *Saved) fill(ctx context.Context, p *Predictions, x *mat.Dense, rows []int) error {
+func (m *Model) fill(ctx context.Context, p *Predictions, x *mat.Dense, rows []int) error {
 	sums, sd, err := m.predictor.Predict(ctx, x)
 	if err != nil {
 		return err
@@ -97,19 +98,19 @@ func (m *Saved) fill(ctx context.Context, p *Predictions, x *mat.Dense, rows []i
 	if err != nil {
 		return err
 	}
-	response, stretch := m.file.Response, cmp.Or(m.file.Stretch, 1)
+	stretch := cmp.Or(m.file.Stretch, 1)
 	floats.Scale(stretch*cmp.Or(m.file.Dispersion, m.predictor.NoiseSD), noise)
-	names := twoNames(response.Levels, response.Min, response.Max)
 	for k, row := range rows {
 		p.Mean[row], p.SD[row] = m.link.Mean(sums[k]), sd[k]*m.link.Slope(sums[k])
-		if p.Lower[row], p.Upper[row] = m.link.Interval(sums[k], stretch*sd[k], noise[k]); p.Class != nil {
-			p.Class[row] = names.of(sums[k], *m.file.Threshold)
+		p.Lower[row], p.Upper[row] = m.link.Interval(sums[k], stretch*sd[k], noise[k])
+		if p.Class != nil && !math.IsNaN(sums[k]) {
+			p.Class[row] = m.className(sums[k] > *m.file.Threshold)
 		}
 	}
 	return nil
 }
 
-func (m *Saved) fillClasses(ctx context.Context, p *Predictions, x *mat.Dense, rows []int, first []float64) error {
+func (m *Model) fillClasses(ctx context.Context, p *Predictions, x *mat.Dense, rows []int, first []float64) error {
 	scores := [][]float64{first}
 	for _, class := range m.file.Classes {
 		e := m.predictor.Expansion
@@ -131,29 +132,7 @@ func (m *Saved) fillClasses(ctx context.Context, p *Predictions, x *mat.Dense, r
 	return nil
 }
 
-// classNames are those of a response's two values, the lower first.
-type classNames [2]string
-
-func twoNames(levels []string, lower, higher float64) classNames {
-	if len(levels) == 2 {
-		return classNames(levels)
-	}
-	return classNames{strconv.FormatFloat(lower, 'f', -1, 64), strconv.FormatFloat(higher, 'f', -1, 64)}
-}
-
-// of returns the class on a value's side of a threshold, or nothing for NaN.
-func (n classNames) of(value, threshold float64) string {
-	switch {
-	case value > threshold:
-		return n[1]
-	case value <= threshold:
-		return n[0]
-	default:
-		return ""
-	}
-}
-
-func (m *Saved) addNotes(p *Predictions, blank int) {
+func (m *Model) addNotes(p *Predictions, blank int) {
 	response, outside := m.file.Response, 0
 	for _, beyond := range p.Outside {
 		if beyond {
@@ -161,7 +140,7 @@ func (m *Saved) addNotes(p *Predictions, blank int) {
 		}
 	}
 	if m.link == fit.LogOdds {
-		p.Notes = append(p.Notes, data.Note("the predictions are the probability that %s is %s", response.Name, twoNames(response.Levels, response.Min, response.Max)[1])...)
+		p.Notes = append(p.Notes, data.Note("the predictions are the probability that %s is %s", response.Name, m.className(true))...)
 	}
 	if slices.Contains(p.Upper, math.Inf(1)) && m.link == fit.LogRate {
 		p.Notes = append(p.Notes, data.Warning("far from the data the rate, or its interval, is too large for a number")...)
@@ -184,7 +163,16 @@ func (m *Saved) addNotes(p *Predictions, blank int) {
 }
 
 // weighted reports whether the model's rows had weights of their own, which new rows lack.
-func (m *Saved) weighted() bool {
+func (m *Model) weighted() bool {
 	s := m.settings()
 	return m.link == fit.Direct && m.file.Classes == nil && m.file.Noise == nil && s.Weights+s.Sigma != ""
+}
+
+// className returns that of the higher of two classes, or of the lower.
+func (m *Model) className(higher bool) string {
+	y := data.Variable{Levels: m.file.Response.Levels, Min: m.file.Response.Min, Max: m.file.Response.Max}
+	if higher {
+		return y.ClassOf(y.Max)
+	}
+	return y.ClassOf(y.Min)
 }

@@ -1,4 +1,4 @@
-package model
+package saved
 
 import (
 	"bufio"
@@ -8,23 +8,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"reflect"
 	"strings"
+
+	"regpath/model"
 )
 
-// ErrNotAModel says that a file is not one that [Fitted.Save] wrote.
+// ErrNotAModel says that a file is not one that [Write] wrote.
 var ErrNotAModel = errors.New("it is not a regpath model; fit --save makes one")
-
-// startsModel reports whether a file's first bytes are those of a model.
-func startsModel(start []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("{")) && bytes.Contains(start, []byte(`"`+fileFormat+`"`))
-}
 
 // readFile reads a model file of any version up to this one.
 func readFile(r io.Reader) (*file, error) {
 	const largest = 1 << 30
 	in := bufio.NewReader(io.LimitReader(r, largest))
-	if start, _ := in.Peek(in.Size()); !startsModel(start) {
+	if start, _ := in.Peek(in.Size()); !model.IsModelFile(start) {
 		return nil, ErrNotAModel
 	}
 	text, err := io.ReadAll(in)
@@ -37,7 +35,7 @@ func readFile(r io.Reader) (*file, error) {
 		return nil, damaged(err)
 	}
 	switch {
-	case content.Format != fileFormat:
+	case content.Format != model.FileFormat:
 		return nil, ErrNotAModel
 	case content.Version > fileVersion:
 		return nil, fmt.Errorf("the model is of format version %d, and this regpath reads up to %d; upgrade regpath", content.Version, fileVersion)
@@ -95,4 +93,10 @@ func keysOf[T any](object []byte) (fields map[string]json.RawMessage, err error)
 
 func damaged(cause error) error {
 	return fmt.Errorf("the model file is damaged (%w); save it again with fit --save", cause)
+}
+
+// earlierReport returns what the report of an earlier release is read into: the scores that have been added since are undefined.
+func earlierReport() model.Report {
+	nan := model.Score(math.NaN())
+	return model.Report{ErrorEstimate: nan, HoldoutR2: nan, HoldoutCoverage: nan, Delta: nan, TrainDeviance: nan, LOODeviance: nan, HoldoutDeviance: nan}
 }

@@ -1,4 +1,5 @@
-package model
+// Package saved writes a fit to a model file, reads that back, and predicts from it.
+package saved
 
 import (
 	"cmp"
@@ -11,13 +12,14 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/datasets"
+	"regpath/model"
 	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/solver"
 )
 
-// Saved is a model that has been read from a file.
-type Saved struct {
+// A Model has been read from a file.
+type Model struct {
 	// Version is that of the file's format.
 	Version int
 	// Args are the settings that it was fitted with, as a command line.
@@ -25,7 +27,7 @@ type Saved struct {
 	// DataSHA256 is a hash of the values that it was fitted to.
 	DataSHA256 string
 	Warnings   []string
-	Report     Report
+	Report     model.Report
 	// Centres is the number of training rows that it holds.
 	Centres int
 	// Response is the kind of what it predicts.
@@ -38,13 +40,13 @@ type Saved struct {
 	link      fit.Link
 }
 
-// ReadSaved reads a model file. If it is some other kind of file, the error is [ErrNotAModel].
-func ReadSaved(r io.Reader) (*Saved, error) {
+// Read reads a model file. If it is some other kind of file, the error is [ErrNotAModel].
+func Read(r io.Reader) (*Model, error) {
 	f, err := readFile(r)
 	if err != nil {
 		return nil, err
 	}
-	m := &Saved{Version: f.Version, Args: f.Settings, DataSHA256: f.DataSHA256, Warnings: f.Warnings, Report: f.Report, Centres: len(f.Centres), file: f}
+	m := &Model{Version: f.Version, Args: f.Settings, DataSHA256: f.DataSHA256, Warnings: f.Warnings, Report: f.Report, Centres: len(f.Centres), file: f}
 	m.Response, err = f.Response.kind()
 	if err := cmp.Or(err, m.readInputs(), m.readPredictor()); err != nil {
 		return nil, damaged(err)
@@ -52,7 +54,7 @@ func ReadSaved(r io.Reader) (*Saved, error) {
 	return m, nil
 }
 
-func (m *Saved) readInputs() error {
+func (m *Model) readInputs() error {
 	m.design.Standardized = m.file.Standardized
 	for i, c := range m.file.Inputs {
 		kind, err := c.kind()
@@ -78,7 +80,7 @@ func (m *Saved) readInputs() error {
 	return nil
 }
 
-func (m *Saved) readPredictor() error {
+func (m *Model) readPredictor() error {
 	f, width := m.file, len(m.design.Features)
 	formula, err := solver.ParseFormula(f.Kernel)
 	if err != nil || width == 0 {
@@ -108,8 +110,8 @@ func (m *Saved) readPredictor() error {
 }
 
 // settings returns those that the model was fitted with, as far as they can be read.
-func (m *Saved) settings() (saved Settings) {
-	flags := saved.Flags().all()
+func (m *Model) settings() (saved model.Settings) {
+	flags := saved.Flags().All()
 	flags.SetOutput(io.Discard)
 	_ = flags.Parse(m.Args)
 	return saved
@@ -118,8 +120,8 @@ func (m *Saved) settings() (saved Settings) {
 // Reading returns settings for reading new data. How the model's own data spelled
 // its values (the decimal mark, the order of dates, missing-value codes) carries
 // over where s leaves it open, and the notes say so.
-func (m *Saved) Reading(s Settings) (Settings, []datasets.Note) {
-	saved, carried := m.settings(), Settings{}
+func (m *Model) Reading(s model.Settings) (model.Settings, []datasets.Note) {
+	saved, carried := m.settings(), model.Settings{}
 	if s.Read.Decimal == 0 {
 		s.Read.Decimal, carried.Read.Decimal = saved.Read.Decimal, saved.Read.Decimal
 	}

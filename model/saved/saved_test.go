@@ -1,4 +1,4 @@
-package model
+package saved
 
 import (
 	"bytes"
@@ -13,13 +13,16 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"regpath/model"
+	"regpath/model/fit"
+
 	"gonum.org/v1/gonum/floats"
 )
 
-func saveText(t *testing.T, f *Fitted) string {
+func saveText(t *testing.T, f *model.Fitted) string {
 	t.Helper()
 	var text strings.Builder
-	if _, err := f.Save(t.Context(), &text); err != nil {
+	if _, err := Write(t.Context(), &text, f); err != nil {
 		t.Fatal(err)
 	}
 	return text.String()
@@ -27,15 +30,15 @@ func saveText(t *testing.T, f *Fitted) string {
 
 func predictText(t *testing.T, file, table string) (Predictions, error) {
 	t.Helper()
-	saved, err := ReadSaved(strings.NewReader(file))
+	m, err := Read(strings.NewReader(file))
 	if err != nil {
 		return Predictions{}, err
 	}
-	source, err := Open(t.Context(), World{Stdin: strings.NewReader(table)}, Settings{Data: "-"})
+	source, err := model.Open(t.Context(), model.World{Stdin: strings.NewReader(table)}, model.Settings{Data: "-"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return saved.Predict(t.Context(), source)
+	return m.Predict(t.Context(), source)
 }
 
 func TestPredictionsAtTheTrainingRowsAreTheFit(t *testing.T) {
@@ -47,22 +50,23 @@ func TestPredictionsAtTheTrainingRowsAreTheFit(t *testing.T) {
 		"demo --kernel periodic(3)*gaussian(2) --width 1", "demo --kernel sobolev", "sine(rows=9) --width 0.2 --gamma 0",
 		"demo --width 1 --penalty l2", "demo --width 1 --penalty l1 --gamma 0.01", "demo --width 1 --penalty l1 --gamma 100",
 		"demo --width 1 --units 4 --gamma 0.01", "moons(rows=60) --width 1 --loss hinge --gamma 0.001",
+		"demo --loss huber", "moons(rows=60) --loss logistic", "friedman(rows=90) --auto",
+		"sine(rows=6000) --kernel matern(1.5) --width 0.005", // the recursion
 	} {
-		s := settings(t, line)
-		f := fitData(t, load(t, s), s)
-		saved, err := ReadSaved(strings.NewReader(saveText(t, f)))
+		f := fitLine(t, "", line)
+		m, err := Read(strings.NewReader(saveText(t, f)))
 		if err != nil {
 			t.Fatalf("%s: %v", line, err)
 		}
-		p, err := saved.Predict(t.Context(), f.Data.Source)
-		if err != nil || !floats.EqualApprox(p.Mean, f.Rows.Fitted, 1e-8) || slices.Contains(p.Outside, true) {
-			t.Errorf("%s: the predictions are off by %v (%v)", line, floats.Distance(p.Mean, f.Rows.Fitted, math.Inf(1)), err)
+		p, err := m.Predict(t.Context(), f.Data.Source)
+		if err != nil || !floats.EqualApprox(p.Mean, f.Details().Fitted, 1e-8) || slices.Contains(p.Outside, true) {
+			t.Errorf("%s: the predictions are off by %v (%v)", line, floats.Distance(p.Mean, f.Details().Fitted, math.Inf(1)), err)
 		}
-		if saved.predictor.Posterior != nil && !floats.EqualApprox(p.SD, f.Rows.SD, 1e-5) {
-			t.Errorf("%s: the deviations are off by %v", line, floats.Distance(p.SD, f.Rows.SD, math.Inf(1)))
+		if m.predictor.Posterior != nil && !floats.EqualApprox(p.SD, f.Details().SD, 1e-5) {
+			t.Errorf("%s: the deviations are off by %v", line, floats.Distance(p.SD, f.Details().SD, math.Inf(1)))
 		}
-		if saved.Report.Gamma != f.Report.Gamma || !slices.Equal(saved.Args, s.Args()) {
-			t.Errorf("%s: the file has %q and γ = %v", line, saved.Args, saved.Report.Gamma)
+		if m.Report.Gamma != f.Report.Gamma || !slices.Equal(m.Args, f.Settings.Args()) {
+			t.Errorf("%s: the file has %q and γ = %v", line, m.Args, m.Report.Gamma)
 		}
 	}
 }
@@ -78,21 +82,21 @@ const garden = `sown,soil,water,sprouted
 
 // The file was written by format version 1, from garden, and must open for ever. Never rewrite it.
 func TestAVersionOneFileOpensWhole(t *testing.T) {
-	file, err := os.ReadFile("../testdata/model-v1.json")
+	file, err := os.ReadFile("../../testdata/model-v1.json")
 	if err != nil {
 		t.Fatal(err)
 	}
-	saved, err := ReadSaved(bytes.NewReader(file))
-	if err != nil || saved.Version != 1 || saved.Report.Rows != 6 || saved.Report.Kernel != "matern(1.5) + 0.5*linear" {
-		t.Fatalf("got %+v (%v)", saved, err)
+	m, err := Read(bytes.NewReader(file))
+	if err != nil || m.Version != 1 || m.Report.Rows != 6 || m.Report.Kernel != "matern(1.5) + 0.5*linear" {
+		t.Fatalf("got %+v (%v)", m, err)
 	}
 	p, err := predictText(t, string(file), "Water,other,SOIL,sown\n2.5,1,clay,2024-03-09\n,2,sand,2024-03-10\n3,3,peat,2024-04-01\n40,4,sand,2024-04-01\n")
 	if err != nil {
 		t.Fatal(err)
 	}
 	fresh := fitText(t, garden, "-x sown,soil,water -y sprouted --log water --kernel matern(1.5)+0.5*linear --width 2 --gamma 0.01")
-	if math.Abs(p.Mean[0]-fresh.Rows.Fitted[1]) > 1e-9 || math.Abs(p.SD[0]-fresh.Rows.SD[1]) > 1e-9 || p.Upper[0]-p.Mean[0] < Z95*p.SD[0] {
-		t.Errorf("at a training row it gives %v ± %v, and a fresh fit %v ± %v", p.Mean[0], p.SD[0], fresh.Rows.Fitted[1], fresh.Rows.SD[1])
+	if math.Abs(p.Mean[0]-fresh.Details().Fitted[1]) > 1e-9 || math.Abs(p.SD[0]-fresh.Details().SD[1]) > 1e-9 || p.Upper[0]-p.Mean[0] < fit.Z95*p.SD[0] {
+		t.Errorf("at a training row it gives %v ± %v, and a fresh fit %v ± %v", p.Mean[0], p.SD[0], fresh.Details().Fitted[1], fresh.Details().SD[1])
 	}
 	if !math.IsNaN(p.Mean[1]) || !slices.Equal(p.Outside, []bool{false, false, true, true}) || !slices.Equal(p.Class, []string{"yes", "", "yes", "yes"}) {
 		t.Errorf("got %+v", p)
@@ -101,7 +105,7 @@ func TestAVersionOneFileOpensWhole(t *testing.T) {
 
 func TestDamagedNewerAndMismatchedFilesAreNamed(t *testing.T) {
 	good := saveText(t, fitText(t, garden, "-x sown,water -y sprouted --width 1 --gamma 0.01"))
-	old, err := os.ReadFile("../testdata/model-v1.json")
+	old, err := os.ReadFile("../../testdata/model-v1.json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,7 +121,7 @@ func TestDamagedNewerAndMismatchedFilesAreNamed(t *testing.T) {
 		_, err := predictText(t, file, garden)
 		wantError(t, err, words)
 	}
-	if _, err := ReadSaved(strings.NewReader(garden)); !errors.Is(err, ErrNotAModel) {
+	if _, err := Read(strings.NewReader(garden)); !errors.Is(err, ErrNotAModel) {
 		t.Errorf("a table gives %v", err)
 	}
 	for table, words := range map[string]string{"sown,rain\n2024-03-01,1\n": `"water"`, "sown,water\n3.5,1\n": "of type time"} {
@@ -132,14 +136,14 @@ func TestNoChangeToALetterOfAFileGoesUnseen(t *testing.T) {
 	if err := json.Indent(&tidy, []byte(good), "", "\t"); err != nil {
 		t.Fatal(err)
 	}
-	want, err := ReadSaved(&tidy)
+	want, err := Read(&tidy)
 	if err != nil {
 		t.Fatalf("laid out anew, it gives %v", err)
 	}
 	for i := range len(good) {
 		changed := []byte(good)
 		changed[i] ^= 1
-		if got, err := ReadSaved(bytes.NewReader(changed)); err == nil && jsonOf(t, got.file) != jsonOf(t, want.file) { // a last digit may spell the same number
+		if got, err := Read(bytes.NewReader(changed)); err == nil && jsonOf(t, got.file) != jsonOf(t, want.file) { // a last digit may spell the same number
 			t.Fatalf("a change at %q is not seen", changed[max(i-20, 0):i+1])
 		}
 	}
@@ -170,8 +174,7 @@ func TestAnInputNamedByANumberIsNotMatchedByPosition(t *testing.T) {
 
 func TestSavingSaysWhatTheFileCannotDo(t *testing.T) {
 	for flags, words := range map[string]string{"--filter landweber --gamma 0.01": "no sd", "--gamma 1e-15": "lose digits", "--gamma 0.01": ""} {
-		s := settings(t, "sine --width 0.3 "+flags)
-		notes, err := fitData(t, load(t, s), s).Save(t.Context(), io.Discard)
+		notes, err := Write(t.Context(), io.Discard, fitLine(t, "", "sine --width 0.3 "+flags))
 		if said := fmt.Sprint(notes); err != nil || !strings.Contains(said, words) || (len(notes) == 1) != (words == "") {
 			t.Errorf("%s: %s (%v)", flags, said, err)
 		}
@@ -180,13 +183,13 @@ func TestSavingSaysWhatTheFileCannotDo(t *testing.T) {
 
 func TestHowValuesAreSpelledCarriesOverToNewData(t *testing.T) {
 	file := saveText(t, fitText(t, "x;y\n1.100;2\n2.300;5\n4.000;4\n-9;1\n", "--decimal , --na -9 --delimiter ; --width 1"))
-	saved, err := ReadSaved(strings.NewReader(file))
+	m, err := Read(strings.NewReader(file))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if s, notes := saved.Reading(settings(t, "--na 7")); strings.Join(s.Args(), " ") != "--decimal , --na 7" || len(notes) != 1 {
+	if s, notes := m.Reading(settings(t, "--na 7")); strings.Join(s.Args(), " ") != "--auto=false --decimal , --na 7" || len(notes) != 1 {
 		t.Errorf("got %q and %v", s.Args(), notes)
 	}
-	_, err = Open(t.Context(), World{Files: fstest.MapFS{"m": {Data: []byte(file)}}}, Settings{Data: "m"})
+	_, err = model.Open(t.Context(), model.World{Files: fstest.MapFS{"m": {Data: []byte(file)}}}, model.Settings{Data: "m"})
 	wantError(t, err, "saved model")
 }

@@ -1,0 +1,135 @@
+package view
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"regpath/model/analysis"
+	"regpath/model/fit"
+	"regpath/solver"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/text"
+)
+
+// This file draws a fit's errors along its path, by whatever it is measured.
+
+// A gauge is a measure as it is shown.
+type gauge struct {
+	fit.Measure
+	// title heads its chart, and label its readings. A chart has its values times scale.
+	title, label string
+	scale        float64
+	spell        func(float64) string
+}
+
+func gaugeOf(s State, m fit.Measure) gauge {
+	switch {
+	case m == fit.ErrorRate:
+		return gauge{m, "% wrong", "wrong", 100, text.Percent}
+	case m == fit.RMSE:
+		return gauge{m, "RMSE", "RMSE", 1, text.Number}
+	case s.Method.Deviance != "":
+		return gauge{m, s.Method.Deviance, "loss", 1, text.Number}
+	default:
+		return gauge{m, "deviance", "dev.", 1, text.Number}
+	}
+}
+
+func (g gauge) train(step fit.Step) float64   { return g.scale * g.Of(step).Train }
+func (g gauge) leftOut(step fit.Step) float64 { return g.scale * g.Of(step).LeftOut }
+func (g gauge) heldOut(step fit.Step) float64 { return g.scale * g.Of(step).HeldOut }
+
+// errorChart draws the fit's principal measure.
+func errorChart(s State) figure.Chart { return scoreChart(s, s.Traits.Measures[0], s.Scores.Steps) }
+
+// scoreChart draws a measure against γ: on the rows fitted, left out, and held out.
+func scoreChart(s State, m fit.Measure, steps []fit.Step) figure.Chart {
+	g := gaugeOf(s, m)
+	c := overGamma(s, g.title, errorAxis(g, steps))
+	if s.Scores.Pending {
+		return c
+	}
+	if !math.IsNaN(g.train(steps[len(steps)-1])) {
+		c = with(c, pathLine(steps, figure.Key{Label: "train", Role: figure.Baseline}, figure.Dotted, g.train))
+	}
+	if p := s.Pinned; sameScale(s, p) {
+		if !slices.EqualFunc(p.Scores.Steps, s.Scores.Steps, func(a, b fit.Step) bool { return a.DF == b.DF }) {
+			c = with(c, pathLine(p.Scores.Steps, figure.Key{Role: figure.Pinned}, figure.Dashed, g.leftOut))
+		}
+		c = with(c, figure.Mark{Key: figure.Key{Role: figure.Pinned}, X: p.Gamma, Y: g.leftOut(p.Step), Glyph: '◆'})
+	}
+	if !math.IsNaN(g.heldOut(steps[len(steps)-1])) {
+		c = with(c, pathLine(steps, heldOutKey(), figure.Thick, g.heldOut))
+	}
+	key, pick := figure.Key{Label: "best", Role: figure.Score}, s.Scores.Pick
+	if pick.Decider() != solver.LOO {
+		key.Label = pick.By.String()
+	}
+	picked, _ := s.Scores.At(pick.Gamma)
+	return with(c, pathLine(steps, figure.Key{Label: s.Traits.Validation, Role: figure.Score}, figure.Thin, g.leftOut),
+		figure.Mark{Key: key, X: pick.Gamma, Y: min(g.leftOut(picked), c.Y.Max), Glyph: '▲'})
+}
+
+// sameScale reports whether there is a pinned fit, with errors on the same scale.
+func sameScale(s State, pinned *analysis.State) bool {
+	if pinned == nil || pinned.Traits.Measures[0] != s.Traits.Measures[0] {
+		return false
+	}
+	return s.Traits.Measures[0] != fit.Deviance || pinned.Method == s.Method
+}
+
+// leastOf returns the least of the values that are known, or +Inf.
+func leastOf(values []float64) float64 {
+	least := math.Inf(1)
+	for _, v := range values {
+		if v < least {
+			least = v
+		}
+	}
+	return least
+}
+
+// typicalMiss returns the size of a deviance residual at the best γ, which holds still while γ moves.
+func typicalMiss(s State) float64 {
+	g := gaugeOf(s, s.Traits.Measures[0])
+	miss := leastOf(mapped(s.Scores.Steps, g.leftOut))
+	switch g.Measure {
+	case fit.Deviance:
+		miss = math.Sqrt(miss)
+	case fit.ErrorRate:
+		miss = 0.5 // of the margin
+	case fit.RMSE:
+	}
+	if miss > 0 && !math.IsInf(miss, 0) {
+		return miss
+	}
+	return cmp.Or(math.Sqrt(s.Data.Response.Variance), 1)
+}
+
+// errorAxis holds the best error and that of a flat fit, with room for the
+// training error below. It is logarithmic if they are far apart.
+func errorAxis(g gauge, steps []fit.Step) figure.Axis {
+	leftOut, held := mapped(steps, g.leftOut), mapped(steps, g.heldOut)
+	best, flat := leastOf(slices.Concat(leftOut, held)), last(leftOut)
+	if last(held) > flat {
+		flat = last(held)
+	}
+	switch {
+	case !(flat > 0):
+		return figure.Axis{Max: 1}
+	case flat > 6*best && best > 0 && g.Measure != fit.ErrorRate:
+		return figure.Axis{Min: best / 2.5, Max: 1.5 * flat, Scale: figure.Log}
+	default:
+		return figure.Axis{Min: max(best-0.6*max(flat-best, flat/4), 0), Max: flat + 0.3*max(flat-best, flat/4)}
+	}
+}
+
+// gammaCursor marks γ, at the end of the axis if it lies beyond.
+func gammaCursor(s State) figure.Cursor {
+	return figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: min(max(s.Gamma, s.Path.Gammas()[0]), last(s.Path.Gammas()))}
+}
+
+func pathLine(path []fit.Step, key figure.Key, stroke figure.Stroke, of func(fit.Step) float64) figure.Line {
+	return figure.Line{Key: key, Stroke: stroke, X: mapped(path, func(s fit.Step) float64 { return s.Gamma }), Y: mapped(path, of)}
+}
