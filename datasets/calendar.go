@@ -77,7 +77,8 @@ func (t *Table) mergeDates() {
 	var cal calendar
 	for i := len(t.Columns) - 1; i >= 0; i-- {
 		c := &t.Columns[i]
-		if cal[c.calendarPart()] = c; c.namesMonths() {
+		cal[c.calendarPart()] = c
+		if c.namesMonths() {
 			cal[month] = c
 		}
 	}
@@ -92,7 +93,8 @@ func (t *Table) mergeDates() {
 	case date != nil && len(clock) > 0 && !slices.ContainsFunc(date.reading(), func(v float64) bool { return math.Abs(math.Mod(v, 86400)) > 0 }):
 		used, at = []*Column{date}, func(row int) float64 { return date.reading()[row] }
 	case date == nil && cal[year] != nil && cal[year].within(1000, 9999, true):
-		if used, at = cal.dateParts(); cal[day] == nil && cal[dayOfYear] == nil {
+		used, at = cal.dateParts()
+		if cal[day] == nil && cal[dayOfYear] == nil {
 			clock = nil
 		}
 	}
@@ -205,7 +207,8 @@ func (c *Column) isDuration() bool {
 // isTimeOfDay reports whether the column could be read off a clock: 06:45, or 645 or 6.75 under a name that says so.
 func (c *Column) isTimeOfDay() bool {
 	const enough = 10 // for all to end in minutes by chance is then unlikely
-	switch values := c.reading(); {
+	values := c.reading()
+	switch {
 	case c.duration, c.hasWord(durationWords):
 		return false
 	case c.part == timeOfDay:

@@ -28,7 +28,8 @@ func (t *Table) Let(ctx context.Context, name, expression string) (*Table, error
 	var undefined plain.Tally
 	for row, v := range c.Values {
 		if !present(v) || math.IsInf(v, 0) {
-			if c.Values[row] = math.NaN(); !slices.ContainsFunc(c.from, func(i int) bool { return !present(t.Columns[i].Values[row]) }) {
+			c.Values[row] = math.NaN()
+			if !slices.ContainsFunc(c.from, func(i int) bool { return !present(t.Columns[i].Values[row]) }) {
 				undefined.Add(row, "")
 			}
 		}
@@ -54,7 +55,8 @@ func (t *Table) Where(ctx context.Context, condition string) (*Table, error) {
 	part, open := *t, 0
 	part.kept = make([]bool, t.Rows())
 	for row, v := range c.Values {
-		if part.kept[row] = t.Keeps(row) && v == 1; t.Keeps(row) && !present(v) {
+		part.kept[row] = t.Keeps(row) && v == 1
+		if t.Keeps(row) && !present(v) {
 			open++
 		}
 	}
@@ -155,7 +157,8 @@ func (t *Table) guessing(y int) *Table {
 	g := *t
 	g.Columns, g.kept = slices.Clone(t.Columns), nil
 	for i := range g.Columns {
-		if c := &g.Columns[i]; t.kept != nil {
+		c := &g.Columns[i]
+		if t.kept != nil {
 			c.keep(t.kept)
 		}
 	}

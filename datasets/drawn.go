@@ -26,7 +26,8 @@ func (d *drawing) table(p Recipe) *Table {
 			t.Columns[k].Values[i] = portable(v)
 		}
 	}
-	if last := &t.Columns[len(d.names)-1]; d.levels != nil {
+	last := &t.Columns[len(d.names)-1]
+	if d.levels != nil {
 		last.Kind, last.Levels = Text, d.levels[:min(len(d.levels), p.Rows)]
 	}
 	return t

@@ -33,7 +33,8 @@ func (t *Table) AllInputs(y int) ([]int, []Note) {
 		}
 	}
 	inputs := t.affordable(slices.Clone(candidates), y)
-	if left[gappy] = without(candidates, inputs...); len(inputs) == 0 {
+	left[gappy] = without(candidates, inputs...)
+	if len(inputs) == 0 {
 		return usual, nil
 	}
 	var reasons []string

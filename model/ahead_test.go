@@ -53,7 +53,7 @@ func TestAfterARestTheNextWidthTakesNoDecomposition(t *testing.T) {
 func TestLookingAheadGivesWayUnlessItIsWhatIsAskedFor(t *testing.T) {
 	for rungs, kept := range map[int]bool{1: true, -1: false, 3: false} {
 		e := lookingAhead(t, World{Cache: NewCache(1 << 28)})
-		job := (*jobs.Job)(e.Jobs()[0])
+		job := e.Jobs()[0]
 		if e.Set(e.StepWidth(rungs)); job.Wanted() != kept {
 			t.Errorf("after a step of %d rungs the job is wanted: %t", rungs, !kept)
 		}

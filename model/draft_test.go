@@ -6,7 +6,6 @@ import (
 	"testing/synctest"
 
 	"regpath/model/fit"
-	"regpath/model/internal/jobs"
 )
 
 func TestADraftTakesThePreviewsPlaceUntilTheFitIsFinished(t *testing.T) {
@@ -24,9 +23,9 @@ func TestADraftTakesThePreviewsPlaceUntilTheFitIsFinished(t *testing.T) {
 		deliverUntil(func() bool { return e.State() != nil })
 		preview, due := e.State(), e.Jobs()
 		decomposing, awaiting := due[0], due[1]
-		go (*jobs.Job)(awaiting).RunNow(nil)
+		go awaiting.RunNow(nil)
 		synctest.Wait()
-		(*jobs.Job)(decomposing).RunNow(nil)
+		decomposing.RunNow(nil)
 		synctest.Wait()
 
 		if err := e.Finish(awaiting); err != nil {
@@ -48,7 +47,7 @@ func TestADraftTakesThePreviewsPlaceUntilTheFitIsFinished(t *testing.T) {
 		wait(t, e)
 		finished := e.State()
 		inUse := fit.SpectrumOf(preview.Path).Bytes() + fit.SpectrumOf(draft.Path).Bytes() + fit.SpectrumOf(finished.Path).Bytes()
-		if held := (*jobs.Budget)(budget).Held(); held < inUse {
+		if held := budget.Held(); held < inUse {
 			t.Errorf("the budget counts %d bytes of %d", held, inUse)
 		}
 		if finished.Traits.Preview || math.Abs(draft.GCV/finished.GCV-1) > 1e-10 || math.Abs(preview.GCV/finished.GCV-1) < 1e-3 {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"regpath/model/fit"
-	"regpath/model/internal/jobs"
 	"regpath/model/internal/tune"
 	"regpath/solver"
 )
@@ -76,7 +75,7 @@ func TestAHeldWidthKeyQueuesNothing(t *testing.T) {
 		e.Set(e.StepWidth(1))
 		started = append(started, e.Jobs()...)
 	}
-	wanted := slices.DeleteFunc(started, func(j *Job) bool { return !(*jobs.Job)(j).Wanted() })
+	wanted := slices.DeleteFunc(started, func(j *Job) bool { return !j.Wanted() })
 	if width, _ := e.Settings().Width.Value(); len(wanted) != 1 || width != 0.68 {
 		t.Errorf("%d jobs are alive, for width %v", len(wanted), width)
 	}
@@ -89,7 +88,7 @@ func TestARecentWidthIsNotSolvedAgain(t *testing.T) {
 	wait(t, e)
 	e.Set(e.StepWidth(-1))
 	for e.Busy() {
-		if deliver(t, e, (*Job)(e.queue.Oldest())); e.State().Traits.Preview {
+		if deliver(t, e, e.queue.Oldest()); e.State().Traits.Preview {
 			t.Fatal("a cached width was previewed")
 		}
 	}
@@ -102,7 +101,7 @@ func TestASlowFitIsPreviewedFirst(t *testing.T) {
 	for _, flags := range []string{"--width 4", ""} {
 		e := start(t, "friedman(rows=600) "+flags)
 		for e.State() == nil {
-			deliver(t, e, (*Job)(e.queue.Oldest()))
+			deliver(t, e, e.queue.Oldest())
 		}
 		if r := e.State(); !r.Traits.Preview || fit.SpectrumOf(r.Path).Rank() > 120 {
 			t.Errorf("%q: the first picture has rank %d", flags, fit.SpectrumOf(r.Path).Rank())
@@ -117,7 +116,7 @@ func TestASlowFitIsPreviewedFirst(t *testing.T) {
 func TestTheSearchGivesWayToADial(t *testing.T) {
 	e := start(t, "sine")
 	for e.State() == nil {
-		deliver(t, e, (*Job)(e.queue.Oldest()))
+		deliver(t, e, e.queue.Oldest())
 	}
 	shown := e.State().Width
 	if !e.Searching() {
@@ -185,7 +184,7 @@ func TestTheCacheKeepsToItsBytes(t *testing.T) {
 	for r := range tune.Rung(12) {
 		decomposes(r - 12)
 	}
-	if newest, oldest, bytes := decomposes(-1), decomposes(-12), (*jobs.Cache)(w.Cache).Bytes(); bytes > 1<<20 || !oldest || newest {
+	if newest, oldest, bytes := decomposes(-1), decomposes(-12), w.Cache.Bytes(); bytes > 1<<20 || !oldest || newest {
 		t.Errorf("it holds %d bytes, and has lost the oldest: %v, the newest: %v", bytes, oldest, newest)
 	}
 }
@@ -208,7 +207,7 @@ func TestIdenticalSearchesInFlightRunOnce(t *testing.T) {
 		}
 		all.Wait()
 		defer runtime.KeepAlive(w.Cache)
-		return spectra, (*jobs.Budget)(w.Budget).Held()
+		return spectra, w.Budget.Held()
 	}
 	_, alone := explore(1)
 	spectra, together := explore(8)
@@ -227,7 +226,7 @@ func TestTheSearchSeesDetailThatThinnedRowsHide(t *testing.T) {
 func TestThePictureDuringASearchShowsFineDetail(t *testing.T) {
 	e := Explore(t.Context(), World{}, twoScales(t, 900, 150), Settings{Data: "-"})
 	for e.State() == nil {
-		deliver(t, e, (*Job)(e.queue.Oldest()))
+		deliver(t, e, e.queue.Oldest())
 	}
 	if r := e.State(); !e.Searching() || r.LOOMSE > 0.04 { // a fit that misses the ripple leaves 0.055
 		t.Errorf("the first picture, at width %v, leaves %v", r.Width, r.LOOMSE)

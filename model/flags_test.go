@@ -40,13 +40,13 @@ func everySetting() Settings {
 			Skip: 2, Sheet: "Sheet 2", Dates: datasets.DatesDMY, NA: []string{"-99", "n, a"}, NotNA: []string{"NA"},
 		},
 		Let: []string{"r=a/b", "s=min(a, 1)"}, Drop: []string{"id,n"}, Where: []string{`kind == "a, b"`, "-x < 1"}, By: "kind", Weights: "n", Sigma: "auto", Classes: true,
-		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: data.Rows{{3, 3}, {7, 9}}, Scale: Unscaled,
-		Widths: data.InputValues{{"a,b", 2}, {"-c", 0.5}}, Warps: data.InputValues{{"p=q", -3}}, Auto: AutoOff,
-		Add: []data.Point{{1, -2}, {0.5, 3}}, Loss: loss, Penalty: penalty, Units: 7,
+		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: data.Rows{{First: 3, Last: 3}, {First: 7, Last: 9}}, Scale: Unscaled,
+		Widths: data.InputValues{{Input: "a,b", Value: 2}, {Input: "-c", Value: 0.5}}, Warps: data.InputValues{{Input: "p=q", Value: -3}}, Auto: AutoOff,
+		Add: []data.Point{{X: 1, Y: -2}, {X: 0.5, Y: 3}}, Loss: loss, Penalty: penalty, Units: 7,
 		Holdout: data.Holdout{Fraction: 0.2, Last: 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
 		Kernel: formula("matern(1.5) + 2*linear"), Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
 		Display: Display{
-			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, PinFilter: solver.Filters()[1], PinLoss: loss, Class: "oak", Along: "-c", Frame: analysis.Frame{-1, 0.25, -0.125},
+			View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, PinFilter: solver.Filters()[1], PinLoss: loss, Class: "oak", Along: "-c", Frame: analysis.Frame{Zoom: -1, PanX: 0.25, PanY: -0.125},
 			Parts: true, Rate: true, Ahead: data.Horizon{Span: 86400, Timed: true}, Crosshair: Place{86400, true, true}, Cursor: 4, Scroll: 10, Panel: 2, Highlight: 3, Study: StudySettings{PicardPage, -0.25}, Components: ComponentSettings{CCA, "a,-c"}, Theme: Light, Charset: Braille,
 		},
 	}

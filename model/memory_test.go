@@ -99,7 +99,7 @@ func TestDataIsChargedForAsLongAsItIsHeld(t *testing.T) {
 	for ; err == nil && len(held) < 20; d, err = visit() {
 		held = append(held, d)
 	}
-	if !strings.Contains(fmt.Sprint(err), "shared with others") || len(held) < 2 || (*jobs.Budget)(budget).Held() > 32<<20 {
+	if !strings.Contains(fmt.Sprint(err), "shared with others") || len(held) < 2 || budget.Held() > 32<<20 {
 		t.Fatalf("after %d visitors: %v", len(held), err)
 	}
 	clear(held)
@@ -135,7 +135,7 @@ func TestALearningWithNoRoomForOtherInputsSaysSo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	jobs.Charge((*jobs.Budget)(w.Budget), d, 1<<30) // as if others held it all
+	jobs.Charge(w.Budget, d, 1<<30) // as if others held it all
 	learned, err := s.learning(World{}.Machine(), d).Run(t.Context(), nil)
 	if err != nil || learned.BareText || !strings.Contains(fmt.Sprint(learned.Notes), "for want of memory") {
 		t.Errorf("learned %+v (%v)", learned, err)

@@ -133,7 +133,8 @@ func (s Settings) settledAt(width, gamma float64) Settings {
 
 // kernelRidge returns the same fit in scikit-learn, or nil if that lacks the kernel.
 func kernelRidge(p fit.Problem, gamma float64) *KernelRidge {
-	switch alpha := Score(float64(p.Data.Rows()) * gamma); {
+	alpha := Score(float64(p.Data.Rows()) * gamma)
+	switch {
 	case p.Kernel == solver.Formula{}:
 		return &KernelRidge{"rbf", alpha, Score(1 / (p.Width * p.Width))}
 	case p.Kernel.Traits().Linear || p.Kernel.Precomputed():

@@ -152,7 +152,8 @@ func (e *errand) mark(ctx context.Context, index int, reading Reading) error {
 	}
 	for i := range x.Rows {
 		m := mark{look: markov.Look{X: x.At(i, 0), States: states, Features: make([]float64, e.chain.Features)}, reading: index, point: i, mass: mass}
-		if setAll(m.look.Features[:free], mass); probe != nil && len(e.roots) > 0 {
+		setAll(m.look.Features[:free], mass)
+		if probe != nil && len(e.roots) > 0 {
 			floats.MulTo(m.look.Features[free:], probe.q.Row(i), e.roots)
 			m.unseen = probe.unseen[i]
 		}
@@ -194,7 +195,8 @@ func (e *errand) pass(ctx context.Context, gammas []float64, answers []Answer, p
 	sums, err := e.chain.Pass(ctx, ridges, markov.Visitor{Looks: e.looks, Progress: progress, Row: e.rowVisitor(ridges, answers), Look: func(look int, mean, variance []float64) {
 		at := e.marks[look]
 		for l := range answers {
-			if a, value := &answers[l], (at.mass*e.units.mean+mean[l])*e.units.scale; at.reading == len(e.Readings) {
+			a, value := &answers[l], (at.mass*e.units.mean+mean[l])*e.units.scale
+			if at.reading == len(e.Readings) {
 				a.TestMSE += e.tested.at(at.point) * (e.TestY[at.point] - value) * (e.TestY[at.point] - value)
 			} else {
 				a.Mean[at.reading][at.point], a.SD[at.reading][at.point] = value, math.Sqrt(max(variance[l]+at.unseen, 0)/ridges[l])

@@ -62,7 +62,8 @@ func (m *Minimum) Assess(ctx context.Context) (*Assessment, error) {
 		root, without := o.weights.root(i), own[i]+shared[i]/max(1-eased[i]*shared[i], 1e-13) // u's variance, had the row been left out
 		a.LeftOut[i], a.G[i] = n.units.level((u[i]+slopes[i]*without)/root), n.units.level(u[i]/root)
 		a.Leverage[i], a.SD[i] = curve*without/(1+curve*without), math.Sqrt(without/(1+curve*without))/root
-		if pulls += slopes[i] * slopes[i]; slopes[i] != 0 {
+		pulls += slopes[i] * slopes[i]
+		if slopes[i] != 0 {
 			pearson += slopes[i] * slopes[i] / curve
 		}
 	}

@@ -66,7 +66,8 @@ func (f *Fit) Gap(ctx context.Context, x *mat.Dense) (Gap, error) {
 	if err != nil {
 		return gap, err
 	}
-	if floats.Sub(missed, rows.Fitted); s.intercept {
+	floats.Sub(missed, rows.Fitted)
+	if s.intercept {
 		floats.AddConst(-s.weights.sum(missed, 0)/float64(m), missed)
 	}
 	s.weights.scale(missed, 0)

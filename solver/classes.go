@@ -72,7 +72,8 @@ func tally(ctx context.Context, fits []*Fit, classes int, labels []int) ([]Tally
 				}
 				unit := s.units.scale / o.weights.root(i)
 				fitted[class], without[class] = -residual*unit, -loo*unit
-				if t.LOOMSE += share * without[class] * without[class]; class == classes-1 {
+				t.LOOMSE += share * without[class] * without[class]
+				if class == classes-1 {
 					fitted[labels[i]]++
 					without[labels[i]]++
 					t.TrainErrorRate += share * missed(fitted, labels[i])

@@ -81,7 +81,8 @@ func (v *condensed) through(ctx context.Context, u, coordinates, curves []float6
 		atNodes, own := room[:c.Spread.Rows], c.Gather(rooms.Row(worker), u)
 		simd.Dots(atNodes, v.of(c).Data, len(coordinates), coordinates)
 		simd.Combine(own, c.Spread.Data, c.Spread.Stride, atNodes)
-		if c.Scatter(u, own); curves != nil {
+		c.Scatter(u, own)
+		if curves != nil {
 			for at, i := range c.Rows {
 				own[at] *= curves[i]
 			}

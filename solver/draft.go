@@ -70,7 +70,8 @@ func (o *modes) draft(ctx context.Context, ext rowExtension, e *eigen.Decomposit
 func blendsOf(values, z []float64, first int) (blends []eigen.Blend, blended []float64) {
 	rank := float64(len(values))
 	for lo, hi := 0, 0; lo < len(values); lo = hi {
-		if hi++; lo >= draftModes { // the runs grow in proportion, since eigenvalues fall about as a power
+		hi++
+		if lo >= draftModes { // the runs grow in proportion, since eigenvalues fall about as a power
 			hi = max(hi, int(math.Round(draftModes*math.Pow(rank/draftModes, float64(len(blends)+1-draftModes)/draftModes))))
 		}
 		weights := slices.Clone(z[lo:hi])

@@ -85,7 +85,8 @@ func nu(m mode) (pass, stop float64) {
 func Filters() []Filter {
 	var filters []Filter
 	for i, m := range methods() {
-		if filters = append(filters, Filter{method: i}); m.ordered {
+		filters = append(filters, Filter{method: i})
+		if m.ordered {
 			filters[i].order = 3
 		}
 	}
@@ -122,7 +123,8 @@ func (f *Filter) UnmarshalText(text []byte) error {
 	name, rest, bracket := strings.Cut(strings.ToLower(strings.ReplaceAll(string(text), " ", "")), "(")
 	var names []string
 	for i, m := range methods() {
-		if names = append(names, m.name); m.ordered {
+		names = append(names, m.name)
+		if m.ordered {
 			names[i] += "(k)"
 		}
 		if m.name != name {

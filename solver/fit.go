@@ -86,7 +86,8 @@ func (s *Spectrum) fit(gamma float64) *Fit {
 	if s.vanishing(gamma) {
 		f.limit = s.vanishingLimit(gamma, pass)
 	}
-	if f.working = f.summarize(gamma); s.whole != nil {
+	f.working = f.summarize(gamma)
+	if s.whole != nil {
 		f.finishDraft()
 	}
 	f.Summary = s.units.summary(f.working)

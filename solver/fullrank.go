@@ -66,7 +66,8 @@ func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, 
 // adopt takes over the storage of the modes' vectors, and shares them with the extension.
 func (o *modes) adopt(ctx context.Context, ext *rowExtension, q dense.Matrix) (err error) {
 	held := &stored{panel.Store{Layout: panel.Layout(q.Rows)}, q.Cols, o.team}
-	if o.q = held; q.Cols == 0 {
+	o.q = held
+	if q.Cols == 0 {
 		return nil
 	}
 	held.Store, err = panel.Adopt(ctx, q)
@@ -102,7 +103,8 @@ func (b *rowExtension) matrix(ctx context.Context, j job, r rounding) (k dense.M
 	k, means, squares := dense.Over(m, m, data), make([]float64, m), make([]float64, m)
 	err = j.team.For(ctx, m, func(_, i int) {
 		b.kernel.Evaluate(k.Row(i), j.x.Row(i), b.x)
-		if means[i] = b.meanOf(k.Row(i)); !j.intercept {
+		means[i] = b.meanOf(k.Row(i))
+		if !j.intercept {
 			b.weighRow(k.Row(i), i)
 			squares[i] = simd.Dot(k.Row(i), k.Row(i))
 		}
@@ -132,7 +134,8 @@ func (b *rowExtension) meanOf(k []float64) float64 { return b.weights.sum(k, 0) 
 
 // weighRow turns row i of K into that of √W·K·√W.
 func (b *rowExtension) weighRow(k []float64, i int) {
-	if b.weights.scale(k, 0); b.weights.roots != nil {
+	b.weights.scale(k, 0)
+	if b.weights.roots != nil {
 		simd.Scale(b.weights.roots[i], k)
 	}
 }
@@ -178,7 +181,8 @@ func (b *rowExtension) centres() kernel.Points { return b.x }
 
 func (b *rowExtension) project(ctx context.Context, team parallel.Team, sums kernelSums, q dense.Matrix) error {
 	for i, mass := range sums.mass {
-		if k := sums.atCentres.Row(i); b.means != nil {
+		k := sums.atCentres.Row(i)
+		if b.means != nil {
 			mean := b.meanOf(k)
 			simd.Axpy(-mass, b.means, k)
 			simd.Offset(k, k, mass*b.mean-mean)
@@ -203,7 +207,8 @@ func (b *rowExtension) expand(coordinates []float64) Expansion {
 		columnOf(e.Centres.RawRowView(i), b.x.Matrix, i)
 	}
 	simd.Dots(e.Weights, b.q.Data, b.q.Stride, floats.DivTo(make([]float64, len(coordinates)), coordinates, b.variances))
-	if b.weights.scale(e.Weights, 0); b.means != nil {
+	b.weights.scale(e.Weights, 0)
+	if b.means != nil {
 		floats.AddConst(-simd.Sum(e.Weights)/float64(m), e.Weights)
 		e.Intercept = -simd.Dot(b.means, e.Weights)
 	}

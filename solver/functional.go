@@ -58,7 +58,8 @@ func (s *Spectrum) probeThrough(ctx context.Context, k kernel.Kernel, intercept 
 			k.Evaluate(room[:x.Rows], x.Row(j), own)
 			sums.prior[i] += weight * simd.Dot(f.Weights, room)
 		}
-		if sizes[i] = floats.Norm(f.Weights, 1); intercept {
+		sizes[i] = floats.Norm(f.Weights, 1)
+		if intercept {
 			sums.mass[i] = simd.Sum(f.Weights)
 		}
 	})
@@ -107,7 +108,8 @@ func (o *modes) valuesOf(ctx context.Context, points *mat.Dense, n int, expansio
 	err = panel.Layout(x.Rows).Sweep(ctx, o.team, func(worker int, p panel.Panel) {
 		k := scratch[worker].in.matrix(p.Rows(), centres.Cols)
 		for i := range k.Rows {
-			if copy(values.Row(p.Lo+i), intercepts); k.Cols > 0 {
+			copy(values.Row(p.Lo+i), intercepts)
+			if k.Cols > 0 {
 				o.kernel.Evaluate(k.Row(i), x.Row(p.Lo+i), centres)
 			}
 		}

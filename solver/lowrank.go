@@ -33,7 +33,8 @@ func (f *factor) modes(ctx context.Context, progress stage) (modes, error) {
 		return modes{}, err
 	}
 	out := f.blankModes(f.rounding)
-	if out.exact, out.extension = f.exact(), ext; !out.exact {
+	out.exact, out.extension = f.exact(), ext
+	if !out.exact {
 		out.witnesses = drawWitnesses(f.leftover, f.total.trace)
 	}
 	rotation, err := f.diagonalize(ctx, r, &out, progress.part(first, second))

@@ -51,7 +51,8 @@ func newNearby(ctx context.Context, team parallel.Team, s dense.Matrix, v []floa
 	}
 	for k := 0; err == nil; k++ {
 		columnOf(n.residuals.Row(k), now, 0)
-		if n.sampled[k] = simd.Dot(start.Data, now.Data); k+1 == seriesTerms {
+		n.sampled[k] = simd.Dot(start.Data, now.Data)
+		if k+1 == seriesTerms {
 			break
 		}
 		twice := float64(min(k+1, 2))

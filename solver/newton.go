@@ -76,7 +76,8 @@ func (n *Newton) Solve(ctx context.Context, gamma float64, warm *Minimum) (*Mini
 	const mostSteps, aim, accepted = 200, 1e-10, 1e-8
 	o := n.modes
 	d := descent{Newton: n, gamma: gamma, c: make([]float64, len(o.values)+1)}
-	switch d.c[len(o.values)] = n.flat * math.Sqrt(float64(len(n.v))); {
+	d.c[len(o.values)] = n.flat * math.Sqrt(float64(len(n.v)))
+	switch {
 	case !(gamma > 0 && finite(gamma)):
 		return nil, errors.New("gamma must be a finite number above 0 for this loss: at 0 there may be no minimum")
 	case warm != nil && warm.newton != n:

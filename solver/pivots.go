@@ -147,7 +147,8 @@ func (b *pivotExtension) expand(coordinates []float64) Expansion {
 	if b.anchored.anchor != nil {
 		weights = append(weights, -simd.Sum(weights))
 	}
-	if e.Weights = weights; len(weights) > 0 {
+	e.Weights = weights
+	if len(weights) > 0 {
 		e.Centres = mat.NewDense(len(weights), len(centres)/len(weights), centres)
 	}
 	return e

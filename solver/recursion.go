@@ -71,7 +71,8 @@ func WantsRecursion(p Problem, o Options) bool {
 	seen, x := map[float64]bool{}, matrixOf(p.X)
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for i := range x.Rows {
-		if lo, hi = min(lo, x.At(i, 0)), max(hi, x.At(i, 0)); len(seen) <= pl.rank {
+		lo, hi = min(lo, x.At(i, 0)), max(hi, x.At(i, 0))
+		if len(seen) <= pl.rank {
 			seen[x.At(i, 0)] = true
 		}
 	}
@@ -155,7 +156,8 @@ func (r *Recursion) sortRows(p Problem, v []float64, weights rowWeights) markov.
 	rows := markov.Rows{X: make([]float64, len(all)), V: make([]float64, len(all))}
 	r.order = make([]int32, len(all))
 	for i, k := range all {
-		if rows.X[i], rows.V[i], r.order[i] = k.x, v[k.row], k.row; i == 0 || k.x > rows.X[i-1] {
+		rows.X[i], rows.V[i], r.order[i] = k.x, v[k.row], k.row
+		if i == 0 || k.x > rows.X[i-1] {
 			r.distinct++
 		}
 		if weights.each != nil {
@@ -167,7 +169,8 @@ func (r *Recursion) sortRows(p Problem, v []float64, weights rowWeights) markov.
 
 func (r *Recursion) features(dst []float64, row int) {
 	free := r.chain.Free
-	if setAll(dst[:free], 1); len(r.roots) > 0 {
+	setAll(dst[:free], 1)
+	if len(r.roots) > 0 {
 		floats.MulTo(dst[free:], r.rest.q.row(dst[free:], int(r.order[row])), r.roots)
 	}
 }
@@ -204,7 +207,8 @@ func (r *Recursion) Gammas() []float64 {
 	}
 	var gammas []float64
 	for i := last; len(gammas) < most && gridPoint(i) >= r.LeastGamma(); i -= 2 {
-		if gammas = append(gammas, gridPoint(i)); i > bend {
+		gammas = append(gammas, gridPoint(i))
+		if i > bend {
 			i -= 2
 		}
 	}

@@ -91,7 +91,8 @@ func (s Selector) MarshalText() ([]byte, error) {
 func (s *Selector) UnmarshalText(text []byte) error {
 	var names []string
 	for i, r := range rules() {
-		if names = append(names, r.name); strings.EqualFold(r.name, strings.TrimSpace(string(text))) {
+		names = append(names, r.name)
+		if strings.EqualFold(r.name, strings.TrimSpace(string(text))) {
 			*s = Selector(i)
 			return nil
 		}

@@ -42,7 +42,8 @@ func newRowWeights(given []float64, rows int) (w rowWeights, err error) {
 	}
 	floats.Scale(float64(rows)/simd.Sum(w.each), w.each)
 	for i, v := range w.each {
-		if w.roots[i] = math.Sqrt(v); v < leastWeight {
+		w.roots[i] = math.Sqrt(v)
+		if v < leastWeight {
 			return w, fmt.Errorf("the weights are too unequal: one is %.2g of their mean, and the least that can be worked with is %g", v, leastWeight)
 		}
 	}

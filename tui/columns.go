@@ -99,7 +99,8 @@ func (x *Explorer) toggleInput(s view.State) {
 		x.say("a fit needs an input: add another before removing this one")
 		return
 	default:
-		if inputs = without(inputs, name); coloursBy(s, view.SelectedColumn(s)) {
+		inputs = without(inputs, name)
+		if coloursBy(s, view.SelectedColumn(s)) {
 			s.Settings.By = ""
 		}
 	}

@@ -23,7 +23,8 @@ func (x *Explorer) stepMethod(_ view.State, step int) {
 
 func (x *Explorer) suitComponents(before view.State) {
 	s := x.exploration.ComponentsSuited()
-	if x.set(s); s.Width != before.Settings.Width || s.Gamma != before.Settings.Gamma {
+	x.set(s)
+	if s.Width != before.Settings.Width || s.Gamma != before.Settings.Gamma {
 		x.say("the width and γ now suit this page; u undoes that, and , . turn the page")
 	}
 }

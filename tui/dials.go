@@ -56,7 +56,8 @@ func (x *Explorer) toggleZero(view.State) {
 // stepSelector moves γ to the next rule's pick. Away from a pick, it first goes back to the present rule's.
 func (x *Explorer) stepSelector(state view.State, step int) {
 	s := x.held()
-	if selectors := solver.Selectors(); state.Chosen() || state.Stale {
+	selectors := solver.Selectors()
+	if state.Chosen() || state.Stale {
 		s.Select = selectors[wrap(slices.Index(selectors, s.Select)+step, len(selectors))]
 	}
 	x.set(s.WithGamma(model.Dial{}))

@@ -34,7 +34,8 @@ func (x *Explorer) noteLearning(before model.Settings) {
 // announceLearning says what was learned, once it is on show.
 func (x *Explorer) announceLearning() {
 	if _, current := x.exploration.Held(); x.announce && current {
-		if x.announce = false; x.exploration.State().Summary() != nil && x.message.Role != figure.Warning { // which says why it is back
+		x.announce = false
+		if x.exploration.State().Summary() != nil && x.message.Role != figure.Warning { // which says why it is back
 			x.say(x.exploration.State().Summary()[0].Text)
 		}
 	}
@@ -46,7 +47,8 @@ func (x *Explorer) selectInput(s view.State, input int, enlarge bool) {
 		return
 	}
 	x.display(func(d *model.Display) {
-		if d.Cursor = input + 1; (enlarge || d.Along != "") && s.Data.Inputs[input].Column != data.NoColumn {
+		d.Cursor = input + 1
+		if (enlarge || d.Along != "") && s.Data.Inputs[input].Column != data.NoColumn {
 			d.Along, d.Frame = columnName(s.Data, s.Data.Inputs[input].Column), analysis.Frame{}
 		}
 	})

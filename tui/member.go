@@ -83,7 +83,8 @@ func (m *member) change(do func()) {
 	before := classState{c.presenter, c.slide, c.followers}
 	do()
 	now := classState{c.presenter, c.slide, c.followers}
-	if m.known = now; now == before {
+	m.known = now
+	if now == before {
 		return
 	}
 	for other := range c.members {

@@ -86,7 +86,8 @@ func (p *picker) draw(c screen.Canvas) {
 	}
 	indent, keyWidth := 0, 0
 	for _, o := range shown {
-		if indent = max(indent, c.Width(o.name)+4); o.key != "" {
+		indent = max(indent, c.Width(o.name)+4)
+		if o.key != "" {
 			keyWidth = max(keyWidth, c.Width(o.key)+2)
 		}
 	}

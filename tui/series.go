@@ -47,7 +47,8 @@ func toggleForecast(s view.State, d *model.Display) {
 }
 
 func toggleCrosshair(s view.State, d *model.Display) {
-	if frame := s.Viewport.Extents[0]; d.Crosshair.Given {
+	frame := s.Viewport.Extents[0]
+	if d.Crosshair.Given {
 		d.Crosshair = model.Place{}
 	} else {
 		d.Crosshair = placeNear(s, frame.Min/2+frame.Max/2)
@@ -80,7 +81,8 @@ func (x *Explorer) placeCrosshair(s view.State, at float64) {
 func (x *Explorer) moveCrosshair(s view.State, step int) {
 	onSeries(func(s view.State, d *model.Display) {
 		at, shown := view.Crosshair(s)
-		if frame := s.Viewport.Extents[0]; shown {
+		frame := s.Viewport.Extents[0]
+		if shown {
 			d.Crosshair = placeNear(s, at+float64(step)*(frame.Max-frame.Min)/crosshairStops)
 		} else {
 			toggleCrosshair(s, d)

@@ -22,7 +22,8 @@ func opening(name, about string) option {
 
 // open goes to other data. A file is read afresh, even if it has been open before.
 func (x *Explorer) open(s model.Settings) {
-	if x.set(s); x.exploration.Settings().Data == s.Data {
+	x.set(s)
+	if x.exploration.Settings().Data == s.Data {
 		x.exploration.Reload()
 	}
 }
@@ -102,7 +103,8 @@ func listing(files fs.FS, typed string) []option {
 			continue
 		}
 		file := opening(folder+name, "")
-		if file.name, file.typed = name, file.name; name == start {
+		file.name, file.typed = name, file.name
+		if name == start {
 			tables = slices.Insert(tables, 0, file)
 		} else {
 			tables = append(tables, file)

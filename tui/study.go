@@ -67,7 +67,8 @@ func (x *Explorer) regenerate(state view.State, change func(*datasets.Recipe)) {
 		return
 	}
 	before := recipe
-	if change(&recipe); recipe == before {
+	change(&recipe)
+	if recipe == before {
 		x.say("that is as far as the key goes; press d and type the set with its arguments")
 		return
 	}

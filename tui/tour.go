@@ -88,7 +88,8 @@ func (t *tour) press(x *Explorer, msg tea.KeyMsg) bool {
 	case msg.Type == tea.KeyBackspace:
 		t.goTo(x, max(t.at-1, 0))
 	case msg.Type == tea.KeyEsc:
-		if x.tour = nil; t.before != nil {
+		x.tour = nil
+		if t.before != nil {
 			x.set(withLook(*t.before, x.exploration.Settings()))
 		}
 	default:

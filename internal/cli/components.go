@@ -48,7 +48,8 @@ func (c *command) components(ctx context.Context, format output, rows bool, coun
 	m := c.startMeter()
 	c.beginReading(m)
 	found, err := model.FindComponents(ctx, c.world(), c.settings, coordinates, m.report)
-	if m.stop(); err != nil {
+	m.stop()
+	if err != nil {
 		return err
 	}
 	c.printNotes(found.Notes)

@@ -42,7 +42,8 @@ func (c *command) effects(ctx context.Context, format output, steps int) error {
 	}
 	m := c.startMeter()
 	t, notes, err := effectsTable(ctx, f, c.settings.Along, steps, m.report)
-	if m.stop(); err != nil {
+	m.stop()
+	if err != nil {
 		return err
 	}
 	c.printNotes(f.Notes, notes)

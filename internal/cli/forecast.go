@@ -35,7 +35,8 @@ func (c *command) forecast(ctx context.Context, format output) error {
 		return err
 	}
 	f, err := model.Extrapolate(ctx, c.world(), d, c.settings, m.report)
-	if m.stop(); err != nil {
+	m.stop()
+	if err != nil {
 		return err
 	}
 	c.printNotes(f.Notes)

@@ -162,7 +162,8 @@ func (t table) writeText(out *bufio.Writer) {
 		for i, c := range t {
 			text := cell(c, row)
 			padding := strings.Repeat(" ", widths[i]-ansi.StringWidth(text))
-			if cells[i] = padding + text; c.text != nil {
+			cells[i] = padding + text
+			if c.text != nil {
 				cells[i] = text + padding
 			}
 		}

@@ -83,7 +83,8 @@ func (s *Scanner) denial() *Expr {
 	comparisons := []string{"<", "<=", ">", ">=", "==", "!="}
 	e := s.sum()
 	if s.atOperator(comparisons...) {
-		if e = s.infix(e, compared, s.sum); s.atOperator(comparisons...) {
+		e = s.infix(e, compared, s.sum)
+		if s.atOperator(comparisons...) {
 			s.Fail(s.Offset, "join two comparisons with and, as in 1 < x and x < 2")
 		}
 	}
@@ -129,7 +130,8 @@ func (s *Scanner) operand() *Expr {
 
 func (s *Scanner) call(name Token) *Expr {
 	e := &Expr{text: strings.ToLower(name.Text), offset: name.Offset}
-	if e.unary, e.binary = ofOne[e.text], ofTwo[e.text]; e.unary == nil {
+	e.unary, e.binary = ofOne[e.text], ofTwo[e.text]
+	if e.unary == nil {
 		e.unary = ofDate[e.text]
 	}
 	if e.unary == nil && e.binary == nil {

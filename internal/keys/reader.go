@@ -75,7 +75,8 @@ func (r *Reader) fill(most int) error {
 	start := len(r.held)
 	r.held = slices.Grow(r.held, most)
 	n, err := r.Source.Read(r.held[start : start+most])
-	if r.held = r.held[:start+n]; n > 0 {
+	r.held = r.held[:start+n]
+	if n > 0 {
 		return nil
 	}
 	return err
@@ -90,7 +91,8 @@ func (r *Reader) more(wait time.Duration) bool {
 // rejoin gives its escape back to a sequence whose rest came late.
 func (r *Reader) rejoin() {
 	late := time.Since(r.escaped) < lateWindow
-	if r.escaped = (time.Time{}); !late {
+	r.escaped = (time.Time{})
+	if !late {
 		return
 	}
 	if len(r.held) == 1 && introduces(r.held[0]) {

@@ -31,7 +31,8 @@ func animate(w io.Writer, pictures []*image.RGBA) error {
 			}
 			frame.Pix[i], changed = nearest[c], changed.Union(image.Rect(x, y, x+1, y+1))
 		}
-		if before = picture; !changed.Empty() {
+		before = picture
+		if !changed.Empty() {
 			film.Image, film.Delay = append(film.Image, frame.SubImage(changed).(*image.Paletted)), append(film.Delay, 0)
 		}
 		film.Delay[len(film.Delay)-1] += frameTime

@@ -83,7 +83,8 @@ func (b *brush) paint(frame string) (*image.RGBA, error) {
 			if cell.Style.Attrs&bold != 0 {
 				l.face = b.heavy
 			}
-			if l.glyph, _ = utf8.DecodeRuneInString(cell.Content); b.masks[l] == nil {
+			l.glyph, _ = utf8.DecodeRuneInString(cell.Content)
+			if b.masks[l] == nil {
 				var err error
 				if b.masks[l], err = maskOf(l.glyph, l.face); err != nil {
 					return nil, err

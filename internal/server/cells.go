@@ -53,7 +53,8 @@ func (p *palette) cells(buffer []cell, line string) ([]cell, bool) {
 	for line = strings.TrimSuffix(line, ansi.EraseLineRight); line != ""; {
 		if code, ok := strings.CutPrefix(line, "\x1b["); ok {
 			parameters, rest, closed := strings.Cut(code, "m")
-			switch line = rest; {
+			line = rest
+			switch {
 			case !closed || strings.ContainsFunc(parameters, func(r rune) bool { return r < '0' || r > ';' }):
 				return nil, false
 			case parameters == "" || parameters == "0":
@@ -66,7 +67,8 @@ func (p *palette) cells(buffer []cell, line string) ([]cell, bool) {
 			continue
 		}
 		glyph, size := utf8.DecodeRuneInString(line)
-		switch line = line[size:]; {
+		line = line[size:]
+		switch {
 		case !narrow(glyph):
 			return nil, false
 		case glyph == ' ' && (current == nil || !current.showsOnBlanks):

@@ -27,7 +27,8 @@ func (s *session) explore(r request) error {
 	if lesson != nil {
 		explorer.Teach(lesson, r.step)
 	}
-	switch class := &s.server.class; {
+	class := &s.server.class
+	switch {
 	case s.mayPresent() && r.verb != followVerb:
 		explorer.Present(class, r.bare)
 	case s.server.config.PresenterKeys != "":

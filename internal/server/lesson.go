@@ -56,7 +56,8 @@ func (s *session) opening(r request) (settings model.Settings, lesson *tui.Lesso
 	if err != nil {
 		return settings, nil, UsageError{err}
 	}
-	if settings.Theme, settings.Charset = r.settings.Theme, r.settings.Charset; settings.Data == "" {
+	settings.Theme, settings.Charset = r.settings.Theme, r.settings.Charset
+	if settings.Data == "" {
 		settings.Data = s.server.opening()
 	}
 	return settings, lesson, nil

@@ -29,7 +29,7 @@ type contained struct {
 }
 
 func (c contained) Read(p []byte) (n int, err error) {
-	err = errInternal // unless the transfer returns
+	err = errInternal //nolint:wastedassign // It is what a contained panic returns.
 	defer c.visit.contain()
 	return c.transfer(p)
 }

@@ -32,7 +32,8 @@ func (r *redrawer) filter(m tea.Model, msg tea.Msg) tea.Msg {
 		return msg
 	case redraw:
 		behind := r.behind
-		if *r = (redrawer{}); !behind {
+		*r = (redrawer{})
+		if !behind {
 			return nil
 		}
 		return msg

@@ -72,7 +72,7 @@ func (s *session) logStart() {
 
 // guarded runs the session, and turns a panic anywhere in it into an error.
 func (s *session) guarded() (err error) {
-	err = errInternal // unless run returns
+	err = errInternal //nolint:wastedassign // It is what a contained panic returns.
 	defer s.visit.contain()
 	err = s.run()
 	if crash, ok := errors.AsType[*tui.PanicError](err); ok {

@@ -36,7 +36,8 @@ func (s *session) show(r request) error {
 	r.settings.Data = cmp.Or(r.settings.Data, s.server.opening())
 
 	data, err := s.load(world, r.settings)
-	if pending.drop(); err != nil {
+	pending.drop()
+	if err != nil {
 		return err
 	}
 	e := model.Explore(model.AsOneJob(s.visit.ctx), world, data, r.settings)

@@ -115,7 +115,8 @@ func (t pairing) pair(ctx context.Context, progress func(float64)) (*paired, err
 		pairs := cca.At(gamma, drawnPairs)
 		for k := range p.paths {
 			extend := func(c *Curve, values []float64) {
-				if c.X, c.Y = append(c.X, gamma), append(c.Y, math.NaN()); k < len(values) {
+				c.X, c.Y = append(c.X, gamma), append(c.Y, math.NaN())
+				if k < len(values) {
 					c.Y[i] = values[k]
 				}
 			}

@@ -57,7 +57,8 @@ func (t tracing) slopePaths(ctx context.Context) ([]CoefficientPath, error) {
 	paths := make([]CoefficientPath, len(features))
 	for j, f := range features {
 		units.Set(j, j, 1)
-		if paths[j].Name = t.Problem().Data.Inputs[f.Input].Name; f.Indicator() {
+		paths[j].Name = t.Problem().Data.Inputs[f.Input].Name
+		if f.Indicator() {
 			paths[j].Name = t.Problem().Data.Inputs[f.Input].Levels[int(f.Level)]
 		}
 	}

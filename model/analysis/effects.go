@@ -221,7 +221,8 @@ func (all Effects) span() Range {
 		slices.Sort(partial)
 		spared := len(partial) / 100
 		for _, v := range slices.Concat(partial[spared:len(partial)-spared], e.Mean) {
-			if response := all.Data.Response; !floats.HasNaN(all.Residuals) {
+			response := all.Data.Response
+			if !floats.HasNaN(all.Residuals) {
 				v = min(max(v, response.Min), response.Max)
 			}
 			if !math.IsNaN(v) {

@@ -53,7 +53,8 @@ func (Inverse) prepare(_ context.Context, l *line) (reader[Inverse], error) {
 	}
 	return func(now moment) Inverse {
 		part := part
-		if part.Gains = gainsOf(now.fit.Factors()); rows != nil {
+		part.Gains = gainsOf(now.fit.Factors())
+		if rows != nil {
 			part.Samples.Y = now.fit.RowsAt(rows).Fitted
 		}
 		return part

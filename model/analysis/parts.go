@@ -42,13 +42,15 @@ type makeup struct {
 func makeupOf(p fit.Problem) (m makeup) {
 	furthest, most := -1, math.Inf(-1)
 	for _, term := range p.Kernel.Terms() {
-		switch kept := keptOver(p, term, fair); {
+		kept := keptOver(p, term, fair)
+		switch {
 		case term.Periods() != nil:
 			m.seasons = append(m.seasons, term)
 		case reachesFar(p, term) && !term.Traits().Rough:
 			m.trend = append(m.trend, term)
 		default:
-			if m.wander = append(m.wander, term); kept > most {
+			m.wander = append(m.wander, term)
+			if kept > most {
 				furthest, most = len(m.wander)-1, kept
 			}
 		}
@@ -179,7 +181,8 @@ func (p parted) parts(values []fit.Values) (all []Part) {
 		part := Part{Name: "wander", Mean: slices.Clone(v.Mean)}
 		if i < len(p.seasons) {
 			period := p.seasons[i].Periods()[0]
-			if part.Name = p.Path.Problem().Data.Season(period); to > from && along[to-1]-along[from] > 3*period {
+			part.Name = p.Path.Problem().Data.Season(period)
+			if to > from && along[to-1]-along[from] > 3*period {
 				floats.AddConst(-floats.Sum(v.Mean[from:to])/float64(to-from), part.Mean)
 			}
 		}

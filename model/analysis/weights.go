@@ -80,7 +80,8 @@ func outline(unit Curve) Curve {
 		if math.Abs(y) < faint {
 			continue
 		}
-		if last = i; first < 0 {
+		last = i
+		if first < 0 {
 			first = i
 		}
 		if 0 < i && i < len(unit.Y)-1 && (y-unit.Y[i-1])*(unit.Y[i+1]-y) < 0 {

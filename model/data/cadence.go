@@ -46,13 +46,15 @@ func (d *Data) findCadence() Cadence {
 	for i := range steps {
 		steps[i] = values[i+1] - values[i]
 	}
-	if slices.Sort(steps); len(steps) == 0 {
+	slices.Sort(steps)
+	if len(steps) == 0 {
 		return c
 	}
 	// Steps that were rounded to be written, or are months, vary a little.
 	median := steps[(len(steps)-1)/2]
 	usual := slices.DeleteFunc(slices.Clone(steps), func(step float64) bool { return math.Abs(step/median-1) > 0.11 })
-	if c.Step, c.Regular = median, 10*len(usual) >= 6*len(steps); !c.Regular {
+	c.Step, c.Regular = median, 10*len(usual) >= 6*len(steps)
+	if !c.Regular {
 		return c
 	}
 	if spread := usual[len(usual)-1] - usual[0]; spread > 0 && usual[len(usual)/10] != usual[len(usual)*9/10] {
@@ -78,7 +80,8 @@ func isWeekend(seconds float64) bool {
 
 // After returns the value so many steps after the last. A series with no weekends goes on without them.
 func (c Cadence) After(steps int) float64 {
-	switch last := moment(c.last); {
+	last := moment(c.last)
+	switch {
 	case c.Months > 0:
 		first := last.AddDate(0, 0, 1-last.Day()).AddDate(0, steps*c.Months, 0)
 		day := first.AddDate(0, 1, -1).Day()

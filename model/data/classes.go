@@ -68,7 +68,8 @@ func (v Variable) levelled(t *datasets.Table, most int) (text Variable, few bool
 		if !slices.Contains(seen, value) {
 			seen, text.Levels = append(seen, value), append(text.Levels, strconv.FormatFloat(value, 'f', -1, 64))
 		}
-		if text.Values[row] = float64(slices.Index(seen, value)); len(seen) > most || v.Kind == datasets.Time {
+		text.Values[row] = float64(slices.Index(seen, value))
+		if len(seen) > most || v.Kind == datasets.Time {
 			return v, false
 		}
 	}

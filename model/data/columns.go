@@ -97,7 +97,8 @@ func guessNotes(t *datasets.Table, s Spec, used []Variable) []datasets.Note {
 		if column.Dropped || slices.ContainsFunc(used, func(v Variable) bool { return v.Column == i }) {
 			continue
 		}
-		if unused = append(unused, fmt.Sprintf("%s (%v)", column.Name, column.Kind)); column.Kind == datasets.Text {
+		unused = append(unused, fmt.Sprintf("%s (%v)", column.Name, column.Kind))
+		if column.Kind == datasets.Text {
 			notes = append(notes, slices.DeleteFunc(NotesOn(t.Columns[i]), func(n datasets.Note) bool { return !n.Warning })...)
 		}
 	}

@@ -67,7 +67,8 @@ func (d *Data) nearOriginalOf() []int {
 	columns, along, order := append(d.Columns(), d.Response.Values), make([]float64, m), make([]int, m)
 	units := make([]float64, len(columns))
 	for k, values := range columns {
-		if units[k] = cmp.Or(bulkSpread(values), stat.PopStdDev(values, nil), 1); k < len(d.Inputs) {
+		units[k] = cmp.Or(bulkSpread(values), stat.PopStdDev(values, nil), 1)
+		if k < len(d.Inputs) {
 			floats.AddScaled(along, math.Sqrt(float64(k+2))/units[k], values) // a direction that no grid lines up with
 		}
 	}
@@ -88,7 +89,8 @@ func (d *Data) nearOriginalOf() []int {
 		if gap > near {
 			continue
 		}
-		if ties++; apart(n, len(d.Inputs), len(columns)) <= rounding {
+		ties++
+		if apart(n, len(d.Inputs), len(columns)) <= rounding {
 			first[order[n+1]] = first[order[n]]
 		}
 	}

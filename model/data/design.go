@@ -165,7 +165,8 @@ func (d Design) Describe(inputs []Variable) []solver.Input {
 	described := make([]solver.Input, len(d.Features))
 	for j, f := range d.Features {
 		v := inputs[f.Input]
-		if v.Min, v.Max = f.Warp.At(v.Min), f.Warp.At(v.Max); f.Indicator() {
+		v.Min, v.Max = f.Warp.At(v.Min), f.Warp.At(v.Max)
+		if f.Indicator() {
 			v.Min, v.Max = 0, 1
 		}
 		described[j] = solver.Input{

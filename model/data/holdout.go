@@ -43,7 +43,8 @@ func (d *Data) split(inputs []Variable) (fitted, held []int, err error) {
 		slices.Sort(held)
 	case s.Holdout.Last > 0:
 		cut := max(len(rows)-s.Holdout.Last, 0)
-		if fitted, held = rows[:cut], rows[cut:]; timed && runsBackwards(Pick(clock.Values, rows), clock.Kind) {
+		fitted, held = rows[:cut], rows[cut:]
+		if timed && runsBackwards(Pick(clock.Values, rows), clock.Kind) {
 			d.Notes = append(d.Notes, Warning("%s runs backwards, so last:%d holds out the earliest rows; for the others use --holdout latest:%[2]d", clock.Name, s.Holdout.Last)...)
 		}
 	default:

@@ -162,7 +162,8 @@ func (d *Data) reserve(b bulk) (release func(), err error) {
 	case room.Given == 0 && room.Budget == nil && need > limit:
 		return nil, b.refusal(need, "the usual limit is "+ibytes(limit), raise(enough))
 	}
-	if d.bytes = b.bytes; room.Given > 0 && counted > 0 {
+	d.bytes = b.bytes
+	if room.Given > 0 && counted > 0 {
 		d.spare = room.Given - counted
 	}
 	if release, err = room.Budget.Reserve(b.bytes); err != nil {

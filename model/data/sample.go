@@ -55,7 +55,8 @@ func (d *Data) Subset(rows []int) *Data {
 	for i, input := range d.Inputs {
 		part.Inputs[i] = input.keep(rows)
 	}
-	if part.Response = d.Response.keep(rows); d.Weights != nil {
+	part.Response = d.Response.keep(rows)
+	if d.Weights != nil {
 		part.Weights = Pick(d.Weights, rows)
 	}
 	part.rows = make([]int, len(rows))

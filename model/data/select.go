@@ -142,14 +142,16 @@ func (d *Data) keepComplete(variables []Variable, omitted []bool) int {
 	for row, lacks := range lacking {
 		switch {
 		case lacks:
-			if dropped++; len(lines) < 4 {
+			dropped++
+			if len(lines) < 4 {
 				lines = append(lines, strconv.Itoa(d.Table.Line(row)))
 			}
 		case !omitted[row]:
 			d.rows = append(d.rows, row)
 		}
 	}
-	if d.Dropped += dropped; dropped > 0 {
+	d.Dropped += dropped
+	if dropped > 0 {
 		total -= d.Table.Rows() - d.Table.KeptRows()
 		d.Notes = append(d.Notes, datasets.Note{
 			Warning: 2*dropped > total,

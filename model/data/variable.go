@@ -59,7 +59,8 @@ func LogName(name string) string { return "log(" + name + ")" }
 func logarithms(values []float64) []float64 {
 	logs := make([]float64, len(values))
 	for i, value := range values {
-		if logs[i] = math.NaN(); value > 0 {
+		logs[i] = math.NaN()
+		if value > 0 {
 			logs[i] = math.Log(value)
 		}
 	}
@@ -101,11 +102,13 @@ func (v Variable) valuesOf(other Variable) Variable {
 	if v.Kind == datasets.Text {
 		v.Values = make([]float64, len(other.Values))
 		for i, level := range other.Values {
-			if v.Values[i] = level; math.IsNaN(level) {
+			v.Values[i] = level
+			if math.IsNaN(level) {
 				continue
 			}
 			code, known := slices.BinarySearch(v.Levels, other.Levels[int(level)])
-			if v.Values[i] = float64(code); !known {
+			v.Values[i] = float64(code)
+			if !known {
 				v.Values[i] = -1
 			}
 		}

@@ -69,7 +69,8 @@ func (d *Data) warps() ([]Warp, error) {
 	knees, err := d.ByInput("warps", d.Spec.Warps)
 	warps := make([]Warp, len(knees))
 	for i, knee := range knees {
-		if warps[i] = WarpOf(d.Inputs[i], knee); knee != 0 && d.Inputs[i].Kind == datasets.Text {
+		warps[i] = WarpOf(d.Inputs[i], knee)
+		if knee != 0 && d.Inputs[i].Kind == datasets.Text {
 			return nil, fmt.Errorf("--warps needs numbers, and %q holds text", d.Inputs[i].Name)
 		}
 	}

@@ -52,7 +52,8 @@ func (s Spec) withoutWeights(t *datasets.Table) (*datasets.Table, *Variable, err
 // screenWeights refuses a weight or an error bar that cannot be, and omits the rows of weight 0.
 func (d *Data) screenWeights(v Variable, omitted []bool) error {
 	for row, value := range v.Values {
-		switch where := func() string { return fmt.Sprintf("%q is %g in row %d", v.Name, value, row+1) }; {
+		where := func() string { return fmt.Sprintf("%q is %g in row %d", v.Name, value, row+1) }
+		switch {
 		case omitted[row]:
 		case value < 0 && d.Spec.Sigma != "":
 			return fmt.Errorf("--sigma: an error bar cannot be negative, and %s", where())
@@ -94,12 +95,14 @@ func (d *Data) weigh(whole Variable) error {
 	mean := stat.Mean(d.Weights, nil)
 	for _, part := range parts {
 		const most = 1e14
-		if floats.Scale(1/mean, part.Weights); !(floats.Max(part.Weights) < most*floats.Min(part.Weights)) {
+		floats.Scale(1/mean, part.Weights)
+		if !(floats.Max(part.Weights) < most*floats.Min(part.Weights)) {
 			flag, name := d.Spec.weighing()
 			return fmt.Errorf("%s: %q makes the weights too unequal to work with, by a factor of over %g; --where can leave the extreme rows out", flag, name, most)
 		}
 	}
-	if d.Response.Variance = stat.PopVariance(d.Response.Values, d.Weights); d.Spec.Sigma != "" {
+	d.Response.Variance = stat.PopVariance(d.Response.Values, d.Weights)
+	if d.Spec.Sigma != "" {
 		d.Bar = unit / math.Sqrt(mean)
 	}
 	return nil
@@ -214,7 +217,8 @@ func (d *Data) WithNoise(ctx context.Context, n Noise) (*Data, error) {
 	shift := math.Log(stat.Mean(first.Weights, nil)) / 2
 	n.Intercept, n.Least, n.Most = n.Intercept+shift, n.Least+shift, n.Most+shift
 	floats.Scale(math.Exp(-2*shift), first.Weights)
-	if first.Response.Variance = stat.PopVariance(d.Response.Values, first.Weights); d.HeldOut != nil {
+	first.Response.Variance = stat.PopVariance(d.Response.Values, first.Weights)
+	if d.HeldOut != nil {
 		first.HeldOut, err = weighed(d.HeldOut)
 	}
 	return first, cmp.Or(err, ctx.Err())

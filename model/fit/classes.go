@@ -232,7 +232,8 @@ func Winners(fits [][]float64) []float64 {
 		for class, fit := range fits {
 			here[class] = fit[i]
 		}
-		if winners[i] = float64(floats.MaxIdx(here)); math.IsNaN(here[0]) {
+		winners[i] = float64(floats.MaxIdx(here))
+		if math.IsNaN(here[0]) {
 			winners[i] = math.NaN()
 		}
 	}

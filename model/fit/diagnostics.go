@@ -73,7 +73,8 @@ func (d *Details) outliers() (count int) {
 	middle, reach := sorted[n/2], far*(sorted[3*n/4]-sorted[n/4])/quartiles
 	var theirs, all float64
 	for _, r := range evened {
-		if all += r * r; math.Abs(r-middle) > reach {
+		all += r * r
+		if math.Abs(r-middle) > reach {
 			theirs, count = theirs+r*r, count+1
 		}
 	}

@@ -42,7 +42,8 @@ func (m Machine) Expect(ctx context.Context, p Problem) {
 // allot returns the options to solve a problem with, and the cost of doing that so many times.
 func (m Machine) allot(p Problem, times float64) (solver.Options, jobs.Cost) {
 	const matrices = 4 // of rows × rank, at the peak
-	if p = p.withinRoom(); m.MaxMemory > 0 {
+	p = p.withinRoom()
+	if m.MaxMemory > 0 {
 		p.Memory = min(cmp.Or(p.Memory, data.UsualMemory), m.MaxMemory)
 	}
 	options := solver.Options{MaxRank: p.Rank, Memory: m.Budget.Share(p.Memory), Workers: m.Budget.Workers()}

@@ -139,7 +139,8 @@ func (n *newton) Fit(ctx context.Context, gamma float64) (Fit, error) {
 
 // observed returns a response as the loss takes it.
 func (n *newton) observed(y float64) float64 {
-	if response := n.problem.Data.Response; n.method.Classifies {
+	response := n.problem.Data.Response
+	if n.method.Classifies {
 		return (y - response.Min) / (response.Max - response.Min)
 	}
 	return y

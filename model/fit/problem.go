@@ -28,7 +28,8 @@ type Problem struct {
 
 // At returns the problem at another width.
 func (p Problem) At(width float64) Problem {
-	if p.Width = 0; p.Kernel.HasWidth() {
+	p.Width = 0
+	if p.Kernel.HasWidth() {
 		p.Width = width
 	}
 	return p

@@ -42,7 +42,8 @@ func (m Machine) Recursion(ctx context.Context, p Problem) (*Recursion, error) {
 	}
 	key := recursionKey{basisKey: m.keyOf(p)}
 	if m.Cache != nil {
-		if key.response = p.Data.ResponseDigest(); p.Data.HeldOut != nil {
+		key.response = p.Data.ResponseDigest()
+		if p.Data.HeldOut != nil {
 			key.heldInputs, key.heldResponse = p.Data.HeldOut.InputDigest(), p.Data.HeldOut.ResponseDigest()
 		}
 	}
@@ -68,7 +69,8 @@ func (m Machine) newRecursion(ctx context.Context, p Problem) (*Recursion, int64
 	}
 	defer leave()
 	start, r := time.Now(), &Recursion{answers: &answers{known: map[float64]solver.Answer{}}}
-	if options.MaxRank, options.Progress = 0, nil; !solver.WantsRecursion(problem, options) {
+	options.MaxRank, options.Progress = 0, nil
+	if !solver.WantsRecursion(problem, options) {
 		return r, 0, nil
 	}
 	switch r.Recursion, err = solver.NewRecursion(ctx, problem, options); {

@@ -70,7 +70,8 @@ func least(p Path, selector solver.Selector, steps []Step) solver.Least {
 		scores[i] = p.Score(selector, step)
 	}
 	found, err := solver.Choose(p.Gammas(), scores)
-	if last := len(steps) - 1; err != nil {
+	last := len(steps) - 1
+	if err != nil {
 		return solver.Least{Index: last, Edge: solver.HighEdge, Finer: steps[last].Gamma}
 	}
 	return found

@@ -125,7 +125,8 @@ func (t *trained) Fit(ctx context.Context, gamma float64) (Fit, error) {
 
 // labelling returns how a value of the trainer's becomes one of the response: times half, plus middle. A classifier works with the labels ±1.
 func (t *trained) labelling() (middle, half float64) {
-	if response := t.problem.Data.Response; t.request.Method.Classifies {
+	response := t.problem.Data.Response
+	if t.request.Method.Classifies {
 		return response.Threshold(), response.Max/2 - response.Min/2
 	}
 	return 0, 1

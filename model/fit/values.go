@@ -28,6 +28,8 @@ type probed interface {
 	at(context.Context, *solver.Probe) (Values, error)
 }
 
+var _ = []probed{(*filtered)(nil), (*contest)(nil), (*minimized)(nil)}
+
 // read returns the reader that takes fits off the eigenfunctions. It knows no link.
 func (s *Spectrum) read(ctx context.Context, readings []solver.Reading) (_ Reader, err error) {
 	probes := make([]*solver.Probe, len(readings))

@@ -92,7 +92,8 @@ func (a *attribute) set(b *column.Builder, row, line int, s string) {
 // setDate goes by the pattern. A cell that does not follow it counts only if it cannot be read in two ways.
 func (a *attribute) setDate(b *column.Builder, row, line int, s string) {
 	if m, ok := a.pattern.parse(s); ok {
-		if b.SetNumber(row, m.seconds); m.shortYear {
+		b.SetNumber(row, m.seconds)
+		if m.shortYear {
 			a.shortYears.Add(line, s)
 		}
 	} else if d, ok := cell.ParseDate(s); ok && !d.Open && !d.ShortYear && a.pattern.dated && !m.matched {

@@ -127,7 +127,8 @@ func (m *moment) setNumber(it item, digits string) bool {
 	n, err := strconv.Atoi(digits)
 	switch it.letter {
 	case 'y', 'Y':
-		if m.year, m.shortYear = n, len(digits) == 2; m.shortYear {
+		m.year, m.shortYear = n, len(digits) == 2
+		if m.shortYear {
 			m.year = cell.FullYear(n)
 		}
 	case 'M', 'L':
@@ -166,7 +167,8 @@ func (m *moment) cutWord(it item, s string) (rest string, ok bool) {
 		return rest, len(rest) < len(s)
 	}
 	rest = strings.TrimLeftFunc(s, unicode.IsLetter)
-	switch word := strings.ToLower(s[:len(s)-len(rest)]); it.letter {
+	word := strings.ToLower(s[:len(s)-len(rest)])
+	switch it.letter {
 	case 'a':
 		m.half = 12 * slices.Index([]string{"am", "pm"}, word)
 		return rest, m.half >= 0

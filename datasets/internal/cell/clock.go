@@ -100,7 +100,8 @@ func CutZone(s string) (offset float64, rest string) {
 	if hours > 14 || minutes > 59 {
 		return offset, s
 	}
-	if offset = float64(3600*hours + 60*minutes); s[0] == '-' {
+	offset = float64(3600*hours + 60*minutes)
+	if s[0] == '-' {
 		offset = -offset
 	}
 	// After an offset, a name only repeats it: "-0700 MST", "+0100 (Central European Time)".

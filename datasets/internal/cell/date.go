@@ -133,7 +133,8 @@ func parseFree(s string) (Date, bool) {
 		if d.clock, year, ok = cutTime(s[at:]); !ok || year != "" && (len(year) != 4 || digitRun(year) != 4) {
 			return Date{}, false
 		}
-		if s = strings.TrimRight(s[:at], "T:_-, "); year != "" {
+		s = strings.TrimRight(s[:at], "T:_-, ")
+		if year != "" {
 			s += " " + year
 		}
 	}

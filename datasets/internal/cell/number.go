@@ -151,7 +151,8 @@ func (num *Numeral) readDigits(s string) (rest string, ok bool) {
 		}
 	}
 	text = append(append(append(text, '.'), fraction...), 'e')
-	if text = append(text, power...); power == "" {
+	text = append(text, power...)
+	if power == "" {
 		text = append(text, '0')
 	}
 	v, n, _ := Scan(string(text))

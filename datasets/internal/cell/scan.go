@@ -86,7 +86,8 @@ func appendDigits(m uint64, s string) (uint64, int) {
 		w = (10*w + w>>8) & 0x00ff00ff00ff00ff
 		w = (100*w + w>>16) & 0x0000ffff0000ffff
 		m = m*(powersOfFive[k]<<uint(k)) + (10000*w+w>>32)&0xffffffff
-		if n += k; k < 8 {
+		n += k
+		if k < 8 {
 			return m, n
 		}
 	}

@@ -131,7 +131,8 @@ func areMultiples(values []float64, step float64, n int) bool {
 		if math.IsNaN(v) {
 			continue
 		}
-		if n--; math.Round(v/step)*step != v {
+		n--
+		if math.Round(v/step)*step != v {
 			return false
 		}
 	}

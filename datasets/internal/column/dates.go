@@ -51,7 +51,8 @@ func (r *reader) readDates() {
 	if len(open) > 0 {
 		order := r.chooseOrder(open)
 		for _, o := range open {
-			if r.Values[o.row] = o.at[order]; math.IsNaN(o.at[order]) {
+			r.Values[o.row] = o.at[order]
+			if math.IsNaN(o.at[order]) {
 				r.strays.Add(o.row, o.text)
 			}
 		}

@@ -190,7 +190,8 @@ func (d *Draft) named() []Column {
 			copies[given]++
 			c.Name = given + "_" + strconv.Itoa(copies[given]+1)
 		}
-		if owner[c.Name] = i; !c.Unnamed {
+		owner[c.Name] = i
+		if !c.Unnamed {
 			c.Notes.Say("renamed: an earlier column is also called %s", plain.Quote(given))
 		}
 	}

@@ -58,7 +58,8 @@ func (r *reader) read() {
 
 // kind believes the format, and otherwise the cells.
 func (r *reader) kind(c *census) Kind {
-	switch guess := c.kind(); r.Type {
+	guess := c.kind()
+	switch r.Type {
 	case Numbers:
 		return Number
 	case Dates:

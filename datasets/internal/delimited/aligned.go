@@ -35,7 +35,8 @@ func (a *alignment) tokenize(tokens []token, line string, data bool) []token {
 	position := 0
 	for i := 0; i < len(line); {
 		if c := line[i]; c == ' ' || c == '\t' {
-			if position, i = position+1, i+1; c == '\t' {
+			position, i = position+1, i+1
+			if c == '\t' {
 				position = (position + 7) &^ 7
 			}
 			continue

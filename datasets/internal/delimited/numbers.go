@@ -27,7 +27,8 @@ func (row numbers) scan(s *splitter) bool {
 		}
 		row[i].value, row[i].mark = v, mark
 		end := s.delimiter
-		if at += n; i == len(row)-1 {
+		at += n
+		if i == len(row)-1 {
 			end = '\n'
 		}
 		for text[at] != end && text[at] == ' ' {

@@ -38,7 +38,8 @@ func Read(in *stream.Input, opt Options) (*column.Draft, error) {
 		return nil, fmt.Errorf("there are no rows after line %d: lower --skip", opt.Skip)
 	}
 	if delimiter, ok := announced(head.Text); ok {
-		if head = head.Drop(1); opt.Delimiter == 0 {
+		head = head.Drop(1)
+		if opt.Delimiter == 0 {
 			opt.Delimiter = delimiter
 		}
 	}
@@ -145,8 +146,11 @@ func (r *reader) add(p *part) error {
 	r.strays.Merge(p.strays)
 	if r.body != nil {
 		r.body.Append(p.body)
-	} else if r.body = p.body; !p.block.Last && p.body.Rows > 0 {
-		r.expect(1.05 * float64(r.size) / float64(len(p.block.Text)))
+	} else {
+		r.body = p.body
+		if !p.block.Last && p.body.Rows > 0 {
+			r.expect(1.05 * float64(r.size) / float64(len(p.block.Text)))
+		}
 	}
 	return cmp.Or(r.body.Check(), r.body.CheckText(r.maxCells))
 }

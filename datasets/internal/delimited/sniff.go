@@ -166,7 +166,8 @@ func (d dialect) sample(head stream.Block, lines int) *sample {
 				r = grid.Record{Line: r.Line, Cells: d.columns.labels(line), Comment: r.Comment, Marker: r.Marker, Empty: r.Empty, Quoted: r.Quoted}
 			}
 		}
-		if s.records, s.raw = append(s.records, r), append(s.raw, cut.raw); !r.IsFiller() {
+		s.records, s.raw = append(s.records, r), append(s.raw, cut.raw)
+		if !r.IsFiller() {
 			cut.width = len(r.Cells)
 		}
 	}
@@ -258,7 +259,8 @@ func holdsNumber(text string, loosely bool) bool {
 	found := false
 	for piece := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune("\t;|, ", c) }) {
 		isValue := cell.Classify(piece).IsValue()
-		if found = found || isValue; !isValue && !loosely && !strings.ContainsAny(text, "\t;|") {
+		found = found || isValue
+		if !isValue && !loosely && !strings.ContainsAny(text, "\t;|") {
 			return false
 		}
 	}

@@ -216,7 +216,8 @@ func (l *Layout) isRow(r *Record) bool {
 		switch got := r.Class(i); {
 		case want <= cell.Word, got == cell.Gap:
 		case code == "":
-			if code = r.Cells[i]; got == want {
+			code = r.Cells[i]
+			if got == want {
 				return true
 			}
 		case r.Cells[i] != code && !isCensored(r.Cells[i]):

@@ -50,7 +50,8 @@ func (s *signs) add(index int, pair string, v float64) {
 		return
 	}
 	s.clocks = s.clocks || index <= s.last || strings.Contains(pair, ":0") || pair[0] == '0' && pair[1] != ':'
-	if s.pairs++; index <= 1 {
+	s.pairs++
+	if index <= 1 {
 		s.firsts++
 	}
 	s.values, s.last = s.values|1<<uint(v), index

@@ -50,7 +50,8 @@ func skipDeltas(data []byte, n int) (rest []byte, err error) {
 		return nil, errCount
 	}
 	for n--; n > 0 && err == nil; {
-		if next(); parts > uint64(len(data)) {
+		next()
+		if parts > uint64(len(data)) {
 			return nil, io.ErrUnexpectedEOF
 		}
 		widths := data[:parts]

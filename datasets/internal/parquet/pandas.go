@@ -60,7 +60,8 @@ func (f frame) arrange(fields []field) []field {
 		var name string
 		if json.Unmarshal(level, &name) == nil && byName[name] != nil {
 			b := &byName[name].column
-			if b.Index = true; strings.HasPrefix(name, "__index_level_") {
+			b.Index = true
+			if strings.HasPrefix(name, "__index_level_") {
 				b.Name = ""
 			}
 		}

@@ -64,7 +64,8 @@ type walker struct {
 
 // walk reads through a value, which shows that all of it is there.
 func (w *walker) walk(t thrift.Type, depth int) (err error) {
-	switch r := w.r; t {
+	r := w.r
+	switch t {
 	case thrift.TRUE, thrift.FALSE, thrift.I8:
 		_, err = r.ReadInt8()
 	case thrift.I16, thrift.I32, thrift.I64:

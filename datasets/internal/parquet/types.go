@@ -181,7 +181,8 @@ func decimal(isInteger bool, scale int) func([]byte) float64 {
 		case len(b) > longest:
 			return math.Inf(1)
 		default:
-			if n.SetBytes(b); len(b) > 0 && b[0] >= 0x80 {
+			n.SetBytes(b)
+			if len(b) > 0 && b[0] >= 0x80 {
 				n.Sub(&n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 			}
 		}

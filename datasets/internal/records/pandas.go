@@ -35,7 +35,8 @@ func isSplitSeries(v value) bool {
 func isSeries(v value) bool {
 	n := 0
 	for key, part := range v.parts() {
-		if n++; !part.isScalar() || !cell.Classify(key).IsValue() && key != "null" {
+		n++
+		if !part.isScalar() || !cell.Classify(key).IsValue() && key != "null" {
 			return false
 		}
 	}

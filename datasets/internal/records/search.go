@@ -17,7 +17,8 @@ func (t *table) search(v value, path string) error {
 	var key string
 	parts, alike, firstKey := 0, 0, v.first().firstKey()
 	for k, part := range v.parts() {
-		if parts++; len(part) > len(largest) {
+		parts++
+		if len(part) > len(largest) {
 			largest, key = part, k
 		}
 		if part.isObject() && part.firstKey() == firstKey {
@@ -70,7 +71,8 @@ func holdsRows(v value, guess bool) bool {
 				own |= text
 			}
 		}
-		if all |= own; own == numbers|text {
+		all |= own
+		if own == numbers|text {
 			return true
 		}
 	}

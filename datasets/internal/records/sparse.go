@@ -30,7 +30,8 @@ func (t *table) dropRareKeys() error {
 			kept = append(kept, b)
 		}
 	}
-	if t.Columns = kept; len(kept) == 0 {
+	t.Columns = kept
+	if len(kept) == 0 {
 		return fmt.Errorf("the JSON is no table: each of its %d keys, such as %s, is in under one record in %d",
 			rare.N, plain.Quote(rare.Example), limit.Sparsity)
 	}

@@ -84,7 +84,8 @@ func (t *table) flatten(row int, name string, v value) error {
 	}
 	n := 0
 	for key, part := range v.parts() {
-		if n++; v.isArray() {
+		n++
+		if v.isArray() {
 			key = strconv.Itoa(n)
 		}
 		if name != "" {

@@ -62,7 +62,8 @@ func (b *Blocks) Next() (Block, error) {
 			break
 		}
 		var more Block
-		if more, err = b.next(); block.Text == "" {
+		more, err = b.next()
+		if block.Text == "" {
 			block = more
 		} else {
 			block.Text, block.Last = block.Text+more.Text, more.Last

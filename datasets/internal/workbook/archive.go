@@ -37,7 +37,8 @@ func openArchive(data []byte) (*archive, error) {
 	for _, f := range z.File {
 		name := partName(f.Name)
 		size += min(f.UncompressedSize64, limit.Document+1)
-		if a.parts[name] = f; strings.HasSuffix(name, "workbook.xml") && a.main != "xl/workbook.xml" {
+		a.parts[name] = f
+		if strings.HasSuffix(name, "workbook.xml") && a.main != "xl/workbook.xml" {
 			a.main = name
 		}
 	}
@@ -90,7 +91,8 @@ func (a *archive) targets() (map[string]string, error) {
 	err := a.read(folder+"_rels/"+file+".rels", func(r io.Reader) error { return newDecoder(r).Decode(&list) })
 	targets := map[string]string{}
 	for _, r := range list.Relationship {
-		if targets[r.ID] = partName(folder + r.Target); strings.HasPrefix(r.Target, "/") {
+		targets[r.ID] = partName(folder + r.Target)
+		if strings.HasPrefix(r.Target, "/") {
 			targets[r.ID] = partName(r.Target)
 		}
 	}

@@ -39,7 +39,8 @@ func (b *book) read(ctx context.Context, s sheet, skip int) (*contents, error) {
 	if err := wait(); err != nil {
 		return nil, damaged(fmt.Errorf("sheet %s: %w", plain.Quote(s.name), err))
 	}
-	if c.survey = found; errValues != nil {
+	c.survey = found
+	if errValues != nil {
 		return nil, errValues
 	}
 	for _, at := range c.unsaved {

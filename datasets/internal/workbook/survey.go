@@ -73,7 +73,8 @@ func (w *surveyor) walk(ctx context.Context, d *xml.Decoder) error {
 				w.value = append(w.value, t...)
 			}
 		case xml.EndElement:
-			if w.inValue = false; t.Name.Local == "c" && w.formula {
+			w.inValue = false
+			if t.Name.Local == "c" && w.formula {
 				w.endFormula()
 			}
 		}

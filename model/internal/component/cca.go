@@ -148,7 +148,8 @@ func (c *CCA) At(gamma float64, most int) (p Pairs) {
 	if math.Sqrt(df)+math.Sqrt(otherDF) > byChance*math.Sqrt(float64(c.Rows())) {
 		p.Notes = data.Warning("at so small a gamma, unrelated columns would correlate too")
 	}
-	if p.Notes = append(p.Notes, c.notes...); max(next, otherNext) > telling {
+	p.Notes = append(p.Notes, c.notes...)
+	if max(next, otherNext) > telling {
 		p.Notes = append(p.Notes, data.Note("only the first %s modes of a side are used", count(max(len(left), len(right))))...)
 	}
 	return p

@@ -119,7 +119,8 @@ func (g gauge) renew(ctx context.Context, p pose, changed []int) (pose, error) {
 		if err != nil {
 			return p, err
 		}
-		if p.values[i], p.psi[i] = m.values, m.at(data.Spread(rows, rows)); !s.Exact() {
+		p.values[i], p.psi[i] = m.values, m.at(data.Spread(rows, rows))
+		if !s.Exact() {
 			p.missed = max(p.missed, slices.Min(m.values))
 		}
 	}

@@ -117,7 +117,8 @@ func singular(a mat.Matrix, most int) (values []float64, left [][]float64) {
 	var gram mat.SymDense
 	var eigen mat.EigenSym
 	var vectors mat.Dense
-	if gram.SymOuterK(1, a); !eigen.Factorize(&gram, true) {
+	gram.SymOuterK(1, a)
+	if !eigen.Factorize(&gram, true) {
 		return nil, nil
 	}
 	eigen.VectorsTo(&vectors)

@@ -55,7 +55,8 @@ func Peek[V any, K comparable](c *Cache, key K) *V {
 	}
 	e := c.entries[i]
 	value, _ := e.find().(*V)
-	if c.entries = slices.Delete(c.entries, i, i+1); value != nil {
+	c.entries = slices.Delete(c.entries, i, i+1)
+	if value != nil {
 		c.use(e, value)
 	}
 	return value
@@ -93,7 +94,8 @@ func Cached[V any, K comparable](ctx context.Context, c *Cache, key K, compute f
 
 // use lists an entry as the latest, and lets go of the oldest until the rest fit.
 func (c *Cache) use(latest *entry, value any) {
-	if c.entries = append(c.entries, latest); latest.kept == nil && latest.bytes <= c.limit {
+	c.entries = append(c.entries, latest)
+	if latest.kept == nil && latest.bytes <= c.limit {
 		latest.kept, c.bytes = value, c.bytes+latest.bytes
 	}
 	for _, e := range c.entries {

@@ -110,7 +110,8 @@ func (q *Queue) Asking() bool {
 // Finish hands the result of a job that has run to its slot, unless it has been overtaken.
 func (q *Queue) Finish(job *Job) (delivered bool, err error) {
 	wanted := job.Wanted()
-	if q.remove(job); !wanted {
+	q.remove(job)
+	if !wanted {
 		return false, nil
 	}
 	q.finished = job.ticket.standing

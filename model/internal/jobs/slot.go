@@ -94,7 +94,8 @@ func (s *Slot[T, V]) start(q *Queue, task T) {
 	var err error
 	job.work = func(report Reporter) { value, err = task.Run(pausing{job.ctx, job.ticket}, report) }
 	job.deliver = func() error {
-		if s.job, s.failed = nil, err != nil; !s.failed {
+		s.job, s.failed = nil, err != nil
+		if !s.failed {
 			s.Put(task, value)
 		}
 		return err

@@ -155,7 +155,8 @@ func (c candidate) clone() candidate {
 
 // with returns the candidate with t in its place, instead of any term that was there.
 func (c candidate) with(t term) candidate {
-	c.terms = append(c.without(t).terms, t)
+	c = c.without(t)
+	c.terms = append(c.terms, t)
 	slices.SortStableFunc(c.terms, func(a, b term) int { return cmp.Compare(a.role, b.role) })
 	return c
 }

@@ -122,7 +122,8 @@ func (s Search) standIn(ctx context.Context) Search {
 	if s.Data.Rows() <= cheapRows {
 		return s
 	}
-	if long := s; len(s.Data.Design.Features) == 1 && s.Kernel.Traits().Markov {
+	long := s
+	if len(s.Data.Design.Features) == 1 && s.Kernel.Traits().Markov {
 		if s.DF == 0 && s.Gamma == 0 { // which would mean something else on a part
 			long.Data = s.Data.Patch(recursionRows)
 		}

@@ -96,7 +96,8 @@ func (d *Design) Correlate(k *kmatrix.Reader, dst, r []float64) {
 
 	for lo := 0; lo < len(dst) && k.Wanted(); lo += block {
 		part := dst[lo:min(lo+block, len(dst))]
-		if a := d.compressed; d.Compressed() {
+		a := d.compressed
+		if d.Compressed() {
 			simd.Dots(part, a.Data[lo*a.Stride:], a.Stride, r)
 			k.Spend(len(part) * len(r))
 			continue

@@ -63,7 +63,8 @@ func reduce(ctx context.Context, job *job, whole dense.Matrix, by scale) (tridia
 				r.subtractPanel(k / stripRows)
 				a.getRow(r.row, k, firstCol(k/stripRows), a.width)
 			}
-			if r.t.diagonal[k] = r.row[k]; k+1 < n {
+			r.t.diagonal[k] = r.row[k]
+			if k+1 < n {
 				r.step(k)
 			}
 		}

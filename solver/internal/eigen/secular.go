@@ -42,7 +42,8 @@ func (e *secular) solve(j int) {
 		s.evaluate(s.hi)
 	} else {
 		s.hi = (e.poles[j+1] - e.poles[j]) / 2
-		if s.evaluate(s.hi); s.f < 0 {
+		s.evaluate(s.hi)
+		if s.f < 0 {
 			s.near, s.far, s.nearSlope, s.farSlope = s.far, s.near, s.farSlope, s.nearSlope
 			s.lo, s.hi, s.x = -s.hi, 0, -s.hi
 		}
@@ -77,7 +78,8 @@ func (s *search) evaluate(x float64) {
 	left, leftSlope := simd.PoleSum(poles[:cut], weights, poles[s.near], x)
 	right, rightSlope := simd.PoleSum(poles[cut:], weights[cut:], poles[s.near], x)
 	s.x, s.f, s.noise = x, 1+left+right, 2*epsilon*(1+math.Abs(left)+math.Abs(right))
-	if s.nearSlope, s.farSlope = leftSlope, rightSlope; s.far < s.near {
+	s.nearSlope, s.farSlope = leftSlope, rightSlope
+	if s.far < s.near {
 		s.nearSlope, s.farSlope = rightSlope, leftSlope
 	}
 }
@@ -95,7 +97,8 @@ func (s *search) run() float64 {
 			}
 		}
 		before := s.f
-		if s.evaluate(next); s.f < 0 {
+		s.evaluate(next)
+		if s.f < 0 {
 			s.lo = next
 		} else {
 			s.hi = next

@@ -55,7 +55,8 @@ func (f *function) admit(ctx context.Context, team parallel.Team, x dense.Matrix
 	for i := range n {
 		for j := range n {
 			a, b := i*x.Rows/n, j*x.Rows/n
-			if k.Set(i, j, f.at(x.Row(a), x.Row(b))); !finite(k.At(i, j)) {
+			k.Set(i, j, f.at(x.Row(a), x.Row(b)))
+			if !finite(k.At(i, j)) {
 				return fmt.Errorf("the kernel %s is %g between rows %d and %d", f.name, k.At(i, j), a+1, b+1)
 			}
 		}

@@ -105,7 +105,8 @@ func (b builder) leaf(t Term, s scope, width int) (node, error) {
 			return nil, err
 		}
 		if m, ok := k.(*mapped); ok {
-			if k = m.inner; i == 0 {
+			k = m.inner
+			if i == 0 {
 				l.x = m.image(new(memo), b.x)
 			}
 			if !m.plain {
@@ -148,7 +149,8 @@ func (c branch) values(dst []float64, i int, g *Gradient) {
 	defer g.give(room)
 	c.parts[0].values(dst, i, g)
 	for _, part := range c.parts[1:] {
-		if part.values(room, i, g); c.op == plus {
+		part.values(room, i, g)
+		if c.op == plus {
 			simd.Axpy(1, room, dst)
 		} else {
 			floats.Mul(dst, room)

@@ -62,7 +62,8 @@ func decay(q []float64, c [3]float64, overT bool) {
 		}
 		simd.Exp(part)
 		for i, t := range roots[:len(part)] {
-			switch part[i] *= c[0] + t*(c[1]+t*c[2]); {
+			part[i] *= c[0] + t*(c[1]+t*c[2])
+			switch {
 			case !overT:
 			case t > 0:
 				part[i] /= t

@@ -49,7 +49,8 @@ func (p poly) raise(products []float64) {
 		base := v*scale + 1
 		power := base
 		for bit := top >> 1; bit > 0; bit >>= 1 {
-			if power *= power; p.degree&bit != 0 {
+			power *= power
+			if p.degree&bit != 0 {
 				power *= base
 			}
 		}

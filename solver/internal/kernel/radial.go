@@ -57,7 +57,8 @@ func (k radial) slopes(dst, q, spare []float64) {
 	k.apply(dst)
 	k.apply(spare)
 	for i, v := range q {
-		if dst[i] -= spare[i]; v > 0 {
+		dst[i] -= spare[i]
+		if v > 0 {
 			dst[i] /= 2 * step * v
 		}
 	}

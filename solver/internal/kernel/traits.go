@@ -8,7 +8,8 @@ var ofDistance = Traits{Stationary: true, Length: true}
 
 func (c call) traits() Traits {
 	t := c.family.traits
-	if t.Length = t.Length && c.followsWidth(); c.family.order != nil {
+	t.Length = t.Length && c.followsWidth()
+	if c.family.order != nil {
 		nu := c.family.order(c.args)
 		t.Rough, t.Markov = nu <= 1, nu == 0.5 || nu == 1.5 || nu == 2.5
 	}

@@ -79,7 +79,8 @@ func (c *Chain) Pass(ctx context.Context, ridges []float64, v Visitor) ([]Sums, 
 	for s := range stretches {
 		checkpoints[s] = slices.Clone(p.span(p.known))
 		starts[s+1] = p.load(starts[s])
-		if p.tallyStretch(sums); ctx.Err() != nil {
+		p.tallyStretch(sums)
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		p.report(0.35 * float64(s) / float64(stretches))
@@ -90,14 +91,16 @@ func (c *Chain) Pass(ctx context.Context, ridges []float64, v Visitor) ([]Sums, 
 	for s := stretches - 1; s >= 0; s-- {
 		copy(p.span(p.known), checkpoints[s])
 		p.load(starts[s])
-		if p.smoothStretch(); ctx.Err() != nil {
+		p.smoothStretch()
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		p.report(1 - 0.65*float64(s)/float64(stretches))
 	}
 	for l := range sums {
 		s := &sums[l]
-		if s.Squares, s.Slack, s.LOO = p.at(p.squares)[l], p.at(p.slack)[l], p.at(p.loo)[l]; !(s.Slack > 0) || math.IsNaN(s.Squares+s.LogVolume) {
+		s.Squares, s.Slack, s.LOO = p.at(p.squares)[l], p.at(p.slack)[l], p.at(p.loo)[l]
+		if !(s.Slack > 0) || math.IsNaN(s.Squares+s.LogVolume) {
 			return nil, ErrLost
 		}
 	}
@@ -166,14 +169,16 @@ func (p *pass) load(at place) place {
 			from = math.Inf(-1)
 		}
 		s[plus], s[minus], s[noise], s[weight] = 1, -1, 1, 1
-		if features := s[firstColumn+1 : p.reads]; at.look < len(p.Looks) && (at.row == len(p.X) || p.Looks[at.look].X < p.X[at.row]) {
+		features := s[firstColumn+1 : p.reads]
+		if at.look < len(p.Looks) && (at.row == len(p.X) || p.Looks[at.look].X < p.X[at.row]) {
 			look := p.Looks[at.look]
 			s[firstColumn] = 0
 			copy(features, look.Features)
 			copy(s[p.reads:], look.States)
 			p.events, at = append(p.events, event{at.look, true}), place{at.row, at.look + 1, look.X}
 		} else {
-			if s[firstColumn] = p.V[at.row]; p.Weights != nil {
+			s[firstColumn] = p.V[at.row]
+			if p.Weights != nil {
 				s[noise], s[weight] = 1/p.Weights[at.row], p.Weights[at.row]
 			}
 			p.Fill(features, at.row)
@@ -203,7 +208,8 @@ func (p *pass) forward(i int) {
 func (p *pass) tallyStretch(sums []Sums) {
 	const factors = 16 // of the volume, which cannot overflow in so many
 	for i, e := range p.events {
-		if p.forward(i); !e.isLook {
+		p.forward(i)
+		if !e.isLook {
 			p.tally.Run(p.memory, p.lanes, p.scalarsOf(i))
 		}
 		if (i+1)%factors == 0 || i == len(p.events)-1 {
@@ -220,7 +226,8 @@ func (p *pass) solveFeatures(sums []Sums) error {
 	n := p.Features
 	for l := range sums {
 		s := &sums[l]
-		if s.Misfit = p.at(p.gram[0][0])[l]; n == 0 {
+		s.Misfit = p.at(p.gram[0][0])[l]
+		if n == 0 {
 			continue
 		}
 		root, along := mat.NewTriDense(n, mat.Lower, nil), mat.NewVecDense(n, nil)
@@ -262,10 +269,14 @@ func (p *pass) smoothStretch() {
 		copy(p.tape[i*len(kept):], kept)
 	}
 	for i, e := range slices.Backward(p.events) {
-		if copy(kept, p.tape[i*len(kept):]); e.isLook {
+		copy(kept, p.tape[i*len(kept):])
+		if e.isLook {
 			p.lookBack.Run(p.memory, p.lanes, p.scalarsOf(i))
 			p.Look(e.index, value, spread)
-		} else if p.observeBack.Run(p.memory, p.lanes, p.scalarsOf(i)); p.Row != nil {
+			continue
+		}
+		p.observeBack.Run(p.memory, p.lanes, p.scalarsOf(i))
+		if p.Row != nil {
 			p.Row(e.index, value, spread)
 		}
 	}

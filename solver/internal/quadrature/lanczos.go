@@ -40,14 +40,16 @@ func (l *lanczos) load(x dense.Matrix, roots []float64, rows []int32) {
 	l.t, l.polynomials = l.room[:n], dense.Over(min(Order, n), n, l.room[n:])
 	constant := l.polynomials.Row(0)
 	for at, i := range rows {
-		if l.t[at], constant[at] = x.Data[int(i)*x.Stride], 1; roots != nil {
+		l.t[at], constant[at] = x.Data[int(i)*x.Stride], 1
+		if roots != nil {
 			constant[at] = roots[i]
 		}
 	}
 	least := floats.Min(l.t)
 	l.radius = (floats.Max(l.t) - least) / 2
 	l.centre, l.root = least+l.radius, math.Sqrt(simd.Dot(constant, constant))
-	if simd.Offset(l.t, l.t, -l.centre); l.radius < 0x1p-1000 {
+	simd.Offset(l.t, l.t, -l.centre)
+	if l.radius < 0x1p-1000 {
 		clear(l.t)
 	} else {
 		simd.Scale(1/l.radius, l.t)
@@ -65,7 +67,8 @@ func (l *lanczos) recur() int {
 		}
 		next := floats.MulTo(p.Row(k+1), l.t, p.Row(k))
 		l.diagonal[k] = simd.Dot(next, p.Row(k))
-		if simd.Axpy(-l.diagonal[k], p.Row(k), next); k > 0 {
+		simd.Axpy(-l.diagonal[k], p.Row(k), next)
+		if k > 0 {
 			simd.Axpy(-l.beside[k-1], p.Row(k-1), next)
 		}
 		// Once a node has settled on a row that stands apart, the recurrence alone would find it again.

@@ -58,7 +58,8 @@ func (p *Program) Set(into Register, terms ...Term) {
 		if min(t.a, int32(t.b), int32(into)) < 0 {
 			panic("simd: an index is negative")
 		}
-		if p.registers = max(p.registers, int(t.b)+1, int(into)+1); t.kind == scaled {
+		p.registers = max(p.registers, int(t.b)+1, int(into)+1)
+		if t.kind == scaled {
 			p.scalars = max(p.scalars, int(t.a)+1)
 		} else {
 			p.registers = max(p.registers, int(t.a)+1)
@@ -91,7 +92,8 @@ func runPlain(terms []Term, memory []float64, width int, scalars []float64) {
 	sum := room[:width]
 	register := func(r int32) []float64 { return memory[int(r)*width:][:len(sum)] }
 	for _, t := range terms {
-		switch b := register(int32(t.b)); t.kind {
+		b := register(int32(t.b))
+		switch t.kind {
 		case scaled:
 			Axpy(scalars[t.a], b, sum)
 		case product:

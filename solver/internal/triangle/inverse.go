@@ -19,7 +19,8 @@ func Invert(ctx context.Context, team parallel.Team, r, room dense.Matrix) error
 		lo, hi := span(strips - 1 - s)
 		columns := room.Slice(0, hi, lo, hi)
 		for i := range hi {
-			if clear(columns.Row(i)); i >= lo {
+			clear(columns.Row(i))
+			if i >= lo {
 				columns.Set(i, i-lo, 1)
 			}
 		}

@@ -47,7 +47,8 @@ func SolveUpper(ctx context.Context, w *dense.Workspace, u, b dense.Matrix) {
 	}
 	m := middle(n)
 	top, bottom := b.Slice(0, m, 0, b.Cols), b.Slice(m, n, 0, b.Cols)
-	if SolveUpper(ctx, w, u.Slice(m, n, m, n), bottom); n <= block || ctx.Err() == nil {
+	SolveUpper(ctx, w, u.Slice(m, n, m, n), bottom)
+	if n <= block || ctx.Err() == nil {
 		w.Mul(top, -1, u.Slice(0, m, m, n).View(), bottom.View(), 1)
 		SolveUpper(ctx, w, u, top)
 	}

@@ -47,7 +47,8 @@ func (p plot) stamp(x, y int, glyph rune, style screen.Style) {
 	if under.Back == 0 && '▅' <= beneath && beneath <= '█' { // most of a bar
 		style.Fore, style.Back = p.onBar(style.Fore), under.Fore
 	}
-	if p.Set(x, y, glyph, style); p.trail != nil {
+	p.Set(x, y, glyph, style)
+	if p.trail != nil {
 		p.trail.prints = append(p.trail.prints, footprint{image.Pt(x, y), glyph, style.Fore})
 	}
 }
@@ -95,7 +96,8 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, f framing) {
 	if !f.open {
 		p.horizontalAxis(c.Part(0, c.H-2, c.W, 2), margin)
 	}
-	if left := c.Part(0, 1, margin+1, height); p.Y.Lanes && height >= len(p.Y.Names) {
+	left := c.Part(0, 1, margin+1, height)
+	if p.Y.Lanes && height >= len(p.Y.Names) {
 		r.lanes(p, left)
 	} else {
 		p.verticalAxis(left, yTicks)

@@ -19,7 +19,8 @@ func (r *Renderer) heat(p plot, h figure.Heat) {
 	shades := r.shades.get(shadeKey{&h.Field.Values[0], image.Pt(p.W, p.H)}, func() []float64 {
 		shades, matrix := make([]float64, 2*p.H*p.W), p.showsMatrix(h.Field)
 		for i := range shades {
-			if x, y := i%p.W, i/p.W; matrix {
+			x, y := i%p.W, i/p.W
+			if matrix {
 				shades[i] = h.Shade(entry(h.Field, x, p.W, 2*p.H-1-y, 2*p.H))
 			} else {
 				shades[i] = h.ShadeAt(centre(x, p.W), 1-centre(y, 2*p.H))

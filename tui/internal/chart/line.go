@@ -58,7 +58,8 @@ func (p plot) stroke(dots []image.Point, stroke figure.Stroke, role figure.Role)
 	}
 	grid := graph.NewBrailleGrid(p.W, max(bottom-top, 0), 0, 1, 0, 1)
 	for i, dot := range dots {
-		if dot.Y -= top * dotsDown; !inked(stroke, i) {
+		dot.Y -= top * dotsDown
+		if !inked(stroke, i) {
 			continue
 		}
 		grid.Set(dot)

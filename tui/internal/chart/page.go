@@ -48,7 +48,8 @@ type Hit struct {
 // Hit returns the place on a chart of the last page that a cell of the screen shows.
 func (r *Renderer) Hit(x, y int) (Hit, bool) {
 	for _, p := range r.plots {
-		if at, size := image.Pt(x, y).Sub(p.area.Min), p.area.Size(); image.Pt(x, y).In(p.area) {
+		at, size := image.Pt(x, y).Sub(p.area.Min), p.area.Size()
+		if image.Pt(x, y).In(p.area) {
 			return Hit{
 				p.chart, figure.Point{U: centre(at.X, size.X), V: 1 - centre(at.Y, size.Y)},
 				figure.Point{U: 1 / float64(size.X), V: 1 / float64(size.Y)}, append(p.pick, p.chart.Pick)[0],

@@ -112,7 +112,8 @@ func (c Chart) highlight(chosen series) Chart {
 func restyled(layer Layer, bright bool) Layer {
 	key, stroke := Key{Role: Faint}, Dotted
 	if bright {
-		if key, stroke = layer.Legend(), Thick; slices.Contains([]Role{Muted, Faint, Data, Baseline}, key.Role) {
+		key, stroke = layer.Legend(), Thick
+		if slices.Contains([]Role{Muted, Faint, Data, Baseline}, key.Role) {
 			key.Role = Plain // grey would not stand out from grey
 		}
 	}

@@ -107,7 +107,8 @@ func (a Axis) Shortened(room int) Axis {
 	}
 	names, letters := make([]string, len(a.Names)), int(float64(room)/(a.Max-a.Min))-1
 	for i, name := range a.Names {
-		if names[i] = name; letters >= 3 {
+		names[i] = name
+		if letters >= 3 {
 			names[i] = text.Abridge(name, letters)
 		}
 	}

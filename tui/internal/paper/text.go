@@ -18,7 +18,8 @@ func (a area) readout(readings []figure.Reading) {
 	}
 	y := a.Max.Y
 	for _, reading := range readings {
-		if y -= lineHeight; reading.Label != "" {
+		y -= lineHeight
+		if reading.Label != "" {
 			y -= lineHeight / 2
 		}
 		a.write(a.Min.X, y, reading.Label, label)

@@ -11,7 +11,8 @@ import (
 func ccaLeaf(s State) leaf {
 	l := leaf{words: "The most correlated functions of two sides. As γ falls, the rows fitted agree ever better; only those held out tell if it is real. = names the other side."}
 	c, err := s.Canonical(s.Settings.Components.With)
-	if l.absent = err; c == nil {
+	l.absent = err
+	if c == nil {
 		return l
 	}
 	k := max(s.cursor(len(c.Values)), 0)

@@ -11,7 +11,8 @@ import (
 func icaLeaf(s State) leaf {
 	l := leaf{words: "The columns are whitened, then turned until no function of one correlates with any of another. The contrast measures what is left."}
 	u, err := s.Unmixed()
-	if l.absent = err; u == nil {
+	l.absent = err
+	if u == nil {
 		if err != nil && s.Summary() != nil {
 			l.words = "Press C to put what suits this page in place of what was learned."
 		}

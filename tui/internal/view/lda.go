@@ -13,7 +13,8 @@ import (
 func ldaLeaf(s State) leaf {
 	l := leaf{words: "The functions that best part the classes. As γ falls, each class shrinks to a point; as it rises, they merge."}
 	plane, err := s.Discriminants()
-	if l.absent = err; plane == nil {
+	l.absent = err
+	if plane == nil {
 		return l
 	}
 	c, ok := discriminantChart(s, selectedComponent(s))
@@ -55,7 +56,8 @@ func discriminantChart(s State, upright int) (figure.Chart, bool) {
 	c := figure.Chart{Title: componentName(j) + " against c1", X: spanOf("c1", margin, plane.Scores[0]), Y: spanOf("", margin, plane.Scores[j])}
 	groups, drawn := make([]curve, len(plane.Classes)), 0
 	for k, class := range plane.Classes {
-		if groups[k], drawn = (curve{X: class[0], Y: class[j]}), drawn+len(class[0]); j == 0 {
+		groups[k], drawn = curve{X: class[0], Y: class[j]}, drawn+len(class[0])
+		if j == 0 {
 			groups[k].Y = lane(k, len(class[0]))
 		}
 	}

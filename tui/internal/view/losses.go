@@ -27,7 +27,8 @@ func lossesSheet(s State) sheet {
 	}
 	means := overGamma(s, "mean loss", figure.Span(0, 1, 0.05))
 	draw := func(name string, role figure.Role, stroke figure.Stroke, shape, along curve, mean float64) {
-		if c, means = with(c, line(name, role, stroke, shape)), with(means, line("", role, stroke, along)); part.Margins != nil {
+		c, means = with(c, line(name, role, stroke, shape)), with(means, line("", role, stroke, along))
+		if part.Margins != nil {
 			sh.side, sh.readings = means, append(sh.readings, reading("", mean, name, role))
 		}
 	}

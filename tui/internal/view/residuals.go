@@ -137,7 +137,8 @@ func worstTable(s State, along data.Variable) figure.Table {
 	}
 	for _, row := range t.Picks {
 		cells := []figure.Cell{{Text: strconv.Itoa(row), Role: figure.Muted}, {Text: value(along.Column, row)}, {Text: value(s.Data.Response.Column, row)}, {}, {}}
-		if i, used := d.Data.Index(row); s.Settings.Omit.Has(row) {
+		i, used := d.Data.Index(row)
+		if s.Settings.Omit.Has(row) {
 			cells[3] = figure.Cell{Text: "left out", Role: figure.Warning}
 		} else if used {
 			cells[3] = figure.Cell{Text: text.Number(d.LOOResidual[i]), Role: figure.Score}

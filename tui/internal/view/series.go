@@ -181,7 +181,8 @@ func unlogged(s State) bool { return s.Viewport.Ahead && s.Data.Response.Logged 
 func withForecast(s State, p picture, c figure.Chart) figure.Chart {
 	from := max(sort.SearchFloat64s(p.Along, s.Data.Inputs[0].Max)-1, 0)
 	ahead := figure.Band{Key: figure.Key{Label: "95% for new points", Role: figure.Spread}, X: p.Along[from:]}
-	if low, high := s.Band(s.Data.Response, s.Drawn, 1, s.Viewport.Noise); p.SD != nil {
+	low, high := s.Band(s.Data.Response, s.Drawn, 1, s.Viewport.Noise)
+	if p.SD != nil {
 		ahead.Low, ahead.High = low[from:], high[from:]
 	}
 	c.Layers = slices.DeleteFunc(c.Layers, func(l figure.Layer) bool { return l.Legend().Role == figure.Spread })

@@ -34,7 +34,8 @@ func withUnits(s State, p picture, c figure.Chart) figure.Chart {
 	up := response.Column
 	if len(p.Extents) == 2 {
 		up = p.Extents[1].Input.Column
-		if field := (figure.Field{Columns: p.Columns, Values: p.Mean}); s.Method.Classifies && len(square.Extents) == 2 {
+		field := figure.Field{Columns: p.Columns, Values: p.Mean}
+		if s.Method.Classifies && len(square.Extents) == 2 {
 			behind = []figure.Layer{
 				figure.Contour{Key: margin, Field: field, Level: response.Min, Stroke: figure.Dotted},
 				figure.Contour{Key: figure.Key{Role: margin.Role}, Field: field, Level: response.Max, Stroke: figure.Dotted},

@@ -92,7 +92,8 @@ func unitsSheet(s State) sheet {
 	far, within, enough := make([]float64, n+1), make([]float64, n+1), -1
 	for i, objective := range slices.Backward(part.Objectives) {
 		excess := 100 * (objective - part.Minimum) / max(part.Minimum, 1e-16*none, 1e-300)
-		if far[i], within[i] = min(excess, y.Max), math.NaN(); excess <= near {
+		far[i], within[i] = min(excess, y.Max), math.NaN()
+		if excess <= near {
 			far[i], within[i], enough = math.NaN(), max(excess, 1.5*y.Min), i
 		}
 	}

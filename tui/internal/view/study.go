@@ -72,7 +72,8 @@ func studyPage(s State) figure.Page {
 	words.Paragraphs = slices.Concat(paragraphs(figure.Score, sentence(sh.absent)), paragraphs(figure.Plain, sh.words))
 	words.Aside = contents(pages, shown)
 	// A narrow screen has room for the two columns of text, and so leaves out the chart that would be a sliver there.
-	if page.Strip = []figure.Panel{words}; sh.formulas != nil {
+	page.Strip = []figure.Panel{words}
+	if sh.formulas != nil {
 		symbols := slices.Concat(paragraphs(figure.Fit, sh.formulas...), paragraphs(figure.Muted, sh.gloss))
 		page.Strip = append(page.Strip, figure.Prose{Title: "In symbols", Paragraphs: symbols})
 	}
@@ -110,7 +111,8 @@ func sentence(clause string) string {
 func contents(pages []model.Page, shown model.Page) string {
 	names := make([]string, len(pages))
 	for i, page := range pages {
-		if names[i] = page.String(); page == shown {
+		names[i] = page.String()
+		if page == shown {
 			names[i] = "[" + names[i] + "]"
 		}
 	}

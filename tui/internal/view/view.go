@@ -100,7 +100,8 @@ func perClass(draw func(State) figure.Page) func(State) figure.Page {
 			return figure.Page{Main: []figure.Panel{awaited("class")}, Readout: dials(s)}
 		}
 		page := draw(one)
-		if names := s.Data.Response.Levels; s.Data.Response.ManyClasses() {
+		names := s.Data.Response.Levels
+		if s.Data.Response.ManyClasses() {
 			page.Readout = slices.Insert(page.Readout, 2,
 				figure.Reading{Label: "class", Value: text.Abridge(names[s.Class()], 14), Role: figure.Pinned},
 				figure.Reading{Remark: fmt.Sprintf("%d of %d: ( )", s.Class()+1, len(names))})
