@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/blas/gonum"
 )
 
 // side tells in which halves of a range an eigenvector has entries.
@@ -58,7 +60,7 @@ func (c *conquest) deflate(modes []mode, s span) []mode {
 		}
 		length := math.Sqrt(square)
 		cos, sin := next.z/length, last.z/length
-		rotate(c.zt.Row(last.row)[s.lo:s.hi], c.zt.Row(next.row)[s.lo:s.hi], cos, sin)
+		gonum.Implementation{}.Drot(s.size(), c.zt.Row(last.row)[s.lo:], 1, c.zt.Row(next.row)[s.lo:], 1, cos, -sin)
 		// The shift is at most the gap, but rounding must not reorder the values.
 		shift := sin * sin * gap
 		c.values[last.row] = last.value + shift
@@ -69,11 +71,4 @@ func (c *conquest) deflate(modes []mode, s span) []mode {
 		*last = next
 	}
 	return live
-}
-
-func rotate(x, y []float64, cos, sin float64) {
-	y = y[:len(x)]
-	for i, v := range x {
-		x[i], y[i] = cos*v-sin*y[i], sin*v+cos*y[i]
-	}
 }

@@ -130,7 +130,10 @@ func (m *merger) combineHalf(h *half, group span, near neighbourhood, free room)
 	terms, shares, atNodes := free.take(group.size(), to-from), free.take(group.size(), nodes), free.take(nodes, count)
 	for r := range group.size() {
 		origin, offset := m.equation.origins[group.lo+r], m.equation.offsets[group.lo+r]
-		simd.PoleTerms(terms.Row(r), h.poles[from:to], h.z[from:], origin, offset)
+		row, z := terms.Row(r), h.z[from:to]
+		for i, pole := range h.poles[from:to] {
+			row[i] = z[i] / (pole - origin - offset) // in this order, which keeps every digit near the origin
+		}
 		if to-from < count {
 			m.interpolant.shares(shares.Row(r), near, origin, offset)
 		}

@@ -27,10 +27,28 @@ func symvAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
 func poleSumAsm(d, w []float64, origin, offset float64) (sum, slope float64)
 
 //go:noescape
-func poleTermsAsm(terms, d, w []float64, origin, offset float64)
-
-//go:noescape
 func poleRatioAsm(d, origins, offsets []float64, pole float64) float64
 
 //go:noescape
 func stripAsm(s *strip)
+
+//go:noescape
+func sumAsm(x []float64) float64
+
+//go:noescape
+func squaredDistancesAsm(dst, at, x []float64, stride int, scale, limit float64)
+
+//go:noescape
+func offsetAsm(dst, src []float64, c float64)
+
+//go:noescape
+func squareAsm(x []float64)
+
+//go:noescape
+func addSquaresAsm(dst []float64, alpha float64, x []float64)
+
+//go:noescape
+func momentsAsm(x, a, b []float64) (first, second float64)
+
+//go:noescape
+func addSquaredRatiosAsm(dst, a, b []float64, a0, b0 float64)

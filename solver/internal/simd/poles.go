@@ -26,22 +26,6 @@ func poleSumPlain(d, w []float64, origin, offset float64) (sum, slope float64) {
 	return sum, slope
 }
 
-// PoleTerms sets terms[i] = w[i]/(d[i] − x).
-func PoleTerms(terms, d, w []float64, origin, offset float64) {
-	terms, w = terms[:len(d):len(terms)], w[:len(d):len(w)]
-	n := bulk(len(d))
-	if n > 0 {
-		poleTermsAsm(terms, d[:n], w, origin, offset)
-	}
-	poleTermsPlain(terms[n:], d[n:], w[n:], origin, offset)
-}
-
-func poleTermsPlain(terms, d, w []float64, origin, offset float64) {
-	for i, pole := range d {
-		terms[i] = w[i] / (pole - origin - offset)
-	}
-}
-
 // PoleRatio returns Π (pole − xᵢ)/(pole − d[i]), where xᵢ = origins[i] + offsets[i].
 func PoleRatio(d, origins, offsets []float64, pole float64) float64 {
 	origins, offsets = origins[:len(d):len(origins)], offsets[:len(d):len(offsets)]

@@ -6,12 +6,6 @@
 DATA one<>(SB)/8, $1.0
 GLOBL one<>(SB), RODATA|NOPTR, $8
 
-// GAPS sets Y2 to a vector of poles from SI, less the origin Y4, less the offset Y5.
-#define GAPS \
-	VMOVUPD (SI)(AX*8), Y2; \
-	VSUBPD  Y4, Y2, Y2;     \
-	VSUBPD  Y5, Y2, Y2
-
 // func poleSumAsm(d, w []float64, origin, offset float64) (sum, slope float64)
 TEXT ·poleSumAsm(SB), NOSPLIT, $0-80
 	MOVQ         d_base+0(FP), SI
@@ -25,7 +19,9 @@ TEXT ·poleSumAsm(SB), NOSPLIT, $0-80
 	XORQ         AX, AX
 
 loop:
-	GAPS
+	VMOVUPD     (SI)(AX*8), Y2
+	VSUBPD      Y4, Y2, Y2
+	VSUBPD      Y5, Y2, Y2
 	VDIVPD      Y2, Y6, Y2
 	VMULPD      (DX)(AX*8), Y2, Y3
 	VADDPD      Y3, Y0, Y0
@@ -35,25 +31,6 @@ loop:
 	FOLD(VADDPD, Y1, X1)
 	VMOVSD      X0, sum+64(FP)
 	VMOVSD      X1, slope+72(FP)
-	VZEROUPPER
-	RET
-
-// func poleTermsAsm(terms, d, w []float64, origin, offset float64)
-TEXT ·poleTermsAsm(SB), NOSPLIT, $0-88
-	MOVQ         terms_base+0(FP), DI
-	MOVQ         d_base+24(FP), SI
-	MOVQ         d_len+32(FP), CX
-	MOVQ         w_base+48(FP), DX
-	VBROADCASTSD origin+72(FP), Y4
-	VBROADCASTSD offset+80(FP), Y5
-	XORQ         AX, AX
-
-loop:
-	GAPS
-	VMOVUPD (DX)(AX*8), Y3
-	VDIVPD  Y2, Y3, Y3
-	VMOVUPD Y3, (DI)(AX*8)
-	NEXT(loop)
 	VZEROUPPER
 	RET
 

@@ -3,14 +3,6 @@
 #include "textflag.h"
 #include "macros_arm64.h"
 
-// GAPS sets V2 and V3 to four poles from R1, less the origin V6, less the offset V7.
-#define GAPS \
-	LOAD(R1, V2, V3); \
-	VFSUB(6, 2, 2);   \
-	VFSUB(6, 3, 3);   \
-	VFSUB(7, 2, 2);   \
-	VFSUB(7, 3, 3)
-
 #define ONES(v) SPREAD($0x3ff0000000000000, v)
 
 // func poleSumAsm(d, w []float64, origin, offset float64) (sum, slope float64)
@@ -25,7 +17,11 @@ TEXT ·poleSumAsm(SB), NOSPLIT, $0-80
 	ZERO2(V10, V11)
 
 loop:
-	GAPS
+	LOAD(R1, V2, V3)
+	VFSUB(6, 2, 2)
+	VFSUB(6, 3, 3)
+	VFSUB(7, 2, 2)
+	VFSUB(7, 3, 3)
 	LOAD(R2, V4, V5)
 	VFDIV(2, 8, 2)
 	VFDIV(3, 8, 3)
@@ -42,24 +38,6 @@ loop:
 	VFADDP(1, 1, 1)
 	FMOVD F0, sum+64(FP)
 	FMOVD F1, slope+72(FP)
-	RET
-
-// func poleTermsAsm(terms, d, w []float64, origin, offset float64)
-TEXT ·poleTermsAsm(SB), NOSPLIT, $0-88
-	MOVD terms_base+0(FP), R3
-	MOVD d_base+24(FP), R1
-	MOVD d_len+32(FP), R0
-	MOVD w_base+48(FP), R2
-	SPREAD(origin+72(FP), V6)
-	SPREAD(offset+80(FP), V7)
-
-loop:
-	GAPS
-	LOAD(R2, V4, V5)
-	VFDIV(2, 4, 4)
-	VFDIV(3, 5, 5)
-	STORE(V4, V5, R3)
-	NEXT(loop)
 	RET
 
 // RATIO multiplies a product by the ratio for a pair of entries. The pole is in V8.

@@ -62,9 +62,6 @@ func TestPoleKernelsMatchTheirTwins(t *testing.T) {
 	checkTwins(t, "PoleSum",
 		func(o *operands) { o.out[0], o.out[1] = PoleSum(o.x[:o.n], o.y, 0.5, 0.1) },
 		func(o *operands) { o.out[0], o.out[1] = poleSumPlain(o.x[:o.n], o.y, 0.5, 0.1) })
-	checkTwins(t, "PoleTerms",
-		func(o *operands) { PoleTerms(o.out, o.x[:o.n], o.y, 0.5, 0.1) },
-		func(o *operands) { poleTermsPlain(o.out, o.x[:o.n], o.y, 0.5, 0.1) })
 	checkTwins(t, "PoleRatio",
 		func(o *operands) { o.out[0] = PoleRatio(o.x[:o.n], o.y, o.a, 5) },
 		func(o *operands) { o.out[0] = poleRatioPlain(o.x[:o.n], o.y, o.a, 5) })
