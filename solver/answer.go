@@ -43,10 +43,8 @@ type Answer struct {
 
 // Solve returns an answer for each γ.
 func (r *Recursion) Solve(ctx context.Context, gammas []float64, q Query) ([]Answer, error) {
-	for _, gamma := range gammas {
-		if err := checkGamma(gamma); err != nil {
-			return nil, err
-		}
+	if err := checkGamma(gammas...); err != nil {
+		return nil, err
 	}
 	e, err := r.newErrand(ctx, q)
 	if err != nil {

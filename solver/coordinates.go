@@ -128,7 +128,7 @@ func (o *modes) newHessian(ctx context.Context, k int, curves []float64, level, 
 	for j := range k + 1 {
 		h.whiten.Set(j, j, 1)
 	}
-	return h, o.team.For(ctx, strips(k+1), func(_, i int) { triangle.SolveUpper(ctx, new(dense.Workspace), r, strip(h.whiten, i)) })
+	return h, triangle.SolveUpper(ctx, o.team, r, h.whiten)
 }
 
 func (h hessian) head() int { return h.whiten.Rows - 1 }

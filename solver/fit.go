@@ -64,11 +64,13 @@ func (f weighting) apply(q []float64) (value, weight float64) {
 	return simd.Moments(q, f.filtered, f.factors)
 }
 
-func checkGamma(gamma float64) error {
-	if gamma >= 0 && finite(gamma) {
-		return nil
+func checkGamma(gammas ...float64) error {
+	for _, gamma := range gammas {
+		if !(gamma >= 0 && finite(gamma)) {
+			return fmt.Errorf("gamma must be a finite number that is 0 or more, not %g", gamma)
+		}
 	}
-	return fmt.Errorf("gamma must be a finite number that is 0 or more, not %g", gamma)
+	return nil
 }
 
 // Fit solves at one γ, in time proportional to the rank. γ = 0 gives the

@@ -3,9 +3,10 @@ package solver
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
-	"unicode/utf8"
 
+	"regpath/internal/expr"
 	"regpath/solver/internal/kernel"
 )
 
@@ -18,23 +19,20 @@ type Formula struct {
 	traits Traits // unless it is the default
 }
 
-const (
-	defaultFormula = "gaussian"
-	maxFormula     = 4096 // bytes
-)
+const defaultFormula = "gaussian"
 
 // ParseFormula reads a kernel expression. Any error is a [*SyntaxError].
 func ParseFormula(text string) (Formula, error) {
-	if len(text) > maxFormula {
-		return Formula{}, tooLong(text)
+	if len(text) > expr.MaxText {
+		return Formula{}, &SyntaxError{text, expr.TooLong(text)}
 	}
 	t, free, fault := kernel.Parse(text)
 	if fault != nil {
-		return Formula{}, &SyntaxError{text, fault.Offset, fault.Reason}
+		return Formula{}, &SyntaxError{text, *fault}
 	}
-	switch f := (Formula{t.String(), !free, Traits(kernel.TraitsOf(t))}); {
-	case len(f.text) > maxFormula:
-		return Formula{}, tooLong(text)
+	switch f := (Formula{t.String(), !free, kernel.TraitsOf(t)}); {
+	case len(f.text) > expr.MaxText:
+		return Formula{}, &SyntaxError{text, expr.TooLong(text)}
 	case f.text == defaultFormula:
 		return Formula{}, nil
 	default:
@@ -69,7 +67,7 @@ func (f Formula) HasWidth() bool { return !f.fixed }
 // Traits returns what may be assumed of the kernel.
 func (f Formula) Traits() Traits {
 	if f.text == "" {
-		return Traits(kernel.TraitsOf(f.term()))
+		return kernel.TraitsOf(f.term())
 	}
 	return f.traits
 }
@@ -120,33 +118,16 @@ func (f Formula) checkWidth(width float64) error {
 	return nil
 }
 
-// SyntaxError is a fault in a kernel expression.
+// SyntaxError is a fault in a kernel expression: the text, the Offset in bytes before the fault, and the Reason.
 type SyntaxError struct {
 	Text string
-	// Offset is the number of bytes of Text before the fault.
-	Offset int
-	Reason string
+	expr.Fault
 }
 
 // Error returns one line that quotes the place.
 func (e *SyntaxError) Error() string {
-	const shown = 20 // characters
-	offset := min(max(e.Offset, 0), len(e.Text))
-	before, after := []rune(e.Text[:offset]), []rune(e.Text[offset:])
-	switch {
-	case strings.TrimSpace(e.Text) == "":
+	if strings.TrimSpace(e.Text) == "" {
 		return "the kernel is empty: " + e.Reason
-	case len(after) == 0:
-		return fmt.Sprintf("in the kernel, after %q: %s", string(before[max(0, len(before)-shown):]), e.Reason)
-	default:
-		return fmt.Sprintf("in the kernel, at %q (character %d): %s", string(after[:min(len(after), shown)]), len(before)+1, e.Reason)
 	}
-}
-
-func tooLong(text string) error {
-	offset := min(len(text), maxFormula)
-	for 0 < offset && offset < len(text) && !utf8.RuneStart(text[offset]) {
-		offset--
-	}
-	return &SyntaxError{text, offset, fmt.Sprintf("it is longer than %d bytes", maxFormula)}
+	return "in the kernel, " + e.In(e.Text, strconv.Quote)
 }

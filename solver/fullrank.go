@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -115,7 +116,7 @@ func (b *rowExtension) matrix(ctx context.Context, j job, r rounding) (k dense.M
 
 	b.means, b.mean = means, b.meanOf(means)
 	err = j.team.For(ctx, m, func(_, i int) {
-		b.centre(k.Row(i), means[i])
+		b.centre(k.Row(i), means[i], 1)
 		b.weighRow(k.Row(i), i)
 		squares[i] = simd.Dot(k.Row(i), k.Row(i))
 	})
@@ -140,10 +141,11 @@ func (b *rowExtension) weighRow(k []float64, i int) {
 	}
 }
 
-// centre turns K(x, uᵢ), whose mean is given, into the doubly centred kernel.
-func (b *rowExtension) centre(k []float64, mean float64) {
-	simd.Axpy(-1, b.means, k)
-	simd.Offset(k, k, b.mean-mean)
+// centre turns a row of K, whose mean is given, into one of the doubly centred kernel. mass is 1 for a
+// point's row, and the sum of the weights for a functional's.
+func (b *rowExtension) centre(k []float64, mean, mass float64) {
+	simd.Axpy(-mass, b.means, k)
+	simd.Offset(k, k, mass*b.mean-mean)
 }
 
 func (b *rowExtension) evaluate(ctx context.Context, team parallel.Team, x, q dense.Matrix, prior []float64) error {
@@ -151,27 +153,17 @@ func (b *rowExtension) evaluate(ctx context.Context, team parallel.Team, x, q de
 
 	m, most := b.x.Cols, min(x.Rows, height)
 	buf, coordinates := make([]float64, most*m), make([]float64, most*x.Cols)
+	masses := slices.Repeat([]float64{1}, most)
 	for lo := 0; lo < x.Rows; lo += height {
 		hi := min(lo+height, x.Rows)
 		k := dense.Over(hi-lo, m, buf)
 		b.kernel.Diagonal(prior[lo:hi], kernel.Transposed(rowRange(x, lo, hi), coordinates))
-		err := team.For(ctx, k.Rows, func(_, i int) {
-			b.kernel.Evaluate(k.Row(i), x.Row(lo+i), b.x)
-			if b.means != nil {
-				mean := b.meanOf(k.Row(i))
-				b.centre(k.Row(i), mean)
-				prior[lo+i] += b.mean - 2*mean
-			}
-			b.weights.scale(k.Row(i), 0)
-		})
-		if err == nil && q.Cols > 0 {
-			err = dense.Mul(ctx, team, rowRange(q, lo, hi), 1, k.View(), b.q.View(), 0)
+		err := team.For(ctx, k.Rows, func(_, i int) { b.kernel.Evaluate(k.Row(i), x.Row(lo+i), b.x) })
+		if err == nil {
+			err = b.project(ctx, team, kernelSums{k, prior[lo:hi], masses}, rowRange(q, lo, hi))
 		}
 		if err != nil {
 			return err
-		}
-		for i := lo; i < hi; i++ {
-			floats.Div(q.Row(i), b.variances)
 		}
 	}
 	return nil
@@ -180,20 +172,19 @@ func (b *rowExtension) evaluate(ctx context.Context, team parallel.Team, x, q de
 func (b *rowExtension) centres() kernel.Points { return b.x }
 
 func (b *rowExtension) project(ctx context.Context, team parallel.Team, sums kernelSums, q dense.Matrix) error {
-	for i, mass := range sums.mass {
-		k := sums.atCentres.Row(i)
+	err := team.For(ctx, q.Rows, func(_, i int) {
+		k, mass := sums.atCentres.Row(i), sums.mass[i]
 		if b.means != nil {
 			mean := b.meanOf(k)
-			simd.Axpy(-mass, b.means, k)
-			simd.Offset(k, k, mass*b.mean-mean)
+			b.centre(k, mean, mass)
 			sums.prior[i] += mass * (mass*b.mean - 2*mean)
 		}
-		b.weights.scale(sums.atCentres.Row(i), 0)
+		b.weights.scale(k, 0)
+	})
+	if err != nil || q.Cols == 0 {
+		return err
 	}
-	if q.Cols == 0 {
-		return nil
-	}
-	err := dense.Mul(ctx, team, q, 1, sums.atCentres.View(), b.q.View(), 0)
+	err = dense.Mul(ctx, team, q, 1, sums.atCentres.View(), b.q.View(), 0)
 	for i := range q.Rows {
 		floats.Div(q.Row(i), b.variances)
 	}

@@ -81,10 +81,8 @@ func (s *Spectrum) probeThrough(ctx context.Context, k kernel.Kernel, intercept 
 // Values returns the fits at some points, with a row for each point and a column for each γ. At high rank that is far
 // quicker than a [Probe], but near interpolation it loses digits as an [Expansion] does.
 func (s *Spectrum) Values(ctx context.Context, points *mat.Dense, gammas []float64) (*mat.Dense, error) {
-	for _, gamma := range gammas {
-		if err := checkGamma(gamma); err != nil {
-			return nil, err
-		}
+	if err := checkGamma(gammas...); err != nil {
+		return nil, err
 	}
 	return s.valuesOf(ctx, points, len(gammas), func(g int) Expansion { return s.expansionOf(s.fit(math.Abs(gammas[g])).pass.filtered, 0, s.units) })
 }

@@ -15,7 +15,7 @@ import (
 // on rows. They are chosen one by one, each to lower the objective the most: among
 // all rows up to 512, and among a changing draw of them beyond. The choice ends
 // early at the global minimum. γ may be 0.
-func Units(n int) Objective { return Objective{greedyUnits{n: n}} }
+func Units(n int) Objective { return greedyUnits{n: n} }
 
 type greedyUnits struct {
 	squareLoss

@@ -15,7 +15,7 @@ import (
 //	(1/m) Σ max(0, 1 − vᵢ(f(uᵢ) + b)) + γ‖f‖²
 //
 // The response must take two values. The lower counts as −1 and the higher as +1.
-func Hinge() Objective { return Objective{hingeLoss{}} }
+func Hinge() Objective { return hingeLoss{} }
 
 type hingeLoss struct{}
 

@@ -80,9 +80,7 @@ func (f *factor) diagonalize(ctx context.Context, r dense.Matrix, out *modes, pr
 	if err != nil {
 		return dense.Matrix{}, err
 	}
-	return w, f.team.For(ctx, strips(w.Cols), func(worker, i int) {
-		triangle.SolveUpper(ctx, &f.scratch[worker].Workspace, r, strip(w, i))
-	})
+	return w, triangle.SolveUpper(ctx, f.team, r, w)
 }
 
 // outerProduct returns the upper triangle of R·Rᵀ for an upper triangular R.

@@ -75,7 +75,7 @@ func (t *Trainer) network(gamma float64, s trained) *Network {
 // misses sums the errors of a solution at some rows, in working units.
 func (t *Trainer) misses(s trained, rows []int) (sum float64) {
 	for _, i := range rows {
-		sum += t.optimizer.miss(s.fitted[i], t.v[i])
+		sum += t.objective.miss(s.fitted[i], t.v[i])
 	}
 	return sum
 }

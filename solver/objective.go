@@ -2,8 +2,6 @@ package solver
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"math"
 
 	"regpath/solver/internal/design"
@@ -11,27 +9,10 @@ import (
 )
 
 // Objective is a function to minimize that is not a filter of a [Spectrum], and so
-// needs a [Trainer]. Objectives can be compared with ==. The zero value is not one.
-type Objective struct{ optimizer optimizer }
-
-// String names the objective.
-func (o Objective) String() string {
-	if o.optimizer == nil {
-		return "none"
-	}
-	return o.optimizer.String()
-}
-
-func (o Objective) validate() error {
-	if o.optimizer == nil {
-		return errors.New("there is no objective: use Hinge, L1 or Units")
-	}
-	return o.optimizer.validate()
-}
-
-// optimizer is how an objective is minimized.
-type optimizer interface {
-	fmt.Stringer
+// needs a [Trainer]. Objectives can be compared with ==.
+type Objective interface {
+	// String names the objective.
+	String() string
 	validate() error
 	// prepare gives a trainer the response, the range of γ, and whatever serves every γ.
 	prepare(ctx context.Context, t *Trainer, p Problem, progress stage) error

@@ -25,10 +25,8 @@ const (
 // Path returns a step for each γ, in the order given. It takes time proportional
 // to rows × rank × len(gammas), and memory that does not grow with the rows.
 func (s *Spectrum) Path(ctx context.Context, gammas []float64) ([]Step, error) {
-	for _, gamma := range gammas {
-		if err := checkGamma(gamma); err != nil {
-			return nil, err
-		}
+	if err := checkGamma(gammas...); err != nil {
+		return nil, err
 	}
 	steps, err := s.path(ctx, gammas)
 	if err != nil {

@@ -175,9 +175,7 @@ func (b *pivotExtension) design(ctx context.Context, s *modes, curves []float64)
 			}
 		}
 	}
-	err := s.team.For(ctx, strips(root.Cols), func(_, i int) {
-		triangle.SolveUpper(ctx, new(dense.Workspace), transpose, rowRange(strip(root, i), 0, r))
-	})
+	err := triangle.SolveUpper(ctx, s.team, transpose, rowRange(root, 0, r))
 	if err != nil || n == 0 {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,10 +101,5 @@ func checkFinite(ctx context.Context, team parallel.Team, name string, x dense.M
 			}
 		}
 	})
-	for _, fault := range faults {
-		if fault != nil {
-			return fault
-		}
-	}
-	return err
+	return cmp.Or(cmp.Or(faults...), err)
 }

@@ -15,7 +15,7 @@ import (
 // leaves most of them at zero:
 //
 //	(1/m) Σ (f(uᵢ) + b − vᵢ)² + γ Σ |cᵢ|,    f = Σ cᵢ K(·, uᵢ)
-func L1() Objective { return Objective{l1Penalty{}} }
+func L1() Objective { return l1Penalty{} }
 
 type l1Penalty struct{ squareLoss }
 

@@ -24,7 +24,7 @@ const (
 // Trainer minimizes an [Objective] on one problem, at any γ. It is immutable and
 // safe for concurrent use.
 type Trainer struct {
-	optimizer optimizer
+	objective Objective
 	source    *kernelSource
 	k         *kmatrix.Matrix
 	team      parallel.Team
@@ -50,6 +50,9 @@ type Trainer struct {
 // needed. If that will not do, the error is a [*MemoryError]. Results are never
 // approximated to save memory, and [Options.MaxRank] has no effect.
 func NewTrainer(ctx context.Context, p Problem, objective Objective, o Options) (*Trainer, error) {
+	if objective == nil {
+		return nil, errors.New("there is no objective: use Hinge, L1 or Units")
+	}
 	if err := cmp.Or(p.validate(), objective.validate(), o.validate()); err != nil {
 		return nil, err
 	}
@@ -57,7 +60,7 @@ func NewTrainer(ctx context.Context, p Problem, objective Objective, o Options) 
 		return nil, fmt.Errorf("the %v takes no weights", objective)
 	}
 	x := matrixOf(p.X)
-	t := &Trainer{optimizer: objective.optimizer, team: parallel.Team(o.Workers), memory: cmp.Or(o.Memory, defaultMemory), effort: trainingEffort}
+	t := &Trainer{objective: objective, team: parallel.Team(o.Workers), memory: cmp.Or(o.Memory, defaultMemory), effort: trainingEffort}
 	t.walkWords = rowWords * int64(x.Rows)
 	if least := 8 * (int64(x.Rows)*int64(2*x.Cols+3) + t.walkWords); least > t.memory {
 		return nil, &MemoryError{Needed: least, Allowed: t.memory}
@@ -75,7 +78,7 @@ func NewTrainer(ctx context.Context, p Problem, objective Objective, o Options) 
 	t.all = sampleOf(x.Rows, !p.NoIntercept, func(int) bool { return false })
 
 	progress := wholeStage(o.Progress)
-	if err := cmp.Or(t.optimizer.prepare(ctx, t, p, progress), t.shortOf(t.walkWords), ctx.Err()); err != nil {
+	if err := cmp.Or(t.objective.prepare(ctx, t, p, progress), t.shortOf(t.walkWords), ctx.Err()); err != nil {
 		return nil, err
 	}
 	progress.reach(1)
@@ -154,8 +157,8 @@ func (t *Trainer) spread() float64 {
 }
 
 func (t *Trainer) checkGamma(gamma float64) error {
-	if _, unpenalized := t.optimizer.(greedyUnits); gamma == 0 && !unpenalized {
-		return fmt.Errorf("gamma must be above 0 for the %s: at 0 the minimum is not unique", t.optimizer)
+	if _, unpenalized := t.objective.(greedyUnits); gamma == 0 && !unpenalized {
+		return fmt.Errorf("gamma must be above 0 for the %s: at 0 the minimum is not unique", t.objective)
 	}
 	return checkGamma(gamma)
 }
@@ -177,7 +180,7 @@ func (t *Trainer) walker(ctx context.Context, s design.Sample, shares int, warm 
 	}
 	words := (t.spare()/shares-int(least))/2 + 4*t.k.Rows()
 	budget := effort.New(ctx, t.effort)
-	walk, err := t.optimizer.start(ctx, t, t.k.Reader(budget, words), s, words, warm)
+	walk, err := t.objective.start(ctx, t, t.k.Reader(budget, words), s, words, warm)
 	return walker{walk, budget}, err
 }
 

@@ -348,7 +348,7 @@ func TestTrainerMisuseIsNamed(t *testing.T) {
 		"too large":                         {spoiled(func(q *Problem) { q.Kernel = Linear(); q.X.Set(3, 0, 1e200) }), Hinge()},
 		"no kernel":                         {spoiled(func(q *Problem) { q.Kernel = nil }), L1()},
 		"at least 1, not 0":                 {p, Units(0)},
-		"no objective":                      {p, Objective{}},
+		"no objective":                      {p, nil},
 	} {
 		_, err := NewTrainer(ctx, c.Problem, c.Objective, Options{})
 		wantError(t, err, words)

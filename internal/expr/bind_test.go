@@ -60,7 +60,7 @@ var faults = map[string]string{
 	"x >‸": "expected a number", "1 < x ‸< 2": "with and", "x + ‸y": "no column", "kind == ‸oak": "between quotes", "2*‸kind": "holds text",
 	"day ‸> 2000": "write a date", "kind ‸> 1": "cannot be compared", "day > ‸2021-02-29": "no such date", `day > ‸"soon"`: "nor a date",
 	"‸year(x)": "needs a date", "‸sqr(x)": `"sqrt"`, "my ‸tree": "backticks", `kind == ‸"oak`: "not closed", "x‸; y": "no meaning",
-	strings.Repeat("not ", MaxDepth+1) + "‸x": "nested", strings.Repeat("x+", maxText/2) + "‸x": "longer",
+	strings.Repeat("not ", MaxDepth+1) + "‸x": "nested", strings.Repeat("x+", MaxText/2) + "‸x": "longer",
 }
 
 func TestAFaultIsPointedAt(t *testing.T) {
@@ -109,7 +109,7 @@ func FuzzExpression(f *testing.F) {
 			t.Fatalf("%q gives %v of %v", text, values, b.Levels)
 		}
 		e, err := Parse(text)
-		if err != nil || len(e.String()) > maxText {
+		if err != nil || len(e.String()) > MaxText {
 			return
 		}
 		again, err := Parse(e.String())

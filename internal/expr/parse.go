@@ -17,16 +17,22 @@ const (
 	missing = "missing"
 )
 
-// maxText bounds the bytes in an expression, and so the work for each row.
-const maxText = 4096
+// MaxText bounds the bytes in an expression, and so the work for each row.
+const MaxText = 4096
+
+// TooLong returns the fault of a text that takes more than [MaxText] bytes, as it stands or once it is spelled out.
+func TooLong(text string) Fault {
+	end := min(len(text), MaxText)
+	for 0 < end && end < len(text) && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return Fault{end, fmt.Sprintf("it is longer than %d bytes", MaxText)}
+}
 
 // Parse reads a text that is one expression. Any error is an [*Error].
 func Parse(text string) (*Expr, error) {
-	if end := maxText; len(text) > end {
-		for end > 0 && !utf8.RuneStart(text[end]) {
-			end--
-		}
-		return nil, &Error{text, Fault{end, fmt.Sprintf("it is longer than %d bytes", maxText)}}
+	if len(text) > MaxText {
+		return nil, &Error{text, TooLong(text)}
 	}
 	s := NewScanner(text)
 	e := s.Expression()

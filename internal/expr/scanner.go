@@ -55,16 +55,21 @@ type Error struct {
 
 // Error returns one line that quotes the place.
 func (e *Error) Error() string {
-	const shown = 20 // characters
-	before, after := []rune(e.Text[:e.Offset]), []rune(e.Text[e.Offset:])
-	switch {
-	case strings.TrimSpace(e.Text) == "":
+	if strings.TrimSpace(e.Text) == "" {
 		return "it is empty: " + e.Reason
-	case len(after) == 0:
-		return fmt.Sprintf("after %#q: %s", string(before[max(0, len(before)-shown):]), e.Reason)
-	default:
-		return fmt.Sprintf("at %#q (character %d): %s", string(after[:min(len(after), shown)]), len(before)+1, e.Reason)
 	}
+	return e.In(e.Text, func(s string) string { return fmt.Sprintf("%#q", s) })
+}
+
+// In returns the reason, after a quotation of the fault's place in its text.
+func (f Fault) In(text string, quote func(string) string) string {
+	const shown = 20 // characters
+	offset := min(max(f.Offset, 0), len(text))
+	before, after := []rune(text[:offset]), []rune(text[offset:])
+	if len(after) == 0 {
+		return fmt.Sprintf("after %s: %s", quote(string(before[max(0, len(before)-shown):])), f.Reason)
+	}
+	return fmt.Sprintf("at %s (character %d): %s", quote(string(after[:min(len(after), shown)])), len(before)+1, f.Reason)
 }
 
 // Scanner stands at one token of a text. After the first fault it stands at the

@@ -7,8 +7,16 @@ import (
 	"regpath/internal/expr"
 )
 
-// Family is what a user is told of a kind of kernel. The solver's type of that name explains the fields.
-type Family struct{ Name, Example, Definition, About string }
+// Family is what a user is told of a kind of kernel.
+type Family struct {
+	Name string
+	// Example is a formula that binds to one standardized input named x.
+	Example string
+	// Definition is K(x, x′) in one short line, with r the distance and σ the width.
+	Definition string
+	// About says in one sentence what its fits are like.
+	About string
+}
 
 var families = []family{
 	gaussianFamily,

@@ -1,7 +1,22 @@
 package kernel
 
-// Traits are what may be assumed of a kernel. The solver's type of that name explains the fields.
-type Traits struct{ Stationary, Length, Linear, Tied, Native, Rough, Markov bool }
+// Traits are what may be assumed of a kernel.
+type Traits struct {
+	// Stationary is whether it depends only on the difference between two points.
+	Stationary bool
+	// Length is whether it is a single term whose free width is a length along the inputs.
+	Length bool
+	// Linear is whether it is x·x′ over all the inputs.
+	Linear bool
+	// Tied is whether it suits only certain inputs, by their names, units or number.
+	Tied bool
+	// Native is whether it reads any input in that input's own units, however that is scaled.
+	Native bool
+	// Rough is whether a term has corners, as Laplace has, so that its slope at a point has no finite deviation.
+	Rough bool
+	// Markov is whether one of its terms has a recursion.
+	Markov bool
+}
 
 // ofDistance are the traits of most kernels with a width.
 var ofDistance = Traits{Stationary: true, Length: true}

@@ -24,7 +24,7 @@ func Invert(ctx context.Context, team parallel.Team, r, room dense.Matrix) error
 				columns.Set(i, i-lo, 1)
 			}
 		}
-		SolveUpper(ctx, &spaces[worker], r, columns)
+		solveUpper(ctx, &spaces[worker], r, columns)
 	})
 	if err != nil {
 		return err

@@ -36,8 +36,16 @@ func SolveLower(w *dense.Workspace, l, b dense.Matrix) {
 	SolveLower(w, l.Slice(m, n, m, n), bottom)
 }
 
-// SolveUpper overwrites b with u⁻¹·b. Only the upper triangle of u is read. Once ctx is done it may leave b undefined.
-func SolveUpper(ctx context.Context, w *dense.Workspace, u, b dense.Matrix) {
+// SolveUpper overwrites b with u⁻¹·b. Only the upper triangle of u is read. After an error b is undefined.
+func SolveUpper(ctx context.Context, team parallel.Team, u, b dense.Matrix) error {
+	spaces := make([]dense.Workspace, team.Workers())
+	return team.For(ctx, (b.Cols+strip-1)/strip, func(worker, s int) {
+		solveUpper(ctx, &spaces[worker], u, b.Slice(0, b.Rows, s*strip, min((s+1)*strip, b.Cols)))
+	})
+}
+
+// solveUpper is one worker's part of SolveUpper.
+func solveUpper(ctx context.Context, w *dense.Workspace, u, b dense.Matrix) {
 	n := b.Rows
 	if n <= leaf {
 		for i := n - 1; i >= 0; i-- {
@@ -47,10 +55,10 @@ func SolveUpper(ctx context.Context, w *dense.Workspace, u, b dense.Matrix) {
 	}
 	m := middle(n)
 	top, bottom := b.Slice(0, m, 0, b.Cols), b.Slice(m, n, 0, b.Cols)
-	SolveUpper(ctx, w, u.Slice(m, n, m, n), bottom)
+	solveUpper(ctx, w, u.Slice(m, n, m, n), bottom)
 	if n <= block || ctx.Err() == nil {
 		w.Mul(top, -1, u.Slice(0, m, m, n).View(), bottom.View(), 1)
-		SolveUpper(ctx, w, u, top)
+		solveUpper(ctx, w, u, top)
 	}
 }
 

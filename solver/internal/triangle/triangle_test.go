@@ -56,7 +56,9 @@ func TestFactorAndSolve(t *testing.T) {
 		var w dense.Workspace
 		b := random(n, 7)
 		x := mat.DenseCopyOf(b)
-		SolveUpper(t.Context(), &w, shared(r), shared(x))
+		if err := SolveUpper(t.Context(), 2, shared(r), shared(x)); err != nil {
+			t.Fatal(err)
+		}
 		checkProduct(t, "SolveUpper", r, x, b)
 		x.Copy(b)
 		SolveLower(&w, shared(mat.DenseCopyOf(r.T())), shared(x))
