@@ -177,13 +177,7 @@ func hasMixedGaps(tokens []token) bool {
 }
 
 func singleGaps(tokens []token) int {
-	n := 0
-	for i := range tokens {
-		if follows(tokens, i) {
-			n++
-		}
-	}
-	return n
+	return plain.HowMany(len(tokens), func(i int) bool { return follows(tokens, i) })
 }
 
 // follows reports whether there is a token i, and it comes one space after another.

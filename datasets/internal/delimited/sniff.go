@@ -115,13 +115,7 @@ func newDialect(delimiter rune, lines []string) dialect {
 		d.delimiter, d.wide = '\x1f', delimiter
 	}
 	starts := func(prefix string) int {
-		n := 0
-		for _, line := range lines {
-			if strings.HasPrefix(strings.TrimLeft(line, " "), prefix) {
-				n++
-			}
-		}
-		return n
+		return plain.HowMany(len(lines), func(i int) bool { return strings.HasPrefix(strings.TrimLeft(lines[i], " "), prefix) })
 	}
 	// Lines such as #ff0000,3 are data when there is hardly any other kind.
 	for _, marker := range []string{"#", "%", "/", "!"} {

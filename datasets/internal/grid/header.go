@@ -60,13 +60,7 @@ func (l *Layout) isHeading(records []Record, i int) bool {
 }
 
 func (l *Layout) emptyColumns() int {
-	n := 0
-	for _, class := range l.classes {
-		if class == cell.Gap {
-			n++
-		}
-	}
-	return n
+	return plain.HowMany(len(l.classes), func(i int) bool { return l.classes[i] == cell.Gap })
 }
 
 // bestHeading picks the names out of a stack of headings that ends at the given one. The others are titles,

@@ -110,11 +110,7 @@ func (l *Layout) learnClasses(records []Record) {
 
 // mostly reports whether over half of a column's cells pass a test.
 func mostly(rows []*Record, column int, test func(string) bool) bool {
-	n := 0
-	for _, r := range rows {
-		n += btoi(test(r.Cells[column]))
-	}
-	return 2*n > len(rows)
+	return 2*plain.HowMany(len(rows), func(i int) bool { return test(rows[i].Cells[column]) }) > len(rows)
 }
 
 // vote returns the commonest class in a column. A row counts more if it has values in other columns, and if it
@@ -169,13 +165,7 @@ func isMixed(rows []*Record, column int) bool {
 
 // ValueColumns counts the columns that hold numbers or times.
 func (l *Layout) ValueColumns() int {
-	n := 0
-	for _, class := range l.classes {
-		if class > cell.Word {
-			n++
-		}
-	}
-	return n
+	return plain.HowMany(len(l.classes), func(i int) bool { return l.classes[i] > cell.Word })
 }
 
 // judge counts, over the columns that hold values, the record's cells that fit and those that do not.
@@ -292,13 +282,7 @@ func (l *Layout) nextFit(records []Record, i int) int {
 }
 
 func (l *Layout) countFits(records []Record) int {
-	n := 0
-	for i := range records {
-		if l.fits(&records[i]) {
-			n++
-		}
-	}
-	return n
+	return plain.HowMany(len(records), func(i int) bool { return l.fits(&records[i]) })
 }
 
 // reportTop writes the notes on what lies above the data.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"regpath/datasets/internal/cell"
+	"regpath/datasets/internal/plain"
 )
 
 // Record is a line, or a row of a sheet, cut into trimmed cells.
@@ -61,13 +62,7 @@ func (r *Record) Class(i int) cell.Class {
 
 // Values counts the cells that are numbers or times.
 func (r *Record) Values() int {
-	n := 0
-	for i := range r.Cells {
-		if r.Class(i).IsValue() {
-			n++
-		}
-	}
-	return n
+	return plain.HowMany(len(r.Cells), func(i int) bool { return r.Class(i).IsValue() })
 }
 
 // Extent is the number of cells without the empty ones at the end.
@@ -80,13 +75,7 @@ func (r *Record) Extent() int {
 }
 
 func (r *Record) filled() int {
-	n := 0
-	for _, s := range r.Cells {
-		if s != "" {
-			n++
-		}
-	}
-	return n
+	return plain.HowMany(len(r.Cells), func(i int) bool { return r.Cells[i] != "" })
 }
 
 // first returns the first cell that is not empty.

@@ -79,3 +79,13 @@ func (t *Tally) Where(noun string, number func(place int) int) string {
 	}
 	return noun + " " + strings.Join(list, ", ")
 }
+
+// HowMany counts the indices below n that pass a test.
+func HowMany(n int, test func(i int) bool) (count int) {
+	for i := range n {
+		if test(i) {
+			count++
+		}
+	}
+	return count
+}
