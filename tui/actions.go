@@ -11,14 +11,14 @@ import (
 
 type actions = action.Table[*Explorer]
 
-// newActions returns the table of all that a user can do.
+// newActions returns the table of all that a user can do outside a class.
 func newActions(reads, writes bool) actions {
 	const (
 		fit, spectrum, path, widthMap = model.FitView, model.SpectrumView, model.PathView, model.MapView
 		residuals, kernel, theory     = model.ResidualsView, model.KernelView, model.TheoryView
 		data, effects                 = model.DataView, model.EffectsView
 	)
-	return slices.Concat(classActions(), componentActions(), actions{
+	return slices.Concat(componentActions(), actions{
 		pair("column", "↑↓", "select a column", (*Explorer).moveCursor, "up", "down", "k", "j").In(data).Hinted("column").Going("up", "down"),
 		pair("scroll", "←→", "scroll the rows", (*Explorer).scrollRows, "left", "right", "h", "l", "pgup", "pgdown").In(data).Going("back", "on"),
 		single("toggle-input", "add or remove an input", (*Explorer).toggleInput, "x").In(data).Hinted("input"),

@@ -24,11 +24,6 @@ func classActions() actions {
 	}
 }
 
-// alone returns a table without the actions that need a class.
-func alone(table actions) actions {
-	return slices.DeleteFunc(table, func(a action.Action[*Explorer]) bool { return a.Name == wanderAction || a.Name == followAction })
-}
-
 // ownAction reports whether an action stays with a follower.
 func ownAction(a action.Action[*Explorer]) bool {
 	return slices.Contains([]action.Name{wanderAction, followAction, "theme", "charset", "help", "quit"}, a.Name)

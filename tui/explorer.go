@@ -69,7 +69,7 @@ type Explorer struct {
 
 // New returns an explorer of e.
 func New(e *model.Exploration, t Terminal) *Explorer {
-	x := &Explorer{exploration: e, painter: newPainter(t), actions: alone(newActions(e.Files() != nil, t.Writer != nil)), home: e.Settings()}
+	x := &Explorer{exploration: e, painter: newPainter(t), actions: newActions(e.Files() != nil, t.Writer != nil), home: e.Settings()}
 	e.Watch(x.painter.look)
 	return x
 }

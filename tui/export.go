@@ -32,43 +32,13 @@ func FormatOf(name string) (ImageFormat, error) {
 	}
 }
 
-// Export writes the current view of an exploration as an image, from the same
-// figures as the screen. Its ground is white unless the settings ask for the dark theme.
-// A view with one panel enlarged is written as the zero [Figure].
-func Export(w io.Writer, e *model.Exploration, format ImageFormat) error {
-	return ExportFigure(w, e, format, Figure{})
-}
+// A Figure says how a view is set for a paper.
+type Figure = paper.Plate
 
-// A Figure says how a view is set for a paper: its charts and tables, with no heading, readout, notes or prose.
-type Figure struct {
-	Title string
-	// Width and Height are in points, 72 to the inch: both 0, for 6 by 4 inches, or from 1 to 48 inches.
-	Width, Height float64
-	// FontSize is that of the labels, from 4 to 96 points, or 0 to suit the size.
-	FontSize float64
-	// Pixels makes a PNG of 96 pixels to the inch, as CSS counts them, in place of 300.
-	Pixels bool
-}
-
-// Check refuses sizes that are out of range.
-func (f Figure) Check() error {
-	const inch = 72
-	within := func(v, least, most float64) bool { return v >= least && v <= most }
-	switch {
-	case (f.Width != 0 || f.Height != 0) && (!within(f.Width, inch, 48*inch) || !within(f.Height, inch, 48*inch)):
-		return errors.New("each side of --size must be from 1 to 48in, which is 26 to 1219mm, or 96 to 4608px")
-	case f.FontSize != 0 && !within(f.FontSize, 4, 96):
-		return errors.New("--font-size must be from 4 to 96 points")
-	}
-	return nil
-}
-
-// ExportFigure is [Export] for a paper, unless f is zero and no panel is enlarged.
-func ExportFigure(w io.Writer, e *model.Exploration, format ImageFormat, f Figure) error {
+// Export writes the view of an exploration that [Finish] has completed as an image, from the same figures as the screen.
+// Its ground is white unless the settings ask for the dark theme. It is set for a paper unless f is zero and no panel is enlarged.
+func Export(w io.Writer, e *model.Exploration, format ImageFormat, f Figure) error {
 	if err := f.Check(); err != nil {
-		return err
-	}
-	if err := finishIdle(e); err != nil {
 		return err
 	}
 	state, ready := view.StateOf(e)
@@ -85,11 +55,7 @@ func imageOf(s view.State, format ImageFormat, f Figure) func(io.Writer) error {
 		return func(io.Writer) error { return errors.New("this view has no picture of this fit: " + page.Absent) }
 	}
 	if page.Enlarged || f != (Figure{}) {
-		plate := paper.Plate{Title: f.Title, Page: page, Width: f.Width, Height: f.Height, FontSize: f.FontSize, Dark: dark}
-		if f.Pixels {
-			plate.DPI = 96
-		}
-		return func(w io.Writer) error { return paper.WritePlate(w, string(format), plate) }
+		return func(w io.Writer) error { return f.Write(w, string(format), page, dark) }
 	}
 	heading := view.Heading(s)
 	sheet := paper.Sheet{Title: heading[0], Subtitle: strings.Join(heading[1:], separator), Page: page, Remarks: view.Remarks(s), Dark: dark}

@@ -16,9 +16,8 @@ const (
 	MaxHeight = 500
 )
 
-// Frame returns the state of an exploration as so many lines of text.
+// Frame returns the state of an exploration that [Finish] has completed, as so many lines of text.
 func Frame(e *model.Exploration, t Terminal, width, height int) string {
-	_ = finishIdle(e) // what cannot be worked out is left blank
 	return newPainter(t).frame(e, width, height, live{})
 }
 

@@ -114,7 +114,7 @@ func parseLesson(name string, r io.Reader) (*Lesson, error) {
 	if len(l.steps) == 0 {
 		return nil, l.faultAt(1, errors.New(`there is no step; begin one with "# " and its title`))
 	}
-	table := alone(newActions(true, true))
+	table := newActions(true, true)
 	for _, step := range l.steps {
 		if step.stateLine == 0 {
 			return nil, l.faultAt(step.titleLine, errors.New(`this step has no state; add a line such as "state: co2 --gamma 1e-4"`))

@@ -19,10 +19,7 @@ type Class struct {
 
 	mu      sync.Mutex
 	members map[*member]struct{}
-	// presenter is nil while there is none. slide outlasts them, and is nil until the first.
-	presenter *member
-	slide     *slide
-	followers int
+	classState
 }
 
 // A slide is all that a presenter shows. It is immutable.
@@ -59,6 +56,7 @@ type member struct {
 }
 
 type classState struct {
+	// presenter is nil while there is none. slide outlasts them, and is nil until the first.
 	presenter *member
 	slide     *slide
 	followers int
@@ -80,9 +78,9 @@ func (m *member) change(do func()) {
 	c := m.class
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	before := classState{c.presenter, c.slide, c.followers}
+	before := c.classState
 	do()
-	now := classState{c.presenter, c.slide, c.followers}
+	now := c.classState
 	m.known = now
 	if now == before {
 		return

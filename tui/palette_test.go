@@ -13,7 +13,7 @@ import (
 )
 
 func TestThePaletteFindsEveryActionByNameFromEveryView(t *testing.T) {
-	table := newActions(true, true)
+	table := append(classActions(), newActions(true, true)...)
 	for _, v := range view.All() {
 		options := paletteOptions(table, v.ID)
 		for _, a := range table {

@@ -8,8 +8,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/muesli/termenv"
-
 	"regpath/model"
 	"regpath/tui/internal/action"
 	"regpath/tui/internal/view"
@@ -35,7 +33,7 @@ func TestEveryViewIsRegisteredAndExplained(t *testing.T) {
 }
 
 func TestEveryActionHasItsOwnNameAndAKeyThatReachesIt(t *testing.T) {
-	table, seen := newActions(true, true), map[action.Name]bool{"click": true, "wheel": true}
+	table, seen := append(classActions(), newActions(true, true)...), map[action.Name]bool{"click": true, "wheel": true}
 	for _, a := range table {
 		reached := slices.ContainsFunc(view.All(), func(v view.View) bool {
 			return !slices.ContainsFunc(a.Keys, func(key string) bool {
@@ -56,20 +54,4 @@ func TestEveryActionHasItsOwnNameAndAKeyThatReachesIt(t *testing.T) {
 func TestAWidthFromTheCommandLineHoldsForAnotherResponse(t *testing.T) {
 	files := fstest.MapFS{"t": {Data: []byte("a,b,c\n1.5,9.5,2.5\n2,7,5\n4,8,4\n7,2,9\n8,3,7\n")}}
 	sitDown(t, files, "t -x a -y b --width 0.7").press("right", "y").has("t -x a -y c --width 0.7").press("up", "y").has("t -y a")
-}
-
-func TestAFrameOfAnExplorationThatWasOnlyWaitedForIsComplete(t *testing.T) {
-	s := settingsOf(t, "demo --view path")
-	d, err := model.Load(t.Context(), model.World{}, s)
-	if err != nil {
-		t.Fatal(err)
-	}
-	e := model.Explore(t.Context(), model.World{}, d, s)
-	if err := e.Wait(nil); err != nil {
-		t.Fatal(err)
-	}
-	plain := terminal(termenv.Ascii)
-	if got, want := Frame(e, plain, 100, 30), Frame(explore(t, model.World{}, "demo --view path"), plain, 100, 30); got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
 }

@@ -29,8 +29,8 @@ type place struct {
 
 func (p place) step() lessonStep { return p.lesson.steps[p.at] }
 
-// StartTour opens the guided tour at its first step.
-func (x *Explorer) StartTour() {
+// openTour opens the guided tour at its first step.
+func (x *Explorer) openTour(view.State) {
 	lesson, err := BuiltinLesson("")
 	if err != nil {
 		x.warn(err.Error())
@@ -69,8 +69,6 @@ func withLook(s, of model.Settings) model.Settings {
 	s.Theme, s.Charset = of.Theme, of.Charset
 	return s
 }
-
-func (x *Explorer) openTour(view.State) { x.StartTour() }
 
 func (t *tour) goTo(x *Explorer, step int) {
 	t.at = step

@@ -29,11 +29,3 @@ func Finish(e *model.Exploration, report model.Reporter) error {
 	e.Watch(new(watcher).look)
 	return e.Wait(report)
 }
-
-// finishIdle completes the view of an exploration that has been waited for, but not by [Finish].
-func finishIdle(e *model.Exploration) error {
-	if e.Busy() {
-		return nil
-	}
-	return Finish(e, nil)
-}

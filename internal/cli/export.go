@@ -57,7 +57,7 @@ func (c *command) export(ctx context.Context, name string, figure tui.Figure) er
 		return usagef("%w", err)
 	}
 	var image bytes.Buffer
-	if err := tui.ExportFigure(&image, e, format, figure); err != nil {
+	if err := tui.Export(&image, e, format, figure); err != nil {
 		return err
 	}
 	if name == "-" {

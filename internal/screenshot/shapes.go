@@ -57,40 +57,30 @@ func braille(dots rune) shape {
 // boxLine draws arms from the middle of the cell to its sides.
 func boxLine(glyph rune) shape {
 	among := func(glyphs string) bool { return strings.ContainsRune(glyphs, glyph) }
-	left, right := among("─━┄╌┐┘┤┬┴┼╮╯"), among("─━┄╌┌└├┬┴┼╭╰")
-	up, down := among("│┊└┘├┤┴┼╯╰"), among("│┊┌┐├┤┬┼╭╮")
+	left, right := among("─━┐┘┤┬┴┼╮╯"), among("─━┌└├┬┴┼╭╰")
+	up, down := among("│└┘├┤┴┼╯╰"), among("│┌┐├┤┬┼╭╮")
 	if !left && !right && !up && !down {
 		return nil
 	}
-	half, dashed := 1.0, among("┄╌┊")
+	half := 1.0
 	if among("━") {
 		half = 2
 	}
 	return func(x, y float64) bool {
 		across := math.Abs(y) < half && (left && x < half || right && x > -half)
 		along := math.Abs(x) < half && (up && y < half || down && y > -half)
-		return (across || along) && (!dashed || math.Mod(x+y+cellHeight, 8) < 4)
+		return across || along
 	}
 }
 
 func symbol(glyph rune) shape {
-	triangle := func(x, y, size float64) bool { return y < size && 2*math.Abs(x) < y+size*1.2 }
 	return map[rune]shape{
 		' ': func(_, _ float64) bool { return false },
-		'▀': func(_, y float64) bool { return y < 0 },
 		'‖': func(x, y float64) bool { return math.Abs(math.Abs(x)-3) < 1 && math.Abs(y) < 12 },
 		'●': func(x, y float64) bool { return math.Hypot(x, y) < 7 },
 		'◎': func(x, y float64) bool { r := math.Hypot(x, y); return r < 3 || 5.5 < r && r < 7.5 },
 		'◆': func(x, y float64) bool { return math.Abs(x)+math.Abs(y) < 8 },
-		'▲': func(x, y float64) bool { return triangle(x, y, 6.5) },
-		'△': func(x, y float64) bool { return triangle(x, y, 6.5) && !triangle(x, y-1, 3.5) },
-		'▸': func(x, y float64) bool { return triangle(y, -x, 4.5) },
-		'✕': func(x, y float64) bool { return math.Abs(math.Abs(x)-math.Abs(y)) < 1.5 && math.Abs(x) < 6 },
-		'★': func(x, y float64) bool {
-			const point = 2 * math.Pi / 5
-			angle := math.Abs(math.Remainder(math.Atan2(x, -y), point))
-			return math.Hypot(x, y)*math.Cos(point-angle) < 8.5*math.Cos(point)
-		},
+		'▲': func(x, y float64) bool { return y < 6.5 && 2*math.Abs(x) < y+7.8 },
 	}[glyph]
 }
 

@@ -16,6 +16,9 @@ const (
 	dotsDown   = 4
 )
 
+// dotNumbers holds the index in [runes.PatternDots] of each dot of a cell.
+var dotNumbers = [dotsAcross][dotsDown]int{{0, 1, 2, 6}, {3, 4, 5, 7}}
+
 // A plot is the area inside a chart's axes.
 type plot struct {
 	screen.Canvas

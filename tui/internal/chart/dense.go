@@ -46,14 +46,13 @@ func (p plot) spansOf(runs [][]figure.Point) []span {
 }
 
 func (p plot) fillSpans(spans []span, role figure.Role) {
-	numbers := [dotsAcross][dotsDown]int{{0, 1, 2, 6}, {3, 4, 5, 7}} // of a braille cell's dots
 	for x := range p.W {
 		pair := spans[x*dotsAcross:][:dotsAcross]
 		for y := range (max(pair[0].bottom, pair[1].bottom) + dotsDown - 1) / dotsDown {
 			var dots runes.PatternDots
 			for side, s := range pair {
 				for dot := max(s.top, y*dotsDown); dot < min(s.bottom, (y+1)*dotsDown); dot++ {
-					dots[numbers[side][dot%dotsDown]] = true
+					dots[dotNumbers[side][dot%dotsDown]] = true
 				}
 			}
 			if dots != (runes.PatternDots{}) {

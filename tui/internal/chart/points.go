@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/NimbleMarkets/ntcharts/canvas/graph"
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
@@ -70,25 +70,20 @@ func (p plot) gather(points figure.Points) cloud {
 
 	result := cloud{sparse: shown <= min(p.W*p.H/4, 3*p.W) && !points.Fine}
 	result.scarce = result.sparse && shown <= min(p.W*p.H/8, p.W/2)
-	grid := graph.NewBrailleGrid(p.W, p.H, 0, 1, 0, 1)
 	for i, t := range tallies {
 		if t.total == 0 {
 			continue
 		}
-		cell := image.Pt(i%p.W, i/p.W)
 		density, keep := 0.7, len(t.dots)
 		if busiest > len(t.dots) {
 			density = math.Sqrt(float64(t.total) / float64(busiest))
 			keep = int(math.Ceil(density * float64(len(t.dots))))
 		}
+		var dots runes.PatternDots
 		for _, dot := range t.busiest(keep) {
-			grid.Set(image.Pt(cell.X*dotsAcross+dot%dotsAcross, cell.Y*dotsDown+dot/dotsAcross))
+			dots[dotNumbers[dot%dotsAcross][dot/dotsAcross]] = true
 		}
-		result.specks = append(result.specks, speck{at: cell, density: density})
-	}
-	patterns := grid.BraillePatterns()
-	for i, s := range result.specks {
-		result.specks[i].braille = patterns[s.at.Y][s.at.X]
+		result.specks = append(result.specks, speck{image.Pt(i%p.W, i/p.W), runes.BraillePatternFromPatternDots(dots), density})
 	}
 	return result
 }
@@ -136,28 +131,14 @@ func (p plot) holdsBullet(x, y int) bool {
 }
 
 func (p plot) scatter(c cloud, role figure.Role) {
-	if c.sparse {
-		p.bullets(c.specks, role)
-	} else {
-		p.stipple(c.specks, role)
-	}
-}
-
-func (p plot) bullets(specks []speck, role figure.Role) {
-	for _, s := range specks {
-		p.stamp(s.at.X, s.at.Y, bullet(role), p.visibleAt(s.at.X, s.at.Y, screen.In(role)))
-	}
-}
-
-func (p plot) stipple(specks []speck, role figure.Role) {
-	for _, s := range specks {
+	for _, s := range c.specks {
 		glyph, style := s.braille, screen.In(role)
-		if role == figure.Data {
+		if role == figure.Data && !c.sparse {
 			// A few shades are enough, and keep runs of one colour long.
 			style.Fore = screen.Shade(figure.Density, math.Round(3*s.density)/3)
 		}
 		switch {
-		case isClass(role):
+		case c.sparse || isClass(role):
 			glyph = bullet(role)
 		case p.ASCII && s.density > 0.75:
 			glyph = 'o'

@@ -13,14 +13,28 @@ import (
 	"regpath/tui/internal/figure"
 )
 
-// A Plate is a page's charts and tables alone, as a figure for a paper.
+// A Plate says how a page is set for a paper: its charts and tables, with no heading, readout, notes or prose.
 type Plate struct {
 	Title string
-	Page  figure.Page
-	// Width, Height and FontSize are in points, and DPI is a PNG's pixels to the inch. Each has a default.
-	Width, Height, FontSize float64
-	DPI                     int
-	Dark                    bool
+	// Width and Height are in points, 72 to the inch: both 0, for 6 by 4 inches, or from 1 to 48 inches.
+	Width, Height float64
+	// FontSize is that of the labels, from 4 to 96 points, or 0 to suit the size.
+	FontSize float64
+	// Pixels makes a PNG of 96 pixels to the inch, as CSS counts them, in place of 300.
+	Pixels bool
+}
+
+// Check refuses sizes that are out of range.
+func (p Plate) Check() error {
+	const inch = 72
+	within := func(v, least, most float64) bool { return v >= least && v <= most }
+	switch {
+	case (p.Width != 0 || p.Height != 0) && (!within(p.Width, inch, 48*inch) || !within(p.Height, inch, 48*inch)):
+		return errors.New("each side of --size must be from 1 to 48in, which is 26 to 1219mm, or 96 to 4608px")
+	case p.FontSize != 0 && !within(p.FontSize, 4, 96):
+		return errors.New("--font-size must be from 4 to 96 points")
+	}
+	return nil
 }
 
 // The room, in points at the usual font size, that the first panel needs, and that is worth giving to others.
@@ -29,12 +43,12 @@ const (
 	panelWidth, panelHeight = 190, 125
 )
 
-// WritePlate draws a plate as [Write] does a sheet. Panels that do not fit are left off the end of each row.
-func WritePlate(w io.Writer, format string, p Plate) error {
+// Write draws a page on the plate as [Write] does a sheet. Panels that do not fit are left off the end of each row.
+func (p Plate) Write(w io.Writer, format string, page figure.Page, dark bool) error {
 	const rim, printDPI, mostPixels = 4, 300, 6000
-	main, strip := figures(p.Page.Main), figures(p.Page.Strip)
-	if p.Page.Aside.Rows != nil {
-		main = append(main, p.Page.Aside)
+	main, strip := figures(page.Main), figures(page.Strip)
+	if page.Aside.Rows != nil {
+		main = append(main, page.Aside)
 	}
 	if len(main) == 0 {
 		main, strip = strip, nil
@@ -45,10 +59,13 @@ func WritePlate(w io.Writer, format string, p Plate) error {
 	width, height := cmp.Or(p.Width, 432), cmp.Or(p.Height, 288)
 	size := cmp.Or(p.FontSize, max(8, min(width/55, height/32)))
 	scale := vg.Length(size / labelSize)
-	dpi := cmp.Or(p.DPI, min(printDPI, int(mostPixels*72/max(width, height))))
+	dpi := min(printDPI, int(mostPixels*72/max(width, height)))
+	if p.Pixels {
+		dpi = 96
+	}
 
 	surface := newSurface(format, vg.Length(width), vg.Length(height), dpi)
-	whole := area{Canvas: draw.NewCanvas(scaled{surface, scale}, vg.Length(width)/scale, vg.Length(height)/scale), dark: p.Dark, wraps: true}
+	whole := area{Canvas: draw.NewCanvas(scaled{surface, scale}, vg.Length(width)/scale, vg.Length(height)/scale), dark: dark, wraps: true}
 	whole.fill(whole.Rectangle, whole.ground())
 	a := whole.crop(rim, rim, rim, 0)
 	style := a.font(figure.Plain, bodySize+2)
