@@ -34,11 +34,9 @@ func scan(s string, decimal byte) (v float64, n int, mark Mark) {
 		i++
 	}
 	start := i
-	var mantissa uint64
-	for ; i < len(s) && isDigit(s[i]); i++ {
-		mantissa = 10*mantissa + uint64(s[i]-'0')
-	}
-	whole, decimals := i-start, 0
+	mantissa, whole := appendDigits(0, s[i:])
+	i += whole
+	decimals := 0
 	if i < len(s) && s[i] == decimal {
 		mantissa, decimals = appendDigits(mantissa, s[i+1:])
 		i += 1 + decimals
@@ -76,21 +74,6 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 // appendDigits extends m by the digits at the start of s, modulo 2⁶⁴, and counts them.
 func appendDigits(m uint64, s string) (uint64, int) {
 	n := 0
-	for len(s)-n >= 8 {
-		b := s[n : n+8]
-		w := (uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56) ^ 0x3030303030303030
-		// A byte is a digit if it is now below 10. Those after the first that is not are shifted out.
-		k := bits.TrailingZeros64((w|(w+0x7676767676767676))&0x8080808080808080) / 8
-		w <<= uint(64 - 8*k)
-		w = (10*w + w>>8) & 0x00ff00ff00ff00ff
-		w = (100*w + w>>16) & 0x0000ffff0000ffff
-		m = m*(powersOfFive[k]<<uint(k)) + (10000*w+w>>32)&0xffffffff
-		n += k
-		if k < 8 {
-			return m, n
-		}
-	}
 	for ; n < len(s) && isDigit(s[n]); n++ {
 		m = 10*m + uint64(s[n]-'0')
 	}
