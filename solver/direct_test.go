@@ -1,8 +1,8 @@
 package solver
 
 import (
-	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -39,8 +39,7 @@ func solveDirectly(p Problem, penalty float64) *direct {
 // section returns K(x, uᵢ), bordered with a 1 if there is an intercept.
 func (d *direct) section(x []float64) []float64 {
 	k := make([]float64, len(d.Y))
-	var width float64
-	must(fmt.Sscanf(d.Kernel.String(), "gaussian(%g)", &width))
+	width := reflect.ValueOf(d.Kernel.inner()).FieldByName("width").Float() // of a Gaussian
 	for i := range k {
 		r := floats.Distance(x, d.X.RawRowView(i), 2) / width
 		k[i] = math.Exp(-r * r)

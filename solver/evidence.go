@@ -111,7 +111,7 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	k, err := t.loose.Matrix(describe(trial.Inputs), x, trial.Values)
+	k, err := t.loose.Matrix(trial.Inputs, x, trial.Values)
 	if err != nil {
 		return Verdict{}, err
 	}

@@ -2,7 +2,7 @@ package solver
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -95,7 +95,7 @@ func (f Formula) Bind(inputs []Input, width float64) (Kernel, error) {
 	if err := f.checkWidth(width); err != nil {
 		return nil, err
 	}
-	k, err := kernel.Bind(f.term(), describe(inputs), width)
+	k, err := kernel.Bind(f.term(), slices.Clone(inputs), width)
 	if err != nil {
 		return nil, err
 	}
@@ -104,11 +104,7 @@ func (f Formula) Bind(inputs []Input, width float64) (Kernel, error) {
 
 // Kernel is [Formula.Bind] for inputs that are in their own units and go by the names x1, x2, …, however many they are.
 func (f Formula) Kernel(width float64) Kernel {
-	name := f.String()
-	if f.HasWidth() {
-		name += fmt.Sprintf(" at width %g", width)
-	}
-	return sealed{kernel.Unbound(name, f.term(), width, f.checkWidth(width))}
+	return sealed{kernel.Unbound(f.term(), width, f.checkWidth(width))}
 }
 
 func (f Formula) checkWidth(width float64) error {

@@ -95,7 +95,7 @@ func TestEveryFamilyHasAWorkingExample(t *testing.T) {
 	for _, family := range Families() {
 		f := must(ParseFormula(family.Example))
 		k := must(f.Bind([]Input{{Name: "x", Unit: 1, Min: -2, Max: 2, Standardized: true}}, 1))
-		if value := must(Gram(k, x, x)).At(0, 0); !(value > 0) || f.String() != family.Example || !strings.HasPrefix(k.String(), family.Name) {
+		if value := must(Gram(k, x, x)).At(0, 0); !(value > 0) || f.String() != family.Example || !strings.HasPrefix(f.String(), family.Name) {
 			t.Errorf("%s: %v binds to %v, which is %g", family.Name, f, k, value)
 		}
 	}

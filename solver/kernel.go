@@ -14,16 +14,12 @@ import (
 // that return one never fail: a parameter that is out of range is reported where the
 // kernel is first used. In their definitions r is the Euclidean distance.
 type Kernel interface {
-	// String names the kernel and its parameters.
-	String() string
-
 	inner() kernel.Kernel
 }
 
 // sealed keeps a kernel's methods out of the API.
 type sealed struct{ k kernel.Kernel }
 
-func (s sealed) String() string       { return s.k.String() }
 func (s sealed) inner() kernel.Kernel { return s.k }
 
 // Gaussian returns the kernel exp(−r²/width²).
@@ -79,9 +75,9 @@ func Product(parts ...Kernel) Kernel { return sealed{kernel.Product(opened(parts
 // Constant returns the kernel that is weight everywhere. A [Product] with it weights another kernel.
 func Constant(weight float64) Kernel { return sealed{kernel.Constant(weight)} }
 
-// Func returns a kernel of your own. The function is called from many goroutines at once, and must
-// neither change nor keep its arguments. A problem is refused if, on a sample of its rows, the
-// function is not finite, symmetric and positive semidefinite.
+// Func returns a kernel of your own, which errors call by its name. The function is called from many
+// goroutines at once, and must neither change nor keep its arguments. A problem is refused if, on a
+// sample of its rows, the function is not finite, symmetric and positive semidefinite.
 func Func(name string, at func(a, b []float64) float64) Kernel {
 	return sealed{kernel.Function(name, at)}
 }
@@ -90,7 +86,7 @@ func Func(name string, at func(a, b []float64) float64) Kernel {
 func written(formula string, width float64) Kernel {
 	f, fault := ParseFormula(formula)
 	if fault != nil {
-		return sealed{kernel.Unbound(formula, nil, width, fault)}
+		return sealed{kernel.Unbound(nil, width, fault)}
 	}
 	return f.Kernel(width)
 }

@@ -24,5 +24,5 @@ func newBessel(s scope, args []*expr.Expr) (Kernel, error) {
 	if nu <= 0 {
 		return nil, fmt.Errorf("the order of the kernel bessel(%g) must exceed its number of inputs, %d; try bessel(%d)", order, inputs, inputs+2)
 	}
-	return s.plain(newWhittle(fmt.Sprintf("bessel(%g, ", order), nu, 1, s.width)), nil
+	return s.plain(newWhittle(nu, 1, s.width)), nil
 }

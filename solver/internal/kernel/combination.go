@@ -27,10 +27,6 @@ type combination struct {
 	room  sync.Pool // of *[]float64
 }
 
-func (c *combination) String() string {
-	return "(" + join(c.parts, " "+string(c.op)+" ", func(k Kernel) string { return fmt.Sprint(k) }) + ")"
-}
-
 // Sum returns the sum of some kernels.
 func Sum(parts ...Kernel) Kernel { return &combination{op: plus, parts: parts} }
 

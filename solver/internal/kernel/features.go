@@ -45,7 +45,7 @@ func newFeatures(s scope, args []*expr.Expr) (Kernel, error) {
 			f.place[name] = slices.Index(f.columns, found[0])
 		}
 	}
-	k := f.mapped("features("+join(args, ", ", (*expr.Expr).String)+")", linear{}, len(args), f.apply)
+	k := f.mapped(linear{}, len(args), f.apply)
 	s.checks = append(s.checks, func(x Points) error {
 		var m memo
 		k.image(&m, x)

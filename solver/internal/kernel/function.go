@@ -18,8 +18,6 @@ type function struct {
 	at   func(a, b []float64) float64
 }
 
-func (f *function) String() string { return f.name }
-
 func (f *function) Validate() error {
 	if f.at == nil {
 		return errors.New("the kernel has no function")

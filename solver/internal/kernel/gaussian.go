@@ -17,7 +17,7 @@ var gaussianFamily = family{
 
 // Gaussian returns the kernel exp(−r²/width²).
 func Gaussian(width float64) Kernel {
-	return radial{profile: bell{}, name: "gaussian(", rate: 1, width: width}
+	return radial{profile: bell{}, rate: 1, width: width}
 }
 
 type bell struct{}

@@ -13,8 +13,6 @@ import (
 
 // Kernel is a symmetric, positive semidefinite function of two points.
 type Kernel interface {
-	// String names the kernel and its parameters.
-	String() string
 	// Validate reports a parameter that is out of range.
 	Validate() error
 	// Evaluate sets dst[i] to K(at, xᵢ).

@@ -13,6 +13,6 @@ var laplaceFamily = family{
 	width:  true,
 	order:  func([]*expr.Expr) float64 { return 0.5 },
 	build: func(s scope, _ []*expr.Expr) (Kernel, error) {
-		return s.plain(radial{profile: halfOrder(0), name: "laplace(", rate: 1, width: s.width}), nil
+		return s.plain(radial{profile: halfOrder(0), rate: 1, width: s.width}), nil
 	},
 }

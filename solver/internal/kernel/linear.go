@@ -19,7 +19,6 @@ func Linear() Kernel { return linear{} }
 
 type linear struct{}
 
-func (linear) String() string  { return "linear" }
 func (linear) Validate() error { return nil }
 
 func (linear) Evaluate(dst, at []float64, x Points) {

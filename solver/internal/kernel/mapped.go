@@ -13,7 +13,6 @@ import (
 // worker keeps the last points that it mapped. However costly Φ is, it then costs
 // a comparison for each entry of the kernel matrix.
 type mapped struct {
-	name    string
 	inner   Kernel
 	columns []int // the inputs that Φ reads
 	plain   bool  // whether Φ only picks them out
@@ -29,7 +28,6 @@ type memos struct{ at, x memo }
 
 type memo struct{ x, image dense.Matrix }
 
-func (m *mapped) String() string  { return m.name }
 func (m *mapped) Validate() error { return m.inner.Validate() }
 
 func (m *mapped) Evaluate(dst, at []float64, x Points) {

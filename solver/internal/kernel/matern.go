@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"fmt"
 	"math"
 
 	"regpath/internal/expr"
@@ -20,7 +19,7 @@ var maternFamily = family{
 	order:      func(args []*expr.Expr) float64 { return args[0].Value() },
 	build: func(s scope, args []*expr.Expr) (Kernel, error) {
 		nu := args[0].Value()
-		return s.plain(newWhittle(fmt.Sprintf("matern(%g, ", nu), nu, math.Sqrt2*math.Sqrt(nu), s.width)), nil
+		return s.plain(newWhittle(nu, math.Sqrt2*math.Sqrt(nu), s.width)), nil
 	},
 }
 
@@ -28,11 +27,11 @@ var maternFamily = family{
 type whittle struct{ table *matern.Table }
 
 // newWhittle returns the kernel W(rate·r/width).
-func newWhittle(name string, nu, rate, width float64) Kernel {
+func newWhittle(nu, rate, width float64) Kernel {
 	if p := nu - 0.5; p == 0 || p == 1 || p == 2 {
-		return radial{profile: halfOrder(p), name: name, rate: rate, width: width}
+		return radial{profile: halfOrder(p), rate: rate, width: width}
 	}
-	return radial{profile: whittle{matern.New(nu)}, name: name, rate: rate / matern.Unit(nu), width: width}
+	return radial{profile: whittle{matern.New(nu)}, rate: rate / matern.Unit(nu), width: width}
 }
 
 func (whittle) reach() float64      { return matern.Reach }

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"sync"
 
@@ -35,7 +34,6 @@ type normalized struct {
 // Normalized returns k scaled to 1 on its diagonal.
 func Normalized(k Kernel) Kernel { return &normalized{Kernel: k} }
 
-func (n *normalized) String() string  { return fmt.Sprintf("normalized(%v)", n.Kernel) }
 func (n *normalized) Validate() error { return validatePart(n.Kernel) }
 
 func (n *normalized) over(centres dense.Matrix) (Kernel, error) {

@@ -28,8 +28,8 @@ func newPeriodic(s scope, args []*expr.Expr) (Kernel, error) {
 			return nil, err
 		}
 	}
-	name, period := fmt.Sprintf("periodic(%v, %g)", args[0], s.width), args[0].Value()
-	return s.mapped(name, Gaussian(min(math.Sqrt2*s.width, math.MaxFloat64)), 2*len(s.columns), func(image, x dense.Matrix) {
+	period := args[0].Value()
+	return s.mapped(Gaussian(min(math.Sqrt2*s.width, math.MaxFloat64)), 2*len(s.columns), func(image, x dense.Matrix) {
 		for k := range x.Rows {
 			rate := s.input(k).Unit / period
 			for i, v := range x.Row(k) {

@@ -29,7 +29,6 @@ type poly struct {
 	width  float64
 }
 
-func (p poly) String() string  { return fmt.Sprintf("poly(%d, %g)", p.degree, p.width) }
 func (p poly) Validate() error { return CheckWidth(p.width) }
 
 func (p poly) Evaluate(dst, at []float64, x Points) {

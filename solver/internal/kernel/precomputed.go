@@ -40,7 +40,6 @@ type precomputed struct {
 	rows map[uint64]int // by fingerprint; nil until the kernel has met its matrix
 }
 
-func (*precomputed) String() string  { return PrecomputedName }
 func (*precomputed) Validate() error { return nil }
 
 func (p *precomputed) Evaluate(dst, at []float64, x Points) {

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"fmt"
 	"math"
 
 	"regpath/solver/internal/simd"
@@ -11,8 +10,6 @@ import (
 type radial struct {
 	unitDiagonal
 	profile
-	// name is the kernel's, up to its width.
-	name        string
 	rate, width float64
 }
 
@@ -30,7 +27,6 @@ type sloped interface {
 	slope(q []float64)
 }
 
-func (k radial) String() string  { return fmt.Sprintf("%s%g)", k.name, k.width) }
 func (k radial) Validate() error { return CheckWidth(k.width) }
 
 func (k radial) scale() float64 { return min(k.rate/k.width, math.MaxFloat64) }

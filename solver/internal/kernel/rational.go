@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"fmt"
 	"math"
 
 	"regpath/internal/expr"
@@ -17,8 +16,7 @@ var rationalFamily = family{
 	traits:     ofDistance,
 	width:      true,
 	build: func(s scope, args []*expr.Expr) (Kernel, error) {
-		alpha := args[0].Value()
-		return s.plain(radial{profile: rational(alpha), name: fmt.Sprintf("rational(%g, ", alpha), rate: 1, width: s.width}), nil
+		return s.plain(radial{profile: rational(args[0].Value()), rate: 1, width: s.width}), nil
 	},
 }
 

@@ -138,18 +138,15 @@ func (s scope) plain(k Kernel) Kernel {
 	if len(s.columns) == len(s.inputs) {
 		return k
 	}
-	m := s.mapped(k.String(), k, len(s.columns), func(image, x dense.Matrix) { copy(image.Data, x.Data) })
+	m := s.mapped(k, len(s.columns), func(image, x dense.Matrix) { copy(image.Data, x.Data) })
 	m.plain = true
 	return m
 }
 
 // mapped returns inner on the images of the inputs in s, which have size coordinates.
-func (s scope) mapped(name string, inner Kernel, size int, apply func(image, x dense.Matrix)) *mapped {
-	if len(s.columns) < len(s.inputs) {
-		name += "[" + strings.Join(s.names(), ", ") + "]"
-	}
+func (s scope) mapped(inner Kernel, size int, apply func(image, x dense.Matrix)) *mapped {
 	s.tied = true
-	return &mapped{name: name, inner: inner, columns: s.columns, size: size, apply: apply}
+	return &mapped{inner: inner, columns: s.columns, size: size, apply: apply}
 }
 
 // bound is a kernel that serves only the inputs it was bound to.

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"fmt"
 	"math"
 
 	"regpath/internal/expr"
@@ -22,7 +21,6 @@ type sinc struct {
 	width float64
 }
 
-func (s sinc) String() string  { return fmt.Sprintf("sinc(%g)", s.width) }
 func (s sinc) Validate() error { return CheckWidth(s.width) }
 
 func (s sinc) Evaluate(dst, at []float64, x Points) {

@@ -22,7 +22,7 @@ func newSobolev(s scope, _ []*expr.Expr) (Kernel, error) {
 			return nil, fmt.Errorf("the kernel sobolev needs inputs in [0, 1], and %q runs from %g to %g; standardize the inputs", in.Name, in.Min, in.Max)
 		}
 	}
-	return s.mapped("sobolev", bridge{}, len(s.columns), func(image, x dense.Matrix) {
+	return s.mapped(bridge{}, len(s.columns), func(image, x dense.Matrix) {
 		for k := range x.Rows {
 			in := s.input(k)
 			for i, v := range x.Row(k) {
@@ -48,7 +48,6 @@ func unitPlace(in Input, x float64) float64 {
 // bridge is the kernel on [0, 1]ᵈ. It is 0 at the ends.
 type bridge struct{}
 
-func (bridge) String() string  { return "sobolev" }
 func (bridge) Validate() error { return nil }
 
 func (bridge) Evaluate(dst, at []float64, x Points) {

@@ -11,19 +11,17 @@ import (
 
 // Unbound returns a term's kernel for whatever inputs it meets, which it calls x1, x2, … and takes to be in their own units.
 // If there is a fault, that is all that the kernel gives.
-func Unbound(name string, t Term, width float64, fault error) Kernel {
-	return &unbound{name: name, term: t, width: width, fault: fault}
+func Unbound(t Term, width float64, fault error) Kernel {
+	return &unbound{term: t, width: width, fault: fault}
 }
 
 type unbound struct {
 	Kernel // nil: only what over returns is evaluated
-	name   string
 	term   Term
 	width  float64
 	fault  error
 }
 
-func (u *unbound) String() string  { return u.name }
 func (u *unbound) Validate() error { return u.fault }
 
 func (u *unbound) over(centres dense.Matrix) (Kernel, error) {
