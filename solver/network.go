@@ -38,14 +38,14 @@ type Network struct {
 	// number of rows.
 	Trace []float64
 
-	origin *byte // see kernelSource
+	origin *byte // its trainer's identity
 }
 
 func (t *Trainer) network(gamma float64, s trained) *Network {
 	u, m := t.units, float64(len(t.v))
 	n := &Network{
-		Expansion: Expansion{Kernel: sealed{t.source.kernel}, Intercept: u.level(s.intercept)},
-		Fitted:    s.fitted, Trace: s.trace, origin: t.source.identity,
+		Expansion: Expansion{Kernel: sealed{t.k.Kernel}, Intercept: u.level(s.intercept)},
+		Fitted:    s.fitted, Trace: s.trace, origin: t.identity,
 		Gamma: gamma, Objective: u.squared(s.objective), Norm: math.Sqrt(s.normSquared) * u.scale,
 		TrainMSE: u.squared(s.loss / m), ErrorRate: math.NaN(), Converged: s.converged(), Gap: s.gap,
 	}
@@ -63,11 +63,11 @@ func (t *Trainer) network(gamma float64, s trained) *Network {
 	for i, w := range s.weights {
 		if w != 0 {
 			n.Active, n.Weights = append(n.Active, i), append(n.Weights, w*u.scale)
-			centres = append(centres, t.source.x.Row(i)...)
+			centres = append(centres, t.k.X.Row(i)...)
 		}
 	}
 	if len(centres) > 0 {
-		n.Centres = mat.NewDense(len(n.Active), t.source.x.Cols, centres)
+		n.Centres = mat.NewDense(len(n.Active), t.k.X.Cols, centres)
 	}
 	return n
 }

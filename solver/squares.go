@@ -41,7 +41,7 @@ func (t *Trainer) lowRank(ctx context.Context, progress stage) (dense.Matrix, er
 	if limit < 1 {
 		return dense.Matrix{}, nil
 	}
-	j := job{x: t.source.x, kernel: t.source.kernel, team: t.team}
+	j := job{x: t.k.X, kernel: t.k.Kernel, team: t.team}
 	f, err := factorize(ctx, j, plan{rank: limit, dense: true, team: t.team}, progress)
 	if err != nil || !f.exact() {
 		return dense.Matrix{}, err

@@ -25,10 +25,11 @@ const (
 // safe for concurrent use.
 type Trainer struct {
 	objective Objective
-	source    *kernelSource
 	k         *kmatrix.Matrix
 	team      parallel.Team
 	all       design.Sample
+	// identity marks the trainer's networks without keeping the trainer alive.
+	identity *byte
 
 	v      []float64 // the working response
 	units  units
@@ -60,7 +61,7 @@ func NewTrainer(ctx context.Context, p Problem, objective Objective, o Options) 
 		return nil, fmt.Errorf("the %v takes no weights", objective)
 	}
 	x := matrixOf(p.X)
-	t := &Trainer{objective: objective, team: parallel.Team(o.Workers), memory: cmp.Or(o.Memory, defaultMemory), effort: trainingEffort}
+	t := &Trainer{objective: objective, team: parallel.Team(o.Workers), memory: cmp.Or(o.Memory, defaultMemory), effort: trainingEffort, identity: new(byte)}
 	t.walkWords = rowWords * int64(x.Rows)
 	if least := 8 * (int64(x.Rows)*int64(2*x.Cols+3) + t.walkWords); least > t.memory {
 		return nil, &MemoryError{Needed: least, Allowed: t.memory}
@@ -72,7 +73,7 @@ func NewTrainer(ctx context.Context, p Problem, objective Objective, o Options) 
 	if err := checkFinite(ctx, t.team, "response", dense.Over(len(p.Y), 1, p.Y)); err != nil {
 		return nil, err
 	}
-	if t.source, t.k, err = newKernelMatrix(ctx, t.team, kernel, x); err != nil {
+	if t.k, err = kmatrix.New(ctx, t.team, kernel, x); err != nil {
 		return nil, err
 	}
 	t.all = sampleOf(x.Rows, !p.NoIntercept, func(int) bool { return false })
@@ -99,7 +100,7 @@ func sampleOf(rows int, intercept bool, heldOut func(row int) bool) design.Sampl
 
 // Bytes returns the memory that t holds.
 func (t *Trainer) Bytes() int64 {
-	words := 2*len(t.source.x.Data) + t.k.Words() + len(t.v) + len(t.all.Rows) + len(t.lt.Data)
+	words := 2*len(t.k.X.Data) + t.k.Words() + len(t.v) + len(t.all.Rows) + len(t.lt.Data)
 	if t.design != nil {
 		words += t.design.Words()
 	}
@@ -198,7 +199,7 @@ func (t *Trainer) Train(ctx context.Context, gamma float64, warm *Network) (*Net
 	if err := t.checkGamma(gamma); err != nil {
 		return nil, err
 	}
-	if warm != nil && warm.origin != t.source.identity {
+	if warm != nil && warm.origin != t.identity {
 		return nil, errors.New("the network to start from came from another trainer: pass nil instead")
 	}
 	w, err := t.walker(ctx, t.all, 1, warm)

@@ -36,8 +36,8 @@ func (r *Reader) Column(j int) []float64 {
 	if !cached {
 		slot = r.vacate()
 		r.slotOf[j], r.owners[slot] = slot, j
-		r.source.Column(r.columns[slot], j)
-		r.Spend(r.Rows() * r.source.Cost())
+		r.computeColumn(r.columns[slot], j)
+		r.Spend(r.Rows() * r.cost())
 	}
 	r.clock++
 	r.used[slot] = r.clock
@@ -62,8 +62,8 @@ func (r *Reader) At(i, j int) float64 {
 		r.Spend(unvectorized)
 		return r.whole.At(i, j)
 	}
-	r.Spend(unvectorized * r.source.Cost())
-	return r.source.At(i, j)
+	r.Spend(unvectorized * r.cost())
+	return r.computeEntry(i, j)
 }
 
 // AddColumn adds weight times column j to dst, unless the work is no longer wanted.

@@ -42,9 +42,8 @@ type programs struct {
 	registers register
 
 	one, ridge register
-	// known is the state given the points so far, and later what the points after say of it.
-	// kept is what the way back needs of the way forward.
-	known, later, kept span
+	// known is the state given the points so far, and kept is what the way back needs of the way forward.
+	known, kept span
 
 	// volume is the product of each innovation's variance over the ridge, and gram sums the columns' products under A⁻¹.
 	volume register
@@ -146,7 +145,7 @@ func newPrograms(processes []Process, columns int) *programs {
 		w.half = append(w.half, p.vector(p.states))
 	}
 	w.known, p.known = p.belief()
-	w.later, p.later = p.belief()
+	w.later, _ = p.belief()
 	p.kept.from = p.registers
 	w.gain, w.scale, w.news = p.vector(p.states), p.register(), p.vector(columns)
 	p.kept.to = p.registers
@@ -163,6 +162,7 @@ func newPrograms(processes []Process, columns int) *programs {
 // A writer holds the registers that only the programs themselves read.
 type writer struct {
 	*programs
+	// known is the state given the points so far, and later what the points after say of it.
 	known, later, moved belief
 	half                []vector
 	// At a row, gain is Ph/s, scale is 1/s, and news each column's innovation over s.
