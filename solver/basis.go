@@ -20,6 +20,9 @@ type Basis struct{ modes *modes }
 // Rank is [Spectrum.Rank].
 func (b *Basis) Rank() int { return len(b.modes.values) }
 
+// Exact is [Spectrum.Exact].
+func (b *Basis) Exact() bool { return b.modes.exact }
+
 // Bytes returns the memory that b holds.
 func (b *Basis) Bytes() int64 { return b.modes.bytes() }
 

@@ -35,8 +35,34 @@ func (m Machine) AdmitRepeated(ctx context.Context, p Problem, times float64, pr
 
 // Expect counts the solving of a problem to a job's size now, for work that starts with small steps towards that.
 func (m Machine) Expect(ctx context.Context, p Problem) {
+	if m.lowRankBasis(ctx, p.At(p.Data.Design.Radius)) != nil {
+		p = p.Capped(lowRank)
+	}
 	_, cost := m.allot(p, 1)
 	m.Budget.Expect(ctx, cost)
+}
+
+// lowRank is one at which a problem is quick to try.
+const lowRank = 100
+
+// lowRankBasis returns a problem's basis if its rank is low, or else nil. Many rows of low rank look
+// like large work and are done in a moment, so it tries that where others would make large work wait.
+func (m Machine) lowRankBasis(ctx context.Context, p Problem) *solver.Basis {
+	const worthTrying = 8 * lowRank
+	problem, err := p.forSolver()
+	if m.Budget == nil || err != nil || min(cmp.Or(p.Rank, p.Data.Rows()), p.Data.Rows()) < worthTrying {
+		return nil
+	}
+	options, leave, err := m.Admit(ctx, p.Capped(lowRank), nil)
+	if err != nil {
+		return nil
+	}
+	defer leave()
+	basis, err := solver.NewBasis(ctx, problem, options)
+	if err != nil || !basis.Exact() {
+		return nil
+	}
+	return basis
 }
 
 // allot returns the options to solve a problem with, and the cost of doing that so many times.

@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"regpath/datasets"
 	"regpath/model/data"
 	"regpath/model/internal/jobs"
 )
@@ -45,4 +46,30 @@ func TestModestWorkPassesCostlyWork(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestManyRowsOfLowRankPassLargeWorkThatHoldsTheMemory(t *testing.T) {
+	table, _, err := datasets.Builtin("sine(rows=5000)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := data.Select(table, data.Spec{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	synctest.Test(t, func(t *testing.T) {
+		m := Machine{Budget: jobs.NewBudget(2, 4<<30)}
+		for range 12 { // each is the newest once, and takes memory while there is any to be had so
+			ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+			defer cancel()
+			if _, leave, err := m.Admit(ctx, shaped(4000, 10), nil); err == nil {
+				defer leave()
+			}
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		defer cancel()
+		if s, err := m.Spectrum(ctx, Problem{Data: d, Width: 1}, nil); err != nil || !s.Exact() {
+			t.Errorf("it did not pass (%v)", err)
+		}
+	})
 }

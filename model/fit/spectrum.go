@@ -99,8 +99,23 @@ func (m Machine) Spectrum(ctx context.Context, p Problem, progress func(float64)
 const collectedEntries = 1 << 23
 
 // decompose is the one place where a decomposition starts. The size allows for what will be kept with it.
-func (m Machine) decompose(ctx context.Context, p Problem, progress func(float64)) (*basis, int64, error) {
+func (m Machine) decompose(ctx context.Context, p Problem, progress func(float64)) (_ *basis, _ int64, err error) {
 	const responses, scanBytes = 2, 16 << 10
+	start := time.Now()
+	b := &basis{Basis: m.lowRankBasis(ctx, p)}
+	b.took = time.Since(start)
+	if b.Basis == nil {
+		if b.Basis, b.took, err = m.anyRankBasis(ctx, p, progress); err != nil {
+			return nil, 0, err
+		}
+	}
+	b.responses.Keep, b.probes.Keep = responses, 1
+	jobs.Charge(m.Budget, b.Basis, b.Bytes())
+	rows := int64(p.Data.Rows())
+	return b, b.Bytes() + responses*(8*rows+scanBytes) + 8*MostProbePoints*int64(b.Rank()), nil
+}
+
+func (m Machine) anyRankBasis(ctx context.Context, p Problem, progress func(float64)) (*solver.Basis, time.Duration, error) {
 	problem, err := p.forSolver()
 	if err != nil {
 		return nil, 0, err
@@ -111,17 +126,12 @@ func (m Machine) decompose(ctx context.Context, p Problem, progress func(float64
 	}
 	defer leave()
 	options.Drafts = m.offerDrafts(p)
-	start, b := time.Now(), new(basis)
-	if b.Basis, err = solver.NewBasis(ctx, problem, options); err != nil {
-		return nil, 0, err
-	}
-	if int64(p.Data.Rows())*int64(b.Rank()) >= collectedEntries {
+	start := time.Now()
+	b, err := solver.NewBasis(ctx, problem, options)
+	if err == nil && int64(p.Data.Rows())*int64(b.Rank()) >= collectedEntries {
 		runtime.GC()
 	}
-	b.took, b.responses.Keep, b.probes.Keep = time.Since(start), responses, 1
-	jobs.Charge(m.Budget, b.Basis, b.Bytes())
-	rows := int64(p.Data.Rows())
-	return b, b.Bytes() + responses*(8*rows+scanBytes) + 8*MostProbePoints*int64(b.Rank()), nil
+	return b, time.Since(start), err
 }
 
 // Through returns the same spectrum, read through another filter.
