@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,11 +11,11 @@ import (
 
 // AllInputs returns every column that can help to predict the response y, for a method that can weigh them:
 // text, dates, calendar parts and rare flags too. The notes name the columns that it leaves out, and why.
-// The input of a time series is still its time alone, unless the response is called target or the like.
-func (t *Table) AllInputs(y int) ([]int, []Note) {
+// Unless the method can fill gaps, columns that would cost many rows are among those.
+func (t *Table) AllInputs(y int, fills bool) ([]int, []Note) {
 	t = t.guessing(y)
 	usual := t.defaultInputs(y)
-	if axis := t.timeAxis(); t.opening != nil && t.opening.Y == y || axis >= 0 && axis != y && !t.Columns[y].isCalledResponse() {
+	if t.opening != nil && t.opening.Y == y {
 		return usual, nil
 	}
 	var candidates []int
@@ -32,13 +33,16 @@ func (t *Table) AllInputs(y int) ([]int, []Note) {
 			candidates = append(candidates, i)
 		}
 	}
-	inputs := t.affordable(slices.Clone(candidates), y)
+	inputs := candidates
+	if !fills {
+		inputs = t.affordable(slices.Clone(candidates), y)
+	}
 	left[gappy] = without(candidates, inputs...)
 	if len(inputs) == 0 {
 		return usual, nil
 	}
 	var reasons []string
-	for _, why := range [...]objection{sibling, uncertainty, identifier, manyValues, gappy, unreadable, constant} {
+	for _, why := range [...]objection{sibling, uncertainty, identifier, manyValues, gappy, unreadable, constant, empty} {
 		if columns := left[why]; len(columns) > 0 {
 			reasons = append(reasons, fmt.Sprintf("%s (%s)", t.few(columns), why))
 		}
@@ -60,6 +64,7 @@ const (
 	gappy       objection = "too many gaps"
 	unreadable  objection = "not readable"
 	constant    objection = "constant"
+	empty       objection = "empty"
 )
 
 func (c *Column) objection() objection {
@@ -68,7 +73,9 @@ func (c *Column) objection() objection {
 	switch levels := len(c.Levels); {
 	case c.Err != nil:
 		return unreadable
-	case first < 0 || !slices.ContainsFunc(c.Values, func(v float64) bool { return present(v) && !column.AreTwins(v, c.Values[first]) }):
+	case first < 0:
+		return empty
+	case (c.Kind != Text || !slices.ContainsFunc(c.Values, math.IsNaN)) && !slices.ContainsFunc(c.Values, func(v float64) bool { return present(v) && !column.AreTwins(v, c.Values[first]) }):
 		return constant
 	case c.Kind == Number && (c.isCounter() || c.isIdentifier()):
 		return identifier
@@ -77,10 +84,6 @@ func (c *Column) objection() objection {
 	default:
 		return ""
 	}
-}
-
-func (c *Column) isCalledResponse() bool {
-	return slices.ContainsFunc(append(responseNames(), "y"), func(name string) bool { return strings.EqualFold(c.Name, name) })
 }
 
 // siblings returns the columns whose names differ from the response's only by a number, as Y1 does from Y2.

@@ -23,8 +23,7 @@ func TestAllInputs(t *testing.T) {
 		{"day,kind,flag,a,name,user_id,sparse,same,Y1,Y2", row, "day, kind, flag, a",
 			"left out Y1 (named like the response); user_id (an identifier); name (too many different values); sparse (too many gaps); same (constant)"},
 		{"v1,v2,v3,v4,v5,v6,v7,v8,v9,v10", row, "v1, v2, v3, v4, v6, v9", "v5 (too many"},
-		{"day,a,b", inOrder, "day", ""},
-		{"day,a,target", inOrder, "day, a", ""},
+		{"day,a,b", inOrder, "day, a", ""},
 	} {
 		text := c.header + "\n"
 		for i := range 40 {
@@ -34,7 +33,7 @@ func TestAllInputs(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if inputs, notes := table.AllInputs(len(table.Columns) - 1); table.list(inputs) != c.inputs || !strings.Contains(fmt.Sprint(notes), c.note) {
+		if inputs, notes := table.AllInputs(len(table.Columns)-1, false); table.list(inputs) != c.inputs || !strings.Contains(fmt.Sprint(notes), c.note) {
 			t.Errorf("%s gives %s and %v", c.header, table.list(inputs), notes)
 		}
 	}

@@ -127,7 +127,7 @@ func TestTheExplorerAndTheCommandsAgreeUnderEveryObjective(t *testing.T) {
 var changes = map[string]string{
 	"inputs": "a", "response": "c", "log": "a", "omit": "2-4", "add": "-x a 1.5,9", "holdout": "0.3", "group": "site", "scale": "none",
 	"where": "a>1.5", "let": "r=a/b", "drop": "c", "by": "site", "weights": "b", "sigma": "auto", "classes": "true", "pin-loss": "--pin 1,0.1 huber",
-	"widths": "a=3", "warps": "a=0.1", "auto": "true",
+	"exposure": "-y sick b", "gaps": "fill", "response-scale": "-y b -x a log", "widths": "a=3", "warps": "a=0.1", "auto": "true",
 	"kernel": "laplace", "width": "0.3", "gamma": "0.5", "df": "3", "select": "gcv", "noise": "--select discrepancy 2", "filter": "tsvd",
 	"loss": "-y sick hinge", "penalty": "l1", "units": "3", "no-intercept": "true", "rank": "8", "memory": "100kB",
 	"view": "path", "band": "none", "pin": "1,0.1", "pin-filter": "--pin 1,0.1 tsvd", "along": "b", "zoom": "2", "pan": "0.25",

@@ -39,21 +39,24 @@ type learned struct {
 	notes   []datasets.Note
 	// logged is whether the response's logarithm was taken.
 	logged bool
-	// width and gamma are the dials as it left them.
+	// These are as it left them.
 	width, gamma Dial
+	loss         fit.Loss
 	// optimism is 0 unless the kernel was tuned.
 	optimism float64
 }
 
 func (s Settings) kernelGiven() bool { return s.namedKernel || s.Kernel != solver.Formula{} }
 
+// open reports whether the settings leave the fit to a learning, on any data that has something to learn.
+func (s Settings) open() bool {
+	given := s.kernelGiven() || s.Width != Dial{} || s.Gamma != Dial{} || s.DF > 0 || s.Penalty != fit.Penalty{} || s.Units > 0
+	return s.learned == nil && (s.Auto == AutoOn || s.Auto == AutoIfOpen && !given)
+}
+
 // learns reports whether the settings have yet to be completed by a learning.
 func (s Settings) learns(d *data.Data) bool {
-	if s.learned != nil || s.Auto != AutoIfOpen {
-		return s.learned == nil && s.Auto == AutoOn
-	}
-	given := s.kernelGiven() || s.Width != Dial{} || s.Gamma != Dial{} || s.DF > 0 || s.Penalty != fit.Penalty{} || s.Units > 0
-	return !given && (d.Source.Truth == nil || len(d.Inputs) > 1)
+	return s.open() && (s.Auto == AutoOn || d.Source.Truth == nil || len(d.Inputs) > 1)
 }
 
 func (s Settings) learning(m fit.Machine, d *data.Data) tune.Learning {
@@ -64,12 +67,17 @@ func (s Settings) learning(m fit.Machine, d *data.Data) tune.Learning {
 	if o := s.Method().Objective; tune.NeedsProxy(o) {
 		t.Objective = o
 	}
+	t.Open = tune.Open{
+		Loss:          s.Method() == fit.Usual(solver.Filter{}) && !s.namedLoss && s.Gamma == Dial{} && s.DF == 0 && s.Select == solver.LOO,
+		Noise:         s.Weights+s.Sigma == "" && !s.evenNoise && s.Method().Weighs() && s.scalesResponse(),
+		ResponseScale: s.ResponseScale == 0 && s.scalesResponse(),
+	}
 	return t
 }
 
 // withLearned returns the settings with what was learned of some data written in.
 func (s Settings) withLearned(l tune.Learned, d *data.Data) Settings {
-	s.learned = &learned{before: s, logged: l.Log, summary: l.Summary, notes: l.Notes, optimism: l.Optimism}
+	s.learned = &learned{before: s, logged: l.Log, summary: l.Summary(), notes: l.Notes, optimism: l.Optimism}
 	if l.X != nil {
 		s.learned.inputs, s.learned.response = l.X, d.Source.Columns[d.Response.Column].Name
 		if !slices.ContainsFunc(l.X, func(name string) bool { return strings.Contains(name, ",") }) && len(l.X) > 1 {
@@ -83,10 +91,23 @@ func (s Settings) withLearned(l tune.Learned, d *data.Data) Settings {
 	if l.Log {
 		s.Log = append(slices.Clip(s.Log), d.Source.Columns[d.Response.Column].Name)
 	}
+	if l.Mended && s.Gaps == AutoGaps {
+		s.Gaps = FillGaps
+	}
+	if l.ResponseScale != data.AsItIs {
+		s.ResponseScale = ResponseScale(l.ResponseScale + 1)
+	}
+	if l.Objective != nil {
+		s.Loss = l.Objective.Loss()
+	}
+	if l.Uneven {
+		s.Sigma = BandSigma
+	}
+	s.learned.loss = s.Loss
 	if l.Width > 0 {
 		s.Width = Fixed(l.Width)
 	}
-	open := (!l.Simple || l.Noise) && s.Method().Flag == fit.NoFlag && !d.Response.ManyClasses() && s.Gamma == (Dial{}) && s.DF == 0 && s.Select == solver.LOO
+	open := (!l.Simple || l.Noise || l.Gamma > 0) && s.Method().Flag == fit.NoFlag && !d.Response.ManyClasses() && s.Gamma == (Dial{}) && s.DF == 0 && s.Select == solver.LOO
 	switch {
 	case open && l.Gamma > 0 && s.Sigma != EstimatedSigma:
 		s.Gamma = Fixed(l.Gamma)
@@ -122,7 +143,13 @@ func (s Settings) WithHorizon(ahead data.Horizon) Settings {
 // Unlearned returns the settings without what was learned, and with the dials left to the data.
 func (s Settings) Unlearned() Settings {
 	if l := s.learned; l != nil {
-		s.Auto, s.Kernel, s.Scale, s.Select, s.Widths, s.Warps, s.learned = l.before.Auto, l.before.Kernel, l.before.Scale, l.before.Select, l.before.Widths, l.before.Warps, nil
+		was := l.before
+		s.Auto, s.Kernel, s.Select, s.learned = was.Auto, was.Kernel, was.Select, nil
+		s.Scale, s.Widths, s.Warps = was.Scale, was.Widths, was.Warps
+		s.Gaps, s.ResponseScale, s.Sigma = was.Gaps, was.ResponseScale, was.Sigma
+		if s.Loss == l.loss {
+			s.Loss = was.Loss
+		}
 		if l.logged {
 			s.Log = l.before.Log
 		}
@@ -166,4 +193,12 @@ func (s Settings) untouched() (Settings, bool) {
 	// A forecast is learned otherwise, a page of components not at all, and an input may be there only once it has been learned.
 	forecasts := func(s Settings) bool { return s.Ahead != data.Horizon{} }
 	return before, forecasts(s) == forecasts(l.before) && !s.Unlabelled() && (s.Along == l.before.Along || l.inputs == nil)
+}
+
+// Optimism returns how many times the error on new rows is expected to exceed that on rows that a learning has seen.
+func (s Settings) Optimism() float64 {
+	if s.learned == nil {
+		return 1
+	}
+	return max(s.learned.optimism, 1)
 }

@@ -55,7 +55,7 @@ func TestLearningFindsTheInputsAndIsOrdinarySettings(t *testing.T) {
 	if !slices.Equal(f.Report.X, []string{"town", "size", "idle"}) || f.Report.LOOMSE > 0.02 {
 		t.Fatalf("%v give the error %v", f.Report.X, f.Report.LOOMSE)
 	}
-	says(t, f, "less error", "out1 (named like the response)", "id (an identifier)", "name (too many")
+	says(t, f, "learned a width", "out1 (named like the response)", "id (an identifier)", "name (too many")
 	if idle, size := f.Data.InputWidth(2), f.Data.InputWidth(1); idle < 5*size || f.Settings.Warps[0].Input != "size" {
 		t.Errorf("the widths are %v and the warps %v", f.Settings.Widths, f.Settings.Warps)
 	}

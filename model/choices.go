@@ -43,6 +43,26 @@ const (
 
 func (Scale) names() []string { return []string{"standard", "none", "numbers"} }
 
+// Gaps says what becomes of a row that lacks some of its inputs.
+type Gaps uint8
+
+// The treatments.
+const (
+	// AutoGaps fills them if the fit is learned.
+	AutoGaps Gaps = iota
+	DropGaps
+	FillGaps
+)
+
+func (Gaps) names() []string { return []string{"auto", "drop", "fill"} }
+
+// A ResponseScale is a [data.ResponseScale] plus 1, or 0 if it is left to any learning.
+type ResponseScale uint8
+
+func (ResponseScale) names() []string {
+	return []string{"auto", "none", "log", "nonnegative", "probability"}
+}
+
 // Band says what the band around a fit covers.
 type Band uint8
 

@@ -86,6 +86,9 @@ func (e *Exploration) ComponentsSuited() Settings {
 	if s.learned != nil || !arriving {
 		s = s.Unlearned()
 	}
+	if !s.Method().Spectral() { // the page is of the kernel's own modes
+		s = s.WithMethod(fit.Objectives()[0], 0)
+	}
 	return s.withSuitedDials(d)
 }
 

@@ -42,7 +42,7 @@ func (s Settings) selecting(source *data.Source) selecting {
 	if m := s.Method(); !m.Spectral() {
 		t.picky = m.Objective
 	}
-	t.estimated = s.Sigma == EstimatedSigma
+	t.estimated = s.estimatesNoise()
 	return t
 }
 

@@ -16,6 +16,12 @@ func (e *Exploration) Held() (Settings, bool) {
 	if !e.showing() {
 		return s, false
 	}
+	if delta := e.picture.Fit.Result().Delta; s.View == MapView && delta > 0 { // a map is of one loss
+		s.Loss = s.Loss.With(delta)
+	}
+	if s.Gaps == AutoGaps && e.shown.Mended {
+		s.Gaps = FillGaps
+	}
 	if s.Auto == AutoOn {
 		s.Auto = AutoIfOpen // which gives way to a width
 	}

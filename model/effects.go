@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
 	"regpath/internal/expr"
@@ -34,6 +35,9 @@ func (f *Fitted) eachResponse(visit func(class string, p fit.Path) error) ([]dat
 			}
 		}
 		return data.Note("a class's effects are on its share of the rows"), nil
+	}
+	if f.Method.Classifies && f.Link == fit.Direct {
+		return data.Note("the effects are in the units of %s, whose two values stand for a fit of -1 and 1", y.Name), visit("", f.Path)
 	}
 	if f.Link != fit.Direct {
 		return data.Note("the effects are on the %v of %s", f.Link, y.Name), visit("", f.Path)
@@ -88,7 +92,7 @@ type Trace struct {
 	Notes                      []datasets.Note
 }
 
-// Trace returns an input's effect at so many evenly spaced values, at least two, or at each of its levels.
+// Trace returns an input's effect at so many evenly spaced values, at least two, and at a gap, or at each of its levels.
 func (f *Fitted) Trace(ctx context.Context, input string, steps int, report Reporter) (t Trace, err error) {
 	d := f.Data
 	i := d.InputNamed(input)
@@ -97,15 +101,32 @@ func (f *Fitted) Trace(ctx context.Context, input string, steps int, report Repo
 	}
 	t.At, t.At.Values = d.Inputs[i], nil
 	at := d.Inputs[i].FeatureLevels()
-	if t.At.Kind != datasets.Text {
-		at = floats.Span(make([]float64, max(steps, 2)), t.At.Min, t.At.Max)
+	if t.At.Kind != datasets.Text { // whose first feature is the number, and any other its gaps
+		at = append(floats.Span(make([]float64, max(steps, 2)), t.At.Min, t.At.Max), at[1:]...)
 	}
 	t.Notes, err = f.eachResponse(func(class string, p fit.Path) error {
 		effect, slope, err := analysis.TraceOf(ctx, p, f.Gamma, i, at, report)
+		if d.Response.OnLogScale {
+			f.exponentiate(effect, slope)
+		}
 		t.At.Values, t.Class = append(t.At.Values, at...), append(t.Class, slices.Repeat([]string{class}, len(at))...)
 		t.Effect, t.SD = append(t.Effect, effect.Mean...), append(t.SD, effect.SD...)
 		t.Slope, t.SlopeSD = append(t.Slope, slope.Mean...), append(t.SlopeSD, slope.SD...)
 		return err
 	})
 	return t, err
+}
+
+// exponentiate takes an effect on a log scale, and its slope, to the response's units. The fit's mean level becomes the response's mean.
+func (f *Fitted) exponentiate(effect, slope analysis.Profile) {
+	level, mean := stat.Mean(f.Details().Fitted, nil), analysis.SlopeUnit(f.Data)
+	for i, g := range effect.Mean {
+		value := mean * math.Exp(g-level)
+		effect.Mean[i] = value
+		effect.SD[i] *= value
+		if !math.IsNaN(slope.Mean[i]) {
+			slope.Mean[i] *= value
+			slope.SD[i] *= value
+		}
+	}
 }

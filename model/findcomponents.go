@@ -40,6 +40,7 @@ func FindComponents(ctx context.Context, w World, s Settings, coordinates int, r
 		return nil, err
 	}
 	if s.Components.Method != LDA { // which selects its rows as a fit does
+		s.Gaps = cmp.Or(s.Gaps, DropGaps)
 		if source, err = source.Subset(ctx, s.Where); err != nil {
 			return nil, s.origin().named(err)
 		}

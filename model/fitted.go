@@ -3,12 +3,7 @@ package model
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
 	"regpath/model/analysis"
@@ -64,7 +59,11 @@ func fitOn(ctx context.Context, path fit.Path, s Settings, report Reporter, look
 	if err != nil {
 		return nil, err
 	}
-	f := &Fitted{state, s, reportOn(state, s), slices.Concat(d.Notes, s.LearnedNotes(), state.Notes(), s.idleFlags())}
+	step, err := state.Details().AsPredicted(ctx, path, state.Fit, state.Step)
+	if err != nil {
+		return nil, err
+	}
+	f := &Fitted{state, s, reportOn(state, step, s), slices.Concat(d.Notes, s.LearnedNotes(), state.Notes(), s.idleFlags())}
 	return f, f.testIntervals(ctx)
 }
 
@@ -120,70 +119,10 @@ func (f *Fitted) Terms(ctx context.Context) (shares [][]float64, err error) {
 	return shares, nil
 }
 
-// Stretch returns the factor that widens the interval for a new point. It is 1 unless the kernel was learned. Then it makes the
-// interval hold 95% of the leave-one-out residuals, and allows for their having been tuned on.
-func (f *Fitted) Stretch() float64 {
-	l := f.Settings.learned
-	if l == nil || l.optimism == 0 || !f.Method.Spectral() || !(f.NoiseSD > 0) {
-		return 1
-	}
-	var sizes []float64 // of the residuals, in their own deviations
-	rows := f.Details()
-	for i, loo := range rows.LOOResidual {
-		if size := math.Sqrt(math.Abs(loo*rows.Residual[i])*f.Data.Weight(i)) / f.NoiseSD; size < math.Inf(1) {
-			sizes = append(sizes, size)
-		}
-	}
-	if sizes == nil {
-		return 1
-	}
-	slices.Sort(sizes)
-	return fit.Round(math.Sqrt(l.optimism)*max(stat.Quantile(0.95, stat.Empirical, sizes, nil)/fit.Z95, 1), 3)
-}
-
-// intervals returns the fit at some points, with the 95% interval for a new point or NaN. weights is nil unless theirs are known.
-func (f *Fitted) intervals(ctx context.Context, x *mat.Dense, weights []float64) (mean, lower, upper []float64, err error) {
-	values, err := fit.ValuesAt(ctx, f.Path, f.Fit, solver.Reading{Points: x})
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	noise, err := f.Data.Noise.At(ctx, x)
-	if values.SD == nil || err != nil {
-		none := slices.Repeat([]float64{math.NaN()}, len(values.Mean))
-		return values.Mean, none, slices.Clone(none), err
-	}
-	for i, w := range weights {
-		noise[i] = 1 / math.Sqrt(w)
-	}
-	lower, upper = f.Band(f.Data.Response, values, f.Stretch(), noise)
-	return values.Mean, lower, upper, nil
-}
-
-// testIntervals gives the report the share of the held-out rows that lie within their intervals. Of very many it takes a sample.
-func (f *Fitted) testIntervals(ctx context.Context) error {
-	const mostRows = 5000
-	if f.Data.HeldOut == nil || f.Method.Classifies {
-		return nil
-	}
-	held := f.Data.HeldOut.Thinned(mostRows)
-	_, lower, upper, err := f.intervals(ctx, held.Design.X, held.Weights)
-	if err != nil || floats.HasNaN(lower) {
-		return err
-	}
-	within := 0.0
-	for i, y := range held.Response.Values {
-		if lower[i] <= y && y <= upper[i] {
-			within++
-		}
-	}
-	f.Report.HoldoutCoverage = Score(within / float64(held.Rows()))
-	return nil
-}
-
 // Learn completes settings that call for it by [Settings.Auto], and returns them with their data, whose noise it
-// estimates under [EstimatedSigma]. Any others come back as they are.
+// estimates if they say so. Any others come back as they are.
 func Learn(ctx context.Context, w World, d *data.Data, s Settings, report Reporter) (*data.Data, Settings, error) {
-	if !s.learns(d) && s.Sigma != EstimatedSigma {
+	if !s.learns(d) && !s.estimatesNoise() {
 		return d, s, nil
 	}
 	e := newExploration(ctx, w, d, s)
@@ -210,11 +149,13 @@ func Path(ctx context.Context, w World, d *data.Data, s Settings, span func(lo, 
 	}
 	results, err := fit.Walk(ctx, path, span(path.Gammas()[0], slices.Max(path.Gammas())), report)
 	walk := Walk{Path: path, Notes: s.LearnedNotes()}
-	if path.Request().Data.Weights != nil {
+	if d := path.Request().Data; d.Weights != nil && d.Exposure == 0 {
 		walk.Notes = slices.Concat(walk.Notes, data.Note("the errors are weighted means"))
 	}
-	for _, r := range results {
-		walk.Steps, walk.Notes = append(walk.Steps, r.Step), append(walk.Notes, r.Warnings...)
+	for i := 0; i < len(results) && err == nil; i++ {
+		var step fit.Step
+		step, err = fit.AsPredicted(ctx, path, results[i].Step)
+		walk.Steps, walk.Notes = append(walk.Steps, step), append(walk.Notes, results[i].Warnings...)
 	}
 	return walk, err
 }

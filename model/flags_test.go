@@ -39,7 +39,7 @@ func everySetting() Settings {
 			Format: datasets.FormatCSV, Delimiter: '\t', Decimal: ',', Header: datasets.HeaderNo,
 			Skip: 2, Sheet: "Sheet 2", Dates: datasets.DatesDMY, NA: []string{"-99", "n, a"}, NotNA: []string{"NA"},
 		},
-		Let: []string{"r=a/b", "s=min(a, 1)"}, Drop: []string{"id,n"}, Where: []string{`kind == "a, b"`, "-x < 1"}, By: "kind", Weights: "n", Sigma: "auto", Classes: true,
+		Let: []string{"r=a/b", "s=min(a, 1)"}, Drop: []string{"id,n"}, Where: []string{`kind == "a, b"`, "-x < 1"}, By: "kind", Weights: "n", Sigma: "auto", Exposure: "years", ResponseScale: 2, Gaps: FillGaps, Classes: true,
 		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: data.Rows{{First: 3, Last: 3}, {First: 7, Last: 9}}, Scale: Unscaled,
 		Widths: data.InputValues{{Input: "a,b", Value: 2}, {Input: "-c", Value: 0.5}}, Warps: data.InputValues{{Input: "p=q", Value: -3}}, Auto: AutoOff,
 		Add: []data.Point{{X: 1, Y: -2}, {X: 0.5, Y: 3}}, Loss: loss, Penalty: penalty, Units: 7,

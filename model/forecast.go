@@ -118,12 +118,12 @@ func backtest(ctx context.Context, w World, d *data.Data, s Settings, steps int,
 		return data.Note("no backtest: %v", err), ctx.Err()
 	}
 	past, held := f.Data, f.Data.HeldOut
-	mean, _, _, err := f.intervals(ctx, held.Design.X, nil)
+	mean, _, _, err := f.intervals(ctx, held.Design.X, held)
 	if err != nil {
 		return nil, err
 	}
 	period := slices.Max(append(f.Kernel.Periods(), 0))
-	truth, naive := slices.Clone(held.Response.Values), seasonalNaive(past, held.Inputs[0].Values, period)
+	truth, naive := slices.Clone(held.Observed().Values), seasonalNaive(past, held.Inputs[0].Values, period)
 	f.unlog(mean, truth, naive)
 	rmse := func(guess []float64) float64 { return floats.Distance(guess, truth, 2) / math.Sqrt(float64(rows)) }
 	rival := "repeating the last value"
@@ -140,7 +140,7 @@ func backtest(ctx context.Context, w World, d *data.Data, s Settings, steps int,
 
 // seasonalNaive returns, for each later time, the response at the row nearest to the same place in the last period. With no period, that is the last row.
 func seasonalNaive(d *data.Data, later []float64, period float64) []float64 {
-	times, values, naive := d.InOrder(d.Inputs[0].Values), d.InOrder(d.Response.Values), make([]float64, len(later))
+	times, values, naive := d.InOrder(d.Inputs[0].Values), d.InOrder(d.Observed().Values), make([]float64, len(later))
 	last := len(times) - 1
 	for k, t := range later {
 		if period > 0 {

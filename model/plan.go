@@ -30,10 +30,10 @@ type steps struct {
 // needComplete returns the data, and reports whether it and the settings are complete. Each step on the way starts once it is due.
 func (e *Exploration) needComplete(due func(*data.Data) bool) (d *data.Data, complete bool) {
 	d, complete = e.withLearnedKernel(due)
-	if !complete || e.settings.Sigma != EstimatedSigma || d.Noise != nil {
+	if !complete || !e.settings.estimatesNoise() || d.Noise != nil {
 		return d, complete
 	}
-	task := tune.Estimate{Machine: e.world.Machine(), Problem: e.settings.problem(d)}
+	task := tune.Estimate{Machine: e.world.Machine(), Problem: e.settings.problem(d), Weighs: e.settings.Sigma == EstimatedSigma}
 	weighed, ok := e.noise.Find(task)
 	if !ok && due(d) {
 		weighed, ok = e.noise.Need(e.queue, task)

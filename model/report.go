@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"math"
 
-	"gonum.org/v1/gonum/stat"
-
 	"regpath/model/analysis"
 	"regpath/model/fit"
 	"regpath/solver"
@@ -38,34 +36,39 @@ type Report struct {
 	X       []string `json:"x"`
 	Y       string   `json:"y"`
 
-	Kernel   string  `json:"kernel"`
-	Width    Score   `json:"width"`
-	Gamma    Score   `json:"gamma"`
-	Select   *string `json:"select"`
-	Filter   string  `json:"filter"`
-	Loss     string  `json:"loss"`
-	Penalty  string  `json:"penalty"`
-	Delta    Score   `json:"delta"`
-	Weighted bool    `json:"weighted"`
+	Kernel        string  `json:"kernel"`
+	Width         Score   `json:"width"`
+	Gamma         Score   `json:"gamma"`
+	Select        *string `json:"select"`
+	Filter        string  `json:"filter"`
+	Loss          string  `json:"loss"`
+	Penalty       string  `json:"penalty"`
+	Delta         Score   `json:"delta"`
+	Weighted      bool    `json:"weighted"`
+	ResponseScale string  `json:"response_scale"`
 
-	DF               Score `json:"df"`
-	TrainMSE         Score `json:"train_mse"`
-	LOOMSE           Score `json:"loo_mse"`
-	LOOR2            Score `json:"loo_r2"`
-	LinearR2         Score `json:"linear_r2"`
-	TrainErrorRate   Score `json:"train_error_rate"`
-	LOOErrorRate     Score `json:"loo_error_rate"`
-	HoldoutRows      int   `json:"holdout_rows"`
-	HoldoutMSE       Score `json:"holdout_mse"`
-	HoldoutR2        Score `json:"holdout_r2"`
-	HoldoutCoverage  Score `json:"holdout_coverage"`
-	HoldoutErrorRate Score `json:"holdout_error_rate"`
-	TrainDeviance    Score `json:"train_deviance"`
-	LOODeviance      Score `json:"loo_deviance"`
-	HoldoutDeviance  Score `json:"holdout_deviance"`
-	GCV              Score `json:"gcv"`
-	Norm             Score `json:"norm"`
-	Objective        Score `json:"objective"`
+	NewMSE            Score `json:"new_mse"`
+	DF                Score `json:"df"`
+	TrainMSE          Score `json:"train_mse"`
+	LOOMSE            Score `json:"loo_mse"`
+	LOOR2             Score `json:"loo_r2"`
+	LinearR2          Score `json:"linear_r2"`
+	TrainErrorRate    Score `json:"train_error_rate"`
+	LOOErrorRate      Score `json:"loo_error_rate"`
+	BaselineErrorRate Score `json:"baseline_error_rate"`
+	LogLoss           Score `json:"log_loss"`
+	AUC               Score `json:"auc"`
+	HoldoutRows       int   `json:"holdout_rows"`
+	HoldoutMSE        Score `json:"holdout_mse"`
+	HoldoutR2         Score `json:"holdout_r2"`
+	HoldoutCoverage   Score `json:"holdout_coverage"`
+	HoldoutErrorRate  Score `json:"holdout_error_rate"`
+	TrainDeviance     Score `json:"train_deviance"`
+	LOODeviance       Score `json:"loo_deviance"`
+	HoldoutDeviance   Score `json:"holdout_deviance"`
+	GCV               Score `json:"gcv"`
+	Norm              Score `json:"norm"`
+	Objective         Score `json:"objective"`
 
 	Rank          *int  `json:"rank"`
 	Exact         bool  `json:"exact"`
@@ -86,23 +89,30 @@ type KernelRidge struct {
 	Gamma  Score  `json:"gamma"`
 }
 
-// reportOn sums up a finished state.
-func reportOn(st *analysis.State, s Settings) Report {
-	d := st.Data
+// reportOn sums up a finished state, given its step with the errors of its predictions.
+func reportOn(st *analysis.State, step fit.Step, s Settings) Report {
+	d, rows, nan := st.Data, st.Details(), Score(math.NaN())
 	r := Report{
 		Rows: d.Rows(), Dropped: d.Dropped, X: d.InputNames(), Y: d.Response.Name,
 		Kernel: st.Kernel.String(), Width: Score(cmp.Or(st.Width, math.NaN())), Gamma: Score(st.Gamma),
-		Filter: s.Filter.String(), Loss: s.Loss.Name(), Penalty: s.Penalty.String(),
-		DF: Score(st.DF), TrainMSE: Score(st.TrainMSE), LOOMSE: Score(st.LOOMSE), HoldoutMSE: Score(st.HeldOutMSE),
-		LOOR2: Score(1 - st.LOOMSE/d.Response.Variance), LinearR2: Score(st.LinearR2()),
-		TrainErrorRate: Score(st.TrainErrorRate), LOOErrorRate: Score(st.LOOErrorRate), HoldoutErrorRate: Score(st.HeldOutErrorRate),
-		TrainDeviance: Score(st.TrainDeviance), LOODeviance: Score(st.LOODeviance), HoldoutDeviance: Score(st.HeldOutDeviance), Delta: Score(cmp.Or(st.Delta, math.NaN())), Weighted: d.Weights != nil,
-		GCV: Score(st.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective), ErrorBound: Score(st.ErrorBound),
-		ErrorEstimate: Score(st.ErrorEstimate), Exact: !st.Approximate, Converged: !st.Unconverged, Args: s.settledAt(st.Width, st.Gamma).Args(),
+		Filter: s.Filter.String(), Loss: s.loss().Name(), Penalty: s.Penalty.String(), Delta: Score(cmp.Or(st.Delta, math.NaN())),
+		Weighted: d.Weights != nil && d.Exposure == 0, ResponseScale: ResponseScale(0).names()[d.Spec.ResponseScale+1],
+
+		NewMSE: Score(s.Optimism() * rows.UnseenMSE), TrainMSE: Score(step.TrainMSE), LOOMSE: Score(step.LOOMSE), HoldoutMSE: Score(step.HeldOutMSE),
+		LOOR2: Score(1 - step.LOOMSE/rows.Calibration.Variance(d)), LinearR2: Score(st.LinearR2()), HoldoutR2: nan, HoldoutCoverage: nan,
+		TrainErrorRate: Score(step.TrainErrorRate), LOOErrorRate: Score(step.LOOErrorRate), HoldoutErrorRate: Score(step.HeldOutErrorRate),
+		BaselineErrorRate: Score(fit.BaselineErrorRate(d)), LogLoss: nan, AUC: nan,
+		TrainDeviance: Score(step.TrainDeviance), LOODeviance: Score(step.LOODeviance), HoldoutDeviance: Score(step.HeldOutDeviance),
+
+		DF: Score(st.DF), GCV: Score(step.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective),
+		ErrorBound: Score(st.ErrorBound), ErrorEstimate: Score(st.ErrorEstimate), Exact: !st.Approximate, Converged: !st.Unconverged,
+		Args: s.settledAt(st.Width, st.Gamma).Args(),
 	}
-	r.HoldoutR2, r.HoldoutCoverage = Score(math.NaN()), Score(math.NaN())
+	if rows.Chances != nil {
+		r.LogLoss, r.AUC = Score(rows.Chances.LogLoss), Score(rows.Chances.AUC)
+	}
 	if d.HeldOut != nil {
-		r.HoldoutRows, r.HoldoutR2 = d.HeldOut.Rows(), Score(1-st.HeldOutMSE/stat.PopVariance(d.HeldOut.Response.Values, d.HeldOut.Weights))
+		r.HoldoutRows, r.HoldoutR2 = d.HeldOut.Rows(), Score(1-step.HeldOutMSE/rows.Calibration.Variance(d.HeldOut))
 	}
 	if st.Chosen() {
 		r.Select = new(st.Scores.By)
@@ -113,7 +123,7 @@ func reportOn(st *analysis.State, s Settings) Report {
 	if sparse, ok := st.Fit.(fit.Sparse); ok {
 		r.Units = new(len(sparse.Network().Active))
 	}
-	plain := st.Method == fit.Usual(solver.Filter{}) && !d.Response.ManyClasses() && d.Weights == nil
+	plain := st.Method == fit.Usual(solver.Filter{}) && !d.Response.ManyClasses() && d.Weights == nil && !d.Mended && !d.Response.OnLogScale
 	if r.Exact && plain && s.Widths == nil && s.Warps == nil && s.Scale != NumbersOnly {
 		r.Sklearn = kernelRidge(st.Problem, st.Gamma)
 	}

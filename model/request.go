@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+
 	"regpath/model/analysis"
 	"regpath/model/data"
 	"regpath/model/fit"
@@ -16,17 +18,34 @@ func (s Settings) origin() origin { return origin{s.Data, s.Read, s.Let, s.Drop}
 func (s Settings) spec() data.Spec {
 	s, matrix := s.columns(), s.Kernel.Precomputed()
 	spec := data.Spec{
-		X: s.X, Y: s.Y, Log: s.Log, By: s.By, Weights: s.Weights, Classes: s.Classes, Holdout: s.Holdout, Group: s.Group, Omit: s.Omit, Add: s.Add,
+		X: s.X, Y: s.Y, Log: s.Log, By: s.By, Weights: s.Weights, Exposure: s.Exposure, Classes: s.Classes, Holdout: s.Holdout, Group: s.Group, Omit: s.Omit, Add: s.Add,
 		Unscaled: s.Scale == Unscaled || matrix, Matrix: matrix, BareText: s.Scale == NumbersOnly, Widths: s.Widths, Warps: s.Warps,
 	}
-	if s.Sigma != EstimatedSigma {
+	if !s.estimatesNoise() {
 		spec.Sigma = s.Sigma
+	}
+	spec.FillGaps = !matrix && (s.Gaps == FillGaps || s.Gaps == AutoGaps && s.open() && !s.Unlabelled())
+	if s.ResponseScale > 0 && s.scalesResponse() {
+		spec.ResponseScale = data.ResponseScale(s.ResponseScale - 1)
 	}
 	return spec
 }
 
 // Method returns what the settings minimize.
-func (s Settings) Method() fit.Method { return fit.MethodOf(s.Loss, s.Penalty, s.Units, s.Filter) }
+func (s Settings) Method() fit.Method { return fit.MethodOf(s.loss(), s.Penalty, s.Units, s.Filter) }
+
+// loss returns the one that is given, or that an exposure implies.
+func (s Settings) loss() fit.Loss {
+	if s.Exposure != "" && !s.namedLoss {
+		return cmp.Or(s.Loss, fit.Counting().Loss())
+	}
+	return s.Loss
+}
+
+// scalesResponse reports whether the objective leaves the response's scale open, as one with a link or for classes does not.
+func (s Settings) scalesResponse() bool {
+	return s.Method().Link == fit.Direct && !s.Method().Classifies
+}
 
 func (s Settings) pinMethod() fit.Method {
 	return fit.MethodOf(s.PinLoss, fit.Penalty{}, 0, s.PinFilter)
@@ -41,7 +60,7 @@ func (s Settings) problem(d *data.Data) fit.Problem {
 func (s Settings) width(d *data.Data) (width float64, known bool) {
 	spec := d.Spec
 	asGiven := len(spec.X) == 0 && spec.Y == "" && len(spec.Log) == 0 && !spec.Unscaled && spec.Widths == nil && spec.Warps == nil && s.Kernel == solver.Formula{} &&
-		s.Where == nil && s.Drop == nil && s.By == "" && s.Weights+s.Sigma == ""
+		s.Where == nil && s.Drop == nil && s.By == "" && s.Weights+s.Sigma+s.Exposure == "" && !d.Response.OnLogScale
 	switch {
 	case !s.Kernel.HasWidth():
 		return 0, true

@@ -29,6 +29,12 @@ func (s *State) Notes() []datasets.Note {
 	return slices.Concat(s.Settings.LearnedNotes(), s.State.Notes())
 }
 
+// NewError returns the squared error to expect on new rows, and the variance to set it against.
+func (s *State) NewError() (mse, variance float64) {
+	mse, variance = s.UnseenError()
+	return s.Settings.Optimism() * mse, variance
+}
+
 // Summary returns the first of the notes if that says what was learned, or else nothing.
 func (s *State) Summary() []datasets.Note { return s.Settings.summary() }
 

@@ -39,8 +39,11 @@ type Settings struct {
 	Log []string
 	// By names an input of few values, by which rows are coloured and curves are drawn.
 	By string
-	// Weights names a column of weights. Sigma names one of error bars, or is [EstimatedSigma].
-	Weights, Sigma string
+	// Weights names a column of weights. Sigma names one of error bars, or has the noise estimated.
+	// Exposure names one of what counts are per.
+	Weights, Sigma, Exposure string
+	ResponseScale            ResponseScale
+	Gaps                     Gaps
 	// Classes takes a numeric response for labels.
 	Classes bool
 	// Omit lists rows to leave out, counted from 1. Add lists rows to put after the table's last.
@@ -77,13 +80,19 @@ type Settings struct {
 
 	Display
 
-	// namedKernel is whether the default kernel was asked for, and so is given. learned is nil until a learning has completed the settings.
-	namedKernel bool
-	learned     *learned
+	// These are whether the default kernel, loss and noise were asked for, and so are given.
+	namedKernel, namedLoss, evenNoise bool
+	// learned is nil until a learning has completed the settings.
+	learned *learned
 }
 
-// EstimatedSigma is the [Settings.Sigma] that has the noise estimated along the inputs.
-const EstimatedSigma = "auto"
+// The values of [Settings.Sigma] that have the noise estimated along the inputs: to weigh the rows by, or for the band alone.
+const (
+	EstimatedSigma = "auto"
+	BandSigma      = "band"
+)
+
+func (s Settings) estimatesNoise() bool { return s.Sigma == EstimatedSigma || s.Sigma == BandSigma }
 
 // Display holds the settings that change the picture but not the fit.
 type Display struct {
@@ -154,13 +163,13 @@ const MinZoom = -2
 // old data is reset, and the rest is kept.
 func (s Settings) WithData(name string) Settings {
 	s = s.WithColumns(nil, "")
-	s.Class = ""
+	s.Class, s.ResponseScale, s.Gaps = "", 0, AutoGaps
 	s.Data, s.Read, s.Log, s.Omit = name, datasets.Options{}, nil, nil
 	s.Let, s.Drop, s.Where, s.By = nil, nil, nil, ""
 	if s.Kernel.Traits().Tied {
 		s.Kernel = solver.Formula{}
 	}
-	s.Loss, s.Weights, s.Sigma, s.Components.With = fit.Loss{}, "", "", ""
+	s.Loss, s.Weights, s.Sigma, s.Exposure, s.Components.With = fit.Loss{}, "", "", "", ""
 	s.Holdout, s.Group, s.Cursor, s.Scroll = data.Holdout{}, nil, 0, 0
 	return s
 }
@@ -172,7 +181,7 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 	}
 	s = s.Unlearned()
 	if y != s.Y {
-		s.Classes, s.Class, s.Loss = false, "", s.Loss.Estimated()
+		s.Classes, s.Class, s.Loss, s.ResponseScale = false, "", s.Loss.With(0), 0
 	}
 	s.X, s.Y = append([]string(nil), x...), y // no inputs are nil, as from the command line
 	s.Add, s.Widths, s.Warps, s.Noise = nil, nil, nil, 0
@@ -214,7 +223,7 @@ func (s Settings) WithKernel(kernel solver.Formula) Settings {
 func (s Settings) Check() error {
 	var objectives []string
 	for flag, set := range map[string]bool{
-		"--loss " + s.Loss.Name(): s.Loss != fit.Loss{}, "--penalty " + s.Penalty.String(): s.Penalty != fit.Penalty{},
+		"--loss " + s.loss().Name(): s.loss() != fit.Loss{}, "--penalty " + s.Penalty.String(): s.Penalty != fit.Penalty{},
 		"--units": s.Units > 0, "--filter " + s.Filter.String(): s.Filter != solver.Filter{},
 	} {
 		if set {
@@ -227,6 +236,8 @@ func (s Settings) Check() error {
 		return fmt.Errorf("%s are different ways to fit and cannot be combined; give one", strings.Join(objectives, " and "))
 	case !s.Method().Spectral() && (s.DF > 0 || s.Select != solver.LOO):
 		return fmt.Errorf("%s has no spectrum for --df or --select to read; give --gamma, or leave it to cross-validation", objectives[0])
+	case s.Exposure != "" && (s.Method().Link != fit.LogRate || s.Weights+s.Sigma != ""):
+		return fmt.Errorf("--exposure goes with the %s loss, and with no --weights or --sigma", fit.Counting().Name)
 	case s.Weights != "" && s.Sigma != "":
 		return errors.New("--weights and --sigma both weigh the rows; give one")
 	case s.Weights+s.Sigma != "" && !s.Method().Weighs():
@@ -253,6 +264,12 @@ func (s Settings) Check() error {
 
 // WithMethod returns the settings with another objective, and γ left to the data. units is heeded by the objective that counts them.
 func (s Settings) WithMethod(o *fit.Objective, units int) Settings {
+	if o.Link != fit.LogRate {
+		s.Exposure = ""
+	}
+	if l := s.learned; l != nil && l.before.Sigma != s.Sigma && (!o.Weighs() || o.Link != fit.Direct) {
+		s.Sigma = "" // which was learned, and is no reason to refuse
+	}
 	s.Loss, s.Penalty, s.Units, s.Filter, s.Select = o.Loss(), o.Penalty(), 0, solver.Filter{}, solver.LOO
 	if o.Flag == fit.UnitsFlag {
 		s.Units = units

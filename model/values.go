@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -11,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"regpath/model/analysis"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 
@@ -120,6 +122,46 @@ func (k kernelValue) Set(text string) error {
 	err := k.s.Kernel.UnmarshalText([]byte(text))
 	k.s.namedKernel = err == nil && k.s.Kernel == solver.Formula{}
 	return err
+}
+
+// lossValue tells the default loss from the same one asked for by name.
+type lossValue struct{ s *Settings }
+
+func (l lossValue) Type() string { return l.s.Loss.Type() }
+
+func (l lossValue) String() string {
+	if l.s.namedLoss || l.s.Loss != (fit.Loss{}) {
+		return l.s.Loss.String()
+	}
+	return ""
+}
+
+func (l lossValue) Set(text string) error {
+	err := l.s.Loss.Set(text)
+	l.s.namedLoss = err == nil && l.s.Loss == fit.Loss{}
+	return err
+}
+
+// sigmaValue tells no error bars from noise that is said to be even.
+type sigmaValue struct{ s *Settings }
+
+const evenSigma = "none"
+
+func (sigmaValue) Type() string { return "string" }
+
+func (v sigmaValue) String() string {
+	if v.s.evenNoise {
+		return cmp.Or(v.s.Sigma, evenSigma)
+	}
+	return v.s.Sigma
+}
+
+func (v sigmaValue) Set(text string) error {
+	v.s.Sigma, v.s.evenNoise = text, text == evenSigma
+	if v.s.evenNoise {
+		v.s.Sigma = ""
+	}
+	return nil
 }
 
 // positiveValue is a number above 0, which is 0 until it is set.

@@ -69,8 +69,8 @@ func (m *Minimum) Assess(ctx context.Context) (*Assessment, error) {
 	}
 	a.DF, a.NoiseSD, a.Dispersion = simd.Sum(a.Leverage), math.NaN(), 1
 	free, noise := max(float64(rows)-a.DF, 1), n.loss.Noise()
-	if noise == QuasiLikelihood {
-		a.Dispersion = max(pearson/free/noise.variance(), 1)
+	if dispersion := pearson / free / noise.variance(); noise == Proportional || noise == QuasiLikelihood && dispersion > 1 {
+		a.Dispersion = dispersion
 	}
 	a.Scale = math.Sqrt(a.Dispersion * noise.variance())
 	if noise == Additive {

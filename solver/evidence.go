@@ -89,6 +89,8 @@ type Verdict struct {
 	Score float64
 	// LOOMSE is the mean squared leave-one-out residual, summed over any classes.
 	LOOMSE float64
+	// Residuals holds those residuals. It is nil for classes.
+	Residuals []float64
 	// ByGamma and ByValues are the score's derivatives by the logarithms of γ and of the parameters.
 	ByGamma  float64
 	ByValues []float64
@@ -162,6 +164,9 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 	for _, each := range s.weights {
 		for i, c := range each {
 			out.LOOMSE += weights.at(i) * units.squared(c/slack[i]*c/slack[i]) / float64(m)
+			if trial.Classes == 0 {
+				out.Residuals = append(out.Residuals, units.scale*c/slack[i])
+			}
 		}
 	}
 	if k.Movable {

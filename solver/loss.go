@@ -33,6 +33,8 @@ const (
 	Likelihood
 	// QuasiLikelihood is the same, but the responses may vary more than that says.
 	QuasiLikelihood
+	// Proportional is the same, but they may vary less too.
+	Proportional
 )
 
 // variance is the s² at which V/(2s²) is a negative log likelihood, or 1 if that is not known.

@@ -82,9 +82,9 @@ func (x *Explorer) jumpToBest(s view.State) {
 	if view.AtBest(s) {
 		x.say("no cell of the map does better than this")
 	} else if m := s.Map(); m != nil {
-		s.Settings.Width = model.Fixed(m.BestWidth)
-		s.Settings.Select = m.By
-		x.set(s.Settings.WithGamma(model.Dial{})) // which picks between the map's cells
+		best := x.held()
+		best.Width, best.Select = model.Fixed(m.BestWidth), m.By
+		x.set(best.WithGamma(model.Dial{})) // which picks between the map's cells
 	}
 }
 

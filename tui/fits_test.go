@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/integrate"
 
 	"regpath/model"
 	"regpath/model/fit"
@@ -91,6 +92,11 @@ func checkPage(t *testing.T, id model.View, page figure.Page, f *model.Fitted) {
 		}
 		same(t, "the effect", curve.Y, values.Mean)
 	case model.ResidualsView:
+		if chances := f.Details().Chances; chances != nil {
+			roc := layer[figure.Line](t, page, figure.Fit, "")
+			same(t, "the AUC", []float64{integrate.Trapezoidal(roc.X, roc.Y)}, []float64{float64(r.AUC)})
+			page.Main = nil
+		}
 		same(t, "the residuals", layer[figure.Points](t, page, figure.Data, "").Y, f.Details().Deviance)
 	case model.PathView:
 		same(t, "the pick", []float64{layer[figure.Mark](t, page, figure.Score, "").X / f.Gamma}, []float64{1})
@@ -173,4 +179,26 @@ func TestEveryViewDrawsTheFitThatIsReported(t *testing.T) {
 			return one
 		})
 	})
+}
+
+func TestALearnedFitLeadsWithItsErrorOnNewRowsInTheDatasUnits(t *testing.T) {
+	f := fitOf(t, settingsOf(t, "engel"))
+	u := sitDown(t, nil, "engel").sees("log scale", "1000┤", text.Number(math.Sqrt(float64(f.Report.NewMSE)))+" new rows")
+	u.press("p", "L", "L").sees(" ± ")
+	s := u.exploration.State()
+	excess, se := s.Excess(s.Pinned)
+	if want := math.Sqrt(s.Pinned.LOOMSE) - math.Sqrt(s.LOOMSE); math.Abs(excess-want) > 1e-9 || !(0 < se && se < -excess) {
+		t.Errorf("the pin differs by %v ± %v, want %v", excess, se, want)
+	}
+}
+
+func TestAPageOfComponentsOpensUnderAnyLoss(t *testing.T) {
+	sitDown(t, nil, "moons(rows=40) --loss logistic").press("C").sees("c2 against c1")
+}
+
+func TestAMapHoldsHubersDelta(t *testing.T) {
+	u := sitDown(t, nil, "sine(rows=60) --loss huber --width 0.02 --view map").press("enter")
+	if state, _ := view.StateOf(u.exploration); math.IsNaN(state.Map().ScoreOf(state.State.State)) {
+		t.Error("the map is of another loss than the fit")
+	}
 }

@@ -32,7 +32,7 @@ func TestALearningIsAnnouncedAndCanBeUndoneAndRunAgain(t *testing.T) {
 	u := user{New(e, terminal(termenv.Ascii)), t}
 	jobs := e.Jobs()
 	u.Update(tea.WindowSizeMsg{Width: 100, Height: 30})
-	if u.pump(jobs); !strings.Contains(u.message.Text, "less error: learned a width for each input") {
+	if u.pump(jobs); !strings.Contains(u.message.Text, "learned a width for each input") {
 		t.Fatalf("the message is %q", u.message.Text)
 	}
 	learned := strings.Join(e.Settings().Args(), " ")

@@ -240,8 +240,13 @@ func (m *monkey) checkQuitLine() {
 		m.t.Fatal(err)
 	}
 	want, got := Frame(m.exploration, terminal(termenv.Ascii), 120, 40), Frame(again, terminal(termenv.Ascii), 120, 40)
-	if held.Learned() { // only the first tells of a learning, at its head and its foot
-		middle := func(frame string) string { return strings.Join(strings.Split(frame, "\n")[2:20], "\n") }
+	if held.Learned() { // only the first tells of a learning, at its head, at its foot and in the error on new rows
+		middle := func(frame string) (charts string) {
+			for _, line := range strings.Split(frame, "\n")[2:20] {
+				charts += fmt.Sprintf("%-90.90s\n", line)
+			}
+			return charts
+		}
 		want, got = middle(want), middle(got)
 	}
 	if got != want {

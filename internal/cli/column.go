@@ -55,6 +55,7 @@ func variableColumns(variables []data.Variable, results table) table {
 
 // variableColumn returns a variable as it was in the file: numbers, times or text.
 func variableColumn(v data.Variable) column {
+	v = v.Unfilled()
 	switch v.Kind {
 	case datasets.Text:
 		return textOf(v.Name, v.Values, func(level float64) string {

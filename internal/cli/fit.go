@@ -86,7 +86,7 @@ func (c *command) fitAndSave(ctx context.Context, name string) (*model.Fitted, e
 }
 
 func (c *command) writeRows(ctx context.Context, format output, f *model.Fitted) error {
-	d, rows := f.Data, f.Details()
+	d, rows := f.Data, f.Details().Predictions()
 	number := table{numbers("row", d.RowNumbers().Values)}
 	results := table{
 		numbers("fitted", rows.Fitted), numbers("sd", rows.SD), numbers("residual", rows.Residual),
@@ -95,12 +95,8 @@ func (c *command) writeRows(ctx context.Context, format output, f *model.Fitted)
 	switch y := d.Response; {
 	case y.ManyClasses():
 		results = append(results[len(results)-1:], classesOf("class", y, rows.Fitted), classesOf("loo_class", y, rows.Predicted))
-	case f.Link == fit.LogOdds:
-		fitted := make([]float64, len(rows.Fitted))
-		for i, probability := range rows.Fitted {
-			fitted[i] = y.Min + probability*(y.Max-y.Min)
-		}
-		results = append(results, classesOf("class", y, fitted), classesOf("loo_class", y, rows.Predicted))
+	case f.Link == fit.LogOdds || d.Spec.ResponseScale == data.Probability:
+		results = append(results, classesOf("class", y, fit.OnResponse(y, rows.Fitted)), classesOf("loo_class", y, rows.Predicted))
 	}
 	if c.settings.Parts {
 		parts, err := f.Terms(ctx)
@@ -111,7 +107,7 @@ func (c *command) writeRows(ctx context.Context, format output, f *model.Fitted)
 			results = append(results, numbers(fmt.Sprint("part", i+1), part))
 		}
 	}
-	return format.write(c.stdout(), slices.Concat(number, variableColumns(append(slices.Clip(d.Inputs), d.Response), slices.Concat(number, results)), results))
+	return format.write(c.stdout(), slices.Concat(number, variableColumns(append(slices.Clip(d.Inputs), d.Observed()), slices.Concat(number, results)), results))
 }
 
 // classesOf returns a column of the classes that some values of a response stand for.

@@ -55,7 +55,7 @@ func (c *command) path(ctx context.Context, span pathSpan, format output) error 
 
 func stepTable(walk model.Walk) (t table) {
 	r, measures := walk.Request(), walk.Traits().Measures
-	deviance, classifies, heldOut := slices.Contains(measures, fit.Deviance), slices.Contains(measures, fit.ErrorRate), r.Data.HeldOut != nil
+	deviance, classifies, heldOut := slices.Contains(measures, fit.Deviance) || r.Data.Response.OnLogScale, slices.Contains(measures, fit.ErrorRate), r.Data.HeldOut != nil
 	add := func(when bool, name string, of func(fit.Step) float64) {
 		if when {
 			t = append(t, numbersOf(name, walk.Steps, of))

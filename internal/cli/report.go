@@ -45,7 +45,7 @@ func (l *listing) report(r model.Report) {
 	switch {
 	case r.Units != nil:
 		validation = "5-fold"
-	case r.LOODeviance >= 0:
+	case r.Loss != "square" && r.LOODeviance >= 0:
 		validation += " (approximate)"
 	case r.Filter != "tikhonov" || r.Penalty != "kernel":
 		validation += " (estimated)"
@@ -53,7 +53,7 @@ func (l *listing) report(r model.Report) {
 
 	l.line("rows", count(r.Rows), when(r.HoldoutRows > 0, ", ", count(r.HoldoutRows), " held out"), when(r.Dropped > 0, ", ", count(r.Dropped), " dropped"))
 	l.line("model", r.Y, " ~ ", ansi.Truncate(strings.Join(r.X, " + "), 400, "..."),
-		when(r.Filter != "tikhonov", ", filter ", r.Filter), when(r.Loss != "square", ", ", r.Loss, " loss"), when(r.Delta > 0, " with delta ", number(r.Delta)), when(r.Penalty != "kernel", ", ", r.Penalty, " penalty"))
+		when(r.ResponseScale == "log", ", on a log scale"), when(r.Filter != "tikhonov", ", filter ", r.Filter), when(r.Loss != "square", ", ", r.Loss, " loss"), when(r.Delta > 0, " with delta ", number(r.Delta)), when(r.Penalty != "kernel", ", ", r.Penalty, " penalty"))
 	l.line("kernel", r.Kernel, when(r.Width > 0, ", width ", number(r.Width)))
 	if r.Select != nil {
 		l.line("gamma", number(r.Gamma), ", chosen by ", *r.Select)
@@ -64,13 +64,17 @@ func (l *listing) report(r model.Report) {
 		l.line("weights", "the errors below are weighted means, which do not compare with an unweighted fit's")
 	}
 	names := []string{"held out", validation, "training", "GCV"}
+	percent := func(v float64) string { return fmt.Sprintf("%.1f%%", 100*v) }
+	root := func(v float64) string { return brief(math.Sqrt(v)) }
 	for _, row := range [][2]string{
 		{"df", when(r.Units == nil, number(r.DF))},
-		{"RMSE", defined(func(v float64) string { return brief(math.Sqrt(v)) }, names, r.HoldoutMSE, r.LOOMSE, r.TrainMSE, r.GCV)},
+		{"RMSE", defined(root, append([]string{"on new rows"}, names...), r.NewMSE, r.HoldoutMSE, r.LOOMSE, r.TrainMSE, r.GCV)},
+		{"log loss", defined(brief, []string{validation}, r.LogLoss)},
+		{"AUC", defined(brief, []string{validation}, r.AUC)},
 		{"deviance", defined(brief, names, r.HoldoutDeviance, r.LOODeviance, r.TrainDeviance)},
-		{"wrong", defined(func(v float64) string { return fmt.Sprintf("%.1f%%", 100*v) }, names, r.HoldoutErrorRate, r.LOOErrorRate, r.TrainErrorRate)},
+		{"wrong", defined(percent, append(names[:3:3], "by always guessing the largest class"), r.HoldoutErrorRate, r.LOOErrorRate, r.TrainErrorRate, r.BaselineErrorRate)},
 		{"R squared", when(r.Loss == "square", defined(brief, []string{"held out", validation, "for a linear fit"}, r.HoldoutR2, r.LOOR2, r.LinearR2))},
-		{"coverage", defined(func(v float64) string { return fmt.Sprintf("%.1f%%", 100*v) }, []string{"of the held-out rows lie in their 95% intervals"}, r.HoldoutCoverage)},
+		{"coverage", defined(percent, []string{"of the held-out rows lie in their 95% intervals"}, r.HoldoutCoverage)},
 		{"norm", number(r.Norm)},
 		{"objective", number(r.Objective) + when(!r.Converged, ", not converged")},
 	} {

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/model/internal/jobs"
 )
@@ -58,7 +59,9 @@ func (t tracing) slopePaths(ctx context.Context) ([]CoefficientPath, error) {
 	for j, f := range features {
 		units.Set(j, j, 1)
 		paths[j].Name = t.Problem().Data.Inputs[f.Input].Name
-		if f.Indicator() {
+		if f.Gaps {
+			paths[j].Name = data.MissingName(paths[j].Name)
+		} else if f.Indicator() {
 			paths[j].Name = t.Problem().Data.Inputs[f.Input].Levels[int(f.Level)]
 		}
 	}

@@ -80,3 +80,17 @@ func (s *State) Correlation() float64 {
 	s.judged = true
 	return s.Details().Correlation
 }
+
+// MisleadsLOO reports whether the predictions for rows that are left out with their copies have another error than the fit's leave-one-out one.
+func (s *State) MisleadsLOO() bool {
+	const searchedRows = 50_000 // for copies, while somebody waits
+	return fit.Converts(s.Data) || s.Data.Noise != nil && s.Data.Weights != nil || s.Data.Rows() <= searchedRows && s.Data.HasCopies()
+}
+
+// UnseenError returns that error, and the variance to set it against. If it takes a pass over the rows, they are NaN until then.
+func (s *State) UnseenError() (mse, variance float64) {
+	if !s.MisleadsLOO() {
+		return s.LOOMSE, s.Data.Response.Variance
+	}
+	return s.Details().UnseenMSE, s.Details().Variance
+}

@@ -79,6 +79,7 @@ type weighed struct {
 	// importance has an entry for each input and each of the gammas, which rise from above 0.
 	importance [][]float64
 	logGammas  []float64
+	slopeUnit  float64
 	// probe holds each slope and curve in turn.
 	probe probe
 }
@@ -108,7 +109,7 @@ func (t weighing) Run(ctx context.Context, report jobs.Reporter) (*weighed, erro
 	}
 	progress(0.2)
 
-	w := &weighed{weighing: t, on: a, blank: Effects{Data: d, Link: a.own.Result().Link}}
+	w := &weighed{weighing: t, on: a, slopeUnit: SlopeUnit(d), blank: Effects{Data: d, Link: a.own.Result().Link}}
 	for _, gamma := range gammas {
 		w.logGammas = append(w.logGammas, logOf(gamma))
 	}
@@ -158,17 +159,19 @@ func (a averager) blankProfile(input int, at []float64) Profile {
 }
 
 // stations returns about n values at which to draw an input, or each of its levels. Half are evenly spaced, and half lie where the rows do.
+// Any that stands for a gap comes last.
 func stations(v data.Variable, n int) []float64 {
 	if v.Kind == datasets.Text {
 		return v.FeatureLevels()
 	}
 	at, sorted := floats.Span(make([]float64, n/2+1), v.Min, v.Max), data.Pick(v.Values, data.Spread(len(v.Values), 2000))
+	sorted = slices.DeleteFunc(sorted, v.IsGap)
 	slices.Sort(sorted)
 	for _, i := range evenly(len(sorted), n/2) {
 		at = append(at, sorted[i])
 	}
 	slices.Sort(at)
-	return slices.Compact(at)
+	return append(slices.Compact(at), v.FeatureLevels()[1:]...)
 }
 
 // at returns the effects of one of the path's fits, in time that does not grow with the rows.
@@ -180,7 +183,7 @@ func (w *weighed) at(f fit.Fit) Effects {
 		e := &all.List[i]
 		e.Importance = interpolate(w.logGammas, w.importance[i], logOf(f.Result().Gamma))
 		if e.Input.Kind != datasets.Text {
-			e.Slope, e.SlopeSD, mean, sd = mean[0], sd[0], mean[1:], sd[1:]
+			e.Slope, e.SlopeSD, mean, sd = w.slopeUnit*mean[0], w.slopeUnit*sd[0], mean[1:], sd[1:]
 		}
 		n := len(e.At)
 		e.Mean, e.SD, mean, sd = mean[:n], sd[:n], mean[n:], sd[n:]
@@ -202,10 +205,15 @@ func (w *weighed) at(f fit.Fit) Effects {
 }
 
 // Partial returns the partial residuals of the sample along an input: its effect at each row, plus the row's residual.
-func (all Effects) Partial(input int, p Profile) []float64 {
-	partial := slices.Clone(all.Residuals)
-	for i, x := range all.Sample.Inputs[input].Values {
-		partial[i] += p.Interpolate(x)
+func (all Effects) Partial(index int, p Profile) []float64 {
+	partial, input := slices.Clone(all.Residuals), all.Sample.Inputs[index]
+	p, gap := p.Apart(input)
+	for i, x := range input.Values {
+		if input.Gaps.Marked && input.IsGap(x) {
+			partial[i] += gap.Mean[0]
+		} else {
+			partial[i] += p.Interpolate(x)
+		}
 	}
 	return partial
 }
@@ -260,4 +268,21 @@ func EffectsOf(ctx context.Context, p fit.Path, gamma float64, report jobs.Repor
 		return nil, err
 	}
 	return w.at(w.on.own).List, nil
+}
+
+// Apart returns the profile along an input's values, and that at a gap, which is empty if there is none.
+func (p Profile) Apart(input data.Variable) (known, gap Profile) {
+	n := len(p.At) - 1
+	if n < 0 || !input.IsGap(p.At[n]) {
+		return p, Profile{}
+	}
+	return Profile{At: p.At[:n], Mean: p.Mean[:n], SD: p.SD[:n]}, Profile{At: p.At[n:], Mean: p.Mean[n:], SD: p.SD[n:]}
+}
+
+// SlopeUnit returns what takes a mean slope of the fit to the response's units: on a log scale the response's mean, and otherwise 1.
+func SlopeUnit(d *data.Data) float64 {
+	if !d.Response.OnLogScale {
+		return 1
+	}
+	return stat.Mean(d.Observed().Values, nil)
 }

@@ -34,6 +34,9 @@ func (t yardstick) Run(ctx context.Context, _ jobs.Reporter) (float64, error) {
 		return math.NaN(), err
 	}
 	d := t.data.Thinned(mostRows).Standardized()
+	if d.Response.OnLogScale {
+		d = d.WithResponse(d.Observed().Values)
+	}
 	spectrum, err := t.machine.Spectrum(ctx, fit.Problem{Data: d, Kernel: linear, Rank: min(len(d.Design.Features), mostRank)}, nil)
 	if err != nil {
 		return math.NaN(), ctx.Err()

@@ -62,8 +62,8 @@ func (s *State) noiseNotes() []datasets.Note {
 	d := s.Data
 	misfit := s.NoiseSD / d.Bar
 	switch {
-	case s.details != nil && s.details.Uneven > 0 && s.LOOMSE < d.Response.Variance:
-		return data.Note("the noise is uneven, %v times as large in some stretches as in others; --sigma auto lets the band follow it", fit.Round(s.details.Uneven, 2))
+	case s.details != nil && s.details.Uneven > 0 && d.Noise == nil && s.LOOMSE < d.Response.Variance:
+		return data.Note("the noise is uneven, %v times as large in some stretches as in others; --sigma band lets the band follow it", fit.Round(s.details.Uneven, 2))
 	case d.Bar > 0 && s.Chosen() && (misfit > off || misfit < 1/off):
 		return data.Note("the rows scatter %v times as much as their error bars say; the bands go by the scatter", fit.Round(misfit, 2))
 	case s.Dispersion > off && s.Chosen():

@@ -175,7 +175,7 @@ func shownInputs(d *data.Data, along string) ([]int, error) {
 		}
 		return nil, fmt.Errorf("--along %q is not an input%s; they are %s", along, expr.Suggest(along, d.InputNames()), strings.Join(d.InputNames(), ", "))
 	}
-	if len(d.Inputs) == 2 && len(d.Design.Features) == 2 {
+	if len(d.Inputs) == 2 && d.Inputs[0].Kind != datasets.Text && d.Inputs[1].Kind != datasets.Text {
 		return []int{0, 1}, nil
 	}
 	strengths := correlations(d)

@@ -33,7 +33,7 @@ type WidthMap struct {
 	// Widths and Gammas rise, evenly in the logarithm.
 	Widths, Gammas []float64
 	// Scores holds the score for each width in turn, at each γ. That of a squared error is its root.
-	// A width that has not been computed repeats the nearest that has.
+	// A width that has not been computed repeats the nearest that has. It is NaN where a path was not followed so far.
 	Scores []float64
 	// BestScore is the least score, at BestWidth and BestGamma. FlatScore is that of a flat fit.
 	BestWidth, BestGamma, BestScore, FlatScore float64
@@ -149,7 +149,7 @@ func (m WidthMap) extended(ctx context.Context) (*WidthMap, error) {
 		return m.with(next, []float64{}), nil
 	}
 	for i, score := range row {
-		if !(score < noScore) {
+		if unsolved := math.IsNaN(score) && m.key.cost == fit.OneSolve && i < len(row)-1; !(score < noScore) && !unsolved {
 			row[i] = noScore
 		}
 	}

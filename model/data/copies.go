@@ -133,3 +133,6 @@ func (d *Data) Copies() []int {
 	}
 	return counts
 }
+
+// HasCopies reports whether copies are a feature of the data.
+func (d *Data) HasCopies() bool { return d.lazy.originals() != nil }

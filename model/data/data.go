@@ -25,14 +25,18 @@ type Data struct {
 	Response Variable
 	Design   Design
 	// Weights is nil if the rows count alike, and otherwise has mean 1 over all that are fitted.
-	// Bar is the error bar of a row of weight 1, or 0 if none were given. Noise is nil unless the weights were estimated.
+	// Bar is the error bar of a row of weight 1, or 0 if none were given. Noise is nil unless it was estimated, and any weights then follow it.
 	Weights []float64
 	Bar     float64
 	Noise   *Noise
+	// Exposure is that of a row of weight 1, or 0. The response is then a rate.
+	Exposure float64
 	// HeldOut holds the rows that are kept for testing, if any are. They are not among the rows used.
 	HeldOut *Data
 	// Dropped counts the rows that lack a usable value. Rows of weight 0 are among them. Rows omitted on request are not among them.
 	Dropped int
+	// Mended is whether any gap or wild value was filled.
+	Mended bool
 	// Notes say what was guessed or dropped.
 	Notes []datasets.Note
 
@@ -172,6 +176,7 @@ func (d *Data) WithResponse(values []float64) *Data {
 // Measuring returns the same rows with another response, which is numbers.
 func (d *Data) Measuring(name string, values []float64) *Data {
 	other := *d
+	other.Spec.ResponseScale = AsItIs
 	other.Response = Variable{Name: name, Kind: datasets.Number, Column: d.Response.Column}
 	return other.WithResponse(values)
 }
@@ -179,12 +184,12 @@ func (d *Data) Measuring(name string, values []float64) *Data {
 // WithWeights returns the same rows with other weights, which must have mean 1.
 func (d *Data) WithWeights(weights []float64) *Data {
 	other := *d
-	other.Weights, other.Bar, other.Noise = weights, 0, nil
+	other.Weights, other.Bar, other.Exposure, other.Noise = weights, 0, 0, nil
 	return other.WithResponse(d.Response.Values)
 }
 
 // InputWidth returns what the spec's widths divide an input by.
 func (d *Data) InputWidth(input int) float64 {
-	widths, _ := d.ByInput("widths", d.Spec.Widths) // which were checked with the data
+	widths, _, _ := d.Widths() // which were checked with the data
 	return cmp.Or(widths[input], 1)
 }

@@ -26,16 +26,17 @@ type Design struct {
 }
 
 // A Feature is one column of a design: an input, or the indicator of one level
-// of a text input, warped, less Centre and over Unit.
+// of a text input or of the gaps in a number, warped, less Centre and over Unit.
 type Feature struct {
 	Input int
 	// Level is NaN unless the feature is an indicator.
 	Level        float64
+	Gaps         bool
 	Warp         Warp
 	Centre, Unit float64
 }
 
-// Indicator reports whether the feature stands for one level of a text input.
+// Indicator reports whether the feature stands for one value of its input.
 func (f Feature) Indicator() bool { return !math.IsNaN(f.Level) }
 
 // raw returns the feature before it is scaled, given its input's values. They may be those very values, or else lie in room.
@@ -60,7 +61,10 @@ func (f Feature) raw(values []float64, room *[]float64) []float64 {
 
 // FeatureLevels returns the level of each of an input's features.
 func (v Variable) FeatureLevels() []float64 {
-	if v.Kind != datasets.Text {
+	switch {
+	case v.Gaps.Marked:
+		return []float64{math.NaN(), v.Gaps.Fill}
+	case v.Kind != datasets.Text:
 		return []float64{math.NaN()}
 	}
 	levels := make([]float64, len(v.Levels))
@@ -77,7 +81,7 @@ func (d *Data) design() (Design, error) {
 	if err != nil {
 		return design, err
 	}
-	widths, err := d.ByInput("widths", d.Spec.Widths)
+	widths, gapWidths, err := d.Widths()
 	if err != nil {
 		return design, err
 	}
@@ -88,18 +92,22 @@ func (d *Data) design() (Design, error) {
 				input.Name, len(input.Levels), maxLevels)
 		}
 		for _, level := range input.FeatureLevels() {
-			f := Feature{Input: i, Level: level, Warp: warps[i], Unit: 1}
+			f, width := Feature{Input: i, Level: level, Gaps: input.IsGap(level), Warp: warps[i], Unit: 1}, widths[i]
+			if f.Gaps {
+				width = gapWidths[i]
+			}
 			mean, deviation := f.moments(input, &room)
 			if input.Min == input.Max { // a column of a precomputed matrix
 				deviation = 0
 			} else if math.IsInf(input.Max-input.Min, 0) || !(deviation > 0) {
 				return design, fmt.Errorf("the input %q spans a range that cannot be computed with; rescale it", input.Name)
 			}
-			if design.Standardized && (!f.Indicator() || !d.Spec.BareText) {
+			if d.Spec.standardizes(f) {
 				f.Centre, f.Unit = mean, deviation
 			}
-			if f.Unit *= cmp.Or(widths[i], 1); widths[i] > 0 && !(deviation/f.Unit < 1e100 && f.Unit < 1e300) {
-				return design, fmt.Errorf("--widths gives %q the width %g, which cannot be computed with", input.Name, widths[i])
+			f.Unit *= cmp.Or(width, 1)
+			if width > 0 && !(deviation/f.Unit < 1e100 && f.Unit < 1e300) {
+				return design, fmt.Errorf("--widths gives %q the width %g, which cannot be computed with", input.Name, width)
 			}
 			design.Features, design.Radius = append(design.Features, f), math.Hypot(design.Radius, deviation/f.Unit)
 		}
@@ -113,7 +121,7 @@ func (d *Data) design() (Design, error) {
 func (f Feature) moments(v Variable, room *[]float64) (mean, deviation float64) {
 	raw := f.raw(v.Values, room)
 	origin, span := f.Warp.At(v.Min), f.Warp.At(v.Max)-f.Warp.At(v.Min)
-	if v.Kind == datasets.Text {
+	if f.Indicator() {
 		origin, span = 0, 1
 	}
 	var sum, squares float64
@@ -190,4 +198,8 @@ func (d *Data) Standardized() *Data {
 	}
 	other.Design.X, other.HeldOut = other.Design.Encode(d.Columns()), nil
 	return other.sealed()
+}
+
+func (s Spec) standardizes(f Feature) bool {
+	return !s.Unscaled && !f.Gaps && (!f.Indicator() || !s.BareText)
 }

@@ -87,12 +87,16 @@ func (d *Data) measure(variables []Variable, held int) bulk {
 		b.rows = len(d.rows)
 	}
 	for _, v := range variables[:last] {
+		gappy := d.Spec.FillGaps && slices.ContainsFunc(v.Values, math.IsNaN)
 		if v.Kind != datasets.Text {
 			b.features++
+			if gappy {
+				b.features++
+			}
 		} else if levels := v.levelsAt(d.rows); levels <= maxLevels { // one with more has a refusal of its own
 			b.features, b.indicators = b.features+levels, b.indicators+levels
 		}
-		if v.Kind == datasets.Text || v.Logged || d.rows != nil {
+		if v.Kind == datasets.Text || v.Logged || gappy || d.rows != nil {
 			copied++
 		}
 	}
@@ -125,7 +129,7 @@ func (v Variable) each(rows []int, visit func(float64) bool) {
 func (v Variable) levelsAt(rows []int) (count int) {
 	seen := make([]bool, len(v.Levels))
 	v.each(rows, func(code float64) bool {
-		if !seen[int(code)] {
+		if !math.IsNaN(code) && !seen[int(code)] {
 			seen[int(code)] = true
 			count++
 		}

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"runtime"
@@ -21,6 +22,9 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 		return nil, err
 	}
 	variables, err := columnsFor(t, s)
+	if err == nil {
+		err = s.rescale(&variables[len(variables)-1], weights)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -32,16 +36,26 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 		return nil, err
 	}
 	d := &Data{Table: t, Spec: s, Notes: slices.Clone(t.Notes)}
-	needed := slices.Clip(variables)
-	if weights != nil {
-		needed = append(needed, *weights)
-		if err := d.screenWeights(*weights, omitted); err != nil {
+	inputs, response := variables[:len(variables)-1], variables[len(variables)-1]
+	for _, v := range variables {
+		if err := d.checkPresent(v, omitted); err != nil && (!s.Optional || v.Column == response.Column) {
 			return nil, err
 		}
 	}
+	needed := slices.Clone(variables)
+	if s.FillGaps {
+		d.tame(inputs, omitted)
+		needed = []Variable{anyInput(inputs), response}
+	}
 	var columns []int
-	for _, v := range needed {
+	for _, v := range variables {
 		columns = append(columns, v.Column)
+	}
+	if weights != nil {
+		needed, columns = append(needed, *weights), append(columns, weights.Column)
+		if err := d.screenWeights(*weights, omitted); err != nil {
+			return nil, err
+		}
 	}
 	d.Notes = append(d.Notes, NotesOnAll(t, columns)...)
 	d.Notes = slices.Concat(d.Notes, guessNotes(t, s, variables), s.editNotes())
@@ -51,11 +65,21 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	}
 
 	var held []int
-	if d.rows, held, err = d.split(variables[:len(variables)-1]); err != nil {
+	if d.rows, held, err = d.split(inputs); err != nil {
 		return nil, err
 	}
-	if s.Matrix {
+	return d.filled(variables, weights, held)
+}
+
+// filled completes data whose rows are known, from whole columns.
+func (d *Data) filled(variables []Variable, weights *Variable, held []int) (*Data, error) {
+	last := len(variables) - 1
+	varying := slices.DeleteFunc(slices.Clone(variables[:last]), func(v Variable) bool { return !v.varies(d.rows) })
+	switch {
+	case d.Spec.Matrix:
 		variables = matrixColumns(variables, d.rows)
+	case d.Spec.Optional && len(varying) > 0:
+		variables = slices.Concat(varying, variables[last:])
 	}
 	release, err := d.reserve(d.measure(variables, len(held)))
 	if err != nil {
@@ -91,19 +115,24 @@ func (d *Data) inSubset() string {
 func (d *Data) fill(variables []Variable) (err error) {
 	last := len(variables) - 1
 	for _, whole := range variables[:last] {
-		input := whole.keep(d.rows).summarized()
-		if by, err := d.Table.Find(d.Spec.By); input.Min == input.Max && d.Spec.By != "" && err == nil && by == input.Column {
+		input := whole.keep(d.rows)
+		constant := !input.varies(nil)
+		if by, err := d.Table.Find(d.Spec.By); constant && d.Spec.By != "" && err == nil && by == input.Column {
 			return fmt.Errorf("--by needs two values or more, and %q has one%s", input.Name, d.inSubset())
 		}
-		if input.Min == input.Max && !d.Spec.Matrix {
+		if constant && !d.Spec.Matrix {
 			return fmt.Errorf("the input %q is constant%s, so nothing can be learned from it; choose another with -x", input.Name, d.inSubset())
 		}
-		d.Inputs = append(d.Inputs, input)
+		if d.Spec.FillGaps {
+			input = input.Filling()
+		}
+		d.Inputs = append(d.Inputs, input.summarized())
 	}
+	d.noteGaps(variables[:last])
 	if d.Response, err = variables[last].keep(d.rows).summarized().asResponse(); err != nil {
 		return err
 	}
-	return d.checkClasses()
+	return cmp.Or(d.checkClasses(), d.checkScale())
 }
 
 // others returns other rows of the same whole columns, with text coded as it is in d.

@@ -20,9 +20,9 @@ type Spec struct {
 	Log []string
 	// By names an input that is taken as text, whether or not X has it.
 	By string
-	// Weights names a column of weights, and Sigma one of error bars. Classes takes a numeric response for labels.
-	Weights, Sigma string
-	Classes        bool
+	// Weights, Sigma and Exposure name a column of weights, of error bars, or of what counts are per. Classes takes a numeric response for labels.
+	Weights, Sigma, Exposure string
+	Classes                  bool
 	// Omit lists the rows to leave out, rising, and Add those to put after the table's last.
 	Omit Rows
 	Add  []Point
@@ -33,6 +33,10 @@ type Spec struct {
 	Unscaled, Matrix bool
 	// BareText leaves the indicators of text at 0 and 1, where numbers are standardized.
 	BareText bool
+	// FillGaps keeps a row that lacks some of its inputs, and takes wild values of those for gaps. Optional leaves out inputs that are constant.
+	FillGaps, Optional bool
+	// ResponseScale is the one that the response is fitted on.
+	ResponseScale ResponseScale
 	// Warps gives the knees at which inputs are bent before they are scaled, and Widths what they are divided by afterwards.
 	Warps, Widths InputValues
 	// Room is the memory that the data may take.

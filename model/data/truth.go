@@ -9,7 +9,7 @@ import (
 // the data is synthetic and is fitted by the very columns that it was made from, with some of its own rows.
 func (d *Data) TruthAt(points [][]float64) []float64 {
 	truth, names := d.Table.Truth, d.InputNames()
-	if truth == nil || truth.Y != d.Response.Name || len(truth.X) != len(names) || d.RowNumber(0) > d.Table.Rows() {
+	if truth == nil || d.Response.OnLogScale || d.Exposure > 0 || truth.Y != d.Response.Name || len(truth.X) != len(names) || d.RowNumber(0) > d.Table.Rows() {
 		return nil
 	}
 	ordered := make([][]float64, len(names))

@@ -39,6 +39,10 @@ type Variable struct {
 	TwoValued bool
 	// Logged is whether the values are logarithms of the column's.
 	Logged bool
+	// OnLogScale is whether a response's values are logarithms that are to be shown in the column's units, and under its name.
+	// Nonnegative is whether its intervals end at 0.
+	OnLogScale, Nonnegative bool
+	Gaps                    Gaps
 }
 
 // logarithm returns the log of v, which is missing where v is not above 0.
@@ -83,6 +87,9 @@ func (v Variable) summarized() Variable {
 			codes[v.Levels[int(value)]] = 0
 		}
 		levels := slices.Sorted(maps.Keys(codes))
+		if len(levels) > 2 && len(levels) <= maxLevels { // of two, the later is the one that a prediction is of
+			sortLevels(levels)
+		}
 		for code, level := range levels {
 			codes[level] = float64(code)
 		}
@@ -96,22 +103,24 @@ func (v Variable) summarized() Variable {
 	return v
 }
 
-// valuesOf returns v holding the values of other. Text takes v's codes, and −1 for a level that v lacks.
+// valuesOf returns v holding the values of other, with gaps filled as v's are. Text takes v's codes, and −1 for a level that v lacks.
 func (v Variable) valuesOf(other Variable) Variable {
 	v.Values = other.Values
+	fill := v.Gaps.Fill
 	if v.Kind == datasets.Text {
-		v.Values = make([]float64, len(other.Values))
+		codes := make([]float64, len(other.Levels))
+		for i, level := range other.Levels {
+			codes[i] = float64(slices.Index(v.Levels, level))
+		}
+		v.Values, fill = slices.Clone(other.Values), float64(slices.Index(v.Levels, MissingLevel))
 		for i, level := range other.Values {
-			v.Values[i] = level
-			if math.IsNaN(level) {
-				continue
-			}
-			code, known := slices.BinarySearch(v.Levels, other.Levels[int(level)])
-			v.Values[i] = float64(code)
-			if !known {
-				v.Values[i] = -1
+			if !math.IsNaN(level) {
+				v.Values[i] = codes[int(level)]
 			}
 		}
+	}
+	if v.Gaps.Filled {
+		v.Values = v.Gaps.fill(v.Values, fill)
 	}
 	return v
 }
@@ -136,6 +145,9 @@ func (v Variable) asResponse() (Variable, error) {
 // from a sample if there are very many rows.
 func (v Variable) Typical() float64 {
 	values := Pick(v.Values, Spread(len(v.Values), 50_000))
+	if known := slices.DeleteFunc(slices.Clone(values), v.IsGap); len(known) > 0 {
+		values = known
+	}
 	if v.Kind == datasets.Text {
 		counts := make([]float64, len(v.Levels))
 		for _, value := range values {

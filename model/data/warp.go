@@ -76,3 +76,19 @@ func (d *Data) warps() ([]Warp, error) {
 	}
 	return warps, err
 }
+
+// Widths returns what the spec divides each input by, and the indicator of its gaps, or 0.
+func (d *Data) Widths() (own, gaps []float64, err error) {
+	gaps, names := make([]float64, len(d.Inputs)), d.InputNames()
+	var rest []InputValue
+	for _, item := range d.Spec.Widths {
+		i := slices.IndexFunc(names, func(name string) bool { return MissingName(name) == item.Input })
+		if i >= 0 && !slices.Contains(names, item.Input) {
+			gaps[i] = item.Value
+		} else {
+			rest = append(rest, item)
+		}
+	}
+	own, err = d.ByInput("widths", rest)
+	return own, gaps, err
+}

@@ -1,28 +1,27 @@
 package data
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
-	"regpath/solver"
 )
 
-// weighing returns the flag that names a column of weights or of error bars, and that name. It is empty if there is none.
+// weighing returns the flag that names a column of weights, error bars or exposures, and that name. It is empty if there is none.
 func (s Spec) weighing() (flag, name string) {
-	if s.Sigma != "" {
+	switch {
+	case s.Sigma != "":
 		return "--sigma", s.Sigma
+	case s.Exposure != "":
+		return "--exposure", s.Exposure
+	default:
+		return "--weights", s.Weights
 	}
-	return "--weights", s.Weights
 }
 
 // withoutWeights returns the table with the column of weights out of the way of guesses, and that whole column.
@@ -55,6 +54,8 @@ func (d *Data) screenWeights(v Variable, omitted []bool) error {
 		where := func() string { return fmt.Sprintf("%q is %g in row %d", v.Name, value, row+1) }
 		switch {
 		case omitted[row]:
+		case value <= 0 && d.Spec.Exposure != "":
+			return fmt.Errorf("--exposure must be above 0, and %s; --where can leave such rows out", where())
 		case value < 0 && d.Spec.Sigma != "":
 			return fmt.Errorf("--sigma: an error bar cannot be negative, and %s", where())
 		case value < 0:
@@ -77,7 +78,7 @@ func (d *Data) weigh(whole Variable) error {
 	parts := slices.DeleteFunc([]*Data{d, d.HeldOut}, func(part *Data) bool { return part == nil })
 	for _, part := range parts {
 		part.Weights = slices.Clone(whole.keep(part.rows).Values)
-		if d.Spec.Sigma != "" && d.Response.Logged { // which takes an error bar to its share of the value
+		if d.Spec.Sigma != "" && (d.Response.Logged || d.Response.OnLogScale) { // which takes an error bar to its share of the value
 			for i, y := range part.Response.Values {
 				part.Weights[i] /= math.Exp(y)
 			}
@@ -105,6 +106,9 @@ func (d *Data) weigh(whole Variable) error {
 	if d.Spec.Sigma != "" {
 		d.Bar = unit / math.Sqrt(mean)
 	}
+	for i := 0; i < len(parts) && d.Spec.Exposure != ""; i++ {
+		parts[i].Exposure = unit * mean
+	}
 	return nil
 }
 
@@ -114,6 +118,14 @@ func (d *Data) Weight(row int) float64 {
 		return 1
 	}
 	return d.Weights[row]
+}
+
+// GivenWeights returns the weights that say how much each row matters, or nil. Those of an estimated noise or an exposure do not.
+func (d *Data) GivenWeights() []float64 {
+	if d.Noise != nil || d.Exposure > 0 {
+		return nil
+	}
+	return d.Weights
 }
 
 // Mean returns the weighted mean of a value over the rows.
@@ -157,69 +169,4 @@ func (d *Data) Evened(residuals []float64) []float64 {
 		evened[i] = r * math.Sqrt(d.Weights[i])
 	}
 	return evened
-}
-
-// Noise gives the noise anywhere, as a multiple of that at a row of weight 1. Its logarithm is a sum of kernel units, kept within a range.
-type Noise struct {
-	// Scales multiplies each of the kernel's coordinates first.
-	Scales             []float64
-	Centres            [][]float64
-	Weights            []float64
-	Intercept          float64
-	Least, Most, Width float64
-}
-
-// NoiseKernel returns the kernel of a [Noise].
-func NoiseKernel(width float64) solver.Kernel { return solver.Matern(2.5, width) }
-
-// Scaled returns points as the noise's kernel sees them.
-func (n *Noise) Scaled(x *mat.Dense) *mat.Dense {
-	var scaled mat.Dense
-	scaled.Apply(func(_, k int, v float64) float64 { return v * n.Scales[k] }, x)
-	return &scaled
-}
-
-// At returns the noise at some points, which are encoded like the data's. A nil Noise is 1 everywhere.
-func (n *Noise) At(ctx context.Context, x *mat.Dense) ([]float64, error) {
-	rows, columns := x.Dims()
-	if n == nil {
-		return slices.Repeat([]float64{1}, rows), nil
-	}
-	if len(n.Scales) != columns || slices.ContainsFunc(n.Centres, func(centre []float64) bool { return len(centre) != columns }) {
-		return nil, errors.New("the noise's centres do not fit the inputs")
-	}
-	e := solver.Expansion{Kernel: NoiseKernel(n.Width), Weights: n.Weights, Intercept: n.Intercept}
-	if len(n.Centres) > 0 {
-		e.Centres = mat.NewDense(len(n.Centres), columns, slices.Concat(n.Centres...))
-	}
-	values, err := e.Predict(ctx, n.Scaled(x))
-	for i, v := range values {
-		values[i] = math.Exp(min(max(v, n.Least), n.Most))
-	}
-	return values, err
-}
-
-// WithNoise returns the data with the weights that go with a noise, which is moved so that they have mean 1.
-func (d *Data) WithNoise(ctx context.Context, n Noise) (*Data, error) {
-	weighed := func(part *Data) (*Data, error) {
-		other := *part
-		noise, err := n.At(ctx, part.Design.X)
-		for i, v := range noise {
-			noise[i] = 1 / (v * v)
-		}
-		other.Weights, other.Noise = noise, &n
-		return other.sealed(), err
-	}
-	first, err := weighed(d)
-	if err != nil {
-		return nil, err
-	}
-	shift := math.Log(stat.Mean(first.Weights, nil)) / 2
-	n.Intercept, n.Least, n.Most = n.Intercept+shift, n.Least+shift, n.Most+shift
-	floats.Scale(math.Exp(-2*shift), first.Weights)
-	first.Response.Variance = stat.PopVariance(d.Response.Values, first.Weights)
-	if d.HeldOut != nil {
-		first.HeldOut, err = weighed(d.HeldOut)
-	}
-	return first, cmp.Or(err, ctx.Err())
 }

@@ -99,7 +99,7 @@ func (m Method) Lacks(need Need) error {
 	case m.smooth != nil:
 		return fmt.Errorf("this needs modes that hold at every gamma, and those of the %v change with it", m)
 	default:
-		return fmt.Errorf("the fit with the %v is no filter of a spectrum, so it has no modes", m)
+		return fmt.Errorf("this fit (%v) is no filter of a spectrum, so it has no modes", m)
 	}
 }
 

@@ -203,16 +203,15 @@ func (f *contest) Rows(ctx context.Context, step *Step, _ jobs.Reporter) (Rows, 
 func winners(each []solver.Rows, labels []float64) Rows {
 	none := unknown(len(labels))
 	out := Rows{Rows: solver.Rows{SD: none, Residual: none, Leverage: each[0].Leverage}, Sums: each[0].Fitted, Deviance: none}
-	fitted, without := make([]float64, len(each)), make([]float64, len(each))
-	for i, label := range labels {
-		for class, rows := range each {
-			fitted[class], without[class] = rows.Fitted[i], -rows.LOOResidual[i]
-		}
-		without[int(label)]++
-		out.Fitted = append(out.Fitted, float64(floats.MaxIdx(fitted)))
-		out.Predicted = append(out.Predicted, float64(floats.MaxIdx(without)))
-		out.LOOResidual = append(out.LOOResidual, label-out.Predicted[i])
+	for _, rows := range each {
+		out.Classes = append(out.Classes, rows.Fitted)
+		out.ClassesLeftOut = append(out.ClassesLeftOut, floats.ScaleTo(make([]float64, len(labels)), -1, rows.LOOResidual))
 	}
+	for i, label := range labels {
+		out.ClassesLeftOut[int(label)][i]++
+	}
+	out.Fitted, out.Predicted = Winners(out.Classes), Winners(out.ClassesLeftOut)
+	out.LOOResidual = floats.SubTo(make([]float64, len(labels)), labels, out.Predicted)
 	return out
 }
 

@@ -33,8 +33,16 @@ type Details struct {
 	// Correlation is that of each residual with its neighbour's: along the input
 	// if there is one, and otherwise in the file. It is NaN for a sample.
 	Correlation float64
-	// CopiesMSE is the error on rows left out with all their copies, or NaN unless copies are a feature of the data.
+	// Unseen holds the residuals of rows that are left out with all their copies. CopiesMSE is their
+	// mean square, or NaN unless copies are a feature of the data.
+	Unseen    []float64
 	CopiesMSE float64
+	// Calibration takes the fit's values to its predictions. UnseenMSE is the error of those on the same rows,
+	// and Variance that of their targets. Both are NaN for a sample.
+	Calibration         Calibration
+	UnseenMSE, Variance float64
+	// Chances is nil unless the response is classes.
+	Chances *Chances
 	// Outliers counts the rows that lie far beyond the rest, if they are few and make up most of the error.
 	Outliers int
 	// Uneven is how many times the noise in one stretch of the rows exceeds that in another, or 0 unless that is plain to see.
@@ -57,19 +65,19 @@ func DetailsOf(ctx context.Context, p Path, f Fit, step Step, report jobs.Report
 	if err != nil {
 		return nil, err
 	}
-	return newDetails(p, p.Problem().Data, step, rows), nil
+	return newDetails(p, f, p.Problem().Data, step, rows), nil
 }
 
 // SampleOf is [DetailsOf] at a few fixed rows, in time that does not grow with the rest.
 func SampleOf(p Path, f Fit, step Step) *Details {
 	_, sample := p.Problem().Data.Sample()
-	return newDetails(p, sample, step, f.Sample())
+	return newDetails(p, f, sample, step, f.Sample())
 }
 
-func newDetails(p Path, listed *data.Data, step Step, rows Rows) *Details {
+func newDetails(p Path, f Fit, listed *data.Data, step Step, rows Rows) *Details {
 	left, y := rows.Deviance, listed.Response
 	d := &Details{
-		Data: listed, Whole: listed == p.Problem().Data, Rows: rows, Step: step, Correlation: math.NaN(), CopiesMSE: math.NaN(),
+		Data: listed, Whole: listed == p.Problem().Data, Rows: rows, Step: step, Correlation: math.NaN(), CopiesMSE: math.NaN(), UnseenMSE: math.NaN(), Variance: math.NaN(),
 		Worst: Largest(left, worstRows), Sorted: data.Pick(left, data.Spread(len(left), quantileRows)),
 	}
 	d.Sorted = slices.DeleteFunc(d.Sorted, func(r float64) bool { return math.IsNaN(r) || math.IsInf(r, 0) })
@@ -77,19 +85,16 @@ func newDetails(p Path, listed *data.Data, step Step, rows Rows) *Details {
 	if math.IsNaN(step.LOOErrorRate) {
 		d.Step.LOOErrorRate = listed.ErrorRate(d.Predicted)
 	}
+	d.judgeUnseen(p.Request().Method, f.Result().Reach())
 	// What a fit leaves of noise-free data is smooth, and says nothing about noise.
 	noisy := d.Whole && len(left) > 3 && floats.Dot(left, left)/float64(len(left)) > 1e-8*y.Variance
 	if noisy {
 		r := floats.ScaleTo(make([]float64, len(left)), 1/math.Sqrt(y.Variance), listed.InOrder(listed.Evened(rows.Residual)))
 		d.Correlation = stat.Correlation(r[1:], r[:len(r)-1], nil)
 	}
-	if !d.Whole || y.ManyClasses() || !p.Request().Method.Spectral() { // the rest is what misleads the square loss
-		return d
+	if noisy && !y.ManyClasses() && p.Request().Method.Spectral() { // these are what misleads the square loss
+		d.diagnose()
 	}
-	if noisy {
-		d.Outliers, d.Uneven = d.outliers(), d.uneven()
-	}
-	d.CopiesMSE = d.copiesMSE()
 	return d
 }
 
@@ -101,8 +106,8 @@ func (d Details) Thinned(n int) *Details {
 	rows := append(data.Spread(d.Data.Rows(), n), d.Worst...)
 	slices.Sort(rows)
 	rows = slices.Compact(rows)
-	d.Data = d.Data.Subset(rows)
-	for _, values := range []*[]float64{&d.Fitted, &d.SD, &d.Residual, &d.LOOResidual, &d.Leverage, &d.Sums, &d.Predicted, &d.Deviance} {
+	d.Data, d.Classes, d.ClassesLeftOut = d.Data.Subset(rows), nil, nil
+	for _, values := range []*[]float64{&d.Fitted, &d.SD, &d.Residual, &d.LOOResidual, &d.Leverage, &d.Sums, &d.Predicted, &d.Deviance, &d.Unseen} {
 		*values = data.Pick(*values, rows)
 	}
 	d.Worst = Largest(d.Deviance, worstRows)

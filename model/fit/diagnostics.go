@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -13,73 +14,122 @@ import (
 
 // This file looks in the residuals for what misleads the square loss.
 
-func (d *Details) copiesMSE() float64 {
-	const manyRows = 50_000
-	if rows := float64(d.Data.Rows()); rows > manyRows && d.Step.DF < rows/manyRows*500 { // no copy could lean on the others much
-		return math.NaN()
-	}
-	copies := d.Data.Copies()
-	if len(copies) == 0 {
-		return math.NaN()
-	}
-	return d.Data.Mean(func(i int) float64 {
-		r, n := d.LOOResidual[i], copies[i]
-		if n > 1 {
-			r = d.Residual[i] / max(1-float64(n)*d.Leverage[i], 1e-13)
-		}
-		return r * r
-	})
-}
-
-// uneven compares the residuals' sizes in stretches of the rows: along the input if there is one, and otherwise along the fit.
-// It takes an analysis of variance of their logarithms.
-func (d *Details) uneven() float64 {
-	const leastRows, plain, unlikely = 20, 2.5, 1e-4
+// diagnose fills in the uneven noise and the outliers. A row is no outlier if the rows like it miss as widely.
+func (d *Details) diagnose() {
+	const leastRows = 20
 	rows := data.Spread(d.Data.Rows(), quantileRows)
-	groups := min(len(rows)/leastRows, 6)
-	if groups < 3 || d.Data.Response.TwoValued || d.Data.Weights != nil || len(d.Sorted) < len(rows) {
-		return 0
+	if len(d.Sorted) < max(len(rows), leastRows) || d.Data.Response.TwoValued {
+		return
 	}
-	along, order := data.Pick(d.Fitted, rows), make([]int, len(rows))
-	if len(d.Data.Inputs) == 1 {
-		along = data.Pick(d.Data.Inputs[0].Values, rows)
+	residuals := make([]float64, len(d.Unseen))
+	for i, r := range d.Data.Evened(d.Unseen) { // a row far from the others is missed widely, whatever its noise
+		residuals[i] = r * math.Sqrt(max(1-d.Leverage[i], 0))
 	}
-	floats.Argsort(along, order)
-	floor := (d.Sorted[3*len(rows)/4] - d.Sorted[len(rows)/4]) / 20 // which keeps a residual that is 0 by chance from counting for much
-	means, within := make([]float64, groups), 0.0
-	for g := range means {
-		var logs []float64
-		for _, i := range order[g*len(rows)/groups : (g+1)*len(rows)/groups] {
-			logs = append(logs, math.Log(math.Abs(d.LOOResidual[rows[i]])+floor))
-		}
-		means[g], within = stat.Mean(logs, nil), within+stat.Variance(logs, nil)/float64(groups)
+	if d.Data.Weights == nil {
+		d.Uneven = d.evenOut(residuals, rows)
 	}
-	statistic, ratio := float64(len(rows)/groups)*stat.Variance(means, nil)/within, math.Exp(slices.Max(means)-slices.Min(means))
-	if ratio > plain && floor > 0 && (distuv.F{D1: float64(groups - 1), D2: float64(len(rows) - groups)}).Survival(statistic) < unlikely {
-		return ratio
+	if d.Step.LOOMSE > 0.05*d.Data.Response.Variance { // or else they do little harm
+		d.Outliers = outliers(residuals, rows)
 	}
-	return 0
 }
 
-func (d *Details) outliers() (count int) {
-	const far, quartiles = 6, 1.349 // in deviations
-	evened := d.Data.Evened(d.LOOResidual)
-	sorted := slices.DeleteFunc(data.Pick(evened, data.Spread(len(evened), quantileRows)), math.IsNaN)
-	slices.Sort(sorted)
-	n := len(sorted)
-	if n < 20 || d.Data.Response.TwoValued {
-		return 0
+// A grouping puts each row in one of a few groups.
+type grouping func(row int) int
+
+// groupings returns those along which noise may change: stretches of the fit, or of the input if there is one, and the gaps in each input.
+func (d *Details) groupings(rows []int) (all []grouping) {
+	const leastRows, mostGroups = 20, 6
+	along := d.Fitted
+	if len(d.Data.Inputs) == 1 {
+		along = d.Data.Inputs[0].Values
 	}
-	middle, reach := sorted[n/2], far*(sorted[3*n/4]-sorted[n/4])/quartiles
+	sorted, cuts := slices.Sorted(slices.Values(data.Pick(along, rows))), []float64(nil)
+	groups := min(len(rows)/leastRows, mostGroups)
+	for g := 1; g < groups && groups >= 3; g++ {
+		cuts = append(cuts, sorted[g*len(rows)/groups])
+	}
+	all = append(all, func(row int) int {
+		g, _ := slices.BinarySearch(cuts, along[row])
+		return g
+	})
+	for _, input := range d.Data.Inputs {
+		if input.Gaps.Marked {
+			all = append(all, func(row int) int {
+				if input.IsGap(input.Values[row]) {
+					return 1
+				}
+				return 0
+			})
+		}
+	}
+	return all
+}
+
+// evenOut divides residuals by their usual size in the grouping where that differs most surely, if it plainly does, and
+// returns the ratio of the largest to the least, or 0. It takes an analysis of variance of the sizes' logarithms at some rows.
+func (d *Details) evenOut(residuals []float64, rows []int) (ratio float64) {
+	const plain, unlikely = 2.5, 1e-4
+	_, deviation := bulk(residuals, rows)
+	floor := deviation / 15 // which keeps a residual that is 0 by chance from counting for much
+	logs := make([]float64, len(rows))
+	for i, row := range rows {
+		logs[i] = math.Log(math.Abs(residuals[row]) + floor)
+	}
+	var best grouping
+	var sizes map[int]float64
+	least := unlikely
+	for _, group := range d.groupings(rows) {
+		means, chance := compareMeans(logs, func(i int) int { return group(rows[i]) })
+		all := slices.Collect(maps.Values(means))
+		if spread := math.Exp(floats.Max(all) - floats.Min(all)); spread > plain && chance < least {
+			best, sizes, least, ratio = group, means, chance, spread
+		}
+	}
+	for row := 0; row < len(residuals) && best != nil; row++ {
+		residuals[row] /= math.Exp(sizes[best(row)])
+	}
+	return ratio
+}
+
+// compareMeans returns the mean of some values in each group, and the chance of their lying so far apart if the groups are alike.
+func compareMeans(values []float64, group grouping) (means map[int]float64, chance float64) {
+	groups := map[int][]float64{}
+	for i, v := range values {
+		groups[group(i)] = append(groups[group(i)], v)
+	}
+	means, within := map[int]float64{}, 0.0
+	for _, g := range slices.Sorted(maps.Keys(groups)) {
+		mean, variance := stat.PopMeanVariance(groups[g], nil)
+		means[g], within = mean, within+variance*float64(len(groups[g]))
+	}
+	n, k := float64(len(values)), float64(len(groups))
+	statistic := (n*stat.PopVariance(values, nil) - within) / (k - 1) / (within / (n - k))
+	if !(statistic > 0 && statistic < math.Inf(1)) || k < 2 {
+		return means, 1
+	}
+	return means, distuv.F{D1: k - 1, D2: n - k}.Survival(statistic)
+}
+
+// outliers counts the residuals that lie far beyond those at some rows, if they are few and make up most of the error.
+func outliers(residuals []float64, rows []int) (count int) {
+	const far = 6 // deviations
+	middle, deviation := bulk(residuals, rows)
 	var theirs, all float64
-	for _, r := range evened {
+	for _, r := range residuals {
 		all += r * r
-		if math.Abs(r-middle) > reach {
+		if math.Abs(r-middle) > far*deviation {
 			theirs, count = theirs+r*r, count+1
 		}
 	}
-	if rows := len(d.LOOResidual); count > rows/10 || !(theirs > all/2) || all < 0.05*float64(rows)*d.Data.Response.Variance {
+	if count > len(residuals)/10 || !(theirs > all/2) {
 		return 0
 	}
 	return count
+}
+
+// bulk returns the median of the values at some rows, and the deviation of a normal law with the same quartiles.
+func bulk(values []float64, rows []int) (middle, deviation float64) {
+	const quartiles = 1.349
+	sorted, n := slices.Sorted(slices.Values(data.Pick(values, rows))), len(rows)
+	return sorted[n/2], (sorted[3*n/4] - sorted[n/4]) / quartiles
 }

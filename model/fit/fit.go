@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -40,6 +41,9 @@ type Result struct {
 	Warnings []datasets.Note
 }
 
+// Reach returns the size of residual beyond which a row is a gross outlier: about four deviations under a loss with a δ, and otherwise none.
+func (r Result) Reach() float64 { return cmp.Or(3*r.Delta, math.MaxFloat64) }
+
 // Rows is a fit row by row. What does not apply is NaN. The fitted value of several classes is the index of one.
 type Rows struct {
 	solver.Rows
@@ -48,6 +52,8 @@ type Rows struct {
 	// Predicted holds what the fit gives for a row that is left out, in the response's units, and Deviance the deviance residual of that:
 	// the root of its loss, with the sign of its residual.
 	Predicted, Deviance []float64
+	// Classes holds the fit to each of several classes, and ClassesLeftOut the same for a row that is left out.
+	Classes, ClassesLeftOut [][]float64
 }
 
 // squareRows completes the rows of a response under the square loss.

@@ -60,8 +60,8 @@ func (f Flag) find(usual, name string) (*Objective, error) {
 // Name returns the loss' name, without its δ.
 func (l Loss) Name() string { return cmp.Or(l.objective, &square).Name }
 
-// Estimated returns the loss with any δ left to the data.
-func (l Loss) Estimated() Loss { return Loss{objective: l.objective} }
+// With returns the loss with another δ. 0 leaves that to the data.
+func (l Loss) With(delta float64) Loss { return Loss{l.objective, delta} }
 
 // Type implements [pflag.Value].
 func (Loss) Type() string { return strings.Join(LossFlag.names(square.Name), "|") }

@@ -62,6 +62,16 @@ const (
 // Objectives returns the whole table, the usual objective first.
 func Objectives() []*Objective { return slices.Clone(objectives) }
 
+// Robust returns the objective for data with outliers.
+func Robust() *Objective { return first(func(o *Objective) bool { return o.Robust }) }
+
+// Counting returns the objective for counts.
+func Counting() *Objective { return first(func(o *Objective) bool { return o.Link == LogRate }) }
+
+func first(suits func(*Objective) bool) *Objective {
+	return objectives[slices.IndexFunc(objectives, suits)]
+}
+
 // Spectral reports whether the objective's fits are a filter of the spectrum.
 func (o *Objective) Spectral() bool { return o.filter != nil }
 

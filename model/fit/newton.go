@@ -45,7 +45,7 @@ func openNewton(ctx context.Context, k known, report jobs.Reporter) (_ Path, err
 		}
 		n.method.Delta = Round(n.method.bend(noise), 3)
 	}
-	n.loss = n.method.smooth(n.method)
+	n.loss = forData(n.method.smooth(n.method), k.problem.Data)
 	if n.solver, err = n.spectrum.basis.Newton(ctx, k.problem.Data.Response.Values, n.loss); err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func (n *newton) Fit(ctx context.Context, gamma float64) (Fit, error) {
 		Step: blankStep(gamma), Link: n.method.Link, Delta: n.method.Delta,
 		Approximate: !n.spectrum.Exact(), Unconverged: !a.Converged, Warnings: n.spectrum.Notes(),
 	}
-	if n.loss.Noise() == solver.QuasiLikelihood {
+	if n.loss.Noise() >= solver.QuasiLikelihood {
 		r.Dispersion = a.Dispersion
 	}
 	for i := 0; i < d.Rows() && r.Delta > 0; i++ {

@@ -78,6 +78,10 @@ func ValuesAt(ctx context.Context, p Path, f Fit, reading solver.Reading) (all V
 		all.Mean = append(all.Mean, values[0].Mean...)
 		all.SD = append(all.SD, values[0].SD...)
 		all.G = append(all.G, values[0].G...)
+		all.Classes = append(all.Classes, make([][]float64, len(values[0].Classes)-len(all.Classes))...)
+		for class, fit := range values[0].Classes {
+			all.Classes[class] = append(all.Classes[class], fit...)
+		}
 	}
 	return all, nil
 }
@@ -96,6 +100,9 @@ func (r Result) Band(response data.Variable, v Values, stretch float64, noise []
 		}
 		low[i], high[i] = r.Link.Interval(g, stretch*sd, stretch*own)
 		low[i], high[i] = r.Link.drawn(response, low[i]), r.Link.drawn(response, high[i])
+		if response.Nonnegative {
+			low[i], high[i] = max(low[i], 0), max(high[i], 0)
+		}
 	}
 	return low, high
 }

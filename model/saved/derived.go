@@ -15,13 +15,19 @@ type fileDerived struct {
 	Expression string `json:"expression"`
 }
 
-// derivedInputs returns the derived columns that the inputs are or are made from, each after those that it reads.
+// derivedInputs returns the derived columns that the inputs and any exposure are or are made from, each after those that it reads.
 func derivedInputs(d *data.Data) (list []fileDerived) {
 	var needed []int
-	for _, input := range d.Inputs {
-		if input.Column != data.NoColumn && d.Table.Columns[input.Column].Expression != "" {
-			needed = append(append(needed, input.Column), d.Table.Origins(input.Column)...)
+	need := func(column int) {
+		if column != data.NoColumn && d.Table.Columns[column].Expression != "" {
+			needed = append(append(needed, column), d.Table.Origins(column)...)
 		}
+	}
+	for _, input := range d.Inputs {
+		need(input.Column)
+	}
+	if column, err := d.Table.Find(d.Spec.Exposure); d.Spec.Exposure != "" && err == nil {
+		need(column)
 	}
 	for i, c := range d.Table.Columns {
 		if c.Expression != "" && slices.Contains(needed, i) {

@@ -14,7 +14,7 @@ import (
 
 // A model file is JSON of this shape, which docs/model-file.md describes.
 // What a version has written must always be read. Every key must be there, unless it is omitted when empty.
-const fileVersion = 2
+const fileVersion = 3
 
 type fileHeader struct {
 	Format  string `json:"format"`
@@ -43,6 +43,9 @@ type file struct {
 	Dispersion float64 `json:"dispersion,omitempty"`
 	// Noise is the estimated noise along the inputs, if there is one.
 	Noise *fileNoise `json:"noise,omitempty"`
+	// Calibration takes the sums to predictions, unless they are those. Exposure names the column that a rate is multiplied by.
+	Calibration *fileCalibration `json:"calibration,omitempty"`
+	Exposure    string           `json:"exposure,omitempty"`
 	// Classes holds the sums of all but the first of three or more classes, over the same centres.
 	Classes []fileSum `json:"classes,omitempty"`
 
@@ -62,12 +65,33 @@ type fileColumn struct {
 	Levels []string `json:"levels,omitempty"`
 	Min    float64  `json:"min"`
 	Max    float64  `json:"max"`
-	// Centre and Unit have an entry for each level of text, and otherwise one.
+	// Centre and Unit have an entry for each level of text, and otherwise one, and one more if gaps are marked.
 	Centre []float64 `json:"centre,omitempty"`
 	Unit   []float64 `json:"unit,omitempty"`
 	// Knee is as for --warps.
 	Knee float64 `json:"knee,omitempty"`
+	// Gaps is nil if a row that lacks this input gets no prediction.
+	Gaps *fileGaps `json:"gaps,omitempty"`
 }
+
+// A fileGaps is a [data.Gaps].
+type fileGaps struct {
+	Filled bool    `json:"filled"`
+	Fill   float64 `json:"fill"`
+	Marked bool    `json:"marked"`
+	Least  float64 `json:"least"`
+	Most   float64 `json:"most"`
+}
+
+// A fileCalibration is a [fit.Calibration].
+type fileCalibration struct {
+	Scale   string    `json:"scale"`
+	Slope   float64   `json:"slope"`
+	Offsets []float64 `json:"offsets,omitempty"`
+}
+
+// scaleNames spell each [data.ResponseScale].
+var scaleNames = []string{data.AsItIs: "none", data.LogScale: "log", data.Nonnegative: "nonnegative", data.Probability: "probability"}
 
 type fileSum struct {
 	Intercept float64   `json:"intercept"`

@@ -15,19 +15,21 @@ import (
 	"regpath/model/fit"
 )
 
-// Predictions has an entry for every row of a table, in order. A row with a gap in an input has NaN.
+// Predictions has an entry for every row of a table, in order. A row that gets no prediction has NaN.
 type Predictions struct {
 	// Inputs are the table's own columns, gaps included.
 	Inputs []data.Variable
-	// Mean and SD are those of the fit. Lower and Upper bound a new point with 95% probability, or under the logistic loss the probability.
+	// Mean and SD are those of the fit. Lower and Upper bound a new point with 95% probability, or else a probability.
 	Mean, SD, Lower, Upper []float64
 	// Outside marks rows with an input beyond the training rows' range, or with text that they did not have.
 	Outside []bool
-	// Class holds the predicted class, or is nil. Of three or more, Classes names them all and Scores holds each one's fit; Mean is then the winner's.
+	// Class holds the predicted class, or is nil. Of three or more, Classes names them all and Scores holds each one's fit or probability; Mean is then the winner's.
 	Class   []string
 	Classes []string
 	Scores  [][]float64
 	Notes   []datasets.Note
+
+	exposures []float64
 }
 
 // Predict applies the model to a table whose columns have the names of its inputs, or of those that they are derived from.
@@ -36,24 +38,20 @@ func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, 
 	if err != nil {
 		return Predictions{}, err
 	}
-	p := Predictions{Outside: make([]bool, source.Rows()), Notes: slices.Concat(source.Notes, notes)}
-	var columns []int
-	coded := make([]data.Variable, len(m.inputs))
-	for i, input := range m.inputs {
-		raw, err := data.Match(source.Table, m.file.Inputs[i].Name, input.Kind)
-		if err != nil {
-			return p, err
-		}
-		raw.Name = cmp.Or(m.file.Inputs[i].Name, raw.Name)
-		p.Inputs, coded[i] = append(p.Inputs, raw), input.Recode(raw)
-		columns = append(columns, raw.Column)
+	raw, coded, onInputs, err := m.match(source.Table)
+	if err != nil {
+		return Predictions{}, err
 	}
-	p.Notes = append(p.Notes, data.NotesOnAll(source.Table, columns)...)
+	p := Predictions{Inputs: raw, Outside: m.outside(coded), Notes: slices.Concat(source.Notes, notes, onInputs)}
+	if p.exposures, err = m.exposures(source.Table); err != nil {
+		return p, err
+	}
 
 	var complete []int
 	for row := range source.Rows() {
-		p.Outside[row] = slices.ContainsFunc(coded, func(v data.Variable) bool { return v.Values[row] < v.Min || v.Values[row] > v.Max })
-		if !slices.ContainsFunc(coded, func(v data.Variable) bool { return math.IsNaN(v.Values[row]) }) {
+		lacks := func(v data.Variable) bool { return math.IsNaN(v.Values[row]) }
+		hasSome := slices.ContainsFunc(raw, func(v data.Variable) bool { return !lacks(v) })
+		if hasSome && !slices.ContainsFunc(coded, lacks) && p.exposures[row] > 0 {
 			complete = append(complete, row)
 		}
 	}
@@ -99,12 +97,22 @@ func (m *Model) fill(ctx context.Context, p *Predictions, x *mat.Dense, rows []i
 		return err
 	}
 	stretch := cmp.Or(m.file.Stretch, 1)
+	c := m.calibration
 	floats.Scale(stretch*cmp.Or(m.file.Dispersion, m.predictor.NoiseSD), noise)
+	if c.Scale == data.Probability {
+		clear(noise)
+	}
 	for k, row := range rows {
-		p.Mean[row], p.SD[row] = m.link.Mean(sums[k]), sd[k]*m.link.Slope(sums[k])
-		p.Lower[row], p.Upper[row] = m.link.Interval(sums[k], stretch*sd[k], noise[k])
-		if p.Class != nil && !math.IsNaN(sums[k]) {
-			p.Class[row] = m.className(sums[k] > *m.file.Threshold)
+		g := sums[k] + math.Log(p.exposures[row])
+		lower, upper := m.link.Interval(g, stretch*sd[k], noise[k])
+		p.Mean[row], p.SD[row] = c.Mean(m.link.Mean(g)), sd[k]*m.link.Slope(g)*c.Derivative(g)
+		p.Lower[row], p.Upper[row] = c.Quantile(lower), c.Quantile(upper)
+		switch {
+		case p.Class == nil || math.IsNaN(g):
+		case c.Scale == data.Probability:
+			p.Class[row] = m.className(p.Mean[row] > 0.5)
+		default:
+			p.Class[row] = m.className(g > *m.file.Threshold)
 		}
 	}
 	return nil
@@ -120,6 +128,9 @@ func (m *Model) fillClasses(ctx context.Context, p *Predictions, x *mat.Dense, r
 			return err
 		}
 		scores = append(scores, sums)
+	}
+	if m.calibration.Scale == data.Probability {
+		scores = m.calibration.Probabilities(scores)
 	}
 	for k, winner := range fit.Winners(scores) {
 		for class := range scores {
@@ -139,7 +150,7 @@ func (m *Model) addNotes(p *Predictions, blank int) {
 			outside++
 		}
 	}
-	if m.link == fit.LogOdds {
+	if m.link == fit.LogOdds || m.calibration.Scale == data.Probability && p.Classes == nil {
 		p.Notes = append(p.Notes, data.Note("the predictions are the probability that %s is %s", response.Name, m.className(true))...)
 	}
 	if slices.Contains(p.Upper, math.Inf(1)) && m.link == fit.LogRate {
@@ -149,7 +160,7 @@ func (m *Model) addNotes(p *Predictions, blank int) {
 		p.Notes = append(p.Notes, data.Note("the intervals are for a new row of the mean weight")...)
 	}
 	if blank > 0 {
-		p.Notes = append(p.Notes, datasets.Note{Text: "left " + english.Plural(blank, "row", "") + " blank for a gap in an input"})
+		p.Notes = append(p.Notes, datasets.Note{Text: "left " + english.Plural(blank, "row", "") + " blank for " + m.whyBlank()})
 	}
 	if outside > 0 {
 		p.Notes = append(p.Notes, data.Warning("%s outside the range that the model was fitted on", english.Plural(outside, "row lies", "rows lie"))...)
@@ -175,4 +186,15 @@ func (m *Model) className(higher bool) string {
 		return y.ClassOf(y.Max)
 	}
 	return y.ClassOf(y.Min)
+}
+
+func (m *Model) whyBlank() string {
+	why := "a gap in an input"
+	if m.inputs[0].Gaps.Filled {
+		why = "having no input at all"
+	}
+	if m.file.Exposure != "" {
+		why += ", or no " + m.file.Exposure + " above 0"
+	}
+	return why
 }

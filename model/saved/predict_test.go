@@ -58,7 +58,7 @@ func coverage(p Predictions, d *data.Data, from, to float64) float64 {
 
 func TestTheBandFollowsTheNoise(t *testing.T) {
 	table, fresh := observed(1, 400, "y,err", fanning), observed(2, 3000, "y,err", fanning)
-	says(t, fitText(t, table, "-x x -y y"), "--sigma auto")
+	says(t, fitText(t, table, "-x x -y y"), "--sigma band")
 	for _, flags := range []string{"", "--auto", "--loss huber"} {
 		p, d := predictFresh(t, fitText(t, table, "-x x -y y --sigma auto "+flags), fresh)
 		for _, from := range []float64{0, 0.35, 0.7} {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"regpath/model"
+	"regpath/model/data"
 )
 
 // ErrNotAModel says that a file is not one that [Write] wrote.
@@ -98,5 +99,8 @@ func damaged(cause error) error {
 // earlierReport returns what the report of an earlier release is read into: the scores that have been added since are undefined.
 func earlierReport() model.Report {
 	nan := model.Score(math.NaN())
-	return model.Report{ErrorEstimate: nan, HoldoutR2: nan, HoldoutCoverage: nan, Delta: nan, TrainDeviance: nan, LOODeviance: nan, HoldoutDeviance: nan}
+	return model.Report{
+		ErrorEstimate: nan, HoldoutR2: nan, HoldoutCoverage: nan, Delta: nan, TrainDeviance: nan, LOODeviance: nan, HoldoutDeviance: nan,
+		NewMSE: nan, BaselineErrorRate: nan, LogLoss: nan, AUC: nan, ResponseScale: scaleNames[data.AsItIs],
+	}
 }

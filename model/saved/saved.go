@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -33,11 +32,12 @@ type Model struct {
 	// Response is the kind of what it predicts.
 	Response datasets.Kind
 
-	file      *file
-	inputs    []data.Variable
-	design    data.Design
-	predictor solver.Predictor
-	link      fit.Link
+	file        *file
+	inputs      []data.Variable
+	design      data.Design
+	predictor   solver.Predictor
+	link        fit.Link
+	calibration fit.Calibration
 }
 
 // Read reads a model file. If it is some other kind of file, the error is [ErrNotAModel].
@@ -48,7 +48,7 @@ func Read(r io.Reader) (*Model, error) {
 	}
 	m := &Model{Version: f.Version, Args: f.Settings, DataSHA256: f.DataSHA256, Warnings: f.Warnings, Report: f.Report, Centres: len(f.Centres), file: f}
 	m.Response, err = f.Response.kind()
-	if err := cmp.Or(err, m.readInputs(), m.readPredictor()); err != nil {
+	if err := cmp.Or(err, m.readInputs(), m.readPredictor(), m.readCalibration()); err != nil {
 		return nil, damaged(err)
 	}
 	return m, nil
@@ -65,12 +65,15 @@ func (m *Model) readInputs() error {
 		if c.Log {
 			v.Name = data.LogName(v.Name)
 		}
+		if c.Gaps != nil {
+			v.Gaps = data.Gaps(*c.Gaps)
+		}
 		levels := v.FeatureLevels()
-		if len(c.Centre) != len(levels) || len(c.Unit) != len(levels) || slices.Contains(c.Unit, 0) || !slices.IsSorted(c.Levels) {
+		if len(c.Centre) != len(levels) || len(c.Unit) != len(levels) || slices.Contains(c.Unit, 0) {
 			return fmt.Errorf("the scaling of %q does not fit it", v.Name)
 		}
 		for k, level := range levels {
-			m.design.Features = append(m.design.Features, data.Feature{Input: i, Level: level, Warp: data.WarpOf(v, c.Knee), Centre: c.Centre[k], Unit: c.Unit[k]})
+			m.design.Features = append(m.design.Features, data.Feature{Input: i, Level: level, Gaps: v.IsGap(level), Warp: data.WarpOf(v, c.Knee), Centre: c.Centre[k], Unit: c.Unit[k]})
 		}
 		m.inputs = append(m.inputs, v)
 	}
@@ -109,33 +112,16 @@ func (m *Model) readPredictor() error {
 	return err
 }
 
-// settings returns those that the model was fitted with, as far as they can be read.
-func (m *Model) settings() (saved model.Settings) {
-	flags := saved.Flags().All()
-	flags.SetOutput(io.Discard)
-	_ = flags.Parse(m.Args)
-	return saved
-}
-
-// Reading returns settings for reading new data. How the model's own data spelled
-// its values (the decimal mark, the order of dates, missing-value codes) carries
-// over where s leaves it open, and the notes say so.
-func (m *Model) Reading(s model.Settings) (model.Settings, []datasets.Note) {
-	saved, carried := m.settings(), model.Settings{}
-	if s.Read.Decimal == 0 {
-		s.Read.Decimal, carried.Read.Decimal = saved.Read.Decimal, saved.Read.Decimal
+func (m *Model) readCalibration() error {
+	c := m.file.Calibration
+	if c == nil {
+		return nil
 	}
-	if s.Read.Dates == datasets.DatesAuto {
-		s.Read.Dates, carried.Read.Dates = saved.Read.Dates, saved.Read.Dates
+	scale := slices.Index(scaleNames, c.Scale)
+	m.calibration = fit.Calibration{Scale: data.ResponseScale(max(scale, 0)), Slope: c.Slope, Offsets: c.Offsets}
+	offsets := map[data.ResponseScale]int{data.LogScale: 1, data.Probability: max(len(m.file.Response.Levels), 2)}
+	if scale < 0 || len(c.Offsets) != offsets[m.calibration.Scale] {
+		return fmt.Errorf("its calibration %q does not fit it", c.Scale)
 	}
-	if s.Read.NA == nil {
-		s.Read.NA, carried.Read.NA = saved.Read.NA, saved.Read.NA
-	}
-	if s.Read.NotNA == nil {
-		s.Read.NotNA, carried.Read.NotNA = saved.Read.NotNA, saved.Read.NotNA
-	}
-	if args := carried.Args(); args != nil {
-		return s, []datasets.Note{{Text: "reading with " + strings.Join(args, " ") + ", as the model's data was"}}
-	}
-	return s, nil
+	return nil
 }

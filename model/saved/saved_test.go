@@ -112,7 +112,7 @@ func TestDamagedNewerAndMismatchedFilesAreNamed(t *testing.T) {
 	for words, file := range map[string]string{
 		"unexpected end":           strings.Split(good, `"weights"`)[0],
 		"checksum":                 strings.Replace(good, `"intercept": 0`, `"intercept": 1`, 1),
-		"upgrade regpath":          strings.Replace(good, `"version": 2`, `"version": 99, "inputs": 7`, 1),
+		"upgrade regpath":          strings.Replace(good, `"version": 3`, `"version": 99, "inputs": 7`, 1),
 		`the type "tame"`:          strings.Replace(string(old), `"time"`, `"tame"`, 1),
 		"does not fit it":          strings.Replace(string(old), `"type":"number"`, `"type":"text","levels":["a","b"]`, 1),
 		`unknown field "lof"`:      strings.Replace(string(old), `"log"`, `"lof"`, 1),

@@ -36,6 +36,9 @@ func Write(ctx context.Context, w io.Writer, f *model.Fitted) ([]datasets.Note, 
 		return nil, err
 	}
 	content := newFile(f, predictors[0], slices.Concat(f.Notes, notes))
+	if content.Stretch, err = f.Stretch(ctx); err != nil {
+		return nil, err
+	}
 	for _, e := range predictors[1:] {
 		content.Classes = append(content.Classes, fileSum{e.Intercept, append([]float64{}, e.Weights...)})
 	}
@@ -80,7 +83,16 @@ func newFile(f *model.Fitted, p *solver.Predictor, notes []datasets.Note) *file 
 	content.Derived, content.Link, content.Noise = derivedInputs(d), f.Link.String(), (*fileNoise)(d.Noise)
 	content.Dispersion = f.Dispersion
 	for _, input := range d.Inputs {
+		if d.Spec.FillGaps || s.Learned() && s.Gaps != model.DropGaps {
+			input = input.Filling()
+		}
 		content.Inputs = append(content.Inputs, columnOf(d, input))
+	}
+	if c := f.Details().Calibration; c.Scale != data.AsItIs {
+		content.Calibration = &fileCalibration{scaleNames[c.Scale], c.Slope, c.Offsets}
+	}
+	if column, err := d.Table.Find(s.Exposure); s.Exposure != "" && err == nil {
+		content.Exposure = d.Table.Columns[column].Name
 	}
 	content.DataSHA256 = hexDigest(data.Hash("", append(d.Columns(), d.Response.Values)...))
 	for _, feature := range d.Design.Features {
@@ -95,9 +107,6 @@ func newFile(f *model.Fitted, p *solver.Predictor, notes []datasets.Note) *file 
 		if note.Warning {
 			content.Warnings = append(content.Warnings, note.Text)
 		}
-	}
-	if stretch := f.Stretch(); stretch != 1 {
-		content.Stretch = stretch
 	}
 	if s.Kernel.HasWidth() {
 		content.Width = float64(f.Report.Width)
@@ -118,6 +127,9 @@ func newFile(f *model.Fitted, p *solver.Predictor, notes []datasets.Note) *file 
 
 func columnOf(d *data.Data, v data.Variable) fileColumn {
 	c := fileColumn{Type: v.Kind.String(), Log: v.Logged, Levels: v.Levels, Min: v.Min, Max: v.Max}
+	if v.Gaps.Filled {
+		c.Gaps = (*fileGaps)(&v.Gaps)
+	}
 	if v.Column != data.NoColumn {
 		c.Name = d.Table.Columns[v.Column].Name
 	}

@@ -127,7 +127,8 @@ func formula(text string) solver.Formula {
 
 // A scaling is how an input is warped and what it is divided by.
 type scaling struct {
-	width, knee hyperparameter
+	// gaps is the width of the indicator of its gaps.
+	width, knee, gaps hyperparameter
 	// side is the sign that the knee takes, or 0 if there is no warp.
 	side float64
 }
@@ -138,11 +139,14 @@ type candidate struct {
 	scalings []scaling
 	// ridge is mγ, which unlike γ carries over from a sample to the whole.
 	ridge hyperparameter
-	// logged is whether it fits the response's logarithm.
-	logged bool
+	// logged is whether it fits the response's logarithm, and logHandicap what that must gain.
+	logged      bool
+	logHandicap float64
 
 	// evidence is −2 times the log of the evidence and the priors, at the rows that it was last tuned on. It is +Inf if it has none.
+	// looMSE is in the response's units, and residuals are those behind it, on the scale that is fitted.
 	evidence, looMSE float64
+	residuals        []float64
 }
 
 func (c candidate) clone() candidate {
@@ -166,18 +170,18 @@ func (c candidate) without(t term) candidate {
 	return c
 }
 
-// hyperparameters points to every one: the ridge, the terms', and each input's width and knee.
+// hyperparameters points to every one: the ridge, the terms', and each input's scaling.
 func (c *candidate) hyperparameters() []*hyperparameter {
 	all := append([]*hyperparameter{&c.ridge}, c.terms.parameters()...)
 	for i := range c.scalings {
-		all = append(all, &c.scalings[i].width, &c.scalings[i].knee)
+		all = append(all, &c.scalings[i].width, &c.scalings[i].knee, &c.scalings[i].gaps)
 	}
 	return all
 }
 
 // score is the evidence with all the handicaps. Of two candidates on the same rows, the one with the lower score is better.
 func (c candidate) score() float64 {
-	const warpHandicap, logHandicap = 1, 8
+	const warpHandicap = 1
 	score := c.evidence
 	for _, t := range c.terms {
 		score += t.handicap
@@ -186,7 +190,12 @@ func (c candidate) score() float64 {
 		score += warpHandicap * math.Abs(s.side)
 	}
 	if c.logged {
-		score += logHandicap
+		score += c.logHandicap
 	}
 	return score
+}
+
+func (c candidate) onOtherScale() candidate {
+	c.logged = !c.logged
+	return c
 }

@@ -67,18 +67,25 @@ func (l *learner) evaluate(ctx context.Context, rows *data.Data, tuner *solver.T
 	if err != nil {
 		return nil, err
 	}
-	byInput := make([]float64, 2*len(c.scalings))
+	byInput := make([]float64, 3*len(c.scalings))
 	for i := 0; verdict.ByX != nil && i < rows.Rows(); i++ {
 		by, at := verdict.ByX.RawRowView(i), trial.X.RawRowView(i)
 		for k, f := range rows.Design.Features {
-			byInput[2*f.Input] -= by[k] * at[k]
+			if f.Gaps {
+				byInput[3*f.Input+2] -= by[k] * at[k]
+				continue
+			}
+			byInput[3*f.Input] -= by[k] * at[k]
 			if byKnee[k] != nil {
-				byInput[2*f.Input+1] += by[k] * byKnee[k][i]
+				byInput[3*f.Input+1] += by[k] * byKnee[k][i]
 			}
 		}
 	}
 	slopes := slices.Concat([]float64{verdict.ByGamma * c.ridge.value() / ridge}, verdict.ByValues, byInput)
-	c.evidence, c.looMSE = verdict.Score+jacobian, verdict.LOOMSE
+	c.evidence, c.looMSE, c.residuals = verdict.Score+jacobian, verdict.LOOMSE, verdict.Residuals
+	if c.logged {
+		c.looMSE = unloggedMSE(rows, c.residuals)
+	}
 	for i, h := range c.hyperparameters() {
 		if !h.held {
 			penalty, slope := h.penalty()
@@ -89,6 +96,16 @@ func (l *learner) evaluate(ctx context.Context, rows *data.Data, tuner *solver.T
 	return slopes, nil
 }
 
+// unloggedMSE returns the error in the response's units, given the residuals of its logarithm.
+func unloggedMSE(rows *data.Data, residuals []float64) float64 {
+	y, predicted := rows.Response.Values, make([]float64, len(residuals))
+	for i, r := range residuals {
+		predicted[i] = y[i] * math.Exp(-r)
+	}
+	floats.Scale(floats.Sum(y)/floats.Sum(predicted), predicted)
+	return rows.Mean(func(i int) float64 { return (y[i] - predicted[i]) * (y[i] - predicted[i]) })
+}
+
 // scale gives a trial its rows as the kernel is to see them. It returns the derivative of each warped column by its knee's logarithm.
 func scale(trial *solver.Trial, rows *data.Data, scalings []scaling) (byKnee [][]float64) {
 	features := rows.Design.Features
@@ -96,6 +113,9 @@ func scale(trial *solver.Trial, rows *data.Data, scalings []scaling) (byKnee [][
 	byKnee, shrink := make([][]float64, len(features)), make([]float64, len(features))
 	for k, f := range features {
 		s := scalings[f.Input]
+		if f.Gaps {
+			s = scaling{width: s.gaps}
+		}
 		shrink[k] = 1 / s.width.value()
 		trial.Inputs[k].Unit *= s.width.value()
 		if s.side != 0 {

@@ -14,7 +14,7 @@ import (
 // giveaways warns if one of several inputs alone all but gives the response: it is then likely to have been made from it.
 func giveaways(d *data.Data) []datasets.Note {
 	const sampleRows, leastRows, nearlyAll = 2000, 20, 0.99
-	if len(d.Inputs) < 2 || d.Rows() < leastRows {
+	if len(d.Inputs) < 2 || d.Rows() < leastRows || d.Response.ManyClasses() {
 		return nil
 	}
 	d = d.Thinned(sampleRows)

@@ -2,13 +2,12 @@ package tune
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
+	"regpath/datasets"
 	"regpath/model/data"
 	"regpath/model/fit"
 )
@@ -19,14 +18,18 @@ import (
 const digits = 3
 
 // settings turns a candidate that was tuned on some rows into settings for all of them.
-func (l *learner) settings(c candidate, summary string) Learned {
+func (l *learner) settings(c candidate) Learned {
 	c = c.clone()
 	d, spec := l.data, l.data.Spec
 	learned := Learned{
-		BareText: hasText(d) && spec.BareText && !spec.Unscaled, Log: c.logged, Optimism: c.optimism(l.many.Rows()),
+		BareText: hasText(d) && spec.BareText && !spec.Unscaled, Log: c.logged && l.series,
 		Widths: slices.Clone(spec.Widths), Warps: slices.Clone(spec.Warps),
 	}
-	learned.Summary.Text = summary
+	learned.choices = l.changes(c)
+	if c.logged && !l.series {
+		learned.ResponseScale = data.LogScale
+		learned.chose("fitted the response on a log scale")
+	}
 	for i, s := range c.scalings {
 		v, width := d.Inputs[i], s.width.value()
 		if s.side != 0 {
@@ -39,6 +42,9 @@ func (l *learner) settings(c candidate, summary string) Learned {
 		if !s.width.held {
 			learned.Widths = append(learned.Widths, data.InputValue{Input: v.Name, Value: fit.Round(width, digits)})
 		}
+		if !s.gaps.held {
+			learned.Widths = append(learned.Widths, data.InputValue{Input: data.MissingName(v.Name), Value: fit.Round(s.gaps.value(), digits)})
+		}
 	}
 
 	ridge := c.ridge.value() + leastRidge
@@ -50,9 +56,7 @@ func (l *learner) settings(c candidate, summary string) Learned {
 			c.terms[i].weight.log -= heaviest.log
 		}
 	}
-	if d.Rows() < l.rows || l.many.Rows() == d.Rows() {
-		learned.Gamma = fit.Round(ridge/float64(l.rows), digits)
-	}
+	learned.Gamma = l.gamma(ridge)
 
 	values, free := c.terms.values(), c.terms.freeWidth()
 	for i, v := range values {
@@ -69,11 +73,40 @@ func (l *learner) settings(c candidate, summary string) Learned {
 	return learned
 }
 
-// optimism is Akaike's final prediction error factor (n + p)/(n − p), for p hyperparameters that were tuned on n rows.
-func (c candidate) optimism(n int) float64 {
-	p := len(slices.DeleteFunc(c.hyperparameters(), func(h *hyperparameter) bool { return h.held }))
-	p = min(p, n/3)
-	return float64(n+p) / float64(n-p)
+// gamma returns the γ of a ridge, or 0 if it is better left to the evidence of all the rows. A copy of a row counts with that row.
+func (l *learner) gamma(ridge float64) float64 {
+	if m := l.data.Rows(); m < l.rows || l.many.Rows() == m {
+		return fit.Round(ridge/float64(m), digits)
+	}
+	return 0
+}
+
+// changes says what was learned of the inputs and the kernel.
+func (l *learner) changes(c candidate) (changes []string) {
+	if l.series {
+		changes = append(changes, found(c, l.flat(c)))
+	}
+	listed := func(verb string, names, except []string) {
+		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(except, name) })
+		switch {
+		case len(names) > 2:
+			changes = append(changes, verb+english.Plural(len(names), "input", ""))
+		case len(names) > 0:
+			changes = append(changes, verb+strings.Join(names, " + "))
+		}
+	}
+	listed("left out ", l.Data.InputNames(), l.data.InputNames())
+	listed("added ", l.data.InputNames(), l.Data.InputNames())
+	switch {
+	case l.series:
+		return changes
+	case slices.ContainsFunc(c.scalings, func(s scaling) bool { return !s.width.held }):
+		return append(changes, "learned a width for each input")
+	case l.KernelGiven && len(c.terms.parameters()) > 1:
+		return append(changes, "learned the terms' weights")
+	default:
+		return append(changes, "learned the kernel")
+	}
 }
 
 // found lists a series' terms.
@@ -94,32 +127,13 @@ func found(c candidate, flat bool) string {
 	}
 }
 
-// changes says what was learned of a table, and what that gained in the leave-one-out error.
-// The gain is rough, since both were tuned by their evidence, and maybe on a sample.
-func (l *learner) changes(best, plain candidate) string {
-	var changes []string
-	listed := func(verb string, names, except []string) {
-		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(except, name) })
-		switch {
-		case len(names) > 2:
-			changes = append(changes, verb+english.Plural(len(names), "input", ""))
-		case len(names) > 0:
-			changes = append(changes, verb+strings.Join(names, ", "))
-		}
+// chose adds to the summary.
+func (l *Learned) chose(what string) { l.choices = append(slices.Clip(l.choices), what) }
+
+// Summary says in a sentence what was chosen.
+func (l Learned) Summary() datasets.Note {
+	if l.Simple && len(l.choices) > 1 { // whose first gives a reason
+		return datasets.Note{Text: l.choices[0] + "; " + english.WordSeries(l.choices[1:], "and")}
 	}
-	listed("left out ", l.Data.InputNames(), l.data.InputNames())
-	listed("added ", l.data.InputNames(), l.Data.InputNames())
-	switch {
-	case slices.ContainsFunc(best.scalings, func(s scaling) bool { return !s.width.held }):
-		changes = append(changes, "learned a width for each input")
-	case l.KernelGiven && len(best.terms.parameters()) > 1:
-		changes = append(changes, "learned the terms' weights")
-	default:
-		changes = append(changes, "learned the kernel")
-	}
-	gain, percent := "", 5*math.Round(20*(1-math.Sqrt(best.looMSE/plain.looMSE)))
-	if percent > 0 && !math.IsInf(plain.evidence, 1) {
-		gain = fmt.Sprintf("about %.0f%% less error: ", min(percent, 95))
-	}
-	return gain + english.WordSeries(changes, "and")
+	return datasets.Note{Text: english.WordSeries(l.choices, "and")}
 }

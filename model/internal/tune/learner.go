@@ -1,13 +1,18 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
+	"regpath/datasets"
 	"regpath/internal/expr"
 	"regpath/model/data"
+	"regpath/model/fit"
 	"regpath/solver"
 )
 
@@ -55,7 +60,7 @@ func (t Learning) learner(d *data.Data, rows int, options solver.Options) *learn
 func blank(d *data.Data) candidate {
 	noise := about(0.05, vague)
 	noise.lift = 3 // on few rows the evidence is often greatest with no noise at all, which new rows belie
-	return candidate{ridge: noise, scalings: slices.Repeat([]scaling{{width: held(1), knee: held(1)}}, len(d.Inputs))}
+	return candidate{ridge: noise, scalings: slices.Repeat([]scaling{{width: held(1), knee: held(1), gaps: held(1)}}, len(d.Inputs))}
 }
 
 // limit returns the brackets that limit a term to the inputs of some names, or nothing if those are all.
@@ -84,7 +89,7 @@ func (l *learner) spend(rows *data.Data) {
 func (l *learner) given(c candidate) candidate {
 	c = c.clone()
 	if l.Gamma > 0 {
-		c.ridge = held(l.Gamma * float64(l.rows))
+		c.ridge = held(l.Gamma * float64(l.data.Rows()))
 	}
 	if i := c.terms.freeWidth(); i >= 0 && l.Width > 0 {
 		*c.terms.parameters()[i] = held(l.Width)
@@ -94,7 +99,11 @@ func (l *learner) given(c candidate) candidate {
 
 // search grows the first candidate by the terms that pay, tries the logarithm, and prunes what does not pay.
 func (l *learner) search(ctx context.Context) candidate {
-	best := l.tune(ctx, l.few, l.given(l.start), firstSteps)
+	best := l.given(l.start)
+	if !l.series && l.mayLog() { // the warps depend on the scale, so it is chosen first, and again at the end
+		best = better(l.tune(ctx, l.few, best, moreSteps), l.tune(ctx, l.few, best.onOtherScale(), moreSteps))
+	}
+	best = l.tune(ctx, l.few, best, firstSteps)
 	for i, s := range best.scalings {
 		if s.side != 0 { // a warp gets one evaluation only, since there may be hundreds
 			straight := best.clone()
@@ -110,9 +119,7 @@ func (l *learner) search(ctx context.Context) candidate {
 		best = l.contest(ctx, best, rivals...)
 	}
 	if l.mayLog() {
-		rival := best
-		rival.logged = true
-		best = l.contest(ctx, best, rival)
+		best = l.contest(ctx, best, best.onOtherScale())
 	}
 	for _, t := range best.terms {
 		if t.leastWidth > 0 && t.shape[0].value() < t.leastWidth {
@@ -147,33 +154,64 @@ func better(a, b candidate) candidate {
 
 // mayLog reports whether the response's logarithm may be fitted, and would differ enough from a straight line.
 func (l *learner) mayLog() bool {
+	const skewed = 0.5
 	y := l.data.Response
-	return l.Forecasting && l.series && y.Min > 0 && y.Max > 1.5*y.Min && !y.Logged && l.Gamma == 0 && l.Objective == nil
+	switch held := l.data.HeldOut; {
+	case y.Min <= 0 || y.Max <= 1.5*y.Min || y.Logged || y.OnLogScale || l.Gamma > 0:
+		return false
+	case l.series:
+		return l.Forecasting && l.Objective == nil
+	case held != nil && slices.Min(held.Response.Values) <= 0:
+		return false
+	default:
+		return l.Open.ResponseScale && y.Kind == datasets.Number && !y.IsClasses() && stat.Skew(y.Values, nil) > skewed
+	}
 }
 
-// learn returns the search's winner as settings, unless the plain kernel is as good.
-func (l *learner) learn(ctx context.Context) Learned {
+// choose returns the search's winner, and reports whether it beats the plain kernel. If not, it returns that.
+func (l *learner) choose(ctx context.Context) (c candidate, gains bool) {
 	best := l.search(ctx)
 	if l.many.Rows() > l.few.Rows() && !math.IsInf(best.evidence, 1) {
 		best = l.tune(ctx, l.many, best, lastSteps)
 	}
-	if math.IsInf(best.evidence, 1) {
-		return l.simple("the tuning did not converge")
-	}
-	chance := min(8/float64(l.many.Rows()), 0.1) // the share of the variance that tuning finds in noise
-	flat := !best.logged && best.terms.periods() == nil && best.looMSE > (1-chance)*l.many.FlatError()
-	if l.Forecasting && l.series { // the plain kernel cannot forecast
-		return l.settings(best, found(best, flat))
+	if math.IsInf(best.evidence, 1) || l.Forecasting && l.series { // the plain kernel cannot forecast
+		return best, true
 	}
 	plain := l.plain(ctx)
 	// The evidence takes the noise to be even, and where it is not may prefer a fit that leave-one-out shows to be worse.
-	if flat || best.evidence > plain.evidence-l.margin || best.looMSE > 1.15*plain.looMSE {
-		return l.noGain(plain)
+	// On a log scale a few large rows make up that error, so chance moves it further.
+	worse := 1.15
+	if best.logged {
+		worse = 2
 	}
-	if l.series {
-		return l.settings(best, found(best, false))
+	if l.flat(best) || best.evidence > plain.evidence-l.margin || best.looMSE > worse*plain.looMSE {
+		return plain, false
 	}
-	return l.settings(best, l.changes(best, plain))
+	return best, true
+}
+
+// flat reports whether a candidate explains no more than tuning finds in noise.
+func (l *learner) flat(c candidate) bool {
+	chance := min(8/float64(l.many.Rows()), 0.1) // as a share of the variance
+	return !c.logged && c.terms.periods() == nil && c.looMSE > (1-chance)*l.many.FlatError()
+}
+
+// learn returns what is chosen as settings.
+func (l *learner) learn(ctx context.Context) (learned Learned) {
+	c, gains := l.choose(ctx)
+	switch {
+	case math.IsInf(c.evidence, 1):
+		return l.simple("the tuning did not converge")
+	case gains:
+		learned = l.settings(c)
+	default:
+		learned = l.noGain(c)
+	}
+	learned.Optimism, learned.looMSE, learned.series, learned.pilotWidth = l.optimism(ctx, c), c.looMSE, l.series, 1
+	if free := c.terms.freeWidth(); free >= 0 {
+		learned.pilotWidth = cmp.Or(learned.Width, c.terms.values()[free])
+	}
+	return learned
 }
 
 // plain returns the kernel and the inputs that there would be without learning, at the best width and γ.
@@ -182,7 +220,7 @@ func (l *learner) plain(ctx context.Context) candidate {
 	usual := among(l.data.InputNames(), l.Data.InputNames())
 	for i, v := range l.data.Inputs {
 		if len(usual) > 0 && !slices.Contains(usual, v.Name) {
-			c.scalings[i].width = held(1e30) // which hides it
+			c.scalings[i].width, c.scalings[i].gaps = held(1e30), held(1e30) // which hides it
 		}
 	}
 	for i := range t.shape { // several move together or not at all, which a tuner cannot say
@@ -204,7 +242,11 @@ func (l *learner) unseen(d *data.Data) bool {
 func (l *learner) noGain(plain candidate) Learned {
 	const leastShare = 0.1 // of the variance, that a pattern explains
 	if l.unseen(l.Data) || plain.looMSE < (1-leastShare)*l.many.FlatError() {
-		return l.simple("nothing more would pay for its parameters")
+		learned := l.simple("nothing more would pay for its parameters")
+		if free := plain.terms.freeWidth(); l.data.Rows() < l.rows && free >= 0 && len(plain.terms.parameters()) == 1 { // copies would fool a search
+			learned.Width, learned.Gamma = fit.Round(plain.terms.values()[free], digits), l.gamma(plain.ridge.value())
+		}
+		return learned
 	}
 	learned := l.simple("there is little or no pattern to learn")
 	learned.Noise = true

@@ -15,6 +15,9 @@ import (
 // learning names the learning of a kernel in reports of progress.
 const learning = "learning the kernel"
 
+// noTime is the index of the time among the inputs of a table that has none.
+const noTime = -1
+
 // A Learning asks for the inputs, their scaling and the kernel that have the greatest evidence.
 // Its problem is the one that would be solved without it, with a width only if that was given.
 type Learning struct {
@@ -27,6 +30,7 @@ type Learning struct {
 	Forecasting bool
 	// Objective is nil unless the kernel is for one that needs a [Proxy].
 	Objective *fit.Objective
+	Open      Open
 }
 
 // Learned is what a [Learning] finds: changes to the problem's spec, and a kernel.
@@ -34,25 +38,34 @@ type Learned struct {
 	// X is nil unless the inputs are to change.
 	X        []string
 	BareText bool
-	// Log is whether to fit the response's logarithm.
+	// Mended is whether the inputs have gaps or wild values that are filled.
+	Mended bool
+	// Log is whether to forecast the response's logarithm.
 	Log           bool
+	ResponseScale data.ResponseScale
+	// Objective is nil unless another one suits the data. Uneven is whether the noise is to be estimated.
+	Objective     *fit.Objective
+	Uneven        bool
 	Widths, Warps []data.InputValue
 	Kernel        solver.Formula
-	// Width is 0 if it is left to a [Search]. Gamma is 0 if it is left to the evidence of all the rows, or if Simple.
+	// Width is 0 if it is left to a [Search]. Gamma is 0 if it is left to a selector.
 	Width, Gamma float64
 	// Optimism is how much larger the squared error on new rows is expected to be than on those that were tuned on.
 	Optimism float64
 	// Simple is whether nothing was found that beats the problem's own kernel, and Noise whether that finds nothing either.
 	Simple, Noise bool
-	// Summary says in a sentence what was found, and Notes what there is to know of the inputs.
-	Summary datasets.Note
-	Notes   []datasets.Note
+	// Notes say what there is to know of the inputs.
+	Notes []datasets.Note
+
+	choices []string
+	// series is whether it has terms along a time. pilotWidth is the width that was tuned, or 0 if nothing was.
+	series             bool
+	pilotWidth, looMSE float64
 }
 
 // A learningKey is a learning with the content of its data in place of the data.
 type learningKey struct {
 	Learning
-	series                  bool
 	plain, inputs, response data.Digest
 }
 
@@ -60,21 +73,53 @@ type learningKey struct {
 func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error) {
 	report.On(learning)(0)
 	wide, notes := t.widened()
-	series := !t.KernelGiven && (t.Forecasting && t.Data.OneAxis() || isSeries(t.Data, len(wide.Inputs) == 1))
-	if series || t.Forecasting {
-		wide, notes = t.Data, nil
-	}
-	key := learningKey{t, series, t.Data.InputDigest(), wide.InputDigest(), wide.ResponseDigest()}
+	key := learningKey{t, t.Data.InputDigest(), wide.InputDigest(), wide.ResponseDigest()}
 	key.Data, key.Machine = nil, fit.Machine{}
 	found, err := jobs.Cached(ctx, t.Machine.Cache, key, func() (*Learned, int64, error) {
-		found, err := t.learn(ctx, wide, series, report.On(learning))
+		kernel := func(t Learning) (Learned, error) { return t.kernel(ctx, wide, report.On(learning)) }
+		found, err := kernel(t)
+		if err == nil {
+			found, err = t.review(ctx, found, kernel)
+		}
 		return &found, 1 << 10, err
 	})
 	if err != nil {
 		return Learned{}, err
 	}
 	learned := *found
-	inputs := columnsOf(wide)
+	if !learned.series || learned.X != nil {
+		learned.Notes = slices.Concat(notes, giveaways(wide))
+	}
+	return learned, nil
+}
+
+// kernel learns that, and the inputs. A series keeps to its time alone, unless the wide data's other inputs plainly help.
+func (t Learning) kernel(ctx context.Context, wide *data.Data, progress func(float64)) (Learned, error) {
+	const plainly = 0.75 // of the leave-one-out error
+	switch {
+	case t.Forecasting && t.Data.OneAxis() && !t.KernelGiven:
+		return t.learn(ctx, wide, 0, progress)
+	case t.KernelGiven || !isSeries(t.Data, len(wide.Inputs) == 1):
+		return t.learn(ctx, wide, noTime, progress)
+	}
+	alone, err := t.learn(ctx, t.Data, 0, progress)
+	time := wide.InputNamed(t.Data.Inputs[0].Name)
+	if err != nil || len(wide.Inputs) == 1 {
+		return alone, err
+	}
+	if time >= 0 && wide.Inputs[time].Gaps.Marked {
+		time = noTime
+	}
+	beside, err := t.learn(ctx, wide, time, progress)
+	if beside.Simple || !(beside.looMSE < plainly*alone.looMSE) {
+		return alone, err
+	}
+	return beside, err
+}
+
+// withInputs completes what was learned of d with the inputs that it is of.
+func (t Learning) withInputs(learned Learned, d *data.Data) Learned {
+	inputs := columnsOf(d)
 	if learned.Simple {
 		learned.Kernel, learned.Width = t.Kernel, cmp.Or(t.Width, learned.Width)
 		learned.Widths, learned.Warps = t.Data.Spec.Widths, t.Data.Spec.Warps
@@ -85,11 +130,8 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 	if len(inputs) > 0 && !slices.Equal(inputs, columnsOf(t.Data)) {
 		learned.X = inputs
 	}
-	learned.Notes = notes
-	if !series && !wide.Response.ManyClasses() {
-		learned.Notes = slices.Concat(notes, giveaways(wide))
-	}
-	return learned, nil
+	learned.Mended = d.Mended
+	return learned
 }
 
 // columnsOf returns the columns that the inputs come from.
@@ -111,21 +153,20 @@ func among(names, others []string) []string {
 func (t Learning) widened() (*data.Data, []datasets.Note) {
 	d := t.Data
 	spec, usual := d.Spec, columnsOf(d)
-	if spec.Matrix || spec.Add != nil {
+	if spec.Matrix || spec.Add != nil || t.Forecasting {
 		return d, nil
 	}
 	choices, notes := [][]string{usual}, []datasets.Note(nil)
 	if spec.X == nil && !t.Kernel.Traits().Tied {
 		var all []int
 		var names []string
-		all, notes = d.Table.AllInputs(d.Response.Column)
+		all, notes = d.Table.AllInputs(d.Response.Column, spec.FillGaps)
 		for _, column := range all {
 			names = append(names, d.Table.Columns[column].Name)
 		}
-		// A rare flag may be constant over the rows that are used, and then only the usual inputs will do.
-		choices = [][]string{names, among(names, usual)}
+		choices = [][]string{names, among(names, usual)} // for want of memory
 	}
-	spec.Y, spec.BareText = d.Table.Columns[d.Response.Column].Name, true
+	spec.Y, spec.BareText, spec.Optional = d.Table.Columns[d.Response.Column].Name, true, true
 	for _, spec.X = range choices {
 		if slices.Equal(spec.X, usual) && !hasText(d) {
 			break
@@ -142,7 +183,7 @@ func (t Learning) widened() (*data.Data, []datasets.Note) {
 }
 
 func hasText(d *data.Data) bool {
-	return slices.ContainsFunc(d.Design.Features, data.Feature.Indicator)
+	return slices.ContainsFunc(d.Inputs, func(v data.Variable) bool { return v.Kind == datasets.Text })
 }
 
 // simple returns the answer that keeps the kernel, and why.
@@ -151,10 +192,16 @@ func (t Learning) simple(why string) Learned {
 	if t.KernelGiven {
 		kept = "the kernel as it was given"
 	}
-	return Learned{Simple: true, Summary: datasets.Note{Text: "kept " + kept + ": " + why}}
+	return Learned{Simple: true, choices: []string{"kept " + kept + ": " + why}}
 }
 
-func (t Learning) learn(ctx context.Context, d *data.Data, series bool, progress func(float64)) (Learned, error) {
+// learn searches among terms along one of d's inputs, if that is a time, and on the rest.
+func (t Learning) learn(ctx context.Context, d *data.Data, time int, progress func(float64)) (Learned, error) {
+	learned, err := t.search(ctx, d, time, progress)
+	return t.withInputs(learned, d), err
+}
+
+func (t Learning) search(ctx context.Context, d *data.Data, time int, progress func(float64)) (Learned, error) {
 	const leastRows, mostInputs = 12, 300
 	proxy, err := Proxy{t.Machine, fit.Problem{Data: d, NoIntercept: t.NoIntercept, Memory: t.Memory}, t.Objective}.Run(ctx, nil)
 	if err == nil { // or else the fit itself will say what is amiss
@@ -180,10 +227,13 @@ func (t Learning) learn(ctx context.Context, d *data.Data, series bool, progress
 	}
 	defer leave()
 	l := t.learner(d, rows, options)
-	if series {
-		l.proposeSeries(0)
-	} else {
-		l.proposeTable(ctx, d.InputNames())
+	others := d.InputNames()
+	if time != noTime {
+		l.proposeSeries(time)
+		others = slices.Delete(others, time, time+1)
+	}
+	if len(others) > 0 {
+		l.proposeTable(ctx, others)
 	}
 	return l.learn(ctx), ctx.Err()
 }

@@ -17,46 +17,52 @@ import (
 
 const estimating = "estimating the noise"
 
-// An Estimate asks for a problem's data, with weights that follow the noise along the inputs. It finds a width for itself.
+// An Estimate asks for a problem's data, with the noise along the inputs. It finds a width for itself.
 type Estimate struct {
 	Machine fit.Machine
 	fit.Problem
+	// Weighs is whether the rows are to be weighted by it. Otherwise only the band follows it.
+	Weighs bool
 }
 
-// Run takes turns: it fits the mean, then the size of what that leaves, and then the mean again with those weights.
+// Run fits the mean, and then the size of what that leaves. If it weighs, it takes turns at the two.
 func (t Estimate) Run(ctx context.Context, report jobs.Reporter) (*data.Data, error) {
-	const rounds, leastRows = 3, 30
+	const leastRows = 30
+	rounds, with, p := 3, t.Data.WithNoise, t.Problem
+	if !t.Weighs {
+		rounds, with, p = 1, t.Data.WithBand, pilotOf(p)
+	}
 	even := func(why string) (*data.Data, error) {
-		d, err := t.Data.WithNoise(ctx, data.Noise{Scales: make([]float64, len(t.Data.Design.Features)), Width: 1})
+		d, err := with(ctx, data.Noise{Scales: make([]float64, len(t.Data.Design.Features)), Width: 1})
 		if err == nil {
-			d.Notes = slices.Concat(d.Notes, data.Note("--sigma auto takes the noise to be even: %s", why))
+			d.Notes = slices.Concat(d.Notes, data.Note("--sigma takes the noise to be even: %s", why))
 		}
 		return d, err
 	}
 	if y := t.Data.Response; t.Data.Rows() < leastRows || y.Min == y.Max {
 		return even("there is too little to estimate it from")
 	}
-	p, err := withWidth(ctx, t.Machine, t.Problem)
+	var noise *data.Noise
+	p, err := withWidth(ctx, t.Machine, p)
 	for round := 0; round < rounds && err == nil; round++ {
-		report.On(estimating)(float64(round) / rounds)
+		report.On(estimating)(float64(round) / float64(rounds))
 		var sizes []float64
-		var noise *data.Noise
 		if sizes, err = residualSizes(ctx, t.Machine, p); err == nil {
-			noise, err = t.smooth(ctx, sizes)
+			noise, err = t.smooth(ctx, p.Data, sizes)
 		}
 		switch {
 		case err != nil:
 		case noise == nil:
 			return even("it is not seen to change along the inputs")
 		default:
-			p.Data, err = t.Data.WithNoise(ctx, *noise)
+			p.Data, err = with(ctx, *noise)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	ratio := math.Sqrt(floats.Max(p.Data.Weights) / floats.Min(p.Data.Weights))
-	p.Data.Notes = slices.Concat(p.Data.Notes, data.Note("the estimated noise varies by a factor of %v along the inputs", fit.Round(ratio, 2)))
+	ratio := fit.Round(math.Exp(noise.Most-noise.Least), 2)
+	p.Data.Notes = slices.Concat(p.Data.Notes, data.Note("the estimated noise varies by a factor of %v along the inputs", ratio))
 	return p.Data, nil
 }
 
@@ -76,15 +82,7 @@ func withWidth(ctx context.Context, m fit.Machine, p fit.Problem) (fit.Problem, 
 
 // residualSizes returns an estimate of the noise from each row: its residual, made up for what the row pulls the fit by.
 func residualSizes(ctx context.Context, m fit.Machine, p fit.Problem) ([]float64, error) {
-	path, err := fit.Request{Machine: m, Problem: p, Method: fit.Usual(solver.Filter{})}.Run(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	scores, err := fit.Scoring{Path: path, Rule: fit.Rule{Selector: solver.Evidence}}.Run(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	f, err := path.Fit(ctx, scores.Pick.Gamma)
+	_, f, err := likeliestFit(ctx, m, p)
 	if err != nil {
 		return nil, err
 	}
@@ -101,11 +99,11 @@ func residualSizes(ctx context.Context, m fit.Machine, p fit.Problem) ([]float64
 	return sizes, nil
 }
 
-// smooth fits the logarithm of the sizes' mean, at whichever of a few widths leaves the least error. It returns nil if none beats a constant.
-func (t Estimate) smooth(ctx context.Context, sizes []float64) (best *data.Noise, err error) {
+// smooth fits the logarithm of the mean of the sizes at d's rows, at whichever of a few widths leaves the least error. It returns nil if none beats a constant.
+func (t Estimate) smooth(ctx context.Context, d *data.Data, sizes []float64) (best *data.Noise, err error) {
 	const mostRows, mostRank = 4000, 250
 	rows := data.Spread(len(sizes), mostRows)
-	x, sizes := data.PickRows(t.Data.Design.X, rows), data.Pick(sizes, rows)
+	x, sizes := data.PickRows(d.Design.X, rows), data.Pick(sizes, rows)
 	blank, mean := data.Noise{}, stat.Mean(sizes, nil)
 	if mean <= 1e-7*math.Sqrt(t.Data.Response.Variance) {
 		return nil, nil

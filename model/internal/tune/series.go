@@ -56,6 +56,7 @@ func (l *learner) proposeSeries(input int) {
 	l.few, l.many = stretches(l.data, 400), stretches(l.data, 1000)
 	l.series = true
 	l.margin -= clearly
+	l.start.logHandicap = 8
 	l.start.ridge = about(0.03, 3) // with no lift, since a random walk has no noise
 
 	// A forecast keeps any wander that helps, for an honest band. A picture should not chase noise,

@@ -28,12 +28,13 @@ func (l *learner) proposeTable(ctx context.Context, inputs []string) {
 	joint.inputs = l.limit(inputs...)
 	l.start = l.start.with(joint)
 	l.margin += worthwhile
+	l.start.logHandicap = 2 * clearly // it gains a little by merely straightening a curve
 	if !l.scalable(ctx, joint) {
 		return
 	}
 	l.margin += float64(len(inputs)) / 2 // many widths can be tuned to mere noise
 	d := l.data
-	widths, _ := d.ByInput("widths", d.Spec.Widths) // both were checked with the data
+	widths, gapWidths, _ := d.Widths() // both were checked with the data
 	knees, _ := d.ByInput("warps", d.Spec.Warps)
 	for _, name := range inputs {
 		i := d.InputNamed(name)
@@ -44,6 +45,10 @@ func (l *learner) proposeTable(ctx context.Context, inputs []string) {
 				s.width = about(stat.PopStdDev(v.Values, nil), 1)
 			}
 			s.width.cauchy = true
+		}
+		if v.Gaps.Marked && gapWidths[i] == 0 {
+			s.gaps = about(1, 1)
+			s.gaps.cauchy = true
 		}
 		levels := len(slices.Compact(slices.Sorted(slices.Values(values))))
 		if v.Kind == datasets.Number && levels > 3 && widths[i] == 0 && knees[i] == 0 && !d.Spec.Unscaled && !kernel.Traits().Native {

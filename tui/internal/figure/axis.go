@@ -14,6 +14,8 @@ const (
 	// Ordinal counts 1, 2, 3, … It turns logarithmic when there are more
 	// items than places to draw them.
 	Ordinal
+	// Exponent is linear in natural logarithms, and is labelled with the numbers that they are of.
+	Exponent
 )
 
 // An Axis maps the values from Min to Max onto one side of a chart.

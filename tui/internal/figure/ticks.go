@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"regpath/tui/internal/text"
@@ -23,6 +24,12 @@ func (a Axis) Ticks(limit int) []Tick {
 		return namedTicks(a, limit)
 	case a.Scale == Log:
 		return logTicks(a, limit)
+	case a.Scale == Exponent:
+		ticks := Axis{Min: math.Exp(a.Min), Max: math.Exp(a.Max), Scale: Log}.Ticks(limit)
+		for i, tick := range ticks {
+			ticks[i].Value = math.Log(tick.Value)
+		}
+		return slices.DeleteFunc(ticks, func(t Tick) bool { return !(t.Value >= a.Min) }) // as a rounded 0 is not
 	case a.Scale == Time:
 		return timeTicks(a, limit)
 	case a.Scale == Ordinal:

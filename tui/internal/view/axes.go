@@ -1,6 +1,8 @@
 package view
 
 import (
+	"math"
+
 	"regpath/datasets"
 	"regpath/model/analysis"
 	"regpath/model/data"
@@ -22,6 +24,9 @@ func dress(axis figure.Axis, v data.Variable) figure.Axis {
 	if v.Kind == datasets.Time {
 		axis.Scale = figure.Time
 	}
+	if v.OnLogScale {
+		axis.Scale = figure.Exponent
+	}
 	return axis
 }
 
@@ -36,6 +41,14 @@ func responseAxis(response data.Variable, r analysis.Range) figure.Axis {
 		margin = 0.3
 	}
 	return dress(figure.Span(r.Min, r.Max, margin), response)
+}
+
+// inUnits returns a heat map of a response in its column's units.
+func inUnits(heat figure.Heat, response data.Variable) figure.Heat {
+	if response.OnLogScale {
+		heat.Field.Values, heat.Low, heat.High = mapped(heat.Field.Values, math.Exp), math.Exp(heat.Low), math.Exp(heat.High)
+	}
+	return heat
 }
 
 // gammaAxis spans the path.

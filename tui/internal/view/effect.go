@@ -60,7 +60,7 @@ func wholeAxis(v data.Variable) figure.Axis {
 	return dress(figure.Span(v.Min, v.Max, 0.015), v)
 }
 
-// effectChart draws an effect with its band and the partial residuals.
+// effectChart draws an effect with its band and the partial residuals. That of a gap stands to the right of the values.
 func effectChart(s State, all analysis.Effects, e analysis.Effect, pinned analysis.Effects) figure.Chart {
 	response := all.Data.Response
 	c := figure.Chart{
@@ -72,26 +72,39 @@ func effectChart(s State, all analysis.Effects, e analysis.Effect, pinned analys
 		c.Title = link + " of " + c.Title
 	}
 	rows := figure.Points{Key: figure.Key{Label: "partial residuals", Role: figure.Faint}, X: all.Sample.Inputs[e.Index].Values, Y: all.Partial(e.Index, e.Profile), Fine: true, Behind: true}
-	var others []figure.Layer
 	if floats.HasNaN(all.Residuals) {
 		rows.Label = "" // there are none
+	}
+	key, banded := figure.Key{Label: "effect", Role: figure.Fit}, s.Settings.Band != model.NoBand && s.Gamma > 0 && !floats.HasNaN(e.SD)
+	var others []figure.Layer
+	known, gap := e.Apart(e.Input)
+	if gap.At != nil {
+		span := e.Input.Max - e.Input.Min
+		gap.At, c.X.Max = []float64{e.Input.Max + 0.12*span}, e.Input.Max+0.17*span
+		rows.X = mapped(rows.X, func(x float64) float64 {
+			if e.Input.IsGap(x) {
+				return gap.At[0]
+			}
+			return x
+		})
+		others = levelMarks(figure.Key{Label: "missing", Role: figure.Score}, gap, banded)
 	}
 	if e.Truth != nil {
 		others = append(others, figure.Line{Key: figure.Key{Label: "truth", Role: figure.Truth}, X: e.At, Y: e.Truth, Stroke: figure.Dashed})
 	}
 	if i := slices.IndexFunc(pinned.List, func(p analysis.Effect) bool { return p.Input.Name == e.Input.Name }); i >= 0 {
-		others = append(others, figure.Line{Key: pinnedKey(), X: pinned.List[i].At, Y: pinned.List[i].Mean})
+		theirs, _ := pinned.List[i].Apart(pinned.List[i].Input)
+		others = append(others, figure.Line{Key: pinnedKey(), X: theirs.At, Y: theirs.Mean})
 	}
-	key, banded := figure.Key{Label: "effect", Role: figure.Fit}, s.Settings.Band != model.NoBand && s.Gamma > 0 && !floats.HasNaN(e.SD)
 	if e.Input.Kind == datasets.Text {
 		rows.X = spreadOut(rows.X)
-		c.Layers = slices.Concat([]figure.Layer{rows}, others, levelMarks(key, e.Profile, banded))
+		c.Layers = slices.Concat([]figure.Layer{rows}, others, levelMarks(key, known, banded))
 		return c
 	}
 	if banded {
-		c.Layers = append(c.Layers, profileBand(e.Profile))
+		c.Layers = append(c.Layers, profileBand(known))
 	}
-	c.Layers = slices.Concat(c.Layers, []figure.Layer{rows}, others, []figure.Layer{figure.Line{Key: key, X: e.At, Y: e.Mean, Stroke: figure.Thick}})
+	c.Layers = slices.Concat(c.Layers, []figure.Layer{rows}, others, []figure.Layer{figure.Line{Key: key, X: known.At, Y: known.Mean, Stroke: figure.Thick}})
 	return c
 }
 
@@ -159,8 +172,13 @@ func closeupPanels(s State, all analysis.Effects, input int) (main, strip []figu
 		return []figure.Panel{awaited("effects")}, nil
 	}
 	if closeup := s.Closeup(input); closeup.Index == input && closeup.Data != nil && s.Data.Inputs[input].Kind != datasets.Text {
+		closeup.Slope, _ = closeup.Slope.Apart(closeup.Data.Inputs[input])
+		title := "slope"
+		if s.Data.Response.OnLogScale {
+			title = "slope, as a share of the level"
+		}
 		strip = append(strip, figure.Chart{
-			Title: "slope", X: c.X, Y: figure.Span(closeup.SlopeRange.Min, closeup.SlopeRange.Max, 0.4),
+			Title: title, X: c.X, Y: figure.Span(closeup.SlopeRange.Min, closeup.SlopeRange.Max, 0.4),
 			Layers: []figure.Layer{
 				profileBand(closeup.Slope),
 				figure.Line{Key: figure.Key{Role: figure.Baseline}, X: []float64{c.X.Min, c.X.Max}, Y: []float64{0, 0}, Stroke: figure.Dotted},
@@ -173,10 +191,10 @@ func closeupPanels(s State, all analysis.Effects, input int) (main, strip []figu
 			strip = append(strip, figure.Chart{
 				Title: "with " + text.Abridge(joint.Up.Input.Name, 19), Remarks: []figure.Cell{{Text: share(joint.Share), Role: figure.Score}},
 				X: inputAxis(joint.Across), Y: inputAxis(joint.Up),
-				Layers: []figure.Layer{figure.Heat{
+				Layers: []figure.Layer{inUnits(figure.Heat{
 					Key: figure.Key{Label: "fit"}, Low: joint.Range.Min, High: joint.Range.Max,
 					Field: figure.Field{Columns: joint.Columns, Values: joint.Values}, Support: figure.Field{Columns: joint.Columns, Values: joint.Support},
-				}},
+				}, s.Data.Response)},
 			})
 		}
 	}

@@ -47,6 +47,9 @@ func effectsHint(all analysis.Effects) string {
 	if link := all.Link.String(); link != "" {
 		return "Each curve is the mean " + link + " as one input varies. The % is its importance."
 	}
+	if slices.ContainsFunc(all.List, func(e analysis.Effect) bool { return e.Input.Gaps.Marked }) {
+		return "Each curve is the mean fit as one input varies. A dot to its right is at a gap."
+	}
 	if len(all.List) > 0 && all.List[0].Importance > 1 {
 		return "The % is importance. Over 100%: inputs that move together offset each other."
 	}

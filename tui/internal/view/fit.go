@@ -225,7 +225,7 @@ func surfaceChart(s State, p picture) figure.Chart {
 	if response.TwoValued {
 		heat.Label, heat.Ramp = "", figure.Classes
 	}
-	c := figure.Chart{Title: label(up.Input), X: inputAxis(across), Y: inputAxis(up), Layers: []figure.Layer{heat}}
+	c := figure.Chart{Title: label(up.Input), X: inputAxis(across), Y: inputAxis(up), Layers: []figure.Layer{inUnits(heat, response)}}
 	c.Layers = append(c.Layers, scatter(s.Data, across.Input.Column, up.Input.Column)...)
 	if !response.TwoValued {
 		return with(c, discounted(s, across.Input.Column, up.Input.Column)...)

@@ -2,6 +2,7 @@ package view
 
 import (
 	"regpath/model"
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
@@ -44,6 +45,10 @@ func mapPage(s State) figure.Page {
 		Key: figure.Key{Label: name}, Field: figure.Field{Columns: len(m.Gammas), Values: m.Scores},
 		Low: m.BestScore, High: max(m.FlatScore, 1.05*m.BestScore), Errors: true,
 	}
+	spell := text.Number
+	if s.Traits.Measures[0] == fit.ErrorRate && !s.Method.Spectral() {
+		heat.Label, spell = "share wrong", text.Percent
+	}
 	now := figure.Mark{
 		Key: figure.Key{Label: "now", Role: figure.Fit}, Glyph: '●',
 		X: min(max(s.Gamma, c.X.Min), c.X.Max), Y: min(max(s.Width, c.Y.Min), c.Y.Max),
@@ -57,7 +62,7 @@ func mapPage(s State) figure.Page {
 	}
 	page.Main = []figure.Panel{c}
 	page.Readout = append(page.Readout,
-		figure.Reading{Label: "best", Value: text.Number(score), Remark: name, Role: figure.Score},
+		figure.Reading{Label: "best", Value: spell(score), Remark: name, Role: figure.Score},
 		figure.Reading{Remark: "γ " + gammaText(gamma)},
 		figure.Reading{Remark: "width " + text.Short(width)})
 	return page

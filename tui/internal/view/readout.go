@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"regpath/datasets"
+	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/solver"
 	"regpath/tui/internal/figure"
@@ -36,7 +37,7 @@ func dials(s State) []figure.Reading {
 func errorReadings(s State, m fit.Measure) []figure.Reading {
 	g, errors := gaugeOf(s, m), m.Of(s.Step)
 	readings := []figure.Reading{{Label: g.label, Value: g.spell(errors.LeftOut), Remark: s.Traits.Validation, Role: figure.Score}}
-	if s.Data.Weights != nil {
+	if s.Data.Weights != nil && s.Data.Exposure == 0 {
 		readings = slices.Insert(readings, 0, figure.Reading{Label: g.label, Value: "weighted:", Role: figure.Muted})
 		readings[1].Label = ""
 	}
@@ -61,8 +62,22 @@ func sizeReading(s State) figure.Reading {
 // readout lists the current figures.
 func readout(s State) []figure.Reading {
 	readings, principal := append(dials(s), sizeReading(s)), s.Traits.Measures[0]
-	for _, m := range s.Traits.Measures {
-		readings = append(readings, errorReadings(s, m)...)
+	mse, variance, validation := s.LOOMSE, s.Data.Response.Variance, s.Traits.Validation
+	leads := differsOnNewRows(s)
+	if leads {
+		mse, variance = s.NewError()
+		validation = "new rows"
+		readings = append(readings, figure.Reading{Label: "RMSE", Value: text.Number(math.Sqrt(mse)), Remark: validation, Role: figure.Score})
+	}
+	for i, m := range s.Traits.Measures {
+		own := errorReadings(s, m)
+		switch {
+		case leads && m == fit.RMSE && i > 0: // which has been given
+			own = nil
+		case leads && own[0].Label == "RMSE":
+			own[0].Label = ""
+		}
+		readings = append(readings, own...)
 	}
 	if s.Delta > 0 {
 		readings = append(readings, figure.Reading{Label: "δ", Value: text.Short(s.Delta)},
@@ -71,20 +86,43 @@ func readout(s State) []figure.Reading {
 	if s.Data.Response.TwoValued && !s.Method.Classifies {
 		readings = append(readings, figure.Reading{Label: "wrong", Value: text.Percent(s.Details().Step.LOOErrorRate), Remark: s.Traits.Validation, Role: figure.Score})
 	}
+	if s.Data.Spec.ResponseScale == data.Probability || s.Link == fit.LogOdds {
+		readings = append(readings, chanceReadings(s)...)
+	}
 	readings = append(readings, baselineReadings(s)...)
 	if principal == fit.RMSE {
 		readings = append(readings,
-			figure.Reading{Label: "R²", Value: rSquared(1 - s.LOOMSE/s.Data.Response.Variance), Remark: s.Traits.Validation},
+			figure.Reading{Label: "R²", Value: rSquared(1 - mse/variance), Remark: validation},
 			figure.Reading{Value: rSquared(s.LinearR2()), Remark: "linear", Role: figure.Muted})
 	}
-	if p := s.Pinned; p != nil {
-		pin := figure.Reading{Label: "pin", Value: p.Method.Name, Role: figure.Pinned}
-		if sameScale(s, p) {
-			pin.Value, pin.Remark = gaugeOf(s, principal).spell(principal.Of(p.Step).LeftOut), p.Traits.Validation
-		}
-		readings = append(readings, pin, figure.Reading{Remark: gammaText(p.Gamma) + ", " + widthText(p.Width)})
+	return slices.Concat(readings, pinReadings(s), []figure.Reading{{Label: "‖f‖", Value: text.Number(s.Norm)}}, weightReadings(s))
+}
+
+// differsOnNewRows reports whether the error to expect on new rows is another than the fit's principal one, and so must lead.
+func differsOnNewRows(s State) bool {
+	if s.Data.Response.IsClasses() || s.Traits.Preview {
+		return false
 	}
-	return slices.Concat(readings, []figure.Reading{{Label: "‖f‖", Value: text.Number(s.Norm)}}, weightReadings(s))
+	return s.Traits.Measures[0] != fit.RMSE || s.Settings.Optimism() > 1 || s.MisleadsLOO()
+}
+
+// pinReadings gives the pinned fit's error, and how far that is from the current one's.
+func pinReadings(s State) []figure.Reading {
+	p := s.Pinned
+	if p == nil {
+		return nil
+	}
+	dials := figure.Reading{Remark: gammaText(p.Gamma) + ", " + widthText(p.Width)}
+	if !sameScale(s, p) {
+		return []figure.Reading{{Label: "pin", Value: p.Method.Name, Role: figure.Pinned}, dials}
+	}
+	g := gaugeOf(s, s.Traits.Measures[0])
+	excess, se := s.Excess(p)
+	difference := figure.Reading{Value: g.spell(excess), Remark: "± " + g.spell(se), Role: figure.Pinned}
+	if excess > 0 {
+		difference.Value = "+" + difference.Value
+	}
+	return []figure.Reading{{Label: "pin", Value: g.spell(g.Of(p.Step).LeftOut), Remark: p.Traits.Validation, Role: figure.Pinned}, difference, dials}
 }
 
 func widthText(width float64) string { return text.Short(cmp.Or(width, math.NaN())) }

@@ -27,7 +27,8 @@ func init() {
 		Hint:  "A good fit leaves an even band with no pattern, and quantiles on the line.",
 		About: "Each residual is the response less what the fit would predict without that row. " +
 			"A curve in them is structure missed, and a funnel is noise that grows. Quantiles off the line are heavy tails or skew. " +
-			"A row of high leverage largely fits itself. The table lists the worst rows; leave one out to see what it did.",
+			"A row of high leverage largely fits itself. The table lists the worst rows; leave one out to see what it did. " +
+			"For classes it has the ROC curve, and sets the probabilities against how often they came true.",
 		Page: perClass(residualsPage),
 	})
 }
@@ -65,9 +66,13 @@ func SelectedRow(s State) int {
 func residualsPage(s State) figure.Page {
 	d, response, along := s.Details(), s.Data.Response, s.Viewport.Extents[0].Input
 	reach := 4.5 * typicalMiss(s)
+	upright := figure.Axis{Min: -reach, Max: reach}
+	if response.OnLogScale && s.Traits.Measures[0] == fit.RMSE {
+		upright.Scale = figure.Exponent
+	}
 	selected, isUsed := d.Data.Index(SelectedRow(s))
 	against := func(title string, axis figure.Axis, x []float64) figure.Chart {
-		c := figure.Chart{Title: title, X: axis, Y: figure.Axis{Min: -reach, Max: reach}, Target: figure.Row}
+		c := figure.Chart{Title: title, X: axis, Y: upright, Target: figure.Row}
 		c.Layers = []figure.Layer{
 			figure.Line{Key: figure.Key{Role: figure.Faint}, X: []float64{axis.Min, axis.Max}, Y: []float64{0, 0}},
 			figure.Points{Key: figure.Key{Label: sampleLabel(d), Role: figure.Data}, X: x, Y: d.Deviance, Fine: len(x) > 40},
@@ -90,6 +95,8 @@ func residualsPage(s State) figure.Page {
 	title, values := strings.TrimSuffix(s.Traits.Validation, " est.")+" residual", d.Fitted
 	if s.Traits.Measures[0] != fit.RMSE {
 		title = "deviance residual"
+	} else if response.OnLogScale {
+		title = "observed / LOO prediction"
 	}
 	if s.Method.Classifies { // whose own values are on another scale than the response's
 		values = d.Predicted
@@ -99,8 +106,13 @@ func residualsPage(s State) figure.Page {
 			against(title, dress(figure.Span(along.Min, along.Max, 0.03), along), d.Data.Values(along.Column)),
 			against("against the fit", fitted, values),
 		},
-		Strip:   []figure.Panel{worstTable(s, along), quantileChart(d, reach)},
+		Strip:   []figure.Panel{worstTable(s, along), quantileChart(d, upright)},
 		Readout: readings,
+	}
+	if charts := chanceCharts(s); charts != nil { // whose residuals make no even band
+		page.Main, page.Strip[1] = charts, page.Main[0]
+		page.Readout = append(page.Readout[:len(readings)-1], chanceReadings(s)[1:]...)
+		page.Hint = "A good fit hugs the top left, and its probabilities keep to the diagonal."
 	}
 	if !isSparse(s) {
 		page.Strip = append(page.Strip, against("against leverage", leverage, d.Leverage))
@@ -114,8 +126,17 @@ func worstTable(s State, along data.Variable) figure.Table {
 		{Name: "row", Numeric: true}, {Name: text.Abridge(along.Name, 8), Numeric: true},
 		{Name: text.Abridge(s.Data.Response.Name, 8), Numeric: true}, {Name: "LOO res", Numeric: true}, {Name: "lev", Numeric: true},
 	}}
+	spell := text.Number
+	switch {
+	case s.Traits.Measures[0] != fit.RMSE:
+		t.Columns[3].Name = "dev res"
+	case s.Data.Response.OnLogScale:
+		t.Columns[3].Name, spell = "ratio", func(r float64) string { return text.Number(math.Exp(r)) }
+	case isSparse(s):
+		t.Columns[3].Name = "residual"
+	}
 	if isSparse(s) { // which has no leverage
-		t.Columns = append(t.Columns[:3], figure.Column{Name: "residual", Numeric: true})
+		t.Columns = t.Columns[:4]
 	}
 	if !d.Whole {
 		t.Title += " of a sample"
@@ -141,7 +162,7 @@ func worstTable(s State, along data.Variable) figure.Table {
 		if s.Settings.Omit.Has(row) {
 			cells[3] = figure.Cell{Text: "left out", Role: figure.Warning}
 		} else if used {
-			cells[3] = figure.Cell{Text: text.Number(d.LOOResidual[i]), Role: figure.Score}
+			cells[3] = figure.Cell{Text: spell(d.Deviance[i]), Role: figure.Score}
 			cells[4].Text = strconv.FormatFloat(d.Leverage[i], 'f', 2, 64)
 		}
 		t.Rows = append(t.Rows, cells[:len(t.Columns)])
@@ -153,12 +174,12 @@ func worstTable(s State, along data.Variable) figure.Table {
 }
 
 // quantileChart sets the residuals' quantiles against the normal's, with the line through their quartiles.
-func quantileChart(d *fit.Details, reach float64) figure.Chart {
+func quantileChart(d *fit.Details, upright figure.Axis) figure.Chart {
 	const (
 		edge     = 3.6
 		quartile = 0.6745
 	)
-	c := figure.Chart{Title: "normal quantiles", X: figure.Axis{Min: -edge, Max: edge}, Y: figure.Axis{Min: -reach, Max: reach}}
+	c := figure.Chart{Title: "normal quantiles", X: figure.Axis{Min: -edge, Max: edge}, Y: upright}
 	n := len(d.Sorted)
 	if n == 0 {
 		return c

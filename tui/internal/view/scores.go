@@ -27,6 +27,8 @@ func gaugeOf(s State, m fit.Measure) gauge {
 	switch {
 	case m == fit.ErrorRate:
 		return gauge{m, "% wrong", "wrong", 100, text.Percent}
+	case m == fit.RMSE && s.Data.Response.OnLogScale:
+		return gauge{m, "RMSE of the log", "of log", 1, text.Number}
 	case m == fit.RMSE:
 		return gauge{m, "RMSE", "RMSE", 1, text.Number}
 	case s.Method.Deviance != "":

@@ -148,7 +148,7 @@ func crosshairReadings(s State, at float64) []figure.Reading {
 		sd = (high - low) / (2 * fit.Z95)
 	}
 	spell := func(v float64) string { return text.Within(v, sd) }
-	if unlogged(s) {
+	if unlogged(s) || s.Data.Response.OnLogScale {
 		spell = func(v float64) string { return text.Within(math.Exp(v), sd*math.Exp(mean)) }
 	}
 	readings := []figure.Reading{
@@ -162,7 +162,7 @@ func crosshairReadings(s State, at float64) []figure.Reading {
 		return readings
 	}
 	slope := figure.Reading{Label: "slope", Value: signed(readOff(rate.Along, rate.Mean, at))}
-	if s.Data.Response.Logged {
+	if s.Data.Response.Logged || s.Data.Response.OnLogScale {
 		slope.Value = signed(100*readOff(rate.Along, rate.Mean, at)) + "%"
 	}
 	if rate.OfTrend {

@@ -143,8 +143,11 @@ func Heading(s State) []string {
 	if s.Method.Flag != fit.NoFlag {
 		phrases = slices.Insert(phrases, len(phrases)-1, s.Method.String())
 	}
-	if s.Data.Weights != nil {
+	if s.Data.Weights != nil && s.Data.Exposure == 0 {
 		phrases = slices.Insert(phrases, len(phrases)-1, "weighted")
+	}
+	if s.Data.Response.OnLogScale {
+		phrases = slices.Insert(phrases, len(phrases)-1, "log scale")
 	}
 	kernel, name := s.Kernel, text.Abridge(s.Data.Source.Name, 32)
 	switch {

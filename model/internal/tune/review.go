@@ -1,0 +1,103 @@
+package tune
+
+import (
+	"context"
+	"math"
+
+	"github.com/dustin/go-humanize/english"
+
+	"regpath/model/data"
+	"regpath/model/fit"
+	"regpath/solver"
+)
+
+// This file looks at what a learned kernel leaves, and chooses the loss and the noise to suit that.
+
+// Open says what a learning may choose besides the inputs and the kernel.
+type Open struct{ Loss, Noise, ResponseScale bool }
+
+// review returns what was learned with a robust loss if there are gross outliers, or else with an estimate of the noise if that is plainly uneven.
+func (t Learning) review(ctx context.Context, learned Learned, again func(Learning) (Learned, error)) (Learned, error) {
+	const longRows = 5000 // beyond which a series must keep its recursion
+	y := t.Data.Response
+	if y.IsClasses() {
+		if t.Open.ResponseScale {
+			learned.ResponseScale = data.Probability
+			learned.chose("gave the classes probabilities")
+		}
+		return learned, nil
+	}
+	if t.Forecasting || learned.pilotWidth == 0 || learned.series && t.Data.Rows() > longRows {
+		return learned, nil
+	}
+	rows, err := t.pilot(ctx, learned)
+	if err != nil {
+		return learned, ctx.Err() // the fit itself will say what is amiss
+	}
+	if t.Open.Loss && rows.Outliers > 0 {
+		t.Objective = fit.Robust()
+		if learned, err = again(t); err != nil {
+			return learned, err
+		}
+		learned.Objective = t.Objective
+		learned.chose("discounted " + english.PluralWord(rows.Outliers, "a gross outlier", "gross outliers") + " by the " + t.Objective.Name + " loss")
+	} else if t.Open.Noise && rows.Uneven > 0 {
+		learned.Uneven = true
+		learned.chose("let the band follow the uneven noise")
+	}
+	nearZero := y.Min < 4*math.Sqrt(rows.Step.LOOMSE)
+	if t.Open.ResponseScale && learned.ResponseScale == data.AsItIs && y.Min >= 0 && nearZero && (y.Whole() || y.Min == 0) && !y.Logged {
+		learned.ResponseScale = data.Nonnegative
+		learned.chose("kept predictions at 0 or above")
+	}
+	return learned, nil
+}
+
+// pilot returns the rows of the square loss' fit with what was learned.
+func (t Learning) pilot(ctx context.Context, learned Learned) (*fit.Details, error) {
+	d, err := t.Data.Reselect(learned.spec(t.Data))
+	if err != nil {
+		return nil, err
+	}
+	p := t.Problem
+	p.Data, p.Kernel = d, learned.Kernel
+	path, f, err := likeliestFit(ctx, t.Machine, pilotOf(p.At(learned.pilotWidth)))
+	if err != nil {
+		return nil, err
+	}
+	return fit.DetailsOf(ctx, path, f, f.Result().Step, nil)
+}
+
+// pilotOf returns a problem that is quick to look at: of many rows a sample, at a capped rank.
+func pilotOf(p fit.Problem) fit.Problem {
+	const sampleRows, sampleRank = 4000, 500
+	if p.Data.Rows() <= mostRows {
+		return p
+	}
+	return p.On(p.Data.Thinned(sampleRows)).Capped(sampleRank)
+}
+
+// likeliestFit returns the square loss' path, and its fit of the greatest evidence.
+func likeliestFit(ctx context.Context, m fit.Machine, p fit.Problem) (fit.Path, fit.Fit, error) {
+	path, err := fit.Request{Machine: m, Problem: p, Method: fit.Usual(solver.Filter{})}.Run(ctx, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	scores, err := fit.Scoring{Path: path, Rule: fit.Rule{Selector: solver.Evidence}}.Run(ctx, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	f, err := path.Fit(ctx, scores.Pick.Gamma)
+	return path, f, err
+}
+
+// spec returns d's, with the changes that were learned.
+func (l Learned) spec(d *data.Data) data.Spec {
+	s := d.Spec
+	if l.X != nil {
+		s.X, s.Y = l.X, d.Table.Columns[d.Response.Column].Name
+	}
+	s.BareText, s.Widths, s.Warps = s.BareText || l.BareText, l.Widths, l.Warps
+	s.ResponseScale = max(s.ResponseScale, l.ResponseScale)
+	return s
+}
