@@ -194,3 +194,10 @@ func TestTheQuitLineOfAnUntouchedFitIsWhatWasTyped(t *testing.T) {
 		t.Errorf("once γ has moved, the line is %q", e.Args())
 	}
 }
+
+func TestAHeldOutRowWithAGapIsStillTested(t *testing.T) {
+	table := numbers(1, 60, 2, func(x []float64, noise float64) float64 { return x[0] + x[1] + 0.1*noise }) + ",0.5,0.5\n"
+	if r := fitText(t, table, "--auto --holdout last:5").Report; r.Rows != 56 || r.Dropped != 0 {
+		t.Errorf("%d rows are fitted and %d dropped", r.Rows, r.Dropped)
+	}
+}

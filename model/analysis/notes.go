@@ -84,6 +84,9 @@ func (s *State) validationNotes() (notes []datasets.Note) {
 	switch {
 	case rows == nil:
 	case rows.CopiesMSE > flatters*s.LOOMSE && rows.CopiesMSE > 1e-6*rows.Data.Response.Variance && (s.Data.Spec.Group == nil || rounded()):
+		if s.Asked.Learned && !s.Chosen() {
+			return append(notes, data.Note("copies of rows flatter leave-one-out; the error on new rows allows for them")...)
+		}
 		honest := fmt.Sprintf("has an RMSE of %.3g", math.Sqrt(rows.CopiesMSE))
 		if rows.CopiesMSE > rows.Data.Response.Variance { // which is also all that can be said of copies that were rounded
 			honest = "is predicted no better than by the mean"

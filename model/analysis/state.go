@@ -76,6 +76,8 @@ type Asked struct {
 	fit.Rule
 	// Width and Gamma are whether they were given.
 	Width, Gamma bool
+	// Learned is whether a learning chose the kernel, which counts copies of a row once.
+	Learned bool
 	// Share is how far along the picture x₀ lies, from 0 to 1.
 	Share float64
 	// Class names the one of several that is studied. The first stands in for a name that is none of theirs.

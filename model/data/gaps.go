@@ -172,6 +172,9 @@ func (d *Data) noteGaps(inputs []Variable) {
 	}
 	lacking, names := map[int]bool{}, []string(nil)
 	for _, v := range inputs {
+		if holdsOut := d.Spec.Holdout != (Holdout{}) || d.Spec.Group != nil; holdsOut && slices.ContainsFunc(v.Values, math.IsNaN) {
+			d.Mended = true
+		}
 		values := v.keep(d.rows).Values
 		for i, value := range values {
 			if math.IsNaN(value) {
