@@ -187,7 +187,7 @@ func (d *Data) noteGaps(inputs []Variable) {
 	}
 	if names != nil {
 		d.Mended = true
-		d.Notes = append(d.Notes, Note("kept %s with a gap in %s", english.Plural(len(lacking), "row", ""), anyOf(names))...)
+		d.Notes = append(d.Notes, Note("kept %s with a gap, in %s", english.Plural(len(lacking), "row", ""), firstFew(names))...)
 	}
 }
 

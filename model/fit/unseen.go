@@ -52,6 +52,7 @@ func (d *Details) judgeUnseen(m Method, reach float64) {
 		d.Calibration.Scale = scale
 	case scale == data.Probability && d.Chances != nil:
 		d.Calibration = d.Chances.Calibration
+		_, d.Step.LOOErrorRate = d.Calibration.errors(d.Data, d.Predicted, d.ClassesLeftOut)
 	}
 	if d.Whole && !y.ManyClasses() && !m.Classifies {
 		d.UnseenMSE = d.Calibration.MSE(d.Data, scores[0])

@@ -37,7 +37,7 @@ func chanceReadings(s State) (readings []figure.Reading) {
 		return nil
 	}
 	readings = []figure.Reading{
-		{Value: text.Percent(fit.BaselineErrorRate(d.Data)), Remark: "by a guess", Role: figure.Muted},
+		{Value: text.Percent(fit.BaselineErrorRate(d.Data)), Remark: "baseline", Role: figure.Muted},
 		{Label: "log l.", Value: text.Number(d.Chances.LogLoss), Remark: s.Traits.Validation},
 	}
 	if d.Chances.TruePositives != nil {
