@@ -31,6 +31,10 @@ func (s *State) Excess(other *State) (excess, se float64) {
 	}
 	excess, deviation := stat.MeanStdDev(differences, nil)
 	se = stat.StdErr(deviation, float64(len(differences)))
+	const rounding = 1e-6 // of the error, which two solves of one problem may differ by
+	if math.Abs(excess)+se < rounding*d.Mean(func(i int) float64 { return loss(own, i) }) {
+		return 0, 0
+	}
 	if measure != fit.RMSE {
 		return excess, se
 	}
