@@ -24,6 +24,8 @@ type Options struct {
 	NA []string
 	// NotNA lists spellings of a missing value that are values in a text column, such as NA for Namibia.
 	NotNA []string
+	// Columns holds the columns of these names to the way in which they were read from another file.
+	Columns []Convention
 	// MaxCells, unless it is 0, lowers the limit on rows times columns. A small file of a sparse format can stand for very many.
 	MaxCells int
 }

@@ -107,6 +107,7 @@ func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
 	draft.MaxCells = opt.MaxCells
 	columns, err := draft.Resolve(ctx, column.Options{
 		Decimal: opt.Decimal, DayFirst: opt.Dates == DatesDMY, MonthFirst: opt.Dates == DatesMDY, NA: opt.NA, NotNA: opt.NotNA,
+		Conventions: opt.conventions(),
 	})
 	if err != nil {
 		return nil, err
@@ -117,7 +118,7 @@ func read(ctx context.Context, r io.Reader, opt Options) (*Table, error) {
 		t.Columns = append(t.Columns, exportColumn(c, draft.EmptyRows))
 	}
 	t.markRowNames()
-	t.mergeDates()
+	t.mergeDatesBy(opt.conventions())
 	t.nominate(draft.Inputs, draft.Outputs)
 	return t, nil
 }
@@ -182,7 +183,10 @@ func (opt Options) check() error {
 }
 
 func (opt Options) layout() grid.Options {
-	return grid.Options{Header: opt.Header == HeaderYes, NoHeader: opt.Header == HeaderNo, AtTop: opt.Skip > 0, MaxCells: opt.MaxCells}
+	return grid.Options{
+		Header: opt.Header == HeaderYes, NoHeader: opt.Header == HeaderNo, AtTop: opt.Skip > 0,
+		MaxCells: opt.MaxCells, Conventions: opt.conventions(),
+	}
 }
 
 func exportNotes(notes plain.Notes) []Note {
@@ -194,7 +198,7 @@ func exportNotes(notes plain.Notes) []Note {
 }
 
 func exportColumn(c column.Column, emptyRows int) Column {
-	out := Column{Name: c.Name, Values: c.Values, Levels: c.Levels, Unit: c.Unit, Notes: exportNotes(c.Notes)}
+	out := Column{Name: c.Name, Values: c.Values, Levels: c.Levels, Unit: c.Unit, Notes: exportNotes(c.Notes), convention: c.Convention}
 	out.unnamed, out.index, out.emptyRows = c.Unnamed, c.Index, emptyRows+c.LongerPeriods
 	switch c.Kind {
 	case column.Number:

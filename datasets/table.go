@@ -60,6 +60,9 @@ type Column struct {
 	part      part      // a calendar part that the name does not show
 	emptyRows int       // the rows in which the whole table is empty, or that were set aside, which say nothing of its role
 	draft     []float64 // with Err, one of the possible readings: enough to tell the column's role
+
+	convention Convention // how it was read from a file
+	isMerged   bool       // it is a date that was merged from other columns
 }
 
 // Numeric returns the column as numbers if the file declares it to be text, yet every level spells a number, as

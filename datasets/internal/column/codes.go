@@ -28,13 +28,17 @@ func newCodes(spellings []string) codes {
 	return c
 }
 
-// dropCodes clears the numbers that --na names.
+// dropCodes clears the numbers that --na names, or the column's convention.
 func (r *reader) dropCodes() {
-	if len(r.na.values) == 0 {
+	missing := r.na.values
+	if r.expected != nil {
+		missing = slices.Concat(missing, r.expected.Missing)
+	}
+	if len(missing) == 0 {
 		return
 	}
 	for row, v := range r.Values {
-		if slices.Contains(r.na.values, v) {
+		if slices.Contains(missing, v) {
 			r.matched.Add(row, "")
 			r.Values[row] = math.NaN()
 		}
@@ -57,6 +61,7 @@ func (r *reader) warnOfCodes() {
 		switch {
 		case !standsApart(v, rows.N, r.Values):
 		case slices.Contains(r.table.Codes, v):
+			r.Convention.Missing = append(r.Convention.Missing, v)
 			r.Notes.Warn("read %s as missing in %s (%s), as the file's own notes say and --na would; --not-na=%[1]s keeps it",
 				format(v), plain.Count(rows.N, "row"), r.table.where(rows))
 			for row, other := range r.Values {

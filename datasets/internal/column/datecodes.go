@@ -52,6 +52,9 @@ func packed(fields int) func(float64) (float64, bool) {
 // checkForDates turns numbers into dates when the column's name invites it and every one of them fits.
 // A column with no name must be in order and spell out the calendar.
 func (r *reader) checkForDates() {
+	if r.expected != nil && (!r.expected.Is(Date) || r.followDateCode()) {
+		return
+	}
 	words := plain.Words(r.Name)
 	has := func(list string) bool {
 		return slices.ContainsFunc(words, func(w string) bool { return plain.Listed(w, list) })
@@ -59,7 +62,7 @@ func (r *reader) checkForDates() {
 	if r.Err != nil || has("julian mjd jd elapsed duration to per since") { // "sales to date" is no date
 		return
 	}
-	dated := has("date datum fecha datetime timestamp when unix")
+	dated := r.expected != nil || has("date datum fecha datetime timestamp when unix")
 	for i, code := range dateCodes() {
 		invited := dated || plain.Listed(strings.Join(words, ""), code.names)
 		if (invited || r.Unnamed && i < 2 && len(r.Values) > 12 && slices.IsSorted(r.Values)) && code.fits(r.Values) {
@@ -82,12 +85,30 @@ func (r *reader) convert(code dateCode) {
 			r.Values[row], _ = code.convert(v)
 		}
 	}
-	r.Kind, r.Unit = Date, ""
+	r.Kind, r.Unit, r.Convention.DateCode = Date, "", code.name
 	r.Notes.Say("read numbers as dates: %s", code.name)
 }
 
 // The years 1989 to 2049, in seconds since 1970.
 const recentFrom, recentTo = 6e8, 2.5e9
+
+// An epochUnit is what a count since 1970 counts.
+type epochUnit struct {
+	name      string
+	perSecond float64
+}
+
+func epochUnits() []epochUnit {
+	return []epochUnit{{"nanoseconds", 1e9}, {"microseconds", 1e6}, {"milliseconds", 1e3}, {"seconds", 1}}
+}
+
+func (u epochUnit) code() dateCode {
+	const farthest = 1e10 // seconds
+	return dateCode{
+		name: u.name + " since 1970", lo: -farthest * u.perSecond, hi: farthest * u.perSecond,
+		convert: func(v float64) (float64, bool) { return v / u.perSecond, true },
+	}
+}
 
 // epoch knows counts of seconds or their fractions since 1970, of any era. Their size gives the unit. The less a
 // column's name or place says that it holds dates, the rounder they must be: "date" is named so, "run_time" only hints.
@@ -97,10 +118,7 @@ func (r *reader) epoch(named, hinted bool) (dateCode, bool) {
 		return dateCode{}, false
 	}
 	lo, hi := extent(r.Values, math.NaN())
-	for _, unit := range []struct {
-		name      string
-		perSecond float64
-	}{{"nanoseconds", 1e9}, {"microseconds", 1e6}, {"milliseconds", 1e3}, {"seconds", 1}} {
+	for _, unit := range epochUnits() {
 		size := max(-lo, hi) / unit.perSecond
 		recent, fine := lo >= recentFrom*unit.perSecond && size <= recentTo, unit.perSecond > 1
 		whole := func(seconds float64, rows int) bool { return areMultiples(r.Values, seconds*unit.perSecond, rows) }
@@ -119,7 +137,7 @@ func (r *reader) epoch(named, hinted bool) (dateCode, bool) {
 			ok = fine && size >= 1e8 && lo < hi && (whole(day, 2) || whole(hour, 3) || recent && whole(minute, 8))
 		}
 		if ok {
-			return dateCode{name: unit.name + " since 1970", convert: func(v float64) (float64, bool) { return v / unit.perSecond, true }}, true
+			return unit.code(), true
 		}
 	}
 	return dateCode{}, false

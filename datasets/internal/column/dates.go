@@ -49,7 +49,10 @@ func (r *reader) readDates() {
 		open = append(grow(open, 1), o)
 	}
 	if len(open) > 0 {
-		order := r.chooseOrder(open)
+		order, shown := r.chooseOrder(open)
+		if shown {
+			r.Convention.Order = orderName(order)
+		}
 		for _, o := range open {
 			r.Values[o.row] = o.at[order]
 			if math.IsNaN(o.at[order]) {
@@ -81,21 +84,21 @@ func ReportShortYears(notes *plain.Notes, short plain.Tally) {
 	}
 }
 
-// chooseOrder finds the one order in which the dates exist. If there is none, it sets Err and returns the likeliest.
-func (r *reader) chooseOrder(open []openDate) cell.Order {
+// chooseOrder finds the one order in which the dates exist. If there is none, it returns the likeliest, and sets Err if that matters.
+func (r *reader) chooseOrder(open []openDate) (_ cell.Order, shown bool) {
 	switch {
 	case r.opt.DayFirst:
-		return cell.DMY
+		return cell.DMY, true
 	case r.opt.MonthFirst:
-		return cell.MDY
+		return cell.MDY, true
 	}
-	only := func(order, other cell.Order) int {
-		return slices.IndexFunc(open, func(o openDate) bool { return !math.IsNaN(o.at[order]) && math.IsNaN(o.at[other]) })
+	if order, ok := r.expectedOrder(open); ok {
+		return order, true
 	}
 	show := func(i int) string {
 		return fmt.Sprintf("%s (%s)", plain.Quote(open[i].text), r.table.where(plain.Tally{N: 1, First: [3]int{open[i].row}}))
 	}
-	dayFirst, monthFirst := only(cell.DMY, cell.MDY), only(cell.MDY, cell.DMY)
+	dayFirst, monthFirst := onlyIn(open, cell.DMY, cell.MDY), onlyIn(open, cell.MDY, cell.DMY)
 	differs := slices.IndexFunc(open, func(o openDate) bool { return math.Abs(o.at[cell.DMY]-o.at[cell.MDY]) > 0 })
 	best := cell.DMY
 	if travel(open, cell.MDY) < travel(open, cell.DMY) {
@@ -105,21 +108,26 @@ func (r *reader) chooseOrder(open []openDate) cell.Order {
 	case max(dayFirst, monthFirst) >= 0 && travel(open, cell.YMD) < travel(open, best)/2,
 		math.IsInf(travel(open, best), 1) && !math.IsInf(travel(open, cell.YMD), 1):
 		r.Notes.Warn("read dates such as %s with the year first; if that is wrong, give --dates", show(0))
-		return cell.YMD
+		return cell.YMD, true
 	case dayFirst >= 0 && monthFirst >= 0:
 		r.Err = fmt.Errorf("column %q has the day first in %s but the month first in %s: give --dates dmy or --dates mdy",
 			r.Name, show(dayFirst), show(monthFirst))
 	case dayFirst >= 0:
 		r.Notes.Say("read dates with the day first, because of %s", show(dayFirst))
-		return cell.DMY
+		return cell.DMY, true
 	case monthFirst >= 0:
 		r.Notes.Say("read dates with the month first, because of %s", show(monthFirst))
-		return cell.MDY
+		return cell.MDY, true
 	case differs >= 0:
 		r.Err = fmt.Errorf("column %q: dates such as %s may have the day or the month first: give --dates dmy or --dates mdy",
 			r.Name, show(differs))
 	}
-	return best
+	return best, false
+}
+
+// onlyIn returns the index of the first date that exists in one order and not in another, or -1.
+func onlyIn(open []openDate, order, other cell.Order) int {
+	return slices.IndexFunc(open, func(o openDate) bool { return !math.IsNaN(o.at[order]) && math.IsNaN(o.at[other]) })
 }
 
 // travel returns how far the dates travel from row to row in one order, or +Inf if some do not exist in it.

@@ -113,6 +113,8 @@ type Column struct {
 	Values          []float64
 	Levels          []string
 	Notes           plain.Notes
+	// Convention is how it was read.
+	Convention Convention
 	// LongerPeriods counts the rows that were made gaps since they hold years or quarters among finer dates.
 	LongerPeriods int
 	// Err is set when the column reads in two ways. Values then holds one of them.
@@ -125,6 +127,8 @@ type Options struct {
 	DayFirst   bool
 	MonthFirst bool
 	NA, NotNA  []string
+	// Conventions settle what the options above leave open.
+	Conventions Conventions
 }
 
 // Resolve decides what each column holds and converts it. It uses up the draft's builders, and may add to

@@ -45,6 +45,9 @@ func (m *multiples) count(s string, num cell.Numeral, weight float64) {
 
 // judgeMultiples tells whether a column's suffixes are multiples, and whether that is beyond doubt.
 func (r *reader) judgeMultiples(c *census) (are, sure bool) {
+	if r.expected != nil {
+		return r.expected.Multiples, true
+	}
 	m := &c.multiples
 	powers := map[int]bool{}
 	var suffix string

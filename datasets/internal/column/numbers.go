@@ -71,6 +71,9 @@ func (r *reader) readNumbers(unit string) {
 	var d dress
 	for row, s := range r.cells() {
 		num, ok := parseNumber(s, r.opt.Decimal)
+		if !ok {
+			num, ok = r.truthAsNumber(s)
+		}
 		if ok && r.multiples {
 			ok = r.multiply(row, s, &num)
 		}
@@ -84,7 +87,11 @@ func (r *reader) readNumbers(unit string) {
 			r.unsettled = append(grow(r.unsettled, 1), unsettled{uint32(row), num.Mark})
 		}
 		d.add(row, s, num)
+		if r.Convention.Sign == "" && num.Sign != "" {
+			r.Convention.Sign = strings.Clone(num.Sign)
+		}
 	}
+	r.Convention.Suffix, r.Convention.Grouped = strings.Clone(unit), d.grouped.N > 0
 	r.describe(&d)
 }
 
@@ -92,6 +99,9 @@ func (r *reader) describe(d *dress) {
 	numbers := 0
 	for _, n := range r.marks {
 		numbers += n
+	}
+	if r.expected != nil {
+		r.checkSign(numbers)
 	}
 	sign := plain.Clean(strings.Clone(d.sign))
 	switch {
@@ -160,6 +170,8 @@ func (r *reader) settleMarks(file evidence) {
 	}
 	r.decimalComma = decimal == ','
 	regrouped := r.regroup(decimal)
+	r.Convention.Decimal = string(decimal)
+	r.Convention.Grouped = r.Convention.Grouped || regrouped.N > 0
 	if !sure {
 		r.Notes.Warn("read %s (%s) and its like as %s; if that is wrong, give --decimal", example, where, format(r.Values[row]))
 	} else if regrouped.N > 0 {
@@ -167,12 +179,13 @@ func (r *reader) settleMarks(file evidence) {
 	}
 }
 
-// decimalMark weighs, in turn, the flag, the column, the file, the currency and the delimiter. It returns 0 if
+// decimalMark weighs, in turn, the flag, the column, its convention, the file, the currency and the delimiter. It returns 0 if
 // the matter stays open.
 func (r *reader) decimalMark(file evidence) (mark rune, sure bool) {
 	own := r.evidence()
 	points, commas := r.marks[cell.PointOrGroup] > 0, r.marks[cell.CommaOrGroup] > 0
 	delimiter := r.table.Delimiter
+	expected, usual := r.expectedMark(file)
 	switch {
 	case r.opt.Decimal != 0 && own.points == 0: // a workbook's true numbers have points, whatever the flag says
 		return r.opt.Decimal, true
@@ -180,6 +193,8 @@ func (r *reader) decimalMark(file evidence) (mark rune, sure bool) {
 		return '.', true
 	case own.commas > own.points:
 		return ',', true
+	case expected != 0:
+		return expected, usual
 	case points && commas, own.points > 0:
 		return 0, false
 	case file.commas > 0 && file.points == 0 && (commas || r.hasHundreds()):

@@ -14,6 +14,8 @@ type reader struct {
 	*Column
 	table     *Draft
 	opt       Options
+	expected  *Convention // or nil
+	sample    census
 	na, notNA codes
 	waiting   waiting
 	marks     [cell.Marks]int
@@ -33,6 +35,7 @@ func newReader(d *Draft, c *Column, b *Builder, opt Options, na, notNA codes) re
 	c.Values, c.Type, c.Duration, c.Index = b.numbers(d.Rows), b.Type, b.Duration, b.Index
 	c.Notes, c.Err = append(c.Notes, b.Notes...), b.Err
 	r := reader{Column: c, table: d, opt: opt, na: na, notNA: notNA, waiting: b.waiting, marks: b.marks, monthly: b.monthly}
+	r.expected = opt.Conventions.Of(c.Name)
 	*b = Builder{}
 	return r
 }
@@ -43,9 +46,13 @@ func (r *reader) read() {
 	if r.multiples, r.multiplesSure = r.judgeMultiples(&c); r.multiples {
 		c.admitMultiples()
 	}
+	unit := c.unit()
+	if r.expected != nil {
+		unit, r.sample = r.expected.Suffix, c
+	}
 	switch r.Kind = r.kind(&c); r.Kind {
 	case Number:
-		r.readNumbers(c.unit())
+		r.readNumbers(unit)
 	case Date:
 		r.readDates()
 	case Clock:
@@ -56,8 +63,11 @@ func (r *reader) read() {
 	r.waiting = waiting{}
 }
 
-// kind believes the format, and otherwise the cells.
+// kind believes a convention, then the format, and otherwise the cells. Declared dates and times have no cells to read otherwise.
 func (r *reader) kind(c *census) Kind {
+	if r.expected != nil && r.Type != Dates && r.Type != Times {
+		return r.expectedKind(c)
+	}
 	guess := c.kind()
 	switch r.Type {
 	case Numbers:
@@ -91,6 +101,10 @@ func (r *reader) finish(file evidence) {
 		r.evenOut()
 		r.warnOfCodes()
 	}
+	if r.expected != nil {
+		r.checkKind(&r.sample)
+	}
+	r.record(file)
 	if t := r.strays; t.N > 0 && r.Err == nil {
 		wanted := [...]string{Number: "number", Date: "date", Clock: "time"}[r.Kind]
 		r.Notes.Warn("read as missing: %s with no %s, such as %s (%s)",

@@ -14,6 +14,9 @@ func isResidue(v float64) bool { return math.Abs(v) < 1e-14 && !isFraction(math.
 
 // evenOut makes a constant of a column whose values differ only by rounding, which scaling would blow up into noise.
 func (r *reader) evenOut() {
+	if r.expected != nil { // its scale is known
+		return
+	}
 	first, shortest := math.NaN(), math.NaN()
 	twins, residues, differ := true, true, false
 	for _, v := range r.Values {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/width"
-
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/plain"
 )
@@ -44,6 +42,9 @@ func (r *reader) readText(c census) {
 	}
 	numbersUpTo(len(r.Values))
 
+	if r.expected != nil {
+		return // what follows doubts the guesses
+	}
 	if values := c.numbers + c.dates + c.clocks; 5*values >= c.words && !r.Type.isText() {
 		r.Notes.Say("read as text, though %.0f%% of its cells are numbers or dates; --na names words that mean missing",
 			100*values/(values+c.words))
@@ -56,6 +57,9 @@ func (r *reader) readText(c census) {
 
 // isGap reports whether a cell of text is missing. A format that declares text has gaps of its own.
 func (r *reader) isGap(s string) bool {
+	if r.expected != nil && slices.Contains(r.expected.Levels, s) {
+		return false
+	}
 	return s == "" || !r.Type.isText() && cell.IsMissingText(s) && !slices.Contains(r.notNA.texts, s)
 }
 
@@ -72,7 +76,7 @@ func (r *reader) warnOfTwins() {
 	}
 	seen := map[string]string{}
 	for _, level := range r.Levels {
-		key := strings.TrimSuffix(strings.ToLower(width.Fold.String(level)), ".")
+		key := plain.Fold(level)
 		if twin, ok := seen[key]; ok {
 			r.Notes.Warn("%s and %s are kept as different values", plain.Quote(twin), plain.Quote(level))
 			return

@@ -49,7 +49,7 @@ func sniffLines(head stream.Block, n int, opt Options) (*sample, *grid.Layout, e
 	rejoined := false
 	if opt.Delimiter != 0 {
 		best = cut(opt.Delimiter)
-	} else if best = bestSample(head.Text[:size], cut); best.delimiter == ',' && best.isOneColumn(opt.Decimal) {
+	} else if best = bestSample(head.Text[:size], cut, opt.Layout); best.delimiter == ',' && best.isOneColumn(opt.Decimal) {
 		best, rejoined = cut(nothing), true
 	}
 	opt.Layout.Spaced, opt.Layout.Commas = best.delimiter == spaces, best.delimiter == ','
@@ -60,17 +60,19 @@ func sniffLines(head stream.Block, n int, opt Options) (*sample, *grid.Layout, e
 	return best, layout, err
 }
 
-// bestSample tries each delimiter that occurs in the text. The earlier one wins a tie.
-func bestSample(text string, cut func(delimiter rune) *sample) *sample {
+// bestSample tries each delimiter that occurs in the text. One that cuts out more names of known columns wins, and the earlier one a tie.
+func bestSample(text string, cut func(delimiter rune) *sample, opt grid.Options) *sample {
 	var best *sample
-	top := -1.0
+	top, mostKnown := -1.0, 0
 	for _, delimiter := range []rune{'\t', ';', '│', '|', ',', nothing, spaces} {
 		if !strings.ContainsRune(text, delimiter) && delimiter != nothing && (delimiter != spaces || !strings.Contains(text, "\t")) {
 			continue
 		}
 		s := cut(delimiter)
-		if score := s.score(); score > top {
-			best, top = s, score
+		score, known := s.score(), grid.KnownColumns(s.records, opt)
+		needless := known > 0 && delimiter == spaces // unless they free another name, spaces are part of a cell
+		if known > mostKnown || known == mostKnown && score > top && !needless {
+			best, top, mostKnown = s, score, known
 		}
 		if top > 0.9*float64(len(s.records)) || best.isRegular() || best.isTabbedProse() {
 			break

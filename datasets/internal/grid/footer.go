@@ -23,6 +23,8 @@ func (l *Layout) footer(tail []Record) int {
 		switch {
 		case r.IsBlank(): // a last paragraph with no clean row is a footer as a whole
 			start = i
+		case l.holdsLevel(r):
+			return start
 		case r.IsFiller(), l.isRemark(r), l.isSummary(tail, i):
 			if start == i+1 {
 				start = i

@@ -108,7 +108,7 @@ func (l *Layout) isSubheading(r *Record) bool {
 	switch {
 	case r.IsFiller():
 		return true
-	case words == 0, values > 0 && l.isRow(r):
+	case words == 0, values > 0 && l.isRow(r), l.holdsLevel(r):
 		return false
 	}
 	loneStray := l.ValueColumns() == 1 && r.filled() == l.usual

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"regpath/datasets/internal/cell"
+	"regpath/datasets/internal/column"
 	"regpath/datasets/internal/limit"
 	"regpath/datasets/internal/plain"
 )
@@ -22,6 +23,8 @@ type Options struct {
 	Commas bool
 	// MaxCells is the caller's limit on the table, or 0.
 	MaxCells int
+	// Conventions tell of columns that are known from another file.
+	Conventions column.Conventions
 }
 
 // Layout says where a table starts and what its columns are like.
@@ -34,11 +37,12 @@ type Layout struct {
 	// Codes are the numbers on any line above the table that speaks of missing values.
 	Codes []float64
 
-	opt     Options
-	classes []cell.Class              // what most of each column's cells are
-	kin     map[int]func(string) bool // for some columns, the test for cells of another class that fit too
-	usual   int                       // the number of cells in most rows
-	header  []string                  // as it stands in the file
+	opt      Options
+	classes  []cell.Class              // what most of each column's cells are
+	kin      map[int]func(string) bool // for some columns, the test for cells of another class that fit too
+	usual    int                       // the number of cells in most rows
+	expected []*column.Convention      // for each column, or nil
+	header   []string                  // as it stands in the file
 }
 
 // Find lays out the table that the records begin with.
@@ -51,7 +55,15 @@ func Find(records []Record, opt Options) (*Layout, error) {
 		return nil, err
 	}
 	l.learnClasses(records)
-	top := l.reachUp(records, l.locate(records))
+	known := l.knownHeader(records)
+	if known >= 0 {
+		l.expect(records[known].Cells)
+	}
+	start := l.locate(records)
+	if known >= 0 && l.knownNames(records, start.header) < l.knownNames(records, known) {
+		start = top{known, known + 1}
+	}
+	top := l.reachUp(records, start)
 	l.Start = top.data
 	if err := l.name(records, top); err != nil {
 		return nil, err
@@ -60,6 +72,7 @@ func Find(records []Record, opt Options) (*Layout, error) {
 	for len(l.classes) < len(l.Names) {
 		l.classes = append(l.classes, cell.Gap)
 	}
+	l.expect(l.Names)
 	return l, limit.Shape(0, len(l.Names))
 }
 
@@ -198,7 +211,7 @@ func (l *Layout) isRow(r *Record) bool {
 		return false
 	}
 	values, words := l.judge(r)
-	if words == 0 || values > words {
+	if words == 0 || values > words || l.holdsLevel(r) {
 		return true
 	}
 	var code string

@@ -7,7 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 // Clean makes text safe for a terminal. Runs of white space become one space, and none is left at the ends.
@@ -44,6 +46,11 @@ func isClean(s string) bool {
 		last = s[i]
 	}
 	return last != ' '
+}
+
+// Fold returns the same for texts that differ only in letter case, width or a final stop.
+func Fold(s string) string {
+	return strings.TrimSuffix(cases.Fold().String(width.Fold.String(s)), ".")
 }
 
 // Shorten cuts s to at most n characters, the last three of which are then dots.

@@ -110,7 +110,8 @@ func (t *table) claim(row int, name string) *column.Builder {
 }
 
 func (t *table) addBuilder(name string) {
-	t.Columns, t.usage = append(t.Columns, column.Builder{Name: name}), append(t.usage, usage{})
+	b := column.Builder{Name: name, Verbatim: t.layout.Conventions.Of(name).Is(column.Text)}
+	t.Columns, t.usage = append(t.Columns, b), append(t.usage, usage{})
 }
 
 func (t *table) claimAt(row, i int) *column.Builder {
