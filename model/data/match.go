@@ -23,10 +23,7 @@ func Match(t *datasets.Table, name string, kind datasets.Kind) (Variable, error)
 	if name == "" {
 		return rowNumbers(t), nil
 	}
-	i, err := t.Find(name)
-	if _, notNumber := strconv.Atoi(name); err == nil && notNumber == nil && strings.TrimSpace(t.Columns[i].Name) != name {
-		err = fmt.Errorf("no column is named %q", name)
-	}
+	i, err := findNamed(t, name)
 	if err != nil {
 		return Variable{}, fmt.Errorf("the model needs the input %q: %w", name, err)
 	}
@@ -40,6 +37,20 @@ func Match(t *datasets.Table, name string, kind datasets.Kind) (Variable, error)
 		return v, fmt.Errorf("the model's input %q is of type %v, and the column here is of type %v", name, kind, v.Kind)
 	}
 	return v, nil
+}
+
+// Has reports whether [Match] finds a column of a name.
+func Has(t *datasets.Table, name string) bool {
+	_, err := findNamed(t, name)
+	return name != "" && err == nil
+}
+
+func findNamed(t *datasets.Table, name string) (int, error) {
+	i, err := t.Find(name)
+	if _, notNumber := strconv.Atoi(name); err == nil && notNumber == nil && strings.TrimSpace(t.Columns[i].Name) != name {
+		err = fmt.Errorf("no column is named %q", name)
+	}
+	return i, err
 }
 
 // asText returns numbers as text.

@@ -15,33 +15,46 @@ type fileDerived struct {
 	Expression string `json:"expression"`
 }
 
-// derivedInputs returns the derived columns that the inputs and any exposure are or are made from, each after those that it reads.
-func derivedInputs(d *data.Data) (list []fileDerived) {
-	var needed []int
-	need := func(column int) {
-		if column != data.NoColumn && d.Table.Columns[column].Expression != "" {
-			needed = append(append(needed, column), d.Table.Origins(column)...)
-		}
-	}
+// inputColumns returns the columns that the inputs and any exposure are or are made from, rising.
+func inputColumns(d *data.Data) (columns []int) {
 	for _, input := range d.Inputs {
-		need(input.Column)
+		columns = append(columns, withOrigins(d.Table, input.Column)...)
 	}
 	if column, err := d.Table.Find(d.Spec.Exposure); d.Spec.Exposure != "" && err == nil {
-		need(column)
+		columns = append(columns, withOrigins(d.Table, column)...)
 	}
-	for i, c := range d.Table.Columns {
-		if c.Expression != "" && slices.Contains(needed, i) {
+	slices.Sort(columns)
+	return slices.Compact(columns)
+}
+
+// responseColumns returns those that only the response is or is made from, rising.
+func responseColumns(d *data.Data) []int {
+	inputs := inputColumns(d)
+	return slices.DeleteFunc(withOrigins(d.Table, d.Response.Column), func(i int) bool { return slices.Contains(inputs, i) })
+}
+
+func withOrigins(t *datasets.Table, column int) []int {
+	if column == data.NoColumn {
+		return nil
+	}
+	return append(t.Origins(column), column)
+}
+
+// derivedAmong returns those of some columns that are derived.
+func derivedAmong(t *datasets.Table, columns []int) (list []fileDerived) {
+	for _, i := range columns {
+		if c := t.Columns[i]; c.Expression != "" {
 			list = append(list, fileDerived{c.Name, c.Expression})
 		}
 	}
 	return list
 }
 
-// derive returns the source with the model's derived columns, and notes on them.
+// derive returns the source with some derived columns, and notes on them.
 // One that the table has already is made afresh, unless what it is made from is lacking.
-func (m *Model) derive(ctx context.Context, source *data.Source) (_ *data.Source, notes []datasets.Note, _ error) {
+func derive(ctx context.Context, source *data.Source, list []fileDerived) (_ *data.Source, notes []datasets.Note, _ error) {
 	wider := *source
-	for _, d := range m.file.Derived {
+	for _, d := range list {
 		rest := *wider.Table
 		rest.Columns = slices.Clone(rest.Columns)
 		at := slices.IndexFunc(rest.Columns, func(c datasets.Column) bool { return c.Name == d.Name })

@@ -28,12 +28,17 @@ type file struct {
 	Warnings   []string     `json:"warnings"`
 	Report     model.Report `json:"report"`
 
-	Derived      []fileDerived `json:"derived,omitempty"`
-	Inputs       []fileColumn  `json:"inputs"`
-	Response     fileColumn    `json:"response"`
-	Standardized bool          `json:"standardized"`
-	Kernel       string        `json:"kernel"`
-	Width        float64       `json:"width"`
+	// Columns says how the columns of the data that the model needs were read.
+	Columns []datasets.Convention `json:"columns,omitempty"`
+	// Derived holds the columns that the inputs need, and DerivedResponse any more that the response does.
+	Derived         []fileDerived `json:"derived,omitempty"`
+	DerivedResponse []fileDerived `json:"derived_response,omitempty"`
+
+	Inputs       []fileColumn `json:"inputs"`
+	Response     fileColumn   `json:"response"`
+	Standardized bool         `json:"standardized"`
+	Kernel       string       `json:"kernel"`
+	Width        float64      `json:"width"`
 	// Threshold is the prediction that parts two classes, if there are two.
 	Threshold *float64 `json:"threshold"`
 	// Stretch, unless it is 0, multiplies the width of the interval for a new point.
@@ -48,6 +53,8 @@ type file struct {
 	Exposure    string           `json:"exposure,omitempty"`
 	// Classes holds the sums of all but the first of three or more classes, over the same centres.
 	Classes []fileSum `json:"classes,omitempty"`
+	// Support says where the training rows lie.
+	Support *fileSupport `json:"support,omitempty"`
 
 	Checksum  string         `json:"checksum"`
 	Intercept float64        `json:"intercept"`

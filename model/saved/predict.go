@@ -21,20 +21,24 @@ type Predictions struct {
 	Inputs []data.Variable
 	// Mean and SD are those of the fit. Lower and Upper bound a new point with 95% probability, or else a probability.
 	Mean, SD, Lower, Upper []float64
-	// Outside marks rows with an input beyond the training rows' range, or with text that they did not have.
+	// Outside marks rows with an input beyond the training rows' range, with text that they did not have, or far from all of them.
 	Outside []bool
 	// Class holds the predicted class, or is nil. Of three or more, Classes names them all and Scores holds each one's fit or probability; Mean is then the winner's.
 	Class   []string
 	Classes []string
 	Scores  [][]float64
-	Notes   []datasets.Note
+	// Score is the error of the predictions, or nil if the table lacks the response.
+	Score *Score
+	Notes []datasets.Note
 
 	exposures []float64
 }
 
 // Predict applies the model to a table whose columns have the names of its inputs, or of those that they are derived from.
 func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, error) {
-	source, notes, err := m.derive(ctx, source)
+	respelled := *source
+	respelled.Table = source.Respell(m.conventions())
+	source, notes, err := derive(ctx, &respelled, m.file.Derived)
 	if err != nil {
 		return Predictions{}, err
 	}
@@ -42,7 +46,7 @@ func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, 
 	if err != nil {
 		return Predictions{}, err
 	}
-	p := Predictions{Inputs: raw, Outside: m.outside(coded), Notes: slices.Concat(source.Notes, notes, onInputs)}
+	p := Predictions{Inputs: raw, Outside: m.outsideBox(coded), Notes: slices.Concat(source.Notes, notes, onInputs)}
 	if p.exposures, err = m.exposures(source.Table); err != nil {
 		return p, err
 	}
@@ -68,6 +72,7 @@ func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, 
 	}
 	if len(complete) > 0 {
 		rest, values := complete, make([][]float64, len(coded))
+		isFar := m.farTest()
 		for i, v := range coded {
 			values[i] = data.Pick(v.Values, complete)
 		}
@@ -76,11 +81,15 @@ func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, 
 			if err := m.fill(ctx, &p, x, rest[:rows]); err != nil {
 				return p, err
 			}
+			for k, row := range rest[:rows] {
+				p.Outside[row] = p.Outside[row] || isFar(x.RawRowView(k))
+			}
 			rest = rest[rows:]
 		}
 	}
 	m.addNotes(&p, source.Rows()-len(complete))
-	return p, nil
+	m.addScore(ctx, &p, source)
+	return p, ctx.Err()
 }
 
 // fill predicts some of a table's rows, which x holds as the kernel sees them.
@@ -150,7 +159,7 @@ func (m *Model) addNotes(p *Predictions, blank int) {
 			outside++
 		}
 	}
-	if m.link == fit.LogOdds || m.calibration.Scale == data.Probability && p.Classes == nil {
+	if m.givesProbabilities() && p.Classes == nil {
 		p.Notes = append(p.Notes, data.Note("the predictions are the probability that %s is %s", response.Name, m.className(true))...)
 	}
 	if slices.Contains(p.Upper, math.Inf(1)) && m.link == fit.LogRate {
@@ -163,7 +172,7 @@ func (m *Model) addNotes(p *Predictions, blank int) {
 		p.Notes = append(p.Notes, datasets.Note{Text: "left " + english.Plural(blank, "row", "") + " blank for " + m.whyBlank()})
 	}
 	if outside > 0 {
-		p.Notes = append(p.Notes, data.Warning("%s outside the range that the model was fitted on", english.Plural(outside, "row lies", "rows lie"))...)
+		p.Notes = append(p.Notes, data.Warning("%s outside the range that the model was fitted on, or far from its rows", english.Plural(outside, "row lies", "rows lie"))...)
 	}
 	if m.predictor.Posterior == nil && p.Classes == nil {
 		p.Notes = append(p.Notes, datasets.Note{Text: "this model has no sd, so there are no intervals"})

@@ -22,11 +22,11 @@ func (m *Model) settings() (saved model.Settings) {
 	return saved
 }
 
-// Reading returns settings for reading new data. How the model's own data spelled
-// its values (the decimal mark, the order of dates, missing-value codes) carries
-// over where s leaves it open, and the notes say so.
+// Reading returns settings for reading new data. Each column that the model needs is held to the way in which it was read
+// for the fit. The fit's flags on how values are spelled carry over where s leaves them open, and the notes say so.
 func (m *Model) Reading(s model.Settings) (model.Settings, []datasets.Note) {
 	saved, carried := m.settings(), model.Settings{}
+	s.Read.Columns = m.conventions()
 	if s.Read.Decimal == 0 {
 		s.Read.Decimal, carried.Read.Decimal = saved.Read.Decimal, saved.Read.Decimal
 	}
@@ -56,7 +56,7 @@ func (m *Model) match(t *datasets.Table) (raw, coded []data.Variable, notes []da
 		found.Name = cmp.Or(m.file.Inputs[i].Name, found.Name)
 		raw, coded, columns = append(raw, found), append(coded, input.Recode(found)), append(columns, found.Column)
 	}
-	return raw, coded, data.NotesOnAll(t, columns), nil
+	return raw, coded, slices.Concat(data.NotesOnAll(t, columns), m.unseenLevels(t, raw)), nil
 }
 
 // exposures returns that of each row of a table, which is 1 if the model has none, and NaN where it is not above 0.

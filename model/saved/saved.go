@@ -48,7 +48,7 @@ func Read(r io.Reader) (*Model, error) {
 	}
 	m := &Model{Version: f.Version, Args: f.Settings, DataSHA256: f.DataSHA256, Warnings: f.Warnings, Report: f.Report, Centres: len(f.Centres), file: f}
 	m.Response, err = f.Response.kind()
-	if err := cmp.Or(err, m.readInputs(), m.readPredictor(), m.readCalibration()); err != nil {
+	if err := cmp.Or(err, m.readInputs(), m.readPredictor(), m.readCalibration(), m.checkSupport()); err != nil {
 		return nil, damaged(err)
 	}
 	return m, nil

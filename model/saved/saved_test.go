@@ -34,7 +34,8 @@ func predictText(t *testing.T, file, table string) (Predictions, error) {
 	if err != nil {
 		return Predictions{}, err
 	}
-	source, err := model.Open(t.Context(), model.World{Stdin: strings.NewReader(table)}, model.Settings{Data: "-"})
+	s, _ := m.Reading(model.Settings{Data: "-"})
+	source, err := model.Open(t.Context(), model.World{Stdin: strings.NewReader(table)}, s)
 	if err != nil {
 		t.Fatal(err)
 	}

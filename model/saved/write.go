@@ -39,6 +39,11 @@ func Write(ctx context.Context, w io.Writer, f *model.Fitted) ([]datasets.Note, 
 	if content.Stretch, err = f.Stretch(ctx); err != nil {
 		return nil, err
 	}
+	if !f.Data.Spec.Matrix {
+		if content.Support, err = supportOf(ctx, f.Data.Design.X, predictors[0].Kernel, content.Centres); err != nil {
+			return nil, err
+		}
+	}
 	for _, e := range predictors[1:] {
 		content.Classes = append(content.Classes, fileSum{e.Intercept, append([]float64{}, e.Weights...)})
 	}
@@ -80,7 +85,9 @@ func newFile(f *model.Fitted, p *solver.Predictor, notes []datasets.Note) *file 
 		Response: columnOf(d, d.Response), Standardized: d.Design.Standardized, Kernel: s.Kernel.String(),
 		Intercept: p.Intercept, Weights: append([]float64{}, p.Weights...), Centres: [][]float64{},
 	}
-	content.Derived, content.Link, content.Noise = derivedInputs(d), f.Link.String(), (*fileNoise)(d.Noise)
+	content.Columns = conventionsOf(d)
+	content.Derived, content.DerivedResponse = derivedAmong(d.Table, inputColumns(d)), derivedAmong(d.Table, responseColumns(d))
+	content.Link, content.Noise = f.Link.String(), (*fileNoise)(d.Noise)
 	content.Dispersion = f.Dispersion
 	for _, input := range d.Inputs {
 		if d.Spec.FillGaps || s.Learned() && s.Gaps != model.DropGaps {
