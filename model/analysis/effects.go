@@ -57,6 +57,8 @@ type Effects struct {
 	List []Effect
 	// Range holds the effects and most of the partial residuals at the path's own γ.
 	Range Range
+	// Correlated is whether the other inputs predict most of some number, which lowers its importance.
+	Correlated bool
 	// Link says what they are effects on.
 	Link fit.Link
 	// Sample holds a few rows, and Residuals the fit's there, or NaN unless they are on the scale of the effects.
@@ -103,13 +105,14 @@ func (t weighing) Run(ctx context.Context, report jobs.Reporter) (*weighed, erro
 	own, _ := slices.BinarySearch(gammas, t.gamma)
 	gammas = slices.Compact(slices.Insert(slices.Clone(gammas), own, t.gamma))
 	inputs := ranked(d)
-	shares, err := a.importance(ctx, inputs, gammas, a.variance())
+	shuffled := newShuffle(d, inputs, len(inputs))
+	shares, err := a.importance(ctx, shuffled, inputs, gammas, a.variance())
 	if err != nil {
 		return nil, err
 	}
 	progress(0.2)
 
-	w := &weighed{weighing: t, on: a, slopeUnit: SlopeUnit(d), blank: Effects{Data: d, Link: a.own.Result().Link}}
+	w := &weighed{weighing: t, on: a, slopeUnit: SlopeUnit(d), blank: Effects{Data: d, Link: a.own.Result().Link, Correlated: shuffled.correlated}}
 	for _, gamma := range gammas {
 		w.logGammas = append(w.logGammas, logOf(gamma))
 	}

@@ -38,43 +38,15 @@ func correlations(d *data.Data) []float64 {
 	return strengths
 }
 
-// pairs returns the columns of some rows to swap values between. Of few rows it has each several times.
-func pairs(d *data.Data, inputs int) [][]float64 {
-	count := min(max(8000/inputs, 144), 610)
-	rows := data.Spread(d.Rows(), count)
-	rows = slices.Repeat(rows, count/len(rows))
-	columns := d.Columns()
-	for k := range columns {
-		columns[k] = data.Pick(columns[k], rows)
-	}
-	return columns
-}
-
-// swapped returns the columns with one input's values dealt out anew. Old and new ranks pair up as a
-// lattice does, which covers all pairs far more evenly than a shuffle.
-func swapped(columns [][]float64, input int) [][]float64 {
-	n := len(columns[input])
-	sorted, order := slices.Clone(columns[input]), make([]int, n)
-	floats.ArgsortStable(sorted, order)
-	columns = slices.Clone(columns)
-	columns[input] = make([]float64, n)
-	for rank, row := range order {
-		_, place := math.Modf((float64(rank) + 0.5) * math.Phi)
-		columns[input][row] = sorted[int(place*float64(n))]
-	}
-	return columns
-}
-
 // importance returns, for each of some inputs and each γ, half the mean squared change in the fit when a row takes
-// that input from another, as a share of the response's variance.
-func (a averager) importance(ctx context.Context, inputs []int, gammas []float64, variance float64) ([][]float64, error) {
+// from another what the other inputs do not predict of it, as a share of the response's variance.
+func (a averager) importance(ctx context.Context, s shuffle, inputs []int, gammas []float64, variance float64) ([][]float64, error) {
 	d := a.path.Request().Data
-	base := pairs(d, len(inputs))
-	sets := [][][]float64{base}
+	sets := [][][]float64{s.base}
 	for _, input := range inputs {
-		sets = append(sets, swapped(base, input))
+		sets = append(sets, s.with(input))
 	}
-	shares, n := make([][]float64, len(inputs)), len(base[0])
+	shares, n := make([][]float64, len(inputs)), len(s.base[0])
 	together := max(1<<22/(n*len(d.Design.Features)), 1) // sets, which bounds the memory
 	var before []float64
 	for first := 0; first < len(sets); first += together {
@@ -101,11 +73,10 @@ func (a averager) importance(ctx context.Context, inputs []int, gammas []float64
 // partner returns which of some other inputs interacts most with one, at one γ, and by what share of the response's variance.
 func (a averager) partner(ctx context.Context, input int, others []int, gamma, variance float64) (partner int, share float64, err error) {
 	d := a.path.Request().Data
-	base := pairs(d, 4*len(others))
-	one, n := swapped(base, input), len(base[0])
-	sets := [][][]float64{base, one}
+	s := newShuffle(d, append([]int{input}, others...), 4*len(others))
+	sets, n := [][][]float64{s.base, s.with(input)}, len(s.base[0])
 	for _, other := range others {
-		sets = append(sets, swapped(base, other), swapped(one, other))
+		sets = append(sets, s.with(other), s.with(input, other))
 	}
 	values, err := a.values(ctx, []float64{gamma}, sets...)
 	if err != nil {

@@ -19,8 +19,9 @@ func init() {
 		Title: "Effects",
 		Hint:  "Each curve is the mean fit as one input varies. The % is its importance.",
 		About: "An input's effect is the fit averaged over the rows, with that input set to each value in turn. " +
-			"The dots add each row's residual to it. Importance is how much the fit changes when rows swap that input, " +
-			"as a share of the response's variance; inputs that offset each other can pass 100%. Raise γ and the weak inputs flatten first. Effects describe the fit, not causes.",
+			"The dots add each row's residual to it. Importance is how much the fit changes when rows swap what the other inputs do not predict of that input, " +
+			"as a share of the response's variance. So inputs that move together each get little. " +
+			"Raise γ and the weak inputs flatten first. Effects describe the fit, not causes.",
 		Needs: fit.Inputs,
 		Page:  perClass(effectsPage),
 	})
@@ -50,8 +51,8 @@ func effectsHint(all analysis.Effects) string {
 	if slices.ContainsFunc(all.List, func(e analysis.Effect) bool { return e.Input.Gaps.Marked }) {
 		return "Each curve is the mean fit as one input varies. A dot to its right is at a gap."
 	}
-	if len(all.List) > 0 && all.List[0].Importance > 1 {
-		return "The % is importance. Over 100%: inputs that move together offset each other."
+	if all.Correlated {
+		return "The % is what an input adds to the others: those that move together get little."
 	}
 	return "Each curve is the mean fit as one input varies. The % is its importance."
 }
