@@ -88,16 +88,21 @@ func (t *Table) KeptRows() int {
 	return rows
 }
 
-// Drop returns the table with some columns barred from every guess. They are named as for [Table.Select], which can still be given them.
+// Drop returns the table with some columns barred from every guess. They are named as for [Table.FindAll], and
+// [Table.Select] can still be given them. One that only a range or a pattern covers stays the response if the table names it so.
 func (t *Table) Drop(refs []string) (*Table, error) {
-	columns, err := t.findAll(refs)
+	matches, err := t.resolve(refs)
 	if err != nil {
 		return nil, err
 	}
 	rest := *t
 	rest.Columns = slices.Clone(t.Columns)
-	for _, i := range columns {
-		rest.Columns[i].Dropped = true
+	for _, m := range matches {
+		for _, i := range m.columns {
+			c := &rest.Columns[i]
+			c.Dropped = true
+			c.refused = c.refused || m.single
+		}
 	}
 	return &rest, nil
 }

@@ -52,8 +52,20 @@ func (c *Column) isNumeric() bool {
 // isCoded reports whether the column is declared text whose levels are numbers.
 func (c *Column) isCoded() bool { return c.levelNumbers() != nil }
 
-func (c *Column) canRespond() bool {
-	return c.isNumeric() || c.isCoded() || c.Kind == Text && len(c.Levels) == 2
+func (c *Column) canRespond() bool { return c.isNumeric() || c.isCoded() || c.holdsClasses() }
+
+// holdsClasses reports whether the column is text of two values, or of more that are not mostly in one row each, as names are.
+func (c *Column) holdsClasses() bool {
+	if c.Kind != Text || len(c.Levels) <= 2 {
+		return c.Kind == Text && len(c.Levels) == 2
+	}
+	rows := make([]float64, len(c.Levels))
+	for _, level := range c.Values {
+		if present(level) {
+			rows[int(level)]++
+		}
+	}
+	return 2*count(rows, func(n float64) bool { return n == 1 }) <= len(rows)
 }
 
 func (c *Column) isMeasurement() bool {
@@ -133,10 +145,16 @@ func (c *Column) isIdentifier() bool {
 	return c.within(math.Inf(-1), math.Inf(1), true)
 }
 
+// The words that name counts and ratings, which can look like codes.
+const (
+	countWords  = "count counts cnt cases deaths events visits"
+	ratingWords = "score rating quality"
+)
+
 // isSmallCode reports whether the column repeats a few small whole numbers that are not counts or marks, or holds
 // whole numbers under a name such as "soil_type" or "model_year".
 func (c *Column) isSmallCode() bool {
-	const largest, mostLevels, fewestSteps = 99, 12, 5
+	const largest, fewestSteps = 99, 5
 	if w := c.bareWords(); len(w) > 0 && !c.hasWord("per") && (c.within(0, largest, true) || c.holdsYears()) &&
 		plain.Listed(w[len(w)-1], "year yr month weekday type group category region district zone site batch") {
 		return true
@@ -150,15 +168,15 @@ func (c *Column) isSmallCode() bool {
 			rows[v]++
 			filled++
 		}
-		if len(rows) > mostLevels {
+		if len(rows) > mostCodes {
 			return false
 		}
 	}
 	levels := slices.Sorted(maps.Keys(rows))
 	// Counts start at 0 and thin out.
 	thinsOut := levels[0] == 0 && 3*len(levels)*rows[levels[len(levels)-1]] < filled
-	isScale := len(levels) >= fewestSteps && (thinsOut || c.hasWord("score rating quality"))
-	return filled >= 2*len(levels) && !isScale && !c.hasWord("count counts cnt cases deaths events visits")
+	isScale := len(levels) >= fewestSteps && (thinsOut || c.hasWord(ratingWords))
+	return filled >= 2*len(levels) && !isScale && !c.hasWord(countWords)
 }
 
 // markRowNames marks a first column of whole numbers that alone has no name: the index that R and pandas write.
@@ -186,6 +204,23 @@ func (t *Table) timeAxis() int {
 		}
 	}
 	return -1
+}
+
+// Clocks returns the columns that tell when each row was observed, dropped or not, the likeliest first:
+// dates, then years, then numbers under a name such as "time". Of each kind, those that run in order lead.
+func (t *Table) Clocks() (clocks []int) {
+	for _, kind := range []func(*Column) bool{
+		func(c *Column) bool { return c.Kind == Time },
+		func(c *Column) bool { return c.calendarPart() == year },
+		func(c *Column) bool {
+			return c.Kind == Number && plain.Listed(strings.Join(c.bareWords(), ""), "t time timestamp day week period")
+		},
+	} {
+		found := t.where(func(c *Column) bool { return c.Err == nil && kind(c) && c.varies() })
+		ordered := slices.DeleteFunc(slices.Clone(found), func(i int) bool { return !t.Columns[i].runsInOrder() })
+		clocks = slices.Concat(clocks, ordered, without(found, ordered...))
+	}
+	return clocks
 }
 
 func (c *Column) runsInOrder() bool { return runsInOrder(c.reading(), c.emptyRows) }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 )
 
 // Selection is a choice of inputs and response, as indices of columns. An empty X stands for the row number.
@@ -13,25 +12,23 @@ type Selection struct {
 	Y int
 }
 
-// Select resolves the inputs x and the response y as [Table.Find] does, and guesses whichever is empty.
-// An entry of x may be a comma-separated list, unless it is a column's name as a whole.
-//
-// The default response is a column named target, label, class, response or outcome, or y unless that is a
-// coordinate; failing that, the first measurement of a time series or the last of any other table. Error bars,
-// times of day, coordinates and small codes serve only when nothing else is measured. The default input of a time
-// series is time. Other tables get the remaining measurements, less error bars and any that would cost over a
-// tenth of the rows. Inputs are guessed from the rows that are kept, and never from columns that are dropped, are made
+// Select resolves the inputs x as [Table.FindAll] does and the response y as [Table.Find] does, and guesses
+// whichever is empty, by the rules in docs/input.md. Ranges and patterns pass over the response and dropped columns.
+// Inputs are guessed from the rows that are kept, and never from columns that are dropped, are made
 // from the response, or go to make it.
 func (t *Table) Select(x []string, y string) (Selection, error) {
-	inputs, err := t.findAll(x)
+	inputs, err := t.resolve(x)
 	if err != nil {
 		return Selection{}, err
 	}
-	s := Selection{X: inputs}
+	var s Selection
 	if y == "" {
-		s.Y, err = t.defaultResponse(inputs)
+		s.Y, err = t.responseBeside(inputs)
 	} else {
 		s.Y, err = t.Find(y)
+	}
+	if err == nil {
+		s.X, err = t.expand(inputs, append(t.DroppedColumns(), s.Y))
 	}
 	if err != nil {
 		return Selection{}, err
@@ -51,29 +48,8 @@ func (t *Table) Measurements() []int {
 	return t.where(func(c *Column) bool { return c.Err == nil && !c.Dropped && c.isMeasurement() })
 }
 
-// findAll resolves lists of columns, dropping repeats.
-func (t *Table) findAll(lists []string) ([]int, error) {
-	var found []int
-	for _, list := range lists {
-		refs := []string{list}
-		if len(t.named(list)) == 0 {
-			refs = strings.Split(list, ",")
-		}
-		for _, ref := range refs {
-			if strings.TrimSpace(ref) == "" {
-				continue
-			}
-			i, err := t.Find(ref)
-			if err != nil {
-				return nil, err
-			}
-			if !slices.Contains(found, i) {
-				found = append(found, i)
-			}
-		}
-	}
-	return found, nil
-}
+// DroppedColumns returns those that [Table.Drop] has barred from every guess.
+func (t *Table) DroppedColumns() []int { return t.where(func(c *Column) bool { return c.Dropped }) }
 
 func (t *Table) check(s Selection) error {
 	if slices.Contains(s.X, s.Y) {
@@ -92,7 +68,7 @@ func (t *Table) check(s Selection) error {
 }
 
 func (t *Table) defaultInputs(y int) []int {
-	barred := append(t.where(func(c *Column) bool { return c.Dropped }), y)
+	barred := append(t.DroppedColumns(), y)
 	if t.opening != nil {
 		derived := t.where(func(c *Column) bool { return c.Expression != "" && c.isMeasurement() && t.timeAxis() < 0 })
 		if x := without(slices.Concat(t.opening.X, derived), barred...); len(x) > 0 {

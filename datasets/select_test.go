@@ -30,7 +30,7 @@ func synthetic(columns string) string {
 					"code": fmt.Sprint(1 + mixed%3), "flag": fmt.Sprint(mixed % 2), "marks": fmt.Sprint(3 + mixed%6),
 					"tail": fmt.Sprint(12/(mixed+2) + mixed%2), "signed": fmt.Sprint(mixed-20, ".5"), "rising": fmt.Sprint(row, ".5"),
 					"clock": fmt.Sprintf("%02d:%02d", mixed%24, mixed), "hhmm": fmt.Sprintf("%d%02d", mixed%24, mixed),
-					"many": fmt.Sprint(mixed), "hours": fmt.Sprint(mixed%24, ".5"), "long": fmt.Sprintf("%d:00:00", 2*mixed),
+					"many": fmt.Sprint(mixed * mixed / 20), "hours": fmt.Sprint(mixed%24, ".5"), "long": fmt.Sprintf("%d:00:00", 2*mixed),
 				}[kind]; ok {
 					value = special
 				}
@@ -168,7 +168,7 @@ func TestSelect(t *testing.T) {
 		{nil, "9", `no column "9"`},
 		{nil, "a ", "any of the columns a, A"},
 		{[]string{"none"}, "a", `"none" is empty`},
-		{[]string{"1,2,a,4,5,6"}, "", "no numeric column is left"},
+		{[]string{"1,2,a,4,5,6,kind"}, "", "no numeric column is left"},
 	} {
 		s, err := table.Select(c.x, c.y)
 		if got := fmt.Sprint(s, err); !strings.Contains(got, c.want) {

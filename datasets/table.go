@@ -51,6 +51,7 @@ type Column struct {
 	Dropped bool
 
 	unnamed   bool      // the file gave no name
+	refused   bool      // it was dropped by its own name, and not by a range or a pattern
 	rowNames  bool      // it only labels the rows
 	declared  bool      // the file declares it to be text, whatever its levels spell
 	duration  bool      // its times are declared or spelled as lengths of time

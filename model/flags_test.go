@@ -69,8 +69,8 @@ func zeroFields(v reflect.Value) []string {
 
 func TestEverySettingSurvivesTheCommandLine(t *testing.T) {
 	want := everySetting()
-	// Columns is a saved model's to set and MaxCells the world's, and a holdout and a horizon are each of one kind.
-	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Columns", "MaxCells", "Last", "Latest", "Steps"}) {
+	// Columns is a saved model's to set, MaxCells the world's and ByInput a forecast's. A holdout and a horizon are each of one kind.
+	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Columns", "MaxCells", "Last", "Latest", "ByInput", "Steps"}) {
 		t.Fatalf("everySetting leaves %v at the default", zero)
 	}
 	got, err := parse(want.Args()...)

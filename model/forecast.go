@@ -108,7 +108,7 @@ func backtest(ctx context.Context, w World, d *data.Data, s Settings, steps int,
 	if rows < 1 || s.Holdout != (data.Holdout{}) || s.Group != nil || s.Add != nil {
 		return data.Note("no backtest: that needs more than %d rows, with none held out or added", leastForecastRows), nil
 	}
-	s.Holdout = data.Holdout{Latest: rows}
+	s.Holdout = data.Holdout{Latest: rows, ByInput: true}
 	earlier, err := Select(d.Source, s)
 	var f *Fitted
 	if err == nil {

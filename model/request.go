@@ -16,11 +16,13 @@ import (
 func (s Settings) origin() origin { return origin{s.Data, s.Read, s.Let, s.Drop} }
 
 func (s Settings) spec() data.Spec {
+	named := s.Y != ""
 	s, matrix := s.columns(), s.Kernel.Precomputed()
 	spec := data.Spec{
 		X: s.X, Y: s.Y, Log: s.Log, By: s.By, Weights: s.Weights, Exposure: s.Exposure, Classes: s.Classes, Holdout: s.Holdout, Group: s.Group, Omit: s.Omit, Add: s.Add,
 		Unscaled: s.Scale == Unscaled || matrix, Matrix: matrix, BareText: s.Scale == NumbersOnly, Widths: s.Widths, Warps: s.Warps,
 	}
+	spec.GuessedY = s.Y != "" && !named
 	if !s.estimatesNoise() {
 		spec.Sigma = s.Sigma
 	}

@@ -41,6 +41,8 @@ type Explorer struct {
 	typedAhead []tea.KeyMsg
 	// message stays until the next key.
 	message figure.Cell
+	// pressed is whether any key has been.
+	pressed bool
 	// announce is whether a learning has ended and has yet to be told of.
 	announce bool
 	// ticks counts beats since the work in hand began, and ticking is whether the next is due.
@@ -111,6 +113,7 @@ func (x *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		x.width, x.height = msg.Width, msg.Height
 	case tea.KeyMsg:
+		x.pressed = true
 		for _, key := range splitBurst(msg) {
 			x.press(key)
 		}
@@ -210,5 +213,6 @@ func (e *PanicError) Error() string { return "internal error: " + e.Cause }
 func (x *Explorer) View() string {
 	return x.painter.frame(x.exploration, x.width, x.height, live{
 		message: x.message, overlay: x.overlay, actions: x.offered(), waited: x.ticks, tour: x.tour, steered: x.steered(), role: x.member.role(),
+		opening: !x.pressed,
 	})
 }

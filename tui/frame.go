@@ -45,6 +45,8 @@ type live struct {
 	// role is the explorer's part in a class, and steered whether the presenter has its keys.
 	role    figure.Cell
 	steered bool
+	// opening is whether no key has been pressed yet.
+	opening bool
 	// waited counts the beats that the work in hand has taken.
 	waited int
 }

@@ -1,8 +1,10 @@
 package tui
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
@@ -53,4 +55,27 @@ func TestTheEffectsViewSelectsEnlargesAndWidens(t *testing.T) {
 func TestTheFitViewOfSeveralInputsShowsEffects(t *testing.T) {
 	sitDown(t, nil, "friedman(rows=80) --width 4").sees("x4 ", "%").press("]").sees("by x")
 	sitDown(t, nil, "friedman(rows=80) --width 4 --units 5 --gamma 0.01").sees("x4 ", "slope")
+}
+
+func TestTheFirstScreenSaysThatTheResponseIsAGuess(t *testing.T) {
+	table := "a,b,c\n"
+	for i := range 40 {
+		a, b := float64(i*7%41)/10, float64(i*13%41)/10
+		table += fmt.Sprintf("%v,%v,%v\n", a, b, a*a+b/100)
+	}
+	w, s := model.World{Files: fstest.MapFS{"t": {Data: []byte(table)}}}, model.Settings{Data: "t"}
+	d, err := model.Load(t.Context(), w, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := model.Explore(t.Context(), w, d, s)
+	u := user{New(e, terminal(termenv.Ascii)), t}
+	jobs := e.Jobs()
+	u.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	if u.pump(jobs).sees("response guessed: y changes it").message.Text == "" {
+		t.Error("the learning said nothing")
+	}
+	if strings.Contains(u.press("y").screen(), "guessed") {
+		t.Error("a chosen response is called a guess")
+	}
 }

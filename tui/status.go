@@ -17,7 +17,7 @@ import (
 // drawStatus says how far the picture can be trusted and what is being done, and then lists keys.
 // Work is mentioned only once it has lasted, so that quick work does not flicker.
 func drawStatus(c screen.Canvas, e *model.Exploration, s view.State, l live) {
-	const leastWithBoth = 110 // columns, for the role in a class and the picture's detail
+	const leastWithBoth = 110 // columns, for the picture's detail beside the role in a class, or the word on a guess
 	progress, working := e.Progress()
 	working = working && l.waited >= 2
 	x := 0
@@ -27,8 +27,12 @@ func drawStatus(c screen.Canvas, e *model.Exploration, s view.State, l live) {
 	if s.State != nil {
 		quality, detail := standing(s, l)
 		x = c.Text(x, 0, quality.Text, screen.In(quality.Role))
-		if !working && (l.role.Text == "" || c.W >= leastWithBoth) {
+		guessed := l.opening && l.role.Text == "" && s.Data.Guessed && !s.Settings.Unlabelled()
+		if !working && (l.role.Text == "" && !guessed || c.W >= leastWithBoth) {
 			x = c.Text(x, 0, detail, screen.In(figure.Muted))
+		}
+		if guessed {
+			x = c.Text(x+2, 0, "response guessed: y changes it", screen.In(figure.Score))
 		}
 		x += 2
 	}

@@ -3,7 +3,6 @@ package data
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"regpath/datasets"
 )
@@ -14,11 +13,14 @@ func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
 	if err != nil {
 		return nil, err
 	}
-	logged, err := findAll(t, s.Log)
+	logged, err := t.FindAll(s.Log, selection.Y)
 	if err != nil {
 		return nil, fmt.Errorf("--log: %w", err)
 	}
 
+	if len(selection.X) == 0 && s.Group != nil { // the row number would say nothing of a group that is held out
+		selection.X, _ = t.AllInputs(selection.Y, s.FillGaps)
+	}
 	var variables []Variable
 	if len(selection.X) == 0 {
 		variables = append(variables, rowNumbers(t))
@@ -64,25 +66,9 @@ func rowNumbers(t *datasets.Table) Variable {
 	return v
 }
 
-// findAll returns the columns that refs name. A ref that is no column's name may be a list.
-func findAll(t *datasets.Table, refs []string) ([]int, error) {
-	var columns []int
-	for _, ref := range refs {
-		column, err := t.Find(ref)
-		switch {
-		case err == nil:
-			columns = append(columns, column)
-		case !strings.Contains(ref, ","):
-			return nil, err
-		default:
-			listed, err := findAll(t, strings.Split(ref, ","))
-			if err != nil {
-				return nil, err
-			}
-			columns = append(columns, listed...)
-		}
-	}
-	return columns, nil
+// GuessedResponse returns the note that the response of a name is a guess.
+func GuessedResponse(name string) datasets.Note {
+	return datasets.Note{Text: "guessed that the response is " + name + "; -y names another"}
 }
 
 // guessNotes says what a guess of the columns passed over, where that may surprise:
@@ -101,6 +87,9 @@ func guessNotes(t *datasets.Table, s Spec, used []Variable) []datasets.Note {
 		if column.Kind == datasets.Text {
 			notes = append(notes, slices.DeleteFunc(NotesOn(t.Columns[i]), func(n datasets.Note) bool { return !n.Warning })...)
 		}
+	}
+	if used[0].Column == NoColumn && s.Group != nil {
+		return slices.Concat(Warning("the input is the row number, since a column of --group is not guessed; -x can name it"), notes)
 	}
 	if used[0].Column == NoColumn && unused != nil {
 		return slices.Concat(Warning("the input is the row number, since %s would not serve; describe shows the columns, and -x picks one", firstFew(unused)), notes)

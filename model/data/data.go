@@ -37,6 +37,8 @@ type Data struct {
 	Dropped int
 	// Mended is whether any gap or wild value was filled.
 	Mended bool
+	// Guessed is whether neither the user nor the table named the response.
+	Guessed bool
 	// Notes say what was guessed or dropped.
 	Notes []datasets.Note
 

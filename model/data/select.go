@@ -21,6 +21,9 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t, err = s.withoutGroups(t); err != nil {
+		return nil, err
+	}
 	variables, err := columnsFor(t, s)
 	if err == nil {
 		err = s.rescale(&variables[len(variables)-1], weights)
@@ -59,13 +62,16 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	}
 	d.Notes = append(d.Notes, NotesOnAll(t, columns)...)
 	d.Notes = slices.Concat(d.Notes, guessNotes(t, s, variables), s.editNotes())
+	if d.Guessed = (s.Y == "" || s.GuessedY) && !t.NamesResponse(response.Column); d.Guessed {
+		d.Notes = append(d.Notes, GuessedResponse(t.Columns[response.Column].Name))
+	}
 	if kept := d.keepComplete(needed, omitted); kept < LeastRows {
 		return nil, fmt.Errorf("a fit needs at least %d complete rows, and there %s %s%s",
 			LeastRows, english.PluralWord(kept, "is", "are"), english.Plural(kept, "row", ""), d.inSubset())
 	}
 
 	var held []int
-	if d.rows, held, err = d.split(inputs); err != nil {
+	if d.rows, held, err = d.split(inputs, response, omitted); err != nil {
 		return nil, err
 	}
 	return d.filled(variables, weights, held)

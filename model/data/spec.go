@@ -18,6 +18,8 @@ type Spec struct {
 	X   []string
 	Y   string
 	Log []string
+	// GuessedY is whether Y only repeats a guess.
+	GuessedY bool
 	// By names an input that is taken as text, whether or not X has it.
 	By string
 	// Weights, Sigma and Exposure name a column of weights, of error bars, or of what counts are per. Classes takes a numeric response for labels.

@@ -34,16 +34,11 @@ func Unlabelled(t *datasets.Table, s Spec, columns []int) (*Data, error) {
 	return Select(&wider, s)
 }
 
-// FindColumns returns the columns that a flag names, each once.
-func FindColumns(t *datasets.Table, flag string, refs []string) (columns []int, err error) {
-	found, err := findAll(t, refs)
+// FindColumns is [datasets.Table.FindAll] for the columns that a flag names.
+func FindColumns(t *datasets.Table, flag string, refs []string, except ...int) ([]int, error) {
+	columns, err := t.FindAll(refs, except...)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
-	}
-	for _, column := range found {
-		if !slices.Contains(columns, column) {
-			columns = append(columns, column)
-		}
 	}
 	return columns, nil
 }
@@ -54,12 +49,16 @@ func OwnColumns(t *datasets.Table, s Spec, taken []int) ([]int, error) {
 	if _, err := t.Find(s.Y); s.Y != "" && err != nil {
 		return nil, fmt.Errorf("-y: %w", err)
 	}
-	if len(s.X) > 0 {
-		return FindColumns(t, "-x", s.X)
+	t, err := s.withoutGroups(t)
+	if err != nil {
+		return nil, err
 	}
 	guess, err := t.Select(nil, s.Y)
-	if err == nil && (s.Y != "" || t.Truth != nil || twoValued(t.Columns[guess.Y].Values)) {
+	if err == nil && (s.Y != "" || t.Truth != nil || t.Columns[guess.Y].Kind == datasets.Text || twoValued(t.Columns[guess.Y].Values)) {
 		taken = append(slices.Clip(taken), guess.Y)
+	}
+	if len(s.X) > 0 {
+		return FindColumns(t, "-x", s.X, slices.Concat(taken, t.DroppedColumns())...)
 	}
 	for _, candidates := range [][]int{t.Measurements(), guess.X} {
 		if columns := slices.DeleteFunc(candidates, func(c int) bool { return slices.Contains(taken, c) }); len(columns) > 0 {

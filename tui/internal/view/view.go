@@ -10,6 +10,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/solver"
 	"regpath/tui/internal/figure"
@@ -175,6 +176,9 @@ func Remarks(s State) []figure.Cell {
 	}
 	for _, notes := range all {
 		for _, note := range notes {
+			if s.Data.Guessed && note == data.GuessedResponse(s.Data.Table.Columns[s.Data.Response.Column].Name) {
+				note.Text += " (press y)"
+			}
 			if note.Warning {
 				warnings = append(warnings, remark(note))
 			} else {
