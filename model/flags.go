@@ -30,7 +30,7 @@ func newGroup(title string) *pflag.FlagSet {
 
 func (s *Settings) columnFlags() *pflag.FlagSet {
 	f := newGroup("Columns")
-	f.StringArrayVarP(&s.X, "inputs", "x", s.X, "input `COLS`, by name or position; commas or repeats (default: guessed)")
+	f.StringArrayVarP(&s.X, "inputs", "x", s.X, "input `COLS`, by name, position, FIRST:LAST or 'PREFIX*'; commas or repeats (default: guessed)")
 	f.StringVarP(&s.Y, "response", "y", s.Y, "response `COL` (default: guessed)")
 	f.StringArrayVar(&s.Where, "where", s.Where, "keep the rows where `EXPR` holds, such as 'x > 0 and kind == \"a\"'")
 	f.StringArrayVar(&s.Let, "let", s.Let, "derive a column, as in ratio=a/b: `NAME=EXPR`; repeats")

@@ -91,7 +91,7 @@ func (s *State) validationNotes() (notes []datasets.Note) {
 		if rows.CopiesMSE > rows.Data.Response.Variance { // which is also all that can be said of copies that were rounded
 			honest = "is predicted no better than by the mean"
 		}
-		remedy := "hold them out together with --group"
+		remedy := "hold them out together with --group, and name the inputs with -x"
 		if rounded() {
 			remedy = "they differ by rounding, which --group cannot see past, so leave them out"
 		}

@@ -20,6 +20,9 @@ func columnsAsked(t *datasets.Table, s Spec) (chosen datasets.Selection, by int,
 		return chosen, NoColumn, err
 	case s.By == "":
 		chosen, err = t.Select(s.X, s.Y)
+		if err == nil && len(chosen.X) == 0 && s.Group != nil { // the row number would say nothing of a group that is held out
+			chosen.X, _ = t.AllInputs(chosen.Y, s.FillGaps)
+		}
 		return chosen, NoColumn, err
 	}
 	if by, err = t.Find(s.By); err == nil {

@@ -18,9 +18,6 @@ func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
 		return nil, fmt.Errorf("--log: %w", err)
 	}
 
-	if len(selection.X) == 0 && s.Group != nil { // the row number would say nothing of a group that is held out
-		selection.X, _ = t.AllInputs(selection.Y, s.FillGaps)
-	}
 	var variables []Variable
 	if len(selection.X) == 0 {
 		variables = append(variables, rowNumbers(t))
