@@ -17,6 +17,9 @@ func (t *Table) FindAll(refs []string, except ...int) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(refs) > 0 && matches == nil {
+		return nil, fmt.Errorf("%q names no column", strings.Join(refs, ","))
+	}
 	return t.expand(matches, except)
 }
 

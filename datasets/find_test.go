@@ -38,3 +38,9 @@ func TestRangesAndPatterns(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyListIsRefused(t *testing.T) {
+	if columns, err := mustRead(t, synthetic("a b"), Options{}).FindAll([]string{" ,"}); err == nil {
+		t.Errorf("got %v", columns)
+	}
+}
