@@ -63,6 +63,7 @@ type Column struct {
 	draft     []float64 // with Err, one of the possible readings: enough to tell the column's role
 
 	convention Convention // how it was read from a file
+	cleared    bool       // values that look like codes for a missing one have been made gaps
 	isMerged   bool       // it is a date that was merged from other columns
 }
 

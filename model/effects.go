@@ -50,9 +50,11 @@ func (f *Fitted) eachResponse(visit func(class string, p fit.Path) error) ([]dat
 func (f *Fitted) Influences(ctx context.Context, report Reporter) (list []analysis.Effect, notes []datasets.Note, err error) {
 	var lists [][]analysis.Effect
 	var variances []float64
+	var correlated bool
 	notes, err = f.eachResponse(func(_ string, p fit.Path) error {
 		effects, err := analysis.EffectsOf(ctx, p, f.Gamma, report)
-		lists, variances = append(lists, effects), append(variances, p.Request().Data.Response.Variance)
+		lists, correlated = append(lists, effects.List), effects.Correlated
+		variances = append(variances, p.Request().Data.Response.Variance)
 		return err
 	})
 	if err != nil {
@@ -61,6 +63,9 @@ func (f *Fitted) Influences(ctx context.Context, report Reporter) (list []analys
 	list = lists[0]
 	if len(lists) > 1 {
 		list, notes = pooled(lists, variances), data.Note("the importance is over all classes; --class NAME gives one class's, with its slopes")
+	}
+	if correlated {
+		notes = append(notes, data.Note("some inputs predict one another, and importance is only what each adds to the rest: together they may matter far more")...)
 	}
 	if len(list) < len(f.Data.Inputs) {
 		notes = append(notes, data.Note("these are the %d of %d inputs that are most correlated with the response", len(list), len(f.Data.Inputs))...)

@@ -45,6 +45,7 @@ type Report struct {
 	Penalty       string  `json:"penalty"`
 	Delta         Score   `json:"delta"`
 	Weighted      bool    `json:"weighted"`
+	Exposure      *string `json:"exposure"`
 	ResponseScale string  `json:"response_scale"`
 
 	NewMSE            Score `json:"new_mse"`
@@ -107,6 +108,9 @@ func reportOn(st *analysis.State, step fit.Step, s Settings) Report {
 		DF: Score(st.DF), GCV: Score(step.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective),
 		ErrorBound: Score(st.ErrorBound), ErrorEstimate: Score(st.ErrorEstimate), Exact: !st.Approximate, Converged: !st.Unconverged,
 		Args: s.settledAt(st.Width, st.Gamma).Args(),
+	}
+	if s.Exposure != "" {
+		r.Exposure = &s.Exposure
 	}
 	if rows.Chances != nil {
 		r.LogLoss, r.AUC = Score(rows.Chances.LogLoss), Score(rows.Chances.AUC)

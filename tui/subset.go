@@ -53,8 +53,8 @@ func (x *Explorer) askMissing(state view.State) {
 	askAfresh("na", "missing", "a value such as -999")(x, state)
 	notes := slices.Concat(state.Data.Notes, state.Data.Source.NotesOn(view.SelectedColumn(state)))
 	for _, note := range notes {
-		if p, ok := x.overlay.(*prompt); ok && view.MissingCode(note) != "" {
-			p.SetValue(view.MissingCode(note))
+		if p, ok := x.overlay.(*prompt); ok && note.MissingCode() != "" {
+			p.SetValue(note.MissingCode())
 			p.offered = true
 			return
 		}

@@ -54,6 +54,9 @@ func (l *listing) report(r model.Report) {
 	l.line("rows", count(r.Rows), when(r.HoldoutRows > 0, ", ", count(r.HoldoutRows), " held out"), when(r.Dropped > 0, ", ", count(r.Dropped), " dropped"))
 	l.line("model", r.Y, " ~ ", ansi.Truncate(strings.Join(r.X, " + "), 400, "..."),
 		when(r.ResponseScale == "log", ", on a log scale"), when(r.Filter != "tikhonov", ", filter ", r.Filter), when(r.Loss != "square", ", ", r.Loss, " loss"), when(r.Delta > 0, " with delta ", number(r.Delta)), when(r.Penalty != "kernel", ", ", r.Penalty, " penalty"))
+	if r.Exposure != nil {
+		l.line("exposure", *r.Exposure)
+	}
 	l.line("kernel", r.Kernel, when(r.Width > 0, ", width ", number(r.Width)))
 	if r.Select != nil {
 		l.line("gamma", number(r.Gamma), ", chosen by ", *r.Select)

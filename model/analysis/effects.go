@@ -265,12 +265,12 @@ func (s *State) weighing() *weighed {
 }
 
 // EffectsOf returns the importances and the slopes of a path's fit at γ, with no curves.
-func EffectsOf(ctx context.Context, p fit.Path, gamma float64, report jobs.Reporter) ([]Effect, error) {
+func EffectsOf(ctx context.Context, p fit.Path, gamma float64, report jobs.Reporter) (Effects, error) {
 	w, err := weighing{path: p, gamma: gamma}.Run(ctx, report)
 	if err != nil {
-		return nil, err
+		return Effects{}, err
 	}
-	return w.at(w.on.own).List, nil
+	return w.at(w.on.own), nil
 }
 
 // Apart returns the profile along an input's values, and that at a gap, which is empty if there is none.

@@ -15,7 +15,7 @@ import (
 )
 
 // MostClasses is the most values that a response of text may have.
-const MostClasses = 50
+const MostClasses = maxLevels
 
 // ManyClasses reports whether a response is three or more classes. Its values then index its levels.
 func (v Variable) ManyClasses() bool { return len(v.Levels) > 2 }

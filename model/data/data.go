@@ -110,12 +110,15 @@ func (d *Data) Columns() [][]float64 {
 	return columns
 }
 
-// Values returns the input or the response that comes from one of the table's columns, or else the row numbers.
+// Values returns the input or the response that comes from one of the table's columns, with NaN for marked gaps, or else the row numbers.
 func (d *Data) Values(column int) []float64 {
 	if column == d.Response.Column {
 		return d.Response.Values
 	}
 	if i := slices.IndexFunc(d.Inputs, func(v Variable) bool { return v.Column == column }); i >= 0 {
+		if d.Inputs[i].Gaps.Marked {
+			return d.Inputs[i].Unfilled().Values
+		}
 		return d.Inputs[i].Values
 	}
 	return d.RowNumbers().Values

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize/english"
+	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
 )
@@ -80,23 +81,50 @@ func (v Variable) tamed(omitted []bool) (_ Variable, wild []int) {
 	return v, wild
 }
 
-// tame turns the wild values of whole columns into gaps, and says so.
-func (d *Data) tame(inputs []Variable, omitted []bool) {
+// tame turns the wild values of whole columns into gaps, and says so. Values that the response follows are real.
+func (d *Data) tame(inputs []Variable, response Variable, omitted []bool) {
 	for i, v := range inputs {
-		var wild []int
-		inputs[i], wild = v.tamed(omitted)
-		if wild != nil {
-			d.Mended = true
+		if tamed, wild := v.tamed(omitted); wild != nil && !response.standsOutAt(wild) {
+			inputs[i], d.Mended = tamed, true
 			d.Notes = append(d.Notes, Note("%s: took %s for missing, such as %g on line %d; --gaps drop keeps such values",
 				v.Name, english.Plural(len(wild), "value far from the rest", "values far from the rest"), v.Values[wild[0]], d.Table.Line(wild[0]))...)
 		}
 	}
 }
 
-// anyInput returns a variable that has a gap only where all of some inputs have.
-func anyInput(inputs []Variable) Variable {
-	if len(inputs) == 1 {
-		return inputs[0]
+// standsOutAt reports whether most of some rising rows of a whole column lie outside the middle 98% of the others.
+func (v Variable) standsOutAt(rows []int) bool {
+	const sampleRows, tail = 2000, 0.01
+	var others []float64
+	for _, row := range Spread(len(v.Values), sampleRows) {
+		if _, among := slices.BinarySearch(rows, row); !among && !math.IsNaN(v.Values[row]) {
+			others = append(others, v.Values[row])
+		}
+	}
+	if others == nil {
+		return false
+	}
+	slices.Sort(others)
+	lo, hi, out := stat.Quantile(tail, stat.Empirical, others, nil), stat.Quantile(1-tail, stat.Empirical, others, nil), 0
+	for _, value := range Pick(v.Values, rows) {
+		if value < lo || value > hi {
+			out++
+		}
+	}
+	return 2*out > len(rows)
+}
+
+// neededOf returns what a row must have of some inputs: any one of them. A lone input may be lacking if
+// that is common enough to say something, unless it is a time or runs in order as one does.
+func neededOf(inputs []Variable) []Variable {
+	const common = 0.05
+	if v := inputs[0]; len(inputs) == 1 {
+		known := slices.DeleteFunc(slices.Clone(v.Values), math.IsNaN)
+		gaps, timeLike := len(v.Values)-len(known), v.Kind == datasets.Time || v.Kind == datasets.Number && (slices.IsSorted(known) || runsBackwards(known, v.Kind))
+		if gaps > 1 && float64(gaps) >= common*float64(len(v.Values)) && !timeLike {
+			return nil
+		}
+		return []Variable{v}
 	}
 	some := Variable{Name: "any input", Values: slices.Clone(inputs[0].Values)}
 	for _, v := range inputs[1:] {
@@ -106,7 +134,7 @@ func anyInput(inputs []Variable) Variable {
 			}
 		}
 	}
-	return some
+	return []Variable{some}
 }
 
 // Filling returns the variable with something to stand in for gaps, in its own values and in any others.
@@ -231,4 +259,9 @@ func (v Variable) Unfilled() Variable {
 		}
 	}
 	return v
+}
+
+// KnowsGaps reports whether an input had gaps to learn from.
+func (v Variable) KnowsGaps() bool {
+	return v.Gaps.Marked || v.Gaps.Filled && slices.Contains(v.Levels, MissingLevel)
 }

@@ -17,6 +17,10 @@ import (
 
 // Select takes from a table the rows and columns that s asks for. It refuses, before making them, more than s has room for.
 func Select(t *datasets.Table, s Spec) (*Data, error) {
+	mended := false
+	if s.FillGaps {
+		t, mended = t.WithoutCodes()
+	}
 	t, weights, err := s.withoutWeights(t)
 	if err != nil {
 		return nil, err
@@ -38,7 +42,7 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Data{Table: t, Spec: s, Notes: slices.Clone(t.Notes)}
+	d := &Data{Table: t, Spec: s, Notes: slices.Clone(t.Notes), Mended: mended}
 	inputs, response := variables[:len(variables)-1], variables[len(variables)-1]
 	for _, v := range variables {
 		if err := d.checkPresent(v, omitted); err != nil && (!s.Optional || v.Column == response.Column) {
@@ -47,8 +51,8 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	}
 	needed := slices.Clone(variables)
 	if s.FillGaps {
-		d.tame(inputs, omitted)
-		needed = []Variable{anyInput(inputs), response}
+		d.tame(inputs, response, omitted)
+		needed = append(neededOf(inputs), response)
 	}
 	var columns []int
 	for _, v := range variables {

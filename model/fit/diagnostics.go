@@ -16,9 +16,9 @@ import (
 
 // diagnose fills in the uneven noise and the outliers. A row is no outlier if the rows like it miss as widely.
 func (d *Details) diagnose() {
-	const leastRows = 20
-	rows := data.Spread(d.Data.Rows(), quantileRows)
-	if len(d.Sorted) < max(len(rows), leastRows) || d.Data.Response.TwoValued {
+	const leastRows, sampleRows = 20, 4000
+	rows := data.Spread(d.Data.Rows(), sampleRows)
+	if len(d.Sorted) < max(min(d.Data.Rows(), quantileRows), leastRows) || d.Data.Response.TwoValued {
 		return
 	}
 	residuals := make([]float64, len(d.Unseen))
@@ -28,7 +28,9 @@ func (d *Details) diagnose() {
 	if d.Data.Weights == nil {
 		d.Uneven = d.evenOut(residuals, rows)
 	}
-	if d.Step.LOOMSE > 0.05*d.Data.Response.Variance { // or else they do little harm
+	// They do little harm to a close fit. Where most rows have one value, as rare counts do, the others are the signal.
+	y := d.Data.Response
+	if middle, spread := bulk(y.Values, rows); d.Step.LOOMSE > 0.05*y.Variance && spread > 0 && middle > y.Min {
 		d.Outliers = outliers(residuals, rows)
 	}
 }
@@ -36,23 +38,11 @@ func (d *Details) diagnose() {
 // A grouping puts each row in one of a few groups.
 type grouping func(row int) int
 
-// groupings returns those along which noise may change: stretches of the fit, or of the input if there is one, and the gaps in each input.
-func (d *Details) groupings(rows []int) (all []grouping) {
-	const leastRows, mostGroups = 20, 6
-	along := d.Fitted
-	if len(d.Data.Inputs) == 1 {
-		along = d.Data.Inputs[0].Values
-	}
-	sorted, cuts := slices.Sorted(slices.Values(data.Pick(along, rows))), []float64(nil)
-	groups := min(len(rows)/leastRows, mostGroups)
-	for g := 1; g < groups && groups >= 3; g++ {
-		cuts = append(cuts, sorted[g*len(rows)/groups])
-	}
-	all = append(all, func(row int) int {
-		g, _ := slices.BinarySearch(cuts, along[row])
-		return g
-	})
-	for _, input := range d.Data.Inputs {
+// groupings returns those along which noise may change: stretches of the fit and of each input, and each input's gaps.
+func (d *Details) groupings(rows []int) []grouping {
+	all := []grouping{stretchesOf(d.Fitted, rows)}
+	for _, input := range d.Data.Inputs[:min(len(d.Data.Inputs), mostGrouped)] {
+		all = append(all, stretchesOf(input.Values, rows))
 		if input.Gaps.Marked {
 			all = append(all, func(row int) int {
 				if input.IsGap(input.Values[row]) {
@@ -63,6 +53,23 @@ func (d *Details) groupings(rows []int) (all []grouping) {
 		}
 	}
 	return all
+}
+
+// mostGrouped is the most inputs along which the noise is looked at.
+const mostGrouped = 100
+
+// stretchesOf groups rows by their values, with about as many of some rows in each group.
+func stretchesOf(values []float64, rows []int) grouping {
+	const leastRows, mostGroups = 20, 6
+	sorted, cuts := slices.Sorted(slices.Values(data.Pick(values, rows))), []float64(nil)
+	groups := min(len(rows)/leastRows, mostGroups)
+	for g := 1; g < groups && groups >= 3; g++ {
+		cuts = append(cuts, sorted[g*len(rows)/groups])
+	}
+	return func(row int) int {
+		g, _ := slices.BinarySearch(cuts, values[row])
+		return g
+	}
 }
 
 // evenOut divides residuals by their usual size in the grouping where that differs most surely, if it plainly does, and
@@ -77,8 +84,9 @@ func (d *Details) evenOut(residuals []float64, rows []int) (ratio float64) {
 	}
 	var best grouping
 	var sizes map[int]float64
-	least := unlikely
-	for _, group := range d.groupings(rows) {
+	groupings := d.groupings(rows)
+	least := unlikely / float64(len(groupings))
+	for _, group := range groupings {
 		means, chance := compareMeans(logs, func(i int) int { return group(rows[i]) })
 		all := slices.Collect(maps.Values(means))
 		if spread := math.Exp(floats.Max(all) - floats.Min(all)); spread > plain && chance < least {
@@ -121,7 +129,7 @@ func outliers(residuals []float64, rows []int) (count int) {
 			theirs, count = theirs+r*r, count+1
 		}
 	}
-	if count > len(residuals)/10 || !(theirs > all/2) {
+	if count > len(residuals)/5 || !(theirs > all/2) {
 		return 0
 	}
 	return count

@@ -1,17 +1,19 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
+	"regpath/model/data"
 	"regpath/solver"
 )
 
 // Outlying returns each row's leave-one-out residual from a fit that outliers do not rule, and the deviation of the bulk of those.
 // It draws the far rows in toward the fit and fits again, a few times over, which takes no decomposition.
 func (s *Spectrum) Outlying(ctx context.Context) (residuals []float64, noise float64, err error) {
-	const rounds, far, medianSize = 8, 2.5, 0.6745
+	const rounds, far, medianSize = 16, 2.5, 0.6745
 	d, spectrum := s.problem.Data, s.Filtered(solver.Filter{})
 	y, residuals := slices.Clone(d.Response.Values), make([]float64, d.Rows())
 	for round := range rounds {
@@ -39,7 +41,8 @@ func (s *Spectrum) Outlying(ctx context.Context) (residuals []float64, noise flo
 		}
 	}
 	const least = 1e-6 // of the response's deviation, where most rows are fitted exactly
-	if noise = max(noise, least*math.Sqrt(d.Response.Variance)); noise == 0 {
+	_, spread := bulk(d.Response.Values, data.Spread(d.Rows(), quantileRows))
+	if noise = max(noise, least*cmp.Or(spread, math.Sqrt(d.Response.Variance))); noise == 0 {
 		noise = 1
 	}
 	return residuals, noise, nil

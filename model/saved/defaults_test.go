@@ -296,3 +296,93 @@ func TestATableInOrderOfDateKeepsTheInputsThatHelp(t *testing.T) {
 		}
 	}
 }
+
+func TestRareCountsAreNoOutliers(t *testing.T) {
+	rare := func(x float64, random *rand.Rand) string {
+		return fmt.Sprint(distuv.Poisson{Lambda: 0.3 * x * x, Src: random}.Rand())
+	}
+	for seed := range uint64(4) {
+		if r := try(t, seed, 300, "y", rare, rare); math.Abs(stat.Mean(r.Mean, nil)-0.1) > 0.05 {
+			t.Errorf("%q predict %v on average", r.Report.Args, stat.Mean(r.Mean, nil))
+		}
+	}
+}
+
+func TestManyOrHugeOutliersAreDiscounted(t *testing.T) {
+	for _, c := range []struct{ every, size int }{{7, 30}, {200, 1e9}} {
+		row := 0
+		spoiled := func(x float64, random *rand.Rand) string {
+			if row++; row%c.every == 0 {
+				return fmt.Sprint(random.NormFloat64(), ",", float64(c.size)*(1+random.Float64()))
+			}
+			return smooth(x, random)
+		}
+		try(t, 17, 200, "a,y", spoiled, smooth).want(t, 0.2, "--loss huber")
+	}
+}
+
+func TestCodesAreGapsAndFarValuesThatTellAreNot(t *testing.T) {
+	coded := func(x float64, random *rand.Rand) string {
+		age := 20 + 60*random.Float64()
+		rows := []string{fmt.Sprint("-9,", x+0.1*random.NormFloat64()), fmt.Sprint(age, ",-999"), fmt.Sprint(age, ",", x+0.1*random.NormFloat64())}
+		return rows[min(random.IntN(10), 2)]
+	}
+	f := fitText(t, observed(18, 150, "age,y", coded), "-y y --auto")
+	says(t, f, "--not-na=-999")
+	if p, err := predictText(t, saveText(t, f), "x,age\n0.5,-9\n"); err != nil || f.Report.NewMSE > 0.02 || p.Outside[0] || !math.IsNaN(p.Inputs[1].Values[0]) {
+		t.Errorf("the error is %v, and the code is read as %v (%v)", f.Report.NewMSE, p.Inputs, err)
+	}
+
+	dosed := func(x float64, random *rand.Rand) string {
+		dose := random.Float64()
+		if random.IntN(10) == 0 {
+			dose = 100 + 100*dose
+		}
+		return fmt.Sprint(dose, ",", x+dose/10+0.1*random.NormFloat64())
+	}
+	try(t, 19, 200, "dose,y", dosed, dosed).want(t, 0.15)
+}
+
+func TestALoneInputIsKeptWithItsGaps(t *testing.T) {
+	for _, lone := range []func(float64) string{func(x float64) string { return fmt.Sprint(x) }, func(x float64) string { return []string{"low", "high"}[int(2*x)] }} {
+		random, table := rand.New(rand.NewPCG(20, 2)), "a,y\n"
+		for i := range 150 {
+			x := random.Float64()
+			row := []string{fmt.Sprint(",", 3+0.1*random.NormFloat64()), fmt.Sprint(lone(x), ",", x+0.1*random.NormFloat64())}
+			table += row[min(i%4, 1)] + "\n"
+		}
+		f := fitText(t, table, "--auto")
+		p, err := predictText(t, saveText(t, f), "a,other\n,1\n")
+		if err != nil || f.Report.Dropped != 0 || !(math.Abs(p.Mean[0]-3) < 0.1) {
+			t.Errorf("%v predict %v at a gap (%v)", f.Report.X, p.Mean, err)
+		}
+	}
+}
+
+func TestAGapThatTheModelNeverSawIsFlagged(t *testing.T) {
+	p, err := predictText(t, saveText(t, fitText(t, observed(21, 60, "a,y", smooth), "-y y --auto")), "x,a\n0.3,\n0.3,0\n")
+	if err != nil || !slices.Equal(p.Outside, []bool{true, false}) || !strings.Contains(fmt.Sprint(p.Notes), "a: filled 1 row") {
+		t.Errorf("got %v and %v (%v)", p.Outside, p.Notes, err)
+	}
+}
+
+func TestNoiseMayChangeAlongAnIdleInput(t *testing.T) {
+	labs := func(x float64, random *rand.Rand) string {
+		lab := random.IntN(2)
+		return fmt.Sprint([]string{"north", "south"}[lab], ",", random.Float64(), ",", 3*math.Sin(9*x)+(0.1+float64(lab))*random.NormFloat64())
+	}
+	r := try(t, 22, 300, "lab,a,y", labs, labs)
+	r.want(t, 0.85, "--sigma band")
+	widths := floats.SubTo(make([]float64, len(r.Upper)), r.Upper, r.Lower)
+	if ratio := slices.Max(widths) / slices.Min(widths); ratio < 4 {
+		t.Errorf("the widest interval is %v times the narrowest", ratio)
+	}
+}
+
+func TestSortedRowsGetTheSameScale(t *testing.T) {
+	rows := strings.Fields(observed(23, 200, "y", func(x float64, random *rand.Rand) string { return fmt.Sprint(math.Exp(4*x + 0.5*random.NormFloat64())) }))
+	slices.Sort(rows[1:])
+	if r := fitText(t, strings.Join(rows, "\n"), "--auto").Report; r.ResponseScale != "log" {
+		t.Errorf("got %q", r.Args)
+	}
+}

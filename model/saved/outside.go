@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
@@ -163,4 +164,22 @@ func kernelScales(k solver.Kernel, x *mat.Dense) []float64 {
 		scales[j] = 1 / step
 	}
 	return scales
+}
+
+// markNewGaps marks the rows with a gap or a wild value in an input whose gaps the model has not learned from, and says so.
+func (p *Predictions) markNewGaps(raw, coded []data.Variable) {
+	for i, v := range coded {
+		rows := 0
+		for row, value := range v.Values {
+			filled := v.IsGap(value) || v.Gaps.Filled && math.IsNaN(raw[i].Values[row])
+			if isWild := filled && !math.IsNaN(raw[i].Values[row]); isWild || filled && !v.KnowsGaps() {
+				p.Outside[row] = true
+				rows++
+			}
+		}
+		if rows > 0 {
+			p.Notes = append(p.Notes, data.Warning("%s: filled %s with a gap or a wild value unlike the training rows', so the interval there is too narrow",
+				raw[i].Name, english.Plural(rows, "row", ""))...)
+		}
+	}
 }

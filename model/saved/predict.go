@@ -51,10 +51,11 @@ func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, 
 		return p, err
 	}
 
+	p.markNewGaps(raw, coded)
 	var complete []int
 	for row := range source.Rows() {
 		lacks := func(v data.Variable) bool { return math.IsNaN(v.Values[row]) }
-		hasSome := slices.ContainsFunc(raw, func(v data.Variable) bool { return !lacks(v) })
+		hasSome := slices.ContainsFunc(raw, func(v data.Variable) bool { return !lacks(v) }) || len(coded) == 1 && coded[0].KnowsGaps()
 		if hasSome && !slices.ContainsFunc(coded, lacks) && p.exposures[row] > 0 {
 			complete = append(complete, row)
 		}

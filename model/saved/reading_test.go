@@ -56,7 +56,8 @@ func TestARowAloneIsPredictedAsItWasFitted(t *testing.T) {
 		file := saveText(t, f)
 		for i, row := range strings.Split(c.rows, "|") {
 			p, err := predictText(t, file, c.header+"\n"+row+"\n")
-			if err != nil || len(p.Mean) != 1 || !(math.Abs(p.Mean[0]-f.Details().Fitted[i]) < 1e-6) || p.Outside[0] {
+			loneGap := strings.HasSuffix(row, "low") // which is too few to learn gaps from
+			if err != nil || len(p.Mean) != 1 || !(math.Abs(p.Mean[0]-f.Details().Fitted[i]) < 1e-6) || p.Outside[0] != loneGap {
 				t.Errorf("%q under %q gives %v, and was fitted as %v (%v)", row, c.header, p.Mean, f.Details().Fitted[i], err)
 			}
 		}

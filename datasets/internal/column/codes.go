@@ -10,6 +10,9 @@ import (
 	"regpath/datasets/internal/plain"
 )
 
+// KeptCode is what a warning says of a likely code, before its value.
+const KeptCode = "looks like a code for a missing value; it is kept unless you give --na="
+
 // codes are the spellings that the user gave as those of a missing value, or as none.
 type codes struct {
 	texts  []string
@@ -70,8 +73,7 @@ func (r *reader) warnOfCodes() {
 				}
 			}
 		default:
-			r.Notes.Warn("%s in %s (%s) looks like a code for a missing value; it is kept unless you give --na=%s",
-				format(v), plain.Count(rows.N, "row"), r.table.where(rows), format(v))
+			r.Notes.Warn("%s in %s (%s) %s%[1]s", format(v), plain.Count(rows.N, "row"), r.table.where(rows), KeptCode)
 		}
 	}
 }

@@ -22,11 +22,11 @@ func (l *learner) settings(c candidate) Learned {
 	c = c.clone()
 	d, spec := l.data, l.data.Spec
 	learned := Learned{
-		BareText: hasText(d) && spec.BareText && !spec.Unscaled, Log: c.logged && l.series,
+		BareText: hasText(d) && spec.BareText && !spec.Unscaled, Log: c.logged && l.Forecasting && l.series,
 		Widths: slices.Clone(spec.Widths), Warps: slices.Clone(spec.Warps),
 	}
 	learned.choices = l.changes(c)
-	if c.logged && !l.series {
+	if c.logged && !learned.Log {
 		learned.ResponseScale = data.LogScale
 		learned.chose("fitted the response on a log scale")
 	}
@@ -84,7 +84,7 @@ func (l *learner) gamma(ridge float64) float64 {
 // changes says what was learned of the inputs and the kernel.
 func (l *learner) changes(c candidate) (changes []string) {
 	if l.series {
-		changes = append(changes, found(c, l.flat(c)))
+		changes = append(changes, found(c.terms, l.flat(c), c.logged && l.Forecasting))
 	}
 	listed := func(verb string, names, except []string) {
 		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(except, name) })
@@ -110,9 +110,9 @@ func (l *learner) changes(c candidate) (changes []string) {
 }
 
 // found lists a series' terms.
-func found(c candidate, flat bool) string {
+func found(terms termList, flat, logged bool) string {
 	var names []string
-	for _, t := range c.terms {
+	for _, t := range terms {
 		if t.name != "" {
 			names = append(names, t.name)
 		}
@@ -120,7 +120,7 @@ func found(c candidate, flat bool) string {
 	switch {
 	case flat:
 		return "found no trend and no season"
-	case c.logged:
+	case logged:
 		return "found " + strings.Join(names, " + ") + ", in the logarithm"
 	default:
 		return "found " + strings.Join(names, " + ")

@@ -40,7 +40,8 @@ type learner struct {
 	// The search goes from start, and asks each generator in turn. series is whether any of them works along a time.
 	start      candidate
 	generators []generator
-	series     bool
+	// timed is whether that is a true one, and not only an input that the rows are sorted by.
+	series, timed bool
 	// margin is what its result must gain over the plain kernel.
 	margin float64
 	// spent is the work so far, as the cube of the rows in each evaluation.
@@ -159,7 +160,7 @@ func (l *learner) mayLog() bool {
 	switch held := l.data.HeldOut; {
 	case y.Min <= 0 || y.Max <= 1.5*y.Min || y.Logged || y.OnLogScale || l.Gamma > 0:
 		return false
-	case l.series:
+	case l.series && (l.Forecasting || l.timed):
 		return l.Forecasting && l.Objective == nil
 	case held != nil && slices.Min(held.Response.Values) <= 0:
 		return false

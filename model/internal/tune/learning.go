@@ -99,7 +99,7 @@ func (t Learning) kernel(ctx context.Context, wide *data.Data, progress func(flo
 	switch {
 	case t.Forecasting && t.Data.OneAxis() && !t.KernelGiven:
 		return t.learn(ctx, wide, 0, progress)
-	case t.KernelGiven || !isSeries(t.Data, len(wide.Inputs) == 1):
+	case t.KernelGiven || !isSeries(t.Data, len(wide.Inputs) == 1) || columnsOf(t.Data) == nil && columnsOf(wide) != nil:
 		return t.learn(ctx, wide, noTime, progress)
 	}
 	alone, err := t.learn(ctx, t.Data, 0, progress)

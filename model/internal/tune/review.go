@@ -16,9 +16,8 @@ import (
 // Open says what a learning may choose besides the inputs and the kernel.
 type Open struct{ Loss, Noise, ResponseScale bool }
 
-// review returns what was learned with a robust loss if there are gross outliers, or else with an estimate of the noise if that is plainly uneven.
+// review returns what was learned with the loss, the noise and the response's scale that suit it.
 func (t Learning) review(ctx context.Context, learned Learned, again func(Learning) (Learned, error)) (Learned, error) {
-	const longRows = 5000 // beyond which a series must keep its recursion
 	y := t.Data.Response
 	if y.IsClasses() {
 		if t.Open.ResponseScale {
@@ -27,6 +26,18 @@ func (t Learning) review(ctx context.Context, learned Learned, again func(Learni
 		}
 		return learned, nil
 	}
+	learned, err := t.reviewResiduals(ctx, learned, again)
+	nearZero := y.Min < 4*math.Sqrt(learned.looMSE)
+	if t.Open.ResponseScale && learned.ResponseScale == data.AsItIs && !learned.Log && y.Min >= 0 && nearZero && (y.Whole() || y.Min == 0) && !y.Logged {
+		learned.ResponseScale = data.Nonnegative
+		learned.chose("kept predictions at 0 or above")
+	}
+	return learned, err
+}
+
+// reviewResiduals returns what was learned with a robust loss if there are gross outliers, or else with an estimate of the noise if that is plainly uneven.
+func (t Learning) reviewResiduals(ctx context.Context, learned Learned, again func(Learning) (Learned, error)) (Learned, error) {
+	const longRows = 5000 // beyond which a series must keep its recursion
 	if t.Forecasting || learned.pilotWidth == 0 || learned.series && t.Data.Rows() > longRows {
 		return learned, nil
 	}
@@ -43,12 +54,7 @@ func (t Learning) review(ctx context.Context, learned Learned, again func(Learni
 		learned.chose("discounted " + english.PluralWord(rows.Outliers, "a gross outlier", "gross outliers") + " by the " + t.Objective.Name + " loss")
 	} else if t.Open.Noise && rows.Uneven > 0 {
 		learned.Uneven = true
-		learned.chose("let the band follow the uneven noise")
-	}
-	nearZero := y.Min < 4*math.Sqrt(rows.Step.LOOMSE)
-	if t.Open.ResponseScale && learned.ResponseScale == data.AsItIs && y.Min >= 0 && nearZero && (y.Whole() || y.Min == 0) && !y.Logged {
-		learned.ResponseScale = data.Nonnegative
-		learned.chose("kept predictions at 0 or above")
+		learned.chose("estimated the noise for the band")
 	}
 	return learned, nil
 }

@@ -54,9 +54,12 @@ func (l *learner) proposeSeries(input int) {
 	a.span = (d.Inputs[0].Max - d.Inputs[0].Min) / a.unit
 	a.step = d.Cadence().Step / a.unit
 	l.few, l.many = stretches(l.data, 400), stretches(l.data, 1000)
-	l.series = true
+	l.series, l.timed = true, d.Inputs[0].Kind == datasets.Time || d.Inputs[0].InYears() || d.Cadence().Regular
 	l.margin -= clearly
 	l.start.logHandicap = 8
+	if !l.Forecasting {
+		l.start.logHandicap = straightening
+	}
 	l.start.ridge = about(0.03, 3) // with no lift, since a random walk has no noise
 
 	// A forecast keeps any wander that helps, for an honest band. A picture should not chase noise,

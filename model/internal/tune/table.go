@@ -17,6 +17,9 @@ import (
 // worthwhile is the gain in score that a further hyperparameter must bring, as in Akaike's criterion.
 const worthwhile = 2
 
+// straightening is about the most that the response's logarithm gains by merely straightening a curve.
+const straightening = 24
+
 // proposeTable adds the terms on some inputs to the search, with a width and a warp for each.
 func (l *learner) proposeTable(ctx context.Context, inputs []string) {
 	kernel := l.Kernel
@@ -28,7 +31,7 @@ func (l *learner) proposeTable(ctx context.Context, inputs []string) {
 	joint.inputs = l.limit(inputs...)
 	l.start = l.start.with(joint)
 	l.margin += worthwhile
-	l.start.logHandicap = 2 * clearly // it gains a little by merely straightening a curve
+	l.start.logHandicap = straightening
 	if !l.scalable(ctx, joint) {
 		return
 	}

@@ -278,9 +278,3 @@ func Condition(s model.Settings) string {
 	}
 	return strings.Join(s.Where, "")
 }
-
-// MissingCode returns the value that a warning takes for a missing-value code, or nothing.
-func MissingCode(note datasets.Note) string {
-	_, code, _ := strings.Cut(note.Text, "looks like a code for a missing value; it is kept unless you give --na=")
-	return code
-}

@@ -100,7 +100,7 @@ func readout(s State) []figure.Reading {
 
 // differsOnNewRows reports whether the error to expect on new rows is another than the fit's principal one, and so must lead.
 func differsOnNewRows(s State) bool {
-	if s.Data.Response.IsClasses() || s.Traits.Preview {
+	if s.Data.Response.ManyClasses() || s.Method.Classifies || s.Traits.Preview {
 		return false
 	}
 	return s.Traits.Measures[0] != fit.RMSE || s.Settings.Optimism() > 1 || s.MisleadsLOO()

@@ -190,7 +190,7 @@ func Remarks(s State) []figure.Cell {
 }
 
 func remark(note datasets.Note) figure.Cell {
-	if MissingCode(note) != "" {
+	if note.MissingCode() != "" {
 		note.Text += " (press N)"
 	}
 	if note.Warning {
