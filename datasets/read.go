@@ -215,7 +215,11 @@ func exportColumn(c column.Column, emptyRows int) Column {
 
 // withhold, given an error, makes the column unusable and hides its values.
 func (c *Column) withhold(err error) {
-	if err != nil {
-		c.Err, c.draft, c.Values = err, c.Values, slices.Repeat([]float64{math.NaN()}, len(c.Values))
+	if err == nil {
+		return
+	}
+	c.Err, c.draft, c.Values = err, c.Values, slices.Repeat([]float64{math.NaN()}, len(c.Values))
+	if c.Kind == Text { // whose draft would index levels that no value has
+		c.Levels, c.draft = nil, c.Values
 	}
 }
