@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"regpath/model/data"
 )
 
 // A View is one of the explorer's screens. Its number key is its value plus one.
@@ -59,9 +61,7 @@ func (Gaps) names() []string { return []string{"auto", "drop", "fill"} }
 // A ResponseScale is a [data.ResponseScale] plus 1, or 0 if it is left to any learning.
 type ResponseScale uint8
 
-func (ResponseScale) names() []string {
-	return []string{"auto", "none", "log", "nonnegative", "probability"}
-}
+func (ResponseScale) names() []string { return append([]string{"auto"}, data.ScaleNames()...) }
 
 // Band says what the band around a fit covers.
 type Band uint8

@@ -97,7 +97,7 @@ func reportOn(st *analysis.State, step fit.Step, s Settings) Report {
 		Rows: d.Rows(), Dropped: d.Dropped, X: d.InputNames(), Y: d.Response.Name,
 		Kernel: st.Kernel.String(), Width: Score(cmp.Or(st.Width, math.NaN())), Gamma: Score(st.Gamma),
 		Filter: s.Filter.String(), Loss: s.loss().Name(), Penalty: s.Penalty.String(), Delta: Score(cmp.Or(st.Delta, math.NaN())),
-		Weighted: d.Weights != nil && d.Exposure == 0, ResponseScale: ResponseScale(0).names()[d.Spec.ResponseScale+1],
+		Weighted: d.Weights != nil && d.Exposure == 0, ResponseScale: d.Spec.ResponseScale.String(),
 
 		NewMSE: Score(s.Optimism() * rows.UnseenMSE), TrainMSE: Score(step.TrainMSE), LOOMSE: Score(step.LOOMSE), HoldoutMSE: Score(step.HeldOutMSE),
 		LOOR2: Score(1 - step.LOOMSE/rows.Calibration.Variance(d)), LinearR2: Score(st.LinearR2()), HoldoutR2: nan, HoldoutCoverage: nan,

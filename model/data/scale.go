@@ -24,6 +24,14 @@ const (
 	Probability
 )
 
+// ScaleNames returns the name of each scale, as flags, reports and model files spell it.
+func ScaleNames() []string {
+	return []string{AsItIs: "none", LogScale: "log", Nonnegative: "nonnegative", Probability: "probability"}
+}
+
+// String returns the scale's name.
+func (s ResponseScale) String() string { return ScaleNames()[s] }
+
 // rescale turns a whole column into the response that is fitted: its logarithm, or its rate for a whole column of exposures.
 func (s Spec) rescale(y, exposures *Variable) error {
 	y.Nonnegative = s.ResponseScale == Nonnegative

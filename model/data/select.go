@@ -83,13 +83,11 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 
 // filled completes data whose rows are known, from whole columns.
 func (d *Data) filled(variables []Variable, weights *Variable, held []int) (*Data, error) {
-	last := len(variables) - 1
-	varying := slices.DeleteFunc(slices.Clone(variables[:last]), func(v Variable) bool { return !v.varies(d.rows) })
 	switch {
 	case d.Spec.Matrix:
 		variables = matrixColumns(variables, d.rows)
-	case d.Spec.Optional && len(varying) > 0:
-		variables = slices.Concat(varying, variables[last:])
+	case d.Spec.Optional:
+		variables = d.withoutConstants(variables)
 	}
 	release, err := d.reserve(d.measure(variables, len(held)))
 	if err != nil {
@@ -111,6 +109,16 @@ func (d *Data) filled(variables []Variable, weights *Variable, held []int) (*Dat
 	}
 	runtime.AddCleanup(d.Design.X, func(release func()) { release() }, release)
 	return d.sealed(), nil
+}
+
+// withoutConstants returns whole columns without the inputs that are constant at d's rows, unless all are.
+func (d *Data) withoutConstants(variables []Variable) []Variable {
+	last := len(variables) - 1
+	varying := slices.DeleteFunc(slices.Clone(variables[:last]), func(v Variable) bool { return !v.varies(d.rows) })
+	if len(varying) == 0 {
+		return variables
+	}
+	return append(varying, variables[last])
 }
 
 // inSubset qualifies a remark on the rows, if they are not all of the table's.

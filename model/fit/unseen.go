@@ -180,7 +180,7 @@ func (d *Details) AsPredicted(ctx context.Context, p Path, f Fit, step Step) (St
 	return step, err
 }
 
-// AsPredicted is [Details.AsPredicted] for any step of a path. It fits there only if it must.
+// AsPredicted is [Details.AsPredicted] for any step of a path. It fits there only if it must, and works out no other details.
 func AsPredicted(ctx context.Context, p Path, step Step) (Step, error) {
 	if !Converts(p.Problem().Data) {
 		return step, nil
@@ -189,10 +189,11 @@ func AsPredicted(ctx context.Context, p Path, step Step) (Step, error) {
 	if err != nil {
 		return step, err
 	}
-	d, err := DetailsOf(ctx, p, f, step, nil)
-	if err != nil {
+	d := Details{Data: p.Problem().Data, Whole: true, Step: step}
+	if d.Rows, err = f.Rows(ctx, &d.Step, nil); err != nil {
 		return step, err
 	}
+	d.judgeUnseen(p.Request().Method, f.Result().Reach())
 	return d.AsPredicted(ctx, p, f, step)
 }
 

@@ -97,9 +97,6 @@ type fileCalibration struct {
 	Offsets []float64 `json:"offsets,omitempty"`
 }
 
-// scaleNames spell each [data.ResponseScale].
-var scaleNames = []string{data.AsItIs: "none", data.LogScale: "log", data.Nonnegative: "nonnegative", data.Probability: "probability"}
-
 type fileSum struct {
 	Intercept float64   `json:"intercept"`
 	Weights   []float64 `json:"weights"`

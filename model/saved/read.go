@@ -101,6 +101,6 @@ func earlierReport() model.Report {
 	nan := model.Score(math.NaN())
 	return model.Report{
 		ErrorEstimate: nan, HoldoutR2: nan, HoldoutCoverage: nan, Delta: nan, TrainDeviance: nan, LOODeviance: nan, HoldoutDeviance: nan,
-		NewMSE: nan, BaselineErrorRate: nan, LogLoss: nan, AUC: nan, ResponseScale: scaleNames[data.AsItIs],
+		NewMSE: nan, BaselineErrorRate: nan, LogLoss: nan, AUC: nan, ResponseScale: data.AsItIs.String(),
 	}
 }

@@ -117,7 +117,7 @@ func (m *Model) readCalibration() error {
 	if c == nil {
 		return nil
 	}
-	scale := slices.Index(scaleNames, c.Scale)
+	scale := slices.Index(data.ScaleNames(), c.Scale)
 	m.calibration = fit.Calibration{Scale: data.ResponseScale(max(scale, 0)), Slope: c.Slope, Offsets: c.Offsets}
 	offsets := map[data.ResponseScale]int{data.LogScale: 1, data.Probability: max(len(m.file.Response.Levels), 2)}
 	if scale < 0 || len(c.Offsets) != offsets[m.calibration.Scale] {

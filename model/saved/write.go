@@ -96,7 +96,7 @@ func newFile(f *model.Fitted, p *solver.Predictor, notes []datasets.Note) *file 
 		content.Inputs = append(content.Inputs, columnOf(d, input))
 	}
 	if c := f.Details().Calibration; c.Scale != data.AsItIs {
-		content.Calibration = &fileCalibration{scaleNames[c.Scale], c.Slope, c.Offsets}
+		content.Calibration = &fileCalibration{c.Scale.String(), c.Slope, c.Offsets}
 	}
 	if column, err := d.Table.Find(s.Exposure); s.Exposure != "" && err == nil {
 		content.Exposure = d.Table.Columns[column].Name
