@@ -92,7 +92,7 @@ type modes struct {
 }
 
 func (o *modes) bytes() int64 {
-	return o.q.bytes() + o.extension.bytes() + o.weights.bytes() + 8*int64(len(o.outside)+len(o.values))
+	return o.q.bytes() + o.extension.bytes() + o.weights.bytes() + kernelBytes(o.kernel) + 8*int64(len(o.outside)+len(o.values))
 }
 
 // complete reports whether there are no null modes.

@@ -88,7 +88,10 @@ func newJob(ctx context.Context, p Problem, team parallel.Team) (j job, err erro
 	if j.kernel, err = trainingKernel(ctx, team, p.Kernel, j.x); err == nil {
 		j.weights, err = newRowWeights(p.Weights, p.rows())
 	}
-	return j, err
+	if err != nil {
+		return j, err
+	}
+	return j, admitOperator(ctx, j)
 }
 
 // blankModes returns modes with only what all routes have in common.

@@ -121,10 +121,13 @@ func newPairing(ctx context.Context, k Kernel, x, centres *mat.Dense) (pairing, 
 		return p, err
 	}
 	var err error
-	if p.kernel, err = kernel.Over(k.inner(), p.centres); err != nil {
+	if p.kernel, err = kernelFor(ctx, p.team, k.inner(), p.centres); err != nil {
 		return p, err
 	}
-	return p, checkFinite(ctx, p.team, "points", p.x)
+	if err := checkFinite(ctx, p.team, "points", p.x); err != nil {
+		return p, err
+	}
+	return p, prepareAt(ctx, p.team, p.kernel, p.x)
 }
 
 // sweep visits every panel of the points with the kernel between it and each

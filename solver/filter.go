@@ -22,6 +22,8 @@ type method struct {
 	name, definition string
 	factors          func(m mode) (pass, stop float64)
 	ordered          bool
+	// steps is nil unless it is an iteration that γ stops.
+	steps func(m mode) float64
 }
 
 // A mode is what a method may depend on.
@@ -42,8 +44,8 @@ func methods() []method {
 		{name: "tsvd", definition: "1 if λ ≥ γ, else 0", factors: truncation},
 		{name: "cutoff", definition: "min(1, λ/γ)", factors: cutoff},
 		{name: "iterated", definition: "1 − (γ/(λ+γ))^k", factors: iterated, ordered: true},
-		{name: "landweber", definition: "1 − (1 − λ/λ₁)^(λ₁/γ)", factors: landweber},
-		{name: "nu", definition: "1 − sin(nθ)/(n sin θ)", factors: nu},
+		{name: "landweber", definition: "1 − (1 − λ/λ₁)^(λ₁/γ)", factors: landweber, steps: landweberSteps},
+		{name: "nu", definition: "1 − sin(nθ)/(n sin θ)", factors: nu, steps: nuSteps},
 	}
 }
 
@@ -70,15 +72,33 @@ func iterated(m mode) (pass, stop float64) {
 
 // landweber is ⌈λ₁/γ⌉ steps of gradient descent, of length 1/λ₁.
 func landweber(m mode) (pass, stop float64) {
-	logStop := max(math.Ceil(m.top/m.gamma), 1) * math.Log1p(-m.lambda/m.top)
+	logStop := landweberSteps(m) * math.Log1p(-m.lambda/m.top)
 	return -math.Expm1(logStop), math.Exp(logStop)
 }
 
+func landweberSteps(m mode) float64 { return max(math.Ceil(m.top/m.gamma), 1) }
+
 // nu is ⌈√(λ₁/γ)⌉ steps of the ν-method at ν = ½. Its factors overshoot 1.
 func nu(m mode) (pass, stop float64) {
-	n, sine := 2*math.Ceil(math.Sqrt(min(m.top/m.gamma, math.MaxFloat64)))+1, math.Sqrt(m.lambda/m.top)
+	n, sine := 2*nuSteps(m)+1, math.Sqrt(m.lambda/m.top)
 	stop = math.Sin(n*math.Asin(sine)) / (n * sine)
 	return 1 - stop, stop
+}
+
+func nuSteps(m mode) float64 { return math.Ceil(math.Sqrt(min(m.top/m.gamma, math.MaxFloat64))) }
+
+// Iterations returns the number of steps after which the spectrum's filter stops at γ.
+// It reports false unless that is an iteration, as landweber and nu are.
+func (s *Spectrum) Iterations(gamma float64) (float64, bool) {
+	steps := s.filter.definition().steps
+	switch {
+	case steps == nil || s.Rank() == 0:
+		return 0, false
+	case gamma == 0:
+		return math.Inf(1), true
+	default:
+		return steps(mode{top: s.strength(0), gamma: gamma}), true
+	}
 }
 
 // Filters returns one filter of each kind, Tikhonov's first.

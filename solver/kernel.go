@@ -106,7 +106,7 @@ func trainingKernel(ctx context.Context, team parallel.Team, k Kernel, x dense.M
 	if err := checkFinite(ctx, team, "inputs", x); err != nil {
 		return nil, err
 	}
-	ready, err := kernel.Over(k.inner(), x)
+	ready, err := kernelFor(ctx, team, k.inner(), x)
 	if err != nil {
 		return nil, err
 	}

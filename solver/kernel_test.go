@@ -55,6 +55,7 @@ var definitions = []struct {
 		return min(a, b) - a*b
 	})},
 	{"linear", floats.Dot},
+	{"white", func(a, b []float64) float64 { return math.Pow(0, distance(a, b)) }},
 	{"poly(6)", func(a, b []float64) float64 { return math.Pow(floats.Dot(a, b)/0.49+1, 6) }},
 	{"periodic(1.5)", overInputs(func(a, b float64) float64 { return bell(math.Sqrt2 * math.Sin(math.Pi*(a-b)/1.5) / 0.7) })},
 	{"features(1, x2, sin(3*X1)*x2)", func(a, b []float64) float64 { return 1 + a[1]*b[1]*(1+math.Sin(3*a[0])*math.Sin(3*b[0])) }},

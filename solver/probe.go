@@ -32,6 +32,9 @@ func (s *Spectrum) Probe(ctx context.Context, points *mat.Dense) (*Probe, error)
 	if err := checkFinite(ctx, s.team, "points", x); err != nil {
 		return nil, err
 	}
+	if err := prepareAt(ctx, s.team, s.kernel, x); err != nil {
+		return nil, err
+	}
 	data, err := panel.Allocate(ctx, x.Rows*s.Rank())
 	if err != nil {
 		return nil, err

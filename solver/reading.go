@@ -36,7 +36,7 @@ func (r Reading) prepare(ctx context.Context, whole kernel.Kernel, inputs int) (
 	if err := r.Part.inner().Validate(); err != nil {
 		return nil, err
 	}
-	return kernel.Over(r.Part.inner(), x)
+	return kernelFor(ctx, 1, r.Part.inner(), x)
 }
 
 // Read is [Spectrum.Probe] for a reading.

@@ -32,6 +32,7 @@ var families = []family{
 	normalizedFamily,
 	precomputedFamily,
 	rationalFamily,
+	whiteFamily,
 }
 
 // Families returns every family, the default first, in a new slice.
