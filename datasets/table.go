@@ -13,6 +13,7 @@ import (
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/column"
 	"regpath/datasets/internal/plain"
+	"regpath/internal/clock"
 	"regpath/internal/expr"
 )
 
@@ -37,6 +38,8 @@ type Column struct {
 	// Values has one entry a row, NaN where it is missing. A Time is in seconds since 1970 UTC, and a Text
 	// is an index into Levels.
 	Values []float64
+	// Zone is the clock that a Time was written by.
+	Zone clock.Zone
 	// Levels holds the distinct values of a Text column in order of first appearance, cleaned like Name.
 	Levels []string
 	// Unit comes from a units line or a built-in, and is otherwise empty.

@@ -30,7 +30,7 @@ const leastForecastRows = 12
 // UsualHorizon returns how far to forecast where nobody has said: a tenth of the series. The data must have one input.
 func UsualHorizon(d *data.Data) data.Horizon {
 	input := d.Inputs[0]
-	steps := (input.Max - input.Min) / d.Cadence().Step / 10
+	steps := (input.Max - input.Min) / d.Cadence().Pace / 10
 	return data.Horizon{Steps: int(min(max(math.Round(steps), 4), data.MostSteps))}
 }
 
@@ -66,10 +66,7 @@ func Extrapolate(ctx context.Context, w World, d *data.Data, s Settings, report 
 		return Forecast{}, err
 	}
 	cadence, at := d.Cadence(), d.Inputs[0]
-	at.Values = make([]float64, steps)
-	for i := range at.Values {
-		at.Values[i] = cadence.After(i + 1)
-	}
+	at.Values = cadence.Next(steps)
 	found := Forecast{At: at, Notes: f.Notes}
 	if found.Mean, found.Lower, found.Upper, err = f.intervals(ctx, f.Data.Design.Encode([][]float64{at.Values}), nil); err != nil {
 		return found, err
@@ -79,9 +76,7 @@ func Extrapolate(ctx context.Context, w World, d *data.Data, s Settings, report 
 		found.At.Name = d.Source.Columns[at.Column].Name
 		exponentiate(at.Values)
 	}
-	if !cadence.Regular {
-		found.Notes = append(found.Notes, data.Warning("%s has no regular step, so the forecast takes the median, %s", at.Name, cadence.Length(cadence.Step))...)
-	}
+	found.Notes = append(found.Notes, cadence.Notes()...)
 	tested, err := backtest(ctx, w, d, s, steps, report)
 	found.Notes = append(found.Notes, tested...)
 	return found, err

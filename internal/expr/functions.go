@@ -31,8 +31,13 @@ var ofOne = map[string]func(float64) float64{
 }
 
 var ofDate = map[string]func(float64) float64{
-	"year":    datePart(time.Time.Year),
-	"month":   datePart(func(t time.Time) int { return int(t.Month()) }),
+	"year":  datePart(time.Time.Year),
+	"month": datePart(func(t time.Time) int { return int(t.Month()) }),
+	"day":   datePart(time.Time.Day),
+	"daysleft": datePart(func(t time.Time) int {
+		return time.Date(t.Year(), t.Month()+1, 0, 0, 0, 0, 0, time.UTC).Day() - t.Day()
+	}),
+	"week":    datePart(isoWeek),
 	"weekday": datePart(func(t time.Time) int { return (int(t.Weekday())+6)%7 + 1 }),
 	"hour":    datePart(time.Time.Hour),
 }
@@ -46,6 +51,11 @@ func datePart(of func(time.Time) int) func(float64) float64 {
 		}
 		return float64(of(time.Unix(int64(math.Floor(seconds)), 0).UTC()))
 	}
+}
+
+func isoWeek(t time.Time) int {
+	_, week := t.ISOWeek()
+	return week
 }
 
 func truth(holds bool) float64 {

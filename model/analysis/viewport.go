@@ -143,7 +143,7 @@ func (v *Viewport) reachAhead(d *data.Data, t Framing) (Range, error) {
 		return Range{}, err
 	}
 	seen, reached := v.Extents[0].Input, v.Extents[0].Input
-	reached.Max = max(seen.Max, d.Cadence().After(steps))
+	reached.Max = max(seen.Max, d.Cadence().Next(steps)[steps-1])
 	v.Extents[0] = extentOf(reached, t.Frame.Zoom, t.Frame.PanX)
 	drawn := v.Extents[0].drawn()
 	v.Extents[0].Input = seen

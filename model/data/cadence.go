@@ -26,9 +26,12 @@ type Cadence struct {
 	// Step is in the input's units. If Months is not 0, it stands for so many calendar months.
 	Step   float64
 	Months int
+	// Pace is the mean step, with the nights or the weekends that the series leaves out.
+	Pace float64
 	// Regular is whether most steps are that long. If not, it is their median.
 	Regular bool
 
+	name                       string
 	dated, monthEnds, weekdays bool
 	last                       float64
 }
@@ -36,12 +39,22 @@ type Cadence struct {
 // Cadence returns that of the first input, which must not be text.
 func (d *Data) Cadence() Cadence { return d.lazy.cadence() }
 
+// timesHad returns every value that the first input has had, in any order.
+func (d *Data) timesHad() []float64 { return d.Inputs[0].Values }
+
 func (d *Data) findCadence() Cadence {
+	c := cadenceOf(d.Inputs[0], slices.Compact(slices.Sorted(slices.Values(d.timesHad()))))
+	if c.Pace = c.Step; c.weekdays {
+		c.Pace *= 7.0 / 5
+	}
+	return c
+}
+
+// cadenceOf returns the cadence of an input that has had some values, which rise.
+func cadenceOf(input Variable, values []float64) Cadence {
 	const latest = 1000
-	input := d.Inputs[0]
-	values := slices.Compact(slices.Sorted(slices.Values(input.Values)))
 	values = values[max(len(values)-latest, 0):]
-	c := Cadence{Step: 1, dated: input.Kind == datasets.Time, last: values[len(values)-1]}
+	c := Cadence{Step: 1, name: input.Name, dated: input.Kind == datasets.Time, last: values[len(values)-1]}
 	steps := make([]float64, len(values)-1)
 	for i := range steps {
 		steps[i] = values[i+1] - values[i]
@@ -78,8 +91,25 @@ func isWeekend(seconds float64) bool {
 	return day == time.Saturday || day == time.Sunday
 }
 
-// After returns the value so many steps after the last. A series with no weekends goes on without them.
-func (c Cadence) After(steps int) float64 {
+// Next returns the values that the input takes in so many steps after the last.
+func (c Cadence) Next(steps int) []float64 {
+	values := make([]float64, steps)
+	for i := range values {
+		values[i] = c.after(i + 1)
+	}
+	return values
+}
+
+// Notes say what a reader of [Cadence.Next] should know of it.
+func (c Cadence) Notes() []datasets.Note {
+	if c.Regular {
+		return nil
+	}
+	return Warning("%s has no regular step, so the forecast takes the median, %s", c.name, c.Length(c.Step))
+}
+
+// after returns the value so many steps after the last. A series with no weekends goes on without them.
+func (c Cadence) after(steps int) float64 {
 	last := moment(c.last)
 	switch {
 	case c.Months > 0:

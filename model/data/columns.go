@@ -52,7 +52,7 @@ func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
 
 // variable returns a whole column, gaps included.
 func variable(c datasets.Column, i int) Variable {
-	return Variable{Name: c.Name, Unit: c.Unit, Kind: c.Kind, Column: i, Values: c.Values, Levels: c.Levels}
+	return Variable{Name: c.Name, Unit: c.Unit, Kind: c.Kind, Column: i, Values: c.Values, Zone: c.Zone, Levels: c.Levels}
 }
 
 func rowNumbers(t *datasets.Table) Variable {

@@ -179,7 +179,7 @@ func (d Design) Describe(inputs []Variable) []solver.Input {
 		}
 		described[j] = solver.Input{
 			Name: v.Name, Centre: f.Centre, Unit: f.Unit, Min: v.Min, Max: v.Max,
-			Time: v.Kind == datasets.Time, Standardized: d.Standardized,
+			Time: v.Kind == datasets.Time, Zone: v.Zone, Standardized: d.Standardized,
 		}
 	}
 	return described

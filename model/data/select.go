@@ -49,6 +49,7 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 			return nil, err
 		}
 	}
+	d.omitStrays(inputs, omitted)
 	needed := slices.Clone(variables)
 	if s.FillGaps {
 		d.tame(inputs, response, omitted)

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
+	"regpath/internal/clock"
 )
 
 // NoColumn is the [Variable.Column] of the row number, which serves as the
@@ -29,6 +30,8 @@ type Variable struct {
 	Column int
 	// Values are finite in [Data]. Those of text index Levels.
 	Values []float64
+	// Zone is the clock that times go by.
+	Zone clock.Zone
 	// Levels are the distinct values of text, sorted.
 	Levels   []string
 	Min, Max float64

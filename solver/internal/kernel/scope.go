@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"regpath/internal/clock"
 	"regpath/internal/expr"
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/panel"
@@ -21,6 +22,7 @@ type Input struct {
 	Centre, Unit       float64
 	Min, Max           float64
 	Time, Standardized bool
+	Zone               clock.Zone
 }
 
 func (in Input) validate() error {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"regpath/internal/clock"
+
 	"github.com/dustin/go-humanize"
 )
 
@@ -85,12 +87,12 @@ func Within(v, uncertainty float64) string {
 	return Number(v)
 }
 
-// Moment writes seconds since 1970 as a date, with the time unless it is midnight.
-func Moment(seconds float64) string {
+// Moment writes seconds since 1970 as a date on a zone's clock, with the time unless it is midnight.
+func Moment(seconds float64, zone clock.Zone) string {
 	if math.IsNaN(seconds) {
 		return None
 	}
-	at := time.Unix(int64(math.Floor(seconds)), 0).UTC()
+	at := zone.Time(seconds)
 	return strings.TrimSuffix(at.Format(time.DateTime), " 00:00:00")
 }
 

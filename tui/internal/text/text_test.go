@@ -3,6 +3,8 @@ package text
 import (
 	"math"
 	"testing"
+
+	"regpath/internal/clock"
 )
 
 func TestSpellings(t *testing.T) {
@@ -11,7 +13,7 @@ func TestSpellings(t *testing.T) {
 		{Number(3.2e-6), "3.2e-6"}, {Number(math.NaN()), None}, {Number(math.Inf(-1)), "-∞"},
 		{Short(0.5), "0.5"}, {Short(100), "100"}, {Value(1700000000), "1700000000"}, {Value(0.1 + 0.2), "0.3"},
 		{Duration(0.0042), "4.2 ms"}, {Duration(90), "90 s"}, {Duration(5.3 * 365.25 * 86400), "5.3 years"},
-		{Moment(86400), "1970-01-02"}, {Moment(-1), "1969-12-31 23:59:59"},
+		{Moment(82800, clock.Fixed(3600)), "1970-01-02"}, {Moment(-1, clock.Zone{}), "1969-12-31 23:59:59"},
 		{Abridge("温度温度", 5), "温度…"}, {Clean("a\x1b[2J\tb\u202e"), "a\ufffd[2J b\ufffd"},
 	} {
 		if c[0] != c[1] {

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"regpath/datasets"
+	"regpath/internal/clock"
 	"regpath/model"
 	"regpath/model/data"
 	"regpath/tui/internal/figure"
@@ -104,7 +105,7 @@ func columnUse(d *data.Data, column int) (figure.Cell, string) {
 // bound writes an end of a column's range, briefly.
 func bound(column datasets.Column, v float64) string {
 	if column.Kind == datasets.Time {
-		date, _, _ := strings.Cut(text.Moment(v), " ")
+		date, _, _ := strings.Cut(text.Moment(v, column.Zone), " ")
 		return date
 	}
 	return text.Short(v)
@@ -201,7 +202,7 @@ func rowTable(s State) figure.Table {
 	for _, row := range rowsFrom(table, min(s.Settings.Scroll, kept-1)) {
 		cells := []figure.Cell{{Text: strconv.Itoa(row + 1), Role: figure.Faint}}
 		for i, column := range columns {
-			cell := figure.Cell{Text: cellText(column.Kind, column.Levels, column.Values[row]), Role: figure.Muted}
+			cell := figure.Cell{Text: cellText(column.Kind, column.Zone, column.Levels, column.Values[row]), Role: figure.Muted}
 			if left+i == selected {
 				cell.Role = figure.Plain
 			}
@@ -225,14 +226,14 @@ func rowsFrom(t *datasets.Table, skipped int) (rows []int) {
 	return rows
 }
 
-func cellText(kind datasets.Kind, levels []string, v float64) string {
+func cellText(kind datasets.Kind, zone clock.Zone, levels []string, v float64) string {
 	switch {
 	case math.IsNaN(v):
 		return text.None
 	case kind == datasets.Text:
 		return text.Abridge(levels[int(v)], 18)
 	case kind == datasets.Time:
-		return text.Moment(v)
+		return text.Moment(v, zone)
 	default:
 		return text.Value(v)
 	}

@@ -35,7 +35,7 @@ func atReading(on analysis.Section) figure.Reading {
 	input := on.Along.Input
 	r := reading("x₀", on.At, "", figure.Pinned)
 	if input.Kind != datasets.Number || on.At == math.Trunc(on.At) {
-		r.Value = text.Abridge(cellText(input.Kind, input.Levels, on.At), 20)
+		r.Value = text.Abridge(cellText(input.Kind, input.Zone, input.Levels, on.At), 20)
 	}
 	if input.Kind == datasets.Time && input.Max-input.Min > 30*86400 {
 		r.Value = bound(datasets.Column{Kind: datasets.Time}, on.At)

@@ -154,7 +154,7 @@ func worstTable(s State, along data.Variable) figure.Table {
 		if c.Kind == datasets.Number {
 			return text.Short(c.Values[row-1])
 		}
-		return text.Abridge(cellText(c.Kind, c.Levels, c.Values[row-1]), 10)
+		return text.Abridge(cellText(c.Kind, c.Zone, c.Levels, c.Values[row-1]), 10)
 	}
 	for _, row := range t.Picks {
 		cells := []figure.Cell{{Text: strconv.Itoa(row), Role: figure.Muted}, {Text: value(along.Column, row)}, {Text: value(s.Data.Response.Column, row)}, {}, {}}

@@ -135,7 +135,7 @@ func Crosshair(s State) (at float64, ok bool) {
 func crosshairReadings(s State, at float64) []figure.Reading {
 	p, rate, place := pictureOf(s.Snapshot), s.Rate(), text.Value(at)
 	if s.Data.Inputs[0].Kind == datasets.Time {
-		place = text.Moment(at)
+		place = text.Moment(at, s.Data.Inputs[0].Zone)
 	}
 	noise, of := []float64(nil), "95%"
 	if s.Settings.Band == model.NewPointBand || s.Viewport.Ahead && at > s.Data.Inputs[0].Max {
