@@ -39,21 +39,23 @@ func compareTokens(a, b string) int {
 	return strings.Compare(a, b)
 }
 
-// sortLevels puts levels in the order in which people read them: by their numbers, as in <25, 25-29, 100 and >100, and a gap last.
-func sortLevels(levels []string) {
-	keys := make([]sortKey, len(levels))
-	for i, level := range levels {
-		keys[i] = sortKeyOf(level)
-	}
+func (k sortKey) compare(other sortKey) int {
 	last := func(k sortKey) int {
 		if k.level == MissingLevel {
 			return 1
 		}
 		return 0
 	}
-	slices.SortFunc(keys, func(a, b sortKey) int {
-		return cmp.Or(last(a)-last(b), slices.CompareFunc(a.tokens, b.tokens, compareTokens), a.side-b.side, strings.Compare(a.level, b.level))
-	})
+	return cmp.Or(last(k)-last(other), slices.CompareFunc(k.tokens, other.tokens, compareTokens), k.side-other.side, strings.Compare(k.level, other.level))
+}
+
+// sortLevels puts levels in the order in which people read them: by their numbers, as in <25, 25-29, 100 and >100, and a gap last.
+func sortLevels(levels []string) {
+	keys := make([]sortKey, len(levels))
+	for i, level := range levels {
+		keys[i] = sortKeyOf(level)
+	}
+	slices.SortFunc(keys, sortKey.compare)
 	for i, k := range keys {
 		levels[i] = k.level
 	}

@@ -46,9 +46,13 @@ type role int
 const (
 	trend role = iota
 	linearTrend
+	shifts
 	effects
 	linearEffects
 	season
+	calendarEffects
+	// A swell is what stays of a season whose repeating does not pay.
+	swell
 	wander
 )
 
@@ -58,6 +62,8 @@ type term struct {
 	role   role
 	period float64
 	name   string
+	// span is the period as the kernel sees it.
+	span float64
 	// family is its formula, and inputs is the brackets that limit it to some inputs, if any do.
 	family, inputs string
 	weight         hyperparameter

@@ -26,6 +26,9 @@ func (l *learner) settings(c candidate) Learned {
 		Widths: slices.Clone(spec.Widths), Warps: slices.Clone(spec.Warps),
 	}
 	learned.choices = l.changes(c)
+	for _, row := range l.events.of(wildRows).rows() {
+		learned.Discount = learned.Discount.Toggle(row)
+	}
 	if c.logged && !learned.Log {
 		learned.ResponseScale = data.LogScale
 		learned.chose("fitted the response on a log scale")

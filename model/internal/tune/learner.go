@@ -42,6 +42,8 @@ type learner struct {
 	generators []generator
 	// timed is whether that is a true one, and not only an input that the rows are sorted by.
 	series, timed bool
+	// events are those that the search allows for: data lacks their wild rows, and start has terms for the rest.
+	events eventList
 	// margin is what its result must gain over the plain kernel.
 	margin float64
 	// spent is the work so far, as the cube of the rows in each evaluation.
@@ -123,6 +125,11 @@ func (l *learner) search(ctx context.Context) candidate {
 		best = l.contest(ctx, best, best.onOtherScale())
 	}
 	for _, t := range best.terms {
+		if plain, ok := t.withoutRepeating(); ok {
+			best = l.contest(ctx, best, best.without(t).with(plain))
+		}
+	}
+	for _, t := range best.terms {
 		if t.leastWidth > 0 && t.shape[0].value() < t.leastWidth {
 			t.handicap += 0.3 * float64(l.few.Rows()) // which is a quarter of what is left to explain
 		}
@@ -170,8 +177,7 @@ func (l *learner) mayLog() bool {
 }
 
 // choose returns the search's winner, and reports whether it beats the plain kernel. If not, it returns that.
-func (l *learner) choose(ctx context.Context) (c candidate, gains bool) {
-	best := l.search(ctx)
+func (l *learner) choose(ctx context.Context, best candidate) (c candidate, gains bool) {
 	if l.many.Rows() > l.few.Rows() && !math.IsInf(best.evidence, 1) {
 		best = l.tune(ctx, l.many, best, lastSteps)
 	}
@@ -194,12 +200,12 @@ func (l *learner) choose(ctx context.Context) (c candidate, gains bool) {
 // flat reports whether a candidate explains no more than tuning finds in noise.
 func (l *learner) flat(c candidate) bool {
 	chance := min(8/float64(l.many.Rows()), 0.1) // as a share of the variance
-	return !c.logged && c.terms.periods() == nil && c.looMSE > (1-chance)*l.many.FlatError()
+	return !c.logged && c.terms.periods() == nil && len(l.events) == len(l.events.of(wildRows)) && c.looMSE > (1-chance)*l.many.FlatError()
 }
 
-// learn returns what is chosen as settings.
-func (l *learner) learn(ctx context.Context) (learned Learned) {
-	c, gains := l.choose(ctx)
+// learn returns what is chosen as settings, given the search's winner.
+func (l *learner) learn(ctx context.Context, best candidate) (learned Learned) {
+	c, gains := l.choose(ctx, best)
 	switch {
 	case math.IsInf(c.evidence, 1):
 		return l.simple("the tuning did not converge")

@@ -16,12 +16,9 @@ func TestOneSearchFindsASeriesAndATablesTerms(t *testing.T) {
 		return []float64{i, price, idle, 0.02*i + 2*wave(i, 12) + wave(price, 4) + 0.1*r.NormFloat64()}
 	}, 120, 24)
 	l := Learning{Problem: fit.Problem{Data: d}}.learner(d, d.Rows(), solver.Options{})
-	l.proposeSeries(0)
+	l.proposeSeries(0, nil)
 	l.proposeTable(t.Context(), []string{"b", "c"})
-	for i := range l.start.scalings { // settings cannot have warps beside a periodic kernel
-		l.start.scalings[i].side, l.start.scalings[i].knee = 0, held(1)
-	}
-	learned := l.learn(t.Context())
+	learned := l.learn(t.Context(), l.search(t.Context()))
 	if rmse, _ := onFreshRows(t, d, learned); rmse > 0.15 || !slices.Equal(learned.Kernel.Periods(), []float64{12}) {
 		t.Errorf("%v has the error %v, where the noise is 0.1", learned.Kernel, rmse)
 	}

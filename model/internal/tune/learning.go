@@ -44,8 +44,10 @@ type Learned struct {
 	Log           bool
 	ResponseScale data.ResponseScale
 	// Objective is nil unless another one suits the data. Uneven is whether the noise is to be estimated.
-	Objective     *fit.Objective
-	Uneven        bool
+	Objective *fit.Objective
+	Uneven    bool
+	// Discount holds the wild rows of a series that is forecast.
+	Discount      data.Rows
 	Widths, Warps []data.InputValue
 	Kernel        solver.Formula
 	// Width is 0 if it is left to a [Search]. Gamma is 0 if it is left to a selector.
@@ -99,8 +101,10 @@ func (t Learning) kernel(ctx context.Context, wide *data.Data, progress func(flo
 	switch {
 	case t.Forecasting && t.Data.OneAxis() && !t.KernelGiven:
 		return t.learn(ctx, wide, 0, progress)
-	case t.KernelGiven || !isSeries(t.Data, len(wide.Inputs) == 1) || columnsOf(t.Data) == nil && columnsOf(wide) != nil:
+	case t.KernelGiven || columnsOf(t.Data) == nil && columnsOf(wide) != nil:
 		return t.learn(ctx, wide, noTime, progress)
+	case !isSeries(t.Data, len(wide.Inputs) == 1):
+		return t.table(ctx, wide, progress)
 	}
 	alone, err := t.learn(ctx, t.Data, 0, progress)
 	time := wide.InputNamed(t.Data.Inputs[0].Name)
@@ -113,6 +117,23 @@ func (t Learning) kernel(ctx context.Context, wide *data.Data, progress func(flo
 	beside, err := t.learn(ctx, wide, time, progress)
 	if beside.Simple || !(beside.looMSE < plainly*alone.looMSE) {
 		return alone, err
+	}
+	return beside, err
+}
+
+// table learns the kernel of inputs that are no series alone. If a date is among them, it also tries a trend and seasons along that.
+func (t Learning) table(ctx context.Context, wide *data.Data, progress func(float64)) (Learned, error) {
+	const leastTimes = 24
+	joint, err := t.learn(ctx, wide, noTime, progress)
+	time := slices.IndexFunc(wide.Inputs, func(v data.Variable) bool {
+		return isCalendar(v) && !v.Gaps.Marked && t.Data.InputNamed(v.Name) >= 0
+	})
+	if err != nil || time < 0 || t.Data.Spec.Warps != nil || wide.Response.IsClasses() || wide.Only([]int{time}).Distinct() < leastTimes {
+		return joint, err
+	}
+	beside, err := t.learn(ctx, wide, time, progress)
+	if beside.Simple || !(beside.looMSE < joint.looMSE) {
+		return joint, err
 	}
 	return beside, err
 }
@@ -226,14 +247,30 @@ func (t Learning) search(ctx context.Context, d *data.Data, time int, progress f
 		return Learned{}, err
 	}
 	defer leave()
-	l := t.learner(d, rows, options)
-	others := d.InputNames()
-	if time != noTime {
-		l.proposeSeries(time)
-		others = slices.Delete(others, time, time+1)
+	propose := func(events eventList) *learner {
+		kept := without(d, events.of(wildRows).rows())
+		l, others := t.learner(kept, rows-d.Rows()+kept.Rows(), options), d.InputNames()
+		if time != noTime {
+			l.proposeSeries(time, events)
+			others = slices.Delete(others, time, time+1)
+		}
+		if len(others) > 0 {
+			l.proposeTable(ctx, others)
+		}
+		return l
 	}
-	if len(others) > 0 {
-		l.proposeTable(ctx, others)
+	l := propose(nil)
+	best := l.search(ctx)
+	for round := 0; round < eventRounds && time != noTime && (t.Forecasting || isCalendar(d.Inputs[time])); round++ {
+		found := l.findEvents(ctx, d, time, best)
+		changed := found.apartFrom(l.events)
+		if changed == nil {
+			break
+		}
+		spent := l.spent
+		l = propose(found)
+		l.spent = spent
+		best = l.revise(ctx, best, changed)
 	}
-	return l.learn(ctx), ctx.Err()
+	return l.learn(ctx, best), ctx.Err()
 }

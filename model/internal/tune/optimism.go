@@ -22,7 +22,7 @@ func (l *learner) optimism(ctx context.Context, c candidate) float64 {
 		part := *l
 		part.data, part.options.Progress, part.Open = l.data.Subset(rest), nil, Open{}
 		part.few, part.many, part.start.logged = part.data, part.data, c.logged
-		found, _ := part.choose(ctx)
+		found, _ := part.choose(ctx, part.search(ctx))
 		found = part.tune(ctx, l.data, found, 1)
 		if math.IsInf(found.evidence, 1) || found.logged != c.logged {
 			found = c

@@ -17,6 +17,9 @@ import (
 
 // This file finds the periods that a series may have, in its input's own units.
 
+// leastSteps is just under the shortest season that a series can show, which is two of its steps.
+const leastSteps = 1.95
+
 // CalendarPeriods returns those of the calendar that a series is long enough and fine enough to show, the shortest first.
 func CalendarPeriods(d *data.Data) (periods []float64) {
 	input, all := d.Inputs[0], []float64{1} // a number may count years, or weeks
@@ -24,7 +27,7 @@ func CalendarPeriods(d *data.Data) (periods []float64) {
 		all = []float64{data.Day, data.Week, data.Year}
 	}
 	for _, period := range all {
-		if period > 2.5*d.Cadence().Step && input.Max-input.Min > 1.5*period {
+		if period > leastSteps*d.Cadence().Step && input.Max-input.Min > 1.5*period {
 			periods = append(periods, period)
 		}
 	}
@@ -57,6 +60,7 @@ func peaks(d *data.Data) (found []peak) {
 	for k, c := range fourier.NewFFT(size).Coefficients(nil, padded) {
 		power[k] = math.Pow(cmplx.Abs(c), 2)
 	}
+	power = append(power, power[len(power)-2]) // it is symmetric about a period of two steps
 	perCycle := float64(size) / float64(n)
 	var tops []int
 	for k := int(leastCycles * perCycle); k < len(power)-1; k++ {
@@ -116,7 +120,7 @@ func (p peak) fundamentals(d *data.Data) (periods []float64) {
 		if whole := step * math.Round(period/step); d.Cadence().Regular && math.Abs(whole/period-1) < p.blur/3 {
 			period = whole
 		}
-		if period > 2.5*step && 2.5*period < input.Max-input.Min {
+		if period > leastSteps*step && 2.5*period < input.Max-input.Min {
 			periods = append(periods, period)
 		}
 	}

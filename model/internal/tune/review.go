@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"regpath/datasets"
 	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/solver"
@@ -14,7 +15,7 @@ import (
 // This file looks at what a learned kernel leaves, and chooses the loss and the noise to suit that.
 
 // Open says what a learning may choose besides the inputs and the kernel.
-type Open struct{ Loss, Noise, ResponseScale bool }
+type Open struct{ Loss, Noise, ResponseScale, Discount bool }
 
 // review returns what was learned with the loss, the noise and the response's scale that suit it.
 func (t Learning) review(ctx context.Context, learned Learned, again func(Learning) (Learned, error)) (Learned, error) {
@@ -27,10 +28,14 @@ func (t Learning) review(ctx context.Context, learned Learned, again func(Learni
 		return learned, nil
 	}
 	learned, err := t.reviewResiduals(ctx, learned, again)
-	nearZero := y.Min < 4*math.Sqrt(learned.looMSE)
-	if t.Open.ResponseScale && learned.ResponseScale == data.AsItIs && !learned.Log && y.Min >= 0 && nearZero && (y.Whole() || y.Min == 0) && !y.Logged {
+	if !t.Open.ResponseScale || learned.ResponseScale != data.AsItIs || learned.Log || y.Min < 0 || y.Logged || y.Kind != datasets.Number {
+		return learned, err
+	}
+	if y.Min < 4*math.Sqrt(learned.looMSE) && (y.Whole() || y.Min == 0) {
 		learned.ResponseScale = data.Nonnegative
 		learned.chose("kept predictions at 0 or above")
+	} else if t.Forecasting { // which may go far from the data
+		learned.ResponseScale = data.Nonnegative
 	}
 	return learned, err
 }

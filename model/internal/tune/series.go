@@ -2,7 +2,6 @@ package tune
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 
@@ -20,6 +19,9 @@ const (
 	mostSeasons = 2
 )
 
+// isCalendar reports whether an input is dates or years.
+func isCalendar(v data.Variable) bool { return v.Kind == datasets.Time || v.InYears() }
+
 // isSeries reports whether the one input is a time, or runs as one does: in even steps, or one way through the file.
 func isSeries(d *data.Data, alone bool) bool {
 	if !d.OneAxis() || d.Spec.Warps != nil {
@@ -28,7 +30,7 @@ func isSeries(d *data.Data, alone bool) bool {
 	input, distinct := d.Inputs[0], float64(d.Distinct())/float64(d.Rows())
 	oneWay := slices.IsSorted(input.Values) || slices.IsSortedFunc(input.Values, func(a, b float64) int { return cmp.Compare(b, a) })
 	switch {
-	case input.Kind == datasets.Time || input.InYears():
+	case isCalendar(input):
 		return alone || distinct > 0.9
 	default:
 		return alone && distinct > 0.9 && (oneWay || d.Cadence().Regular)
@@ -48,13 +50,13 @@ type axis struct {
 }
 
 // proposeSeries adds the terms along one input to the search.
-func (l *learner) proposeSeries(input int) {
+func (l *learner) proposeSeries(input int, events eventList) {
 	d := l.data.Only([]int{input})
 	a := &axis{learner: l, along: d, inputs: l.limit(d.Inputs[0].Name), unit: d.Design.Features[0].Unit, peaks: peaks(d)}
 	a.span = (d.Inputs[0].Max - d.Inputs[0].Min) / a.unit
 	a.step = d.Cadence().Step / a.unit
-	l.few, l.many = stretches(l.data, 400), stretches(l.data, 1000)
-	l.series, l.timed = true, d.Inputs[0].Kind == datasets.Time || d.Inputs[0].InYears() || d.Cadence().Regular
+	l.events, l.few, l.many = events, stretches(l.data, input, 400, events), stretches(l.data, input, 1000, events)
+	l.series, l.timed = true, isCalendar(d.Inputs[0]) || d.Cadence().Regular
 	l.margin -= clearly
 	l.start.logHandicap = 8
 	if !l.Forecasting {
@@ -73,6 +75,9 @@ func (l *learner) proposeSeries(input int) {
 	bend := a.term(trend, "trend", "matern(1.5)", 0.3, about(a.span, 1))
 	line := a.term(linearTrend, "", "linear", 0.3*12/(a.span*a.span)) // the variance along a span is span²/12
 	l.start = l.start.with(bend).with(line).with(rough)
+	for _, t := range events.terms() {
+		l.start = l.start.with(t)
+	}
 
 	l.generators = append(l.generators, a.calendar, a.calendar, a.cycle, a.cycle, func(k termList) []term {
 		smooth := k.find(wander)
@@ -102,7 +107,7 @@ func (a *axis) seasons(k termList, periods []float64, step float64) (terms []ter
 	}
 	for i, period := range periods {
 		t := a.term(season, a.along.Season(period), PeriodicTerm(a.along, period), 0.3, about(1, 1))
-		t.period, t.handicap = period, clearly+step*float64(i)
+		t.period, t.span, t.handicap = period, period/a.unit, clearly+step*float64(i)
 		if a.rows > longRows {
 			t.shape[0].spread = 0.25 // a finer shape would have too high a rank
 		} else { // it may drift
@@ -112,6 +117,15 @@ func (a *axis) seasons(k termList, periods []float64, step float64) (terms []ter
 		terms = append(terms, t)
 	}
 	return terms
+}
+
+// withoutRepeating returns what would be left of a drifting season if only its drift counted, and reports whether that is worth a try.
+// One that is forgotten within a few periods may be no more than that.
+func (t term) withoutRepeating() (term, bool) {
+	if t.role != season || len(t.shape) < 2 || t.shape[1].value() > 4*t.span {
+		return t, false
+	}
+	return term{role: swell, name: "slow wander", family: "matern(1.5)", inputs: t.inputs, weight: t.weight, shape: t.shape[1:], handicap: worthwhile}, true
 }
 
 // calendar proposes those of the calendar's seasons that the kernel lacks.
@@ -147,21 +161,28 @@ func PeriodicTerm(d *data.Data, period float64) string {
 	return "periodic(" + strconv.FormatFloat(period, 'g', 9, 64) + unit + ")"
 }
 
-// stretches returns at most n rows: most in a few runs of neighbours, the longest at the end, and the rest spread over all of time.
-func stretches(d *data.Data, n int) *data.Data {
+// stretches returns about n rows: most in a few runs of neighbours along a time, the longest at the end, and the rest spread over all of it.
+// Some of the rows of any events are among them.
+func stretches(d *data.Data, time, n int, events eventList) *data.Data {
 	m := d.Rows()
 	if m <= n {
 		return d
 	}
-	numbers := d.InOrder(floats.Span(make([]float64, m), 0, float64(m-1)))
-	places := data.Spread(m-n/3, n/3)
+	order := make([]int, m)
+	floats.ArgsortStable(slices.Clone(d.Inputs[time].Values), order)
+	var rows []int
+	for _, place := range data.Spread(m-n/3, n/3) {
+		rows = append(rows, order[place])
+	}
 	for i := range n / 3 {
 		run := i % 4
-		places = append(places, m-1-i, run*(m-n/3)/4+i/4)
+		rows = append(rows, order[m-1-i], order[run*(m-n/3)/4+i/4])
 	}
-	rows := make([]int, len(places))
-	for i, place := range places {
-		rows[i] = int(math.Round(numbers[place]))
+	marked := events.rows()
+	for _, i := range data.Spread(len(marked), n/10) {
+		if row, used := d.Index(marked[i]); used {
+			rows = append(rows, row)
+		}
 	}
 	slices.Sort(rows)
 	return d.Subset(slices.Compact(rows))

@@ -54,7 +54,8 @@ func (l *learner) proposeTable(ctx context.Context, inputs []string) {
 			s.gaps.cauchy = true
 		}
 		levels := len(slices.Compact(slices.Sorted(slices.Values(values))))
-		if v.Kind == datasets.Number && levels > 3 && widths[i] == 0 && knees[i] == 0 && !d.Spec.Unscaled && !kernel.Traits().Native {
+		native := kernel.Traits().Native || l.series // a season reads its input in its own units, and such a kernel takes no warps
+		if v.Kind == datasets.Number && levels > 3 && widths[i] == 0 && knees[i] == 0 && !d.Spec.Unscaled && !native {
 			s.side = math.Copysign(1, stat.Skew(values, nil))
 			s.knee = about(stat.PopStdDev(values, nil), 2)
 		}

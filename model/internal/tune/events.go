@@ -1,0 +1,119 @@
+package tune
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"regpath/model/data"
+)
+
+// This file allows for what a series does that its kernel cannot explain: wild rows, shifts of level, and calendar effects.
+
+// eventRounds is how often they are looked for. The first kernel was learned with them in the data, and may hide some.
+const eventRounds = 2
+
+// An eventKind is what an event is taken for.
+type eventKind uint8
+
+const (
+	wildRows eventKind = iota
+	levelShift
+	calendarEffect
+)
+
+// An event is one that was found.
+type event struct {
+	kind eventKind
+	// rows holds their numbers in the table, rising. Of a shift it has only the first at the new level.
+	rows []int
+	// condition holds at the rows that it affects, and name says which those are. Wild rows have neither.
+	condition, name string
+	// t is its statistic, in robust deviations.
+	t float64
+}
+
+// An eventList holds the strongest first.
+type eventList []event
+
+func (list eventList) of(kind eventKind) eventList {
+	return slices.DeleteFunc(slices.Clone(list), func(e event) bool { return e.kind != kind })
+}
+
+// rows returns those of all the events, rising.
+func (list eventList) rows() (rows []int) {
+	for _, e := range list {
+		rows = append(rows, e.rows...)
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
+}
+
+// apartFrom returns the events that are in only one of two lists.
+func (list eventList) apartFrom(other eventList) (apart eventList) {
+	both := slices.Concat(list, other)
+	for i, e := range both {
+		same := func(o event) bool { return o.kind == e.kind && slices.Equal(o.rows, e.rows) }
+		if !slices.ContainsFunc(both[:i], same) && !slices.ContainsFunc(both[i+1:], same) {
+			apart = append(apart, e)
+		}
+	}
+	return apart
+}
+
+// terms returns one whose features are the shifts, and one for the calendar effects, as far as there are any.
+func (list eventList) terms() (terms []term) {
+	const mostNamed = 2
+	for _, kind := range []struct {
+		events eventList
+		role   role
+		plural string
+	}{{list.of(levelShift), shifts, "shifts of level"}, {list.of(calendarEffect), calendarEffects, "calendar effects"}} {
+		var conditions, names []string
+		for _, e := range kind.events {
+			conditions, names = append(conditions, e.condition), append(names, e.name)
+		}
+		if len(names) > mostNamed {
+			names = []string{fmt.Sprintf("%d %s", len(names), kind.plural)}
+		}
+		if conditions != nil {
+			family := "features(" + strings.Join(conditions, ", ") + ")"
+			terms = append(terms, term{role: kind.role, name: strings.Join(names, " + "), family: family, weight: about(1, 3)})
+		}
+	}
+	return terms
+}
+
+// withoutEvents returns a candidate without its terms for those.
+func (c candidate) withoutEvents() candidate {
+	return c.without(term{role: shifts}).without(term{role: calendarEffects})
+}
+
+// revise returns the winner now that some events have come or gone. If they were a fair share of the noise, it is searched for afresh.
+func (l *learner) revise(ctx context.Context, was candidate, changed eventList) candidate {
+	var squares float64
+	for _, e := range changed {
+		squares += e.t * e.t
+	}
+	if squares > float64(l.data.Rows())/2 {
+		return l.search(ctx)
+	}
+	was = was.withoutEvents()
+	for _, t := range l.events.terms() {
+		was = was.with(t)
+	}
+	return l.tune(ctx, l.few, was, moreSteps)
+}
+
+// without returns the data without the rows of some numbers.
+func without(d *data.Data, numbers []int) *data.Data {
+	if numbers == nil {
+		return d
+	}
+	kept := d.Subset(slices.DeleteFunc(data.Spread(d.Rows(), d.Rows()), func(i int) bool {
+		_, gone := slices.BinarySearch(numbers, d.RowNumber(i))
+		return gone
+	}))
+	return kept.WithResponse(kept.Response.Values) // which has a range of its own
+}

@@ -1,0 +1,258 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"regpath/model/data"
+	"regpath/solver"
+)
+
+// This file finds the events of a series.
+//
+// Each is an indicator s of some rows. With P the precision of the response v under the kernel, its size is sᵀPv/sᵀPs and its
+// t statistic sᵀPv/√(sᵀPs), in units of the noise. The one of greatest |t| is taken out of P, and so on while any is far.
+
+// far is the t statistic, in robust deviations, from which an event is no matter of chance or of a heavy tail.
+const far = 6
+
+// A block is a run of neighbours in time, which is taken to be independent of the others. That makes the work linear in the rows.
+type block struct {
+	first     int
+	precision *mat.Dense
+}
+
+// A screening is a search for events under way. It counts rows in order of time.
+type screening struct {
+	data *data.Data
+	// time is the input of the index input.
+	time  data.Variable
+	input int
+	// order holds the data's row for each of its own, and times and y their values.
+	order    []int
+	times, y []float64
+	blocks   []block
+	// pv is Pv, and z each row's t statistic before any event was taken out.
+	pv, z []float64
+	// noise is the robust deviation of those, and grain the least difference between two values of y.
+	noise, grain float64
+	families     []*indicators
+}
+
+// findEvents returns those along a time that a candidate leaves unexplained, apart from its own terms for events.
+func (l *learner) findEvents(ctx context.Context, d *data.Data, time int, c candidate) eventList {
+	s := newScreening(d, time, c.logged)
+	if err := s.factor(ctx, l, d, c); err != nil {
+		return nil // the fit itself will say what is amiss
+	}
+	most := [...]int{wildRows: min(3+len(s.y)/25, 500), levelShift: 3, calendarEffect: 16}
+	var found [len(most)]eventList
+	for ctx.Err() == nil {
+		f, span, t := s.strongest(func(kind eventKind) bool { return len(found[kind]) <= most[kind] })
+		if f == nil {
+			break
+		}
+		rows := f.rows(span)
+		if e, ok := s.confirm(f, span, rows); ok {
+			e.t = t / s.noise
+			found[f.kind] = append(found[f.kind], e)
+			s.takeOut(rows)
+		}
+		span.refused = true
+	}
+	// What happens that often is in the series' nature, unless it dwarfs the rest.
+	for _, kind := range []eventKind{wildRows, levelShift} {
+		if list := found[kind]; len(list) > most[kind] {
+			least := list[most[kind]].t
+			found[kind] = slices.DeleteFunc(list, func(e event) bool { return e.t < far*least })
+		}
+	}
+	if !l.Forecasting || !l.Open.Discount { // a picture keeps its wild rows, under a robust loss
+		found[wildRows] = nil
+	}
+	return slices.Concat(found[:]...)
+}
+
+func newScreening(d *data.Data, time int, logged bool) *screening {
+	const mostRows = 100_000
+	s := &screening{data: d, input: time, time: d.Inputs[time], times: slices.Clone(d.Inputs[time].Values), order: make([]int, d.Rows()), grain: math.Inf(1)}
+	floats.ArgsortStable(s.times, s.order)
+	from := max(d.Rows()-mostRows, 0)
+	s.times, s.order = s.times[from:], s.order[from:]
+	s.y = data.Pick(d.Response.Values, s.order)
+	for i := 0; logged && i < len(s.y); i++ {
+		s.y[i] = math.Log(s.y[i])
+	}
+	values := slices.Compact(slices.Sorted(slices.Values(s.y)))
+	for i := 1; i < len(values); i++ {
+		s.grain = min(s.grain, values[i]-values[i-1])
+	}
+	return s
+}
+
+// factor works out the precision of each block, and the statistics of every indicator.
+func (s *screening) factor(ctx context.Context, l *learner, d *data.Data, c candidate) error {
+	const cells, leastBlock, mostBlock = 4e6, 40, 1000
+	terms := c.withoutEvents().terms
+	kernel, err := terms.tuner(0).Formula(terms.values(), -1)
+	if err != nil {
+		return err
+	}
+	var trial solver.Trial
+	scale(&trial, d, c.scalings)
+	p := solver.Problem{NoIntercept: l.NoIntercept}
+	if p.Kernel, err = kernel.Bind(trial.Inputs, 1); err != nil {
+		return err
+	}
+	m, recurring := len(s.y), s.calendarIndicators(d.Only([]int{s.input}).Cadence().Step)
+	count := 1 + (m-1)/min(max(cells/m, leastBlock), mostBlock)
+	for b := range count {
+		first, end := b*m/count, (b+1)*m/count
+		p.X, p.Y = data.PickRows(trial.X, s.order[first:end]), s.y[first:end]
+		if d.Weights != nil {
+			p.Weights = data.Pick(d.Weights, s.order[first:end])
+		}
+		covariance, err := solver.NewCovariance(ctx, p, c.ridge.value()+leastRidge, l.options.Workers)
+		if err != nil {
+			return err
+		}
+		precision, pv, err := covariance.Precision(ctx)
+		if err != nil {
+			return err
+		}
+		s.blocks, s.pv = append(s.blocks, block{first, precision}), append(s.pv, pv...)
+		for i, v := range pv {
+			s.z = append(s.z, v/math.Sqrt(precision.At(i, i)))
+		}
+		own := s.localIndicators(first, end)
+		for _, f := range slices.Concat(own, recurring) {
+			f.add(s.blocks[b], pv)
+		}
+		s.families = append(s.families, own...)
+	}
+	s.families = append(s.families, recurring...)
+	s.rescale()
+	return nil
+}
+
+// deviation returns that of the bulk of some values about 0, if they are normal.
+func deviation(values []float64) float64 {
+	const share, quantile = 0.7, 1.0364
+	sizes := data.Pick(values, data.Spread(len(values), 2000))
+	for i, v := range sizes {
+		sizes[i] = math.Abs(v)
+	}
+	slices.Sort(sizes)
+	return stat.Quantile(share, stat.Empirical, sizes, nil) / quantile
+}
+
+// rescale sets the noise by what is left of the response.
+func (s *screening) rescale() {
+	for _, b := range s.blocks {
+		rows, _ := b.precision.Dims()
+		for i := range rows {
+			if own := b.precision.At(i, i); own > 0 { // or else the row has been taken out
+				s.z[b.first+i] = s.pv[b.first+i] / math.Sqrt(own)
+			}
+		}
+	}
+	s.noise = deviation(s.z)
+}
+
+// strongest returns the indicator of greatest |t| among some kinds, or nil if none is far.
+func (s *screening) strongest(open func(eventKind) bool) (family *indicators, best *span, t float64) {
+	t = far * s.noise
+	for _, f := range s.families {
+		for i := 0; i < len(f.spans) && open(f.kind); i++ {
+			if own := f.spans[i].t(); own > t {
+				family, best, t = f, &f.spans[i], own
+			}
+		}
+	}
+	return family, best, t
+}
+
+// confirm returns the event at some rows, and reports whether it stands out where it happens.
+func (s *screening) confirm(f *indicators, at *span, rows []int) (event, bool) {
+	const near, nearest = 15, 4
+	e, size := event{kind: f.kind}, math.Abs(at.signal/at.norm)
+	if f.kind == levelShift {
+		rows = rows[:1]
+	}
+	e.rows = make([]int, len(rows))
+	for i, row := range rows {
+		e.rows[i] = s.data.RowNumber(s.order[row])
+	}
+	slices.Sort(e.rows)
+	if f.spell != nil {
+		e.condition, e.name = f.spell(at.from, at.to-1)
+	}
+	if !(size > far/2*s.grain) { // as any rare count would be
+		return e, false
+	}
+	if f.kind == calendarEffect {
+		return e, s.recurs(at, rows)
+	}
+
+	// The noise may be greater here than elsewhere, or the series steeper.
+	first, last := rows[0], rows[len(rows)-1]
+	from := max(min(first-near, len(s.z)-2*near), 0)
+	var steps []float64
+	for i := max(first-nearest, 1); i <= min(last+nearest, len(s.y)-1); i++ {
+		if i < first || i > last+1 {
+			steps = append(steps, s.y[i]-s.y[i-1])
+		}
+	}
+	return e, at.t() > far*deviation(s.z[from:min(from+2*near, len(s.z))]) && (steps == nil || size > 2*deviation(steps))
+}
+
+// recurs reports whether a calendar effect would still be nearly far if each of its occurrences were like the median one.
+func (s *screening) recurs(at *span, rows []int) bool {
+	var signals []float64
+	for i, row := range rows {
+		if i == 0 || s.times[row]-s.times[rows[i-1]] > 2*data.Week {
+			signals = append(signals, 0)
+		}
+		signals[len(signals)-1] += math.Copysign(1, at.signal) * s.pv[row]
+	}
+	slices.Sort(signals)
+	n := len(signals)
+	return n > 1 && float64(n)*signals[(n-1)/2] > 0.75*far*s.noise*math.Sqrt(at.norm)
+}
+
+// takeOut gives some rows a free constant in each block: P loses wwᵀ, where w = Ps/√(sᵀPs).
+func (s *screening) takeOut(rows []int) {
+	for len(rows) > 0 {
+		next, _ := slices.BinarySearchFunc(s.blocks, rows[0]+1, func(b block, row int) int { return cmp.Compare(b.first, row) })
+		b := s.blocks[next-1]
+		size, _ := b.precision.Dims()
+		inside, _ := slices.BinarySearch(rows, b.first+size)
+		w, pv := make([]float64, size), s.pv[b.first:][:size]
+		var norm, signal float64
+		for _, row := range rows[:inside] {
+			floats.Add(w, b.precision.RawRowView(row-b.first))
+		}
+		for _, row := range rows[:inside] {
+			norm, signal = norm+w[row-b.first], signal+s.pv[row]
+		}
+		if norm > 0 {
+			floats.Scale(1/math.Sqrt(norm), w)
+			signal /= math.Sqrt(norm)
+			for i, v := range w {
+				floats.AddScaled(b.precision.RawRowView(i), -v, w)
+			}
+			floats.AddScaled(pv, -signal, w)
+			for _, f := range s.families {
+				f.remove(b.first, w, signal)
+			}
+		}
+		rows = rows[inside:]
+	}
+	s.rescale()
+}
