@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"regpath/internal/clock"
 	"regpath/model/data"
 )
 
@@ -170,10 +171,18 @@ func (h *horizonValue) Set(text string) error {
 	return nil
 }
 
-// A Place is a value of the input: a number, or a time in seconds since 1970. The zero Place is none.
+// A Place is a value of the input: a number, or a wall time on the input's clock. The zero Place is none.
 type Place struct {
 	Value        float64
 	Given, Timed bool
+}
+
+// On returns the place along an input that goes by a zone's clock.
+func (p *Place) On(zone clock.Zone) float64 {
+	if p.Timed {
+		return zone.Instant(p.Value)
+	}
+	return p.Value
 }
 
 // Type implements [pflag.Value].

@@ -62,9 +62,14 @@ const crosshairStops = 60
 func placeNear(s view.State, x float64) model.Place {
 	frame := s.Viewport.Extents[0]
 	fine, timed := (frame.Max-frame.Min)/crosshairStops/2, frame.Input.Kind == datasets.Time
+	zone := frame.Input.Zone
 	for _, unit := range []float64{86400, 3600, 60, 1} {
 		if timed && unit <= fine {
-			return model.Place{Value: unit * math.Round(x/unit), Given: true, Timed: true}
+			place := model.Place{Value: unit * math.Round(zone.Wall(x)/unit), Given: true, Timed: true}
+			if math.Abs(place.On(zone)-x) > unit { // the clock shows it twice, and this is the second time
+				return model.Place{Value: unit * math.Round(x/unit), Given: true}
+			}
+			return place
 		}
 	}
 	power := int(math.Floor(math.Log10(fine)))

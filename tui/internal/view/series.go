@@ -125,7 +125,7 @@ func rateUnit(s State, per string) string {
 // Crosshair returns where that stands, if there is one: within the curve, and at one of its points if it is an envelope.
 func Crosshair(s State) (at float64, ok bool) {
 	along := s.Viewport.Along
-	at = min(max(s.Settings.Crosshair.Value, along[0]), last(along))
+	at = min(max(s.Settings.Crosshair.On(s.Data.Inputs[0].Zone), along[0]), last(along))
 	if s.Viewport.Envelope {
 		at = along[sort.SearchFloat64s(along, at)]
 	}
