@@ -16,6 +16,7 @@ type generator struct {
 	classes bool    // the response is 1 with probability mean(x), else 0; noise then blurs the inputs
 	written bool    // the law is that of the recipe's formula
 	law     func(noise float64) law
+	inverse *Inverse // unless it is nil, the one input is its s, and is evenly spaced
 }
 
 // law is a distribution of inputs and the mean response at each.
@@ -34,6 +35,9 @@ func (g generator) table(e Entry, args string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if g.inverse != nil && p.Rows > mostInverseRows {
+		return nil, fmt.Errorf("an inverse problem takes up to %d rows", mostInverseRows)
+	}
 	var l law
 	if !g.written {
 		l = g.law(p.Noise)
@@ -42,7 +46,7 @@ func (g generator) table(e Entry, args string) (*Table, error) {
 	}
 	t := &Table{
 		Format: fmt.Sprintf("synthetic, noise %g, seed %d", p.Noise, p.Seed),
-		Truth:  &Truth{X: g.inputNames(), Y: "y", Func: l.mean, Noise: p.Noise, inputs: l.inputs},
+		Truth:  &Truth{X: g.inputNames(), Y: "y", Func: l.mean, Noise: p.Noise, Inverse: g.inverse, inputs: l.inputs},
 	}
 	for _, name := range append(g.inputNames(), "y") {
 		t.Columns = append(t.Columns, Column{Name: name, Values: make([]float64, p.Rows)})
@@ -56,6 +60,9 @@ func (g generator) table(e Entry, args string) (*Table, error) {
 }
 
 func (g generator) inputNames() []string {
+	if g.inverse != nil {
+		return []string{"s"}
+	}
 	if g.inputs == 1 {
 		return []string{"x"}
 	}
@@ -68,6 +75,12 @@ func (g generator) inputNames() []string {
 
 // drawInputs fills the input columns. A single input is sorted, so that the rows read from left to right.
 func (g generator) drawInputs(t *Table, r *rand.Rand) {
+	if g.inverse != nil {
+		for row, s := range t.Truth.Nodes(t.Rows())[0] {
+			t.Columns[0].Values[row] = portable(s)
+		}
+		return
+	}
 	x := make([]float64, g.inputs)
 	for row := range t.Rows() {
 		t.Truth.inputs.draw(r, x)

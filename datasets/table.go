@@ -135,6 +135,8 @@ type Truth struct {
 	Func func(x []float64) float64
 	// Noise is the standard deviation of Y about Func.
 	Noise float64
+	// Inverse is nil unless Func is an unknown function seen through an operator.
+	Inverse *Inverse
 
 	inputs inputLaw
 }

@@ -18,7 +18,7 @@ type Auto uint8
 // The times to learn.
 const (
 	// AutoIfOpen learns unless a kernel, a width, γ, the degrees of freedom, a penalty or units are given,
-	// or the data is synthetic and has one input.
+	// or the data is a synthetic regression on one input.
 	AutoIfOpen Auto = iota
 	// AutoOn learns whatever is not given.
 	AutoOn
@@ -56,7 +56,7 @@ func (s Settings) open() bool {
 
 // learns reports whether the settings have yet to be completed by a learning.
 func (s Settings) learns(d *data.Data) bool {
-	return s.open() && (s.Auto == AutoOn || d.Source.Truth == nil || len(d.Inputs) > 1)
+	return s.open() && (s.Auto == AutoOn || d.Source.Truth == nil || len(d.Inputs) > 1 || d.Forward != nil)
 }
 
 func (s Settings) learning(m fit.Machine, d *data.Data) tune.Learning {

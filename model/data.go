@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -58,7 +59,7 @@ func (t selecting) Run(ctx context.Context, report jobs.Reporter) (*data.Data, e
 	case t.estimated && d.Response.TwoValued, (t.estimated || t.spec.Sigma != "") && d.Response.Kind == datasets.Text:
 		err = fmt.Errorf("%q is classes, which have no error bars, so --sigma cannot be combined with it; --weights can", d.Response.Name)
 	case t.picky != nil:
-		err = t.picky.Admit(d)
+		err = cmp.Or(t.picky.AdmitOperator(d), t.picky.Admit(d))
 	}
 	if err != nil {
 		return nil, t.named(err)

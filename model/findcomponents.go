@@ -80,6 +80,8 @@ func (s Settings) CheckComponents() error {
 		return fmt.Errorf("%v has no response, so it cannot be combined with --weights, --sigma, --by or --classes", method)
 	case unlabelled && s.Add != nil:
 		return fmt.Errorf("--add gives an input and a response, and %v has no response", method)
+	case s.Operator != solver.Operator{}:
+		return fmt.Errorf("%v looks at the columns as they are, so it cannot be combined with --operator", method)
 	case s.Kernel.Precomputed() && (method == CCA || method == ICA):
 		return fmt.Errorf("%v needs columns, which --kernel precomputed does not have", method)
 	case method == ICA && (s.Filter != solver.Filter{} || s.NoIntercept):
@@ -98,7 +100,11 @@ type finding struct {
 	report      Reporter
 }
 
-func (f *finding) spec() data.Spec { return f.settings.selecting(f.source).spec }
+func (f *finding) spec() data.Spec {
+	spec := f.settings.selecting(f.source).spec
+	spec.OwnOperator = false // components are those of the columns
+	return spec
+}
 
 // use takes in the data that was selected, whose first so many columns are the inputs, or says where the error in selecting it is.
 func (f *finding) use(d *data.Data, inputs int, err error) error {

@@ -78,6 +78,10 @@ type Report struct {
 	Units         *int  `json:"units"`
 	Converged     bool  `json:"converged"`
 
+	// Iterations is the number of steps of a filter that iterates. Inverse is nil without an operator.
+	Iterations Score          `json:"iterations,omitempty"`
+	Inverse    *InverseReport `json:"inverse,omitempty"`
+
 	Sklearn *KernelRidge `json:"sklearn"`
 	// Args are the flags that give the same fit with no search.
 	Args []string `json:"args"`
@@ -108,6 +112,9 @@ func reportOn(st *analysis.State, step fit.Step, s Settings) Report {
 		DF: Score(st.DF), GCV: Score(step.GCV), Norm: Score(st.Norm), Objective: Score(st.Objective),
 		ErrorBound: Score(st.ErrorBound), ErrorEstimate: Score(st.ErrorEstimate), Exact: !st.Approximate, Converged: !st.Unconverged,
 		Args: s.settledAt(st.Width, st.Gamma).Args(),
+	}
+	if steps, ok := st.Iterations(st.Gamma); ok && st.Gamma > 0 {
+		r.Iterations = Score(steps)
 	}
 	if s.Exposure != "" {
 		r.Exposure = &s.Exposure

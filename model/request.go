@@ -22,6 +22,7 @@ func (s Settings) spec() data.Spec {
 		X: s.X, Y: s.Y, Log: s.Log, By: s.By, Weights: s.Weights, Exposure: s.Exposure, Classes: s.Classes, Holdout: s.Holdout, Group: s.Group, Omit: s.Omit, Add: s.Add,
 		Unscaled: s.Scale == Unscaled || matrix, Matrix: matrix, BareText: s.Scale == NumbersOnly, Widths: s.Widths, Warps: s.Warps,
 	}
+	spec.Operator, spec.Domain, spec.OwnOperator = s.Operator, s.Domain, !s.noOperator
 	spec.GuessedY = s.Y != "" && !named
 	if !s.estimatesNoise() {
 		spec.Sigma = s.Sigma
@@ -34,7 +35,12 @@ func (s Settings) spec() data.Spec {
 }
 
 // Method returns what the settings minimize.
-func (s Settings) Method() fit.Method { return fit.MethodOf(s.loss(), s.Penalty, s.Units, s.Filter) }
+func (s Settings) Method() fit.Method {
+	if s.Nonnegative {
+		return fit.Nonnegative()
+	}
+	return fit.MethodOf(s.loss(), s.Penalty, s.Units, s.Filter)
+}
 
 // loss returns the one that is given, or that an exposure implies.
 func (s Settings) loss() fit.Loss {
@@ -50,12 +56,15 @@ func (s Settings) scalesResponse() bool {
 }
 
 func (s Settings) pinMethod() fit.Method {
+	if s.PinNonnegative {
+		return fit.Nonnegative()
+	}
 	return fit.MethodOf(s.PinLoss, fit.Penalty{}, 0, s.PinFilter)
 }
 
 // problem leaves the width open.
 func (s Settings) problem(d *data.Data) fit.Problem {
-	return fit.Problem{Data: d, Kernel: s.Kernel, NoIntercept: s.NoIntercept, Rank: s.Rank, Memory: int64(s.Memory)}
+	return fit.Problem{Data: d, Kernel: s.Kernel, NoIntercept: s.NoIntercept || d.Forward != nil, Rank: s.Rank, Memory: int64(s.Memory)}
 }
 
 // width returns the width, unless it takes a search to find.

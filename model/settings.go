@@ -78,6 +78,7 @@ type Settings struct {
 	Rank   int
 	Memory Bytes
 
+	InverseSettings
 	Display
 
 	// These are whether the default kernel, loss and noise were asked for, and so are given.
@@ -100,9 +101,10 @@ type Display struct {
 	Band Band
 	// Pin is a second fit to draw for comparison.
 	Pin Pin
-	// PinFilter is the pinned fit's filter, and PinLoss its loss.
-	PinFilter solver.Filter
-	PinLoss   fit.Loss
+	// PinFilter is the pinned fit's filter, PinLoss its loss, and PinNonnegative whether its solution is bounded.
+	PinFilter      solver.Filter
+	PinLoss        fit.Loss
+	PinNonnegative bool
 	// Along names the input that a fit of several inputs is drawn along.
 	Along string
 	// Class names the one of three or more classes whose fit is studied, or is empty for the first.
@@ -170,6 +172,7 @@ func (s Settings) WithData(name string) Settings {
 		s.Kernel = solver.Formula{}
 	}
 	s.Loss, s.Weights, s.Sigma, s.Exposure, s.Components.With = fit.Loss{}, "", "", "", ""
+	s.InverseSettings = InverseSettings{}
 	s.Holdout, s.Group, s.Cursor, s.Scroll = data.Holdout{}, nil, 0, 0
 	return s
 }
@@ -191,7 +194,7 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 
 // Unpinned returns the settings with no fit to compare with.
 func (s Settings) Unpinned() Settings {
-	s.Pin, s.PinFilter, s.PinLoss = Pin{}, solver.Filter{}, fit.Loss{}
+	s.Pin, s.PinFilter, s.PinLoss, s.PinNonnegative = Pin{}, solver.Filter{}, fit.Loss{}, false
 	return s
 }
 
@@ -231,10 +234,13 @@ func (s Settings) Check() error {
 		}
 	}
 	slices.Sort(objectives)
+	if err := s.checkInverse(); err != nil {
+		return err
+	}
 	switch {
 	case len(objectives) > 1:
 		return fmt.Errorf("%s are different ways to fit and cannot be combined; give one", strings.Join(objectives, " and "))
-	case !s.Method().Spectral() && (s.DF > 0 || s.Select != solver.LOO):
+	case !s.Method().Spectral() && !s.Nonnegative && (s.DF > 0 || s.Select != solver.LOO):
 		return fmt.Errorf("%s has no spectrum for --df or --select to read; give --gamma, or leave it to cross-validation", objectives[0])
 	case s.Exposure != "" && (s.Method().Link != fit.LogRate || s.Weights+s.Sigma != ""):
 		return fmt.Errorf("--exposure goes with the %s loss, and with no --weights or --sigma", fit.Counting().Name)
@@ -271,6 +277,7 @@ func (s Settings) WithMethod(o *fit.Objective, units int) Settings {
 		s.Sigma = "" // which was learned, and is no reason to refuse
 	}
 	s.Loss, s.Penalty, s.Units, s.Filter, s.Select = o.Loss(), o.Penalty(), 0, solver.Filter{}, solver.LOO
+	s.Nonnegative = false
 	if o.Flag == fit.UnitsFlag {
 		s.Units = units
 	}

@@ -117,6 +117,9 @@ func (f *Forward) Cost(rows int) (multiplyAdds float64, bytes int64) {
 	return multiplyAdds, int64(8 * 2 * n * (m + n))
 }
 
+// OperatorBytes bounds the memory that a [Forward] keeps once an integral has been taken at so many values of s.
+func OperatorBytes(points int) int64 { return 8 * 2 * min(int64(points)*mostCells, mostWeights) }
+
 // weightsAt returns the weight of each node in (Af)(point). They are shared, and must not be changed.
 func (f *Forward) weightsAt(cells int, point []float64) ([]float64, error) {
 	if f.a == nil {

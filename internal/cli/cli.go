@@ -41,6 +41,7 @@ func commands(settleCollector func()) map[string]func() *cobra.Command {
 		"show": showCommand, "fit": fitCommand, "path": pathCommand, "spectrum": spectrumCommand,
 		"components": componentsCommand, "effects": effectsCommand, "forecast": forecastCommand, "predict": predictCommand,
 		"export": exportCommand, "describe": describeCommand, "datasets": datasetsCommand, "tour": tourCommand,
+		"solve": solveCommand,
 		"serve": func() *cobra.Command { return serveCommand(settleCollector) },
 	}
 }

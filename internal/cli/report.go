@@ -47,7 +47,7 @@ func (l *listing) report(r model.Report) {
 		validation = "5-fold"
 	case r.Loss != "square" && r.LOODeviance >= 0:
 		validation += " (approximate)"
-	case r.Filter != "tikhonov" || r.Penalty != "kernel":
+	case r.Filter != "tikhonov" || r.Penalty != "kernel" || r.Inverse != nil && r.Inverse.Nonnegative:
 		validation += " (estimated)"
 	}
 
@@ -57,11 +57,20 @@ func (l *listing) report(r model.Report) {
 	if r.Exposure != nil {
 		l.line("exposure", *r.Exposure)
 	}
+	if p := r.Inverse; p != nil {
+		l.line("operator", p.Operator, ", for t from ", brief(p.Domain[0]), " to ", brief(p.Domain[1]), when(p.Nonnegative, ", f never negative"))
+	}
 	l.line("kernel", r.Kernel, when(r.Width > 0, ", width ", number(r.Width)))
 	if r.Select != nil {
 		l.line("gamma", number(r.Gamma), ", chosen by ", *r.Select)
 	} else {
 		l.line("gamma", number(r.Gamma))
+	}
+	if r.Iterations > 0 {
+		l.line("steps", number(r.Iterations))
+	}
+	if p := r.Inverse; p != nil && p.TrueError >= 0 {
+		l.line("true error", fmt.Sprintf("%.3g%% of the true solution's size", 100*p.TrueError))
 	}
 	if r.Weighted {
 		l.line("weights", "the errors below are weighted means, which do not compare with an unweighted fit's")

@@ -20,6 +20,7 @@ func takeHome() []func() *cobra.Command {
 		spectrumCommand,
 		effectsCommand,
 		forecastCommand,
+		solveCommand,
 		describeCommand,
 		componentsCommand,
 		exportCommand,

@@ -71,6 +71,9 @@ func TestAVisitorsMemoryFlagLeavesTheServersLimitAlone(t *testing.T) {
 		if build().Name() == "export" {
 			line += " -o -"
 		}
+		if build().Name() == "solve" {
+			line += " --operator integral --width 0.3"
+		}
 		if got := run(line, ""); got.code != 0 || debug.SetMemoryLimit(-1) != limit {
 			t.Fatalf("%s exits with %d (%s), and the limit goes from %d to %d", line, got.code, got.errs, limit, debug.SetMemoryLimit(-1))
 		}

@@ -30,7 +30,7 @@ type yardstick struct {
 func (t yardstick) Run(ctx context.Context, _ jobs.Reporter) (float64, error) {
 	const mostRows, mostRank = 20_000, 500
 	linear, err := solver.ParseFormula("linear")
-	if err != nil || t.data.Spec.Matrix || t.data.Response.ManyClasses() {
+	if err != nil || t.data.Spec.Matrix || t.data.Forward != nil || t.data.Response.ManyClasses() {
 		return math.NaN(), err
 	}
 	d := t.data.Thinned(mostRows).Standardized()

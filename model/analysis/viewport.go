@@ -49,6 +49,9 @@ type Viewport struct {
 	// Ahead is whether it reaches to the end of a forecast.
 	Ahead bool
 
+	// Unknown is nil unless the path is of an inverse problem.
+	Unknown *Unknown
+
 	// framing is what was asked for, without the path.
 	framing Framing
 	// x holds the points as the kernel sees them, and modes the eigenfunctions there if the path has a spectrum.
@@ -88,6 +91,9 @@ func (t Framing) Run(ctx context.Context, _ jobs.Reporter) (v *Viewport, err err
 	}
 	if err == nil {
 		v.Noise, err = t.Path.Problem().Data.Noise.At(ctx, v.x)
+	}
+	if err == nil {
+		v.Unknown, err = t.unknown(ctx)
 	}
 	if err == nil {
 		v.levels, err = t.levels(ctx, v)
@@ -158,6 +164,8 @@ func curvePoints(p fit.Problem, r Range) int {
 		return slicePoints
 	case known:
 		return int(min(max(6*(r.Max-r.Min)/native, leastCurvePoints), fit.MostProbePoints))
+	case p.Data.Forward != nil: // each point takes an integral
+		return min(max(p.Data.Rows(), leastCurvePoints), fit.MostProbePoints)
 	case p.Data.Rows() > leastCurvePoints/4:
 		return fit.MostProbePoints
 	default:

@@ -169,7 +169,7 @@ func (v Variable) InYears() bool { return v.Kind == datasets.Number && 1500 <= v
 
 // OneAxis reports whether the data has one input, along which a curve can be drawn.
 func (d *Data) OneAxis() bool {
-	return len(d.Inputs) == 1 && d.Inputs[0].Kind != datasets.Text && !d.Inputs[0].Gaps.Marked && !d.Spec.Matrix
+	return len(d.Inputs) == 1 && d.Inputs[0].Kind != datasets.Text && !d.Inputs[0].Gaps.Marked && !d.Spec.Matrix && d.Forward == nil
 }
 
 // A Horizon says how far a forecast goes: so many steps, or a span. The zero Horizon is none.

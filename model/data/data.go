@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
+	"regpath/solver"
 )
 
 // LeastRows is the fewest rows that leave-one-out means anything on.
@@ -24,6 +25,8 @@ type Data struct {
 	Inputs   []Variable
 	Response Variable
 	Design   Design
+	// Forward is nil unless the response is an unknown function seen through an operator.
+	Forward *solver.Forward
 	// Weights is nil if the rows count alike, and otherwise has mean 1 over all that are fitted.
 	// Bar is the error bar of a row of weight 1, or 0 if none were given. Noise is nil unless it was estimated, and any weights then follow it.
 	Weights []float64

@@ -31,7 +31,7 @@ func Hash(text string, lists ...[]float64) Digest {
 func (d *Data) InputDigest() Digest { return d.lazy.inputs() }
 
 func (d *Data) hashInputs() Digest {
-	return Hash(fmt.Sprint(d.Design.Describe(d.Inputs)), d.Design.X.RawMatrix().Data, d.Weights)
+	return Hash(fmt.Sprint(d.Design.Describe(d.Inputs))+d.operatorText(), d.Design.X.RawMatrix().Data, d.Weights)
 }
 
 // ResponseDigest identifies the response's values.

@@ -9,7 +9,7 @@ import (
 )
 
 // matrixSelection takes every numeric column but the response as a precomputed
-// kernel matrix, unless the inputs are named. The response is last by default.
+// kernel matrix, or as an operator's, unless the inputs are named. The response is last by default.
 func matrixSelection(t *datasets.Table, s Spec) (datasets.Selection, error) {
 	var numeric []string
 	for _, column := range t.Columns {
@@ -18,7 +18,7 @@ func matrixSelection(t *datasets.Table, s Spec) (datasets.Selection, error) {
 		}
 	}
 	if len(numeric) < 2 {
-		return datasets.Selection{}, errors.New("a precomputed kernel needs a numeric column for each row, and a response")
+		return datasets.Selection{}, errors.New("a matrix needs numeric columns, and a response")
 	}
 	response := s.Y
 	if response == "" {
@@ -36,7 +36,7 @@ func matrixSelection(t *datasets.Table, s Spec) (datasets.Selection, error) {
 		inputs = slices.DeleteFunc(numeric, func(name string) bool { return name == t.Columns[y].Name })
 	}
 	selection, err := t.Select(inputs, t.Columns[y].Name)
-	if err == nil && len(selection.X) != t.Rows() {
+	if err == nil && !s.Operator.Matrix() && len(selection.X) != t.Rows() {
 		err = fmt.Errorf("a precomputed kernel matrix must be square, and this has %d rows and %d input columns; name them with -x and -y", t.Rows(), len(selection.X))
 	}
 	return selection, err

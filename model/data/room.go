@@ -12,6 +12,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model/internal/jobs"
+	"regpath/solver"
 )
 
 const (
@@ -114,6 +115,9 @@ func (d *Data) measure(variables []Variable, held int) bulk {
 	}
 	b.rows += held
 	b.bytes = 8 * (int64(b.features)*int64(b.rows+further+points) + int64(copied+1)*int64(b.rows) + int64(b.inputs)*int64(further))
+	if d.Spec.Operator != (solver.Operator{}) && !d.Spec.Matrix {
+		b.bytes += solver.OperatorBytes(b.rows + points)
+	}
 	return b
 }
 

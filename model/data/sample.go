@@ -102,6 +102,9 @@ func (d *Data) Patch(n int) *Data {
 // Spacing returns the median distance from a row to its nearest distinct
 // neighbour. It takes time in the square of the rows.
 func (d *Data) Spacing() float64 {
+	if d.Forward != nil { // the rows can tell of no more waves over the domain than this
+		return 2 / float64(max(d.Rows(), 10))
+	}
 	nearest := make([]float64, d.Rows())
 	for i := range nearest {
 		nearest[i] = d.Design.Radius

@@ -13,10 +13,15 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"regpath/datasets"
+	"regpath/solver"
 )
 
 // Select takes from a table the rows and columns that s asks for. It refuses, before making them, more than s has room for.
 func Select(t *datasets.Table, s Spec) (*Data, error) {
+	s, err := s.withOperator(t)
+	if err != nil {
+		return nil, err
+	}
 	mended := false
 	if s.FillGaps {
 		t, mended = t.WithoutCodes()
@@ -85,6 +90,7 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 // filled completes data whose rows are known, from whole columns.
 func (d *Data) filled(variables []Variable, weights *Variable, held []int) (*Data, error) {
 	switch {
+	case d.Spec.Operator != solver.Operator{}:
 	case d.Spec.Matrix:
 		variables = matrixColumns(variables, d.rows)
 	case d.Spec.Optional:
@@ -96,6 +102,9 @@ func (d *Data) filled(variables []Variable, weights *Variable, held []int) (*Dat
 	}
 	if err = d.fill(variables); err == nil {
 		d.Design, err = d.design()
+	}
+	if err == nil {
+		err = d.operate()
 	}
 	if err == nil && held != nil {
 		d.HeldOut = d.others(variables, held)
@@ -156,7 +165,7 @@ func (d *Data) fill(variables []Variable) (err error) {
 
 // others returns other rows of the same whole columns, with text coded as it is in d.
 func (d *Data) others(variables []Variable, rows []int) *Data {
-	other := &Data{Table: d.Table, Spec: d.Spec, Design: d.Design, rows: rows, Response: d.Response.valuesOf(variables[len(d.Inputs)].keep(rows))}
+	other := &Data{Table: d.Table, Spec: d.Spec, Design: d.Design, Forward: d.Forward, rows: rows, Response: d.Response.valuesOf(variables[len(d.Inputs)].keep(rows))}
 	for i, input := range d.Inputs {
 		other.Inputs = append(other.Inputs, input.valuesOf(variables[i].keep(rows)))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"regpath/datasets"
+	"regpath/solver"
 )
 
 // A Spec is all that [Select] reads besides the table.
@@ -31,8 +32,12 @@ type Spec struct {
 	// Holdout keeps rows for testing. If Group names columns, rows that agree in all of them stay together.
 	Holdout Holdout
 	Group   []string
-	// Unscaled leaves the inputs in their own units. Matrix takes them for a precomputed kernel matrix.
+	// Unscaled leaves the inputs in their own units. Matrix takes them for a precomputed kernel matrix, or for an operator's.
 	Unscaled, Matrix bool
+	// Operator and Domain make it an inverse problem. OwnOperator lets a built-in set's stand in for one that is not given.
+	Operator    solver.Operator
+	Domain      solver.Domain
+	OwnOperator bool
 	// BareText leaves the indicators of text at 0 and 1, where numbers are standardized.
 	BareText bool
 	// FillGaps keeps a row that lacks some of its inputs, and takes wild values of those for gaps. Optional leaves out inputs that are constant.

@@ -76,12 +76,16 @@ const (
 	FixedModes
 	// Inputs are columns that can be varied.
 	Inputs
+	// Regression is met by a fit whose kernel is on its own inputs, as it is unless there is an operator.
+	Regression
 )
 
 // Lacks says why a path does not meet a need, or returns nil if it does.
 func Lacks(p Path, need Need) error {
 	_, recursive := p.(Stationary)
 	switch {
+	case (need == Inputs || need == Regression) && p.Request().Data.Forward != nil:
+		return errors.New("this is about regression, and the fit is of an inverse problem; --operator none fits the data as it is")
 	case need == Inputs && p.Request().Kernel.Precomputed():
 		return errors.New("a precomputed kernel has no inputs to vary, so it has no effects")
 	case recursive && (need == Modes || need == FixedModes):

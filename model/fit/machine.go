@@ -75,7 +75,13 @@ func (m Machine) allot(p Problem, times float64) (solver.Options, jobs.Cost) {
 	options := solver.Options{MaxRank: p.Rank, Memory: m.Budget.Share(p.Memory), Workers: m.Budget.Workers()}
 	rows := p.Data.Rows()
 	rank := min(cmp.Or(p.Rank, rows), rows, int(options.Memory/8)/max(rows, 1))
-	return options, jobs.Cost{MultiplyAdds: times * work(p.Data, rows, rank), Bytes: matrices * 8 * int64(rows) * int64(rank)}
+	cost := jobs.Cost{MultiplyAdds: times * work(p.Data, rows, rank), Bytes: matrices * 8 * int64(rows) * int64(rank)}
+	if p.Data.Forward != nil {
+		multiplyAdds, bytes := p.Data.Forward.Cost(rows)
+		cost.MultiplyAdds += multiplyAdds
+		cost.Bytes += bytes
+	}
+	return options, cost
 }
 
 // AdmitPoints waits for a place to evaluate a fit of some rank at so many points, which are like d's rows.

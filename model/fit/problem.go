@@ -49,14 +49,17 @@ func (p Problem) Capped(rank int) Problem {
 	return p
 }
 
-// Bind returns the problem's kernel.
+// Bind returns the problem's kernel. Under an operator it is that of the response, and not of the unknown function.
 func (p Problem) Bind() (solver.Kernel, error) {
+	if forward := p.Data.Forward; forward != nil {
+		return forward.Bind(p.Kernel, p.Width)
+	}
 	return p.Kernel.Bind(p.Data.Design.Describe(p.Data.Inputs), p.Width)
 }
 
 // NativeWidth returns the width in the units of the input, if there is just one and the width is a length along it.
 func (p Problem) NativeWidth() (native float64, ok bool) {
-	if features := p.Data.Design.Features; len(features) == 1 && features[0].Warp == (data.Warp{}) && p.Kernel.Traits().Length {
+	if features := p.Data.Design.Features; len(features) == 1 && features[0].Warp == (data.Warp{}) && p.Kernel.Traits().Length && p.Data.Forward == nil {
 		return p.Width * features[0].Unit, true
 	}
 	return 0, false

@@ -37,7 +37,7 @@ type recursionKey struct {
 
 // Recursion returns the problem's, or nil if it has none or a decomposition would be exact. A rank that is asked for is heeded.
 func (m Machine) Recursion(ctx context.Context, p Problem) (*Recursion, error) {
-	if p.Rank > 0 || len(p.Data.Design.Features) > 1 || !p.Kernel.Traits().Markov || p.Data.Response.ManyClasses() {
+	if p.Rank > 0 || len(p.Data.Design.Features) > 1 || !p.Kernel.Traits().Markov || p.Data.Response.ManyClasses() || p.Data.Forward != nil {
 		return nil, nil
 	}
 	key := recursionKey{basisKey: m.keyOf(p)}

@@ -14,7 +14,7 @@ import (
 // Notes says if the spectrum is approximate.
 func (s *Spectrum) Notes() []datasets.Note {
 	if s.Exact() {
-		return nil
+		return s.unsettled()
 	}
 	return data.Warning("approximate: the decomposition stopped at rank %d; --rank and --memory set its cap", s.Rank())
 }
@@ -23,13 +23,14 @@ func (s *Spectrum) Notes() []datasets.Note {
 func (s *Spectrum) shortfall(f *solver.Fit) []datasets.Note {
 	remedy := "narrow the kernel"
 	switch d := s.problem.Data; {
+	case d.Forward != nil:
 	case d.Spec.Unscaled && !d.Spec.Matrix:
 		remedy = "use --scale standard"
 	case !s.problem.Kernel.Traits().Stationary:
 		remedy = "tame far-out inputs with --log, --warps or --omit"
 	}
 	switch traits := s.problem.Kernel.Traits(); {
-	case !s.Exact():
+	case s.Notes() != nil:
 		return s.Notes()
 	case !f.Exact():
 		return data.Warning("approximate: at γ = %.2g the modes that were lost in rounding may matter; raise γ, or %s", f.Gamma, remedy)
@@ -51,7 +52,7 @@ func (s *Spectrum) shortfall(f *solver.Fit) []datasets.Note {
 func (s *Spectrum) swamped() bool {
 	const few, apart, farOut = 3, 1e6, 0.9
 	d, traits := s.problem.Data, s.problem.Kernel.Traits()
-	if traits.Stationary || d.Spec.Matrix || s.Rank() == 0 || s.Rank() >= d.Rows()-1 {
+	if traits.Stationary || d.Spec.Matrix || d.Forward != nil || s.Rank() == 0 || s.Rank() >= d.Rows()-1 {
 		return false
 	}
 	if traits.Linear {

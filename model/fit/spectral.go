@@ -152,7 +152,7 @@ func (p *spectral) filter(gamma float64) (*filtered, error) {
 		return nil, err
 	}
 	step := stepOf(solver.Step{Summary: f.Summary, LOOMSE: math.NaN()})
-	return &filtered{p, f, Result{Step: step, Approximate: !f.Exact() || s.swamped(), Warnings: s.shortfall(f)}}, nil
+	return &filtered{p, f, Result{Step: step, Approximate: !f.Exact() || s.swamped() || s.unsettled() != nil, Warnings: s.shortfall(f)}}, nil
 }
 
 // filtered is a spectrum at one γ.

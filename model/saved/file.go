@@ -55,6 +55,8 @@ type file struct {
 	Classes []fileSum `json:"classes,omitempty"`
 	// Support says where the training rows lie.
 	Support *fileSupport `json:"support,omitempty"`
+	// Operator is nil unless the model is of an inverse problem.
+	Operator *fileOperator `json:"operator,omitempty"`
 
 	Checksum  string         `json:"checksum"`
 	Intercept float64        `json:"intercept"`

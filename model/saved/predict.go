@@ -95,7 +95,7 @@ func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, 
 
 // fill predicts some of a table's rows, which x holds as the kernel sees them.
 func (m *Model) fill(ctx context.Context, p *Predictions, x *mat.Dense, rows []int) error {
-	sums, sd, err := m.predictor.Predict(ctx, x)
+	sums, sd, err := m.sums(ctx, x)
 	if err != nil {
 		return err
 	}

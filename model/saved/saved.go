@@ -36,6 +36,7 @@ type Model struct {
 	inputs      []data.Variable
 	design      data.Design
 	predictor   solver.Predictor
+	forward     *solver.Forward
 	link        fit.Link
 	calibration fit.Calibration
 }
@@ -108,7 +109,7 @@ func (m *Model) readPredictor() error {
 		m.predictor.NoiseSD = p.NoiseSD
 		m.predictor.Posterior = &solver.Posterior{Ridge: p.Ridge, FreeIntercept: p.FreeIntercept, Design: p.Design, Leftover: p.Leftover, Response: p.Response, Weights: p.Weights}
 	}
-	m.predictor.Kernel, err = formula.Bind(m.design.Describe(m.inputs), f.Width)
+	m.predictor.Kernel, err = m.bind(formula)
 	return err
 }
 

@@ -24,7 +24,7 @@ import (
 // Write writes the model file, and returns what should be said of it: that its
 // centres are training rows, and where it falls short of the fit.
 func Write(ctx context.Context, w io.Writer, f *model.Fitted) ([]datasets.Note, error) {
-	if f.Data.Spec.Matrix && !f.Method.Spectral() {
+	if f.Kernel.Precomputed() && !f.Method.Spectral() {
 		return nil, errors.New("a precomputed kernel can be saved only with the square loss and every row as a unit")
 	}
 	predictors, err := f.Fit.Predictors(ctx)
@@ -39,7 +39,10 @@ func Write(ctx context.Context, w io.Writer, f *model.Fitted) ([]datasets.Note, 
 	if content.Stretch, err = f.Stretch(ctx); err != nil {
 		return nil, err
 	}
-	if !f.Data.Spec.Matrix {
+	if content.Operator, err = operatorOf(ctx, f); err != nil {
+		return nil, err
+	}
+	if !f.Data.Spec.Matrix && f.Data.Forward == nil {
 		if content.Support, err = supportOf(ctx, f.Data.Design.X, predictors[0].Kernel, content.Centres); err != nil {
 			return nil, err
 		}
@@ -65,7 +68,7 @@ func shortfalls(ctx context.Context, f *model.Fitted, p *solver.Predictor) (note
 		return nil, err
 	}
 	fitted := data.Pick(f.Details().Sums, rows)
-	if gap := floats.Distance(mean, fitted, math.Inf(1)); gap > 1e-6*math.Sqrt(f.Data.Response.Variance)+1e-12*math.Abs(mean[0]) {
+	if gap := floats.Distance(mean, fitted, math.Inf(1)); f.Data.Forward == nil && gap > 1e-6*math.Sqrt(f.Data.Response.Variance)+1e-12*math.Abs(mean[0]) {
 		notes = data.Warning("at so small a γ the saved weights lose digits: predictions are off the fit by up to %.2g", gap)
 	}
 	if p.Posterior == nil && !math.IsNaN(f.Details().SD[0]) {

@@ -78,6 +78,10 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 	key := learningKey{t, t.Data.InputDigest(), wide.InputDigest(), wide.ResponseDigest()}
 	key.Data, key.Machine = nil, fit.Machine{}
 	found, err := jobs.Cached(ctx, t.Machine.Cache, key, func() (*Learned, int64, error) {
+		if t.Data.Forward != nil {
+			found, err := t.inverse(ctx, report.On(learning))
+			return &found, 1 << 10, err
+		}
 		kernel := func(t Learning) (Learned, error) { return t.kernel(ctx, wide, report.On(learning)) }
 		found, err := kernel(t)
 		if err == nil {
@@ -89,7 +93,7 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 		return Learned{}, err
 	}
 	learned := *found
-	if !learned.series || learned.X != nil {
+	if t.Data.Forward == nil && (!learned.series || learned.X != nil) {
 		learned.Notes = slices.Concat(notes, giveaways(wide))
 	}
 	return learned, nil
@@ -174,7 +178,7 @@ func among(names, others []string) []string {
 func (t Learning) widened() (*data.Data, []datasets.Note) {
 	d := t.Data
 	spec, usual := d.Spec, columnsOf(d)
-	if spec.Matrix || spec.Add != nil || t.Forecasting {
+	if spec.Matrix || spec.Add != nil || t.Forecasting || d.Forward != nil {
 		return d, nil
 	}
 	choices, notes := [][]string{usual}, []datasets.Note(nil)

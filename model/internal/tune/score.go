@@ -34,7 +34,11 @@ func (s Search) Score(ctx context.Context, at Rung, progress func(float64)) (flo
 }
 
 func (s Search) try(ctx context.Context, at Rung, progress func(float64)) (trial, error) {
-	problem, best := s.At(at.Width()), trial{score: math.Inf(1)}
+	return s.tryWidth(ctx, at.Width(), progress)
+}
+
+func (s Search) tryWidth(ctx context.Context, width float64, progress func(float64)) (trial, error) {
+	problem, best := s.At(width), trial{score: math.Inf(1)}
 	if r, _ := s.Machine.Recursion(ctx, problem); r != nil {
 		return trial{score: s.scoreRecursion(ctx, r, progress)}, ctx.Err()
 	}

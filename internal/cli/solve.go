@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"regpath/model"
+	"regpath/model/data"
+	"regpath/model/fit"
+)
+
+func solveCommand() *cobra.Command {
+	c := newCommand(&cobra.Command{
+		Use:   "solve [DATA]",
+		Short: "Solve an inverse problem, with a 95% band",
+		Example: `  regpath solve peaks
+  regpath solve spectrum.csv --operator 'blur(0.4)' --nonnegative --csv
+  regpath solve decay.csv --operator 'exp(-s*t)' --domain 0,20 --steps 200`,
+	})
+	var format output
+	steps := c.Flags().Int("steps", 101, "the number `N` of points, evenly over the domain; a matrix has one for each column")
+	format.register(c.Flags(), "write CSV", "write JSON")
+	c.with(c.flags.Columns, c.flags.Fitting)
+	return c.runs(func(ctx context.Context) error { return c.solve(ctx, *steps, format) })
+}
+
+func (c *command) solve(ctx context.Context, steps int, format output) error {
+	if err := format.check(); err != nil {
+		return err
+	}
+	if steps < 2 || steps > mostSteps {
+		return usagef("--steps cannot be %d: give a whole number from 2 to %d", steps, mostSteps)
+	}
+	m := c.startMeter()
+	defer m.stop()
+	d, err := c.load(ctx, m)
+	if err != nil {
+		return err
+	}
+	if d.Forward == nil {
+		return usageError{model.ErrNoOperator}
+	}
+	f, err := model.Fit(ctx, c.world(), d, c.settings, m.report)
+	if err != nil {
+		return err
+	}
+	solution, err := f.Solution(ctx)
+	if err != nil {
+		return err
+	}
+	m.stop()
+	c.printNotes(f.Notes, c.widthNote(f.Width), f.SolutionNotes(solution))
+	if f.Report.Select != nil {
+		c.printNotes(data.Note("gamma is %s, by %s; --gamma sets it", brief(f.Gamma), *f.Report.Select))
+	}
+	if !d.Spec.Matrix {
+		solution = solution.Resampled(f.Data, steps)
+	} else if c.Flags().Changed("steps") && steps != len(solution.T) {
+		c.printNotes(data.Warning("a matrix has a value for each column, so --steps does nothing"))
+	}
+	return format.write(c.stdout(), solutionTable(f.Data, solution))
+}
+
+func solutionTable(d *data.Data, s fit.Solution) table {
+	at := d.T()
+	at.Name, at.Values = "at", s.T
+	if s.SD == nil {
+		s.SD = slices.Repeat([]float64{math.NaN()}, len(s.T))
+	}
+	lower, upper := s.Band()
+	t := table{variableColumn(at), numbers("value", s.Value), numbers("sd", s.SD), numbers("lower", lower), numbers("upper", upper)}
+	if s.Truth != nil {
+		t = append(t, numbers("truth", s.Truth))
+	}
+	return t
+}
