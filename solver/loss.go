@@ -45,6 +45,9 @@ func (n Noise) variance() float64 {
 	return 0.5
 }
 
+// Square returns (v − g)², for a [Lasso]. Under a kernel's norm it needs only a [Spectrum].
+func Square() Loss { return unbent{huber(math.Inf(1))} }
+
 // Huber returns the loss that is r² up to |r| = δ, and 2δ|r| − δ² beyond.
 func Huber(delta float64) Loss { return huber(delta) }
 
@@ -85,6 +88,14 @@ func (h huber) Derivatives(v, g float64) (slope, curve float64) {
 		return math.Copysign(float64(h), g-v), trace * float64(h) / size
 	}
 	return g - v, 1
+}
+
+// unbent is Huber's loss with no δ.
+type unbent struct{ huber }
+
+func (u unbent) Prepare(y []float64) (Loss, []float64, float64, error) {
+	_, v, scale, err := huber(1).Prepare(y)
+	return u, v, scale, err
 }
 
 type logistic struct{}
