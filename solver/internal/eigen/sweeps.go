@@ -86,7 +86,5 @@ func (g sweeps) fill(stair []float64, sweep, step int) {
 func (x *batch) applyFlight(f flight) {
 	skipped := max(len(f.stairs)-ceilDiv(max(x.reach-1-f.sweep, 0), stripRows)*simd.StairSize, 0)
 	next := f.stairs[len(f.stairs):cap(f.stairs)] // the flights follow each other in the store
-	for j := 0; j < x.cols; j += panelCols {
-		simd.ApplyReflectors(f.stairs[skipped:], x.entries.From(f.first(), j).Data, next[min(len(f.stairs)*j/x.cols, len(next)):])
-	}
+	simd.ApplyReflectors(f.stairs[skipped:], x.entries.From(f.first(), 0), x.cols/panelCols, next)
 }

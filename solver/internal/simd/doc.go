@@ -4,8 +4,13 @@
 // amd64, if the processor has them, and NEON on arm64. The purego build tag
 // leaves the assembly out. The twins agree to rounding, not to the bit.
 //
+// The kernels that take most of the time also have a form for AVX-512. Both of
+// their amd64 forms are written by the program in the folder generate.
+//
 // The exported functions check all bounds, so the assembly checks none.
 package simd
+
+//go:generate go run -C generate .
 
 // lanes is the number of entries that the assembly takes at a step.
 const lanes = 4

@@ -29,37 +29,52 @@ func TestExpIsAccurateOverItsRange(t *testing.T) {
 	for range 1500 {
 		x = append(x, 1416*rng.Float64()-708, -5*rng.Float64(), -math.Pow(10, -18*rng.Float64()))
 	}
-	got, twin := slices.Clone(x), slices.Clone(x)
-	Exp(got)
-	expPlain(twin)
+	exact, twin := make([]float64, len(x)), slices.Clone(x)
 	for i, v := range x {
-		want := exactExp(v)
-		// The twin is the standard library's, which can be two ulps off.
-		if ulp := math.Nextafter(want, math.Inf(1)) - want; got[i] != twin[i] && !(math.Abs(got[i]-want) <= ulp) {
-			t.Fatalf("exp(%v) = %v, want %v", v, got[i], want)
-		}
+		exact[i] = exactExp(v)
 	}
+	expPlain(twin)
+	eachForm(t, func(t *testing.T) {
+		got := slices.Clone(x)
+		Exp(got)
+		for i, want := range exact {
+			// The twin is the standard library's, which can be two ulps off.
+			if ulp := math.Nextafter(want, math.Inf(1)) - want; got[i] != twin[i] && !(math.Abs(got[i]-want) <= ulp) {
+				t.Fatalf("exp(%v) = %v, want %v", x[i], got[i], want)
+			}
+		}
+	})
 }
 
 func TestExpAtTheEdges(t *testing.T) {
+	const copies = 32 // which bring each of an odd number of arguments to every lane of a step
 	inf := math.Inf(1)
 	x := []float64{0, -708.001, -745, -1e300, -inf, 709.79, 1e300, inf, math.NaN()}
-	want := []float64{1, 0, 0, 0, 0, inf, inf, inf, math.NaN()}
-	if Exp(x); slices.Compare(x, want) != 0 {
-		t.Errorf("got %v, want %v", x, want)
-	}
+	want := slices.Repeat([]float64{1, 0, 0, 0, 0, inf, inf, inf, math.NaN()}, copies)
+	eachForm(t, func(t *testing.T) {
+		got := slices.Repeat(x, copies)
+		Exp(got)
+		if slices.Compare(got, want) != 0 {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
 }
 
 func TestExpDoesNotDependOnPlaceOrLength(t *testing.T) {
-	one := []float64{-0.7}
-	Exp(one)
-	for n := range 40 {
-		x := slices.Repeat([]float64{-0.7}, n+1)
-		Exp(x[:n])
-		if want := append(slices.Repeat(one, n), -0.7); !slices.Equal(x, want) {
-			t.Fatalf("length %d: got %v, want %v", n, x, want)
-		}
+	const longest = 100
+	alone := slices.Clone(entries[:longest])
+	for i := range alone {
+		Exp(alone[i : i+1])
 	}
+	eachForm(t, func(t *testing.T) {
+		for n := range longest {
+			x := slices.Clone(entries[:n+1])
+			Exp(x[:n])
+			if want := append(alone[:n:n], entries[n]); !slices.Equal(x, want) {
+				t.Fatalf("length %d: got %v, want %v", n, x, want)
+			}
+		}
+	})
 }
 
 func BenchmarkExp(b *testing.B) {

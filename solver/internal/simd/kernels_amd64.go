@@ -4,28 +4,69 @@ package simd
 
 import "golang.org/x/sys/cpu"
 
-var accelerated = cpu.X86.HasAVX2 && cpu.X86.HasFMA
-
-// expStep is the number of entries that expAsm takes at a step.
-const expStep = 4 * lanes
+// These say which forms of the kernels run. Only tests change them.
+var (
+	accelerated = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+	avx512      = accelerated && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ
+)
 
 //go:noescape
-func expAsm(x []float64)
+func stripAVX2(s *strip)
 
+//go:noescape
+func stripAVX512(s *strip)
+
+func stripAsm(s *strip) {
+	if avx512 {
+		stripAVX512(s)
+	} else {
+		stripAVX2(s)
+	}
+}
+
+//go:noescape
+func symvAVX2(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
+
+//go:noescape
+func symvAVX512(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
+
+func symvAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64) {
+	if avx512 {
+		symvAVX512(tiles, x, y, xRows, yRows)
+	} else {
+		symvAVX2(tiles, x, y, xRows, yRows)
+	}
+}
+
+// expVectors is the number of vectors that the assembly of exp takes at a step.
+const expVectors = 4
+
+//go:noescape
+func expAVX2(x []float64)
+
+//go:noescape
+func expAVX512(x []float64)
+
+// exp gives each form the whole steps that it can take. All give the same bits.
 func exp(x []float64) {
+	const step = expVectors * lanes
 	if !accelerated {
 		expPlain(x)
 		return
 	}
-	n := len(x) &^ (expStep - 1)
-	if n > 0 {
-		expAsm(x[:n])
+	if n := len(x) &^ (2*step - 1); avx512 && n > 0 {
+		expAVX512(x[:n])
+		x = x[n:]
 	}
-	if n < len(x) {
-		var rest [expStep]float64
-		copy(rest[:], x[n:])
-		expAsm(rest[:])
-		copy(x[n:], rest[:])
+	if n := len(x) &^ (step - 1); n > 0 {
+		expAVX2(x[:n])
+		x = x[n:]
+	}
+	if len(x) > 0 {
+		var rest [step]float64
+		copy(rest[:], x)
+		expAVX2(rest[:])
+		copy(x, rest[:])
 	}
 }
 
@@ -41,29 +82,43 @@ func pack(dst []float64, pile, width int, src []float64, stride, rows, count int
 }
 
 //go:noescape
-func runFewAsm(terms []Term, memory, scalars []float64)
+func runFewAVX2(terms []Term, memory, scalars []float64)
 
 //go:noescape
-func runManyAsm(terms []Term, memory, scalars []float64)
+func runManyAVX2(terms []Term, memory, scalars []float64)
+
+//go:noescape
+func runManyAVX512(terms []Term, memory, scalars []float64)
 
 func run(terms []Term, memory []float64, width int, scalars []float64) {
 	switch {
 	case !accelerated:
 		runPlain(terms, memory, width, scalars)
 	case width == FewLanes:
-		runFewAsm(terms, memory, scalars)
+		runFewAVX2(terms, memory, scalars)
+	case avx512:
+		runManyAVX512(terms, memory, scalars)
 	default:
-		runManyAsm(terms, memory, scalars)
+		runManyAVX2(terms, memory, scalars)
 	}
 }
 
-//go:noescape
-func applyReflectorsAsm(stairs, panel, ahead []float64)
+// In these, lowest starts at the first row that the first stair acts on, and its panels are so many entries apart.
 
-func applyReflectors(stairs, panel, ahead []float64) {
-	if accelerated {
-		applyReflectorsAsm(stairs, panel, ahead)
-	} else {
-		applyReflectorsPlain(stairs, panel)
+//go:noescape
+func applyReflectorsAVX2(stairs, lowest []float64, apart, panels int, ahead []float64)
+
+//go:noescape
+func applyReflectorsAVX512(stairs, lowest []float64, apart, panels int, ahead []float64)
+
+func applyReflectors(stairs []float64, x Panels, panels int, ahead []float64) {
+	lowest := x.From(firstStairRow(stairs), 0).Data
+	switch {
+	case !accelerated:
+		applyReflectorsPlain(stairs, x, panels)
+	case avx512:
+		applyReflectorsAVX512(stairs, lowest, x.Panel, panels, ahead)
+	default:
+		applyReflectorsAVX2(stairs, lowest, x.Panel, panels, ahead)
 	}
 }

@@ -4,3 +4,9 @@ package simd
 
 // Every arm64 processor has NEON.
 const accelerated = true
+
+//go:noescape
+func stripAsm(s *strip)
+
+//go:noescape
+func symvAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64)

@@ -21,16 +21,10 @@ func dot4Asm(sums *[4]float64, a []float64, stride int, x []float64)
 func axpy4Asm(w *[4]float64, a []float64, stride int, y []float64)
 
 //go:noescape
-func symvAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
-
-//go:noescape
 func poleSumAsm(d, w []float64, origin, offset float64) (sum, slope float64)
 
 //go:noescape
 func poleRatioAsm(d, origins, offsets []float64, pole float64) float64
-
-//go:noescape
-func stripAsm(s *strip)
 
 //go:noescape
 func sumAsm(x []float64) float64

@@ -14,6 +14,8 @@ func run(terms []Term, memory []float64, width int, scalars []float64) {
 	runPlain(terms, memory, width, scalars)
 }
 
-func applyReflectors(stairs, panel, _ []float64) { applyReflectorsPlain(stairs, panel) }
+func applyReflectors(stairs []float64, x Panels, panels int, _ []float64) {
+	applyReflectorsPlain(stairs, x, panels)
+}
 
 func wide() bool { return false }

@@ -6,7 +6,9 @@ import (
 	"testing"
 )
 
-func TestProgramComputesItsSums(t *testing.T) {
+func TestProgramComputesItsSums(t *testing.T) { eachForm(t, testProgram) }
+
+func testProgram(t *testing.T) {
 	var p Program
 	p.Set(3, Scaled(1, 0), Times(1, 2), LessTimes(0, 0), Over(2, 1))
 	p.Set(0, Times(3, 0))

@@ -9,28 +9,40 @@ const (
 	StairSize  = (StairRows + StripRows) * StripRows
 )
 
-// ApplyReflectors multiplies a packed panel by one stair after another. The last of them acts
-// on the panel's first rows, and each of the others StripRows further down than the next.
-// Meanwhile it may fetch the start of ahead into the caches, eight lines for each stair.
-func ApplyReflectors(stairs, panel, ahead []float64) {
-	if count := len(stairs) / StairSize; count > 0 {
-		applyReflectors(stairs[:count*StairSize], panel[:((count-1)*StripRows+StairRows)*PanelCols:len(panel)], ahead)
+// linesAhead is the number of cache lines that ApplyReflectors may fetch for each stair and panel.
+const linesAhead = 8
+
+// ApplyReflectors multiplies so many packed panels by one stair after another. The last of them acts
+// on the panels' first rows, and each of the others StripRows further down than the next.
+// Meanwhile it may fetch the start of ahead into the caches.
+func ApplyReflectors(stairs []float64, x Panels, panels int, ahead []float64) {
+	if len(stairs)%StairSize != 0 || x.Row != PanelCols {
+		panic("simd: stairs that are not whole, or panels that are not packed")
+	}
+	if len(stairs) > 0 && panels > 0 {
+		_ = x.Data[(panels-1)*x.Panel+(firstStairRow(stairs)+StairRows)*PanelCols-1]
+		applyReflectors(stairs, x, panels, ahead)
 	}
 }
 
+// firstStairRow returns the topmost row that the first of some stairs acts on.
+func firstStairRow(stairs []float64) int { return (len(stairs)/StairSize - 1) * StripRows }
+
 // applyReflectorsPlain takes each stair as three products.
-func applyReflectorsPlain(stairs, panel []float64) {
+func applyReflectorsPlain(stairs []float64, x Panels, panels int) {
 	var first, second [TileSize]float64
 	y, z := PackedPanels(first[:], StripRows), PackedPanels(second[:], StripRows)
-	for at := len(panel) - StairRows*PanelCols; at >= 0; at, stairs = at-TileSize, stairs[StairSize:] {
-		x := PackedPanels(panel[at:], StairRows)
-		for _, p := range [...]Product{
-			{Rows: StripRows, Depth: StairRows, A: ColumnStrips(stairs, StripRows), B: x, C: y},
-			{Rows: StripRows, Depth: StripRows, A: RowStrips(stairs[StairRows*StripRows:], StripRows), B: y, C: z},
-			{Rows: StairRows, Depth: StripRows, A: RowStrips(stairs, StripRows), B: z, C: x, Beta: 1},
-		} {
-			p.Cols, p.Alpha = PanelCols, 1
-			p.Compute()
+	for panel := range panels {
+		for rest := stairs; len(rest) > 0; rest = rest[StairSize:] {
+			rows := x.From(firstStairRow(rest), panel*PanelCols)
+			for _, p := range [...]Product{
+				{Rows: StripRows, Depth: StairRows, A: ColumnStrips(rest, StripRows), B: rows, C: y},
+				{Rows: StripRows, Depth: StripRows, A: RowStrips(rest[StairRows*StripRows:], StripRows), B: y, C: z},
+				{Rows: StairRows, Depth: StripRows, A: RowStrips(rest, StripRows), B: z, C: rows, Beta: 1},
+			} {
+				p.Cols, p.Alpha = PanelCols, 1
+				p.Compute()
+			}
 		}
 	}
 }

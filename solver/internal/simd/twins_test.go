@@ -13,20 +13,35 @@ type operands struct {
 	n       int
 	a, x, y []float64 // a holds rows that are rowStride apart
 	out     []float64
+	all     []float64 // holds the others
 }
 
 const rowStride = 75
 
-func newOperands(n int) *operands {
-	rng := rand.New(rand.NewPCG(1, uint64(n)))
-	random := func(n int) []float64 {
-		x := make([]float64, n)
-		for i := range x {
-			x[i] = 1 + rng.Float64()
-		}
-		return x
+// entries are numbers between 1 and 2, so that no sum of their products cancels.
+var entries = func() []float64 {
+	rng, x := rand.New(rand.NewPCG(1, 1)), make([]float64, (rowStride+3)*rowStride)
+	for i := range x {
+		x[i] = 1 + rng.Float64()
 	}
-	return &operands{n: n, a: random(rowStride * rowStride), x: random(rowStride), y: random(rowStride), out: random(rowStride)}
+	return x
+}()
+
+func newOperands(n int) *operands {
+	o := &operands{n: n, all: slices.Clone(entries)}
+	o.x, o.y, o.out = o.all[:rowStride], o.all[rowStride:2*rowStride], o.all[2*rowStride:3*rowStride]
+	o.a = o.all[3*rowStride:]
+	return o
+}
+
+// checkClose compares the results of sums of so many terms.
+func checkClose(t *testing.T, name string, got, want []float64, terms int) {
+	t.Helper()
+	for i := range want {
+		if got[i] != want[i] && !(math.Abs(got[i]-want[i]) <= float64(terms+4)*0x1p-52*math.Abs(want[i])) {
+			t.Fatalf("%s: entry %d is %v, want %v", name, i, got[i], want[i])
+		}
+	}
 }
 
 // checkTwins runs two forms of a kernel at every length through several steps of
@@ -37,12 +52,7 @@ func checkTwins(t *testing.T, name string, kernel, twin func(o *operands)) {
 		got, want := newOperands(n), newOperands(n)
 		kernel(got)
 		twin(want)
-		g, w := slices.Concat(got.out, got.y, got.x, got.a), slices.Concat(want.out, want.y, want.x, want.a)
-		for i := range w {
-			if !(math.Abs(g[i]-w[i]) <= float64(n+4)*0x1p-52*math.Abs(w[i])) {
-				t.Fatalf("%s, length %d: entry %d is %v, want %v", name, n, i, g[i], w[i])
-			}
-		}
+		checkClose(t, fmt.Sprint(name, ", length ", n), got.all, want.all, n)
 	}
 }
 
@@ -86,59 +96,11 @@ func TestRowKernelsMatchTheirDefinitions(t *testing.T) {
 	}
 }
 
-func TestMirrorMatchesItsTwin(t *testing.T) {
-	with := func(symv func(tiles, x, y []float64, xRows, yRows *[StripRows]float64)) func(*operands) {
-		return func(o *operands) {
-			width := max(1, o.n/PanelCols) * PanelCols
-			symv(o.a, o.x[:width], o.y, (*[StripRows]float64)(o.x[2:]), (*[StripRows]float64)(o.y[2:]))
-		}
-	}
-	checkTwins(t, "Symv", with(Symv), with(symvPlain))
-}
-
-// stairsOf returns stairs with some of a's entries where theirs may differ from zero.
-func stairsOf(count int, a []float64) []float64 {
-	stairs := make([]float64, count*StairSize)
-	for at := range stairs {
-		i, j := at%StairSize/StripRows, at%StripRows
-		if j <= i && i < j+StairWidth || StairRows <= i && i <= StairRows+j {
-			stairs[at] = a[at] / StairWidth
-		}
-	}
-	return stairs
-}
-
-func TestClimbMatchesItsTwin(t *testing.T) {
-	with := func(applyReflectors func(stairs, panel []float64)) func(*operands) {
-		return func(o *operands) {
-			count := 1 + o.n%4
-			applyReflectors(stairsOf(count, o.a[2000:]), o.a[5:][:((count-1)*StripRows+StairRows)*PanelCols])
-		}
-	}
-	checkTwins(t, "ApplyReflectors", with(func(stairs, panel []float64) { ApplyReflectors(stairs, panel, nil) }), with(applyReflectorsPlain))
-}
-
-func TestDealMatchesItsTwin(t *testing.T) {
+func TestPackMatchesItsTwin(t *testing.T) {
 	for _, width := range []int{StripRows, PanelCols} {
 		checkTwins(t, fmt.Sprint("Pack of ", width),
 			func(o *operands) { Pack(o.a[3000:], 170, width, o.a, rowStride, o.n%20, o.n/20) },
 			func(o *operands) { packPlain(o.a[3000:], 170, width, o.a, rowStride, o.n%20, o.n/20) })
-	}
-}
-
-func TestStripKernelMatchesItsTwin(t *testing.T) {
-	for rows := 1; rows <= StripRows; rows++ {
-		for _, beta := range []float64{0, 0.7, 1} {
-			argument := func(o *operands) *strip {
-				return &strip{
-					a: o.a, b: o.a[1000:], c: o.a[4000:], depth: o.n + 1, panels: 3, alpha: []float64{0.3, 1}[o.n%3%2], beta: beta,
-					aCol: 2, bPanel: 600, cPanel: 11, aRows: rowOffsets(rows, 151), cRows: rowOffsets(rows, 40),
-				}
-			}
-			checkTwins(t, fmt.Sprint("strip of ", rows),
-				func(o *operands) { argument(o).compute() },
-				func(o *operands) { stripPlain(argument(o)) })
-		}
 	}
 }
 
@@ -149,6 +111,7 @@ func TestShortBuffersPanicBeforeTheAssemblyRuns(t *testing.T) {
 		"Axpy":    func() { Axpy(1, long, short) },
 		"PoleSum": func() { PoleSum(long, short, 0, 1) },
 		"Dots":    func() { Dots(long[:4], long, 20, short) },
+		"Stairs":  func() { ApplyReflectors(stairsOf(1, entries), PackedPanels(long, StairRows), 1, nil) },
 		"Product": func() {
 			p := Product{Rows: 2, Cols: 8, Depth: 1, A: RowStrips(long, 1), B: PackedPanels(long, 1), C: RowPanels(short, 8)}
 			p.Compute()

@@ -1,0 +1,41 @@
+//go:build !purego
+
+package simd
+
+import (
+	"slices"
+	"testing"
+)
+
+// eachForm runs a test with every form of the kernels that the processor offers.
+func eachForm(t *testing.T, test func(t *testing.T)) {
+	t.Helper()
+	offered := avx512
+	defer func() { avx512 = offered }()
+	t.Run("AVX-512", func(t *testing.T) {
+		if !offered {
+			t.Skip("the processor lacks it")
+		}
+		test(t)
+	})
+	avx512 = false
+	t.Run("without AVX-512", test)
+}
+
+func TestFormsGiveTheSameBits(t *testing.T) {
+	var program Program
+	program.Set(0, Scaled(0, 1), Times(1, 2), LessTimes(2, 3), Over(3, 4))
+	var first []float64
+	eachForm(t, func(t *testing.T) {
+		o := newOperands(0)
+		stripOver(o.a, stripShape{rows: StripRows, panels: 9, depth: 9}, 0.3, 0.7).compute()
+		ApplyReflectors(stairsOf(2, o.a), PackedPanels(o.a, StairRows+StripRows), 9, nil)
+		program.Run(o.a, ManyLanes, o.x)
+		Exp(o.a)
+		if first == nil {
+			first = o.a
+		} else if !slices.Equal(o.a, first) {
+			t.Error("the bits differ from those of AVX-512")
+		}
+	})
+}
