@@ -90,7 +90,7 @@ func (d *Decomposition) Vectors(ctx context.Context, k int) (dense.Matrix, error
 	if err := d.transform(ctx, d.job, q, columns); err != nil {
 		return dense.Matrix{}, err
 	}
-	d.job.report(transforming, 1)
+	d.job.report(applyingH, 1)
 	return q, nil
 }
 

@@ -13,7 +13,15 @@ const (
 
 // paysToBand reports whether, at some order, one stage of reduction loses more by
 // waiting for the memory than two lose by their further arithmetic.
-func paysToBand(n int) bool { return n >= 4200 && simd.Wide() }
+func paysToBand(n int) bool {
+	switch simd.Width() {
+	case 8:
+		return n >= 3000
+	case 4:
+		return n >= 4200
+	}
+	return false
+}
 
 // job holds what the stages of one decomposition share.
 type job struct {
@@ -86,8 +94,8 @@ const (
 	chasing
 	reducing
 	conquering
-	climbing
-	transforming
+	applyingG
+	applyingH
 )
 
 // report tells the caller that the given share of a stage is done.

@@ -10,8 +10,8 @@ import (
 
 const (
 	// batchCols is the number of eigenvectors that a worker transforms together.
-	// It is a multiple of panelCols.
-	batchCols = 48
+	// It is a multiple of the widest tile, which has four panels.
+	batchCols = 8 * panelCols
 
 	// batchRows is how much of a batch fits the second-level cache.
 	batchRows = 256
@@ -49,7 +49,7 @@ func (d *Decomposition) transform(ctx context.Context, job *job, q dense.Matrix,
 	if err != nil {
 		return err
 	}
-	return eachBatch(ctx, job, transforming, columns, func(x *batch, lo, hi int) {
+	return eachBatch(ctx, job, applyingH, columns, func(x *batch, lo, hi int) {
 		for _, b := range slices.Backward(blocks) {
 			if b.first < x.reach && ctx.Err() == nil {
 				x.reflect(b)
@@ -67,7 +67,7 @@ func (g sweeps) transform(ctx context.Context, job *job, columns [][]float64) er
 	if err != nil {
 		return err
 	}
-	return eachBatch(ctx, job, climbing, columns, func(x *batch, lo, hi int) {
+	return eachBatch(ctx, job, applyingG, columns, func(x *batch, lo, hi int) {
 		for i := 0; i < len(flights) && ctx.Err() == nil; i++ {
 			x.applyFlight(flights[i])
 		}

@@ -24,5 +24,6 @@ func bulk(n int) int {
 	return n &^ (lanes - 1)
 }
 
-// Wide reports whether the products work on four numbers at once, and so are fast beside the memory.
-func Wide() bool { return wide() }
+// Width returns how many numbers the products work on at once: 8, 4, or 2 for any fewer. The more, the faster
+// they are beside the memory.
+func Width() int { return vectorWidth() }

@@ -34,7 +34,7 @@ func TestExpIsAccurateOverItsRange(t *testing.T) {
 		exact[i] = exactExp(v)
 	}
 	expPlain(twin)
-	eachForm(t, func(t *testing.T) {
+	eachForm(t, func() {
 		got := slices.Clone(x)
 		Exp(got)
 		for i, want := range exact {
@@ -51,7 +51,7 @@ func TestExpAtTheEdges(t *testing.T) {
 	inf := math.Inf(1)
 	x := []float64{0, -708.001, -745, -1e300, -inf, 709.79, 1e300, inf, math.NaN()}
 	want := slices.Repeat([]float64{1, 0, 0, 0, 0, inf, inf, inf, math.NaN()}, copies)
-	eachForm(t, func(t *testing.T) {
+	eachForm(t, func() {
 		got := slices.Repeat(x, copies)
 		Exp(got)
 		if slices.Compare(got, want) != 0 {
@@ -66,11 +66,11 @@ func TestExpDoesNotDependOnPlaceOrLength(t *testing.T) {
 	for i := range alone {
 		Exp(alone[i : i+1])
 	}
-	eachForm(t, func(t *testing.T) {
+	eachForm(t, func() {
 		for n := range longest {
 			x := slices.Clone(entries[:n+1])
 			Exp(x[:n])
-			if want := append(alone[:n:n], entries[n]); !slices.Equal(x, want) {
+			if want := slices.Concat(alone[:n], entries[n:n+1]); !slices.Equal(x, want) {
 				t.Fatalf("length %d: got %v, want %v", n, x, want)
 			}
 		}

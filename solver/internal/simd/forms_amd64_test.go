@@ -8,25 +8,24 @@ import (
 )
 
 // eachForm runs a test with every form of the kernels that the processor offers.
-func eachForm(t *testing.T, test func(t *testing.T)) {
+func eachForm(t *testing.T, test func()) {
 	t.Helper()
 	offered := avx512
 	defer func() { avx512 = offered }()
-	t.Run("AVX-512", func(t *testing.T) {
-		if !offered {
-			t.Skip("the processor lacks it")
-		}
-		test(t)
-	})
+	if offered {
+		t.Log("with AVX-512")
+		test()
+	}
 	avx512 = false
-	t.Run("without AVX-512", test)
+	t.Log("without AVX-512")
+	test()
 }
 
 func TestFormsGiveTheSameBits(t *testing.T) {
 	var program Program
 	program.Set(0, Scaled(0, 1), Times(1, 2), LessTimes(2, 3), Over(3, 4))
 	var first []float64
-	eachForm(t, func(t *testing.T) {
+	eachForm(t, func() {
 		o := newOperands(0)
 		stripOver(o.a, stripShape{rows: StripRows, panels: 9, depth: 9}, 0.3, 0.7).compute()
 		ApplyReflectors(stairsOf(2, o.a), PackedPanels(o.a, StairRows+StripRows), 9, nil)

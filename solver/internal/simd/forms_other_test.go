@@ -5,7 +5,7 @@ package simd
 import "testing"
 
 // eachForm runs a test with the only form of the kernels that there is.
-func eachForm(t *testing.T, test func(t *testing.T)) {
+func eachForm(t *testing.T, test func()) {
 	t.Helper()
-	test(t)
+	test()
 }

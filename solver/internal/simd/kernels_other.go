@@ -18,4 +18,4 @@ func applyReflectors(stairs []float64, x Panels, panels int, _ []float64) {
 	applyReflectorsPlain(stairs, x, panels)
 }
 
-func wide() bool { return false }
+func vectorWidth() int { return 2 }

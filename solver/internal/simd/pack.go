@@ -4,7 +4,7 @@ package simd
 // StripRows or PanelCols, and stacks them: piece p of row r, from src[r*stride+p*width],
 // goes to dst[p*pile+r*width].
 func Pack(dst []float64, pile, width int, src []float64, stride, rows, count int) {
-	const band = 8 // rows dealt together: few streams to read, and whole lines to write
+	const band = 8 // rows packed together: few streams to read, and whole lines to write
 	if width != StripRows && width != PanelCols {
 		panic("simd: pieces must be as wide as a strip or a panel")
 	}

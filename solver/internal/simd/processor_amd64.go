@@ -5,7 +5,15 @@ package simd
 // signature returns the processor's family and model, as CPUID packs them.
 func signature() uint32
 
-func wide() bool { return accelerated && !splitsVectors(signature()) }
+func vectorWidth() int {
+	switch {
+	case avx512:
+		return 8
+	case accelerated && !splitsVectors(signature()):
+		return 4
+	}
+	return 2
+}
 
 // splitsVectors reports whether a processor with AVX2 takes each vector in two halves, as AMD's did before Zen 2.
 func splitsVectors(signature uint32) bool {

@@ -6,9 +6,12 @@ import (
 	"testing"
 )
 
-func TestProgramComputesItsSums(t *testing.T) { eachForm(t, testProgram) }
+func TestProgramComputesItsSums(t *testing.T) {
+	eachForm(t, func() { checkProgram(t) })
+}
 
-func testProgram(t *testing.T) {
+func checkProgram(t *testing.T) {
+	t.Helper()
 	var p Program
 	p.Set(3, Scaled(1, 0), Times(1, 2), LessTimes(0, 0), Over(2, 1))
 	p.Set(0, Times(3, 0))

@@ -9,9 +9,6 @@ const (
 	StairSize  = (StairRows + StripRows) * StripRows
 )
 
-// linesAhead is the number of cache lines that ApplyReflectors may fetch for each stair and panel.
-const linesAhead = 8
-
 // ApplyReflectors multiplies so many packed panels by one stair after another. The last of them acts
 // on the panels' first rows, and each of the others StripRows further down than the next.
 // Meanwhile it may fetch the start of ahead into the caches.

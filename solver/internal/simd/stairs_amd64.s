@@ -238,10 +238,6 @@ read_1:
 	ADDQ         $+64, AX
 	PREFETCHT1   (AX)
 	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
 	VXORPD       Y12, Y12, Y12
 	VXORPD       Y13, Y13, Y13
 	VBROADCASTSD 2544(DX), Y14
@@ -929,22 +925,6 @@ read_4:
 	VFMADD231PD  Z27, Z29, Z23
 	ADDQ         $+240, R9
 	ADDQ         $+320, R10
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
 	PREFETCHT1   (AX)
 	ADDQ         $+64, AX
 	PREFETCHT1   (AX)
@@ -1845,18 +1825,6 @@ read_3:
 	ADDQ         $+64, AX
 	PREFETCHT1   (AX)
 	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
 	VXORPD       Z18, Z18, Z18
 	VXORPD       Z19, Z19, Z19
 	VXORPD       Z20, Z20, Z20
@@ -2515,14 +2483,6 @@ read_2:
 	ADDQ         $+64, AX
 	PREFETCHT1   (AX)
 	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
 	VXORPD       Z12, Z12, Z12
 	VXORPD       Z13, Z13, Z13
 	VBROADCASTSD 2544(DX), Z14
@@ -2977,10 +2937,6 @@ read_1:
 	VFMADD231PD  Z6, Z8, Z5
 	ADDQ         $+240, DI
 	ADDQ         $+320, R8
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
-	PREFETCHT1   (AX)
-	ADDQ         $+64, AX
 	PREFETCHT1   (AX)
 	ADDQ         $+64, AX
 	PREFETCHT1   (AX)

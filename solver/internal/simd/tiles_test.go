@@ -33,7 +33,7 @@ func TestStripMatchesItsTwin(t *testing.T) {
 			shapes = append(shapes, stripShape{StripRows, panels, depth}, stripShape{1 + i%(StripRows-1), panels, depth})
 		}
 	}
-	eachForm(t, func(t *testing.T) {
+	eachForm(t, func() {
 		for _, shape := range shapes {
 			for _, alpha := range []float64{0.3, 1} {
 				for _, beta := range []float64{0, 0.7, 1} {
@@ -48,7 +48,7 @@ func TestStripMatchesItsTwin(t *testing.T) {
 }
 
 func TestStripDoesNotReadCWhenBetaIsZero(t *testing.T) {
-	eachForm(t, func(t *testing.T) {
+	eachForm(t, func() {
 		for panels := 1; panels <= mostPanels; panels++ {
 			for _, zero := range []float64{0, math.Copysign(0, -1)} {
 				s := stripOver(slices.Clone(entries), stripShape{StripRows, panels, 1}, 1, zero)
@@ -69,7 +69,7 @@ func TestSymvMatchesItsTwin(t *testing.T) {
 			symv(o.a, o.x[:width], o.y, (*[StripRows]float64)(o.x[2:]), (*[StripRows]float64)(o.y[2:]))
 		}
 	}
-	eachForm(t, func(t *testing.T) { checkTwins(t, "Symv", with(Symv), with(symvPlain)) })
+	eachForm(t, func() { checkTwins(t, "Symv", with(Symv), with(symvPlain)) })
 }
 
 // stairsOf returns stairs with some of a's entries where theirs may differ from zero.
@@ -86,7 +86,7 @@ func stairsOf(count int, a []float64) []float64 {
 
 func TestApplyReflectorsMatchesItsTwin(t *testing.T) {
 	over := func(buffer []float64) Panels { return Panels{Data: buffer[5:], Panel: 531, Row: PanelCols} }
-	eachForm(t, func(t *testing.T) {
+	eachForm(t, func() {
 		for panels := range mostPanels + 1 {
 			for count := range 4 {
 				stairs, got, want := stairsOf(count, entries[2000:]), slices.Clone(entries), slices.Clone(entries)

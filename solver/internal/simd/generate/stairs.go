@@ -11,6 +11,7 @@ func stairsFile(f *file) {
 // applyReflectors multiplies panels X by one stair I + V·T·Vᵀ after another, from their lowest rows up.
 // The tile holds Vᵀ·X and then T·Vᵀ·X, a row for each reflector.
 func applyReflectors(r *routine) {
+	const linesAhead = 6 // for each stair and panel, so that eight panels fetch as much as the stairs that they use
 	ahead := r.load(r.Param("ahead").Base())
 	r.eachTile(place(r.Param("panels")), func(t *tile, done reg.Register) {
 		s := stair{tile: t, v: r.load(r.Param("stairs").Base())}
@@ -21,7 +22,7 @@ func applyReflectors(r *routine) {
 		s.prefetchRows(-2 * rise) // those that the stair after the next will reach
 		t.clear()
 		s.eachRow("read", s.gather)
-		for range t.panels * r.constant("linesAhead") {
+		for range t.panels * linesAhead {
 			r.PREFETCHT1(at(ahead, 0))
 			r.ADDQ(integer(cacheLine), ahead)
 		}
