@@ -60,7 +60,7 @@ func (s Settings) learns(d *data.Data) bool {
 }
 
 func (s Settings) learning(m fit.Machine, d *data.Data) tune.Learning {
-	t := tune.Learning{Machine: m, Problem: s.problem(d).At(s.Width.value), KernelGiven: s.kernelGiven(), Forecasting: s.Ahead != data.Horizon{}}
+	t := tune.Learning{Machine: m, Problem: s.problem(d).At(s.Width.value), KernelGiven: s.kernelGiven(), Forecasting: s.forecasts()}
 	if s.Method().Flag == fit.NoFlag { // the other objectives' γ is on another scale
 		t.Gamma = s.Gamma.value
 	}
@@ -71,6 +71,7 @@ func (s Settings) learning(m fit.Machine, d *data.Data) tune.Learning {
 		Loss:          s.Method() == fit.Usual(solver.Filter{}) && !s.namedLoss && s.Gamma == Dial{} && s.DF == 0 && s.Select == solver.LOO,
 		Noise:         s.Weights+s.Sigma == "" && !s.evenNoise && s.Method().Weighs() && s.scalesResponse(),
 		ResponseScale: s.ResponseScale == 0 && s.scalesResponse(),
+		Discount:      s.Discount == nil && !s.keepsWild,
 	}
 	return t
 }
@@ -90,6 +91,9 @@ func (s Settings) withLearned(l tune.Learned, d *data.Data) Settings {
 	}
 	if l.Log {
 		s.Log = append(slices.Clip(s.Log), d.Source.Columns[d.Response.Column].Name)
+	}
+	if l.Discount != nil {
+		s.Discount = l.Discount
 	}
 	if l.Mended && s.Gaps == AutoGaps {
 		s.Gaps = FillGaps
@@ -129,14 +133,17 @@ func (s Settings) columns() Settings {
 // Learned reports whether a learning has completed the settings.
 func (s Settings) Learned() bool { return s.learned != nil }
 
-// WithHorizon returns the settings for forecasting so far, or not at all. A forecast wants another kernel than
-// a picture does, so one that was learned is learned again, unless it or a dial has been changed since.
-func (s Settings) WithHorizon(ahead data.Horizon) Settings {
-	if l := s.learned; l != nil && l.summary.Text != "" && l.width == s.Width && l.gamma == s.Gamma && s.DF == 0 {
-		s = s.Unlearned()
-		s.Auto = AutoOn
+// WithHorizon returns the settings for forecasting so far, or not at all. A forecast wants another kernel than a picture does,
+// so one that was learned is learned again, unless it or a dial has been changed since and the data is the same for both.
+func (s Settings) WithHorizon(ahead data.Horizon, d *data.Data) Settings {
+	if l := s.learned; l != nil {
+		untouched := l.summary.Text != "" && l.width == s.Width && l.gamma == s.Gamma && s.DF == 0
+		if untouched || !d.OneAxis() || d.Stack.Names != nil {
+			s = s.Unlearned()
+			s.Auto = AutoOn
+		}
 	}
-	s.Ahead = ahead
+	s.Ahead, s.Series, s.Along = ahead, "", ""
 	return s
 }
 
@@ -146,7 +153,7 @@ func (s Settings) Unlearned() Settings {
 		was := l.before
 		s.Auto, s.Kernel, s.Select, s.learned = was.Auto, was.Kernel, was.Select, nil
 		s.Scale, s.Widths, s.Warps = was.Scale, was.Widths, was.Warps
-		s.Gaps, s.ResponseScale, s.Sigma = was.Gaps, was.ResponseScale, was.Sigma
+		s.Gaps, s.ResponseScale, s.Sigma, s.Discount = was.Gaps, was.ResponseScale, was.Sigma, was.Discount
 		if s.Loss == l.loss {
 			s.Loss = was.Loss
 		}
@@ -191,8 +198,7 @@ func (s Settings) untouched() (Settings, bool) {
 	before := l.before
 	before.Display = s.Display
 	// A forecast is learned otherwise, a page of components not at all, and an input may be there only once it has been learned.
-	forecasts := func(s Settings) bool { return s.Ahead != data.Horizon{} }
-	return before, forecasts(s) == forecasts(l.before) && !s.Unlabelled() && (s.Along == l.before.Along || l.inputs == nil)
+	return before, s.forecasts() == l.before.forecasts() && !s.Unlabelled() && (s.Along == l.before.Along || l.inputs == nil)
 }
 
 // Optimism returns how many times the error on new rows is expected to exceed that on rows that a learning has seen.

@@ -131,6 +131,8 @@ func (*horizonValue) Type() string { return "horizon" }
 
 func (h *horizonValue) String() string {
 	switch {
+	case h.Usual:
+		return "auto"
 	case h.Steps > 0:
 		return strconv.Itoa(h.Steps)
 	case h.Span == 0:
@@ -148,7 +150,7 @@ func (h *horizonValue) String() string {
 	return formatFloat(h.Span) + "s"
 }
 
-// Set reads a whole number of steps, a span such as "5y" or "2.5", or "none".
+// Set reads a whole number of steps, a span such as "5y" or "2.5", "auto" or "none".
 func (h *horizonValue) Set(text string) error {
 	text = strings.TrimSpace(text)
 	found, seconds := horizonValue{}, 1.0
@@ -160,6 +162,8 @@ func (h *horizonValue) Set(text string) error {
 	steps, _ := strconv.Atoi(text)
 	switch span, _ := strconv.ParseFloat(text, 64); {
 	case text == "none":
+	case text == "auto":
+		found.Usual = true
 	case steps > 0 && !found.Timed:
 		found.Steps = steps
 	case span > 0 && span < 1e100:
@@ -217,4 +221,24 @@ func (p *Place) Set(text string) error {
 		return errors.New("give a number, or a date such as 2020-06-30")
 	}
 	return nil
+}
+
+// discountValue tells no rows from none that may be.
+type discountValue struct{ s *Settings }
+
+func (discountValue) Type() string { return "rows" }
+
+func (v discountValue) String() string {
+	if v.s.keepsWild {
+		return "none"
+	}
+	return v.s.Discount.String()
+}
+
+func (v discountValue) Set(text string) error {
+	if v.s.keepsWild = text == "none"; v.s.keepsWild {
+		v.s.Discount = nil
+		return nil
+	}
+	return v.s.Discount.Set(text)
 }

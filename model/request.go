@@ -23,6 +23,7 @@ func (s Settings) spec() data.Spec {
 		Unscaled: s.Scale == Unscaled || matrix, Matrix: matrix, BareText: s.Scale == NumbersOnly, Widths: s.Widths, Warps: s.Warps,
 	}
 	spec.Operator, spec.Domain, spec.OwnOperator = s.Operator, s.Domain, !s.noOperator
+	spec.Discount, spec.Forecast, spec.Series = s.Discount, s.forecasts(), s.Series
 	spec.GuessedY = s.Y != "" && !named
 	if !s.estimatesNoise() {
 		spec.Sigma = s.Sigma
@@ -33,6 +34,8 @@ func (s Settings) spec() data.Spec {
 	}
 	return spec
 }
+
+func (s Settings) forecasts() bool { return s.Ahead != data.Horizon{} }
 
 // Method returns what the settings minimize.
 func (s Settings) Method() fit.Method {

@@ -7,6 +7,7 @@ import (
 	"regpath/model/analysis"
 	"regpath/model/data"
 	"regpath/model/fit"
+	"regpath/model/internal/jobs"
 )
 
 // This file holds what a screen adds to the plan: it is shown something at once, and the best that there is so far.
@@ -22,6 +23,8 @@ type State struct {
 	Settings Settings
 	// Pinned is the fit to compare with, or nil.
 	Pinned *analysis.State
+	// Neighbours are the series that are drawn with it, if it is one of a stack.
+	Neighbours Neighbours
 }
 
 // Notes say what was learned, and warn of an approximation, a doubtful γ or a weak fit.
@@ -48,6 +51,7 @@ type screen struct {
 	picture, pinned analysis.Snapshot
 	state           *State
 	ahead           ahead
+	neighbours      jobs.Slot[stacking, []Outcome]
 }
 
 func (e *Exploration) planScreen() {
@@ -255,7 +259,7 @@ func (e *Exploration) newState() *State {
 	if picture, ok := e.nearestPicture(e.picture.Scene); ok {
 		e.picture = picture
 	}
-	s := &State{State: e.cache.State(e.picture, e.settings.asked()), Settings: e.settings}
+	s := &State{State: e.cache.State(e.picture, e.settings.asked()), Settings: e.settings, Neighbours: e.needNeighbours()}
 	s.Stale = !e.cache.Current
 	s.Complete()
 	if p := e.pinned.Path; p != nil && e.settings.Pin != (Pin{}) && p.Request() == e.settings.pinned(s.Request) {

@@ -62,13 +62,22 @@ func TestASeriesIsNamedForWhatItHolds(t *testing.T) {
 	}
 }
 
-func forecastOf(t *testing.T, table, flags string) (Forecast, error) {
+func forecastsOf(t *testing.T, table, flags string) (Forecasts, error) {
 	t.Helper()
 	d, err := loadText(t, table, flags)
 	if err != nil {
-		t.Fatal(err)
+		return Forecasts{}, err
 	}
 	return Extrapolate(t.Context(), World{}, d, settings(t, "- "+flags), nil)
+}
+
+func forecastOf(t *testing.T, table, flags string) (Forecast, error) {
+	t.Helper()
+	all, err := forecastsOf(t, table, flags)
+	if err != nil {
+		return Forecast{}, err
+	}
+	return all.List[0], nil
 }
 
 func TestAForecastFollowsTheCalendarAndHoldsTheTruth(t *testing.T) {
@@ -81,7 +90,7 @@ func TestAForecastFollowsTheCalendarAndHoldsTheTruth(t *testing.T) {
 		if err != nil || len(f.Mean) != 24 {
 			t.Fatalf("%s gives %d steps: %v", c.flags, len(f.Mean), err)
 		}
-		for k, at := range f.At.Values {
+		for k, at := range f.At {
 			truth := c.truth(float64(96 + k))
 			if got := time.Unix(int64(at), 0).UTC().Format(time.DateOnly); got != month(96+k) {
 				t.Errorf("step %d is at %s, want %s", k+1, got, month(96+k))
@@ -102,7 +111,7 @@ func TestWeekdaysGoOnWithoutWeekends(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for k, at := range f.At.Values {
+	for k, at := range f.At {
 		if got := time.Unix(int64(at), 0).UTC().Format(time.DateOnly); got != weekday(39+k) {
 			t.Errorf("step %d is at %s, want %s", k+1, got, weekday(39+k))
 		}

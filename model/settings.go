@@ -46,6 +46,9 @@ type Settings struct {
 	Gaps                     Gaps
 	// Classes takes a numeric response for labels.
 	Classes bool
+	// Discount lists wild rows, which are drawn but not fitted. Series names the one of stacked series to forecast.
+	Discount data.Rows
+	Series   string
 	// Omit lists rows to leave out, counted from 1. Add lists rows to put after the table's last.
 	Omit  data.Rows
 	Add   []data.Point
@@ -83,6 +86,8 @@ type Settings struct {
 
 	// These are whether the default kernel, loss and noise were asked for, and so are given.
 	namedKernel, namedLoss, evenNoise bool
+	// keepsWild is whether no row may be discounted.
+	keepsWild bool
 	// learned is nil until a learning has completed the settings.
 	learned *learned
 }
@@ -167,7 +172,7 @@ func (s Settings) WithData(name string) Settings {
 	s = s.WithColumns(nil, "")
 	s.Class, s.ResponseScale, s.Gaps = "", 0, AutoGaps
 	s.Data, s.Read, s.Log, s.Omit = name, datasets.Options{}, nil, nil
-	s.Let, s.Drop, s.Where, s.By = nil, nil, nil, ""
+	s.Let, s.Drop, s.Where, s.By, s.Discount = nil, nil, nil, "", nil
 	if s.Kernel.Traits().Tied {
 		s.Kernel = solver.Formula{}
 	}
@@ -188,7 +193,7 @@ func (s Settings) WithColumns(x []string, y string) Settings {
 	}
 	s.X, s.Y = append([]string(nil), x...), y // no inputs are nil, as from the command line
 	s.Add, s.Widths, s.Warps, s.Noise = nil, nil, nil, 0
-	s.Along, s.Ahead, s.Crosshair = "", data.Horizon{}, Place{}
+	s.Along, s.Series, s.Ahead, s.Crosshair = "", "", data.Horizon{}, Place{}
 	return s.Unpinned()
 }
 

@@ -97,6 +97,10 @@ func (x *Explorer) resetFrame(view.State) {
 
 // stepAlong draws the fit along the next input. The picture of all of them is one of the stops.
 func (x *Explorer) stepAlong(s view.State, step int) {
+	if s.Data.Stack.Names != nil {
+		x.stepSeries(s, step)
+		return
+	}
 	if len(s.Data.Inputs) == 1 || s.Settings.Kernel.Precomputed() {
 		x.say("there is no other input to draw along")
 		return

@@ -26,9 +26,6 @@ func onSeries(change func(view.State, *model.Display)) func(*Explorer, view.Stat
 			x.say("under this loss the parts multiply, so they cannot be stacked; n fits the logarithm by the square loss")
 			return
 		}
-		if again := x.exploration.Settings().WithHorizon(held.Ahead); held.Ahead != s.Settings.Ahead && held.Learned() && !again.Learned() {
-			held = again
-		}
 		x.set(held)
 	}
 }
@@ -37,12 +34,18 @@ func toggleParts(_ view.State, d *model.Display) { d.Parts = !d.Parts }
 
 func toggleRate(_ view.State, d *model.Display) { d.Rate = !d.Rate }
 
-func toggleForecast(s view.State, d *model.Display) {
-	d.Frame = analysis.Frame{}
-	if d.Ahead == (data.Horizon{}) {
-		d.Ahead = model.UsualHorizon(s.Data)
-	} else {
-		d.Ahead = data.Horizon{}
+func toggleForecast(_ view.State, d *model.Display) {
+	d.Frame, d.Ahead = analysis.Frame{}, data.Horizon{Usual: d.Ahead == data.Horizon{}}
+}
+
+// stepSeries moves the dials to another series of a stack.
+func (x *Explorer) stepSeries(s view.State, step int) {
+	stack := s.Data.Stack
+	for i := 1; i < len(stack.Names); i++ {
+		if next := wrap(stack.Shown+i*step, len(stack.Names)); stack.Rows[next] >= data.LeastForecastRows {
+			x.set(x.exploration.Settings().WithSeries(stack.Names[next]))
+			return
+		}
 	}
 }
 

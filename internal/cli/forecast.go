@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"regpath/model"
+	"regpath/model/analysis"
 	"regpath/model/data"
 )
 
@@ -28,6 +30,7 @@ func (c *command) forecast(ctx context.Context, format output) error {
 	if err := format.check(); err != nil {
 		return err
 	}
+	c.settings.Ahead = cmp.Or(c.settings.Ahead, data.Horizon{Usual: true})
 	m := c.startMeter()
 	defer m.stop()
 	d, err := c.load(ctx, m)
@@ -40,6 +43,25 @@ func (c *command) forecast(ctx context.Context, format output) error {
 		return err
 	}
 	c.printNotes(f.Notes)
-	results := table{numbers("forecast", f.Mean), numbers("lower", f.Lower), numbers("upper", f.Upper)}
-	return format.write(c.stdout(), slices.Concat(variableColumns([]data.Variable{f.At}, results), results))
+	return format.write(c.stdout(), forecastTable(f.List))
+}
+
+// forecastTable lists forecasts one after another: what tells their series apart, the time, and the results.
+func forecastTable(list []model.Forecast) table {
+	var all analysis.Prospect
+	leading := append(slices.Clone(list[0].Data.Stack.Keys), list[0].Times())
+	for i := range leading {
+		leading[i].Values = nil
+	}
+	for _, f := range list {
+		stack := f.Data.Stack
+		for i, key := range stack.Keys {
+			leading[i].Values = append(leading[i].Values, slices.Repeat(key.Values[stack.Shown:][:1], len(f.At))...)
+		}
+		all.At, all.Mean = append(all.At, f.Times().Values...), append(all.Mean, f.Mean...)
+		all.Lower, all.Upper = append(all.Lower, f.Lower...), append(all.Upper, f.Upper...)
+	}
+	leading[len(leading)-1].Values = all.At
+	results := table{numbers("forecast", all.Mean), numbers("lower", all.Lower), numbers("upper", all.Upper)}
+	return slices.Concat(variableColumns(leading, results), results)
 }

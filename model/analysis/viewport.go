@@ -46,8 +46,9 @@ type Viewport struct {
 	Noise []float64
 	// Envelope is whether a curve has more detail than points. They are then where it is lowest and highest, stretch by stretch.
 	Envelope bool
-	// Ahead is whether it reaches to the end of a forecast.
+	// Ahead is whether it reaches to the end of a forecast, which has so many Steps.
 	Ahead bool
+	Steps int
 
 	// Unknown is nil unless the path is of an inverse problem.
 	Unknown *Unknown
@@ -148,6 +149,7 @@ func (v *Viewport) reachAhead(d *data.Data, t Framing) (Range, error) {
 	if err != nil {
 		return Range{}, err
 	}
+	v.Steps = steps
 	seen, reached := v.Extents[0].Input, v.Extents[0].Input
 	reached.Max = max(seen.Max, d.Cadence().Next(steps)[steps-1])
 	v.Extents[0] = extentOf(reached, t.Frame.Zoom, t.Frame.PanX)

@@ -40,7 +40,12 @@ type Cadence struct {
 func (d *Data) Cadence() Cadence { return d.lazy.cadence() }
 
 // timesHad returns every value that the first input has had, in any order.
-func (d *Data) timesHad() []float64 { return d.Inputs[0].Values }
+func (d *Data) timesHad() []float64 {
+	if d.Discounted == nil {
+		return d.Inputs[0].Values
+	}
+	return slices.Concat(d.Inputs[0].Values, d.Discounted.Inputs[0].Values)
+}
 
 func (d *Data) findCadence() Cadence {
 	c := cadenceOf(d.Inputs[0], slices.Compact(slices.Sorted(slices.Values(d.timesHad()))))
@@ -178,6 +183,8 @@ type Horizon struct {
 	// Span is in seconds if it is Timed, and otherwise in the input's units.
 	Span  float64
 	Timed bool
+	// Usual stands for a tenth of the series.
+	Usual bool
 }
 
 // MostSteps is the most that a forecast takes. It also goes no further than ten times the data's range.
@@ -189,6 +196,9 @@ func (d *Data) StepsTo(h Horizon) (int, error) {
 		return 0, fmt.Errorf("a forecast needs one input, a time or a number, and this has %s; name it with -x", english.OxfordWordSeries(d.InputNames(), "and"))
 	}
 	input, c, span := d.Inputs[0], d.Cadence(), h.Span
+	if h.Usual {
+		h.Steps = int(min(max(math.Round((input.Max-input.Min)/c.Pace/10), 4), MostSteps))
+	}
 	switch {
 	case h.Steps > 0:
 		span = float64(h.Steps) * c.Step

@@ -18,6 +18,9 @@ func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
 		return nil, fmt.Errorf("--log: %w", err)
 	}
 
+	if s.Forecast && !s.Matrix {
+		selection.X, by = s.timeAmong(t, selection), NoColumn
+	}
 	var variables []Variable
 	if len(selection.X) == 0 {
 		variables = append(variables, rowNumbers(t))

@@ -36,6 +36,10 @@ type Data struct {
 	Exposure float64
 	// HeldOut holds the rows that are kept for testing, if any are. They are not among the rows used.
 	HeldOut *Data
+	// Discounted holds the rows that the spec takes for wild, if there are any. They are not among the rows used either.
+	Discounted *Data
+	// Stack is the series that the table stacks, if the data is one of those.
+	Stack Stack
 	// Dropped counts the rows that lack a usable value. Rows of weight 0 are among them. Rows omitted on request are not among them.
 	Dropped int
 	// Mended is whether any gap or wild value was filled.

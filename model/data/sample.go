@@ -121,7 +121,7 @@ func (d *Data) Spacing() float64 {
 // Only returns the data with some of its inputs, which must rise.
 func (d *Data) Only(inputs []int) *Data {
 	part := *d
-	part.Inputs, part.HeldOut, part.Design = nil, nil, Design{Standardized: d.Design.Standardized}
+	part.Inputs, part.HeldOut, part.Discounted, part.Design = nil, nil, nil, Design{Standardized: d.Design.Standardized}
 	for _, i := range inputs {
 		part.Inputs = append(part.Inputs, d.Inputs[i])
 	}

@@ -55,6 +55,12 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 		}
 	}
 	d.omitStrays(inputs, omitted)
+	if s.Forecast && len(inputs) == 1 {
+		if err := d.keepOneSeries(inputs[0], response, omitted); err != nil {
+			return nil, err
+		}
+		d.noteUnused(inputs[0], response)
+	}
 	needed := slices.Clone(variables)
 	if s.FillGaps {
 		d.tame(inputs, response, omitted)
@@ -84,11 +90,15 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	if d.rows, held, err = d.split(inputs, response, omitted); err != nil {
 		return nil, err
 	}
-	return d.filled(variables, weights, held)
+	discounted, err := d.discount(len(response.Values))
+	if err != nil {
+		return nil, err
+	}
+	return d.filled(variables, weights, held, discounted)
 }
 
 // filled completes data whose rows are known, from whole columns.
-func (d *Data) filled(variables []Variable, weights *Variable, held []int) (*Data, error) {
+func (d *Data) filled(variables []Variable, weights *Variable, held, discounted []int) (*Data, error) {
 	switch {
 	case d.Spec.Operator != solver.Operator{}:
 	case d.Spec.Matrix:
@@ -109,6 +119,10 @@ func (d *Data) filled(variables []Variable, weights *Variable, held []int) (*Dat
 	if err == nil && held != nil {
 		d.HeldOut = d.others(variables, held)
 		err = d.checkHeldClasses(variables[len(variables)-1])
+	}
+	if err == nil && discounted != nil {
+		d.Discounted = d.others(variables, discounted)
+		d.noteDiscounted()
 	}
 	if err == nil && weights != nil {
 		err = d.weigh(*weights)

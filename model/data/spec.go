@@ -29,6 +29,11 @@ type Spec struct {
 	// Omit lists the rows to leave out, rising, and Add those to put after the table's last.
 	Omit Rows
 	Add  []Point
+	// Discount lists wild rows, which are not fitted but are still part of the series.
+	Discount Rows
+	// Forecast keeps only the time among the inputs, and of stacked series only one: that of the name Series, or else the first.
+	Forecast bool
+	Series   string
 	// Holdout keeps rows for testing. If Group names columns, rows that agree in all of them stay together.
 	Holdout Holdout
 	Group   []string

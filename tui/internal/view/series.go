@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"sort"
@@ -16,7 +17,7 @@ import (
 	"regpath/tui/internal/text"
 )
 
-// This file holds what the fit view adds along one input: the parts, the rate, a forecast and a crosshair.
+// This file holds what the fit view adds along one input: the parts, the rate and a crosshair.
 
 // seriesPage turns the usual page into what the settings ask for.
 func seriesPage(s State, page figure.Page) figure.Page {
@@ -35,6 +36,10 @@ func seriesPage(s State, page figure.Page) figure.Page {
 		}
 	}
 	page.Main[0] = stack[0]
+	if of := s.Data.Stack; len(stack) == 1 && of.Names != nil {
+		page.Main[0] = stackGrid(s, stack[0])
+		page.Hint = fmt.Sprintf("The dials move %s, which is series %d of %d. [ ] picks another.", text.Abridge(of.Names[of.Shown], 16), of.Shown+1, len(of.Names))
+	}
 	if len(stack) > 1 {
 		for i := range stack[:len(stack)-1] {
 			stack[i].X.Label = ""
@@ -132,25 +137,35 @@ func Crosshair(s State) (at float64, ok bool) {
 	return at, s.Settings.Crosshair.Given
 }
 
+// crosshairCurve returns the fit and the band that a crosshair reads at some place, in the units of the axis, and the band's name.
+func crosshairCurve(s State, at float64) (curve analysis.Prospect, of string) {
+	if s.Viewport.Ahead && at > s.Data.Inputs[0].Max {
+		return s.Prospect(), "95% new"
+	}
+	noise, of := []float64(nil), "95%"
+	if s.Settings.Band == model.NewPointBand {
+		noise, of = s.Viewport.Noise, "95% new"
+	}
+	curve.Mean = s.Drawn.Mean
+	curve.Lower, curve.Upper = s.Band(s.Data.Response, s.Drawn, 1, noise)
+	if y := s.Data.Response; y.OnLogScale || y.Logged && s.Viewport.Ahead {
+		curve.Mean, curve.Lower, curve.Upper = mapped(curve.Mean, math.Exp), mapped(curve.Lower, math.Exp), mapped(curve.Upper, math.Exp)
+	}
+	return curve, of
+}
+
 func crosshairReadings(s State, at float64) []figure.Reading {
 	p, rate, place := pictureOf(s.Snapshot), s.Rate(), text.Value(at)
 	if s.Data.Inputs[0].Kind == datasets.Time {
 		place = text.Moment(at, s.Data.Inputs[0].Zone)
 	}
-	noise, of := []float64(nil), "95%"
-	if s.Settings.Band == model.NewPointBand || s.Viewport.Ahead && at > s.Data.Inputs[0].Max {
-		noise, of = s.Viewport.Noise, "95% new"
-	}
-	lows, highs := s.Band(s.Data.Response, s.Drawn, 1, noise)
-	mean, low, high, sd := readOff(p.Along, p.Mean, at), math.NaN(), math.NaN(), typicalMiss(s)
+	curve, of := crosshairCurve(s, at)
+	mean, low, high, sd := readOff(p.Along, curve.Mean, at), math.NaN(), math.NaN(), typicalMiss(s)
 	if p.SD != nil {
-		low, high = readOff(p.Along, lows, at), readOff(p.Along, highs, at)
+		low, high = readOff(p.Along, curve.Lower, at), readOff(p.Along, curve.Upper, at)
 		sd = (high - low) / (2 * fit.Z95)
 	}
 	spell := func(v float64) string { return text.Within(v, sd) }
-	if unlogged(s) || s.Data.Response.OnLogScale {
-		spell = func(v float64) string { return text.Within(math.Exp(v), sd*math.Exp(mean)) }
-	}
 	readings := []figure.Reading{
 		{Label: "at", Value: place, Role: figure.Score}, {Label: "fit", Value: spell(mean), Role: figure.Fit},
 		{Label: "from", Value: spell(low), Role: figure.Muted}, {Label: "to", Value: spell(high), Remark: of, Role: figure.Muted},
@@ -172,46 +187,4 @@ func crosshairReadings(s State, at float64) []figure.Reading {
 		slope.Remark = "/" + rate.Per
 	}
 	return append(readings, slope)
-}
-
-// unlogged reports whether the curve is drawn in the data's units although their logarithm is fitted, as a forecast is.
-func unlogged(s State) bool { return s.Viewport.Ahead && s.Data.Response.Logged }
-
-// withForecast gives the curve's chart a band for new points beyond the data, in the data's units.
-func withForecast(s State, p picture, c figure.Chart) figure.Chart {
-	from := max(sort.SearchFloat64s(p.Along, s.Data.Inputs[0].Max)-1, 0)
-	ahead := figure.Band{Key: figure.Key{Label: "95% for new points", Role: figure.Spread}, X: p.Along[from:]}
-	low, high := s.Band(s.Data.Response, s.Drawn, 1, s.Viewport.Noise)
-	if p.SD != nil {
-		ahead.Low, ahead.High = low[from:], high[from:]
-	}
-	c.Layers = slices.DeleteFunc(c.Layers, func(l figure.Layer) bool { return l.Legend().Role == figure.Spread })
-	c.Target = figure.NoTarget
-	if p.SD != nil && s.Settings.Band != model.NoBand {
-		c.Layers = slices.Insert(c.Layers, 0, figure.Layer(ahead))
-	}
-	forecast := figure.Line{Key: figure.Key{Label: "forecast", Role: figure.Score}, X: p.Along[from:], Y: p.Mean[from:], Stroke: figure.Thick}
-	c.Layers[len(c.Layers)-1] = figure.Line{Key: figure.Key{Label: "fit", Role: figure.Fit}, X: p.Along[:from+1], Y: p.Mean[:from+1], Stroke: figure.Thick}
-	c = with(c, forecast)
-	if !unlogged(s) {
-		return c
-	}
-
-	column := s.Data.Source.Columns[s.Data.Response.Column]
-	c.Title = label(data.Variable{Name: column.Name, Unit: column.Unit})
-	c.Y = figure.Span(math.Exp(p.Response.Min), math.Exp(p.Response.Max), 0.07)
-	for i, layer := range c.Layers {
-		switch l := layer.(type) {
-		case figure.Points:
-			l.Y = mapped(l.Y, math.Exp)
-			c.Layers[i] = l
-		case figure.Line:
-			l.Y = mapped(l.Y, math.Exp)
-			c.Layers[i] = l
-		case figure.Band:
-			l.Low, l.High = mapped(l.Low, math.Exp), mapped(l.High, math.Exp)
-			c.Layers[i] = l
-		}
-	}
-	return c
 }
