@@ -90,8 +90,8 @@ func (t *Table) mergeDates() {
 	var used []*Column
 	var at func(row int) float64
 	switch {
-	case date != nil && len(clock) > 0 && !slices.ContainsFunc(date.reading(), func(v float64) bool { return math.Abs(math.Mod(v, 86400)) > 0 }):
-		used, at = []*Column{date}, func(row int) float64 { return date.reading()[row] }
+	case date != nil && len(clock) > 0 && !date.hasTimes():
+		used, at = []*Column{date}, func(row int) float64 { return date.Zone.Wall(date.reading()[row]) }
 	case date == nil && cal[year] != nil && cal[year].within(1000, 9999, true):
 		used, at = cal.dateParts()
 		if cal[day] == nil && cal[dayOfYear] == nil {
@@ -101,6 +101,11 @@ func (t *Table) mergeDates() {
 	if at != nil {
 		t.Columns = append(t.Columns, t.merged(used, at, clock))
 	}
+}
+
+// hasTimes reports whether any of a column's dates is not at midnight.
+func (c *Column) hasTimes() bool {
+	return slices.ContainsFunc(c.reading(), func(v float64) bool { return math.Abs(math.Mod(c.Zone.Wall(v), 86400)) > 0 })
 }
 
 // markUnnamedParts knows a month, and then a day, by their place after a year in a file that gives them no names.
@@ -222,7 +227,7 @@ func (c *Column) isTimeOfDay() bool {
 }
 
 func (t *Table) merged(used []*Column, midnight func(row int) float64, clock []clockPart) Column {
-	c := Column{Name: "date", Kind: Time, Values: make([]float64, t.Rows()), emptyRows: used[0].emptyRows}
+	c := Column{Name: "date", Kind: Time, Zone: used[0].Zone, Values: make([]float64, t.Rows()), emptyRows: used[0].emptyRows}
 	for _, p := range clock {
 		c.Name, used = "datetime", append(used, p.Column)
 	}
@@ -238,6 +243,7 @@ func (t *Table) merged(used []*Column, midnight func(row int) float64, clock []c
 		for _, p := range clock {
 			c.Values[row] += p.seconds * p.reading()[row]
 		}
+		c.Values[row] = c.Zone.Instant(c.Values[row])
 	}
 	var names []string
 	for _, source := range used {

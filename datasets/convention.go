@@ -25,6 +25,9 @@ func (c *Column) Convention() Convention {
 	if convention.Type == "" || convention.Is(column.Text) { // it is built in or made from others, or may have been made [Column.Numeric]
 		convention.Type = [...]column.Kind{Number: column.Number, Time: column.Date, Text: column.Text}[c.Kind].String()
 	}
+	if c.Kind == Time {
+		c.recordZone(&convention)
+	}
 	return convention
 }
 

@@ -137,12 +137,15 @@ func (t *Table) evaluate(ctx context.Context, text string) (Column, error) {
 		}
 		found := &t.Columns[i]
 		places[found.Name] = i
-		return expr.Column{Name: found.Name, Type: expr.Type(found.Kind), Levels: found.Levels}, found.Err
+		return expr.Column{Name: found.Name, Type: expr.Type(found.Kind), Levels: found.Levels, Zone: found.Zone}, found.Err
 	})
 	if err != nil {
 		return c, err
 	}
 	c.Kind, c.Levels, c.Values = Kind(e.Type), e.Levels, make([]float64, t.Rows())
+	if c.Kind == Time {
+		c.Zone = e.Zone
+	}
 	for _, doubt := range e.Doubts {
 		c.Notes = append(c.Notes, Note{Warning: true, Text: doubt})
 	}

@@ -114,6 +114,9 @@ func cells(c Column) string {
 	if c.Unit != "" {
 		out += " [" + c.Unit + "]"
 	}
+	if !c.Zone.IsZero() {
+		out += " (" + c.Zone.String() + ")"
+	}
 	if out += ":"; c.Err != nil {
 		return out + " error: " + c.Err.Error()
 	}

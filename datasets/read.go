@@ -203,7 +203,7 @@ func exportColumn(c column.Column, emptyRows int) Column {
 	switch c.Kind {
 	case column.Number:
 	case column.Date:
-		out.Kind = Time
+		out.Kind, out.Zone = Time, c.Zone
 	case column.Clock:
 		out.part, out.duration = timeOfDay, c.Duration
 	case column.Text:

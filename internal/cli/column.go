@@ -2,8 +2,6 @@ package cli
 
 import (
 	"math"
-	"slices"
-	"time"
 
 	"regpath/datasets"
 	"regpath/model/data"
@@ -65,23 +63,8 @@ func variableColumn(v data.Variable) column {
 			return v.Levels[int(level)]
 		})
 	case datasets.Time:
-		return textOf(v.Name, v.Values, isoFormat(v.Values))
+		return textOf(v.Name, v.Values, v.Zone.ISO(v.Values...))
 	default:
 		return numbers(v.Name, v.Values)
-	}
-}
-
-// isoFormat returns a way to write times in ISO 8601: as dates, if they all are.
-func isoFormat(times []float64) func(seconds float64) string {
-	layout := time.DateOnly
-	if slices.ContainsFunc(times, func(seconds float64) bool { return math.Abs(math.Mod(seconds, 86400)) > 0 }) {
-		layout = time.RFC3339Nano
-	}
-	return func(seconds float64) string {
-		if math.IsNaN(seconds) {
-			return ""
-		}
-		whole, part := math.Modf(seconds)
-		return time.Unix(int64(whole), 1000*int64(math.Round(part*1e6))).UTC().Format(layout)
 	}
 }

@@ -165,7 +165,7 @@ func (d description) moment(v float64) string {
 	if d.Kind != datasets.Time {
 		return ""
 	}
-	return isoFormat([]float64{d.Min, d.Max})(v)
+	return d.Zone.ISO(d.Min, d.Max)(v)
 }
 
 func exactDescriptions(columns []description) table {

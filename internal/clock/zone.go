@@ -22,7 +22,7 @@ const (
 )
 
 // A Zone gives the offset from UTC at every instant. It is a named zone, or the offsets that a column showed, of which
-// the past keeps the first and the future the last. The zero Zone is UTC, and is written with no offset.
+// the past keeps the first and the future the last. The zero Zone is that of times which told none, and goes by UTC.
 // Zones are immutable, and can be compared with ==.
 type Zone struct {
 	name    string
@@ -54,6 +54,9 @@ func Offsets(changes ...Change) Zone {
 // Fixed returns the zone that is always so many seconds east of Greenwich.
 func Fixed(offset int) Zone { return Offsets(Change{Offset: offset}) }
 
+// UTC returns the zone of times that were written to be in UTC.
+func UTC() Zone { return Fixed(0) }
+
 // Named returns a zone of the IANA database, such as Europe/Berlin.
 func Named(name string) (Zone, error) {
 	location, err := time.LoadLocation(name)
@@ -76,7 +79,9 @@ func Named(name string) (Zone, error) {
 		}
 	}
 	z := Offsets(changes...)
-	z.name = name
+	if z != UTC() {
+		z.name = name
+	}
 	return z, nil
 }
 

@@ -65,3 +65,39 @@ func TestOffsetsKeepTheFirstAndTheLast(t *testing.T) {
 		t.Error("zones do not compare by their offsets")
 	}
 }
+
+func TestZonesComeBackFromTheirText(t *testing.T) {
+	for _, text := range []string{"none", "UTC", "Asia/Tokyo", "-03:30", "+01:00 until 2024-03-31T01:00:00Z, +02:00 until 2024-10-27T01:00:00Z, +00:00"} {
+		if zone, err := Parse(text); err != nil || zone.String() != text {
+			t.Errorf("%s comes back as %v, %v", text, zone, err)
+		}
+	}
+	for _, text := range []string{"", "+1", "+01:00 until tomorrow, +02:00"} {
+		if _, err := Parse(text); err == nil {
+			t.Errorf("%q is taken for a zone", text)
+		}
+	}
+}
+
+func TestOneClockChangesSeldom(t *testing.T) {
+	for days, want := range map[int]bool{1: false, 20: false, 182: true} {
+		var stamps []Stamp
+		for i := range 40 {
+			stamps = append(stamps, Stamp{float64(-i * days * day), 3600 * (i % 2)})
+		}
+		zone, ok := Shown(stamps)
+		for _, s := range stamps {
+			if ok != want || ok && zone.Instant(s.At+float64(s.Offset)) != s.At {
+				t.Fatalf("a change every %d days gives %v", days, zone)
+			}
+		}
+	}
+}
+
+func TestTimesAreWrittenWithTheirOffsets(t *testing.T) {
+	for zone, want := range map[Zone]string{{}: "1970-01-02", UTC(): "1970-01-02", Fixed(-1800): "1970-01-01T23:30:00-00:30", Fixed(3208): "1970-01-02T00:00:00Z"} {
+		if got := zone.ISO(day)(day); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"regpath/internal/clock"
 )
 
 // A Type is what values mean.
@@ -26,6 +28,7 @@ type Column struct {
 	Name   string
 	Type   Type
 	Levels []string
+	Zone   clock.Zone
 }
 
 // A Bound expression has had its names found and its types checked. Its columns go by the table's own names.
@@ -33,6 +36,8 @@ type Bound struct {
 	*Expr
 	Type   Type
 	Levels []string
+	// Zone is that of the first column of times that it reads.
+	Zone clock.Zone
 	// Doubts name each text that is compared with a column which never holds it.
 	Doubts []string
 }
@@ -46,17 +51,19 @@ func Bind(text string, find func(name string) (Column, error)) (Bound, error) {
 	if err != nil {
 		return Bound{}, err
 	}
-	b := binder{find: find}
+	b := binder{find: find, zones: Zones{}}
 	bound := b.bind(e)
 	if b.fault != nil {
 		return Bound{}, &Error{text, *b.fault}
 	}
-	bound.Doubts = b.doubts
+	bound.Expr, bound.Doubts = bound.On(b.zones), b.doubts
+	bound.Zone, _ = bound.zone(b.zones)
 	return bound, nil
 }
 
 type binder struct {
 	find   func(name string) (Column, error)
+	zones  Zones
 	fault  *Fault
 	doubts []string
 }
@@ -77,9 +84,11 @@ func (b *binder) bind(e *Expr) Bound {
 		if err != nil {
 			b.fail(e, "%v", err)
 		}
-		e.column = &c.Name
+		if e.column = &c.Name; c.Type == Times {
+			b.zones[c.Name] = c.Zone
+		}
 		return Bound{Expr: e, Type: c.Type, Levels: c.Levels}
-	case e.dated:
+	case e.date != nil:
 		return Bound{Expr: e, Type: Times}
 	case e.level == compared:
 		b.compare(e)
@@ -169,7 +178,7 @@ func (b *binder) beside(e *Expr, other Bound) Bound {
 		return Bound{Expr: e, Type: Texts, Levels: []string{text}}
 	case !b.lacks(e):
 	case isDate:
-		e.column, e.value = nil, float64(moment.Unix())
+		e.column, e.date = nil, moment
 		return Bound{Expr: e, Type: Times}
 	case err == nil: // codes that were text in one file may be all numbers in the next
 		e.column, e.value = nil, number

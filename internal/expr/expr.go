@@ -12,9 +12,10 @@ type Expr struct {
 	text   string // the number, name or operator, as it is printed
 	offset int    // of that in the text that was read
 
-	value        float64
-	timed, dated bool
-	column       *string
+	value  float64
+	timed  bool
+	date   *date
+	column *string
 	// quoted is whether the column may be text instead, as it is unless it is bare or between backticks.
 	quoted bool
 

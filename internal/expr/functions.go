@@ -2,7 +2,6 @@ package expr
 
 import (
 	"math"
-	"time"
 )
 
 var operators = map[string]func(a, b float64) float64{
@@ -30,33 +29,7 @@ var ofOne = map[string]func(float64) float64{
 	missing: func(v float64) float64 { return truth(math.IsNaN(v)) },
 }
 
-var ofDate = map[string]func(float64) float64{
-	"year":  datePart(time.Time.Year),
-	"month": datePart(func(t time.Time) int { return int(t.Month()) }),
-	"day":   datePart(time.Time.Day),
-	"daysleft": datePart(func(t time.Time) int {
-		return time.Date(t.Year(), t.Month()+1, 0, 0, 0, 0, 0, time.UTC).Day() - t.Day()
-	}),
-	"week":    datePart(isoWeek),
-	"weekday": datePart(func(t time.Time) int { return (int(t.Weekday())+6)%7 + 1 }),
-	"hour":    datePart(time.Time.Hour),
-}
-
 var ofTwo = map[string]func(a, b float64) float64{"min": math.Min, "max": math.Max, "pow": power}
-
-func datePart(of func(time.Time) int) func(float64) float64 {
-	return func(seconds float64) float64 {
-		if !(math.Abs(seconds) < 1e15) {
-			return math.NaN()
-		}
-		return float64(of(time.Unix(int64(math.Floor(seconds)), 0).UTC()))
-	}
-}
-
-func isoWeek(t time.Time) int {
-	_, week := t.ISOWeek()
-	return week
-}
 
 func truth(holds bool) float64 {
 	if holds {

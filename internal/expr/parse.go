@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"regpath/internal/clock"
 )
 
 const (
@@ -117,8 +119,11 @@ func (s *Scanner) signed() *Expr {
 
 func (s *Scanner) operand() *Expr {
 	switch t := s.Take(); {
-	case t.Kind == Number || t.Kind == Duration || t.Kind == Date:
-		return &Expr{text: t.Text, offset: t.Offset, value: t.Value, timed: t.Kind == Duration, dated: t.Kind == Date}
+	case t.Kind == Number || t.Kind == Duration:
+		return &Expr{text: t.Text, offset: t.Offset, value: t.Value, timed: t.Kind == Duration}
+	case t.Kind == Date:
+		d, _ := parseDate(t.Text)
+		return &Expr{text: t.Text, offset: t.Offset, value: d.on(clock.Zone{}), date: d}
 	case t.Kind == Word && s.Accept("("):
 		return s.call(t)
 	case t.Kind == Word && t.Text == pi:
@@ -137,8 +142,8 @@ func (s *Scanner) operand() *Expr {
 func (s *Scanner) call(name Token) *Expr {
 	e := &Expr{text: strings.ToLower(name.Text), offset: name.Offset}
 	e.unary, e.binary = ofOne[e.text], ofTwo[e.text]
-	if e.unary == nil {
-		e.unary = ofDate[e.text]
+	if of := ofDate[e.text]; of != nil {
+		e.unary = datePart(of, clock.Zone{})
 	}
 	if e.unary == nil && e.binary == nil {
 		names := slices.Concat(slices.Collect(maps.Keys(ofOne)), slices.Collect(maps.Keys(ofTwo)), slices.Collect(maps.Keys(ofDate)))

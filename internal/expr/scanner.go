@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -24,7 +23,7 @@ const (
 	End Kind = iota
 	Number
 	Duration // a number with a unit of time, such as 7d
-	Date     // as in 2020-01-31 or 2020-01-31T12:30
+	Date     // as in 2020-01-31, 2020-01-31T12:30 or 2020-01-31T12:30+01:00
 	Word
 	Quoted
 	Symbol
@@ -35,7 +34,7 @@ type Token struct {
 	Kind Kind
 	// Text is the canonical spelling, or what stands between the quotes.
 	Text string
-	// Value is that of a number, the seconds in a duration, or those from 1970 to a date.
+	// Value is that of a number, or the seconds in a duration.
 	Value float64
 	// Offset is the number of bytes before the token.
 	Offset int
@@ -136,7 +135,6 @@ func Separated[T any](s *Scanner, symbol string, item func() T) []T {
 
 var (
 	numberPattern = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
-	datePattern   = regexp.MustCompile(`^\d{4}-\d\d?-\d\d?([T ]\d\d?:\d\d(:\d\d)?Z?)?\b`)
 	symbolPattern = regexp.MustCompile(`^(\*\*|[<>=!]=|<>|&&|\|\||[-+*/^()[\],<>=!&|])`)
 	wordPattern   = regexp.MustCompile(`^[\pL_][\pL\pM\pN_.]*`)
 )
@@ -207,19 +205,7 @@ func (s *Scanner) date(text string) {
 		s.Fail(s.next, "there is no such date; write it as year-month-day")
 		return
 	}
-	s.Value = float64(moment.Unix())
-	s.emit(Date, strings.TrimSuffix(moment.Format("2006-01-02T15:04:05"), "T00:00:00"), len(text))
-}
-
-// parseDate reads a day or a moment in UTC.
-func parseDate(text string) (time.Time, bool) {
-	text = strings.Replace(strings.TrimSuffix(text, "Z"), " ", "T", 1)
-	for _, layout := range [...]string{"2006-1-2", "2006-1-2T15:04", "2006-1-2T15:04:05"} {
-		if moment, err := time.Parse(layout, text); err == nil {
-			return moment, true
-		}
-	}
-	return time.Time{}, false
+	s.emit(Date, moment.String(), len(text))
 }
 
 // quoted reads a name up to its closing quote. A doubled quote stands for one.

@@ -74,6 +74,8 @@ type fileColumn struct {
 	Levels []string `json:"levels,omitempty"`
 	Min    float64  `json:"min"`
 	Max    float64  `json:"max"`
+	// Zone spells the clock that times go by, unless they told none.
+	Zone string `json:"zone,omitempty"`
 	// Centre and Unit have an entry for each level of text, and otherwise one, and one more if gaps are marked.
 	Centre []float64 `json:"centre,omitempty"`
 	Unit   []float64 `json:"unit,omitempty"`

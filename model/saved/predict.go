@@ -36,8 +36,11 @@ type Predictions struct {
 
 // Predict applies the model to a table whose columns have the names of its inputs, or of those that they are derived from.
 func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, error) {
-	respelled := *source
-	respelled.Table = source.Respell(m.conventions())
+	given, respelled := source.Table, *source
+	var err error
+	if respelled.Table, err = m.onClocks(given.Respell(m.conventions())); err != nil {
+		return Predictions{}, err
+	}
 	source, notes, err := derive(ctx, &respelled, m.file.Derived)
 	if err != nil {
 		return Predictions{}, err
@@ -46,7 +49,7 @@ func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, 
 	if err != nil {
 		return Predictions{}, err
 	}
-	p := Predictions{Inputs: raw, Outside: m.outsideBox(coded), Notes: slices.Concat(source.Notes, notes, onInputs)}
+	p := Predictions{Inputs: asGiven(raw, given), Outside: m.outsideBox(coded), Notes: slices.Concat(source.Notes, notes, onInputs)}
 	if p.exposures, err = m.exposures(source.Table); err != nil {
 		return p, err
 	}

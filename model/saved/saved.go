@@ -63,6 +63,9 @@ func (m *Model) readInputs() error {
 			return err
 		}
 		v := data.Variable{Name: cmp.Or(c.Name, data.RowNumber), Kind: kind, Levels: c.Levels, Min: c.Min, Max: c.Max, Logged: c.Log}
+		if v.Zone, err = c.zone(); err != nil {
+			return err
+		}
 		if c.Log {
 			v.Name = data.LogName(v.Name)
 		}

@@ -137,6 +137,9 @@ func newFile(f *model.Fitted, p *solver.Predictor, notes []datasets.Note) *file 
 
 func columnOf(d *data.Data, v data.Variable) fileColumn {
 	c := fileColumn{Type: v.Kind.String(), Log: v.Logged, Levels: v.Levels, Min: v.Min, Max: v.Max}
+	if !v.Zone.IsZero() {
+		c.Zone = v.Zone.String()
+	}
 	if v.Gaps.Filled {
 		c.Gaps = (*fileGaps)(&v.Gaps)
 	}

@@ -92,7 +92,7 @@ func (a *attribute) set(b *column.Builder, row, line int, s string) {
 // setDate goes by the pattern. A cell that does not follow it counts only if it cannot be read in two ways.
 func (a *attribute) setDate(b *column.Builder, row, line int, s string) {
 	if m, ok := a.pattern.parse(s); ok {
-		b.SetNumber(row, m.seconds)
+		b.SetDate(row, m.seconds, m.offset)
 		if m.shortYear {
 			a.shortYears.Add(line, s)
 		}

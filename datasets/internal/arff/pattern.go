@@ -69,8 +69,9 @@ type moment struct {
 	dayOfYear, week  int // -1 if not given
 	weekday          int
 	hour             int
-	clock            float64 // seconds besides the hours, less the zone's offset
-	half             int     // the hour at which AM or PM begins, or -1
+	clock            float64 // seconds besides the hours
+	offset           cell.Offset
+	half             int // the hour at which AM or PM begins, or -1
 
 	shortYear bool
 	matched   bool    // the text has the pattern's form, though there may be no such date
@@ -108,7 +109,7 @@ func (p *pattern) parse(s string) (m moment, ok bool) {
 	if m.half >= 0 && m.hour <= 12 {
 		m.hour = m.hour%12 + m.half
 	}
-	m.seconds += 3600*float64(m.hour) + m.clock
+	m.seconds += 3600*float64(m.hour) + m.clock - float64(m.offset.Seconds)
 	return m, ok
 }
 
@@ -162,9 +163,8 @@ func (m *moment) setNumber(it item, digits string) bool {
 // cutWord takes a name or a zone from the start of s.
 func (m *moment) cutWord(it item, s string) (rest string, ok bool) {
 	if strings.IndexByte("zZX", it.letter) >= 0 {
-		offset, rest := cell.CutZone(s)
-		m.clock -= offset
-		return rest, len(rest) < len(s)
+		m.offset, rest = cell.CutOffset(s)
+		return rest, m.offset.Given
 	}
 	rest = strings.TrimLeftFunc(s, unicode.IsLetter)
 	word := strings.ToLower(s[:len(s)-len(rest)])

@@ -9,7 +9,8 @@ func ParseClock(s string) (seconds float64, ok bool) {
 	case len(s) < 4:
 		return 0, false
 	case s[0] == 'T' && s[3] == ':': // T1230 is more likely a label
-		return parseISOTime(s[1:])
+		seconds, offset, ok := parseISOTime(s[1:])
+		return seconds - float64(offset.Seconds), ok
 	case s[0] == '-' && strings.Count(s, ":") == 2:
 		seconds, rest, ok := cutClock(s[1:])
 		return -seconds, ok && rest == ""
@@ -17,7 +18,7 @@ func ParseClock(s string) (seconds float64, ok bool) {
 	seconds, rest, ok := cutClock(s)
 	if ok && rest != "" {
 		var offset float64
-		offset, rest = CutZone(rest)
+		offset, rest = cutZone(rest)
 		seconds -= offset
 	}
 	return seconds, ok && rest == ""
@@ -74,73 +75,6 @@ func cutHalfDay(s string) (hour int, rest string) {
 		return 12, s[len(word):]
 	}
 	return -1, ""
-}
-
-// CutZone takes a zone's name, its offset or both from the start of s, and returns the seconds east of UTC.
-func CutZone(s string) (offset float64, rest string) {
-	s = strings.TrimLeft(s, " ")
-	name := s[:letterRun(s)]
-	if hours, ok := zoneHours(name); ok {
-		offset, s = 3600*hours, strings.TrimLeft(s[len(name):], " ")
-	}
-	if len(s) < 2 || s[0] != '+' && s[0] != '-' {
-		return offset, s
-	}
-	var hours, minutes int
-	switch n := digitRun(s[1:]); {
-	case n == 4:
-		hours, minutes, rest = atoi(s[1:3]), atoi(s[3:5]), s[5:]
-	case n != 1 && n != 2:
-		return offset, s
-	case strings.HasPrefix(s[1+n:], ":") && digitRun(s[2+n:]) == 2:
-		hours, minutes, rest = atoi(s[1:1+n]), atoi(s[2+n:4+n]), s[4+n:]
-	default:
-		hours, rest = atoi(s[1:1+n]), s[1+n:]
-	}
-	if hours > 14 || minutes > 59 {
-		return offset, s
-	}
-	offset = float64(3600*hours + 60*minutes)
-	if s[0] == '-' {
-		offset = -offset
-	}
-	// After an offset, a name only repeats it: "-0700 MST", "+0100 (Central European Time)".
-	rest = strings.TrimLeft(rest, " ")
-	if letterRun(rest) == len(rest) || strings.IndexAny(rest, "([") == 0 {
-		rest = ""
-	}
-	return offset, rest
-}
-
-// zoneHours knows the zones of RFC 822 and a few others whose names mean one thing.
-func zoneHours(name string) (hours float64, ok bool) {
-	switch name {
-	case "Z", "z", "UT", "UTC", "GMT", "WET":
-		return 0, true
-	case "CET", "WEST", "BST":
-		return 1, true
-	case "CEST", "EET":
-		return 2, true
-	case "EEST", "MSK":
-		return 3, true
-	case "JST", "KST":
-		return 9, true
-	case "AEST":
-		return 10, true
-	case "AEDT":
-		return 11, true
-	case "EDT":
-		return -4, true
-	case "EST", "CDT":
-		return -5, true
-	case "CST", "MDT":
-		return -6, true
-	case "MST", "PDT":
-		return -7, true
-	case "PST":
-		return -8, true
-	}
-	return 0, false
 }
 
 // letterRun counts the bytes of the word that starts s. Anything outside ASCII counts as a letter.

@@ -34,6 +34,7 @@ const (
 	Week
 	CalendarMonth
 	Quarter
+	HalfYear
 	Year
 )
 
@@ -44,12 +45,14 @@ type Date struct {
 	// ShortYear is set when the year has two digits.
 	ShortYear bool
 	Period    Period
+	Zone      Zone
 
 	fields [3]int  // as written if Open, else year, month and day
-	clock  float64 // seconds after midnight UTC
+	clock  float64 // seconds after midnight
 }
 
 // Unix returns the seconds since 1970 UTC, if the date exists when its fields are taken in that order.
+// A date with no offset is taken to be in UTC.
 func (d Date) Unix(order Order) (float64, bool) {
 	year, month, day := d.fields[0], d.fields[1], d.fields[2]
 	switch {
@@ -65,7 +68,7 @@ func (d Date) Unix(order Order) (float64, bool) {
 		year = FullYear(year)
 	}
 	midnight, ok := Midnight(year, month, day)
-	return midnight + d.clock, ok
+	return midnight + d.clock - float64(d.Zone.Offset.Seconds), ok
 }
 
 // Midnight returns the seconds from 1970 UTC to the start of a day, if there is such a day.
@@ -83,6 +86,7 @@ func ParseDate(s string) (Date, bool) {
 	if len(s) < 6 || len(s) > 80 {
 		return Date{}, false
 	}
+	s, zoneName := cutZoneName(s)
 	d, ok := parseISO(s)
 	if !ok {
 		s = fold(s)
@@ -93,6 +97,7 @@ func ParseDate(s string) (Date, bool) {
 			return Date{}, false
 		}
 	}
+	d.Zone.Name = zoneName
 	if !d.Open && d.fields[2] <= 28 && d.fields[2] >= 1 && d.fields[1] >= 1 && d.fields[1] <= 12 && d.fields[0] >= 1 {
 		return d, true
 	}
@@ -115,13 +120,13 @@ func IsPeriod(s string) bool {
 }
 
 // cutTime takes a time of day and its zone from the start of s.
-func cutTime(s string) (clock float64, rest string, ok bool) {
+func cutTime(s string) (clock float64, offset Offset, rest string, ok bool) {
 	clock, rest, ok = cutClock(s)
 	if !ok || clock > 24*3600 {
-		return 0, "", false
+		return 0, offset, "", false
 	}
-	offset, rest := CutZone(rest)
-	return clock - offset, rest, true
+	offset, rest = CutOffset(rest)
+	return clock, offset, rest, true
 }
 
 func parseFree(s string) (Date, bool) {
@@ -130,7 +135,7 @@ func parseFree(s string) (Date, bool) {
 	if at := clockStart(s); at >= 0 {
 		var year string // as in "Mon Jan 2 15:04:05 2006"
 		var ok bool
-		if d.clock, year, ok = cutTime(s[at:]); !ok || year != "" && (len(year) != 4 || digitRun(year) != 4) {
+		if d.clock, d.Zone.Offset, year, ok = cutTime(s[at:]); !ok || year != "" && (len(year) != 4 || digitRun(year) != 4) {
 			return Date{}, false
 		}
 		s = strings.TrimRight(s[:at], "T:_-, ")
@@ -164,7 +169,7 @@ type dateFields struct {
 	n               int
 	separators      [2]byte // the first character after each of the first two numbers
 	month           int     // from a name
-	period          byte    // 'q', 'w' or 'm' for a quarter, a week or a month that is marked by its letter
+	period          byte    // the letter that marks a half-year, a quarter, a month or a week, or 'y' for a whole year
 }
 
 func (f *dateFields) lex(s string) bool {
@@ -194,6 +199,12 @@ func (f *dateFields) takeWord(word string) bool {
 	case "q", "w", "m":
 		f.period = word[0]
 		return true
+	case "h", "s":
+		f.period = 'h'
+		return true
+	case "jj", "hj", "kw", "mm": // as Statistics Netherlands writes them, after the year
+		f.period = map[string]byte{"jj": 'y', "hj": 'h', "kw": 'q', "mm": 'm'}[word]
+		return f.n == 1 && f.digits[0] == 4 && f.separators[0] != '-' && f.separators[0] != ' '
 	case "st", "nd", "rd", "th", "of", "de", "at", "年", "月", "日", "년", "월", "일":
 		return true
 	}
@@ -275,17 +286,21 @@ func (f *dateFields) assembleNamed(d *Date) bool {
 	return f.digits[year] == 4 || d.ShortYear
 }
 
-// assemblePeriod reads 2024-01, 01/2024, 2024M01, 2024Q1, Q1 2024 and 2024-W05.
+// assemblePeriod reads 2024-01, 01/2024, 2024M01, 2024Q1, Q1 2024, 2024-S1, 2024H1, 2024MM01 and 2024-W05.
 func (f *dateFields) assemblePeriod(d *Date) bool {
 	year, k := f.numbers[0], f.numbers[1]
 	if f.digits[0] != 4 {
 		year, k = k, year
 	}
-	if year < 1000 || year > 2999 || k < 1 || min(f.digits[0], f.digits[1]) > 2 {
+	if year < 1000 || year > 2999 || (k == 0) != (f.period == 'y') || min(f.digits[0], f.digits[1]) > 2 {
 		return false
 	}
 	d.Period = CalendarMonth
 	switch f.period {
+	case 'y':
+		k, d.Period = 1, Year
+	case 'h':
+		k, d.Period = 6*k-5, HalfYear
 	case 'q':
 		k, d.Period = 3*k-2, Quarter
 	case 'w':

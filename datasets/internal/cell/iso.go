@@ -20,13 +20,13 @@ func parseISO(s string) (d Date, ok bool) {
 		return d, ok && rest == ""
 	}
 	if strings.IndexByte("Tt _", rest[0]) < 0 {
-		offset, after := CutZone(rest)
-		d.clock = -offset
+		var after string
+		d.Zone.Offset, after = CutOffset(rest)
 		return d, after == "" && (rest == "Z" || len(rest) == len("+01:00") && rest[0] == '+')
 	}
-	if d.clock, s, ok = cutTime(rest[1:]); !ok || s != "" {
+	if d.clock, d.Zone.Offset, s, ok = cutTime(rest[1:]); !ok || s != "" {
 		// After a space, a bare 12 may as well be the next cell.
-		d.clock, ok = parseISOTime(rest[1:])
+		d.clock, d.Zone.Offset, ok = parseISOTime(rest[1:])
 		ok = ok && (rest[0] != ' ' || digitRun(rest[1:]) >= 4 && !strings.Contains(rest, "."))
 	}
 	return d, ok
@@ -90,7 +90,7 @@ func weekDate(year, week, day int) ([3]int, bool) {
 }
 
 // parseISOTime reads 12, 1230, 123015 or 12:30, with any fraction of the last field and any zone.
-func parseISOTime(s string) (seconds float64, ok bool) {
+func parseISOTime(s string) (seconds float64, offset Offset, ok bool) {
 	unit := 0.0
 	for _, next := range [...]float64{3600, 60, 1} {
 		field := strings.TrimPrefix(s, ":")
@@ -99,12 +99,12 @@ func parseISOTime(s string) (seconds float64, ok bool) {
 		}
 		n := atoi(field[:2])
 		if next < 3600 && n > 59 {
-			return 0, false
+			return 0, offset, false
 		}
 		seconds, unit, s = seconds+float64(n)*next, next, field[2:]
 	}
 	fraction, s := cutFraction(s)
-	offset, s := CutZone(s)
+	offset, s = CutOffset(s)
 	seconds += fraction * unit
-	return seconds - offset, unit > 0 && s == "" && seconds <= 24*3600
+	return seconds, offset, unit > 0 && s == "" && seconds <= 24*3600
 }

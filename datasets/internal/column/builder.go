@@ -7,6 +7,7 @@ import (
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/plain"
+	"regpath/internal/clock"
 )
 
 // Type is what a format declares a column to hold.
@@ -34,6 +35,8 @@ type Builder struct {
 	Type Type
 	// Duration is set if the format declares that times are lengths of time, and not times of day.
 	Duration bool
+	// Zone is the clock that the format declares dates to go by.
+	Zone clock.Zone
 	// Index is set if the column labels the rows.
 	Index bool
 	// Notes and Err are handed on to the [Column].
@@ -43,8 +46,9 @@ type Builder struct {
 	values  []float64
 	marks   [cell.Marks]int // how many of the parsed numbers had each mark
 	waiting waiting
-	strewn  []entry     // numbers far beyond the end of values
-	monthly plain.Tally // durations with months in them
+	strewn  []entry       // numbers far beyond the end of values
+	stamps  []clock.Stamp // dates that were set with an offset
+	monthly plain.Tally   // durations with months in them
 }
 
 type entry struct {

@@ -30,6 +30,9 @@ type Convention struct {
 	// Order is "dmy", "mdy" or "ymd", if dates such as 01/02/03 showed it. DateCode names how a number is a date.
 	Order    string `json:"order,omitempty"`
 	DateCode string `json:"date_code,omitempty"`
+	// Zone spells the clock that dates go by. If that is only some offsets, ZoneSpan is the first and last instant that showed one.
+	Zone     string      `json:"zone,omitempty"`
+	ZoneSpan *[2]float64 `json:"zone_span,omitempty"`
 	// Part names the field of the calendar that the column gives to a merged date.
 	Part   string   `json:"part,omitempty"`
 	Levels []string `json:"levels,omitempty"`

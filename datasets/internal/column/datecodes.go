@@ -7,6 +7,7 @@ import (
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/plain"
+	"regpath/internal/clock"
 )
 
 // dateCode is a way to write a date as one number.
@@ -16,6 +17,9 @@ type dateCode struct {
 	lo, hi  float64
 	convert func(float64) (float64, bool)
 }
+
+// since1970 ends the names of the codes that count from an instant, and so are on no local clock.
+const since1970 = " since 1970"
 
 func dateCodes() []dateCode {
 	return []dateCode{
@@ -28,7 +32,7 @@ func dateCodes() []dateCode {
 		{"YYYYMMDDhh", "time", 1800_01_01_00, 2100_12_31_24, packed(1)},
 		{"YYYYMMDDhhmm", "time", 1800_01_01_00_00, 2100_12_31_24_00, packed(2)},
 		{"YYYYMMDDhhmmss", "time", 1800_01_01_00_00_00, 2100_12_31_24_00_00, packed(3)},
-		{"seconds since 1970", "time ts unixtime", recentFrom, recentTo, func(v float64) (float64, bool) { return v, true }},
+		{"seconds" + since1970, "time ts unixtime", recentFrom, recentTo, func(v float64) (float64, bool) { return v, true }},
 		{"a spreadsheet's count of days", "day", 20_000, 60_000, func(v float64) (float64, bool) { return cell.FromSerial(v), true }},
 	}
 }
@@ -86,6 +90,9 @@ func (r *reader) convert(code dateCode) {
 		}
 	}
 	r.Kind, r.Unit, r.Convention.DateCode = Date, "", code.name
+	if strings.HasSuffix(code.name, since1970) && r.Zone.IsZero() {
+		r.Zone = clock.UTC()
+	}
 	r.Notes.Say("read numbers as dates: %s", code.name)
 }
 
@@ -105,7 +112,7 @@ func epochUnits() []epochUnit {
 func (u epochUnit) code() dateCode {
 	const farthest = 1e10 // seconds
 	return dateCode{
-		name: u.name + " since 1970", lo: -farthest * u.perSecond, hi: farthest * u.perSecond,
+		name: u.name + since1970, lo: -farthest * u.perSecond, hi: farthest * u.perSecond,
 		convert: func(v float64) (float64, bool) { return v / u.perSecond, true },
 	}
 }

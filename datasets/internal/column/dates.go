@@ -7,12 +7,14 @@ import (
 
 	"regpath/datasets/internal/cell"
 	"regpath/datasets/internal/plain"
+	"regpath/internal/clock"
 )
 
 // openDate is a date whose order of fields the column must decide.
 type openDate struct {
 	row  int
 	text string
+	zone cell.Zone
 	at   [cell.Orders]float64 // NaN where there is no such date
 }
 
@@ -20,6 +22,7 @@ func (r *reader) readDates() {
 	years := r.takeYears()
 	r.rejectNumbers()
 	periods := make([]cell.Period, len(r.Values))
+	r.zoning.walls, r.zoning.named = make([]bool, len(r.Values)), map[string]clock.Zone{}
 	var open []openDate
 	var short plain.Tally
 	for row, s := range r.cells() {
@@ -37,10 +40,11 @@ func (r *reader) readDates() {
 			short.Add(row, s)
 		}
 		if !d.Open {
-			r.Values[row], _ = d.Unix(cell.YMD)
+			at, _ := d.Unix(cell.YMD)
+			r.setDate(row, at, d.Zone)
 			continue
 		}
-		o := openDate{row: row, text: s}
+		o := openDate{row: row, text: s, zone: d.Zone}
 		for order := range cell.Orders {
 			if o.at[order], ok = d.Unix(order); !ok {
 				o.at[order] = math.NaN()
@@ -54,13 +58,14 @@ func (r *reader) readDates() {
 			r.Convention.Order = orderName(order)
 		}
 		for _, o := range open {
-			r.Values[o.row] = o.at[order]
+			r.setDate(o.row, o.at[order], o.zone)
 			if math.IsNaN(o.at[order]) {
 				r.strays.Add(o.row, o.text)
 			}
 		}
 	}
 	r.keepFinest(periods, years)
+	r.settleZone()
 	ReportShortYears(&r.Notes, short)
 }
 

@@ -10,6 +10,7 @@ import (
 	"regpath/datasets/internal/limit"
 	"regpath/datasets/internal/plain"
 	"regpath/datasets/internal/task"
+	"regpath/internal/clock"
 )
 
 // Draft is a table that a parser has taken apart into cells.
@@ -111,6 +112,7 @@ type Column struct {
 	Duration, Index bool // as in [Builder]
 	Kind            Kind
 	Values          []float64
+	Zone            clock.Zone
 	Levels          []string
 	Notes           plain.Notes
 	// Convention is how it was read.

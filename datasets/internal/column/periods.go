@@ -44,7 +44,7 @@ func (r *reader) keepFinest(periods []cell.Period, years []entry) {
 	}
 	r.LongerPeriods = longer.N
 	r.Notes.Warn("kept the %s, which are the finest of the periods in the column, and read %s as missing (%s)",
-		[...]string{"days", "weeks", "months", "quarters"}[finest], plain.Count(longer.N, "longer period"), r.table.where(longer))
+		[...]string{"days", "weeks", "months", "quarters", "half-years"}[finest], plain.Count(longer.N, "longer period"), r.table.where(longer))
 }
 
 // finestPeriod returns the shortest period that occurs more than once, and whether a longer one starts with one of those.

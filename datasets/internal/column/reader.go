@@ -19,6 +19,7 @@ type reader struct {
 	na, notNA codes
 	waiting   waiting
 	marks     [cell.Marks]int
+	zoning    zoning
 
 	unsettled                []unsettled // waiting cells that may hold thousands
 	decimalComma             bool
@@ -35,6 +36,7 @@ func newReader(d *Draft, c *Column, b *Builder, opt Options, na, notNA codes) re
 	c.Values, c.Type, c.Duration, c.Index = b.numbers(d.Rows), b.Type, b.Duration, b.Index
 	c.Notes, c.Err = append(c.Notes, b.Notes...), b.Err
 	r := reader{Column: c, table: d, opt: opt, na: na, notNA: notNA, waiting: b.waiting, marks: b.marks, monthly: b.monthly}
+	c.Zone, r.zoning.stamps = b.Zone, b.stamps
 	r.expected = opt.Conventions.Of(c.Name)
 	*b = Builder{}
 	return r

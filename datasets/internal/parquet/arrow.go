@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 
@@ -22,6 +23,7 @@ const (
 	fieldMetadata        = 16
 	pairKey, pairValue   = 4, 6
 	durationUnit         = 4
+	timestampZone        = 6
 )
 
 // arrowSchema decodes the message that holds the schema.
@@ -74,9 +76,9 @@ func (t arrowTable) extension() (name, settings []byte) {
 	return name, settings
 }
 
-// applyArrow knows the integers that stand for durations and for pandas' periods.
+// applyArrow knows the integers that stand for durations and for pandas' periods, and the zones of timestamps.
 func (f *field) applyArrow() {
-	const duration, milliseconds = 18, 1
+	const timestamp, duration, milliseconds = 10, 18, 1
 	if f.arrow.Bytes == nil || string(f.arrow.text(fieldName)) != f.Name {
 		return
 	}
@@ -86,6 +88,8 @@ func (f *field) applyArrow() {
 	case f.arrow.GetByteSlot(fieldKind, 0) == duration:
 		unit := f.arrow.member(fieldType)
 		f.readAsDuration([]string{"s", "ms", "us", "ns"}[unit.GetInt16Slot(durationUnit, milliseconds)])
+	case f.arrow.GetByteSlot(fieldKind, 0) == timestamp:
+		f.zone = cmp.Or(string(f.arrow.member(fieldType).text(timestampZone)), f.zone)
 	case string(name) == "pandas.period" && json.Unmarshal(settings, &period) == nil:
 		f.readAsPeriod(period.Freq)
 	}

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"slices"
@@ -15,9 +16,10 @@ type frame struct {
 	// Index holds the name of a field, or the description of a range, for each level.
 	Index   []json.RawMessage `json:"index_columns"`
 	Columns []struct {
-		Field      string `json:"field_name"`
-		PandasType string `json:"pandas_type"`
-		NumpyType  string `json:"numpy_type"`
+		Field      string                    `json:"field_name"`
+		PandasType string                    `json:"pandas_type"`
+		NumpyType  string                    `json:"numpy_type"`
+		Metadata   struct{ Timezone string } `json:"metadata"`
 	} `json:"columns"`
 }
 
@@ -45,7 +47,7 @@ func (f frame) rangeIndex(rows int) (b column.Builder, ok bool) {
 	return b, true
 }
 
-// arrange gives the fields their types in pandas, and moves the index, which is saved last, to the front.
+// arrange gives the fields their types in pandas and their zones, and moves the index, which is saved last, to the front.
 func (f frame) arrange(fields []field) []field {
 	byName := map[string]*field{}
 	for i := range fields {
@@ -54,6 +56,12 @@ func (f frame) arrange(fields []field) []field {
 	for _, c := range f.Columns {
 		if field := byName[c.Field]; field != nil && field.reader.number != nil {
 			field.retype(c.PandasType, c.NumpyType)
+			field.zone = cmp.Or(c.Metadata.Timezone, field.zone)
+		}
+	}
+	for i := range fields {
+		if field := &fields[i]; field.zone != "" && field.column.Type == column.Dates {
+			field.column.SetZone(field.zone)
 		}
 	}
 	for _, level := range f.Index {

@@ -19,6 +19,7 @@ type field struct {
 	optional int // how many of it and the structures around it may be null
 	repeated bool
 	arrow    arrowTable
+	zone     string // of timestamps, if the file tells it
 
 	reader reader
 	column column.Builder // with no cells yet
@@ -73,6 +74,9 @@ func (s *schema) addChildren(parent field, depth int) error {
 		f.column.Name = f.name
 		if !f.repeated {
 			f.reader, f.column.Type = readerOf(f.SchemaElement)
+			if t, ok := f.LogicalType.Value.(*format.TimestampType); ok && t.IsAdjustedToUTC {
+				f.zone = "UTC"
+			}
 			f.applyArrow()
 		}
 		s.leaves = append(s.leaves, f)

@@ -170,6 +170,8 @@ func (t *table) addWithSchema(v value) error {
 			b.Type = column.Strings
 		case kind == "duration":
 			b.Duration = true
+		case kind == "datetime" && field.member("tz") != "null":
+			b.SetZone(field.member("tz").text())
 		}
 	}
 	return t.addRows(v.member("data"))

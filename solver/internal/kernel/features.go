@@ -29,8 +29,14 @@ type features struct {
 }
 
 func newFeatures(s scope, args []*expr.Expr) (Kernel, error) {
-	f := features{scope: scope{binding: s.binding}, list: args, place: make(map[string]int)}
+	f := features{scope: scope{binding: s.binding}, place: make(map[string]int)}
+	isInput := func(name string) bool {
+		_, err := s.find(name)
+		return err == nil
+	}
+	zones := expr.Zones{}
 	for _, e := range args {
+		e = e.WithDates(isInput)
 		for _, name := range e.Columns() {
 			found, err := s.find(name)
 			if err != nil {
@@ -43,7 +49,11 @@ func newFeatures(s scope, args []*expr.Expr) (Kernel, error) {
 				f.columns = append(f.columns, found[0])
 			}
 			f.place[name] = slices.Index(f.columns, found[0])
+			if in := s.inputs[found[0]]; in.Time {
+				zones[name] = in.Zone
+			}
 		}
+		f.list = append(f.list, e.On(zones))
 	}
 	k := f.mapped(linear{}, len(args), f.apply)
 	s.checks = append(s.checks, func(x Points) error {

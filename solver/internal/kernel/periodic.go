@@ -31,15 +31,27 @@ func newPeriodic(s scope, args []*expr.Expr) (Kernel, error) {
 	period := args[0].Value()
 	return s.mapped(Gaussian(min(math.Sqrt2*s.width, math.MaxFloat64)), 2*len(s.columns), func(image, x dense.Matrix) {
 		for k := range x.Rows {
-			rate := s.input(k).Unit / period
+			in := s.input(k)
+			rate, local := in.Unit/period, in.Zone.Varies() && isOfCalendar(period)
 			for i, v := range x.Row(k) {
 				turns := min(max(v*rate, -math.MaxFloat64), math.MaxFloat64)
+				if local {
+					turns += in.Zone.Offset(in.own(v)) / period
+				}
 				sin, cos := math.Sincos(2 * math.Pi * (turns - math.Round(turns)))
 				image.Set(2*k, i, sin)
 				image.Set(2*k+1, i, cos)
 			}
 		}
 	}), nil
+}
+
+// isOfCalendar reports whether a period goes by the local clock: a whole part of a day, whole days, or a month or more.
+// Any other, such as that of the tides, knows nothing of daylight saving.
+func isOfCalendar(period float64) bool {
+	const day = 24 * 60 * 60
+	ratio := max(period/day, day/period)
+	return math.Abs(ratio-math.Round(ratio)) < 1e-6 || period > 28*day
 }
 
 func checkPeriod(s scope, in Input, period *expr.Expr) error {

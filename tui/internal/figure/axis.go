@@ -1,6 +1,10 @@
 package figure
 
-import "math"
+import (
+	"math"
+
+	"regpath/internal/clock"
+)
 
 // A Scale says how an axis spaces and labels its values.
 type Scale uint8
@@ -23,6 +27,8 @@ type Axis struct {
 	Label    string
 	Min, Max float64
 	Scale    Scale
+	// Zone is the clock that labels a Time.
+	Zone clock.Zone
 	// Names, if set, label the values 0, 1, 2, … in place of numbers.
 	Names []string
 	// Lanes gives each name on an upright axis all within a half of its value, which a renderer keeps apart from the next.

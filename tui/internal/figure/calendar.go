@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"time"
+
+	"regpath/internal/clock"
 )
 
 const (
@@ -12,7 +14,7 @@ const (
 	day    = 24 * hour
 )
 
-// timeTicks labels round moments of the calendar in UTC. Where the labels
+// timeTicks labels round moments of the calendar on the axis' clock. Where the labels
 // alone would leave the date open, the first one completes it.
 func timeTicks(a Axis, limit int) []Tick {
 	const latest = 1e4 * 366 * day
@@ -22,27 +24,33 @@ func timeTicks(a Axis, limit int) []Tick {
 	if a.Max-a.Min < 2 {
 		ticks := linearTicks(a, limit, 0)
 		for i, tick := range ticks {
-			ticks[i].Label = time.UnixMicro(int64(math.Round(1e6 * tick.Value))).UTC().Format("15:04:05.999999")
+			ticks[i].Label = a.Zone.Time(tick.Value).Format("15:04:05.999999")
 		}
 		return ticks
 	}
+	// Steps of up to an hour stay even when the clock is changed. Longer ones follow it.
+	steady := clock.Fixed(int(a.Zone.Offset(a.Min)))
 	for _, step := range [...]float64{
 		1, 2, 5, 15, 30, minute, 2 * minute, 5 * minute, 15 * minute, 30 * minute,
 		hour, 3 * hour, 6 * hour, 12 * hour, day, 2 * day, 7 * day, 14 * day,
 	} {
-		if first, count := multiples(a.Min, a.Max, step); count <= limit {
-			return clockTicks(first*step, step, count)
+		pace := a.Zone
+		if step <= hour {
+			pace = steady
+		}
+		if first, count := multiples(pace.Wall(a.Min), pace.Wall(a.Max), step); count <= limit {
+			return clockTicks(a.Zone, pace, first*step, step, count)
 		}
 	}
-	from, to := monthOf(a.Min-1)+1, monthOf(a.Max)
+	from, to := monthOf(a.Zone.Wall(a.Min)-1)+1, monthOf(a.Zone.Wall(a.Max))
 	for _, step := range [...]float64{1, 2, 3, 6} {
 		if first, count := multiples(from, to, step); count <= limit {
-			return monthTicks(int(first*step), int(step), count)
+			return monthTicks(a.Zone, int(first*step), int(step), count)
 		}
 	}
 	for years := range roundSteps(1) {
 		if first, count := multiples(from, to, 12*years); count <= limit {
-			return monthTicks(int(first*12*years), int(12*years), count)
+			return monthTicks(a.Zone, int(first*12*years), int(12*years), count)
 		}
 	}
 	return nil
@@ -54,27 +62,28 @@ func monthOf(seconds float64) float64 {
 	return float64(12*year + int(month) - 1)
 }
 
-func clockTicks(first, step float64, count int) []Tick {
-	ticks := make([]Tick, count)
+// clockTicks takes steps by one clock, and labels them by another.
+func clockTicks(shown, pace clock.Zone, first, step float64, count int) []Tick {
+	ticks := make([]Tick, max(count, 0))
 	for i := range ticks {
-		at := first + float64(i)*step
+		at := pace.Instant(first + float64(i)*step)
 		layout := "15:04"
 		switch {
 		case step >= day && i == 0:
 			layout = "Jan 2 2006"
-		case math.Mod(at, day) == 0:
+		case step >= day || math.Mod(shown.Wall(at), day) == 0:
 			layout = "Jan 2"
 		case step < minute:
 			layout = "15:04:05"
 		case i == 0:
 			layout = "Jan 2 15:04"
 		}
-		ticks[i] = Tick{at, time.Unix(int64(at), 0).UTC().Format(layout)}
+		ticks[i] = Tick{at, shown.Time(at).Format(layout)}
 	}
 	return ticks
 }
 
-func monthTicks(first, step, count int) []Tick {
+func monthTicks(zone clock.Zone, first, step, count int) []Tick {
 	ticks := make([]Tick, count)
 	for i := range ticks {
 		at := time.Date(0, time.Month(first+i*step+1), 1, 0, 0, 0, 0, time.UTC)
@@ -85,7 +94,7 @@ func monthTicks(first, step, count int) []Tick {
 		case i == 0:
 			label = at.Format("Jan 2006")
 		}
-		ticks[i] = Tick{float64(at.Unix()), label}
+		ticks[i] = Tick{zone.Instant(float64(at.Unix())), label}
 	}
 	return ticks
 }

@@ -22,7 +22,7 @@ func label(v data.Variable) string {
 func dress(axis figure.Axis, v data.Variable) figure.Axis {
 	axis.Label, axis.Names = label(v), v.Levels
 	if v.Kind == datasets.Time {
-		axis.Scale = figure.Time
+		axis.Scale, axis.Zone = figure.Time, v.Zone
 	}
 	if v.OnLogScale {
 		axis.Scale = figure.Exponent

@@ -168,7 +168,7 @@ func columnAxis(s State, i int) figure.Axis {
 	if column.Kind == datasets.Text {
 		axis = figure.Axis{Min: -0.5, Max: float64(len(column.Levels)) - 0.5}
 	}
-	return dress(axis, data.Variable{Name: column.Name, Unit: column.Unit, Kind: column.Kind, Levels: column.Levels})
+	return dress(axis, data.Variable{Name: column.Name, Unit: column.Unit, Kind: column.Kind, Zone: column.Zone, Levels: column.Levels})
 }
 
 func histogramChart(column datasets.Column, profile data.Profile, axis figure.Axis) figure.Chart {

@@ -38,7 +38,7 @@ func atReading(on analysis.Section) figure.Reading {
 		r.Value = text.Abridge(cellText(input.Kind, input.Zone, input.Levels, on.At), 20)
 	}
 	if input.Kind == datasets.Time && input.Max-input.Min > 30*86400 {
-		r.Value = bound(datasets.Column{Kind: datasets.Time}, on.At)
+		r.Value = bound(datasets.Column{Kind: datasets.Time, Zone: input.Zone}, on.At)
 	}
 	return r
 }
