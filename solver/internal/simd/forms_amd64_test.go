@@ -30,6 +30,7 @@ func TestFormsGiveTheSameBits(t *testing.T) {
 		stripOver(o.a, stripShape{rows: StripRows, panels: 9, depth: 9}, 0.3, 0.7).compute()
 		ApplyReflectors(stairsOf(2, o.a), PackedPanels(o.a, StairRows+StripRows), 9, nil)
 		program.Run(o.a, ManyLanes, o.x)
+		SquaredDistances(o.a[:rowStride], o.x[:5], o.a[rowStride:], rowStride, 0.3, 2)
 		Exp(o.a)
 		if first == nil {
 			first = o.a

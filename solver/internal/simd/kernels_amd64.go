@@ -38,6 +38,23 @@ func symvAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64) {
 	}
 }
 
+//go:noescape
+func squaredDistancesAVX2(dst, at, x []float64, stride int, scale, limit float64)
+
+//go:noescape
+func squaredDistancesAVX512(dst, at, x []float64, stride int, scale, limit float64)
+
+// squaredDistancesAsm gives each form the whole vectors that it can take. Both give the same bits.
+func squaredDistancesAsm(dst, at, x []float64, stride int, scale, limit float64) {
+	if n := len(dst) &^ (2*lanes - 1); avx512 && n > 0 {
+		squaredDistancesAVX512(dst[:n], at, x, stride, scale, limit)
+		dst, x = dst[n:], x[n:]
+	}
+	if len(dst) > 0 {
+		squaredDistancesAVX2(dst, at, x, stride, scale, limit)
+	}
+}
+
 // expVectors is the number of vectors that the assembly of exp takes at a step.
 const expVectors = 4
 

@@ -10,3 +10,6 @@ func stripAsm(s *strip)
 
 //go:noescape
 func symvAsm(tiles, x, y []float64, xRows, yRows *[StripRows]float64)
+
+//go:noescape
+func squaredDistancesAsm(dst, at, x []float64, stride int, scale, limit float64)

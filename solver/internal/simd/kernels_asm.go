@@ -30,9 +30,6 @@ func poleRatioAsm(d, origins, offsets []float64, pole float64) float64
 func sumAsm(x []float64) float64
 
 //go:noescape
-func squaredDistancesAsm(dst, at, x []float64, stride int, scale, limit float64)
-
-//go:noescape
 func offsetAsm(dst, src []float64, c float64)
 
 //go:noescape

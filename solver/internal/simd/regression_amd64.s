@@ -38,40 +38,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func squaredDistancesAsm(dst, at, x []float64, stride int, scale, limit float64)
-TEXT ·squaredDistancesAsm(SB), NOSPLIT, $0-96
-	MOVQ         dst_base+0(FP), DI
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         at_base+24(FP), R8
-	MOVQ         at_len+32(FP), R9
-	MOVQ         x_base+48(FP), SI
-	MOVQ         stride+72(FP), R10
-	VBROADCASTSD scale+80(FP), Y0
-	VBROADCASTSD limit+88(FP), Y1
-	XORQ         AX, AX
-	PCALIGN      $32
-
-loop:
-	VXORPD Y2, Y2, Y2
-	LEAQ   (SI)(AX*8), DX
-	XORQ   BX, BX
-
-coordinate:
-	VBROADCASTSD (R8)(BX*8), Y3
-	VSUBPD       (DX), Y3, Y3
-	VMULPD       Y0, Y3, Y3
-	VFMADD231PD  Y3, Y3, Y2
-	LEAQ         (DX)(R10*8), DX
-	INCQ         BX
-	CMPQ         BX, R9
-	JLT          coordinate
-
-	VMINPD  Y2, Y1, Y2
-	VMOVUPD Y2, (DI)(AX*8)
-	NEXT(loop)
-	VZEROUPPER
-	RET
-
 // func offsetAsm(dst, src []float64, c float64)
 TEXT ·offsetAsm(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), DI

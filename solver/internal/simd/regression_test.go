@@ -21,11 +21,17 @@ func TestRegressionKernelsMatchTheirTwins(t *testing.T) {
 	checkTwins(t, "AddSquaredRatios",
 		func(o *operands) { AddSquaredRatios(o.out[:o.n], o.x, o.y, 0.3, 0.7) },
 		func(o *operands) { addSquaredRatiosPlain(o.out[:o.n], o.x, o.y, 0.3, 0.7) })
-	for _, inputs := range []int{1, 2, 5} {
-		checkTwins(t, "SquaredDistances",
-			func(o *operands) { SquaredDistances(o.out[:o.n], o.x[:inputs], o.a, rowStride, 3, 2) },
-			func(o *operands) { squaredDistancesPlain(o.out[:o.n], o.x[:inputs], o.a, rowStride, 3, 2) })
-	}
+}
+
+func TestSquaredDistancesMatchTheirTwin(t *testing.T) {
+	eachForm(t, func() {
+		for _, inputs := range []int{1, 2, 5} {
+			limit := 2 * float64(inputs) // which some of them reach
+			checkTwins(t, "SquaredDistances",
+				func(o *operands) { SquaredDistances(o.out[:o.n], o.x[:inputs], o.a, rowStride, 3, limit) },
+				func(o *operands) { squaredDistancesPlain(o.out[:o.n], o.x[:inputs], o.a, rowStride, 3, limit) })
+		}
+	})
 }
 
 func TestEliminateMatchesItsDefinition(t *testing.T) {

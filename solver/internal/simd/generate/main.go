@@ -27,11 +27,12 @@ const simdFolder = ".."
 
 // files has what describes each file of assembly.
 var files = map[string]func(*file){
-	"exp_amd64.s":     expFile,
-	"product_amd64.s": productFile,
-	"program_amd64.s": programFile,
-	"stairs_amd64.s":  stairsFile,
-	"symv_amd64.s":    symvFile,
+	"distances_amd64.s": distancesFile,
+	"exp_amd64.s":       expFile,
+	"product_amd64.s":   productFile,
+	"program_amd64.s":   programFile,
+	"stairs_amd64.s":    stairsFile,
+	"symv_amd64.s":      symvFile,
 }
 
 func main() {
