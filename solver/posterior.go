@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/parallel"
 	"regpath/solver/internal/simd"
@@ -160,7 +161,8 @@ func (g process) whiten(s *scratch, lower, k dense.Matrix) dense.Matrix {
 // design·K·designᵀ + noise·I.
 func (g process) factor(ctx context.Context) (dense.Matrix, error) {
 	n := g.centres.Rows
-	a, err := pairing{g.kernel, g.centres, g.centres, g.team}.matrix(ctx)
+	a, centres := dense.New(n, n), kernel.Transposed(g.centres, make([]float64, n*g.centres.Cols))
+	err := g.team.For(ctx, n, func(_, i int) { g.kernel.Evaluate(a.Row(i), g.centres.Row(i), centres) })
 	if err != nil {
 		return a, err
 	}
@@ -181,8 +183,8 @@ func (g process) factor(ctx context.Context) (dense.Matrix, error) {
 	} else {
 		err = liftedCholesky(ctx, g.team, a)
 	}
-	for i := range n {
-		columnOf(a.Row(i)[:i], a, i)
+	if err == nil {
+		err = dense.MirrorUpper(ctx, g.team, a)
 	}
 	if err == nil && !allFinite(a.Data) {
 		err = errors.New("the centres, the design and the kernel do not give a finite deviation")

@@ -22,7 +22,13 @@ func Gram(ctx context.Context, team parallel.Team, c Matrix, alpha float64, a Vi
 	if err := share(ctx, team, product{c: c, a: a.T(), b: a, alpha: alpha, upper: true}); err != nil {
 		return err
 	}
+	return MirrorUpper(ctx, team, c)
+}
+
+// MirrorUpper copies the upper triangle of a square matrix to its lower one.
+func MirrorUpper(ctx context.Context, team parallel.Team, c Matrix) error {
 	const band = 32 // rows mirrored together, so that they read whole cache lines
+	cols := c.Cols
 	return team.For(ctx, ceilDiv(cols, band), func(_, chunk int) {
 		for j := range min((chunk+1)*band, cols) {
 			for i := max(chunk*band, j+1); i < min((chunk+1)*band, cols); i++ {
