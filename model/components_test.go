@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"regpath/solver"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -33,7 +35,7 @@ func sampleColumns(rows int) (columns [][]float64, table string) {
 
 func findIn(t *testing.T, table, flags string) (*Components, error) {
 	t.Helper()
-	return FindComponents(t.Context(), World{Stdin: strings.NewReader(table)}, settings(t, "- "+flags), 4, nil)
+	return FindComponents(t.Context(), World{Stdin: strings.NewReader(table)}, settings(t, "- "+flags), solver.Wanted{Values: math.MaxInt, Coordinates: 4}, nil)
 }
 
 func mustFind(t *testing.T, table, flags string) *Components {
@@ -359,7 +361,7 @@ func TestThePagesAgreeWithTheCommand(t *testing.T) {
 	e := watch(start(t, line), func(s *State) { _, _ = s.Canonical("") })
 	wait(t, e)
 	page, _ := e.State().Canonical("")
-	found, err := FindComponents(t.Context(), World{}, settings(t, line), 1, nil)
+	found, err := FindComponents(t.Context(), World{}, settings(t, line), solver.Wanted{Values: 1, Coordinates: 1}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -375,7 +377,7 @@ func TestThePagesAgreeWithTheCommand(t *testing.T) {
 	e = watch(start(t, other), func(s *State) { _, _ = s.Unmixed() })
 	wait(t, e)
 	u, _ := e.State().Unmixed()
-	if found, err = FindComponents(t.Context(), World{}, settings(t, other), 1, nil); err != nil || alikeness(u.After[0], found.Coordinates[0]) < 0.9999 {
+	if found, err = FindComponents(t.Context(), World{}, settings(t, other), solver.Wanted{Values: 1, Coordinates: 1}, nil); err != nil || alikeness(u.After[0], found.Coordinates[0]) < 0.9999 {
 		t.Errorf("the page and the command unmix differently (%v)", err)
 	}
 }

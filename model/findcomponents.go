@@ -21,7 +21,7 @@ const manyRows, cappedRank = 5000, 500
 
 // Components is what one [ComponentMethod] finds.
 type Components struct {
-	// Values has an entry for each component. HeldOut is nil, but for the correlations of a CCA on rows held out.
+	// Values has an entry for each component that was found. HeldOut is nil, but for the correlations of a CCA on rows held out.
 	Values, HeldOut []float64
 	// Rows holds the number of each row used, and Coordinates the first components at them. With holds the other side's of a CCA.
 	Rows              []float64
@@ -29,9 +29,9 @@ type Components struct {
 	Notes             []datasets.Note
 }
 
-// FindComponents reads the data and runs the settings' method on it, with the coordinates of up to so many components.
+// FindComponents reads the data and runs the settings' method on it, for at least the wanted components if there are so many.
 // Only LDA needs a response, and chooses by it whatever is not given.
-func FindComponents(ctx context.Context, w World, s Settings, coordinates int, report Reporter) (*Components, error) {
+func FindComponents(ctx context.Context, w World, s Settings, wanted solver.Wanted, report Reporter) (*Components, error) {
 	if err := s.CheckComponents(); err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func FindComponents(ctx context.Context, w World, s Settings, coordinates int, r
 			return nil, s.origin().named(err)
 		}
 	}
-	f := finding{world: w, settings: s, source: source, coordinates: coordinates, report: report}
+	f := finding{world: w, settings: s, source: source, wanted: wanted, report: report}
 	if source.KeptRows() > manyRows && s.Components.Method != ICA {
 		f.settings.Rank = cmp.Or(s.Rank, cappedRank)
 	}
@@ -93,11 +93,11 @@ func (s Settings) CheckComponents() error {
 // A finding is one run of a method, and what it has found.
 type finding struct {
 	Components
-	world       World
-	settings    Settings
-	source      *data.Source
-	coordinates int
-	report      Reporter
+	world    World
+	settings Settings
+	source   *data.Source
+	wanted   solver.Wanted
+	report   Reporter
 }
 
 func (f *finding) spec() data.Spec {
@@ -151,16 +151,16 @@ func (f *finding) pca(ctx context.Context) error {
 		return err
 	}
 	p, _ := f.dials(d, d.Design.Radius)
-	s, err := f.world.Machine().Spectrum(ctx, p, f.progress(fit.Decomposing))
+	found, err := f.world.Machine().Principal(ctx, p, f.wanted, f.progress(fit.Decomposing))
 	if err != nil {
 		return err
 	}
-	if s.Rank() == 0 {
+	if len(found.Values) == 0 {
 		return component.ErrConstant
 	}
-	f.Values, f.Notes = s.Eigenvalues(), append(f.Notes, component.CapNote(s)...)
-	for j := range min(f.coordinates, s.Rank()) {
-		f.Coordinates = append(f.Coordinates, s.Component(j, data.Spread(d.Rows(), d.Rows())))
+	f.Values, f.Coordinates = found.Values, found.Coordinates
+	if found.Cap > 0 {
+		f.Notes = append(f.Notes, component.CappedAt(found.Cap)...)
 	}
 	return nil
 }
@@ -207,7 +207,7 @@ func (f *finding) lda(ctx context.Context) error {
 	}
 	found := lda.At(gamma, math.MaxInt)
 	f.Values, f.Notes = found.Values, slices.Concat(f.Notes, fitted.Settings.LearnedNotes(), found.Notes, component.CapNote(spectrum))
-	f.Coordinates, err = lda.Coordinates(ctx, found, f.coordinates)
+	f.Coordinates, err = lda.Coordinates(ctx, found, f.wanted.Coordinates)
 	return cmp.Or(err, f.checkAny())
 }
 
@@ -257,7 +257,7 @@ func (f *finding) cca(ctx context.Context) error {
 	if sides.HeldOut != nil {
 		f.HeldOut = pairs.HeldOut
 	}
-	both, err := cca.Coordinates(ctx, pairs, f.coordinates)
+	both, err := cca.Coordinates(ctx, pairs, f.wanted.Coordinates)
 	f.Coordinates, f.With = both[0], both[1]
 	return cmp.Or(err, f.checkAny())
 }
@@ -279,6 +279,6 @@ func (f *finding) ica(ctx context.Context) error {
 	}
 	u := ica.At(gamma)
 	f.Values, f.Notes = slices.Repeat([]float64{u.Contrast}, len(columns)), append(f.Notes, u.Notes...)
-	f.Coordinates = u.Sources(signals.White)[:min(f.coordinates, len(columns))]
+	f.Coordinates = u.Sources(signals.White)[:min(f.wanted.Coordinates, len(columns))]
 	return nil
 }

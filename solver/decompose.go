@@ -131,8 +131,11 @@ func (pl plan) modes(ctx context.Context, j job, progress stage) (modes, error) 
 	if err != nil {
 		return modes{}, err
 	}
-	if pl.dense && !f.exact() {
-		return denseModes(ctx, j, f.rounding, progress.rest())
+	switch {
+	case !pl.dense || f.exact():
+		return f.modes(ctx, progress.rest())
+	case pl.wanted != Wanted{}:
+		return leadingModes(ctx, j, f.rounding, pl.wanted, progress.rest())
 	}
-	return f.modes(ctx, progress.rest())
+	return denseModes(ctx, j, f.rounding, progress.rest())
 }

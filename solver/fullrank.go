@@ -25,17 +25,9 @@ func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, 
 	if err != nil {
 		return modes{}, err
 	}
-	e, err := eigen.Symmetric(ctx, j.team, k, progress.part(0.02, 0.99).reach)
+	e, first, err := decomposeLifted(ctx, j, k, r, progress)
 	if err != nil {
 		return modes{}, err
-	}
-	if e.Values[m-1]/float64(m) < r.negative() {
-		return modes{}, errIndefinite
-	}
-
-	first := 0
-	if j.intercept {
-		first = 1 // the constant vector
 	}
 	out := j.blankModes(r)
 	out.exact, out.extension, out.unexplained = true, ext, 2*float64(m)*r.null()
@@ -62,6 +54,20 @@ func denseModes(ctx context.Context, j job, r rounding, progress stage) (modes, 
 	}
 	err = out.adopt(ctx, ext, q.Slice(0, m, first, last))
 	return out, err
+}
+
+// decomposeLifted decomposes what [rowExtension.matrix] returns. It also gives the index of the first mode.
+func decomposeLifted(ctx context.Context, j job, k dense.Matrix, r rounding, progress stage) (*eigen.Decomposition, int, error) {
+	e, err := eigen.Symmetric(ctx, j.team, k, progress.part(0.02, 0.99).reach)
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case e.Values[k.Rows-1]/float64(k.Rows) < r.negative():
+		return nil, 0, errIndefinite
+	case j.intercept:
+		return e, 1, nil // after the constant vector
+	}
+	return e, 0, nil
 }
 
 // adopt takes over the storage of the modes' vectors, and shares them with the extension.
@@ -92,10 +98,16 @@ func newRowExtension(j job) *rowExtension {
 	return &rowExtension{kernel: j.kernel, weights: j.weights, x: kernel.Transposed(j.x, make([]float64, j.x.Rows*j.x.Cols))}
 }
 
-// matrix returns the kernel matrix, and its Frobenius norm. With an intercept it is doubly centred,
-// and then the constant vector is lifted to be the first eigenvector of its upper triangle, by a margin.
-// In the null space it would mix with the other null vectors.
+// matrix returns the kernel matrix, centred and then lifted, and the Frobenius norm that it had in between.
 func (b *rowExtension) matrix(ctx context.Context, j job, r rounding) (k dense.Matrix, size float64, err error) {
+	if k, size, err = b.centred(ctx, j); err != nil {
+		return k, 0, err
+	}
+	return k, size, b.lift(ctx, j, k, size, r)
+}
+
+// centred returns the kernel matrix, doubly centred if there is an intercept, and its Frobenius norm.
+func (b *rowExtension) centred(ctx context.Context, j job) (k dense.Matrix, size float64, err error) {
 	m := j.x.Rows
 	data, err := panel.Allocate(ctx, m*m)
 	if err != nil {
@@ -120,12 +132,17 @@ func (b *rowExtension) matrix(ctx context.Context, j job, r rounding) (k dense.M
 		b.weighRow(k.Row(i), i)
 		squares[i] = simd.Dot(k.Row(i), k.Row(i))
 	})
-	if err != nil {
-		return k, 0, err
+	return k, math.Sqrt(simd.Sum(squares)), err
+}
+
+// lift makes the constant vector the first eigenvector of k's upper triangle, by a margin, if there is an intercept.
+// In the null space it would mix with the other null vectors.
+func (b *rowExtension) lift(ctx context.Context, j job, k dense.Matrix, size float64, r rounding) error {
+	if !j.intercept {
+		return nil
 	}
-	size = math.Sqrt(simd.Sum(squares))
-	lift := liftOf(size, r, m)
-	return k, size, j.team.For(ctx, m, func(_, i int) { b.weights.addOuter(k.Row(i)[i:], lift, i, i) })
+	lift := liftOf(size, r, k.Rows)
+	return j.team.For(ctx, k.Rows, func(_, i int) { b.weights.addOuter(k.Row(i)[i:], lift, i, i) })
 }
 
 // liftOf returns the eigenvalue of K/m that the constant vector is lifted to.

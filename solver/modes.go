@@ -48,8 +48,13 @@ func (s *Spectrum) Component(j int, rows []int) []float64 {
 		case i < 0 || i >= s.Rows() || s.blended(j):
 			values[at] = math.NaN()
 		case 0 <= j && j < s.Rank():
-			values[at] = math.Copysign(math.Sqrt(float64(s.Rows())*s.values[j]), s.z[j]) * s.q.entry(buf, i, j) / s.weights.root(i)
+			values[at] = s.coordinate(i, j, s.q.entry(buf, i, j), s.z[j])
 		}
 	}
 	return values
+}
+
+// coordinate turns q, which is entry i of eigenvector j, into a component's. z is the response along that vector.
+func (o *modes) coordinate(i, j int, q, z float64) float64 {
+	return math.Copysign(math.Sqrt(float64(len(o.outside))*o.values[j]), z) * q / o.weights.root(i)
 }

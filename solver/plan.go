@@ -58,8 +58,9 @@ func (l limits) teamWithin(pl plan, bytes func(plan) int64) parallel.Team {
 
 // plan is what the limits allow.
 type plan struct {
-	rank   int  // where pivoting stops
-	dense  bool // whether the dense route takes over if that rank is not enough
+	rank   int    // where pivoting stops
+	dense  bool   // whether the dense route takes over if that rank is not enough
+	wanted Wanted // unless it is zero, all that the dense route need find
 	team   parallel.Team
 	drafts func(Drafter)
 	limits limits

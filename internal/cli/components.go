@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/solver"
 )
 
 // usualCoordinates is how many components --rows lists, unless --count says.
@@ -41,23 +43,20 @@ func (c *command) components(ctx context.Context, format output, rows bool, coun
 	if c.Flags().Changed("count") && count < 1 {
 		return usagef("--count must be 1 or above, not %d", count)
 	}
-	coordinates := 0
-	if rows {
-		coordinates = cmp.Or(count, usualCoordinates)
-	}
+	wanted := wantedComponents(rows, count)
 	m := c.startMeter()
 	c.beginReading(m)
-	found, err := model.FindComponents(ctx, c.world(), c.settings, coordinates, m.report)
+	found, err := model.FindComponents(ctx, c.world(), c.settings, wanted, m.report)
 	m.stop()
 	if err != nil {
 		return err
 	}
 	c.printNotes(found.Notes)
 	if !rows {
-		return format.write(c.stdout(), valuesTable(found, min(cmp.Or(count, len(found.Values)), len(found.Values))))
+		return format.write(c.stdout(), valuesTable(found, min(wanted.Values, len(found.Values))))
 	}
-	if count == 0 && len(found.Values) > coordinates {
-		c.printNotes([]datasets.Note{{Text: fmt.Sprintf("these are the first %d of %d components; --count lists more", coordinates, len(found.Values))}})
+	if count == 0 && len(found.Values) > wanted.Coordinates {
+		c.printNotes([]datasets.Note{{Text: fmt.Sprintf("these are the first %d components; --count lists more", wanted.Coordinates)}})
 	}
 	t := table{numbers("row", found.Rows)}
 	for k, values := range found.Coordinates {
@@ -67,6 +66,17 @@ func (c *command) components(ctx context.Context, format output, rows bool, coun
 		t = append(t, numbers(fmt.Sprint("with", k+1), values))
 	}
 	return format.write(c.stdout(), t)
+}
+
+// wantedComponents returns what the flags --rows and --count ask for.
+func wantedComponents(rows bool, count int) solver.Wanted {
+	switch {
+	case !rows:
+		return solver.Wanted{Values: cmp.Or(count, math.MaxInt)}
+	case count == 0:
+		return solver.Wanted{Values: usualCoordinates + 1, Coordinates: usualCoordinates} // which shows whether there are more
+	}
+	return solver.Wanted{Values: count, Coordinates: count}
 }
 
 func valuesTable(found *model.Components, count int) table {

@@ -135,10 +135,15 @@ func singular(a mat.Matrix, most int) (values []float64, left [][]float64) {
 func CapNote(spectra ...*fit.Spectrum) []datasets.Note {
 	for _, s := range spectra {
 		if !s.Exact() {
-			return data.Warning("the rank is capped at %s, so the values are approximate; --rank sets it", count(s.Rank()))
+			return CappedAt(s.Rank())
 		}
 	}
 	return nil
+}
+
+// CappedAt warns that a decomposition was cut short at some rank.
+func CappedAt(rank int) []datasets.Note {
+	return data.Warning("the rank is capped at %s, so the values are approximate; --rank sets it", count(rank))
 }
 
 func sampleNote(used, all int) []datasets.Note {
