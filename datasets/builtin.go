@@ -49,7 +49,7 @@ func builtins() []builtin {
 		{Entry{Name: "spirals", Rows: 240, About: "three classes that wind about each other, for LDA"}, generator{noise: 0.08}, spirals()},
 		{Entry{Name: "linked", Rows: 160, About: "two views of one angle with no linear link, for CCA"}, generator{noise: 0.2}, linked()},
 		{Entry{Name: "signals", Rows: 500, About: "two mixes of a sine and a sawtooth, for ICA"}, generator{noise: 0.03}, signals()},
-		{Entry{Name: "peaks", Rows: 100, About: "inverse: two sharp peaks, blurred into one"}, peaks(), nil},
+		{Entry{Name: "peaks", Rows: 100, About: "inverse: two sharp peaks behind a blur"}, peaks(), nil},
 		{Entry{Name: "decays", Rows: 100, About: "inverse: the lifetimes in a mixture of decays"}, decays(), nil},
 		{Entry{Name: "integral", Rows: 100, About: "inverse: the derivative of noisy data"}, noisyIntegral(), nil},
 		{Entry{Name: "shaw", Rows: 100, About: "inverse: light through a slit", Credit: regularizationTools}, shaw(), nil},

@@ -37,9 +37,9 @@ func (p Inverse) through(a func(s, t float64) float64) func(s float64) float64 {
 }
 
 func peaks() generator {
-	const blur, width = 0.05, 0.025
-	twoPeaks := func(t, width float64) float64 { return bump(t, 0.44, width) + 0.7*bump(t, 0.56, width) }
-	p := Inverse{"blur(0.05)", 0, 1, func(t float64) float64 { return twoPeaks(t, width) }}
+	const blur, width = 0.08, 0.045
+	twoPeaks := func(t, width float64) float64 { return bump(t, 0.37, width) + 0.75*bump(t, 0.63, width) }
+	p := Inverse{"blur(0.08)", 0, 1, func(t float64) float64 { return twoPeaks(t, width) }}
 	blurred := math.Hypot(width, blur)
 	return p.observing(func(s float64) float64 { return width / blurred * twoPeaks(s, blurred) }, 0, 1, 0.002)
 }

@@ -98,7 +98,7 @@ func newActions(reads, writes bool) actions {
 		single("tour", "take the tour, a first lesson", (*Explorer).openTour, "T").Promptly(),
 		single("help", "help", (*Explorer).openHelp, "?").Hinted("help").Promptly(),
 		single("quit", "quit", (*Explorer).quit, "q").Hinted("quit"),
-	})
+	}, inverseActions())
 }
 
 // keyed returns an action that is told which of its keys was pressed.

@@ -71,7 +71,11 @@ func (x *Explorer) stepFilter(_ view.State, step int) {
 	x.set(s)
 }
 
-func (x *Explorer) toggleIntercept(view.State) {
+func (x *Explorer) toggleIntercept(state view.State) {
+	if state.Data.Forward != nil {
+		x.say("an inverse problem has no intercept")
+		return
+	}
 	s := x.held()
 	s.NoIntercept = !s.NoIntercept
 	x.say(map[bool]string{true: "no intercept: the fit shrinks towards 0", false: "with an intercept: the fit shrinks towards the mean"}[s.NoIntercept])
@@ -98,6 +102,7 @@ func (x *Explorer) togglePin(state view.State) {
 		x.say("a pin cannot hold this objective: pin the usual fit before changing to it")
 	default:
 		s.Pin, s.PinFilter, s.PinLoss = model.Pin{Width: cmp.Or(state.Width, 1), Gamma: state.Gamma}, s.Filter, s.Loss
+		s.PinNonnegative = s.Nonnegative
 		x.say("pinned: change γ, the width, the filter, the kernel or the loss to compare; p unpins")
 	}
 	x.set(s)

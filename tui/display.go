@@ -101,7 +101,7 @@ func (x *Explorer) stepAlong(s view.State, step int) {
 		x.stepSeries(s, step)
 		return
 	}
-	if len(s.Data.Inputs) == 1 || s.Settings.Kernel.Precomputed() {
+	if len(s.Data.Inputs) == 1 || s.Data.Spec.Matrix {
 		x.say("there is no other input to draw along")
 		return
 	}

@@ -42,11 +42,11 @@ const (
 	mostStepText = 500
 )
 
-// BuiltinLesson returns "theory", or "basics", which is also the lesson of no name.
+// BuiltinLesson returns "theory", "inverse", or "basics", which is also the lesson of no name.
 func BuiltinLesson(name string) (*Lesson, error) {
 	file, err := builtinLessons.Open("lessons/" + cmp.Or(name, "basics") + ".txt")
 	if err != nil {
-		return nil, fmt.Errorf("%s: no such lesson; the built-in ones are basics and theory", name)
+		return nil, fmt.Errorf("%s: no such lesson; the built-in ones are basics, theory and inverse", name)
 	}
 	defer file.Close() //nolint:errcheck // It was only read.
 	return parseLesson(name, file)

@@ -208,7 +208,7 @@ func theoryPromises() promises {
 }
 
 func TestEveryStepsKeyDoesWhatItsTextPromises(t *testing.T) {
-	for name, checks := range map[string]promises{"basics": basicPromises(), "theory": theoryPromises()} {
+	for name, checks := range map[string]promises{"basics": basicPromises(), "theory": theoryPromises(), "inverse": inversePromises()} {
 		lesson, err := BuiltinLesson(name)
 		if err != nil {
 			t.Fatal(err)

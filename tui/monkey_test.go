@@ -48,6 +48,7 @@ func TestAMonkeyInEveryView(t *testing.T) {
 		"gram --kernel precomputed", "moons(rows=24) --loss hinge", "sine(rows=20) --penalty l1", "sine(rows=30) --holdout 0.2",
 		"spirals(rows=36)", "spirals(rows=30) -x x1 --holdout 0.2", "sine(rows=30) --let k=floor(1.5*x) -x y -y k --classes true", "moons(rows=30) --loss logistic", "sine(rows=40) --sigma auto",
 		"longley --loss poisson", "sine(rows=30) --loss huber --holdout 0.2", "mixed --weights a --by kind", "nile --loss poisson --ahead 5",
+		"peaks(rows=20) --width 0.1", "deriv2(rows=12) --width 0.3 --nonnegative true", "longley --operator matrix",
 	}, slices.Sorted(maps.Keys(awkward())))
 	for i, v := range view.All() {
 		for seed := range *monkeys {

@@ -50,7 +50,11 @@ func (c *command) path(ctx context.Context, span pathSpan, format output) error 
 	}
 	m.stop()
 	c.printNotes(walk.Request().Data.Notes, c.widthNote(walk.Request().Width), walk.Notes)
-	return format.write(c.stdout(), stepTable(walk))
+	more, err := inverseColumns(ctx, walk)
+	if err != nil {
+		return err
+	}
+	return format.write(c.stdout(), append(stepTable(walk), more...))
 }
 
 func stepTable(walk model.Walk) (t table) {

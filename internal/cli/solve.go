@@ -64,6 +64,32 @@ func (c *command) solve(ctx context.Context, steps int, format output) error {
 	return format.write(c.stdout(), solutionTable(f.Data, solution))
 }
 
+// inverseColumns returns what a path adds for an inverse problem: the steps of a filter that iterates, and the error where the truth is known.
+func inverseColumns(ctx context.Context, walk model.Walk) (t table, err error) {
+	unknown, err := fit.UnknownOf(ctx, walk.Path)
+	if unknown == nil || err != nil {
+		return nil, err
+	}
+	var counts, misses []float64
+	for _, step := range walk.Steps {
+		if count, iterates := fit.Iterations(walk.Path, step.Gamma); iterates {
+			counts = append(counts, count)
+		}
+		miss, err := unknown.ErrorAt(ctx, walk.Path, step.Gamma)
+		if err != nil {
+			return nil, err
+		}
+		misses = append(misses, miss)
+	}
+	if counts != nil {
+		t = append(t, numbers("steps", counts))
+	}
+	if unknown.Truth != nil {
+		t = append(t, numbers("true_error", misses))
+	}
+	return t, nil
+}
+
 func solutionTable(d *data.Data, s fit.Solution) table {
 	at := d.T()
 	at.Name, at.Values = "at", s.T

@@ -18,7 +18,7 @@ func tourCommand() *cobra.Command {
 		Use:   "tour [FILE] [-- STATE]",
 		Short: "Take a guided tour of regularization, or a lesson of your own",
 		Long: `tour leads through a lesson in live pictures. FILE is a lesson file, or one of the
-built-in lessons: basics, which is the default, and theory.
+built-in lessons: basics, which is the default, theory and inverse.
 
 STATE is data and flags to open the step on, in place of its own. The quit line gives it.`,
 		Example: `  regpath tour

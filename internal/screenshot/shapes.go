@@ -77,6 +77,9 @@ func symbol(glyph rune) shape {
 	return map[rune]shape{
 		' ': func(_, _ float64) bool { return false },
 		'‖': func(x, y float64) bool { return math.Abs(math.Abs(x)-3) < 1 && math.Abs(y) < 12 },
+		'ᵀ': func(x, y float64) bool {
+			return math.Abs(y+10) < 1 && math.Abs(x) < 5 || math.Abs(x) < 1 && -10 < y && y < 0
+		},
 		'●': func(x, y float64) bool { return math.Hypot(x, y) < 7 },
 		'◎': func(x, y float64) bool { r := math.Hypot(x, y); return r < 3 || 5.5 < r && r < 7.5 },
 		'◆': func(x, y float64) bool { return math.Abs(x)+math.Abs(y) < 8 },

@@ -27,7 +27,7 @@ func (s *Server) help(at Address) string {
 	for _, c := range s.config.Commands {
 		commands = append(commands, c.Name)
 	}
-	lessons, follow := "basics, theory", ""
+	lessons, follow := "basics, theory, inverse", ""
 	if s.class.Lesson != nil {
 		lessons += ", " + shell.Inert(s.class.Lesson.Name())
 	}

@@ -18,6 +18,8 @@ type Rule struct {
 	Heights []float64
 	// HeldOutMSE is the error of its pick on the held-out rows, or NaN.
 	HeldOutMSE float64
+	// TrueError is that of the solution of an inverse problem at its pick, or NaN unless the truth is known.
+	TrueError float64
 }
 
 // Rules returns the view of every selector, or nil until they are ready, or unless one spectrum holds at every γ.
@@ -26,13 +28,15 @@ func (s *State) Rules() []Rule {
 	if !ok {
 		return nil
 	}
-	rules, _ := ask(s, comparing{path.Spectrum(), s.Scores, s.Asked.Noise})
+	rules, _ := ask(s, comparing{path, path.Spectrum(), s.Scores, s.Viewport.unknown(), s.Asked.Noise})
 	return rules
 }
 
 type comparing struct {
+	path     fit.Path
 	spectrum *fit.Spectrum
 	scores   *fit.Scores
+	unknown  *fit.Unknown
 	noise    float64 // given, or 0
 }
 
@@ -53,6 +57,9 @@ func (t comparing) Run(ctx context.Context, _ jobs.Reporter) ([]Rule, error) {
 		}
 		if held != nil {
 			rule.HeldOutMSE = held[0]
+		}
+		if rule.TrueError, err = t.unknown.ErrorAt(ctx, t.path, pick.Gamma); err != nil {
+			return nil, err
 		}
 		rules = append(rules, rule)
 	}

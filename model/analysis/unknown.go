@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -39,34 +40,40 @@ func (t Framing) unknown(ctx context.Context) (*Unknown, error) {
 	return &Unknown{unknown, along, Range{floats.Min(values), floats.Max(values)}}, nil
 }
 
+// unknown returns nil for no viewport, and for one that is not of an inverse problem.
+func (v *Viewport) unknown() *fit.Unknown {
+	if v == nil || v.Unknown == nil {
+		return nil
+	}
+	return v.Unknown.Unknown
+}
+
 // Solution returns the unknown function on show, and reports false unless the fit is of an inverse problem.
 func (s *State) Solution() (fit.Solution, bool) {
-	if s.Viewport.Unknown == nil {
+	if s.Viewport.unknown() == nil {
 		return fit.Solution{}, false
 	}
 	return s.Viewport.Unknown.Of(s.Fit), true
 }
 
-// Iterations returns the number of steps that γ stands for, and reports false unless the filter is an iteration.
-func (s *State) Iterations(gamma float64) (float64, bool) {
-	if spectrum := fit.SpectrumOf(s.Path); spectrum != nil {
-		return spectrum.Iterations(gamma)
-	}
-	return 0, false
-}
+// Iterations is [fit.Iterations] for the path on show.
+func (s *State) Iterations(gamma float64) (float64, bool) { return fit.Iterations(s.Path, gamma) }
 
-// TrueErrors holds ‖f − truth‖/‖truth‖ along a path, and the least of it with its γ.
+// TrueErrors holds ‖f − truth‖/‖truth‖ along a path, and the least of it with its step.
 type TrueErrors struct {
 	Curve
-	Least, BestGamma float64
+	Least float64
+	Best  fit.Step
 }
 
-// TrueErrors returns those of the solution. They are empty until they are ready, or unless the truth is known.
+// TrueErrors returns those of the solution. They are empty, and the least is NaN, until they are ready or unless the truth is known.
 func (s *State) TrueErrors() TrueErrors {
-	if u := s.Viewport.Unknown; u == nil || u.Truth == nil {
-		return TrueErrors{}
+	if u := s.Viewport.unknown(); u != nil && u.Truth != nil {
+		if e := latestOn(s, s.settled() && !s.Scores.Pending, judging{s.Path, u}); e.X != nil {
+			return e
+		}
 	}
-	return latestOn(s, s.settled() && !s.Scores.Pending, judging{s.Path, s.Viewport.Unknown.Unknown})
+	return TrueErrors{Least: math.NaN()}
 }
 
 type judging struct {
@@ -78,12 +85,14 @@ func (t judging) Run(ctx context.Context, _ jobs.Reporter) (_ TrueErrors, err er
 	const refinements = 12 // on either side of the best γ of the grid
 	gammas := t.path.Gammas()
 	e := TrueErrors{Curve: Curve{gammas, make([]float64, len(gammas))}, Least: math.Inf(1)}
-	try := func(gamma float64) (miss float64) {
-		if err == nil {
-			miss, err = t.unknown.ErrorAt(ctx, t.path, gamma)
+	try := func(gamma float64) float64 {
+		f, failed := t.path.Fit(ctx, gamma)
+		if err = cmp.Or(err, failed); err != nil {
+			return math.NaN()
 		}
+		miss := t.unknown.Of(f).Error()
 		if miss < e.Least {
-			e.Least, e.BestGamma = miss, gamma
+			e.Least, e.Best = miss, f.Result().Step
 		}
 		return miss
 	}

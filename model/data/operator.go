@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -14,10 +15,8 @@ import (
 
 // withOperator returns the spec with a built-in set's own operator and domain, if it leaves them open, and with what an operator implies.
 func (s Spec) withOperator(t *datasets.Table) (_ Spec, err error) {
-	if own := s.ownInverse(t); own != nil && s.Domain == (solver.Domain{}) {
-		s.Domain = solver.Domain{Min: own.From, Max: own.To}
-	}
 	if own := s.ownInverse(t); own != nil {
+		s.X, s.Y, s.Domain = t.Truth.X, t.Truth.Y, cmp.Or(s.Domain, solver.Domain{Min: own.From, Max: own.To})
 		if s.Operator, err = solver.ParseOperator(own.Operator); err != nil {
 			return s, err
 		}
@@ -45,7 +44,10 @@ func (s Spec) ownInverse(t *datasets.Table) *datasets.Inverse {
 	if text := s.Operator.String(); text != own.Operator && (text != "" || !s.OwnOperator) {
 		return nil
 	}
-	chosen, err := t.Select(s.X, s.Y)
+	if s.X == nil { // a derived column is not guessed for a second input
+		s.X = t.Truth.X
+	}
+	chosen, err := t.Select(s.X, cmp.Or(s.Y, t.Truth.Y))
 	if err != nil || len(chosen.X) != 1 || t.Columns[chosen.X[0]].Name != t.Truth.X[0] || t.Columns[chosen.Y].Name != t.Truth.Y {
 		return nil
 	}

@@ -134,6 +134,9 @@ func (m Method) String() string {
 // open does the work that serves every γ of a method that is not spectral.
 func (m Method) open(ctx context.Context, k known, report jobs.Reporter) (Path, error) {
 	k.traits.Cost = OneSolve
+	if err := m.AdmitOperator(k.problem.Data); err != nil {
+		return nil, err
+	}
 	if m.Objective == &nonnegative {
 		return openBounded(ctx, k, report)
 	}

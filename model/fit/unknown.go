@@ -125,6 +125,14 @@ func (s Solution) Resampled(d *data.Data, points int) Solution {
 	return at
 }
 
+// Iterations returns the number of steps that γ stands for, and reports false unless the path's filter is an iteration.
+func Iterations(p Path, gamma float64) (float64, bool) {
+	if spectrum := SpectrumOf(p); spectrum != nil {
+		return spectrum.Iterations(gamma)
+	}
+	return 0, false
+}
+
 // unsettled warns if an operator's integrals are not to be trusted.
 func (s *Spectrum) unsettled() []datasets.Note {
 	const noticeable = 0.01

@@ -72,6 +72,7 @@ const (
 	leastMainHeight  = 11
 	leastStripHeight = 6
 	leastWithReadout = 72
+	leastWithPair    = 100
 	leastWithAside   = 24
 	gutter           = 2
 )
@@ -88,6 +89,9 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 	if len(page.Readout) > 0 && (c.W < leastWithReadout || page.Enlarged) && c.H > 4 {
 		readoutLine(c.Row(c.H-1), page.Readout)
 		c, page.Readout = c.Part(0, 0, c.W, c.H-1), nil
+	}
+	if last := len(page.Main) - 1; page.KeepsMain && c.W < leastWithPair {
+		page.Main, page.Strip = page.Main[:last], slices.Concat(page.Main[last:], page.Strip[:min(len(page.Strip), 1)])
 	}
 	main, leastStrip := c, leastStripHeight
 	if c.W < roomyWidth && c.H < roomyHeight && !isTrio(page) {

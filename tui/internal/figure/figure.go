@@ -16,6 +16,8 @@ type Page struct {
 	// Strip holds the smaller ones below them. A renderer that is short of
 	// room drops panels from the end of each.
 	Main, Strip []Panel
+	// KeepsMain has the last main panel lead the strip where there is no room for it beside the first.
+	KeepsMain bool
 	// Readout holds the current figures, most important first.
 	Readout []Reading
 	// Aside, unless it has no rows, goes under the readout where there is room to spare.

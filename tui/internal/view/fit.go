@@ -36,6 +36,9 @@ func fitPage(s State) figure.Page {
 	if s.Data.Response.ManyClasses() {
 		return classesPage(s)
 	}
+	if solution, inverse := s.Solution(); inverse {
+		return solutionPage(s, solution)
+	}
 	page := figure.Page{Main: []figure.Panel{fitPanel(s)}, Readout: readout(s)}
 	shrinkage, ok := shrinkageChart(s)
 	switch {

@@ -29,7 +29,7 @@ func init() {
 func pathPage(s State) figure.Page {
 	switch path := s.Path.(type) {
 	case fit.Spectral:
-		return figure.Page{Main: []figure.Panel{ruleChart(s), ruleTable(s)}, Strip: []figure.Panel{lCurveChart(s), coefficientChart(s)}}
+		return figure.Page{Main: []figure.Panel{ruleChart(s), ruleTable(s)}, Strip: slices.Concat([]figure.Panel{lCurveChart(s)}, solutionCharts(s), []figure.Panel{coefficientChart(s)})}
 	case fit.Stationary:
 		return figure.Page{
 			Main: []figure.Panel{errorChart(s)}, Strip: []figure.Panel{lCurveChart(s), passBandChart(s, path)}, Readout: readout(s),
@@ -94,11 +94,18 @@ func ruleTable(s State) figure.Table {
 	t := figure.Table{Title: "their picks", Target: figure.Selector, Columns: []figure.Column{
 		{Name: "rule"}, {Name: "γ", Numeric: true}, {Name: "df", Numeric: true}, {Name: s.Traits.Validation, Numeric: true},
 	}}
+	solution, _ := s.Solution()
+	if solution.Truth != nil { // the error of the solution takes the place of that of the data, which hardly tells the rules apart
+		t.Columns[3].Name = "error"
+	}
 	if s.Data.HeldOut != nil {
 		t.Columns = append(t.Columns, figure.Column{Name: "held", Numeric: true})
 	}
-	add := func(role figure.Role, name string, step solver.Step, heldOut float64) {
+	add := func(role figure.Role, name string, step solver.Step, heldOut, trueError float64) {
 		cells := []string{name, text.Exponent(step.Gamma, 2), text.Number(step.DF), text.Number(math.Sqrt(step.LOOMSE)), text.Number(math.Sqrt(heldOut))}
+		if solution.Truth != nil {
+			cells[3] = relativeError(trueError)
+		}
 		row := make([]figure.Cell, len(t.Columns))
 		for i := range row {
 			row[i] = figure.Cell{Text: cells[i], Role: role}
@@ -109,16 +116,20 @@ func ruleTable(s State) figure.Table {
 	for _, rule := range s.Rules() {
 		if rule.Missing {
 			rule.Step, rule.HeldOutMSE = solver.Step{Summary: solver.Summary{Gamma: nan, DF: nan}, LOOMSE: nan}, nan
+			rule.TrueError = nan
 		}
 		t.Picks = append(t.Picks, int(rule.By))
-		add(ruleRole(s, rule.By), rule.By.String(), rule.Step, rule.HeldOutMSE)
+		add(ruleRole(s, rule.By), rule.By.String(), rule.Step, rule.HeldOutMSE, rule.TrueError)
 		if doubt := rule.Doubt(); doubt != "" { // under the name, since a column for it would squeeze the chart
 			row := make([]figure.Cell, len(t.Columns))
 			row[0] = figure.Cell{Text: " " + doubt, Role: figure.Warning}
 			t.Rows, t.Picks = append(t.Rows, row), append(t.Picks, int(rule.By))
 		}
 	}
-	add(figure.Fit, "now", s.Step.Step, s.HeldOutMSE)
+	if errors := s.TrueErrors(); errors.X != nil {
+		add(figure.Truth, "the best", errors.Best.Step, errors.Best.HeldOutMSE, errors.Least)
+	}
+	add(figure.Fit, "now", s.Step.Step, s.HeldOutMSE, solution.Error())
 	return t
 }
 
@@ -127,10 +138,12 @@ func lCurveChart(s State) figure.Chart {
 	norms := mapped(s.Scores.Steps, func(step fit.Step) float64 { return step.Norm })
 	// The curve's ends run off for decades, so the axes keep to the part around the picks.
 	norm, residual := s.Scores.Pick.Norm, math.Sqrt(s.Scores.Pick.TrainMSE)
+	least, _ := extremes(norms)
+	flat, _ := extremes(norms[:len(norms)-19]) // about the norm where γ is the top eigenvalue. Beyond that, tsvd's is 0.
 	c := figure.Chart{
 		Title: "L-curve: ‖f‖",
 		X:     logSpan(max(floats.Min(residuals), residual/30), floats.Max(residuals)),
-		Y:     logSpan(max(norms[len(norms)-1], min(norm, norms[len(norms)-20])/3), min(floats.Max(norms), max(1e3*norm, 1e3*norms[len(norms)-20]))),
+		Y:     logSpan(max(least, min(norm, flat)/3), min(floats.Max(norms), 1e3*max(norm, flat))),
 	}
 	c.X.Label = "train RMSE"
 	c.Layers = []figure.Layer{figure.Line{Key: figure.Key{Role: figure.Baseline}, X: residuals, Y: norms}}

@@ -30,7 +30,7 @@ func dials(s State) []figure.Reading {
 	default:
 		gamma.Remark = s.Scores.By
 	}
-	return []figure.Reading{gamma, {Label: "width", Value: widthText(s.Width), Remark: nativeWidth(s)}}
+	return append([]figure.Reading{gamma, {Label: "width", Value: widthText(s.Width), Remark: nativeWidth(s)}}, stepReadings(s)...)
 }
 
 // errorReadings returns those of one of the fit's measures.
@@ -148,7 +148,11 @@ func rSquared(v float64) string {
 // nativeWidth gives the width in the input's own units, where that differs and means something.
 func nativeWidth(s State) string {
 	native, ok := s.NativeWidth()
-	input := s.Data.Inputs[0]
+	input, along := s.Data.Inputs[0], "x"
+	if s.Data.Forward != nil && s.Kernel.Traits().Length {
+		input = s.Data.T()
+		native, ok, along = s.Width*(input.Max-input.Min), true, "t"
+	}
 	switch {
 	case !ok:
 		return ""
@@ -159,6 +163,6 @@ func nativeWidth(s State) string {
 	case input.Unit != "":
 		return "(" + text.Short(native) + " " + input.Unit + ")"
 	default:
-		return "(" + text.Short(native) + " in x)"
+		return "(" + text.Short(native) + " in " + along + ")"
 	}
 }

@@ -47,6 +47,9 @@ func spectrumPage(s State) figure.Page {
 }
 
 func modesPage(s State) figure.Page {
+	if m := s.Modes(); m != nil && m.Viewport.Unknown != nil {
+		return singularPage(s, m)
+	}
 	page := figure.Page{Main: []figure.Panel{picardPanel(s)}, Readout: dials(s)}
 	if fit.Lacks(s.Path, fit.FixedModes) != nil {
 		page.Hint = "At its minimum the loss is a weighted square. These are its modes, at this γ."

@@ -47,7 +47,12 @@ type View struct {
 }
 
 // Lacks says why the view cannot show a state, or returns nil if it can.
-func (v View) Lacks(s State) error { return fit.Lacks(s.Path, v.Needs) }
+func (v View) Lacks(s State) error {
+	if err := fit.Lacks(s.Path, fit.Regression); err != nil && v.ID.Pages() != nil { // which are all on regression
+		return err
+	}
+	return fit.Lacks(s.Path, v.Needs)
+}
 
 // PageOf returns the page of the view that a state's settings name, with their panel enlarged and their series highlighted.
 func PageOf(s State) figure.Page {
@@ -140,6 +145,9 @@ func Heading(s State) []string {
 	phrases := []string{text.Abridge(s.Data.Response.Name, 28) + " ~ " + text.Abridge(inputs, 36), rows}
 	if s.Settings.Where != nil {
 		phrases = slices.Insert(phrases, 1, SubsetLead+text.Abridge(Condition(s.Settings), 40))
+	}
+	if s.Data.Forward != nil {
+		phrases = slices.Insert(phrases, len(phrases)-1, operatorPhrase(s))
 	}
 	if s.Method.Flag != fit.NoFlag {
 		phrases = slices.Insert(phrases, len(phrases)-1, s.Method.String())
