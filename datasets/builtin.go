@@ -49,14 +49,6 @@ func builtins() []builtin {
 		{Entry{Name: "spirals", Rows: 240, About: "three classes that wind about each other, for LDA"}, generator{noise: 0.08}, spirals()},
 		{Entry{Name: "linked", Rows: 160, About: "two views of one angle with no linear link, for CCA"}, generator{noise: 0.2}, linked()},
 		{Entry{Name: "signals", Rows: 500, About: "two mixes of a sine and a sawtooth, for ICA"}, generator{noise: 0.03}, signals()},
-		{Entry{Name: "peaks", Rows: 100, About: "inverse: two sharp peaks behind a blur"}, peaks(), nil},
-		{Entry{Name: "decays", Rows: 100, About: "inverse: the lifetimes in a mixture of decays"}, decays(), nil},
-		{Entry{Name: "integral", Rows: 100, About: "inverse: the derivative of noisy data"}, noisyIntegral(), nil},
-		{Entry{Name: "shaw", Rows: 100, About: "inverse: light through a slit", Credit: regularizationTools}, shaw(), nil},
-		{Entry{Name: "phillips", Rows: 100, About: "inverse: a bump convolved with itself", Credit: regularizationTools}, phillips(), nil},
-		{Entry{Name: "deriv2", Rows: 100, About: "inverse: a second derivative", Credit: regularizationTools}, deriv2(), nil},
-		{Entry{Name: "gravity", Rows: 100, About: "inverse: buried mass from its pull above", Credit: regularizationTools}, gravity(), nil},
-		{Entry{Name: "baart", Rows: 100, About: "inverse: only three modes survive the noise", Credit: regularizationTools}, baart(), nil},
 		{Entry{Name: "co2", Rows: 2225, Width: 0.083, About: "weekly carbon dioxide at Mauna Loa, 1958-2001",
 			Credit: "Keeling and Whorf (2004), CDIAC, Oak Ridge; public domain"}, recorded{"", "ppm"}, nil},
 		{Entry{Name: "nile", Rows: 100, About: "yearly flow of the Nile at Aswan, 1871-1970",
@@ -68,6 +60,14 @@ func builtins() []builtin {
 		{Entry{Name: "longley", Rows: 16, About: "US employment against six collinear series, 1947-1962",
 			Credit: "Longley (1967), JASA 62, by way of NIST; public domain"},
 			recorded{"1954 = 100", "million $", "thousands", "thousands", "thousands", "", "thousands"}, nil},
+		{Entry{Name: "peaks", Rows: 100, About: "inverse: two sharp peaks behind a blur"}, peaks(), nil},
+		{Entry{Name: "decays", Rows: 100, About: "inverse: the lifetimes in a mixture of decays"}, decays(), nil},
+		{Entry{Name: "integral", Rows: 100, About: "inverse: the derivative of noisy data"}, noisyIntegral(), nil},
+		{Entry{Name: "shaw", Rows: 100, About: "inverse: light through a slit", Credit: regularizationTools}, shaw(), nil},
+		{Entry{Name: "phillips", Rows: 100, About: "inverse: a bump convolved with itself", Credit: regularizationTools}, phillips(), nil},
+		{Entry{Name: "deriv2", Rows: 100, About: "inverse: a second derivative", Credit: regularizationTools}, deriv2(), nil},
+		{Entry{Name: "gravity", Rows: 100, About: "inverse: buried mass from its pull above", Credit: regularizationTools}, gravity(), nil},
+		{Entry{Name: "baart", Rows: 100, About: "inverse: only three modes survive the noise", Credit: regularizationTools}, baart(), nil},
 	}
 }
 
@@ -88,7 +88,7 @@ func (b builtin) table(e Entry, args string) (*Table, error) {
 	return b.drawing.table(p), nil
 }
 
-// Catalog lists the built-in sets, the synthetic ones first.
+// Catalog lists the built-in sets: the synthetic regressions, the recorded data, and then the inverse problems.
 func Catalog() []Entry {
 	var entries []Entry
 	for _, b := range builtins() {

@@ -42,18 +42,18 @@ func listDatasets(format output) error {
 	if err := format.write(os.Stdout, t); err != nil {
 		return err
 	}
-	var synthetic []string
+	var recorded []string
 	var credits strings.Builder
 	for _, entry := range catalog {
-		if entry.Synthetic {
-			synthetic = append(synthetic, entry.Name)
+		if !entry.Synthetic {
+			recorded = append(recorded, entry.Name)
 		}
 		if entry.Credit != "" {
 			fmt.Fprintf(&credits, "  %-10s%s\n", entry.Name, strings.ReplaceAll(ansi.Wordwrap(entry.Credit, 66, ""), "\n", "\n            "))
 		}
 	}
-	note := fmt.Sprintf("The sets from %s to %s are synthetic: most know their true function, and all take arguments as in 'sine(rows=200,noise=0.1,seed=1)'.",
-		synthetic[0], synthetic[len(synthetic)-1])
+	note := fmt.Sprintf("All but the sets from %s to %s are synthetic: most know their true function, and all take arguments as in 'sine(rows=200,noise=0.1,seed=1)'.",
+		recorded[0], recorded[len(recorded)-1])
 	_, err := fmt.Print("\n", ansi.Wordwrap(note, 78, ""), "\n\nCredits:\n", credits.String())
 	return err
 }
