@@ -29,6 +29,8 @@ var statedObjectives = map[string]struct {
 	"huber":    {func(fitted, y float64) float64 { r := math.Abs(fitted - y); return r*r - math.Pow(max(r-0.25, 0), 2) }, squaredNorm},
 	"logistic": {func(p, y float64) float64 { return -math.Log(0.5 + y*(p-0.5)) }, squaredNorm},
 	"poisson":  {func(rate, y float64) float64 { return rate - y*math.Log(rate) }, squaredNorm},
+	"lasso":    {squared, func(_ float64, beta []float64) float64 { return floats.Norm(beta, 1) }},
+	"elastic":  {squared, func(norm float64, beta []float64) float64 { return (floats.Norm(beta, 1) + norm*norm) / 2 }},
 	"l1":       {squared, func(_ float64, c []float64) float64 { return floats.Norm(c, 1) }},
 	"l2":       {squared, func(_ float64, c []float64) float64 { return floats.Dot(c, c) }},
 }
@@ -65,7 +67,11 @@ func TestEveryObjectiveReportsWhatItClaimsToMinimize(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := 0.01 * stated.penalty(float64(f.Report.Norm), predictors[0].Weights)
+		penalized := predictors[0].Weights
+		if f.Method.Selects() {
+			penalized = predictors[0].Centres.RawRowView(0)
+		}
+		want := 0.01 * stated.penalty(float64(f.Report.Norm), penalized)
 		for i, y := range f.Data.Response.Values {
 			if f.Method.Classifies {
 				y = math.Copysign(1, y-f.Data.Response.Threshold())
@@ -111,7 +117,7 @@ func TestTheExplorerAndTheCommandsAgreeUnderEveryObjective(t *testing.T) {
 			wait(t, e)
 			shown := e.State()
 			agree(t, "the explorer", shown.Step, f.Step, tolerance, false)
-			if shown.Width != float64(f.Report.Width) || shown.Chosen() != (f.Report.Select != nil) || !slices.Equal(slices.Concat(d.Notes, shown.Notes()), f.Notes) {
+			if shown.Width != f.Width || shown.Chosen() != (f.Report.Select != nil) || !slices.Equal(slices.Concat(d.Notes, shown.Notes()), f.Notes) {
 				t.Errorf("the explorer has width %v and %v, the command %+v and %v", shown.Width, shown.Notes(), f.Report, f.Notes)
 			}
 			walk, err := Path(t.Context(), World{}, d, s, func(float64, float64) []float64 { return []float64{shown.Gamma} }, nil)

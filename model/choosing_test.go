@@ -192,9 +192,9 @@ func TestLinearPathsAreTheSlopes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e := watch(Explore(t.Context(), World{}, d, s), func(s *State) { s.Coefficients() })
+	e := watch(Explore(t.Context(), World{}, d, s), func(s *State) { s.Traces() })
 	wait(t, e)
-	paths := e.State().Coefficients()
+	paths := e.State().Traces().List
 	if paths[0].Name != "b" || math.Abs(paths[0].Values[0]+5) > 1e-6 || math.Abs(paths[1].Values[0]-2) > 1e-6 {
 		t.Errorf("got %s = %v and %s = %v", paths[0].Name, paths[0].Values[0], paths[1].Name, paths[1].Values[0])
 	}

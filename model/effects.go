@@ -18,16 +18,16 @@ import (
 	"regpath/model/fit"
 )
 
-// eachResponse visits the path of the response. Of several classes it visits that of the one in the settings, or else each in turn.
-func (f *Fitted) eachResponse(visit func(class string, p fit.Path) error) ([]datasets.Note, error) {
-	y := f.Data.Response
-	named, err := y.ClassNamed(f.Settings.Class)
-	if err := cmp.Or(fit.Lacks(f.Path, fit.Inputs), err); err != nil {
+// eachResponse visits the path of the response. Of several classes it visits that of the one that is named, or else each in turn.
+func eachResponse(path fit.Path, class string, visit func(class string, p fit.Path) error) ([]datasets.Note, error) {
+	y, method := path.Request().Data.Response, path.Request().Method
+	named, err := y.ClassNamed(class)
+	if err := cmp.Or(fit.Lacks(path, fit.Inputs), err); err != nil {
 		return nil, err
 	}
-	if classes, several := f.Path.(fit.Indexed); several {
+	if classes, several := path.(fit.Indexed); several {
 		for i, name := range y.Levels {
-			if f.Settings.Class != "" && i != named {
+			if class != "" && i != named {
 				continue
 			}
 			if err := visit(name, classes.Response(i)); err != nil {
@@ -36,13 +36,13 @@ func (f *Fitted) eachResponse(visit func(class string, p fit.Path) error) ([]dat
 		}
 		return data.Note("a class's effects are on its share of the rows"), nil
 	}
-	if f.Method.Classifies && f.Link == fit.Direct {
-		return data.Note("the effects are in the units of %s, whose two values stand for a fit of -1 and 1", y.Name), visit("", f.Path)
+	if method.Classifies && method.Link == fit.Direct {
+		return data.Note("the effects are in the units of %s, whose two values stand for a fit of -1 and 1", y.Name), visit("", path)
 	}
-	if f.Link != fit.Direct {
-		return data.Note("the effects are on the %v of %s", f.Link, y.Name), visit("", f.Path)
+	if method.Link != fit.Direct {
+		return data.Note("the effects are on the %v of %s", method.Link, y.Name), visit("", path)
 	}
-	return nil, visit("", f.Path)
+	return nil, visit("", path)
 }
 
 // Influences returns how each input moves the fit, the most important first. docs/effects.md defines the quantities.
@@ -51,7 +51,7 @@ func (f *Fitted) Influences(ctx context.Context, report Reporter) (list []analys
 	var lists [][]analysis.Effect
 	var variances []float64
 	var correlated bool
-	notes, err = f.eachResponse(func(_ string, p fit.Path) error {
+	notes, err = eachResponse(f.Path, f.Settings.Class, func(_ string, p fit.Path) error {
 		effects, err := analysis.EffectsOf(ctx, p, f.Gamma, report)
 		lists, correlated = append(lists, effects.List), effects.Correlated
 		variances = append(variances, p.Request().Data.Response.Variance)
@@ -109,7 +109,7 @@ func (f *Fitted) Trace(ctx context.Context, input string, steps int, report Repo
 	if t.At.Kind != datasets.Text { // whose first feature is the number, and any other its gaps
 		at = append(floats.Span(make([]float64, max(steps, 2)), t.At.Min, t.At.Max), at[1:]...)
 	}
-	t.Notes, err = f.eachResponse(func(class string, p fit.Path) error {
+	t.Notes, err = eachResponse(f.Path, f.Settings.Class, func(class string, p fit.Path) error {
 		effect, slope, err := analysis.TraceOf(ctx, p, f.Gamma, i, at, report)
 		if d.Response.OnLogScale {
 			f.exponentiate(effect, slope)

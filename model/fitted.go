@@ -65,7 +65,7 @@ func fitOn(ctx context.Context, path fit.Path, s Settings, report Reporter, look
 		return nil, err
 	}
 	f := &Fitted{state, s, reportOn(state, step, s), slices.Concat(d.Notes, s.LearnedNotes(), state.Notes(), s.idleFlags())}
-	return f, cmp.Or(f.testIntervals(ctx), f.reportInverse(ctx))
+	return f, cmp.Or(f.testIntervals(ctx), f.reportInverse(ctx), f.reportLasso(ctx))
 }
 
 // Spectrum is [Fit] with its modes. A long series has none, so it is then fitted again at a capped rank, as the notes say.

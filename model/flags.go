@@ -66,7 +66,7 @@ func (s *Settings) fittingFlags() *pflag.FlagSet {
 	f.Var(positiveValue{&s.Noise}, "noise", "the noise's `SD`, for the discrepancy rule (default: estimated)")
 	f.TextVar(&s.Filter, "filter", s.Filter, "the filter `NAME`: tikhonov, tsvd, cutoff, iterated(k), landweber, nu")
 	f.Var(lossValue{s}, "loss", "the loss `NAME`: "+fit.LossUsage())
-	f.Var(&s.Penalty, "penalty", "penalize the kernel norm, or the units' weights")
+	f.Var(penaltyValue{s}, "penalty", "the penalty `NAME`: kernel; lasso or elastic(ALPHA), to select inputs; l2 or l1, on the units' weights")
 	f.Var(wholeValue{&s.Units, 1, math.MaxInt32}, "units", "use only `N` kernel units, chosen greedily")
 	s.InverseSettings.addFlags(f)
 	f.BoolVar(&s.NoIntercept, "no-intercept", s.NoIntercept, "fit no free constant")

@@ -81,6 +81,8 @@ type Report struct {
 	// Iterations is the number of steps of a filter that iterates. Inverse is nil without an operator.
 	Iterations Score          `json:"iterations,omitempty"`
 	Inverse    *InverseReport `json:"inverse,omitempty"`
+	// Lasso is nil unless the fit selects among the inputs.
+	Lasso *LassoReport `json:"lasso,omitempty"`
 
 	Sklearn *KernelRidge `json:"sklearn"`
 	// Args are the flags that give the same fit with no search.

@@ -6,6 +6,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -72,7 +73,7 @@ type Settings struct {
 	Select solver.Selector
 	Noise  float64
 	Filter solver.Filter
-	// Loss, Penalty and Units (unless it is 0) choose another objective. At most one may be set.
+	// Loss, Penalty and Units (unless it is 0) choose another objective. At most one may be set, but the lasso takes a loss.
 	Loss        fit.Loss
 	Penalty     fit.Penalty
 	Units       int
@@ -239,7 +240,10 @@ func (s Settings) Check() error {
 		}
 	}
 	slices.Sort(objectives)
-	if err := s.checkInverse(); err != nil {
+	if s.Penalty.OnInputs() && s.loss() != (fit.Loss{}) {
+		objectives = objectives[1:] // which is the loss
+	}
+	if err := cmp.Or(s.checkInverse(), s.checkLasso()); err != nil {
 		return err
 	}
 	switch {
@@ -274,15 +278,23 @@ func (s Settings) Check() error {
 }
 
 // WithMethod returns the settings with another objective, and γ left to the data. units is heeded by the objective that counts them.
+// The lasso and a smooth loss stay when the other is chosen.
 func (s Settings) WithMethod(o *fit.Objective, units int) Settings {
+	if o.Penalty().OnInputs() {
+		return s.WithLasso(o.Penalty())
+	}
 	if o.Link != fit.LogRate {
 		s.Exposure = ""
 	}
 	if l := s.learned; l != nil && l.before.Sigma != s.Sigma && (!o.Weighs() || o.Link != fit.Direct) {
 		s.Sigma = "" // which was learned, and is no reason to refuse
 	}
-	s.Loss, s.Penalty, s.Units, s.Filter, s.Select = o.Loss(), o.Penalty(), 0, solver.Filter{}, solver.LOO
 	s.Nonnegative = false
+	if s.Penalty.OnInputs() && o.Flag == fit.LossFlag && s.Penalty.Takes(o.Loss()) {
+		s.Loss = o.Loss()
+		return s.WithGamma(Dial{})
+	}
+	s.Loss, s.Penalty, s.Units, s.Filter, s.Select = o.Loss(), o.Penalty(), 0, solver.Filter{}, solver.LOO
 	if o.Flag == fit.UnitsFlag {
 		s.Units = units
 	}

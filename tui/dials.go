@@ -56,6 +56,13 @@ func (x *Explorer) toggleZero(view.State) {
 // stepSelector moves γ to the next rule's pick. Away from a pick, it first goes back to the present rule's.
 func (x *Explorer) stepSelector(state view.State, step int) {
 	s := x.held()
+	if simplest := state.Scores.Simplest; simplest > 0 { // the lasso has two picks
+		if s = s.WithGamma(model.Dial{}); state.Chosen() {
+			s.Gamma = model.Fixed(simplest)
+		}
+		x.set(s)
+		return
+	}
 	selectors := solver.Selectors()
 	if state.Chosen() || state.Stale {
 		s.Select = selectors[wrap(slices.Index(selectors, s.Select)+step, len(selectors))]
@@ -98,7 +105,7 @@ func (x *Explorer) togglePin(state view.State) {
 	switch {
 	case s.Pin != model.Pin{}:
 		s = s.Unpinned()
-	case s.Method().Flag != fit.NoFlag && s.Method().Flag != fit.LossFlag:
+	case s.Method().Flag != fit.NoFlag && s.Method().Flag != fit.LossFlag || s.Method().Selects():
 		x.say("a pin cannot hold this objective: pin the usual fit before changing to it")
 	default:
 		s.Pin, s.PinFilter, s.PinLoss = model.Pin{Width: cmp.Or(state.Width, 1), Gamma: state.Gamma}, s.Filter, s.Loss

@@ -88,6 +88,15 @@ func kernelShape(formula solver.Formula) (figure.Chart, bool) {
 	}, true
 }
 
+// penaltyOption offers the elastic net at an α, or says what is wrong with it.
+func penaltyOption(typed string) option {
+	var penalty fit.Penalty
+	if err := penalty.Set(typed); err != nil {
+		return option{name: typed, about: err.Error(), choose: func(x *Explorer) { x.warn(err.Error()) }}
+	}
+	return option{name: typed, about: "α is the lasso's share", choose: func(x *Explorer) { x.set(x.held().WithLasso(penalty)) }}
+}
+
 func (x *Explorer) pickObjective(view.State) {
 	offer := func(units int) (all []option) {
 		for _, o := range fit.Objectives() {
@@ -99,7 +108,10 @@ func (x *Explorer) pickObjective(view.State) {
 		}
 		return all
 	}
-	x.overlay = newPicker("Objective", "type to narrow, or a number of units", "", func(typed string) []option {
+	x.overlay = newPicker("Objective", "type to narrow, or a number of units, or elastic(α)", "", func(typed string) []option {
+		if strings.Contains(typed, "(") {
+			return []option{penaltyOption(strings.TrimSpace(typed))}
+		}
 		units := 10
 		if n, err := strconv.Atoi(strings.TrimSpace(typed)); err == nil && 0 < n && n <= 1e6 {
 			units, typed = n, strconv.Itoa(n)+" "

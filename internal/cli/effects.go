@@ -8,6 +8,7 @@ import (
 	"regpath/datasets"
 	"regpath/model"
 	"regpath/model/analysis"
+	"regpath/model/data"
 )
 
 func effectsCommand() *cobra.Command {
@@ -54,7 +55,7 @@ func effectsTable(ctx context.Context, f *model.Fitted, along string, steps int,
 	if along != "" {
 		t, err := f.Trace(ctx, along, steps, report)
 		t.At.Name = "at"
-		return append(classColumn(f, t.Class), variableColumn(t.At), numbers("effect", t.Effect), numbers("sd", t.SD), numbers("slope", t.Slope), numbers("slope_sd", t.SlopeSD)), t.Notes, err
+		return append(classColumn(f.Data, t.Class), variableColumn(t.At), numbers("effect", t.Effect), numbers("sd", t.SD), numbers("slope", t.Slope), numbers("slope_sd", t.SlopeSD)), t.Notes, err
 	}
 	list, notes, err := f.Influences(ctx, report)
 	return table{
@@ -65,9 +66,9 @@ func effectsTable(ctx context.Context, f *model.Fitted, along string, steps int,
 	}, notes, err
 }
 
-// classColumn leads a trace of three or more classes.
-func classColumn(f *model.Fitted, classes []string) table {
-	if !f.Data.Response.ManyClasses() {
+// classColumn names each line's class, if there are three or more.
+func classColumn(d *data.Data, classes []string) table {
+	if !d.Response.ManyClasses() {
 		return nil
 	}
 	return table{textOf("class", classes, func(class string) string { return class })}

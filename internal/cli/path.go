@@ -12,6 +12,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model"
+	"regpath/model/data"
 	"regpath/model/fit"
 )
 
@@ -20,29 +21,44 @@ const mostSteps = 100_000
 func pathCommand() *cobra.Command {
 	c := newCommand(&cobra.Command{
 		Use:   "path [DATA]",
-		Short: "List the scores along a range of gamma",
+		Short: "List the scores or the coefficients along a range of gamma",
 		Example: `  regpath path nile
-  regpath path data.csv --width 0.3 --from 1e-8 --to 1 --steps 100 --csv`,
+  regpath path data.csv --width 0.3 --from 1e-8 --to 1 --steps 100 --csv
+  regpath path data.csv --penalty lasso --coefficients --csv`,
 	})
 	var span pathSpan
 	var format output
 	c.Flags().Float64Var(&span.from, "from", 0, "the least gamma `G` (default: 1e-12 of the top eigenvalue)")
 	c.Flags().Float64Var(&span.to, "to", 0, "the greatest gamma `G` (default: 100 times the top eigenvalue)")
 	c.Flags().IntVar(&span.steps, "steps", 29, "the number `N` of values, evenly spaced in the logarithm")
+	coefficients := c.Flags().Bool("coefficients", false, "list each input's coefficient, or its mean slope, in place of the scores")
+	c.Flags().StringVar(&c.settings.Class, "class", "", "with --coefficients and three or more classes, list those of `NAME` alone")
 	format.register(c.Flags(), "write CSV", "write JSON")
 	c.with(c.flags.Columns, c.flags.Fitting)
-	return c.runs(func(ctx context.Context) error { return c.path(ctx, span, format) })
+	return c.runs(func(ctx context.Context) error { return c.path(ctx, span, format, *coefficients) })
 }
 
-func (c *command) path(ctx context.Context, span pathSpan, format output) error {
+func (c *command) path(ctx context.Context, span pathSpan, format output, coefficients bool) error {
 	if err := cmp.Or(format.check(), span.check(c.Flags().Changed)); err != nil {
 		return err
+	}
+	if c.settings.Class != "" && !coefficients {
+		return usagef("--class goes with --coefficients; the scores are of all the classes together")
 	}
 	m := c.startMeter()
 	defer m.stop()
 	d, err := c.load(ctx, m)
 	if err != nil {
 		return err
+	}
+	if coefficients {
+		paths, err := model.Coefficients(ctx, c.world(), d, c.settings, span.gammas, m.report)
+		if err != nil {
+			return err
+		}
+		m.stop()
+		c.printNotes(paths.Request().Data.Notes, c.widthNote(paths.Request().Width), paths.Notes)
+		return format.write(c.stdout(), coefficientTable(paths))
 	}
 	walk, err := model.Path(ctx, c.world(), d, c.settings, span.gammas, m.report)
 	if err != nil {
@@ -55,6 +71,15 @@ func (c *command) path(ctx context.Context, span pathSpan, format output) error 
 		return err
 	}
 	return format.write(c.stdout(), append(stepTable(walk), more...))
+}
+
+func coefficientTable(c model.CoefficientPaths) table {
+	gamma, class := table{numbers("gamma", c.Gammas)}, classColumn(c.Request().Data, c.Class)
+	var terms []data.Variable
+	for _, path := range c.Paths {
+		terms = append(terms, data.Variable{Name: path.Name, Values: path.Values})
+	}
+	return slices.Concat(gamma, variableColumns(terms, slices.Concat(gamma, class)), class)
 }
 
 func stepTable(walk model.Walk) (t table) {
@@ -73,6 +98,7 @@ func stepTable(walk model.Walk) (t table) {
 	add(true, "norm", func(s fit.Step) float64 { return s.Norm })
 	add(!r.Method.Spectral(), "objective", func(s fit.Step) float64 { return s.Objective })
 	add(!math.IsNaN(walk.Steps[0].Active), "units", func(s fit.Step) float64 { return s.Active })
+	add(r.Method.Selects(), "in_use", func(s fit.Step) float64 { return s.InUse })
 	add(deviance, "train_deviance", func(s fit.Step) float64 { return s.TrainDeviance })
 	add(deviance, "loo_deviance", func(s fit.Step) float64 { return s.LOODeviance })
 	add(heldOut && deviance, "holdout_deviance", func(s fit.Step) float64 { return s.HeldOutDeviance })

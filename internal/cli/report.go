@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"regpath/internal/shell"
 	"regpath/model"
@@ -43,7 +44,7 @@ func (l *listing) report(r model.Report) {
 	count := func(n int) string { return humanize.Comma(int64(n)) }
 	validation := "leave-one-out"
 	switch {
-	case r.Units != nil:
+	case r.Units != nil || r.Lasso != nil:
 		validation = "5-fold"
 	case r.Loss != "square" && r.LOODeviance >= 0:
 		validation += " (approximate)"
@@ -65,6 +66,9 @@ func (l *listing) report(r model.Report) {
 		l.line("gamma", number(r.Gamma), ", chosen by ", *r.Select)
 	} else {
 		l.line("gamma", number(r.Gamma))
+	}
+	if r.Lasso != nil {
+		l.lasso(*r.Lasso, len(r.X))
 	}
 	if r.Iterations > 0 {
 		l.line("steps", number(r.Iterations))
@@ -102,6 +106,25 @@ func (l *listing) report(r model.Report) {
 	case r.Rank != nil:
 		l.line("spectrum", "approximate, rank ", count(*r.Rank), when(r.ErrorBound >= 0, ", error bound ", number(r.ErrorBound)),
 			when(r.ErrorEstimate >= 0, ", estimated from a sample at ", number(r.ErrorEstimate)))
+	}
+}
+
+// lasso gives the one-standard-error pick, and the first of the inputs in use.
+func (l *listing) lasso(r model.LassoReport, inputs int) {
+	const mostListed = 20
+	if r.Simplest > 0 {
+		l.line("", brief(float64(r.Simplest)), " is the greatest within one standard error of that")
+	}
+	l.line("in use", humanize.Comma(int64(r.InUse)), " of ", english.Plural(inputs, "input", ""))
+	listed := r.Coefficients[:min(len(r.Coefficients), mostListed)]
+	if !math.IsNaN(float64(r.Intercept)) {
+		l.line("", fmt.Sprintf("%10s  (intercept)", brief(float64(r.Intercept))))
+	}
+	for _, c := range listed {
+		l.line("", fmt.Sprintf("%10s  %s", brief(float64(c.Value)), c.Input))
+	}
+	if more := len(r.Coefficients) - len(listed); more > 0 {
+		l.line("", fmt.Sprintf("%10s  and %d more, which --json lists", "", more))
 	}
 }
 

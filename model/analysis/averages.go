@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"regpath/datasets"
 	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/solver"
@@ -47,7 +46,7 @@ func (s *State) footingGamma() (gamma float64, due bool) {
 
 // variance returns that of the response, on the scale of the fit's sum. Under a smooth loss it is the fit's and the noise's together.
 func (on footing) variance() float64 {
-	if _, smooth := on.own.(fit.Local); !smooth {
+	if on.path.Traits().Measures[0] != fit.Deviance {
 		return cmp.Or(on.path.Request().Data.Response.Variance, 1)
 	}
 	r := on.own.Result()
@@ -56,10 +55,13 @@ func (on footing) variance() float64 {
 	case fit.LogOdds:
 		noise = math.Pi * math.Pi / 3
 	case fit.LogRate:
-		noise = math.Log1p(r.Dispersion / stat.Mean(on.path.Problem().Data.Response.Values, nil))
+		noise = math.Log1p(cmp.Or(r.Dispersion, 1) / stat.Mean(on.path.Problem().Data.Response.Values, nil))
 	case fit.Direct:
 	}
 	rows, _ := on.own.Rows(context.Background(), &r.Step, nil) // which it has at hand
+	if math.IsNaN(noise) {                                     // as it is for a fit through every row
+		noise = 0
+	}
 	return cmp.Or(stat.PopVariance(rows.Sums, nil)+noise, 1)
 }
 
@@ -71,11 +73,15 @@ type averager struct {
 
 func averagerAt(ctx context.Context, p fit.Path, gamma float64) (averager, error) {
 	own, err := p.Fit(ctx, gamma)
+	return averagerOf(p, own), err
+}
+
+func averagerOf(p fit.Path, own fit.Fit) averager {
 	a := averager{footing{p, own}, p.Request().Data}
 	if a.rows.Rows() > averagedRows {
 		a.rows = a.rows.Thinned(sampledRows)
 	}
-	return a, err
+	return a
 }
 
 // A setting gives an input a value at every row.
@@ -105,11 +111,7 @@ func (a averager) mean(settings ...setting) solver.Functional {
 
 // slope returns the mean of the fit's derivative along an input that is not text, after some settings. That along a date is per day.
 func (a averager) slope(input int, settings ...setting) solver.Functional {
-	const day = 86400
-	columns, step, per := a.columns(settings...), a.step(input), 1.0
-	if a.rows.Inputs[input].Kind == datasets.Time {
-		per = day
-	}
+	columns, step, per := a.columns(settings...), a.step(input), slopeSpan(a.rows.Inputs[input])
 	rows := len(columns[0])
 	for k, column := range columns {
 		columns[k] = slices.Concat(column, column)

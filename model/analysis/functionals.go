@@ -22,7 +22,7 @@ func (a averager) turn(ctx context.Context, points int) (leave func(), err error
 	if _, linear := a.path.(fit.Linear); !linear { // whose readings take their own turns
 		return func() {}, nil
 	}
-	return a.path.Request().Machine.AdmitPoints(ctx, a.rows, points, a.path.Traits().Rank)
+	return a.path.Request().Machine.AdmitPoints(ctx, a.rows, points, max(a.path.Traits().Rank, 1))
 }
 
 // values returns the fit's sum at sets of rows, each given by its columns, with a column of its own for each γ.

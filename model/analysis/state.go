@@ -26,9 +26,9 @@ func (sc Scene) Quick(gamma float64) bool {
 	return sc.Path.Traits().Cost == fit.Instant || slices.Contains(sc.ready(), gamma)
 }
 
-// ready returns the values of γ whose pictures are worked out ahead, since one pass serves them all.
+// ready returns the values of γ whose pictures are worked out ahead, since one pass or one walk serves them all.
 func (sc Scene) ready() []float64 {
-	if sc.Path.Traits().Cost != fit.OnePass || sc.Scores == nil {
+	if cost := sc.Path.Traits().Cost; cost != fit.OnePass && cost != fit.Walked || sc.Scores == nil {
 		return nil
 	}
 	return append(slices.Clip(sc.Path.Gammas()), sc.Scores.Pick.Gamma, sc.Scores.Open.Gamma)

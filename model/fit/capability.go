@@ -19,10 +19,10 @@ type Spectral interface {
 	Spectrum() *Spectrum
 }
 
-// An Indexed path fits several responses on one basis: the indicators of three or more classes.
+// An Indexed path fits several responses at one γ: the indicators of three or more classes.
 type Indexed interface {
 	Path
-	Response(index int) Spectral
+	Response(index int) Path
 }
 
 // A Local fit is also that of a weighted least-squares problem, which holds only at its own γ.
@@ -54,7 +54,7 @@ type Stationary interface {
 	PassBand(gamma float64, frequencies []float64) []float64
 }
 
-// A Linear path's fits are all sums of the modes of one basis, so what is prepared for one of them serves every γ.
+// A Linear path's fits are all sums of the same modes or inputs, so what is prepared for one of them serves every γ.
 // Its values are those of the sum, before any link.
 type Linear interface {
 	Path
@@ -70,7 +70,7 @@ type Need uint8
 // The needs. Every path meets the zero Need.
 const (
 	_ Need = iota
-	// Modes are met by a path that is [Spectral] or [Indexed], or whose fits are [Local].
+	// Modes are met by a path that is [Spectral], or whose classes are, or whose fits are [Local].
 	Modes
 	// FixedModes are modes that hold at every γ.
 	FixedModes
@@ -97,10 +97,11 @@ func Lacks(p Path, need Need) error {
 
 // Lacks says why none of the method's paths meets a need, or returns nil if some may.
 func (m Method) Lacks(need Need) error {
+	local := m.smooth != nil && !m.Selects()
 	switch {
-	case need != Modes && need != FixedModes, m.Spectral(), need == Modes && m.smooth != nil:
+	case need != Modes && need != FixedModes, m.Spectral(), need == Modes && local:
 		return nil
-	case m.smooth != nil:
+	case local:
 		return fmt.Errorf("this needs modes that hold at every gamma, and those of the %v change with it", m)
 	default:
 		return fmt.Errorf("this fit (%v) is no filter of a spectrum, so it has no modes", m)
@@ -113,7 +114,7 @@ func SpectrumOf(p Path) *Spectrum {
 	case Spectral:
 		return p.Spectrum()
 	case Indexed:
-		return p.Response(0).Spectrum()
+		return SpectrumOf(p.Response(0))
 	default:
 		return nil
 	}

@@ -28,12 +28,7 @@ func newClasses(ctx context.Context, indices *spectral) (*classes, error) {
 		c.labels = append(c.labels, int(label))
 	}
 	for class := range c.problem.Data.Response.Levels {
-		own, s := indices.known, *indices.spectrum
-		own.problem.Data = own.problem.Data.Indicator(class)
-		own.request.Data = own.problem.Data
-		if own.traits.Preview {
-			own.request.Data = c.request.Data.Indicator(class)
-		}
+		own, s := indices.indicator(class), *indices.spectrum
 		projected, err := s.basis.Project(ctx, own.problem.Data.Response.Values)
 		if err != nil {
 			return nil, err
@@ -72,7 +67,7 @@ func (c *classes) tally(ctx context.Context, gammas []float64) ([]solver.Tally, 
 	return solver.Classify(ctx, spectra, c.labels, gammas)
 }
 
-func (c *classes) Response(class int) Spectral { return c.each[class] }
+func (c *classes) Response(class int) Path { return c.each[class] }
 
 // Score goes by the Brier score, which is far steadier along γ than a count of rows.
 func (c *classes) Score(_ solver.Selector, step Step) float64 {

@@ -15,7 +15,10 @@ type Loss struct {
 }
 
 // A Penalty is what γ multiplies, as the value of a flag. The zero Penalty is the squared norm in the kernel's space.
-type Penalty struct{ objective *Objective }
+type Penalty struct {
+	objective *Objective
+	alpha     float64
+}
 
 const usualPenalty = "kernel"
 
@@ -23,7 +26,7 @@ const usualPenalty = "kernel"
 func (o *Objective) Loss() Loss { return Loss{objective: o.chosenBy(LossFlag)} }
 
 // Penalty returns the penalty that chooses the objective, or the zero Penalty.
-func (o *Objective) Penalty() Penalty { return Penalty{o.chosenBy(PenaltyFlag)} }
+func (o *Objective) Penalty() Penalty { return Penalty{o.chosenBy(PenaltyFlag), o.alpha} }
 
 func (o *Objective) chosenBy(flag Flag) *Objective {
 	if o.Flag != flag {
@@ -87,40 +90,70 @@ func (l Loss) String() string {
 
 // Set reads a name, and any δ in brackets after it.
 func (l *Loss) Set(text string) error {
-	name, rest, called := strings.Cut(strings.TrimSpace(text), "(")
+	name, delta, called := parseCall(text)
 	o, err := LossFlag.find(square.Name, name)
-	if err != nil {
-		return err
-	}
-	number, closed := strings.CutSuffix(rest, ")")
-	delta, _ := strconv.ParseFloat(strings.TrimSpace(number), 64)
 	switch {
+	case err != nil:
+		return err
 	case !called:
 	case o == nil || o.bend == nil:
 		return fmt.Errorf("%s takes no number", name)
-	case !closed || !(delta > 0) || math.IsInf(delta, 0):
+	case !(delta > 0) || math.IsInf(delta, 0):
 		return fmt.Errorf("give a number above 0, as in %s(0.5)", o.Name)
 	}
 	*l = Loss{o, delta}
 	return nil
 }
 
+// parseCall parts NAME(NUMBER), and reports whether there is a bracket. The number is 0 if not, and NaN if it cannot be read.
+func parseCall(text string) (name string, number float64, called bool) {
+	name, rest, called := strings.Cut(strings.TrimSpace(text), "(")
+	inside, closed := strings.CutSuffix(rest, ")")
+	number, err := strconv.ParseFloat(strings.TrimSpace(inside), 64)
+	if called && (err != nil || !closed) {
+		number = math.NaN()
+	}
+	return name, number, called
+}
+
+// OnInputs reports whether it is a penalty on the coefficients of the inputs, and so on a linear fit.
+func (p Penalty) OnInputs() bool { return p.objective != nil && p.objective.alpha > 0 }
+
+// Takes reports whether the penalty can go with a loss.
+func (p Penalty) Takes(l Loss) bool {
+	return p.objective == nil || l.objective == nil || p.OnInputs() && l.objective.smooth != nil
+}
+
 // Type implements [pflag.Value].
 func (Penalty) Type() string { return strings.Join(PenaltyFlag.names(usualPenalty), "|") }
 
-// String returns the penalty's name.
+// String returns the penalty as its flag takes it.
 func (p Penalty) String() string {
-	if p.objective == nil {
+	switch {
+	case p.objective == nil:
 		return usualPenalty
+	case p.objective.mixes:
+		return p.objective.Name + "(" + strconv.FormatFloat(p.alpha, 'g', -1, 64) + ")"
+	default:
+		return p.objective.Name
 	}
-	return p.objective.Name
 }
 
-// Set reads a name.
-func (p *Penalty) Set(name string) error {
+// Set reads a name, and any α in brackets after it.
+func (p *Penalty) Set(text string) error {
+	name, alpha, called := parseCall(text)
 	o, err := PenaltyFlag.find(usualPenalty, name)
-	if err == nil {
-		p.objective = o
+	switch {
+	case err != nil:
+		return err
+	case !called:
+		*p = cmp.Or(o, &square).Penalty()
+	case o == nil || !o.mixes:
+		return fmt.Errorf("%s takes no number; %s(0.5) does", name, elastic.Name)
+	case !(0 <= alpha && alpha <= 1):
+		return fmt.Errorf("the α (alpha) of %s must be a number from 0 to 1, as in %[1]s(0.5); 1 is the lasso and 0 is ridge", o.Name)
+	default:
+		*p = Penalty{o, math.Abs(alpha)}
 	}
-	return err
+	return nil
 }

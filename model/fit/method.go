@@ -19,6 +19,8 @@ var objectives = []*Objective{
 	&logistic,
 	&poisson,
 	&hinge,
+	&lasso,
+	&elastic,
 	&l2,
 	&l1,
 	&units,
@@ -41,6 +43,10 @@ type Objective struct {
 	admit func(*data.Data) error
 	// bend is set if it takes a δ, and gives the one that suits noise of some deviation.
 	bend func(noise float64) float64
+	// alpha is above 0 if it is a penalty on the inputs' coefficients, and is the share that is on their absolute values.
+	// mixes is whether another share can be given.
+	alpha float64
+	mixes bool
 	// One of the rest is set. They give the filter of the spectrum that its fits are, the loss
 	// that Newton's method minimizes, or what a trainer does.
 	filter  func(Method) solver.Filter
@@ -85,7 +91,7 @@ func (o *Objective) Admit(d *data.Data) error {
 		return fmt.Errorf("the %s loss takes two classes, and %q has %d; the square loss takes any number, and --where can keep two", o.Name, y.Name, len(y.Levels))
 	case o.Classifies && !y.TwoValued && d.Rows() > data.LeastRows:
 		return fmt.Errorf("the %s loss needs a response with two values, which %q is not; choose one with -y", o.Name, y.Name)
-	case y.ManyClasses() && o.filter == nil:
+	case y.ManyClasses() && o.filter == nil && o.alpha == 0:
 		return fmt.Errorf("the objective %s needs a numeric response, and %q has %d classes", o.Name, y.Name, len(y.Levels))
 	case o.admit != nil:
 		return o.admit(d)
@@ -100,18 +106,25 @@ type Method struct {
 	Filter solver.Filter
 	Units  int
 	Delta  float64
+	// Alpha is above 0 under the lasso or the elastic net. The objective is then that penalty's, or that of a loss that is not the square.
+	Alpha float64
 }
+
+// Selects reports whether the method's penalty takes inputs out of the fit.
+func (m Method) Selects() bool { return m.Alpha > 0 }
 
 // Usual returns the square loss and the kernel norm, through a filter.
 func Usual(filter solver.Filter) Method { return Method{Objective: &square, Filter: filter} }
 
-// MethodOf returns the method of the first of its arguments that is not zero.
+// MethodOf returns the method of the first of its arguments that is not zero. A penalty on the inputs goes with a loss.
 func MethodOf(loss Loss, penalty Penalty, n int, filter solver.Filter) Method {
 	switch {
 	case loss.objective != nil:
-		return Method{Objective: loss.objective, Delta: loss.delta}
+		return Method{Objective: loss.objective, Delta: loss.delta, Alpha: penalty.alpha}
+	case penalty.OnInputs() && penalty.alpha == 0: // which leaves the linear kernel's norm
+		return Usual(filter)
 	case penalty.objective != nil:
-		return Method{Objective: penalty.objective}
+		return Method{Objective: penalty.objective, Alpha: penalty.alpha}
 	case n > 0:
 		return Method{Objective: &units, Units: n}
 	default:
@@ -121,10 +134,18 @@ func MethodOf(loss Loss, penalty Penalty, n int, filter solver.Filter) Method {
 
 // String names the objective, as in "huber loss" or "12 units".
 func (m Method) String() string {
-	switch m.Flag {
-	case PenaltyFlag:
+	penalty := Penalty{&elastic, m.Alpha}
+	if m.Alpha == 1 {
+		penalty.objective = &lasso
+	}
+	switch {
+	case m.Selects() && m.Flag == LossFlag:
+		return m.Name + " " + penalty.String()
+	case m.Selects():
+		return penalty.String()
+	case m.Flag == PenaltyFlag:
 		return m.Name + " penalty"
-	case UnitsFlag:
+	case m.Flag == UnitsFlag:
 		return humanize.Comma(int64(m.Units)) + " " + m.Name
 	default:
 		return m.Name + " loss"
@@ -139,6 +160,9 @@ func (m Method) open(ctx context.Context, k known, report jobs.Reporter) (Path, 
 	}
 	if m.Objective == &nonnegative {
 		return openBounded(ctx, k, report)
+	}
+	if m.Selects() {
+		return openLasso(ctx, k, report)
 	}
 	if m.smooth != nil {
 		return openNewton(ctx, k, report)

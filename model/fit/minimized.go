@@ -30,19 +30,12 @@ func (f *minimized) Rows(context.Context, *Step, jobs.Reporter) (Rows, error) {
 	return f.rowsAt(data.Spread(all, all)), nil
 }
 
-// rowsAt gives probabilities for two classes, and their residuals from 0 and 1.
 func (f *minimized) rowsAt(rows []int) Rows {
 	n, a := f.path, f.assessment
-	out := Rows{Sums: data.Pick(a.G, rows), Predicted: n.means(data.Pick(a.LeftOut, rows))}
+	out := n.rows(data.Pick(n.response.Values, rows), data.Pick(a.G, rows), data.Pick(a.LeftOut, rows))
 	out.Leverage = data.Pick(a.Leverage, rows)
 	for _, i := range rows {
-		y, mean := n.observed(n.problem.Data.Response.Values[i]), n.loss.Mean(a.G[i])
-		missed := y - n.loss.Mean(a.LeftOut[i])
-		out.Fitted = append(out.Fitted, mean)
 		out.SD = append(out.SD, a.SD[i]*n.method.Link.Slope(a.G[i]))
-		out.Residual = append(out.Residual, y-mean)
-		out.LOOResidual = append(out.LOOResidual, missed)
-		out.Deviance = append(out.Deviance, math.Copysign(math.Sqrt(max(n.loss.Deviance(y, a.LeftOut[i]), 0)), missed))
 	}
 	return out
 }

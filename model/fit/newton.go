@@ -17,11 +17,9 @@ import (
 // newton is the route of a smooth loss, which is minimized among the modes of the square loss' own decomposition.
 type newton struct {
 	known
-	// method is the request's, with any δ estimated.
-	method   Method
+	smoothLoss
 	spectrum *Spectrum
 	solver   *solver.Newton
-	loss     solver.Loss
 
 	sync.Mutex
 	// minima are those found so far, by rising γ. Each solve starts from the nearest.
@@ -29,7 +27,7 @@ type newton struct {
 }
 
 func openNewton(ctx context.Context, k known, report jobs.Reporter) (_ Path, err error) {
-	n := &newton{known: k, method: k.request.Method}
+	n := &newton{known: k}
 	if n.spectrum, err = k.request.Machine.Spectrum(ctx, k.problem, report.On(Decomposing)); err != nil {
 		return nil, err
 	}
@@ -38,26 +36,15 @@ func openNewton(ctx context.Context, k known, report jobs.Reporter) (_ Path, err
 		return nil, err
 	}
 	defer leave()
-	if n.method.bend != nil && n.method.Delta == 0 {
-		_, noise, err := n.spectrum.Outlying(ctx)
-		if err != nil {
-			return nil, err
-		}
-		n.method.Delta = Round(n.method.bend(noise), 3)
+	if n.smoothLoss, err = lossAlong(ctx, k, n.spectrum); err != nil {
+		return nil, err
 	}
-	n.loss = forData(n.method.smooth(n.method), k.problem.Data)
 	if n.solver, err = n.spectrum.basis.Newton(ctx, k.problem.Data.Response.Values, n.loss); err != nil {
 		return nil, err
 	}
 	n.along(n.spectrum)
 	n.gammas = coarseGrid(n.solver.GammaRange())
-	n.traits.Measures, n.traits.Validation = []Measure{Deviance}, "LOO est."
-	switch {
-	case n.method.Classifies:
-		n.traits.Measures = append(n.traits.Measures, ErrorRate)
-	case !n.method.Robust: // whose squared error is that of the outliers
-		n.traits.Measures = append(n.traits.Measures, RMSE)
-	}
+	n.traits.Measures, n.traits.Validation = n.measures(), "LOO est."
 	return n, nil
 }
 
@@ -113,11 +100,7 @@ func (n *newton) Fit(ctx context.Context, gamma float64) (Fit, error) {
 	if n.loss.Noise() >= solver.QuasiLikelihood {
 		r.Dispersion = a.Dispersion
 	}
-	for i := 0; i < d.Rows() && r.Delta > 0; i++ {
-		if math.Abs(d.Response.Values[i]-a.G[i]) > r.Delta {
-			r.Discounted = append(r.Discounted, i)
-		}
-	}
+	r.Discounted = n.discounted(d, a.G)
 	r.DF, r.Norm, r.Objective, r.NoiseSD = a.DF, a.Norm, a.Objective, a.NoiseSD
 	r.TrainDeviance, r.TrainMSE, r.TrainErrorRate = n.judge(d, a.G)
 	r.LOODeviance, r.LOOMSE, r.LOOErrorRate = n.judge(d, a.LeftOut)
@@ -135,25 +118,6 @@ func (n *newton) Fit(ctx context.Context, gamma float64) (Fit, error) {
 		r.HeldOutDeviance, r.HeldOutMSE, r.HeldOutErrorRate = n.judge(d.HeldOut, g)
 	}
 	return &minimized{n, a, r}, nil
-}
-
-// observed returns a response as the loss takes it.
-func (n *newton) observed(y float64) float64 {
-	response := n.problem.Data.Response
-	if n.method.Classifies {
-		return (y - response.Min) / (response.Max - response.Min)
-	}
-	return y
-}
-
-// judge returns the mean deviance of g at some rows, and its squared error or its error rate.
-func (n *newton) judge(d *data.Data, g []float64) (deviance, mse, rate float64) {
-	y := d.Response.Values
-	deviance = d.Mean(func(i int) float64 { return n.loss.Deviance(n.observed(y[i]), g[i]) })
-	if n.method.Classifies {
-		return deviance, math.NaN(), d.Share(func(i int) bool { return (g[i] > 0) != (n.observed(y[i]) > 0.5) })
-	}
-	return deviance, d.Mean(func(i int) float64 { return math.Pow(y[i]-n.loss.Mean(g[i]), 2) }), math.NaN()
 }
 
 func (n *newton) Score(_ solver.Selector, step Step) float64 {
@@ -205,15 +169,6 @@ func (n *newton) Read(ctx context.Context, _ []float64, readings ...solver.Readi
 		}
 		return values, err
 	}, err
-}
-
-// means takes values of g to the response's units.
-func (n *newton) means(sums []float64) []float64 {
-	means := make([]float64, len(sums))
-	for i, g := range sums {
-		means[i] = n.method.Link.drawn(n.problem.Data.Response, n.loss.Mean(g))
-	}
-	return means
 }
 
 func (n *newton) Sums(ctx context.Context, x *mat.Dense, gammas []float64) (_ *mat.Dense, err error) {

@@ -69,6 +69,8 @@ const (
 	OnePass
 	// OneSolve is a minimization.
 	OneSolve
+	// Walked is a minimization too, but once the path has been scored it is nothing on the grid.
+	Walked
 )
 
 // known is the part of a path that is plain data.
@@ -83,6 +85,17 @@ func (k *known) Request() Request  { return k.request }
 func (k *known) Problem() Problem  { return k.problem }
 func (k *known) Traits() Traits    { return k.traits }
 func (k *known) Gammas() []float64 { return k.gammas }
+
+// indicator returns what is known of the path of one of several classes.
+func (k *known) indicator(class int) known {
+	own := *k
+	own.problem.Data = k.problem.Data.Indicator(class)
+	own.request.Data = own.problem.Data
+	if k.traits.Preview {
+		own.request.Data = k.request.Data.Indicator(class)
+	}
+	return own
+}
 
 // along notes the spectrum whose modes the path's fits are sums of.
 func (k *known) along(s *Spectrum) {

@@ -30,6 +30,8 @@ type Scores struct {
 	// If not, it has the degrees of freedom that were asked for.
 	Open   Step
 	Picked bool
+	// Simplest is the greatest γ whose score is within one standard error of the least, or 0 if that is not known.
+	Simplest float64
 	// Stops are the values of γ that the keys stop at.
 	Stops []float64
 	// Noise is the deviation of the noise, given or estimated, or NaN.

@@ -7,13 +7,15 @@ import (
 )
 
 // A Step holds the scores at one γ. Each is NaN where it is undefined or not yet known.
-// The leave-one-out errors are approximate under a smooth loss, and five-fold ones for a [Sparse] fit.
+// The leave-one-out errors are approximate under a smooth loss, and five-fold ones for a [Sparse] fit and the lasso.
 type Step struct {
 	solver.Step
 	HeldOutMSE                                     float64
 	TrainErrorRate, LOOErrorRate, HeldOutErrorRate float64
 	// Active counts the kernel units that carry a weight, where a method makes do with some.
 	Active float64
+	// InUse counts the inputs that the lasso gives a coefficient. ScoreSE is the standard error of what its γ is chosen by.
+	InUse, ScoreSE float64
 	// ErrorEstimate stands in for a tight ErrorBound where there are too many rows to work that out.
 	ErrorEstimate float64
 	// The mean deviances are those of a smooth loss.
@@ -32,7 +34,7 @@ func blankStep(gamma float64) Step {
 
 func stepOf(s solver.Step) Step {
 	nan := math.NaN()
-	return Step{s, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan}
+	return Step{s, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan}
 }
 
 // FillMissing takes from another step at the same γ the errors that s lacks, and a tighter bound.
@@ -47,6 +49,8 @@ func (s *Step) FillMissing(other Step) {
 	take(&s.TrainErrorRate, other.TrainErrorRate)
 	take(&s.LOOErrorRate, other.LOOErrorRate)
 	take(&s.HeldOutErrorRate, other.HeldOutErrorRate)
+	take(&s.LOODeviance, other.LOODeviance)
+	take(&s.ScoreSE, other.ScoreSE)
 	take(&s.Evidence, other.Evidence)
 	take(&s.Brier, other.Brier)
 	take(&s.ErrorEstimate, other.ErrorEstimate)

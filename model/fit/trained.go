@@ -109,6 +109,9 @@ func (t *trained) Fit(ctx context.Context, gamma float64) (Fit, error) {
 	if r.Unconverged {
 		r.Warnings = data.Warning("not converged at γ = %.3g: the objective may be %.2g of itself above its minimum", gamma, n.Gap)
 	}
+	if t.request.Method.Objective == &l1 && t.problem.Kernel.Traits().Linear {
+		r.Warnings = append(r.Warnings, data.Warning("--penalty l1 selects rows, not inputs; to select inputs, give --penalty lasso")...)
+	}
 	if held := t.problem.Data.HeldOut; held != nil {
 		predicted, err := n.Predict(ctx, held.Design.X)
 		if err != nil {

@@ -49,6 +49,16 @@ type fileSupport struct {
 	Scales []float64   `json:"scales"`
 	Radius float64     `json:"radius"`
 	Rows   [][]float64 `json:"rows,omitempty"`
+	// RowsOnly is whether the centres are a lasso's coefficients, and have no balls.
+	RowsOnly bool `json:"rows_only,omitempty"`
+}
+
+// among returns those of a model's centres that are training rows.
+func (s *fileSupport) among(centres [][]float64) [][]float64 {
+	if s != nil && s.RowsOnly {
+		return nil
+	}
+	return centres
 }
 
 // farTest returns the test of whether a point lies outside the support. An earlier version of the file has none.
@@ -57,7 +67,7 @@ func (m *Model) farTest() func(point []float64) bool {
 	if s == nil {
 		return func([]float64) bool { return false }
 	}
-	known := newNeighbours(s.Scales, slices.Concat(m.file.Centres, s.Rows))
+	known := newNeighbours(s.Scales, slices.Concat(s.among(m.file.Centres), s.Rows))
 	return func(point []float64) bool { return !known.within(point, s.Radius) }
 }
 
@@ -71,7 +81,8 @@ func (m *Model) checkSupport() error {
 }
 
 // supportOf covers the training rows x. Where the centres are only some of them, a sample sets the spacing and fills in.
-func supportOf(ctx context.Context, x *mat.Dense, k solver.Kernel, centres [][]float64) (*fileSupport, error) {
+// Where they are a lasso's coefficients, only the columns that it uses count.
+func supportOf(ctx context.Context, x *mat.Dense, k solver.Kernel, centres [][]float64, lasso bool) (*fileSupport, error) {
 	const (
 		mostSampled, leastSampled = 4000, 500 // rows
 		sampledCells              = 100_000   // which bound the file's growth
@@ -84,10 +95,15 @@ func supportOf(ctx context.Context, x *mat.Dense, k solver.Kernel, centres [][]f
 	for _, row := range data.Spread(rows, size) {
 		sample = append(sample, x.RawRowView(row))
 	}
-	s := &fileSupport{Scales: kernelScales(k, x)}
+	s := &fileSupport{Scales: kernelScales(k, x), RowsOnly: lasso}
+	for j := range s.Scales {
+		if lasso && !slices.ContainsFunc(centres, func(coefficients []float64) bool { return coefficients[j] != 0 }) {
+			s.Scales[j] = 0
+		}
+	}
 	s.Radius = max(leastRadius, spacing(s.Scales, sample))
 
-	known := newNeighbours(s.Scales, centres)
+	known := newNeighbours(s.Scales, s.among(centres))
 	cover := func(point []float64, radius float64) {
 		if !known.within(point, radius) {
 			known.add(point)

@@ -48,6 +48,9 @@ func Read(r io.Reader) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{Version: f.Version, Args: f.Settings, DataSHA256: f.DataSHA256, Warnings: f.Warnings, Report: f.Report, Centres: len(f.Centres), file: f}
+	if f.Support != nil && f.Support.RowsOnly {
+		m.Centres = len(f.Support.Rows)
+	}
 	m.Response, err = f.Response.kind()
 	if err := cmp.Or(err, m.readInputs(), m.readPredictor(), m.readCalibration(), m.checkSupport()); err != nil {
 		return nil, damaged(err)

@@ -43,7 +43,7 @@ func Write(ctx context.Context, w io.Writer, f *model.Fitted) ([]datasets.Note, 
 		return nil, err
 	}
 	if !f.Data.Spec.Matrix && f.Data.Forward == nil {
-		if content.Support, err = supportOf(ctx, f.Data.Design.X, predictors[0].Kernel, content.Centres); err != nil {
+		if content.Support, err = supportOf(ctx, f.Data.Design.X, predictors[0].Kernel, content.Centres, f.Method.Selects()); err != nil {
 			return nil, err
 		}
 	}
@@ -54,7 +54,11 @@ func Write(ctx context.Context, w io.Writer, f *model.Fitted) ([]datasets.Note, 
 	if err != nil {
 		return nil, fmt.Errorf("this fit cannot be saved: %w", err)
 	}
-	return append(notes, datasets.Note{Text: "the model's centres are training rows, so share it as you would the data"}), writeByField(w, text)
+	holds := "the model's centres are training rows"
+	if f.Method.Selects() {
+		holds = "the model holds training rows, to tell new ones that are unlike them"
+	}
+	return append(notes, datasets.Note{Text: holds + ", so share it as you would the data"}), writeByField(w, text)
 }
 
 // shortfalls tries a predictor on some of the training rows.

@@ -82,8 +82,8 @@ func (p plot) verticalAxis(c screen.Canvas, ticks []figure.Tick) {
 func (p plot) horizontalAxis(c screen.Canvas, margin int) {
 	faint := screen.In(figure.Faint)
 	c.Set(margin, 0, runes.LineUpRight, faint)
-	c.Part(margin+1, 0, p.W, 1).Fill(runes.LineHorizontal, faint)
-	for _, label := range p.spacedLabels(c, margin+1) {
+	c.Part(margin+1, 0, c.W-margin-1, 1).Fill(runes.LineHorizontal, faint)
+	for _, label := range p.spacedLabels(c, c.W-p.W) {
 		c.Set(label.tick, 0, runes.LineHorizontalDown, faint)
 		c.Text(label.start, 1, label.text, screen.In(figure.Muted))
 	}

@@ -88,7 +88,8 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, f framing) {
 	chart.Y, yTicks = verticalScale(chart, height)
 	margin := min(max(labelWidth(c, yTicks), f.margin), c.W/3)
 
-	area := c.Part(margin+1, 1, c.W-margin-1, height)
+	tags := c.Part(margin+1, 1, tagRoom(c, chart), height)
+	area := c.Part(margin+1+tags.W, 1, c.W-margin-1-tags.W, height)
 	chart.X = horizontalScale(chart, area.W)
 	p := plot{Canvas: area, Chart: chart}
 	if !c.Colours() {
@@ -105,6 +106,7 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, f framing) {
 	} else {
 		p.verticalAxis(left, yTicks)
 		r.layers(p)
+		p.tags(tags)
 	}
 	r.heading(c.Row(0), p, f.selected)
 }
@@ -127,7 +129,7 @@ func (r *Renderer) layers(p plot) {
 		case figure.Cursor:
 			p.cursor(layer)
 		case figure.Line:
-			if layer.Label == "" || p.Bare {
+			if layer.Label == "" || p.Bare || p.Tagged {
 				p.line(layer)
 			} else {
 				trails = append(trails, p.tracked(2, 7, func(p plot) { p.line(layer) }))

@@ -40,8 +40,8 @@ type Chart struct {
 	Remarks []Cell
 	X, Y    Axis
 	Layers  []Layer
-	// Bare charts have no legend.
-	Bare bool
+	// Bare charts have no legend. Tagged ones name their lines at their left ends, and not in the legend.
+	Bare, Tagged bool
 	// Target says what a click on the chart means.
 	Target Target
 	Pick   int
@@ -112,7 +112,10 @@ func (c Chart) MapsMagnitude() bool {
 
 // Legend returns the layers that have a label, in the order of their roles.
 func (c Chart) Legend() []Layer {
-	labelled := slices.DeleteFunc(slices.Clone(c.Layers), func(l Layer) bool { return c.Bare || l.Legend().Label == "" })
+	labelled := slices.DeleteFunc(slices.Clone(c.Layers), func(l Layer) bool {
+		_, line := l.(Line)
+		return c.Bare || c.Tagged && line || l.Legend().Label == ""
+	})
 	slices.SortStableFunc(labelled, func(a, b Layer) int { return cmp.Compare(a.Legend().Role, b.Legend().Role) })
 	return labelled
 }

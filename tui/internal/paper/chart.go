@@ -27,6 +27,7 @@ func (a area) chart(c figure.Chart, inset vg.Length) {
 	a.axis(&p.Y, c.Y, max(int(body.Size().Y/40)+2, min(len(c.Y.Names), lines)))
 	p.X.Label.Text = text.Clean(c.X.Label)
 
+	p.Y.Padding = a.tagRoom(c)
 	if inset > 0 {
 		body = body.crop(max(inset-(p.DataCanvas(body.Canvas).Min.X-body.Min.X), 0), 0, 0, 0)
 	}
@@ -38,6 +39,7 @@ func (a area) chart(c figure.Chart, inset vg.Length) {
 	for _, layer := range c.Layers {
 		field.layer(layer)
 	}
+	field.tags()
 	p.Draw(body.Canvas)
 }
 

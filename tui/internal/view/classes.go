@@ -14,7 +14,7 @@ import (
 
 func classesPage(s State) figure.Page {
 	page := figure.Page{Strip: []figure.Panel{confusionTable(s), errorChart(s)}, Readout: readout(s)}
-	page.Hint = "A row goes to the class whose fit is largest. LOO leaves the row itself out."
+	page.Hint = "A row goes to the class whose fit is largest. " + leftOutName(s) + " leaves the row itself out."
 	p := pictureOf(s.Snapshot)
 	switch {
 	case len(p.Extents) == 2:
@@ -122,9 +122,9 @@ func lanesChart(s State, p picture) figure.Chart {
 // confusionTable counts the rows of each class by the class that they are given when they are left out.
 func confusionTable(s State) figure.Table {
 	d, names := s.Details(), s.Data.Response.Levels
-	t := figure.Table{Title: "LOO: a row's class → predicted", Columns: []figure.Column{{}}, Elastic: len(names) > 4}
+	t := figure.Table{Title: leftOutName(s) + ": a row's class → predicted", Columns: []figure.Column{{}}, Elastic: len(names) > 4}
 	if !d.Whole {
-		t.Title = "LOO, a sample: class → predicted"
+		t.Title = leftOutName(s) + ", a sample: class → predicted"
 	}
 	counts := make([]int, len(names)*len(names))
 	for i, class := range d.Data.Response.Values {

@@ -21,8 +21,9 @@ func init() {
 		Hint:  "Each rule picks the low point of its curve. Where they agree, γ is well found.",
 		About: "Each lane shows what one rule minimizes, on its own scale, with its pick marked ▲; the table compares the picks. " +
 			"The L-curve sets the fit's norm against its residual: its corner parts fitting signal from fitting noise. " +
-			"The coefficient paths show each leading mode fading out as γ passes its eigenvalue; for the linear kernel, each input's slope.",
-		Page: pathPage,
+			"With several inputs the large chart follows each one's coefficient, or under a curved kernel its mean slope, times its standard deviation. " +
+			"The lasso (m) takes inputs out one by one as γ rises; ◆ marks its simplest fit within one standard error of the best.",
+		Page: func(s State) figure.Page { return withTraces(s, pathPage(s)) },
 	})
 }
 
@@ -50,6 +51,9 @@ func oneRulePage(s State) figure.Page {
 	title, size := "degrees of freedom", func(step fit.Step) float64 { return step.DF }
 	if isSparse(s) {
 		title, size = "units in use", func(step fit.Step) float64 { return step.Active }
+	}
+	if s.Method.Selects() {
+		title, size = "inputs in use", func(step fit.Step) float64 { return step.InUse }
 	}
 	freedom := pathLine(steps, figure.Key{Role: figure.Fit}, figure.Thick, size)
 	norms := pathLine(steps, figure.Key{Role: figure.Fit}, figure.Thin, func(step fit.Step) float64 { return step.Norm })

@@ -2,6 +2,7 @@ package view
 
 import (
 	"math"
+	"strings"
 
 	"regpath/model/analysis"
 	"regpath/model/data"
@@ -19,7 +20,7 @@ func predictionChart(s State) figure.Chart {
 		}
 		return classChart(response, p, axis)
 	}
-	c := figure.Chart{Title: "LOO prediction", X: axis, Y: axis, Target: figure.Row}
+	c := figure.Chart{Title: leftOutName(s) + " prediction", X: axis, Y: axis, Target: figure.Row}
 	c.X.Label = "observed"
 	diagonal := []float64{axis.Min, axis.Max}
 	c.Layers = []figure.Layer{
@@ -27,6 +28,11 @@ func predictionChart(s State) figure.Chart {
 		figure.Line{Key: figure.Key{Label: "perfect", Role: figure.Score}, X: diagonal, Y: diagonal},
 	}
 	return c
+}
+
+// leftOutName says how rows are left out.
+func leftOutName(s State) string {
+	return strings.TrimSuffix(strings.Replace(s.Traits.Validation, "GCV", "LOO", 1), " est.")
 }
 
 func sampleLabel(p *fit.Details) string {

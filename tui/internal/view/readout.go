@@ -24,6 +24,8 @@ func dials(s State) []figure.Reading {
 		gamma.Slider.Best = s.Scores.Pick.Gamma
 	}
 	switch {
+	case !s.Chosen() && s.Gamma == s.Scores.Simplest && s.Gamma > 0:
+		gamma.Remark = simplestKey().Label
 	case !s.Chosen():
 	case s.Scores.Pick.Decider() == solver.LOO:
 		gamma.Remark = "auto"
@@ -50,6 +52,8 @@ func errorReadings(s State, m fit.Measure) []figure.Reading {
 // sizeReading says how much freedom the fit has.
 func sizeReading(s State) figure.Reading {
 	switch {
+	case !math.IsNaN(s.InUse):
+		return figure.Reading{Label: "inputs", Value: text.Count(int(s.InUse)), Remark: "of " + text.Count(len(s.Data.Inputs)), Role: figure.Unit}
 	case !math.IsNaN(s.Active):
 		return figure.Reading{Label: "units", Value: text.Count(int(s.Active)), Remark: "of " + text.Count(s.Path.Problem().Data.Rows()), Role: figure.Unit}
 	case s.Data.Response.ManyClasses():

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -92,11 +91,11 @@ func residualsPage(s State) figure.Page {
 	leverage := figure.Axis{Label: "leverage", Min: 0.7 / float64(s.Data.Rows()), Max: 1.2, Scale: figure.Log}
 
 	readings := append(append(dials(s), errorReadings(s, s.Traits.Measures[0])...), figure.Reading{Label: "corr.", Value: text.Number(s.Correlation()), Remark: "of neighbours"})
-	title, values := strings.TrimSuffix(s.Traits.Validation, " est.")+" residual", d.Fitted
+	title, values := leftOutName(s)+" residual", d.Fitted
 	if s.Traits.Measures[0] != fit.RMSE {
 		title = "deviance residual"
 	} else if response.OnLogScale {
-		title = "observed / LOO prediction"
+		title = "observed / " + leftOutName(s) + " prediction"
 	}
 	if s.Method.Classifies { // whose own values are on another scale than the response's
 		values = d.Predicted
@@ -114,7 +113,7 @@ func residualsPage(s State) figure.Page {
 		page.Readout = append(page.Readout[:len(readings)-1], chanceReadings(s)[1:]...)
 		page.Hint = "A good fit hugs the top left, and its probabilities keep to the diagonal."
 	}
-	if !isSparse(s) {
+	if !isSparse(s) && !s.Method.Selects() { // which have no leverages
 		page.Strip = append(page.Strip, against("against leverage", leverage, d.Leverage))
 	}
 	return page
@@ -132,7 +131,7 @@ func worstTable(s State, along data.Variable) figure.Table {
 		t.Columns[3].Name = "dev res"
 	case s.Data.Response.OnLogScale:
 		t.Columns[3].Name, spell = "ratio", func(r float64) string { return text.Number(math.Exp(r)) }
-	case isSparse(s):
+	case isSparse(s) || s.Method.Selects():
 		t.Columns[3].Name = "residual"
 	}
 	if isSparse(s) { // which has no leverage

@@ -52,6 +52,12 @@ func scoreChart(s State, m fit.Measure, steps []fit.Step) figure.Chart {
 	if s.Scores.Pending {
 		return c
 	}
+	if s.Scores.Simplest > 0 && m == s.Traits.Measures[0] && m != fit.ErrorRate {
+		c.Layers = slices.Insert(c.Layers, 0, figure.Layer(errorBand(g, steps)))
+	}
+	if simplest, ok := s.Scores.At(s.Scores.Simplest); ok {
+		c = with(c, figure.Mark{Key: simplestKey(), X: simplest.Gamma, Y: min(g.leftOut(simplest), c.Y.Max), Glyph: '◆'})
+	}
 	if !math.IsNaN(g.train(steps[len(steps)-1])) {
 		c = with(c, pathLine(steps, figure.Key{Label: "train", Role: figure.Baseline}, figure.Dotted, g.train))
 	}
