@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -21,7 +22,7 @@ func solveCommand() *cobra.Command {
   regpath solve decay.csv --operator 'exp(-s*t)' --domain 0,20 --steps 200`,
 	})
 	var format output
-	steps := c.Flags().Int("steps", 101, "the number `N` of points, evenly over the domain; a matrix has one for each column")
+	steps := c.Flags().Int("steps", 0, "the number `N` of points, evenly over the domain (default: 101, or more for fine detail)")
 	format.register(c.Flags(), "write CSV", "write JSON")
 	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.solve(ctx, *steps, format) })
@@ -31,7 +32,7 @@ func (c *command) solve(ctx context.Context, steps int, format output) error {
 	if err := format.check(); err != nil {
 		return err
 	}
-	if steps < 2 || steps > mostSteps {
+	if c.Flags().Changed("steps") && (steps < 2 || steps > mostSteps) {
 		return usagef("--steps cannot be %d: give a whole number from 2 to %d", steps, mostSteps)
 	}
 	m := c.startMeter()
@@ -57,12 +58,15 @@ func (c *command) solve(ctx context.Context, steps int, format output) error {
 		c.printNotes(data.Note("gamma is %s, by %s; --gamma sets it", brief(f.Gamma), *f.Report.Select))
 	}
 	if !d.Spec.Matrix {
-		solution = solution.Resampled(f.Data, steps)
-	} else if c.Flags().Changed("steps") && steps != len(solution.T) {
+		solution = solution.Resampled(f.Data, cmp.Or(steps, pointsFor(f.DF)))
+	} else if steps > 0 && steps != len(solution.T) {
 		c.printNotes(data.Warning("a matrix has a value for each column, so --steps does nothing"))
 	}
 	return format.write(c.stdout(), solutionTable(f.Data, solution))
 }
+
+// pointsFor returns a round number of points that shows a solution's detail, with at least four to a degree of freedom.
+func pointsFor(df float64) int { return 100*max(int(math.Ceil(4*df/100)), 1) + 1 }
 
 // inverseColumns returns what a path adds for an inverse problem: the steps of a filter that iterates, and the error where the truth is known.
 func inverseColumns(ctx context.Context, walk model.Walk) (t table, err error) {

@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -13,6 +12,7 @@ import (
 type prior struct{ kernel, meaning string }
 
 var (
+	// priors run from smooth to rough.
 	priors = []prior{
 		{"gaussian", "very smooth"}, {"matern(2.5)", "smooth"}, {"matern(1.5)", "fairly smooth"}, {"laplace", "rough"},
 	}
@@ -22,6 +22,9 @@ var (
 
 // inverse learns the kernel and the width of greatest evidence for the unknown function of an inverse problem.
 func (t Learning) inverse(ctx context.Context, progress func(float64)) (Learned, error) {
+	if t.Data.Response.Min == 0 && t.Data.Response.Max == 0 {
+		return t.simple("the response is 0 everywhere"), nil
+	}
 	candidates := priors
 	switch {
 	case t.KernelGiven:
@@ -37,20 +40,30 @@ func (t Learning) inverse(ctx context.Context, progress func(float64)) (Learned,
 		search.Data = proxy
 	}
 
-	best, least := t.simple("no kernel has any evidence"), math.Inf(1)
+	return t.smoothest(ctx, search, candidates, progress)
+}
+
+// smoothest goes from one prior to the next for as long as the evidence grows, and keeps a later one only if that is clearly better.
+func (t Learning) smoothest(ctx context.Context, search Search, candidates []prior, progress func(float64)) (Learned, error) {
+	const clearly = 2 // in E, which is a factor of e in the likelihood
+	best, least, previous := t.simple("no kernel has any evidence"), math.Inf(1), math.Inf(1)
+	var leads []Rung
 	for i, c := range candidates {
 		progress(float64(i) / float64(len(candidates)))
 		var err error
 		if search.Kernel, err = solver.ParseFormula(c.kernel); err != nil {
 			return best, err
 		}
-		width, score, err := search.likeliest(ctx, t.Width)
-		if err != nil {
+		width, evidence, err := search.likeliest(ctx, t.Width, leads)
+		if err != nil || evidence > previous {
 			return best, err
 		}
-		if score < least {
-			best, least = Learned{Kernel: search.Kernel, Width: width}, score
+		if evidence < least-clearly {
+			best, least = Learned{Kernel: search.Kernel, Width: width}, evidence
 			best.chose(c.summary())
+		}
+		if previous = evidence; width > 0 {
+			leads = []Rung{Nearest(width)}
 		}
 	}
 	return best, nil
@@ -63,18 +76,21 @@ func (p prior) summary() string {
 	return "learned that the solution is " + p.meaning + " (" + p.kernel + ")"
 }
 
-// likeliest returns the best width, unless one is given or the kernel has none, and the score there.
-func (s Search) likeliest(ctx context.Context, given float64) (width, score float64, err error) {
+// likeliest returns the best width, unless one is given or the kernel has none, and the E of the evidence there, which is least at the best.
+// It descends from some leads, or from those of a sweep if there are none.
+func (s Search) likeliest(ctx context.Context, given float64, leads []Rung) (width, evidence float64, err error) {
 	s.Problem = s.At(given)
-	if s.Kernel.HasWidth() && given == 0 {
-		leads, err := s.Run(ctx, nil)
-		if err == nil {
-			s.Width, err = Descent{s, leads}.Run(ctx, nil)
-		}
-		if err != nil {
-			return 0, 0, err
-		}
+	open := s.Kernel.HasWidth() && given == 0
+	if open && leads == nil {
+		leads, err = s.Run(ctx, nil)
 	}
-	t, err := s.standIn(ctx).tryWidth(ctx, cmp.Or(s.Width, 1), nil)
-	return s.Width, t.score, err
+	if open && err == nil {
+		s.Width, err = Descent{s, leads}.Run(ctx, nil)
+	}
+	if err != nil {
+		return 0, 0, err
+	}
+	s = s.standIn(ctx)
+	t, err := s.tryWidth(ctx, s.Width, nil)
+	return s.Width, float64(s.Data.Rows()) * math.Log(t.score), err
 }
