@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -53,6 +54,8 @@ func SeriesKernels(d *data.Data) (kernels []string) {
 // stepsAhead returns the number of steps that the settings forecast the data for, or says why it cannot be forecast.
 func (s Settings) stepsAhead(d *data.Data) (int, error) {
 	switch {
+	case d.Forward != nil:
+		return 0, errors.New("an inverse problem has no forecast; solve gives its solution, and --operator none fits the data as it is")
 	case d.OneAxis() && d.Rows() < data.LeastForecastRows:
 		return 0, fmt.Errorf("a forecast needs at least %d rows, and there are %d", data.LeastForecastRows, d.Rows())
 	case d.Response.Kind != datasets.Number || s.Method().Classifies || s.Classes:

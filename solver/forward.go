@@ -57,6 +57,7 @@ func NewForward(o Operator, domain Domain, x *mat.Dense) (*Forward, error) {
 	const sampleRows = 24
 	rows := matrixOf(x)
 	f := &Forward{operator: o, domain: domain, inputs: rows.Cols, grids: []int{rows.Cols - 1}}
+	f.weights.room = keptWeights(rows.Rows)
 	switch err := domain.Check(); {
 	case err != nil:
 		return nil, err
@@ -97,6 +98,7 @@ func NewForwardOn(o Operator, domain Domain, nodes int) (*Forward, error) {
 		return nil, err
 	}
 	f.grids, f.sample = []int{nodes - 1}, dense.Matrix{}
+	f.weights.room = keptWeights(MostOperatorRows)
 	return f, nil
 }
 
@@ -117,8 +119,11 @@ func (f *Forward) Cost(rows int) (multiplyAdds float64, bytes int64) {
 	return multiplyAdds, int64(8 * 2 * n * (m + n))
 }
 
-// OperatorBytes bounds the memory that a [Forward] keeps once an integral has been taken at so many values of s.
-func OperatorBytes(points int) int64 { return 8 * 2 * min(int64(points)*mostCells, mostWeights) }
+// OperatorBytes bounds the memory that a [Forward] keeps for an integral at so many rows.
+func OperatorBytes(rows int) int64 { return 8 * int64(keptWeights(rows)) }
+
+// keptWeights returns room for the rows on every grid, and for the points of a picture.
+func keptWeights(rows int) int { return 2*min(rows, mostWeights/mostCells)*mostCells + 1<<20 }
 
 // weightsAt returns the weight of each node in (Af)(point). They are shared, and must not be changed.
 func (f *Forward) weightsAt(cells int, point []float64) ([]float64, error) {
@@ -178,8 +183,10 @@ func (f *Forward) Apply(ctx context.Context, solution []float64, points *mat.Den
 	return values, ctx.Err()
 }
 
-// A vectorCache keeps vectors until they take too much memory, and then starts afresh. Its zero value is ready.
+// A vectorCache keeps vectors until their entries outgrow its room, and then starts afresh.
 type vectorCache[K comparable] struct {
+	room int
+
 	mu      sync.RWMutex
 	vectors map[K][]float64
 	entries int
@@ -193,10 +200,9 @@ func (c *vectorCache[K]) get(key K) []float64 {
 }
 
 func (c *vectorCache[K]) put(key K, vector []float64) {
-	const mostEntries = 2 * mostWeights // which holds the rows on every grid
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.vectors == nil || c.entries > mostEntries {
+	if c.vectors == nil || c.entries > c.room {
 		c.vectors, c.entries = map[K][]float64{}, 0
 	}
 	c.vectors[key] = vector

@@ -81,6 +81,7 @@ func (u *unobserved) settled(ctx context.Context, team parallel.Team) (*observed
 		return o, nil
 	}
 	o := &observed{forward: u.forward}
+	o.features.room = u.forward.weights.room
 	var prior gridKernel
 	var err error
 	for _, cells := range u.forward.grids {

@@ -80,6 +80,17 @@ func TestAVisitorsMemoryFlagLeavesTheServersLimitAlone(t *testing.T) {
 	}
 }
 
+func TestAVisitorSolvesWithinTheServersLimits(t *testing.T) {
+	run := visit(t)
+	got := run("solve - --operator integral --kernel laplace --width 1 --steps 3 --csv", "s,y\n0,0\n1,2.1\n2,3.9\n3,6.1\n4,8\n")
+	if got.code != 0 || !strings.HasPrefix(got.out, "at,value,sd,lower,upper\n0,") || strings.Count(got.out, "\n") != 4 {
+		t.Errorf("solve exits with %d, and prints %s%s", got.code, got.out, got.errs)
+	}
+	if got := run("solve peaks --steps 5000", ""); got.code != exitUsage || !strings.Contains(got.errs, "this server allows") {
+		t.Errorf("many steps exit with %d: %s", got.code, got.errs)
+	}
+}
+
 func TestVisitorsTakeHomeWhatTheCommandsPrint(t *testing.T) {
 	run := visit(t)
 	for _, line := range []string{

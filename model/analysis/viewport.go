@@ -76,6 +76,13 @@ type Framing struct {
 
 // Run lays the points out over the whole data, of which the path may have seen a sample.
 func (t Framing) Run(ctx context.Context, _ jobs.Reporter) (v *Viewport, err error) {
+	if p := t.Path.Problem(); p.Data.Forward != nil { // each point takes an integral, so it waits its turn
+		_, leave, err := t.Path.Request().Machine.Admit(ctx, p, nil)
+		if err != nil {
+			return nil, err
+		}
+		defer leave()
+	}
 	if t.Path.Request().Data.Spec.Matrix {
 		v = t.onRows()
 	} else if v, err = t.onInputs(ctx); err != nil {

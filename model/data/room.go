@@ -116,7 +116,7 @@ func (d *Data) measure(variables []Variable, held int) bulk {
 	b.rows += held
 	b.bytes = 8 * (int64(b.features)*int64(b.rows+further+points) + int64(copied+1)*int64(b.rows) + int64(b.inputs)*int64(further))
 	if d.Spec.Operator != (solver.Operator{}) && !d.Spec.Matrix {
-		b.bytes += solver.OperatorBytes(b.rows + points)
+		b.bytes += solver.OperatorBytes(b.rows)
 	}
 	return b
 }

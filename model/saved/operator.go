@@ -48,8 +48,22 @@ func (m *Model) bind(formula solver.Formula) (solver.Kernel, error) {
 
 // sums returns the fit before any link, and its deviation, at rows as the kernel sees them.
 func (m *Model) sums(ctx context.Context, x *mat.Dense) (sums, sd []float64, err error) {
-	if sums, sd, err = m.predictor.Predict(ctx, x); err == nil && m.forward != nil {
-		sums, err = m.forward.Apply(ctx, m.file.Operator.Solution, x)
+	if m.forward == nil {
+		return m.predictor.Predict(ctx, x)
 	}
-	return sums, sd, err
+	const height = 4096 // so few rows that their integrals are kept, and taken only once
+	rows, columns := x.Dims()
+	for lo := 0; lo < rows; lo += height {
+		some := mat.DenseCopyOf(x.Slice(lo, min(lo+height, rows), 0, columns))
+		_, deviations, err := m.predictor.Predict(ctx, some)
+		if err != nil {
+			return nil, nil, err
+		}
+		means, err := m.forward.Apply(ctx, m.file.Operator.Solution, some)
+		if err != nil {
+			return nil, nil, err
+		}
+		sums, sd = append(sums, means...), append(sd, deviations...)
+	}
+	return sums, sd, nil
 }

@@ -30,7 +30,8 @@ func init() {
 func pathPage(s State) figure.Page {
 	switch path := s.Path.(type) {
 	case fit.Spectral:
-		return figure.Page{Main: []figure.Panel{ruleChart(s), ruleTable(s)}, Strip: slices.Concat([]figure.Panel{lCurveChart(s)}, solutionCharts(s), []figure.Panel{coefficientChart(s)})}
+		strip := slices.Concat([]figure.Panel{lCurveChart(s)}, solutionCharts(s), []figure.Panel{coefficientChart(s)})
+		return figure.Page{Main: []figure.Panel{ruleChart(s), ruleTable(s)}, Strip: strip}
 	case fit.Stationary:
 		return figure.Page{
 			Main: []figure.Panel{errorChart(s)}, Strip: []figure.Panel{lCurveChart(s), passBandChart(s, path)}, Readout: readout(s),
@@ -58,7 +59,10 @@ func oneRulePage(s State) figure.Page {
 	freedom := pathLine(steps, figure.Key{Role: figure.Fit}, figure.Thick, size)
 	norms := pathLine(steps, figure.Key{Role: figure.Fit}, figure.Thin, func(step fit.Step) float64 { return step.Norm })
 	_, most := extremes(freedom.Y)
-	page.Strip = []figure.Panel{overGamma(s, title, figure.Axis{Max: max(1.05*most, 4)}, freedom)}
+	page.Strip = append(solutionCharts(s), overGamma(s, title, figure.Axis{Max: max(1.05*most, 4)}, freedom))
+	if s.Method == fit.Nonnegative() {
+		page.Hint = "Under the bound, the error on rows that are left out is an estimate."
+	}
 	for _, m := range s.Traits.Measures[1:] {
 		page.Strip = append(page.Strip, scoreChart(s, m, steps))
 	}
