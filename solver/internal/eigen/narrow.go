@@ -178,6 +178,7 @@ func (r *narrowing) multiply(first, k int) {
 	const depth = 2 * bandwidth
 	lo, column := k*bandwidth, r.columns[k]
 	p := simd.Product{Rows: bandwidth, Cols: bandwidth, Alpha: 1, C: simd.RowPanels(r.y.Data[lo*bandwidth:], bandwidth)}
+	p.Ahead = depth * bandwidth // the matrix comes from the memory, so each product fetches the next one's part
 	for l := 0; l < column.Rows; l += depth {
 		p.Depth = min(depth, column.Rows-l)
 		p.A, p.B = simd.ColumnStrips(column.Data[l*bandwidth:], bandwidth), r.packed.From(lo+l, 0)
@@ -187,6 +188,7 @@ func (r *narrowing) multiply(first, k int) {
 	p.Depth = bandwidth
 	for j := first; j < k; j++ {
 		p.A, p.B = simd.RowStrips(r.columns[j].Data[(k-j)*bandwidth*bandwidth:], bandwidth), r.packed.From(j*bandwidth, 0)
+		p.Ahead = len(r.columns[j].Data) - bandwidth*bandwidth // the blocks of columns follow each other
 		p.Compute()
 	}
 }

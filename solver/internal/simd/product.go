@@ -1,5 +1,7 @@
 package simd
 
+import "cmp"
+
 // Product describes C = Alpha·A·B + Beta·C, where C is Rows×Cols and A has
 // Depth ≥ 1 columns. B must be packed, and its last panel whole. With Beta = 0,
 // C is not read. It is fastest when B fits the second-level cache.
@@ -8,6 +10,9 @@ type Product struct {
 	Alpha, Beta       float64
 	A                 Strips
 	B, C              Panels
+	// Ahead, unless it is 0, is how far beyond each strip of A the entries lie that are fetched into the caches
+	// meanwhile. Otherwise those of the next strip are.
+	Ahead int
 }
 
 // Compute carries out the product. The bits of an entry depend only on its row
@@ -21,7 +26,7 @@ func (p *Product) ComputeUpper(diagonal int) {
 		panic("simd: product without depth, or with a right factor that is not packed")
 	}
 	whole := p.Cols / PanelCols
-	s := strip{depth: p.Depth, alpha: p.Alpha, beta: p.Beta, aCol: p.A.Col, aNext: p.A.Strip, bPanel: p.B.Panel, cPanel: p.C.Panel}
+	s := strip{depth: p.Depth, alpha: p.Alpha, beta: p.Beta, aCol: p.A.Col, aNext: cmp.Or(p.Ahead, p.A.Strip), bPanel: p.B.Panel, cPanel: p.C.Panel}
 	for i := 0; i < min(p.Rows, p.Cols-diagonal); i += StripRows {
 		rows := min(StripRows, p.Rows-i)
 		if i == 0 || rows < StripRows {
@@ -54,7 +59,7 @@ type strip struct {
 	a, b, c        []float64
 	depth, panels  int
 	alpha, beta    float64
-	aCol, aNext    int // aNext leads to the following strip, for prefetching only
+	aCol, aNext    int // aNext leads to entries that are only prefetched
 	bPanel, cPanel int
 	aRows, cRows   [StripRows]int
 }

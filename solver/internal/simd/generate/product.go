@@ -64,7 +64,7 @@ func (p product) prefetchC() {
 	}
 }
 
-// rowsAhead returns the distances from A to some rows of its next strip. Each of the first panels asks for one row.
+// rowsAhead returns the distances from A to some rows of a later strip. Each of the first panels asks for one row.
 func (p product) rowsAhead() []memory {
 	distances := make([]memory, p.panels)
 	for panel := range distances {
