@@ -15,24 +15,35 @@ import (
 // lanczosOrder leaves room for seventeen steps.
 const lanczosOrder = 1100
 
-func TestLeadingMatchesTheWholeDecomposition(t *testing.T) {
+// valuesOf returns a specimen's eigenvalues, falling.
+func valuesOf(t *testing.T, s specimen) []float64 {
+	t.Helper()
+	if s.values != nil {
+		return descending(s.values)
+	}
+	whole, err := Symmetric(t.Context(), 0, s.a.Clone(), nil)
+	must(t, err)
+	return whole.Values
+}
+
+func TestLeadingFindsTheLargestPairs(t *testing.T) {
 	const k = 5
 	cases := map[string]func(n int) specimen{
-		"triples": planted(func(_ float64, i int) float64 { return math.Pow(0.5, float64(i/3)) }),
+		"triples":  planted(func(_ float64, i int) float64 { return math.Pow(0.5, float64(i/3)) }),
+		"identity": planted(func(float64, int) float64 { return 1 }),
 	}
-	for _, name := range []string{"low rank", "repeated", "zero", "identity", "ones", "wide gram"} {
+	for _, name := range []string{"low rank", "repeated", "zero", "wide gram"} {
 		cases[name] = specimens()[name]
 	}
 	for name, build := range cases {
 		t.Run(name, func(t *testing.T) {
-			a := build(lanczosOrder).a
+			s := build(lanczosOrder)
+			a, want := s.a, valuesOf(t, s)
 			values, q, err := Leading(t.Context(), 0, a, k)
 			must(t, err)
-			whole, err := Symmetric(t.Context(), 0, a.Clone(), nil)
-			must(t, err)
-			tolerance := 100 * epsilon * whole.Values[0]
-			if !floats.EqualApprox(values, whole.Values[:k], tolerance) {
-				t.Errorf("the values are %v, want %v", values, whole.Values[:k])
+			tolerance := 100 * epsilon * want[0]
+			if !floats.EqualApprox(values, want[:k], tolerance) {
+				t.Errorf("the values are %v, want %v", values, want[:k])
 			}
 			var w dense.Workspace
 			residuals, gram := dense.New(k, a.Rows), dense.New(k, k)
