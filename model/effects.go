@@ -68,7 +68,11 @@ func (f *Fitted) Influences(ctx context.Context, report Reporter) (list []analys
 		notes = append(notes, data.Note("some inputs predict one another, and importance is only what each adds to the rest: together they may matter far more")...)
 	}
 	if len(list) < len(f.Data.Inputs) {
-		notes = append(notes, data.Note("these are the %d of %d inputs that are most correlated with the response", len(list), len(f.Data.Inputs))...)
+		which := "most correlated with the response"
+		if f.Method.Selects() {
+			which = "in use, or else " + which
+		}
+		notes = append(notes, data.Note("these are the %d of %d inputs that are %s", len(list), len(f.Data.Inputs), which)...)
 	}
 	return list, notes, nil
 }

@@ -101,6 +101,10 @@ func checkPage(t *testing.T, id model.View, page figure.Page, f *model.Fitted) {
 	case model.PathView:
 		same(t, "the pick", []float64{layer[figure.Mark](t, page, figure.Score, "").X / f.Gamma}, []float64{1})
 	case model.MapView:
+		if f.Width == 0 { // whose map is its one path
+			checkPage(t, model.PathView, page, f)
+			break
+		}
 		now := layer[figure.Mark](t, page, figure.Fit, "now")
 		same(t, "the dials", []float64{now.X / f.Gamma, now.Y / f.Width}, []float64{1, 1})
 	case model.SpectrumView:
@@ -150,7 +154,7 @@ func TestEveryViewDrawsTheFitThatIsReported(t *testing.T) {
 	modal := []model.View{model.SpectrumView, model.KernelView, model.TheoryView}
 	absent := map[string][]model.View{
 		"huber": {model.TheoryView}, "logistic": {model.TheoryView}, "poisson": {model.TheoryView},
-		"hinge": modal, "l1": modal, "units": modal,
+		"hinge": modal, "l1": modal, "units": modal, "lasso": modal, "elastic": modal,
 	}
 	for _, o := range fit.Objectives() {
 		t.Run(o.Name, func(t *testing.T) {

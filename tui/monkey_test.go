@@ -45,7 +45,8 @@ func monkeyWorld() model.World {
 func TestAMonkeyInEveryView(t *testing.T) {
 	lines := slices.Concat([]string{
 		"sine(rows=30)", "mixed", "moons(rows=30)", "longley", "surface(rows=30)", "sine(rows=3)", "sine(rows=510)",
-		"gram --kernel precomputed", "moons(rows=24) --loss hinge", "sine(rows=20) --penalty l1", "sine(rows=30) --holdout 0.2",
+		"gram --kernel precomputed", "moons(rows=24) --loss hinge", "sine(rows=20) --penalty l1", "friedman(rows=20) --penalty lasso",
+		"sine(rows=30) --holdout 0.2",
 		"spirals(rows=36)", "spirals(rows=30) -x x1 --holdout 0.2", "sine(rows=30) --let k=floor(1.5*x) -x y -y k --classes true", "moons(rows=30) --loss logistic", "sine(rows=40) --sigma auto",
 		"longley --loss poisson", "sine(rows=30) --loss huber --holdout 0.2", "mixed --weights a --by kind", "nile --loss poisson --ahead 5",
 		"peaks(rows=20) --width 0.1", "deriv2(rows=12) --width 0.3 --nonnegative true", "longley --operator matrix",

@@ -52,6 +52,11 @@ func (l *listing) report(r model.Report) {
 		validation += " (estimated)"
 	}
 
+	yardstick := "for a linear fit"
+	if r.Lasso != nil {
+		yardstick = "for ridge"
+	}
+
 	l.line("rows", count(r.Rows), when(r.HoldoutRows > 0, ", ", count(r.HoldoutRows), " held out"), when(r.Dropped > 0, ", ", count(r.Dropped), " dropped"))
 	l.line("model", r.Y, " ~ ", ansi.Truncate(strings.Join(r.X, " + "), 400, "..."),
 		when(r.ResponseScale == "log", ", on a log scale"), when(r.Filter != "tikhonov", ", filter ", r.Filter), when(r.Loss != "square", ", ", r.Loss, " loss"), when(r.Delta > 0, " with delta ", number(r.Delta)), when(r.Penalty != "kernel", ", ", r.Penalty, " penalty"))
@@ -89,7 +94,7 @@ func (l *listing) report(r model.Report) {
 		{"AUC", defined(brief, []string{validation}, r.AUC)},
 		{"deviance", defined(brief, names, r.HoldoutDeviance, r.LOODeviance, r.TrainDeviance)},
 		{"wrong", defined(percent, append(names[:3:3], "by always guessing the largest class"), r.HoldoutErrorRate, r.LOOErrorRate, r.TrainErrorRate, r.BaselineErrorRate)},
-		{"R squared", when(r.Loss == "square", defined(brief, []string{"held out", validation, "for a linear fit"}, r.HoldoutR2, r.LOOR2, r.LinearR2))},
+		{"R squared", when(r.Loss == "square", defined(brief, []string{"held out", validation, yardstick}, r.HoldoutR2, r.LOOR2, r.LinearR2))},
 		{"coverage", defined(percent, []string{"of the held-out rows lie in their 95% intervals"}, r.HoldoutCoverage)},
 		{"norm", number(r.Norm)},
 		{"objective", number(r.Objective) + when(!r.Converged, ", not converged")},

@@ -104,7 +104,11 @@ func (t weighing) Run(ctx context.Context, report jobs.Reporter) (*weighed, erro
 	}
 	own, _ := slices.BinarySearch(gammas, t.gamma)
 	gammas = slices.Compact(slices.Insert(slices.Clone(gammas), own, t.gamma))
-	inputs := ranked(d)
+	sizes, err := a.sizes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	inputs := ranked(d, sizes)
 	shuffled := newShuffle(d, inputs, len(inputs))
 	shares, err := a.importance(ctx, shuffled, inputs, gammas, a.variance())
 	if err != nil {

@@ -10,20 +10,39 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/model/data"
+	"regpath/model/fit"
 )
 
 // mostWeighed is the most inputs whose importance is worked out.
 const mostWeighed = 100
 
-// ranked returns the inputs whose importance is worked out: all, or of very many those most correlated with the response.
-func ranked(d *data.Data) []int {
+// ranked returns the inputs whose importance is worked out: all, or of very many those that a lasso uses,
+// if it gives any sizes, and then those most correlated with the response.
+func ranked(d *data.Data, sizes []float64) []int {
 	inputs := data.Spread(len(d.Inputs), len(d.Inputs))
 	if len(inputs) <= mostWeighed {
 		return inputs
 	}
 	strengths := correlations(d)
 	slices.SortStableFunc(inputs, func(a, b int) int { return cmp.Compare(strengths[b], strengths[a]) })
+	if sizes != nil {
+		slices.SortStableFunc(inputs, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	}
 	return inputs[:mostWeighed]
+}
+
+// sizes returns how far each input moves the averager's own fit, if that selects among them, or else nil.
+func (a averager) sizes(ctx context.Context) ([]float64, error) {
+	if !a.path.Request().Method.Selects() {
+		return nil, nil
+	}
+	d := a.path.Request().Data
+	plane, err := fit.PlaneOf(ctx, a.path, a.own)
+	sizes := make([]float64, len(d.Inputs))
+	for _, term := range TermsOf(d) {
+		sizes[term.Input] += math.Abs(term.On(plane)) * term.Spread
+	}
+	return sizes, err
 }
 
 // correlations returns the size of each input's correlation with the response, on a sample. It is 0 where there is none.

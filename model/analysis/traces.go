@@ -40,7 +40,9 @@ type Trace struct {
 }
 
 // At returns a trace's scaled value at γ. Under the square loss the lasso's is straight in γ from one kink to the next.
-func (t *Traces) At(trace Trace, gamma float64) float64 { return interpolate(t.Gammas, trace.Scaled, gamma) }
+func (t *Traces) At(trace Trace, gamma float64) float64 {
+	return interpolate(t.Gammas, trace.Scaled, gamma)
+}
 
 // HasTraces reports whether the fit has several terms to follow along γ.
 func (s *State) HasTraces() bool {
@@ -108,7 +110,7 @@ func (t following) terms(run Run) []Term {
 	if t.path.Problem().Kernel.Traits().Linear || len(d.Inputs) <= mostWeighed {
 		return terms
 	}
-	inputs := ranked(d)
+	inputs := ranked(d, nil)
 	if len(run.Positions) > len(d.Inputs)/2 {
 		inputs = data.Spread(len(d.Inputs), mostWeighed)
 	}
@@ -137,7 +139,7 @@ func entry(gammas, values []float64) float64 {
 // frame leaves out of the span the ends at which the traces are level: at 0 above, and at their limits below. It keeps the pick.
 // A path that selects ends where it should.
 func (t *Traces) frame(pick float64, selects bool) {
-	const level = 0.015 // of the largest value
+	const level = 0.03 // of the largest value
 	last, largest := len(t.Gammas)-1, 0.0
 	for _, trace := range t.List {
 		largest = max(largest, floats.Norm(trace.Scaled, math.Inf(1)))

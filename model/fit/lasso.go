@@ -146,7 +146,9 @@ func (s *selecting) walk(ctx context.Context, progress func(float64)) ([]float64
 	return falling[:count:count], nil
 }
 
-func (s *selecting) Fit(ctx context.Context, gamma float64) (Fit, error) { return s.selection(ctx, gamma) }
+func (s *selecting) Fit(ctx context.Context, gamma float64) (Fit, error) {
+	return s.selection(ctx, gamma)
+}
 
 func (s *selecting) selection(ctx context.Context, gamma float64) (*selection, error) {
 	return s.fits.Get(ctx, gamma, func() (*selection, error) {
@@ -245,11 +247,7 @@ func (s *selecting) Sums(ctx context.Context, x *mat.Dense, gammas []float64) (*
 func (s *selecting) Functionals(ctx context.Context, n int, functional func(int) solver.Functional) (func(Fit) Values, error) {
 	points, masses := make([][]float64, n), make([]float64, n)
 	for i := 0; i < n && ctx.Err() == nil; i++ {
-		f := functional(i)
-		points[i], masses[i] = make([]float64, len(s.problem.Data.Design.Features)), floats.Sum(f.Weights)
-		for row, weight := range f.Weights {
-			floats.AddScaled(points[i], weight, f.Points.RawRowView(row))
-		}
+		points[i], masses[i] = reduced(functional(i))
 	}
 	return func(f Fit) Values {
 		c, v := f.(*selection).solutions[0], Values{Mean: make([]float64, n), SD: unknown(n)}
@@ -261,4 +259,28 @@ func (s *selecting) Functionals(ctx context.Context, n int, functional func(int)
 		}
 		return v
 	}, ctx.Err()
+}
+
+// reduced returns the weighted sum of a functional's points, and that of its weights. What cancels but for
+// rounding is 0, so that an input that is not in use has no slope at all.
+func reduced(f solver.Functional) (point []float64, mass float64) {
+	const rounding = 1e-14
+	cleaned := func(sum, size float64) float64 {
+		if math.Abs(sum) <= rounding*size {
+			return 0
+		}
+		return sum
+	}
+	_, columns := f.Points.Dims()
+	point, sizes := make([]float64, columns), make([]float64, columns)
+	for row, weight := range f.Weights {
+		for j, x := range f.Points.RawRowView(row) {
+			point[j] += weight * x
+			sizes[j] += math.Abs(weight * x)
+		}
+	}
+	for j, size := range sizes {
+		point[j] = cleaned(point[j], size)
+	}
+	return point, cleaned(floats.Sum(f.Weights), floats.Norm(f.Weights, 1))
 }

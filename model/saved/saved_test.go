@@ -51,6 +51,7 @@ func TestPredictionsAtTheTrainingRowsAreTheFit(t *testing.T) {
 		"demo --kernel periodic(3)*gaussian(2) --width 1", "demo --kernel sobolev", "sine(rows=9) --width 0.2 --gamma 0",
 		"demo --width 1 --penalty l2", "demo --width 1 --penalty l1 --gamma 0.01", "demo --width 1 --penalty l1 --gamma 100",
 		"demo --width 1 --units 4 --gamma 0.01", "moons(rows=60) --width 1 --loss hinge --gamma 0.001",
+		"friedman(rows=90) --penalty lasso", "friedman(rows=90) --penalty lasso --gamma 100", "moons(rows=60) --loss logistic --penalty elastic(0.3)",
 		"demo --loss huber", "moons(rows=60) --loss logistic", "friedman(rows=90) --auto",
 		"sine(rows=6000) --kernel matern(1.5) --width 0.005", // the recursion
 	} {

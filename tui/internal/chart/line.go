@@ -70,7 +70,8 @@ func (p plot) stroke(dots []image.Point, stroke figure.Stroke, role figure.Role)
 	for y, row := range grid.BraillePatterns() {
 		for x, glyph := range row {
 			if glyph != runes.BrailleBlockOffset && (stroke <= figure.Thick || !p.holdsBullet(x, top+y)) { // a broken line can spare the cell
-				p.stamp(x, top+y, glyph, p.visibleAt(x, top+y, screen.In(role)))
+				glyph, style := p.shared(x, top+y, glyph, p.visibleAt(x, top+y, screen.In(role)))
+				p.stamp(x, top+y, glyph, style)
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
 	"regpath/tui/internal/text"
@@ -14,7 +16,20 @@ func tagRoom(c screen.Canvas, chart figure.Chart) (room int) {
 			room = max(room, c.Width(line.Label)+1)
 		}
 	}
-	return min(room, c.W/4)
+	return min(room, c.W/3)
+}
+
+// shared returns what to draw of a line in a cell. The lines of a tagged chart are many, and none may hide
+// another, so where two meet the cell has the dots of both, and their colours take turns along the row.
+func (p plot) shared(x, y int, glyph rune, style screen.Style) (rune, screen.Style) {
+	beneath, under := p.At(x, y)
+	if !p.Tagged || !runes.IsBraillePattern(beneath) || under.Fore == screen.In(figure.Faint).Fore {
+		return glyph, style
+	}
+	if x/2%2 == 1 {
+		style.Fore = under.Fore
+	}
+	return glyph | beneath, style
 }
 
 // tags writes them up to the right edge of c, which is as high as the plot.

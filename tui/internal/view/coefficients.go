@@ -18,7 +18,7 @@ import (
 // traceRoles are the colours that the named lines take in turn.
 var traceRoles = [...]figure.Role{figure.Fit, figure.Score, figure.Truth, figure.Pinned, figure.HeldOut, figure.Warning, figure.Plain}
 
-// mostNamed lines have a name and a colour, and the rest of the first mostTraced are grey.
+// Up to mostNamed lines have a name, and the rest of the first mostTraced are grey.
 const mostNamed, mostTraced = 2 * len(traceRoles), 60
 
 // withTraces has a page of the path lead with the coefficients, if there are several. What led it goes below.
@@ -28,15 +28,15 @@ func withTraces(s State, page figure.Page) figure.Page {
 	}
 	one, all := s.traces()
 	lead := page.Main[0]
-	page.Main = slices.Concat([]figure.Panel{tracePanel(s, all)}, page.Main[1:])
+	page.Main[0], page.Hint = tracePanel(s, all), "Each line is an input's "+slopeWord(s)+", times that input's standard deviation."
 	page.Strip = slices.Insert(page.Strip, 0, lead)
-	page.Hint = "Each line is an input's " + slopeWord(s) + ", times that input's standard deviation."
 	if all != nil && len(all.Ordered) > 1 {
-		page.Strip = slices.Insert(page.Strip, 1, figure.Panel(positionChart(s, all)))
+		page.Strip = slices.Concat([]figure.Panel{positionChart(s, all)}, page.Strip[:1], page.Main[1:], page.Strip[1:])
+		page.Main, page.Readout = page.Main[:1], readout(s)
 	}
 	if s.Method.Selects() {
 		page.Strip = page.Strip[:2] // so that a small screen has room for them
-		page.Hint = "As γ falls, inputs enter in the order of their numbers. [ ] go to best and 1 SE."
+		page.Hint = "As γ falls, the inputs enter in the order shown. [ ] go to ▲ and ◆."
 		if all != nil {
 			page.Aside = entryTable(one, all)
 		}
@@ -76,15 +76,15 @@ func tracePanel(s State, all *analysis.Traces) figure.Panel {
 		X: axis, Y: figure.Span(all.Range.Min, all.Range.Max, 0.04),
 	}
 	if s.Scores.Simplest > 0 {
-		c = with(c, figure.Mark{Key: simplestKey(), X: s.Scores.Simplest, Y: all.Range.Min, Glyph: '◆'})
+		c = with(c, figure.Mark{Key: simplestKey(), X: s.Scores.Simplest, Y: c.Y.Min, Glyph: '◆'})
 	}
-	c = with(c, figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: s.Scores.Pick.Gamma, Y: all.Range.Min, Glyph: '▲'})
+	c = with(c, figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: s.Scores.Pick.Gamma, Y: c.Y.Min, Glyph: '▲'})
 
 	rest := figure.Line{Key: figure.Key{Role: figure.Faint}, X: []float64{axis.Min, axis.Max}, Y: []float64{0, 0}, Stroke: figure.Dotted}
 	var named []figure.Layer
 	for rank, trace := range all.List[:min(len(all.List), mostTraced)] {
 		x, y := nonzero(all.Gammas, trace)
-		if rank < namedOf(all) {
+		if isNamed(all, rank) {
 			named = append(named, figure.Line{Key: traceKey(rank, trace), X: x, Y: y})
 		} else {
 			rest.X, rest.Y = append(append(rest.X, math.NaN()), x...), append(append(rest.Y, math.NaN()), y...)
@@ -94,12 +94,10 @@ func tracePanel(s State, all *analysis.Traces) figure.Panel {
 	return with(with(c, rest, figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: now}), named...)
 }
 
-// namedOf returns how many lines are named: all if they are few, and otherwise one for each colour.
-func namedOf(all *analysis.Traces) int {
-	if len(all.List) <= mostNamed {
-		return mostNamed
-	}
-	return len(traceRoles)
+// isNamed reports whether a line has a name and a colour. Of many, those do that have a colour to themselves, or that stand out.
+func isNamed(all *analysis.Traces, rank int) bool {
+	standsOut := math.Abs(all.At(all.List[rank], all.Span.Min)) > max(-all.Range.Min, all.Range.Max)/4
+	return len(all.List) <= mostNamed || rank < len(traceRoles) || rank < mostNamed && standsOut
 }
 
 // nonzero returns a trace as far up as its entry. Beyond that all would lie on one another.
@@ -130,7 +128,7 @@ func traceRemarks(s State, all *analysis.Traces) (remarks []figure.Cell) {
 		remarks = append(remarks, figure.Cell{Text: "in " + s.Link.String(), Role: figure.Muted})
 	}
 	if drawn := min(len(all.List), mostTraced); drawn < len(all.List) || all.Traced < all.Of {
-		remarks = append(remarks, figure.Cell{Text: text.Count(drawn) + " of " + text.Count(all.Of), Role: figure.Muted})
+		remarks = append(remarks, figure.Cell{Text: text.Count(drawn) + " drawn", Role: figure.Muted})
 	}
 	return remarks
 }
@@ -143,7 +141,7 @@ func entryTable(s State, all *analysis.Traces) figure.Table {
 	plane := s.Plane()
 	for rank, trace := range all.List[:min(len(all.List), mostTraced)] {
 		key, now := traceKey(rank, trace), figure.Cell{Text: "·", Role: figure.Faint}
-		if rank >= namedOf(all) {
+		if !isNamed(all, rank) {
 			key.Role = figure.Muted
 		}
 		if value := trace.On(plane); value != 0 {
@@ -157,10 +155,10 @@ func entryTable(s State, all *analysis.Traces) figure.Table {
 
 // positionChart draws the coefficients of a run of inputs against their place in it: as stems where most are 0, and otherwise as a curve.
 func positionChart(s State, all *analysis.Traces) figure.Chart {
-	line, reach := figure.Line{Key: figure.Key{Role: figure.Fit}}, 0.0
+	line, lo, hi := figure.Line{Key: figure.Key{Role: figure.Fit}}, 0.0, 0.0
 	for _, trace := range all.Ordered {
-		value := all.At(trace, s.Gamma)
-		reach = max(reach, math.Abs(value), math.Abs(all.At(trace, s.Scores.Pick.Gamma)))
+		value, picked := all.At(trace, s.Gamma), all.At(trace, s.Scores.Pick.Gamma)
+		lo, hi = min(lo, value, picked), max(hi, value, picked)
 		switch {
 		case !s.Method.Selects():
 			line.X, line.Y = append(line.X, trace.Position), append(line.Y, value)
@@ -168,7 +166,8 @@ func positionChart(s State, all *analysis.Traces) figure.Chart {
 			line.X, line.Y = append(line.X, trace.Position, trace.Position, math.NaN()), append(line.Y, 0, value, math.NaN())
 		}
 	}
-	c := figure.Chart{Title: slopeWord(s) + " × sd by position", X: figure.Span(all.Ordered[0].Position, all.Ordered[len(all.Ordered)-1].Position, 0.01), Y: figure.Span(-reach, reach, 0.04)}
+	first, end := all.Ordered[0].Position, all.Ordered[len(all.Ordered)-1].Position
+	c := figure.Chart{Title: slopeWord(s) + " × sd by position", X: figure.Span(first, end, 0.01), Y: figure.Span(lo, hi, 0.04)}
 	c.X.Label = text.Abridge(cmp.Or(all.Run.Label, "position"), 16)
 	return with(c, figure.Line{Key: figure.Key{Role: figure.Faint}, X: []float64{c.X.Min, c.X.Max}, Y: []float64{0, 0}}, line)
 }

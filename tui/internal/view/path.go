@@ -180,7 +180,7 @@ func logSpan(lo, hi float64) figure.Axis {
 }
 
 func coefficientChart(s State) figure.Chart {
-	c := figure.Chart{Title: "coefficients", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
+	c := figure.Chart{Title: "modes", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
 	roles := []figure.Role{figure.Fit, figure.Truth, figure.Pinned, figure.Score}
 	strokes := []figure.Stroke{figure.Thick, figure.Thin, figure.Dashed, figure.Dotted}
 	lo, hi := 0.0, 0.0

@@ -20,6 +20,9 @@ func dials(s State) []figure.Reading {
 	gamma := figure.Reading{Label: "γ", Value: gammaText(s.Gamma), Role: figure.Fit, Slider: &figure.Slider{
 		Axis: axis, At: max(s.Gamma, axis.Min), Best: math.NaN(), Low: "wiggly", High: "smooth",
 	}}
+	if s.Method.Selects() {
+		gamma.Slider.Low, gamma.Slider.High = "many", "few"
+	}
 	if !s.Scores.Pending {
 		gamma.Slider.Best = s.Scores.Pick.Gamma
 	}
@@ -97,9 +100,17 @@ func readout(s State) []figure.Reading {
 	if principal == fit.RMSE {
 		readings = append(readings,
 			figure.Reading{Label: "R²", Value: rSquared(1 - mse/variance), Remark: validation},
-			figure.Reading{Value: rSquared(s.LinearR2()), Remark: "linear", Role: figure.Muted})
+			figure.Reading{Value: rSquared(s.LinearR2()), Remark: yardstickName(s), Role: figure.Muted})
 	}
 	return slices.Concat(readings, pinReadings(s), []figure.Reading{{Label: "‖f‖", Value: text.Number(s.Norm)}}, weightReadings(s))
+}
+
+// yardstickName names the linear fit that a fit is compared with.
+func yardstickName(s State) string {
+	if s.Method.Selects() {
+		return "ridge"
+	}
+	return "linear"
 }
 
 // differsOnNewRows reports whether the error to expect on new rows is another than the fit's principal one, and so must lead.
