@@ -29,6 +29,7 @@ func (s Settings) spec() data.Spec {
 		spec.Sigma = s.Sigma
 	}
 	spec.FillGaps = !matrix && (s.Gaps == FillGaps || s.Gaps == AutoGaps && s.open() && !s.Unlabelled())
+	spec.KeepStrays = s.Gaps == DropGaps
 	if s.ResponseScale > 0 && s.scalesResponse() {
 		spec.ResponseScale = data.ResponseScale(s.ResponseScale - 1)
 	}

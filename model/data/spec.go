@@ -47,6 +47,8 @@ type Spec struct {
 	BareText bool
 	// FillGaps keeps a row that lacks some of its inputs, and takes wild values of those for gaps. Optional leaves out inputs that are constant.
 	FillGaps, Optional bool
+	// KeepStrays keeps the rows whose time is far from all the rest.
+	KeepStrays bool
 	// ResponseScale is the one that the response is fitted on.
 	ResponseScale ResponseScale
 	// Warps gives the knees at which inputs are bent before they are scaled, and Widths what they are divided by afterwards.

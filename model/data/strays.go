@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -11,10 +12,11 @@ import (
 	"regpath/datasets"
 )
 
-// omitStrays leaves out, and names, the rows whose time is far from all the rest, as a date with a mistyped century is.
+// omitStrays leaves out, and names, the few rows whose time is far from all the rest, as a date with a mistyped century is.
 func (d *Data) omitStrays(inputs []Variable, omitted []bool) {
+	const mostShare = 0.1
 	for _, v := range inputs {
-		if v.Kind != datasets.Time {
+		if d.Spec.KeepStrays || v.Kind != datasets.Time && (v.Kind != datasets.Number || len(inputs) > 1) {
 			continue
 		}
 		var times []float64
@@ -24,35 +26,64 @@ func (d *Data) omitStrays(inputs []Variable, omitted []bool) {
 			}
 		}
 		slices.Sort(times)
-		first, last := usualRange(slices.Compact(times))
-		var lines, dates []string
+		rows := len(times)
+		first, last := v.mainStretch(slices.Compact(times))
+		var strays []int
 		for row, at := range v.Values {
 			if !omitted[row] && (at < first || at > last) {
-				omitted[row] = true
-				lines, dates = append(lines, strconv.Itoa(d.Table.Line(row))), append(dates, v.Zone.Time(at).Format(time.DateOnly))
+				strays = append(strays, row)
 			}
 		}
-		if d.Dropped += len(lines); lines != nil {
-			d.Notes = append(d.Notes, Warning("left out %s %s: its %s, %s, is far from all the rest",
-				english.PluralWord(len(lines), "line", ""), firstFew(lines), v.Name, firstFew(dates))...)
+		if strays == nil || len(strays) > max(fewStrays, int(mostShare*float64(rows))) {
+			continue
+		}
+		var lines []string
+		for _, row := range strays {
+			omitted[row], lines = true, append(lines, strconv.Itoa(d.Table.Line(row)))
+		}
+		d.Dropped += len(strays)
+		d.Notes = append(d.Notes, Warning("left out %s %s: %s %s is far from all the rest, which run from %s to %s; --gaps drop keeps such rows",
+			english.PluralWord(len(lines), "line", ""), firstFew(lines), v.Name, v.brief(v.Values[strays[0]]), v.brief(first), v.brief(last))...)
+	}
+}
+
+// fewStrays is how many even a short series may have at each end.
+const fewStrays = 3
+
+// mainStretch returns the range of some rising times, without the strays. It grows from their middle over any gap but one that
+// dwarfs those within it, and is over twice its length or half a century. Numbers have no strays unless they count years.
+func (v Variable) mainStretch(times []float64) (first, last float64) {
+	const leastTimes, dwarfs = 8, 10
+	n := len(times)
+	if n < leastTimes {
+		return math.Inf(-1), math.Inf(1)
+	}
+	lo := min(max(fewStrays, n/50), n/4)
+	hi, year := n-1-lo, float64(Year)
+	steps := stepsBetween(times[lo : hi+1])
+	if v.Kind == datasets.Number {
+		if v.Min, v.Max, year = times[lo], times[hi], 1; !v.InYears() || medianStep(steps) > 1 || slices.Max(steps) > dwarfs*medianStep(steps) {
+			return times[0], times[n-1]
+		}
+	}
+	longest := slices.Max(steps)
+	bridges := func(gap float64) bool { return gap <= dwarfs*longest || gap <= min(2*(times[hi]-times[lo]), 50*year) }
+	for {
+		switch {
+		case lo > 0 && bridges(times[lo]-times[lo-1]):
+			lo, longest = lo-1, max(longest, times[lo]-times[lo-1])
+		case hi < n-1 && bridges(times[hi+1]-times[hi]):
+			hi, longest = hi+1, max(longest, times[hi+1]-times[hi])
+		default:
+			return times[lo], times[hi]
 		}
 	}
 }
 
-// usualRange returns the range of some rising times, without a stray at either end.
-func usualRange(times []float64) (first, last float64) {
-	const least = 8
-	n := len(times)
-	if n < least {
-		return math.Inf(-1), math.Inf(1)
+// brief spells a time or a year.
+func (v Variable) brief(value float64) string {
+	if v.Kind == datasets.Number {
+		return strconv.FormatFloat(value, 'f', -1, 64)
 	}
-	first, last = times[0], times[n-1]
-	span := times[n-2] - times[1]
-	if times[1]-first > 5*span {
-		first = times[1]
-	}
-	if last-times[n-2] > 5*span {
-		last = times[n-2]
-	}
-	return first, last
+	return strings.TrimSuffix(v.Zone.Time(value).Format(time.DateTime), " 00:00:00")
 }
