@@ -68,7 +68,7 @@ func (s *Settings) fittingFlags() *pflag.FlagSet {
 	f.Var(lossValue{s}, "loss", "the loss `NAME`: "+fit.LossUsage())
 	f.Var(penaltyValue{s}, "penalty", "the penalty `NAME`: kernel; lasso or elastic(ALPHA), to select inputs; l2 or l1, on the units' weights")
 	f.Var(wholeValue{&s.Units, 1, math.MaxInt32}, "units", "use only `N` kernel units, chosen greedily")
-	s.InverseSettings.addFlags(f)
+	s.addInverseFlags(f)
 	f.BoolVar(&s.NoIntercept, "no-intercept", s.NoIntercept, "fit no free constant")
 	f.Var(wholeValue{&s.Rank, 1, math.MaxInt32}, "rank", "cap the decomposition at rank `R`")
 	f.Var(&s.Memory, "memory", "cap data and decomposition at `SIZE`, such as 500MB (default: 2GiB each)")

@@ -30,7 +30,7 @@ type InverseSettings struct {
 	noOperator bool
 }
 
-func (s *InverseSettings) addFlags(f *pflag.FlagSet) {
+func (s *InverseSettings) addInverseFlags(f *pflag.FlagSet) {
 	f.Var(operatorValue{s}, "operator", "the response is the integral of `EXPR` in s and t times an unknown f(t); or blur(SD), integral, matrix, none")
 	f.Var(domainValue{&s.Domain}, "domain", "with an operator, f lives on `A,B` (default: the range of s)")
 	f.BoolVar(&s.Nonnegative, "nonnegative", s.Nonnegative, "with an operator, keep f from being negative")

@@ -102,6 +102,16 @@ func TestAMatrixKeepsItsColumnsWhenRowsGo(t *testing.T) {
 	}
 }
 
+func TestAReadingFarOutIsKept(t *testing.T) {
+	table := "year,y\n"
+	for year := 1990; year < 2020; year++ {
+		table += formatFloat(float64(year)) + "," + formatFloat(1/float64(year-1980)) + "\n"
+	}
+	if d, err := loadText(t, table+"9020,0\n", "--operator exp(-s*t) --domain 0,1"); err != nil || d.Rows() != 31 {
+		t.Errorf("got %v, %v", d, err)
+	}
+}
+
 func TestFaultyInverseProblemsAreRefusedByName(t *testing.T) {
 	for line, words := range map[string]string{
 		"surface --operator integral":                "x1, x2",

@@ -24,8 +24,8 @@ const (
 	leastGridCells, mostCells = 256, 2048
 	// mostWeights bounds the rows times the cells.
 	mostWeights = 1 << 23
-	// MostOperatorRows is the most rows that an integral takes, and MostOperatorColumns the most columns that a matrix may have.
-	MostOperatorRows, MostOperatorColumns = 30_000, 4096
+	// An integral takes up to so many rows, and a matrix so many columns.
+	mostOperatorRows, mostOperatorColumns = 30_000, 4096
 )
 
 // A Forward is an operator on a domain, as a weighted sum over the nodes of a grid. It keeps the weights that it has
@@ -61,15 +61,15 @@ func NewForward(o Operator, domain Domain, x *mat.Dense) (*Forward, error) {
 	switch err := domain.Check(); {
 	case err != nil:
 		return nil, err
-	case o.Matrix() && (rows.Cols < 2 || rows.Cols > MostOperatorColumns):
-		return nil, fmt.Errorf("the operator matrix takes from 2 to %s columns, and there are %d", humanize.Comma(MostOperatorColumns), rows.Cols)
+	case o.Matrix() && (rows.Cols < 2 || rows.Cols > mostOperatorColumns):
+		return nil, fmt.Errorf("the operator matrix takes from 2 to %s columns, and there are %d", humanize.Comma(mostOperatorColumns), rows.Cols)
 	case o.Matrix():
 		return f, nil
 	case rows.Cols != 1:
 		return nil, fmt.Errorf("the operator %v takes one input, which is its s, and there are %d", o, rows.Cols)
-	case rows.Rows > MostOperatorRows:
+	case rows.Rows > mostOperatorRows:
 		return nil, fmt.Errorf("the operator %v takes up to %s rows, and there are %s; average neighbouring rows, or keep some of them",
-			o, humanize.Comma(MostOperatorRows), humanize.Comma(int64(rows.Rows)))
+			o, humanize.Comma(mostOperatorRows), humanize.Comma(int64(rows.Rows)))
 	}
 	f.grids = nil
 	for cells := leastGridCells; cells <= min(mostCells, mostWeights/rows.Rows); cells *= 2 {
@@ -87,7 +87,7 @@ func NewForward(o Operator, domain Domain, x *mat.Dense) (*Forward, error) {
 
 // NewForwardOn is [NewForward] on a grid that is known, as that of a fit which has been stored is.
 func NewForwardOn(o Operator, domain Domain, nodes int) (*Forward, error) {
-	if o.Matrix() && 0 < nodes && nodes <= MostOperatorColumns {
+	if o.Matrix() && 0 < nodes && nodes <= mostOperatorColumns {
 		return NewForward(o, domain, mat.NewDense(1, nodes, nil))
 	}
 	if nodes <= integral.LeastCells || nodes > mostCells+1 {
@@ -98,7 +98,7 @@ func NewForwardOn(o Operator, domain Domain, nodes int) (*Forward, error) {
 		return nil, err
 	}
 	f.grids, f.sample = []int{nodes - 1}, dense.Matrix{}
-	f.weights.room = keptWeights(MostOperatorRows)
+	f.weights.room = keptWeights(mostOperatorRows)
 	return f, nil
 }
 

@@ -174,7 +174,8 @@ func (f *BoundedFit) complete(gamma float64, beta []float64) {
 
 	var leftOut float64
 	for i, r := range f.residuals {
-		leftOut += math.Pow(r/(1-f.leverages[i]), 2)
+		missed := r / (1 - f.leverages[i])
+		leftOut += missed * missed
 	}
 	rss, df, norm := simd.Dot(f.residuals, f.residuals), simd.Sum(f.leverages), floats.Norm(beta, 2)
 	f.Step = units.step(Step{LOOMSE: leftOut / m, Summary: Summary{

@@ -147,7 +147,7 @@ func TestFaultyOperatorsAreRefused(t *testing.T) {
 		"is empty":                   try("integral", Domain{2, 2}, x),
 		"too short":                  try("integral", Domain{1e15, 1e15 + 1}, x),
 		"one input":                  try("integral", unit, mat.NewDense(3, 2, nil)),
-		"up to 30,000 rows":          try("integral", unit, mat.NewDense(MostOperatorRows+1, 1, nil)),
+		"up to 30,000 rows":          try("integral", unit, mat.NewDense(mostOperatorRows+1, 1, nil)),
 		"from 2 to 4,096 columns":    try("matrix", unit, x),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {

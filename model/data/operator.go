@@ -32,6 +32,7 @@ func (s Spec) withOperator(t *datasets.Table) (_ Spec, err error) {
 		return s, errors.New("an operator gives the response as it is, so it cannot be combined with --response-scale; --nonnegative bounds the solution")
 	}
 	s.Unscaled, s.FillGaps, s.Matrix = true, false, s.Operator.Matrix()
+	s.KeepStrays = true // a reading far out, as of a decay's tail, is no mistake
 	return s, nil
 }
 

@@ -43,11 +43,17 @@ func Select(t *datasets.Table, s Spec) (*Data, error) {
 	if err := s.addPoints(variables); err != nil {
 		return nil, err
 	}
+	d := &Data{Table: t, Spec: s, Notes: slices.Clone(t.Notes), Mended: mended}
+	return d.withRowsOf(variables, weights)
+}
+
+// withRowsOf completes data from whole columns, the response last, once it has chosen their rows.
+func (d *Data) withRowsOf(variables []Variable, weights *Variable) (*Data, error) {
+	t, s := d.Table, d.Spec
 	omitted, err := s.omitted(t, len(variables[0].Values))
 	if err != nil {
 		return nil, err
 	}
-	d := &Data{Table: t, Spec: s, Notes: slices.Clone(t.Notes), Mended: mended}
 	inputs, response := variables[:len(variables)-1], variables[len(variables)-1]
 	for _, v := range variables {
 		if err := d.checkPresent(v, omitted); err != nil && (!s.Optional || v.Column == response.Column) {

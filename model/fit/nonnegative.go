@@ -107,7 +107,8 @@ func (b *bounded) Fit(ctx context.Context, gamma float64) (Fit, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.result.HeldOutMSE = held.Mean(func(i int) float64 { return math.Pow(predicted[i]-held.Response.Values[i], 2) })
+		floats.Sub(predicted, held.Response.Values)
+		f.result.HeldOutMSE = held.Mean(func(i int) float64 { return predicted[i] * predicted[i] })
 	}
 	f.free, err = b.spectrum.Fit(gamma)
 	return f, err

@@ -17,7 +17,7 @@ var (
 		{"gaussian", "very smooth"}, {"matern(2.5)", "smooth"}, {"matern(1.5)", "fairly smooth"}, {"laplace", "rough"},
 	}
 	// whitePrior serves a matrix, whose columns may have no order.
-	whitePrior = prior{"white", "unrelated from column to column"}
+	whitePrior = prior{"white", "no smoother than noise"}
 )
 
 // inverse learns the kernel and the width of greatest evidence for the unknown function of an inverse problem.

@@ -60,8 +60,8 @@ func oneRulePage(s State) figure.Page {
 	norms := pathLine(steps, figure.Key{Role: figure.Fit}, figure.Thin, func(step fit.Step) float64 { return step.Norm })
 	_, most := extremes(freedom.Y)
 	page.Strip = append(solutionCharts(s), overGamma(s, title, figure.Axis{Max: max(1.05*most, 4)}, freedom))
-	if s.Method == fit.Nonnegative() {
-		page.Hint = "Under the bound, the error on rows that are left out is an estimate."
+	if solution, inverse := s.Solution(); inverse {
+		page.Readout, page.Hint = solutionReadout(s, solution), "For this fit, the error on rows that are left out is an estimate."
 	}
 	for _, m := range s.Traits.Measures[1:] {
 		page.Strip = append(page.Strip, scoreChart(s, m, steps))

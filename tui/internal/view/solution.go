@@ -50,7 +50,7 @@ func observedChart(s State) figure.Chart {
 			lines = append(lines, layer)
 		}
 	}
-	c.Layers = append(lines, rows...)
+	c.Layers = slices.Concat(lines, rows)
 	return c
 }
 
