@@ -108,6 +108,7 @@ huge: 1.8e+19 0 1e+19 7
 span [s]: 90000.5 0 _ 36741600
     warning: took a year for 365.25 days and a month for 30 in 1 duration (row 4)
 `,
+		"zones":   "named (Asia/Tokyo): 1970-01-01\noffset (-03:00): 1970-01-01\nnone: 1970-01-01\n",
 		"polars":  "ms [s]: 1.5 -60\ninner.n: 1 2\ninner.ns [s]: 1.5 -60\n",
 		"pyarrow": "s [s]: 90 _\nus [s]: 1.5 -60\nquarter: 2023-04-01 2023-07-01\n",
 	} {

@@ -26,3 +26,6 @@ frame.select(pl.concat_list("ms").alias("list"), "ms", inner=pl.struct("n", "ns"
 quarters = pd.Series(pd.period_range("2024Q1", periods=2, freq="Q-MAR"))
 table = pa.table({"s": pa.array([90, None], pa.duration("s")), "us": pa.array(spans), "quarter": pa.array(quarters)})
 pq.write_table(table, "pyarrow.parquet")
+
+zones = {name: pa.array([0], pa.timestamp("ms", zone)) for name, zone in [("named", "Asia/Tokyo"), ("offset", "-03:00"), ("none", None)]}
+pq.write_table(pa.table(zones), "zones.parquet")
