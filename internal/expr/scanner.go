@@ -1,5 +1,5 @@
 // Package expr is the one language of kernels' arguments, derived columns, subsets and synthetic formulas.
-// It computes values and nothing else, and imports nothing of the project, so every layer may use it.
+// It computes values and nothing else, and imports nothing of the project but its clocks, so every layer may use it.
 package expr
 
 import (
