@@ -42,6 +42,7 @@ func everySetting() Settings {
 		},
 		Let: []string{"r=a/b", "s=min(a, 1)"}, Drop: []string{"id,n"}, Where: []string{`kind == "a, b"`, "-x < 1"}, By: "kind", Weights: "n", Sigma: "auto", Exposure: "years", ResponseScale: 2, Gaps: FillGaps, Classes: true,
 		X: []string{"a,b", "-c"}, Y: "d e", Log: []string{"d e"}, Omit: data.Rows{{First: 3, Last: 3}, {First: 7, Last: 9}}, Scale: Unscaled,
+		Discount: data.Rows{{First: 5, Last: 5}}, Series: "north, a",
 		Widths: data.InputValues{{Input: "a,b", Value: 2}, {Input: "-c", Value: 0.5}}, Warps: data.InputValues{{Input: "p=q", Value: -3}}, Auto: AutoOff,
 		Add: []data.Point{{X: 1, Y: -2}, {X: 0.5, Y: 3}}, Loss: loss, Penalty: penalty, Units: 7,
 		Holdout: data.Holdout{Fraction: 0.2, Last: 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
@@ -71,8 +72,8 @@ func zeroFields(v reflect.Value) []string {
 
 func TestEverySettingSurvivesTheCommandLine(t *testing.T) {
 	want := everySetting()
-	// Columns is a saved model's to set, MaxCells the world's and ByInput a forecast's. A holdout and a horizon are each of one kind.
-	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Columns", "MaxCells", "Last", "Latest", "ByInput", "Steps"}) {
+	// Columns is a saved model's to set, and MaxCells the world's. A holdout and a horizon are each of one kind.
+	if zero := zeroFields(reflect.ValueOf(want)); !slices.Equal(zero, []string{"Columns", "MaxCells", "Last", "Latest", "Steps", "Usual"}) {
 		t.Fatalf("everySetting leaves %v at the default", zero)
 	}
 	got, err := parse(want.Args()...)

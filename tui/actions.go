@@ -76,10 +76,10 @@ func newActions(reads, writes bool) actions {
 		pair("pan", ", .", "pan left, right", (*Explorer).panAcross, ",", ".").In(fit).Going("left", "right"),
 		pair("pan-up", "< >", "pan a map down, up", (*Explorer).panUp, "<", ">").In(fit).Going("down", "up"),
 		single("whole", "show the whole range", (*Explorer).resetFrame, "z").In(fit),
-		pair("along", "[ ]", "draw along another input", (*Explorer).stepAlong, "[", "]").In(fit),
+		pair("along", "[ ]", "draw another input or series", (*Explorer).stepAlong, "[", "]").In(fit),
 		single("parts", "trend, season and the rest", onSeries(toggleParts), "P").In(fit),
 		single("rate", "the rate of change", onSeries(toggleRate), "'").In(fit),
-		single("forecast", "forecast beyond the data", onSeries(toggleForecast), "B").In(fit),
+		single("forecast", "forecast beyond the data", (*Explorer).toggleForecast, "B").In(fit),
 		single("crosshair", "a crosshair, or none", onSeries(toggleCrosshair), "X").In(fit),
 		pair("move-crosshair", "{ }", "move it left, right", (*Explorer).moveCrosshair, "{", "}").In(fit).Going("left", "right"),
 

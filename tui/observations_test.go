@@ -42,7 +42,7 @@ func TestARefusalIsSeenAfterALearning(t *testing.T) {
 }
 
 func TestTheForecastKeyGivesWhatTheFlagDoes(t *testing.T) {
-	pressed, given := sitDown(t, nil, "nile --auto true").press("B"), sitDown(t, nil, "nile --auto true --ahead 10")
+	pressed, given := sitDown(t, nil, "nile --auto true").press("B"), sitDown(t, nil, "nile --auto true --ahead auto")
 	if got, want := pressed.exploration.Settings().Args(), given.exploration.Settings().Args(); !slices.Equal(got, want) {
 		t.Errorf("the key gives %q, and the flag %q", got, want)
 	}

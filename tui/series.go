@@ -34,8 +34,18 @@ func toggleParts(_ view.State, d *model.Display) { d.Parts = !d.Parts }
 
 func toggleRate(_ view.State, d *model.Display) { d.Rate = !d.Rate }
 
-func toggleForecast(_ view.State, d *model.Display) {
-	d.Frame, d.Ahead = analysis.Frame{}, data.Horizon{Usual: d.Ahead == data.Horizon{}}
+func (x *Explorer) toggleForecast(s view.State) {
+	ahead := data.Horizon{Usual: s.Settings.Ahead == data.Horizon{}}
+	if s.Data.Response.ManyClasses() || s.Method.Classifies {
+		x.say("a forecast needs a measured response, and this is classes")
+		return
+	}
+	next := x.exploration.Settings().WithHorizon(ahead, s.Data)
+	if next.Learned() || !x.exploration.Settings().Learned() && s.Data.OneAxis() { // so the dials stay as they are
+		next = x.held().WithHorizon(ahead, s.Data)
+	}
+	next.Frame = analysis.Frame{}
+	x.set(next)
 }
 
 // stepSeries moves the dials to another series of a stack.

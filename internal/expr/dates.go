@@ -122,3 +122,13 @@ func (e *Expr) zone(zones Zones) (zone clock.Zone, ok bool) {
 	}
 	return zone, ok
 }
+
+// Recurs reports whether e reads a part of the calendar that comes round again, as the month does and the year does not.
+func (e *Expr) Recurs() bool {
+	return e.unary != nil && ofDate[e.text] != nil && e.text != "year" || slices.ContainsFunc(e.args, (*Expr).Recurs)
+}
+
+// Jumps reports whether e holds a condition or a part of a date, which are level between jumps.
+func (e *Expr) Jumps() bool {
+	return e.level >= compared || e.unary != nil && ofDate[e.text] != nil || slices.ContainsFunc(e.args, (*Expr).Jumps)
+}

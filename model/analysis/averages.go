@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"regpath/datasets"
 	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/solver"
@@ -110,8 +111,12 @@ func (a averager) mean(settings ...setting) solver.Functional {
 }
 
 // slope returns the mean of the fit's derivative along an input that is not text, after some settings. That along a date is per day.
+// With no settings, that of a series is its trend's.
 func (a averager) slope(input int, settings ...setting) solver.Functional {
 	columns, step, per := a.columns(settings...), a.step(input), slopeSpan(a.rows.Inputs[input])
+	if lag := a.trendLag(input); lag > 0 && settings == nil {
+		step, columns[input] = lag/2, drawnIn(a.rows.Inputs[input], lag/2)
+	}
 	rows := len(columns[0])
 	for k, column := range columns {
 		columns[k] = slices.Concat(column, column)
@@ -123,6 +128,30 @@ func (a averager) slope(input int, settings ...setting) solver.Functional {
 		weights[rows+i] = -weights[i]
 	}
 	return solver.Functional{Points: a.rows.Design.Encode(columns), Weights: weights}
+}
+
+// trendLag returns the span of the differences that give a series' trend, or 0 if the input has no seasons or jumps to see past.
+// It is a whole number of the longest season, which then cancels, and long enough to make little of the others.
+func (a averager) trendLag(input int) float64 {
+	v, kernel := a.rows.Inputs[input], a.path.Problem().Kernel
+	period, lag := slices.Max(append(kernel.Periods(), 0)), (v.Max-v.Min)/4
+	if period > 0 {
+		lag = period * math.Ceil(lag/period)
+	}
+	isTime := v.Kind == datasets.Time || v.InYears() || len(a.rows.Inputs) == 1
+	if !isTime || period == 0 && !kernel.Traits().Jumps || lag >= v.Max-v.Min {
+		return 0
+	}
+	return lag
+}
+
+// drawnIn returns an input's values, squeezed so as to leave a margin at either end of its range.
+func drawnIn(v data.Variable, margin float64) []float64 {
+	values := make([]float64, len(v.Values))
+	for i, value := range v.Values {
+		values[i] = value + margin*(1-2*(value-v.Min)/(v.Max-v.Min))
+	}
+	return values
 }
 
 // step returns half the span of a difference along an input: small beside any detail of the fit, and large beside rounding.

@@ -37,8 +37,8 @@ type Backtesting struct {
 	Path  fit.Path
 	Gamma float64
 	Steps int
-	// Calibrate is whether the intervals are to be widened.
-	Calibrate bool
+	// Optimism is 0 if the intervals are to be left as they are. Otherwise it is as in [Asked].
+	Optimism float64
 }
 
 // A window is the rows that a backtest sees: the latest, in order of time. They are thinned if the forecast goes far.
@@ -97,9 +97,9 @@ func (t Backtesting) Run(ctx context.Context, report jobs.Reporter) (b Backtest,
 		}
 	}
 	b.RMSE, b.NaiveRMSE, b.Coverage = math.Sqrt(b.RMSE/tested), math.Sqrt(b.NaiveRMSE/tested), b.Coverage/tested
-	if t.Calibrate && !math.IsNaN(b.Coverage) {
+	if t.Optimism > 0 && !math.IsNaN(b.Coverage) {
 		last, n := w.times[len(w.rows)-1], float64(len(w.rows)-1)
-		b.stretches = misses.stretches(len(w.rows))
+		b.stretches = misses.stretches(t.Optimism)
 		for k := range b.stretches {
 			b.times = append(b.times, last+float64(k+1)*(last-w.times[0])/n)
 		}
@@ -222,7 +222,7 @@ type misses struct{ squares, weights []float64 }
 func newMisses(steps int) misses { return misses{make([]float64, steps), make([]float64, steps)} }
 
 func (m misses) add(o solver.Origin, rows int) {
-	memory := 0.33 * float64(len(m.squares))
+	memory := float64(len(m.squares)) / 4
 	for k, miss := range o.Errors {
 		if o.Variances[k] > 0 {
 			weight := math.Exp(float64(o.Known+k+1-rows) / memory)
@@ -232,15 +232,14 @@ func (m misses) add(o solver.Origin, rows int) {
 	}
 }
 
-// stretches returns what the intervals are widened by at each step. It is at least 1, and never falls.
-func (m misses) stretches(rows int) []float64 {
-	stretches, most := make([]float64, len(m.squares)), 1.0
+// stretches returns what the intervals are widened by at each step. Its square is the mean of the squares there, drawn toward that
+// of the step before as if by one more test, and never falls. It also allows for the kernel's having been tuned on the same rows.
+func (m misses) stretches(optimism float64) []float64 {
+	stretches, square := make([]float64, len(m.squares)), 1.0
 	for k := range stretches {
-		tests, prior := m.weights[k]/float64(k+1), 1.0 // forecasts of k steps overlap k times
-		if tests > 0 {
-			most = max(most, (tests*m.squares[k]/m.weights[k]+prior*most)/(tests+prior))
-		}
-		stretches[k] = math.Sqrt(most * (1 + 8/float64(rows)))
+		overlap := float64(k + 1) // forecasts so many steps ahead share their errors that often
+		square = max(square, (m.squares[k]/overlap+square)/(m.weights[k]/overlap+1))
+		stretches[k] = math.Sqrt(square * optimism)
 	}
 	return stretches
 }
@@ -269,7 +268,11 @@ func (b Backtest) Prospect(r fit.Result, y data.Variable, at []float64, v fit.Va
 
 // Backtesting returns the task for a forecast of so many steps. The intervals of a kernel that was given are left as they are.
 func (s *State) Backtesting(steps int) Backtesting {
-	return Backtesting{s.Path, s.Gamma, steps, s.Asked.Learned}
+	t := Backtesting{Path: s.Path, Gamma: s.Gamma, Steps: steps}
+	if s.Asked.Learned {
+		t.Optimism = s.Asked.Optimism
+	}
+	return t
 }
 
 // Prospect returns the forecast at the points of a viewport that reaches ahead. Its band is widened once the backtest is known.

@@ -20,6 +20,8 @@ func (s *State) Notes() []datasets.Note {
 		return nil
 	case d.Response.Min == d.Response.Max:
 		return slices.Concat(s.Warnings, data.Note("the response is constant, so there is nothing for γ to choose"))
+	case d.Spec.Forecast && s.Asked.Learned: // whose wild rows have been seen to, and which its backtest judges
+		return slices.Concat(s.Warnings, s.unmetNotes())
 	default:
 		return slices.Concat(s.Warnings, s.unmetNotes(), s.outlierNotes(), s.noiseNotes(), s.validationNotes(), s.pickNotes())
 	}

@@ -44,7 +44,7 @@ func makeupOf(p fit.Problem) (m makeup) {
 	for _, term := range p.Kernel.Terms() {
 		kept := keptOver(p, term, fair)
 		switch {
-		case term.Periods() != nil:
+		case term.Periods() != nil || term.Traits().Calendar:
 			m.seasons = append(m.seasons, term)
 		case reachesFar(p, term) && !term.Traits().Rough:
 			m.trend = append(m.trend, term)
@@ -179,7 +179,9 @@ func (p parted) parts(values []fit.Values) (all []Part) {
 	all = append(all, Part{Name: "trend", Mean: slices.Clone(values[0].Mean)})
 	for i, v := range values[1:] {
 		part := Part{Name: "wander", Mean: slices.Clone(v.Mean)}
-		if i < len(p.seasons) {
+		if i < len(p.seasons) && p.seasons[i].Periods() == nil {
+			part.Name = "calendar effects"
+		} else if i < len(p.seasons) {
 			period := p.seasons[i].Periods()[0]
 			part.Name = p.Path.Problem().Data.Season(period)
 			if to > from && along[to-1]-along[from] > 3*period {

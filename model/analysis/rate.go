@@ -39,12 +39,12 @@ type differentiated struct {
 func (t differentiating) Run(ctx context.Context, report jobs.Reporter) (found differentiated, err error) {
 	report.On("working out the rate")(0)
 	d, m, along := t.Path.Problem().Data, makeupOf(t.Path.Problem()), t.Viewport.Along
-	terms := m.trend
-	found.blank.OfTrend = terms != nil && len(m.seasons)+len(m.wander) > 0
-	if terms == nil {
+	terms := slices.DeleteFunc(m.trend, func(f solver.Formula) bool { return f.Traits().Jumps }) // a shift of level has no rate
+	found.blank.OfTrend = len(terms) > 0 && len(m.seasons)+len(m.wander) > 0
+	if len(terms) == 0 {
 		terms = m.seasons
 	}
-	if found.blank.Rough = slices.ContainsFunc(terms, func(f solver.Formula) bool { return f.Traits().Rough }); found.blank.Rough {
+	if found.blank.Rough = len(terms) == 0 || slices.ContainsFunc(terms, func(f solver.Formula) bool { return f.Traits().Rough || f.Traits().Jumps }); found.blank.Rough {
 		return found, nil
 	}
 	part, err := sumOf(t.Path.Problem(), terms...)

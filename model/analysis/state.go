@@ -78,6 +78,8 @@ type Asked struct {
 	Width, Gamma bool
 	// Learned is whether a learning chose the kernel, which counts copies of a row once.
 	Learned bool
+	// Optimism is how many times the squared error on new rows is expected to exceed that on those which the learning saw.
+	Optimism float64
 	// Share is how far along the picture x₀ lies, from 0 to 1.
 	Share float64
 	// Class names the one of several that is studied. The first stands in for a name that is none of theirs.

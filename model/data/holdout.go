@@ -18,8 +18,6 @@ import (
 type Holdout struct {
 	Fraction     float64
 	Last, Latest int
-	// ByInput takes an only input for the time, whatever other the table has, as a forecast does.
-	ByInput bool
 }
 
 // withoutGroups returns the table with the columns of the groups out of the way of guesses.
@@ -45,7 +43,7 @@ func (d *Data) split(inputs []Variable, response Variable, omitted []bool) (fitt
 	if rows == nil {
 		rows = Spread(d.Table.Rows(), d.Table.Rows())
 	}
-	switch clock, timed := s.Holdout.clock(d.Table, inputs); {
+	switch clock, timed := clockOf(d.Table, inputs); {
 	case s.Holdout.Latest > 0 && !timed:
 		err = errors.New("--holdout latest:N goes by time, so it needs a column of dates, years or times, or just one input; last:N goes by the file's order")
 	case s.Holdout.Latest > 0:
@@ -73,15 +71,15 @@ func (d *Data) split(inputs []Variable, response Variable, omitted []bool) (fitt
 	return fitted, held, nil
 }
 
-// clock returns the whole column that stands for time: the first date among the inputs, or else the table's time,
+// clockOf returns the whole column that stands for time: the first date among the inputs, or else the table's time,
 // or else the only input. An only input that is itself a time comes before the table's.
-func (h Holdout) clock(t *datasets.Table, inputs []Variable) (Variable, bool) {
+func clockOf(t *datasets.Table, inputs []Variable) (Variable, bool) {
 	if i := slices.IndexFunc(inputs, func(v Variable) bool { return v.Kind == datasets.Time }); i >= 0 {
 		return inputs[i], true
 	}
 	alone := len(inputs) == 1 && inputs[0].Kind == datasets.Number
 	clocks := t.Clocks()
-	if len(clocks) == 0 || alone && (h.ByInput || slices.Contains(clocks, inputs[0].Column)) {
+	if len(clocks) == 0 || alone && slices.Contains(clocks, inputs[0].Column) {
 		return inputs[0], alone
 	}
 	return variable(t.Columns[clocks[0]], clocks[0]), true

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"regpath/internal/expr"
 	"regpath/model/data"
 )
 
@@ -62,6 +63,15 @@ func (list eventList) apartFrom(other eventList) (apart eventList) {
 	return apart
 }
 
+// spellable returns the list without those of its last events that a kernel's formula has no room for.
+func (list eventList) spellable() eventList {
+	room := expr.MaxText / 2
+	return slices.DeleteFunc(list, func(e event) bool {
+		room -= len(e.condition)
+		return room < 0 && e.condition != ""
+	})
+}
+
 // terms returns one whose features are the shifts, and one for the calendar effects, as far as there are any.
 func (list eventList) terms() (terms []term) {
 	const mostNamed = 2
@@ -85,11 +95,6 @@ func (list eventList) terms() (terms []term) {
 	return terms
 }
 
-// withoutEvents returns a candidate without its terms for those.
-func (c candidate) withoutEvents() candidate {
-	return c.without(term{role: shifts}).without(term{role: calendarEffects})
-}
-
 // revise returns the winner now that some events have come or gone. If they were a fair share of the noise, it is searched for afresh.
 func (l *learner) revise(ctx context.Context, was candidate, changed eventList) candidate {
 	var squares float64
@@ -99,7 +104,7 @@ func (l *learner) revise(ctx context.Context, was candidate, changed eventList) 
 	if squares > float64(l.data.Rows())/2 {
 		return l.search(ctx)
 	}
-	was = was.withoutEvents()
+	was = was.without(term{role: shifts}).without(term{role: calendarEffects})
 	for _, t := range l.events.terms() {
 		was = was.with(t)
 	}

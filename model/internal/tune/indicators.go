@@ -1,13 +1,11 @@
 package tune
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"time"
+	"strings"
 
-	"github.com/dustin/go-humanize"
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/datasets"
@@ -153,73 +151,11 @@ func (s *screening) localIndicators(first, end int) []*indicators {
 	}
 	shifted.spell = func(i, _ int) (condition, name string) {
 		at := s.time.Spell(times[i])
-		if s.time.Kind == datasets.Time && false {
-			return fmt.Sprintf("%s >= '%s'", expr.Quote(s.time.Name), at), "a shift of level at " + at
+		if zone := s.time.Zone; s.time.Kind == datasets.Time && zone.Instant(zone.Wall(math.Floor(times[i]))) == times[i] { // which a date can spell
+			return expr.Quote(s.time.Name) + " >= " + strings.Replace(at, " ", "T", 1), "a shift of level at " + at
 		}
-		halfway := strconv.FormatFloat(times[i-1]/2+times[i]/2, 'g', 12, 64) // which rounding cannot move across a row
+		halfway := strconv.FormatFloat(times[i-1]/2+times[i]/2, 'g', 15, 64) // which rounding cannot move across a row
 		return expr.Quote(s.time.Name) + " > " + halfway, "a shift of level at " + at
 	}
 	return []*indicators{wild, shifted}
-}
-
-// A calendarKey numbers the days in one of the ways by which things recur.
-type calendarKey struct {
-	// formula gives the key of a date, which %[1]s stands for.
-	formula string
-	// longest is the most keys that an effect lasts for, and step the longest step of a series that shows them.
-	longest int
-	step    float64
-	name    func(key int) string
-}
-
-var calendarKeys = []calendarKey{
-	{"day(%[1]s)", 3, data.Day, func(day int) string { return "the " + humanize.Ordinal(day) + " of the month" }},
-	{"daysleft(%[1]s)", 3, data.Day, func(left int) string {
-		if left == 0 {
-			return "the month's last day"
-		}
-		return "the month's " + humanize.Ordinal(left+1) + " last day"
-	}},
-	{"100*month(%[1]s) + day(%[1]s)", 14, data.Week, func(key int) string { return fmt.Sprintf("%d %v", key%100, time.Month(key/100)) }},
-	{"week(%[1]s)", 2, data.Week, func(week int) string { return fmt.Sprintf("week %d", week) }},
-	{"10*ceil(day(%[1]s)/7) + weekday(%[1]s)", 1, data.Day, func(key int) string { return nthWeekday(key) + " of the month" }},
-	{"100*month(%[1]s) + 10*ceil(day(%[1]s)/7) + weekday(%[1]s)", 1, data.Day, func(key int) string {
-		return nthWeekday(key) + " of " + time.Month(key/100).String()
-	}},
-}
-
-func nthWeekday(key int) string {
-	return fmt.Sprintf("the %s %v", humanize.Ordinal(key/10%10), time.Weekday(key%10%7))
-}
-
-// calendarIndicators returns a family for each key that the series is fine enough to show.
-func (s *screening) calendarIndicators(step float64) (families []*indicators) {
-	for _, key := range calendarKeys {
-		if s.time.Kind != datasets.Time || step > 1.5*key.step || s.time.Max-s.time.Min < data.Month {
-			continue
-		}
-		formula := fmt.Sprintf(key.formula, expr.Quote(s.time.Name))
-		of, err := expr.Parse(formula)
-		if err != nil {
-			panic(err) // the program itself has spelled it
-		}
-		values := make([]float64, len(s.times))
-		for i, at := range s.times {
-			values[i] = of.At(s.time.Zone.Wall(at))
-		}
-		seen := slices.Compact(slices.Sorted(slices.Values(values)))
-		f := &indicators{kind: calendarEffect, keys: make([]int, len(values)), spans: runs(len(seen), key.longest)}
-		for i, v := range values {
-			f.keys[i], _ = slices.BinarySearch(seen, v)
-		}
-		f.spell = func(lo, hi int) (condition, name string) {
-			from, to := int(seen[lo]), int(seen[hi])
-			if lo == hi {
-				return fmt.Sprintf("%s == %d", formula, from), key.name(from)
-			}
-			return fmt.Sprintf("%[1]s >= %[2]d and %[1]s <= %[3]d", formula, from, to), key.name(from) + " to " + key.name(to)
-		}
-		families = append(families, f)
-	}
-	return families
 }

@@ -20,7 +20,7 @@ type Open struct{ Loss, Noise, ResponseScale, Discount bool }
 // review returns what was learned with the loss, the noise and the response's scale that suit it.
 func (t Learning) review(ctx context.Context, learned Learned, again func(Learning) (Learned, error)) (Learned, error) {
 	y := t.Data.Response
-	if y.IsClasses() {
+	if y.IsClasses() && !t.Forecasting {
 		if t.Open.ResponseScale {
 			learned.ResponseScale = data.Probability
 			learned.chose("gave the classes probabilities")
@@ -31,11 +31,11 @@ func (t Learning) review(ctx context.Context, learned Learned, again func(Learni
 	if !t.Open.ResponseScale || learned.ResponseScale != data.AsItIs || learned.Log || y.Min < 0 || y.Logged || y.Kind != datasets.Number {
 		return learned, err
 	}
-	if y.Min < 4*math.Sqrt(learned.looMSE) && (y.Whole() || y.Min == 0) {
+	if t.Forecasting { // which may go far from the data, and says so if it reaches 0
+		learned.ResponseScale = data.Nonnegative
+	} else if y.Min < 4*math.Sqrt(learned.looMSE) && (y.Whole() || y.Min == 0) {
 		learned.ResponseScale = data.Nonnegative
 		learned.chose("kept predictions at 0 or above")
-	} else if t.Forecasting { // which may go far from the data
-		learned.ResponseScale = data.Nonnegative
 	}
 	return learned, err
 }

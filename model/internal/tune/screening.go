@@ -38,21 +38,23 @@ type screening struct {
 	order    []int
 	times, y []float64
 	blocks   []block
-	// pv is Pv, and z each row's t statistic before any event was taken out.
+	// pv is Pv, and z each row's t statistic.
 	pv, z []float64
-	// noise is the robust deviation of those, and grain the least difference between two values of y.
-	noise, grain float64
-	families     []*indicators
+	// noise is the robust deviation of those, but at least leastNoise.
+	noise, leastNoise float64
+	// move is the deviation of y's steps, where it moves at all, and grain the least difference between two of its values.
+	move, grain float64
+	families    []*indicators
 }
 
-// findEvents returns those along a time that a candidate leaves unexplained, apart from its own terms for events.
+// findEvents returns those along a time that a candidate has terms for, and those that it leaves unexplained.
 func (l *learner) findEvents(ctx context.Context, d *data.Data, time int, c candidate) eventList {
 	s := newScreening(d, time, c.logged)
 	if err := s.factor(ctx, l, d, c); err != nil {
 		return nil // the fit itself will say what is amiss
 	}
 	most := [...]int{wildRows: min(3+len(s.y)/25, 500), levelShift: 3, calendarEffect: 16}
-	var found [len(most)]eventList
+	found := [len(most)]eventList{levelShift: l.events.of(levelShift), calendarEffect: l.events.of(calendarEffect)}
 	for ctx.Err() == nil {
 		f, span, t := s.strongest(func(kind eventKind) bool { return len(found[kind]) <= most[kind] })
 		if f == nil {
@@ -76,7 +78,7 @@ func (l *learner) findEvents(ctx context.Context, d *data.Data, time int, c cand
 	if !l.Forecasting || !l.Open.Discount { // a picture keeps its wild rows, under a robust loss
 		found[wildRows] = nil
 	}
-	return slices.Concat(found[:]...)
+	return slices.Concat(found[:]...).spellable()
 }
 
 func newScreening(d *data.Data, time int, logged bool) *screening {
@@ -99,8 +101,7 @@ func newScreening(d *data.Data, time int, logged bool) *screening {
 // factor works out the precision of each block, and the statistics of every indicator.
 func (s *screening) factor(ctx context.Context, l *learner, d *data.Data, c candidate) error {
 	const cells, leastBlock, mostBlock = 4e6, 40, 1000
-	terms := c.withoutEvents().terms
-	kernel, err := terms.tuner(0).Formula(terms.values(), -1)
+	kernel, err := c.terms.tuner(0).Formula(c.terms.values(), -1)
 	if err != nil {
 		return err
 	}
@@ -137,6 +138,11 @@ func (s *screening) factor(ctx context.Context, l *learner, d *data.Data, c cand
 		s.families = append(s.families, own...)
 	}
 	s.families = append(s.families, recurring...)
+	steps := floats.SubTo(make([]float64, m-1), s.y[1:], s.y[:m-1])
+	if deviation(steps) == 0 {
+		s.leastNoise = floats.Norm(s.z, 2) / math.Sqrt(float64(m)) // the bulk of a series that mostly stands still says nothing of its moves
+	}
+	s.move = deviation(slices.DeleteFunc(steps, func(step float64) bool { return step == 0 }))
 	s.rescale()
 	return nil
 }
@@ -144,6 +150,9 @@ func (s *screening) factor(ctx context.Context, l *learner, d *data.Data, c cand
 // deviation returns that of the bulk of some values about 0, if they are normal.
 func deviation(values []float64) float64 {
 	const share, quantile = 0.7, 1.0364
+	if len(values) == 0 {
+		return 0
+	}
 	sizes := data.Pick(values, data.Spread(len(values), 2000))
 	for i, v := range sizes {
 		sizes[i] = math.Abs(v)
@@ -162,7 +171,7 @@ func (s *screening) rescale() {
 			}
 		}
 	}
-	s.noise = deviation(s.z)
+	s.noise = max(deviation(s.z), s.leastNoise)
 }
 
 // strongest returns the indicator of greatest |t| among some kinds, or nil if none is far.
@@ -209,7 +218,7 @@ func (s *screening) confirm(f *indicators, at *span, rows []int) (event, bool) {
 			steps = append(steps, s.y[i]-s.y[i-1])
 		}
 	}
-	return e, at.t() > far*deviation(s.z[from:min(from+2*near, len(s.z))]) && (steps == nil || size > 2*deviation(steps))
+	return e, at.t() > far*deviation(s.z[from:min(from+2*near, len(s.z))]) && size > 2*max(deviation(steps), s.move)
 }
 
 // recurs reports whether a calendar effect would still be nearly far if each of its occurrences were like the median one.

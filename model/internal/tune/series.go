@@ -58,7 +58,7 @@ func (l *learner) proposeSeries(input int, events eventList) {
 	l.events, l.few, l.many = events, stretches(l.data, input, 400, events), stretches(l.data, input, 1000, events)
 	l.series, l.timed = true, isCalendar(d.Inputs[0]) || d.Cadence().Regular
 	l.margin -= clearly
-	l.start.logHandicap = 8
+	l.start.logHandicap = 2 * worthwhile
 	if !l.Forecasting {
 		l.start.logHandicap = straightening
 	}
@@ -67,13 +67,17 @@ func (l *learner) proposeSeries(input int, events eventList) {
 	// A forecast keeps any wander that helps, for an honest band. A picture should not chase noise,
 	// so there it must gain clearly, must outlast a few steps, and is smooth unless that is clearly worse.
 	rough := a.term(wander, "wander", "laplace", 0.05, about(30*a.step, 2))
+	if l.Forecasting { // where it is taken for a random walk, unless the series plainly returns to its trend
+		rough = a.term(wander, "wander", "laplace", 0.3, about(150*a.step, 2))
+	}
 	rough.optional, rough.handicap = true, 0.5
 	smoothHandicap := rough.handicap + clearly
 	if !l.Forecasting {
 		rough.handicap, rough.leastWidth, smoothHandicap = 2*clearly, 3*a.step, clearly
 	}
-	bend := a.term(trend, "trend", "matern(1.5)", 0.3, about(a.span, 1))
-	line := a.term(linearTrend, "", "linear", 0.3*12/(a.span*a.span)) // the variance along a span is span²/12
+	bend := a.term(trend, "trend", "matern(1.5)", 0.1, about(a.span, 1))
+	line := a.term(linearTrend, "", "linear", 0.1*12/(a.span*a.span)) // the variance along a span is span²/12
+	bend.weight.spread, line.weight.spread = 2, 2
 	l.start = l.start.with(bend).with(line).with(rough)
 	for _, t := range events.terms() {
 		l.start = l.start.with(t)
@@ -99,15 +103,15 @@ func (k termList) periods() (periods []float64) {
 	return periods
 }
 
-// seasons proposes one at each of some periods, if the kernel has room for another. Each is handicapped by step more than the last.
-func (a *axis) seasons(k termList, periods []float64, step float64) (terms []term) {
+// seasons proposes one at each of some periods, if the kernel has room for another. The first has a handicap, and each other step more than the last.
+func (a *axis) seasons(k termList, periods []float64, handicap, step float64) (terms []term) {
 	const longRows = 5000 // beyond which the kernel must have a recursion
 	if len(k.periods()) == mostSeasons {
 		return nil
 	}
 	for i, period := range periods {
 		t := a.term(season, a.along.Season(period), PeriodicTerm(a.along, period), 0.3, about(1, 1))
-		t.period, t.span, t.handicap = period, period/a.unit, clearly+step*float64(i)
+		t.period, t.span, t.handicap = period, period/a.unit, handicap+step*float64(i)
 		if a.rows > longRows {
 			t.shape[0].spread = 0.25 // a finer shape would have too high a rank
 		} else { // it may drift
@@ -130,16 +134,17 @@ func (t term) withoutRepeating() (term, bool) {
 
 // calendar proposes those of the calendar's seasons that the kernel lacks.
 func (a *axis) calendar(k termList) []term {
-	return a.seasons(k, slices.DeleteFunc(CalendarPeriods(a.along), func(p float64) bool { return slices.Contains(k.periods(), p) }), 0)
+	lacking := slices.DeleteFunc(CalendarPeriods(a.along), func(p float64) bool { return slices.Contains(k.periods(), p) })
+	return a.seasons(k, lacking, 2*worthwhile, 0) // their periods were not picked from many
 }
 
 // cycle proposes seasons for the next strongest peak that the kernel does not explain.
 func (a *axis) cycle(k termList) []term {
 	found := k.periods()
 	for i, p := range a.peaks {
-		if !slices.ContainsFunc(found, p.explains) && (found == nil || p.unmistakable()) {
+		if !slices.ContainsFunc(found, p.explains) && (found == nil && a.timed || p.unmistakable()) {
 			a.peaks = a.peaks[i+1:]
-			return a.seasons(k, p.fundamentals(a.along), worthwhile)
+			return a.seasons(k, p.fundamentals(a.along), clearly, worthwhile)
 		}
 	}
 	return nil

@@ -1,5 +1,11 @@
 package kernel
 
+import (
+	"slices"
+
+	"regpath/internal/expr"
+)
+
 // Traits are what may be assumed of a kernel.
 type Traits struct {
 	// Stationary is whether it depends only on the difference between two points.
@@ -14,6 +20,8 @@ type Traits struct {
 	Native bool
 	// Rough is whether a term has corners, as Laplace has, so that its slope at a point has no finite deviation.
 	Rough bool
+	// Jumps is whether a term's features jump, as a condition does. Calendar is whether they come round with the calendar.
+	Jumps, Calendar bool
 	// Markov is whether one of its terms has a recursion.
 	Markov bool
 }
@@ -24,6 +32,7 @@ var ofDistance = Traits{Stationary: true, Length: true}
 func (c call) traits() Traits {
 	t := c.family.traits
 	t.Length = t.Length && c.followsWidth()
+	t.Jumps, t.Calendar = slices.ContainsFunc(c.args, (*expr.Expr).Jumps), slices.ContainsFunc(c.args, (*expr.Expr).Recurs)
 	if c.family.order != nil {
 		nu := c.family.order(c.args)
 		t.Rough, t.Markov = nu <= 1, nu == 0.5 || nu == 1.5 || nu == 2.5
@@ -37,6 +46,7 @@ func (j joined) traits() Traits {
 		t := term.traits()
 		all.Stationary, all.Tied, all.Native = all.Stationary && t.Stationary, all.Tied || t.Tied, all.Native || t.Native
 		all.Rough, all.Markov = all.Rough || t.Rough, all.Markov || t.Markov
+		all.Jumps, all.Calendar = all.Jumps || t.Jumps, all.Calendar || t.Calendar
 		if _, weight := term.(constant); !weight {
 			kernels++
 		}

@@ -116,13 +116,17 @@ func fitChart(s State, p picture) figure.Chart {
 	return draw(s, p)
 }
 
-// discounted rings the rows that the loss gives less than their square, if there are few enough to tell apart.
-func discounted(s State, across, up int) []figure.Layer {
+// discounted rings the wild rows, and those that the loss gives less than their square, if there are few enough to tell apart.
+func discounted(s State, across, up int) (layers []figure.Layer) {
 	const mostRinged = 2000
-	if len(s.Discounted) == 0 || len(s.Discounted) > mostRinged {
-		return nil
+	key := figure.Key{Label: "discounted", Role: figure.Unit}
+	if wild := s.Data.Discounted; wild != nil {
+		layers, key.Label = append(layers, points(wild, key, across, up)), ""
 	}
-	return []figure.Layer{points(s.Path.Problem().Data.Subset(s.Discounted), figure.Key{Label: "discounted", Role: figure.Unit}, across, up)}
+	if len(s.Discounted) == 0 || len(s.Discounted) > mostRinged {
+		return layers
+	}
+	return append(layers, points(s.Path.Problem().Data.Subset(s.Discounted), key, across, up))
 }
 
 // curveChart draws the fit along one input.
