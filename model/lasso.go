@@ -51,9 +51,12 @@ func (s Settings) checkLasso() error {
 	return nil
 }
 
-// WithLasso returns the settings with a penalty on the inputs, as the command line would give them. A smooth loss that was given stays.
+// WithLasso returns the settings with a penalty on the inputs. Of what was learned only the rows and the inputs stay,
+// since widths would weigh the penalty. A smooth loss that was given stays too.
 func (s Settings) WithLasso(p fit.Penalty) Settings {
+	learned := s.columns()
 	s = s.Unlearned().WithKernel(linearKernel())
+	s.X, s.Y, s.Gaps = learned.X, learned.Y, learned.Gaps
 	s.Penalty, s.Units, s.Filter, s.Select, s.Nonnegative = p, 0, solver.Filter{}, solver.LOO, false
 	if !p.Takes(s.Loss) {
 		s.Loss = fit.Loss{}

@@ -162,10 +162,11 @@ func (d *Data) inSubset() string {
 // fill takes the inputs and then the response from whole columns.
 func (d *Data) fill(variables []Variable) (err error) {
 	last := len(variables) - 1
+	by, noBy := d.Table.Find(d.Spec.By)
 	for _, whole := range variables[:last] {
 		input := whole.keep(d.rows)
 		constant := !input.varies(nil)
-		if by, err := d.Table.Find(d.Spec.By); constant && d.Spec.By != "" && err == nil && by == input.Column {
+		if constant && d.Spec.By != "" && noBy == nil && by == input.Column {
 			return fmt.Errorf("--by needs two values or more, and %q has one%s", input.Name, d.inSubset())
 		}
 		if constant && !d.Spec.Matrix {

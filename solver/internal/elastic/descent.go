@@ -29,6 +29,8 @@ type Descent struct {
 	// sizes holds each input's root mean square. Times rounding, that is how far its correlation with the slopes can be off.
 	sizes    []float64
 	rounding float64
+	// near lists the inputs that came near the bound when all were last looked at. Most that enter are among them.
+	near []int
 }
 
 // Rough is the tolerance at which it is plain which inputs are in use.
@@ -93,7 +95,7 @@ func (d *Descent) Minimize(ctx context.Context, penalty Penalty, tolerance float
 		gradient, worst := d.gradient()
 		settled, inUse := worst <= goal, len(gradient)
 		if settled {
-			gradient = append(gradient, d.admit(max(goal, tolerance))...)
+			gradient = append(gradient, d.admit(max(goal, tolerance), goal <= tolerance)...)
 		}
 		switch {
 		case len(gradient) > inUse:
@@ -154,19 +156,38 @@ func (d *Descent) penaltySlope(n int) float64 {
 	return d.penalty.Bound*d.signs[n] + d.penalty.Ridge*d.Coefficients[n]
 }
 
-// admit takes into use the inputs whose correlations exceed the bound the most, and returns their entries of the gradient.
-// They must do so by more than those in use may, so that a copy of one of those stays out.
-func (d *Descent) admit(tolerance float64) (gradient []float64) {
-	correlations := d.Correlations()
-	for _, j := range d.Inputs {
-		correlations[j] = 0
+// waiting returns the inputs out of use whose correlations exceed the bound, and correlations that hold at least theirs.
+// They must exceed it by more than those in use may, so that a copy of one of those stays out.
+// It looks beyond the near inputs only if none of those does, and it has to be sure.
+func (d *Descent) waiting(tolerance float64, sure bool) (inputs []int, correlations []float64) {
+	const near = 0.75 // of the bound
+	exceeding := func() []int {
+		for _, j := range d.Inputs {
+			correlations[j] = 0
+		}
+		return slices.DeleteFunc(slices.Clone(d.near), func(j int) bool {
+			return math.Abs(correlations[j]) <= d.penalty.Bound*(1+2*tolerance)+2*d.rounding*d.sizes[j]
+		})
 	}
-	var waiting []int
+	correlations = make([]float64, len(d.sizes))
+	for _, j := range d.near {
+		correlations[j] = simd.Dot(d.problem.Inputs.Row(j), d.slopes)
+	}
+	if inputs = exceeding(); len(inputs) > 0 || !sure {
+		return inputs, correlations
+	}
+	correlations, d.near = d.Correlations(), d.near[:0]
 	for j, c := range correlations {
-		if math.Abs(c) > d.penalty.Bound*(1+2*tolerance)+2*d.rounding*d.sizes[j] {
-			waiting = append(waiting, j)
+		if math.Abs(c) > near*d.penalty.Bound {
+			d.near = append(d.near, j)
 		}
 	}
+	return exceeding(), correlations
+}
+
+// admit takes into use the first of the inputs that are waiting, and returns their entries of the gradient.
+func (d *Descent) admit(tolerance float64, sure bool) (gradient []float64) {
+	waiting, correlations := d.waiting(tolerance, sure)
 	// In single precision copies tie, and the first of them enters.
 	size := func(j int) float32 { return float32(math.Abs(correlations[j]) / d.penalty.Bound) }
 	slices.SortStableFunc(waiting, func(i, j int) int { return cmp.Compare(size(j), size(i)) })
