@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/datasets"
@@ -70,6 +71,8 @@ func (on footing) variance() float64 {
 type averager struct {
 	footing
 	rows *data.Data
+	// centre is the mean of their points if the kernel is linear, and otherwise nil.
+	centre []float64
 }
 
 func averagerAt(ctx context.Context, p fit.Path, gamma float64) (averager, error) {
@@ -78,9 +81,12 @@ func averagerAt(ctx context.Context, p fit.Path, gamma float64) (averager, error
 }
 
 func averagerOf(p fit.Path, own fit.Fit) averager {
-	a := averager{footing{p, own}, p.Request().Data}
+	a := averager{footing: footing{p, own}, rows: p.Request().Data}
 	if a.rows.Rows() > averagedRows {
 		a.rows = a.rows.Thinned(sampledRows)
+	}
+	if p.Problem().Kernel.Traits().Linear {
+		a.centre = meanPoint(a.rows.Design.X)
 	}
 	return a
 }
@@ -106,6 +112,9 @@ func (a averager) columns(settings ...setting) [][]float64 {
 // mean returns the mean of the fit over the rows, after some settings.
 func (a averager) mean(settings ...setting) solver.Functional {
 	columns := a.columns(settings...)
+	if a.centre != nil {
+		return solver.Functional{Points: mat.NewDense(1, len(a.centre), a.moved(columns, settings)), Weights: []float64{1}}
+	}
 	rows := len(columns[0])
 	return solver.Functional{Points: a.rows.Design.Encode(columns), Weights: slices.Repeat([]float64{1 / float64(rows)}, rows)}
 }
@@ -116,6 +125,9 @@ func (a averager) slope(input int, settings ...setting) solver.Functional {
 	columns, step, per := a.columns(settings...), a.step(input), slopeSpan(a.rows.Inputs[input])
 	if lag := a.trendLag(input); lag > 0 && settings == nil {
 		step, columns[input] = lag/2, drawnIn(a.rows.Inputs[input], lag/2)
+	}
+	if a.centre != nil {
+		return a.planeSlope(columns, input, step, per, settings)
 	}
 	rows := len(columns[0])
 	for k, column := range columns {
