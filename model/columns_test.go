@@ -100,7 +100,7 @@ func importances(t *testing.T, table, flags string) map[string]float64 {
 	return shares
 }
 
-func TestImportanceIsWhatAnInputAddsToTheOthers(t *testing.T) {
+func TestImportanceIsWhatAnInputAddsOrElseItsFairShare(t *testing.T) {
 	random, table := rand.New(rand.NewPCG(7, 8)), "a,b,c,town,region,y\n"
 	for i := range 300 {
 		a, gap, c, town := random.NormFloat64(), random.NormFloat64(), random.NormFloat64(), i%4
@@ -108,9 +108,41 @@ func TestImportanceIsWhatAnInputAddsToTheOthers(t *testing.T) {
 	}
 	// Each of the three terms has variance 1. Swapped whole, a and b would each have 333,000%.
 	got := importances(t, table, "-x a:region --kernel linear --gamma 1e-9")
-	for name, want := range map[string]float64{"a": 1.0 / 3, "b": 1.0 / 3, "c": 1.0 / 3, "town": 0, "region": 0} {
+	for name, want := range map[string]float64{"a": 1.0 / 3, "b": 1.0 / 3, "c": 1.0 / 3, "town": 1.0 / 6, "region": 1.0 / 6} {
 		if !(math.Abs(got[name]-want) < 0.08) {
 			t.Errorf("%s has the importance %v, want %v", name, got[name], want)
+		}
+	}
+}
+
+func TestInputsThatStandInForOneAnotherShareTheirImportance(t *testing.T) {
+	random, table := rand.New(rand.NewPCG(3, 4)), "a1,a2,a3,a4,a5,a6,b,y\n"
+	for range 300 {
+		a, b := 2*random.Float64()-1, random.NormFloat64()
+		for range 6 {
+			table += fmt.Sprintf("%.6f,", a+0.003*random.NormFloat64())
+		}
+		table += fmt.Sprintf("%.6f,%.6f\n", b, 3*math.Sqrt(3)*a+b)
+	}
+	// The copies make nine tenths of the variance. The fit may use all of them or few, and their part may be a curve.
+	for _, flags := range []string{
+		"-y y --kernel linear --gamma 0.01", "-y y --penalty lasso --gamma 0.05", "--let z=10.06*a1^2+b -y z --width 5 --gamma 1e-6",
+	} {
+		got, sum := importances(t, table, "-x a1:b "+flags), 0.0
+		for name, share := range got {
+			if name != "b" {
+				sum += share
+			}
+		}
+		if math.Abs(sum-0.9) > 0.1 || math.Abs(got["b"]-0.1) > 0.03 {
+			t.Errorf("%s gives %v", flags, got)
+		}
+	}
+	lasso := fitText(t, table, "-x a1:b -y y --penalty lasso --gamma 5.5")
+	list, _, _ := lasso.Influences(t.Context(), nil)
+	for _, e := range list {
+		if (e.Slope == 0) != (e.Importance == 0) || lasso.InUse == 7 {
+			t.Errorf("of %v in use, %s has the slope %v and the importance %v", lasso.InUse, e.Input.Name, e.Slope, e.Importance)
 		}
 	}
 }

@@ -65,7 +65,7 @@ func (f *Fitted) Influences(ctx context.Context, report Reporter) (list []analys
 		list, notes = pooled(lists, variances), data.Note("the importance is over all classes; --class NAME gives one class's, with its slopes")
 	}
 	if correlated {
-		notes = append(notes, data.Note("some inputs predict one another, and importance is only what each adds to the rest: together they may matter far more")...)
+		notes = append(notes, data.Note("some inputs predict one another, so they share the importance of what they have in common")...)
 	}
 	if len(list) < len(f.Data.Inputs) {
 		which := "most correlated with the response"

@@ -57,7 +57,7 @@ type Effects struct {
 	List []Effect
 	// Range holds the effects and most of the partial residuals at the path's own γ.
 	Range Range
-	// Correlated is whether the other inputs predict most of some number, which lowers its importance.
+	// Correlated is whether the other inputs predict most of some number, which then shares its importance with them.
 	Correlated bool
 	// Link says what they are effects on.
 	Link fit.Link
@@ -110,7 +110,7 @@ func (t weighing) Run(ctx context.Context, report jobs.Reporter) (*weighed, erro
 	}
 	inputs := ranked(d, sizes)
 	shuffled := newShuffle(d, inputs, len(inputs))
-	shares, err := a.importance(ctx, shuffled, inputs, gammas, a.variance())
+	shares, err := a.importance(ctx, shuffled, inputs, gammas, own)
 	if err != nil {
 		return nil, err
 	}

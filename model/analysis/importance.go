@@ -57,9 +57,26 @@ func correlations(d *data.Data) []float64 {
 	return strengths
 }
 
-// importance returns, for each of some inputs and each γ, half the mean squared change in the fit when a row takes
+// importance returns, for each of some inputs and each γ, what the input adds to the rest, or its fair share of the fit if that is more.
+// own is the index of the averager's γ.
+func (a averager) importance(ctx context.Context, s shuffle, inputs []int, gammas []float64, own int) ([][]float64, error) {
+	variance := a.variance()
+	shares, err := a.added(ctx, s, inputs, gammas, variance)
+	if err != nil {
+		return nil, err
+	}
+	fair, err := a.fairShares(ctx, s, gammas, own)
+	for i, input := range inputs {
+		for g, share := range fair[input] {
+			shares[i][g] = max(shares[i][g], share/variance)
+		}
+	}
+	return shares, err
+}
+
+// added returns, for each of some inputs and each γ, half the mean squared change in the fit when a row takes
 // from another what the other inputs do not predict of it, as a share of the response's variance.
-func (a averager) importance(ctx context.Context, s shuffle, inputs []int, gammas []float64, variance float64) ([][]float64, error) {
+func (a averager) added(ctx context.Context, s shuffle, inputs []int, gammas []float64, variance float64) ([][]float64, error) {
 	d := a.path.Request().Data
 	sets := [][][]float64{s.base}
 	for _, input := range inputs {

@@ -19,6 +19,9 @@ import (
 type shuffle struct {
 	base     [][]float64
 	shuffled map[int][]float64
+	// distinct is how many of the rows are not repeats. predicted lists the shuffled inputs that the others predict in part.
+	distinct  int
+	predicted []int
 	// correlated is whether the others predict over half the variance of some number.
 	correlated bool
 }
@@ -28,7 +31,7 @@ func newShuffle(d *data.Data, inputs []int, sets int) shuffle {
 	count := min(max(8000/sets, 144), 610)
 	rows := data.Spread(d.Rows(), count)
 	repeats := count / len(rows)
-	s := shuffle{base: d.Columns(), shuffled: map[int][]float64{}}
+	s := shuffle{base: d.Columns(), shuffled: map[int][]float64{}, distinct: len(rows)}
 	for k := range s.base {
 		s.base[k] = data.Pick(s.base[k], rows)
 	}
@@ -44,6 +47,9 @@ func newShuffle(d *data.Data, inputs []int, sets int) shuffle {
 			floats.Scale(b.unit, column)
 			floats.AddConst(b.centres[j], column)
 			predicted[j] = slices.Repeat(column, repeats)
+		}
+		if predicted != nil {
+			s.predicted = append(s.predicted, k)
 		}
 		switch {
 		case predicted == nil:

@@ -20,7 +20,7 @@ func init() {
 		Hint:  "Each curve is the mean fit as one input varies. The % is its importance.",
 		About: "An input's effect is the fit averaged over the rows, with that input set to each value in turn. " +
 			"The dots add each row's residual to it. Importance is how much the fit changes when rows swap what the other inputs do not predict of that input, " +
-			"as a share of the response's variance. So inputs that move together each get little. " +
+			"as a share of the response's variance. Inputs that stand in for one another get at least a fair share of what they explain together. " +
 			"Raise γ and the weak inputs flatten first. Effects describe the fit, not causes.",
 		Needs: fit.Inputs,
 		Page:  perClass(effectsPage),
@@ -52,7 +52,7 @@ func effectsHint(all analysis.Effects) string {
 		return "Each curve is the mean fit as one input varies. A dot to its right is at a gap."
 	}
 	if all.Correlated {
-		return "The % is what an input adds to the others: those that move together get little."
+		return "The % is an input's importance. Those that move together share theirs."
 	}
 	return "Each curve is the mean fit as one input varies. The % is its importance."
 }
