@@ -51,12 +51,12 @@ func (s Settings) checkLasso() error {
 	return nil
 }
 
-// WithLasso returns the settings with a penalty on the inputs. Of what was learned only the rows and the inputs stay,
+// WithLasso returns the settings with a penalty on the inputs. Of what was learned only the filling of gaps stays,
 // since widths would weigh the penalty. A smooth loss that was given stays too.
 func (s Settings) WithLasso(p fit.Penalty) Settings {
-	learned := s.columns()
+	gaps := s.Gaps
 	s = s.Unlearned().WithKernel(linearKernel())
-	s.X, s.Y, s.Gaps = learned.X, learned.Y, learned.Gaps
+	s.Gaps = gaps
 	s.Penalty, s.Units, s.Filter, s.Select, s.Nonnegative = p, 0, solver.Filter{}, solver.LOO, false
 	if !p.Takes(s.Loss) {
 		s.Loss = fit.Loss{}

@@ -116,6 +116,18 @@ func TestEachClassHasTheLassoOfItsIndicator(t *testing.T) {
 	}
 }
 
+func TestTheLassoIsOfferedEveryColumnThatCanHelp(t *testing.T) {
+	table := "day,id,soil,plot,water,w,y\n"
+	for i := range 30 {
+		table += fmt.Sprintf("2024-03-%02d,%d,%s,p%d,%v,%d,%v\n", 1+i, 100+i, []string{"clay", "loam"}[i%2], i/5, math.Sin(float64(i)), 1+i%4, i*i%13)
+	}
+	f := fitText(t, table, "-y y --weights w --group plot --penalty lasso")
+	if !slices.Equal(f.Report.X, []string{"day", "soil", "water"}) {
+		t.Errorf("the inputs are %v", f.Report.X)
+	}
+	says(t, f, "left out id")
+}
+
 func TestCopiesOfARowDoNotFlatterTheLasso(t *testing.T) {
 	table := numbers(2, 30, 60, func(_ []float64, noise float64) float64 { return noise })
 	_, rows, _ := strings.Cut(table, "\n")

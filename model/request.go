@@ -24,6 +24,7 @@ func (s Settings) spec() data.Spec {
 	}
 	spec.Operator, spec.Domain, spec.OwnOperator = s.Operator, s.Domain, !s.noOperator
 	spec.Discount, spec.Forecast, spec.Series = s.Discount, s.forecasts(), s.Series
+	spec.AllInputs = s.Penalty.OnInputs()
 	spec.GuessedY = s.Y != "" && !named
 	if !s.estimatesNoise() {
 		spec.Sigma = s.Sigma

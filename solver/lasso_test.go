@@ -116,6 +116,22 @@ func solveLasso(t *testing.T, l *Lasso, gamma float64) *Coefficients {
 	return c
 }
 
+// checkPath holds a whole path to the conditions of a minimum.
+func checkPath(t *testing.T, p Problem, loss lassoLoss, alpha float64) {
+	t.Helper()
+	l := newLasso(t, p, loss.Loss, alpha)
+	if top, under := solveLasso(t, l, l.Top()), solveLasso(t, l, 0.999*l.Top()); top.Inputs != nil || under.Inputs == nil {
+		t.Errorf("the top has the inputs %v in use, and just under it %v", top.Inputs, under.Inputs)
+	}
+	for _, gamma := range floats.LogSpan(make([]float64, 50), 2*l.Top(), 1e-5*l.Top()) {
+		checkOptimal(t, p, loss, alpha, solveLasso(t, l, gamma))
+	}
+	for _, share := range []float64{3e-3, 0.3, 1e-4} { // in no order, and from nothing
+		checkOptimal(t, p, loss, alpha, solveLasso(t, l, share*l.Top()))
+		checkOptimal(t, p, loss, alpha, solveLasso(t, newLasso(t, p, loss.Loss, alpha), share*l.Top()))
+	}
+}
+
 func TestTheLassoIsOptimalAlongWholePaths(t *testing.T) {
 	shapes := map[string]func(lassoLoss) Problem{
 		"tall":      func(l lassoLoss) Problem { return sparseProblem(120, 9, 0.5, l) },
@@ -147,18 +163,7 @@ func TestTheLassoIsOptimalAlongWholePaths(t *testing.T) {
 		for _, loss := range lassoLosses() {
 			for _, alpha := range []float64{1, 0.5, 0.02} {
 				t.Run(fmt.Sprint(name, " ", loss.name, " ", alpha), func(t *testing.T) {
-					p := shape(loss)
-					l := newLasso(t, p, loss.Loss, alpha)
-					if top, under := solveLasso(t, l, l.Top()), solveLasso(t, l, 0.999*l.Top()); top.Inputs != nil || under.Inputs == nil {
-						t.Errorf("the top has the inputs %v in use, and just under it %v", top.Inputs, under.Inputs)
-					}
-					for _, gamma := range floats.LogSpan(make([]float64, 50), 2*l.Top(), 1e-5*l.Top()) {
-						checkOptimal(t, p, loss, alpha, solveLasso(t, l, gamma))
-					}
-					for _, share := range []float64{3e-3, 0.3, 1e-4} { // in no order, and from nothing
-						checkOptimal(t, p, loss, alpha, solveLasso(t, l, share*l.Top()))
-						checkOptimal(t, p, loss, alpha, solveLasso(t, newLasso(t, p, loss.Loss, alpha), share*l.Top()))
-					}
+					checkPath(t, shape(loss), loss, alpha)
 				})
 			}
 		}

@@ -18,9 +18,7 @@ func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
 		return nil, fmt.Errorf("--log: %w", err)
 	}
 
-	if s.Forecast && !s.Matrix {
-		selection.X, by = s.timeAmong(t, selection), NoColumn
-	}
+	selection.X, by = s.inputsAmong(t, selection, by)
 	var variables []Variable
 	if len(selection.X) == 0 {
 		variables = append(variables, rowNumbers(t))
@@ -53,6 +51,21 @@ func columnsFor(t *datasets.Table, s Spec) ([]Variable, error) {
 	return variables, nil
 }
 
+// inputsAmong returns the inputs and the column of By, as a forecast or a method that selects changes them.
+func (s Spec) inputsAmong(t *datasets.Table, asked datasets.Selection, by int) ([]int, int) {
+	switch {
+	case s.takesAll():
+		all, _ := t.AllInputs(asked.Y, s.FillGaps)
+		return all, by
+	case s.Forecast && !s.Matrix:
+		return s.timeAmong(t, asked), NoColumn
+	default:
+		return asked.X, by
+	}
+}
+
+func (s Spec) takesAll() bool { return s.AllInputs && s.X == nil && !s.Forecast }
+
 // variable returns a whole column, gaps included.
 func variable(c datasets.Column, i int) Variable {
 	return Variable{Name: c.Name, Unit: c.Unit, Kind: c.Kind, Column: i, Values: c.Values, Zone: c.Zone, Levels: c.Levels}
@@ -78,6 +91,9 @@ func guessNotes(t *datasets.Table, s Spec, used []Variable) []datasets.Note {
 		return nil
 	}
 	var notes []datasets.Note
+	if s.takesAll() {
+		_, notes = t.AllInputs(used[len(used)-1].Column, s.FillGaps)
+	}
 	var unused []string
 	for i, column := range t.Columns {
 		if column.Dropped || slices.ContainsFunc(used, func(v Variable) bool { return v.Column == i }) {

@@ -19,6 +19,8 @@ type Spec struct {
 	X   []string
 	Y   string
 	Log []string
+	// AllInputs has a guess of X take every column that can help, text and dates too, for a method that selects among them.
+	AllInputs bool
 	// GuessedY is whether Y only repeats a guess.
 	GuessedY bool
 	// By names an input that is taken as text, whether or not X has it.

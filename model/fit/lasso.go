@@ -213,11 +213,8 @@ func (s *selecting) Scores(ctx context.Context, _ Rule, report jobs.Reporter) (*
 		}
 	}
 	if best.InUse == 0 && s.response.Min < s.response.Max {
-		scores.Doubts = data.Warning("no input is in use: on rows that are left out, none does better than a flat fit")
+		scores.Doubts = data.Note("no input is in use: on rows that are left out, none does better than a flat fit")
 	}
-	scores.Stops = append(thinnedStops(scores.Steps, best.Gamma), scores.Simplest)
-	slices.Sort(scores.Stops)
-	scores.Stops = slices.Compact(scores.Stops)
 	return scores, nil
 }
 

@@ -97,16 +97,22 @@ func (a area) page(page figure.Page) {
 	a.crop(0, 0, 0, height+gap).row(page.Strip)
 }
 
-// row draws panels side by side. A grid takes the room of two.
-func (a area) row(panels []figure.Panel) {
-	shares, before := vg.Length(len(panels)), vg.Length(0)
-	if len(panels) > 0 && isGrid(panels[0]) {
-		shares++
+// leadShares returns how many times the room of another panel the first of a row takes.
+func leadShares(panel figure.Panel) vg.Length {
+	if chart, ok := panel.(figure.Chart); ok && chart.Tagged || isGrid(panel) {
+		return 2
 	}
+	return 1
+}
+
+// row draws panels side by side.
+func (a area) row(panels []figure.Panel) {
+	before := vg.Length(0)
 	for i, panel := range panels {
+		shares := vg.Length(len(panels)-1) + leadShares(panels[0])
 		width, own := (a.Size().X+gap)/shares, vg.Length(1)
-		if i == 0 && isGrid(panel) {
-			own++
+		if i == 0 {
+			own = leadShares(panel)
 		}
 		part := a.crop(before*width, (shares-before-own)*width, 0, 0)
 		before += own

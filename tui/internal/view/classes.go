@@ -14,7 +14,7 @@ import (
 
 func classesPage(s State) figure.Page {
 	page := figure.Page{Strip: []figure.Panel{confusionTable(s), errorChart(s)}, Readout: readout(s)}
-	page.Hint = "A row goes to the class whose fit is largest. " + leftOutName(s) + " leaves the row itself out."
+	page.Hint = "A row goes to the class whose fit is largest. " + leftOutName(s) + " leaves that row out."
 	p := pictureOf(s.Snapshot)
 	switch {
 	case len(p.Extents) == 2:

@@ -48,6 +48,9 @@ func fitPage(s State) figure.Page {
 		page.Main = append(page.Main, predictionChart(s))
 	}
 	page.Strip, page.Hint = []figure.Panel{shrinkage, errorChart(s)}, fitHint(s, page.Main[0])
+	if s.Method.Selects() { // whose error says the most, where there is room for one
+		slices.Reverse(page.Strip)
+	}
 	if s.Data.OneAxis() {
 		return seriesPage(s, page)
 	}

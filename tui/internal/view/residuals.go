@@ -113,11 +113,14 @@ func residualsPage(s State) figure.Page {
 		page.Readout = append(page.Readout[:len(readings)-1], chanceReadings(s)[1:]...)
 		page.Hint = "A good fit hugs the top left, and its probabilities keep to the diagonal."
 	}
-	if !isSparse(s) && !s.Method.Selects() { // which have no leverages
+	if hasLeverages(s) {
 		page.Strip = append(page.Strip, against("against leverage", leverage, d.Leverage))
 	}
 	return page
 }
+
+// hasLeverages reports whether rows are left out by a formula, and not by folds.
+func hasLeverages(s State) bool { return !isSparse(s) && !s.Method.Selects() }
 
 func worstTable(s State, along data.Variable) figure.Table {
 	d, source, selected := s.Details(), s.Data.Source, SelectedRow(s)
@@ -131,10 +134,10 @@ func worstTable(s State, along data.Variable) figure.Table {
 		t.Columns[3].Name = "dev res"
 	case s.Data.Response.OnLogScale:
 		t.Columns[3].Name, spell = "ratio", func(r float64) string { return text.Number(math.Exp(r)) }
-	case isSparse(s) || s.Method.Selects():
+	case !hasLeverages(s):
 		t.Columns[3].Name = "residual"
 	}
-	if isSparse(s) { // which has no leverage
+	if !hasLeverages(s) {
 		t.Columns = t.Columns[:4]
 	}
 	if !d.Whole {
