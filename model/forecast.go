@@ -23,6 +23,8 @@ type Forecast struct {
 	// Data is the series as it was fitted.
 	Data *data.Data
 	analysis.Prospect
+	// Fitted holds the fit at the data's rows, on the scale of its response.
+	Fitted []float64
 	// Notes are on the data, the fit and the backtest.
 	Notes []datasets.Note
 }
@@ -86,7 +88,7 @@ func forecast(ctx context.Context, w World, d *data.Data, s Settings, report Rep
 		return Forecast{}, err
 	}
 	tested, err := f.Backtesting(steps).Run(ctx, report)
-	found := Forecast{f.Data, tested.Prospect(f.Result, f.Data.Response, at, values, noise), f.Notes}
+	found := Forecast{f.Data, tested.Prospect(f.Result, f.Data.Response, at, values, noise), f.Details().Fitted, f.Notes}
 	found.Notes = append(found.Notes, cadence.Notes()...)
 	if f.Data.Response.Nonnegative && slices.Min(values.Mean) < 0 {
 		found.Notes = append(found.Notes, data.Note("the forecast stops at 0, since the series has never been negative; --response-scale none lets it go below")...)

@@ -75,8 +75,9 @@ func (l *learner) proposeSeries(input int, events eventList) {
 	if !l.Forecasting {
 		rough.handicap, rough.leastWidth, smoothHandicap = 2*clearly, 3*a.step, clearly
 	}
-	bend := a.term(trend, "trend", "matern(1.5)", 0.1, about(a.span, 1))
-	line := a.term(linearTrend, "", "linear", 0.1*12/(a.span*a.span)) // the variance along a span is span²/12
+	// The line is expected to carry less than the bend, which damps a trend as it is carried on.
+	bend := a.term(trend, "trend", "matern(1.5)", 0.2, about(a.span, 1))
+	line := a.term(linearTrend, "", "linear", 0.05*12/(a.span*a.span)) // the variance along a span is span²/12
 	bend.weight.spread, line.weight.spread = 2, 2
 	l.start = l.start.with(bend).with(line).with(rough)
 	for _, t := range events.terms() {

@@ -46,7 +46,9 @@ func withForecast(s State, p picture, c figure.Chart) figure.Chart {
 	for i, layer := range c.Layers {
 		switch l := layer.(type) {
 		case figure.Points:
-			l.Y = mapped(l.Y, inUnits)
+			if l.Y = mapped(l.Y, inUnits); l.Role == figure.Unit { // a discounted row beyond the frame stands at its edge
+				l.Y = mapped(l.Y, func(y float64) float64 { return min(max(y, c.Y.Min), c.Y.Max) })
+			}
 			c.Layers[i] = l
 		case figure.Line:
 			l.Y = mapped(l.Y, inUnits)
@@ -86,10 +88,11 @@ func neighbourChart(s State, o model.Outcome, x figure.Axis) figure.Chart {
 	}
 	response, inUnits := asColumn(o.Data)
 	rows := figure.Points{Key: figure.Key{Role: figure.Data}, X: o.Data.Inputs[0].Values, Y: mapped(o.Data.Response.Values, inUnits)}
+	past := figure.Line{Key: figure.Key{Role: figure.Fit}, X: o.Data.InOrder(rows.X), Y: mapped(o.Data.InOrder(o.Fitted), inUnits)}
 	band, line := prospectLayers(s, o.Prospect)
 	seen := slices.DeleteFunc(slices.Concat(rows.Y, o.Mean, o.Lower, o.Upper), math.IsNaN)
 	if s.Viewport.Frame == (analysis.Frame{}) {
 		x.Min, x.Max = min(x.Min, o.Data.Inputs[0].Min), max(x.Max, last(o.At))
 	}
-	return figure.Chart{X: x, Y: responseAxis(response, analysis.Range{Min: floats.Min(seen), Max: floats.Max(seen)}), Layers: append(band, rows, line)}
+	return figure.Chart{X: x, Y: responseAxis(response, analysis.Range{Min: floats.Min(seen), Max: floats.Max(seen)}), Layers: append(band, rows, past, line)}
 }

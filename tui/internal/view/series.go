@@ -38,7 +38,7 @@ func seriesPage(s State, page figure.Page) figure.Page {
 	page.Main[0] = stack[0]
 	if of := s.Data.Stack; len(stack) == 1 && of.Names != nil {
 		page.Main[0] = stackGrid(s, stack[0])
-		page.Hint = fmt.Sprintf("The dials move %s, which is series %d of %d. [ ] picks another.", text.Abridge(of.Names[of.Shown], 16), of.Shown+1, len(of.Names))
+		page.Hint = fmt.Sprintf("The dials move the marked series, %d of %d. [ ] picks another.", of.Shown+1, len(of.Names))
 	}
 	if len(stack) > 1 {
 		for i := range stack[:len(stack)-1] {
