@@ -1,6 +1,9 @@
 package tui
 
 import (
+	"slices"
+
+	"regpath/datasets"
 	"regpath/model"
 	"regpath/model/analysis"
 	"regpath/model/data"
@@ -31,12 +34,14 @@ func (x *Explorer) noteLearning(before model.Settings) {
 	x.announce = true
 }
 
-// announceLearning says what was learned, once it is on show.
+// announceLearning says what was learned, once it is on show, unless that would cover a warning on the data.
 func (x *Explorer) announceLearning() {
 	if _, current := x.exploration.Held(); x.announce && current {
 		x.announce = false
-		if x.exploration.State().Summary() != nil && x.message.Role != figure.Warning { // which says why it is back
-			x.say(x.exploration.State().Summary()[0].Text)
+		s := x.exploration.State()
+		warned := slices.ContainsFunc(s.Data.Notes, func(n datasets.Note) bool { return n.Warning })
+		if s.Summary() != nil && !warned && x.message.Role != figure.Warning { // which says why it is back
+			x.say(s.Summary()[0].Text)
 		}
 	}
 }

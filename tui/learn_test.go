@@ -79,3 +79,21 @@ func TestTheFirstScreenSaysThatTheResponseIsAGuess(t *testing.T) {
 		t.Error("a chosen response is called a guess")
 	}
 }
+
+func TestALearningDoesNotCoverAWarningOnTheData(t *testing.T) {
+	table := "date,sales\n"
+	for i := range 36 {
+		table += fmt.Sprintf("%d-%02d-01,%d\n", 2020+i/12, 1+i%12, 100+i+i*i%5)
+	}
+	w := model.World{Stdin: strings.NewReader(strings.Replace(table, "2021-03", "2121-03", 1))}
+	s := model.Settings{Data: "-", Auto: model.AutoIfOpen}
+	d, err := model.Load(t.Context(), w, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := model.Explore(t.Context(), w, d, s)
+	u := user{New(e, terminal(termenv.Ascii)), t}
+	jobs := e.Jobs()
+	u.Update(tea.WindowSizeMsg{Width: 100, Height: 30})
+	u.pump(jobs).sees("left out line 16")
+}

@@ -61,11 +61,11 @@ func timesOf(h habit, place *time.Location, minutes, day, days int) (times []flo
 	return times
 }
 
-func berlin(t testing.TB) (*time.Location, Variable) {
-	t.Helper()
+func berlin(tb testing.TB) (*time.Location, Variable) {
+	tb.Helper()
 	place, err := time.LoadLocation("Europe/Berlin")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	zone, _ := clock.Named(place.String())
 	return place, Variable{Name: "date", Kind: datasets.Time, Zone: zone}
@@ -84,7 +84,7 @@ func wantNext(t *testing.T, name string, input Variable, past, future []float64)
 	return c
 }
 
-const wholeDay = 24 * 60
+const wholeDay, trials = 24 * 60, 12
 
 var habits = []struct {
 	name          string
@@ -237,6 +237,23 @@ func TestChanceIsNoPattern(t *testing.T) {
 	}
 }
 
+func TestAnyTimesGoOnRising(t *testing.T) {
+	_, input := berlin(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20 * trials {
+		unit := []float64{0.001, 1, 60, Hour, 8 * Hour, Day, Week, 30 * Day, 365 * Day, 40 * Year}[random.IntN(10)]
+		times := []float64{Day * float64(random.IntN(60000)-40000)}
+		for spread, rows := 1+random.IntN(3), random.IntN(1<<random.IntN(7)); rows > 0; rows-- {
+			times = append(times, times[len(times)-1]+unit*float64(1+random.IntN(spread)))
+		}
+		c := cadenceOf(input, times)
+		next := append([]float64{times[len(times)-1]}, c.Next(30)...)
+		if len(next) != 31 || !(slices.Min(stepsBetween(next)) > 0 && c.Step > 0 && c.Pace > 0) {
+			t.Fatalf("%v go on as %v", times, next)
+		}
+	}
+}
+
 func TestASpanCountsTheSeriesOwnTimes(t *testing.T) {
 	place, input := berlin(t)
 	for _, c := range []struct {
@@ -274,5 +291,3 @@ func BenchmarkCadence(b *testing.B) {
 		})
 	}
 }
-
-const trials = 12

@@ -36,12 +36,8 @@ type Predictions struct {
 
 // Predict applies the model to a table whose columns have the names of its inputs, or of those that they are derived from.
 func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, error) {
-	given, respelled := source.Table, *source
-	var err error
-	if respelled.Table, err = m.onClocks(given.Respell(m.conventions())); err != nil {
-		return Predictions{}, err
-	}
-	source, notes, err := derive(ctx, &respelled, m.file.Derived)
+	given := source.Table
+	source, notes, err := m.prepare(ctx, *source)
 	if err != nil {
 		return Predictions{}, err
 	}
@@ -94,6 +90,14 @@ func (m *Model) Predict(ctx context.Context, source *data.Source) (Predictions, 
 	m.addNotes(&p, source.Rows()-len(complete))
 	m.addScore(ctx, &p, source)
 	return p, ctx.Err()
+}
+
+// prepare returns a source in the model's spelling, on its clocks and with the columns that it derives, and notes on those.
+func (m *Model) prepare(ctx context.Context, source data.Source) (_ *data.Source, _ []datasets.Note, err error) {
+	if source.Table, err = m.onClocks(source.Respell(m.conventions())); err != nil {
+		return nil, nil, err
+	}
+	return derive(ctx, &source, m.file.Derived)
 }
 
 // fill predicts some of a table's rows, which x holds as the kernel sees them.

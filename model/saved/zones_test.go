@@ -14,14 +14,14 @@ import (
 const bare = "2006-01-02T15:04:05"
 
 // hours returns a table with a row every five hours, from a day of 2024 on Berlin's clock, and a peak at noon there.
-func hours(t *testing.T, day, rows int, spell func(time.Time) string) string {
+func hours(t *testing.T, day int, spell func(time.Time) string) string {
 	t.Helper()
 	berlin, err := time.LoadLocation("Europe/Berlin")
 	if err != nil {
 		t.Fatal(err)
 	}
 	table := "at,y\n"
-	for i := range rows {
+	for i := range 100 {
 		at := time.Date(2024, 1, day, 5*i, 0, 0, 0, berlin)
 		table += fmt.Sprintf("%s,%g\n", spell(at), math.Cos(float64(at.Hour()-12)*math.Pi/12))
 	}
@@ -63,8 +63,8 @@ func TestPredictionsGoByTheModelsClock(t *testing.T) {
 		"a model with no zone":                 {spelled(bare), offsets, march, november},
 	} {
 		for _, flags := range []string{"-x at --kernel periodic(1d)", "-x at --kernel features(cos((hour(at)-12)*pi/12))", "--let h=hour(at) -x h"} {
-			file := fileOf(t, hours(t, c.from, 100, c.fitted), flags+" -y y --width 1 --gamma 1e-9")
-			given := hours(t, c.on, 100, c.given)
+			file := fileOf(t, hours(t, c.from, c.fitted), flags+" -y y --width 1 --gamma 1e-9")
+			given := hours(t, c.on, c.given)
 			p := mustPredict(t, file, given)
 			want, err := loadText(t, given, "-x at -y y")
 			if err != nil {
@@ -83,7 +83,7 @@ func TestPredictionsGoByTheModelsClock(t *testing.T) {
 
 func TestAFileThatTellsNoZoneGoesByUTC(t *testing.T) {
 	for _, flags := range []string{"-x at --kernel features(hour(at))", "--let h=hour(at) -x h"} {
-		utc := hours(t, 80, 100, shifted(0))
+		utc := hours(t, 80, shifted(0))
 		f, err := readFile(strings.NewReader(fileOf(t, utc, flags+exactly)))
 		if err != nil {
 			t.Fatal(err)
@@ -93,7 +93,7 @@ func TestAFileThatTellsNoZoneGoesByUTC(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, want := mustPredict(t, string(earlier), hours(t, 80, 100, spelled(time.RFC3339))), mustPredict(t, string(earlier), utc)
+		got, want := mustPredict(t, string(earlier), hours(t, 80, spelled(time.RFC3339))), mustPredict(t, string(earlier), utc)
 		if !floats.Equal(got.Mean, want.Mean) {
 			t.Errorf("%s: the offsets change the predictions", flags)
 		}
