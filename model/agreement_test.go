@@ -131,7 +131,7 @@ func TestTheExplorerAndTheCommandsAgreeUnderEveryObjective(t *testing.T) {
 
 // changes gives, for each flag, the flags that it needs and then a value that is not its default.
 var changes = map[string]string{
-	"inputs": "a", "response": "c", "log": "a", "omit": "2-4", "add": "-x a 1.5,9", "holdout": "0.3", "group": "site", "scale": "none",
+	"inputs": "a", "response": "c", "log": "a", "omit": "2-4", "discount": "2-4", "series": "-x a --by sick --ahead 2 1", "add": "-x a 1.5,9", "holdout": "0.3", "group": "site", "scale": "none",
 	"where": "a>1.5", "let": "r=a/b", "drop": "c", "by": "site", "weights": "b", "sigma": "auto", "classes": "true", "pin-loss": "--pin 1,0.1 huber",
 	"exposure": "-y sick b", "gaps": "fill", "response-scale": "-y b -x a log", "widths": "a=3", "warps": "a=0.1", "auto": "true",
 	"kernel": "laplace", "width": "0.3", "gamma": "0.5", "df": "3", "select": "gcv", "noise": "--select discrepancy 2", "filter": "tsvd",

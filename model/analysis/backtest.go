@@ -211,7 +211,8 @@ func forecastOf(ctx context.Context, path fit.Path, f fit.Fit, x *mat.Dense, y [
 	o.Errors, o.Variances = floats.SubTo(make([]float64, len(y)), y, values.Mean), slices.Repeat([]float64{math.NaN()}, len(y))
 	low, high := f.Result().Band(data.Variable{}, values, 1, slices.Repeat([]float64{1}, len(y)))
 	for i := range low {
-		o.Variances[i] = math.Pow((high[i]-low[i])/(2*fit.Z95), 2)
+		sd := (high[i] - low[i]) / (2 * fit.Z95)
+		o.Variances[i] = sd * sd
 	}
 	return o, nil
 }

@@ -9,6 +9,7 @@ func symvFile(f *file) {
 }
 
 // symv reads each vector of a strip once and uses it twice: against x for its own row, and into y for its columns.
+// A row's sum has four lanes in either form, so that both give the same bits. The pass waits for the cache, and not for that.
 func symv(r *routine) {
 	const tilesAhead = 10
 	rows, tileSize := r.constant("StripRows"), r.constant("TileSize")*number
@@ -31,8 +32,15 @@ func symv(r *routine) {
 		r.VMOVUPD(at(y, j), ys)
 		for i := range rows {
 			r.VMOVUPD(at(tile, i*r.panelRow()+j), entries)
-			r.VFMADD231PD(entries, xs, sums[i])
+			r.VFMADD231PD(entries.AsY(), xs.AsY(), sums[i].AsY())
 			r.VFMADD231PD(entries, weights[i], ys)
+		}
+		if r.form == avx512 {
+			const half = 4 * number
+			r.VMOVUPD(at(x, j+half), xs.AsY())
+			for i := range rows {
+				r.VFMADD231PD(at(tile, i*r.panelRow()+j+half), xs.AsY(), sums[i].AsY())
+			}
 		}
 		r.VMOVUPD(ys, at(y, j))
 	}
@@ -49,15 +57,9 @@ func symv(r *routine) {
 	r.finish()
 }
 
-// addTotals adds the sum of a's lanes and that of b's to two neighbouring numbers. It overwrites all three vectors.
+// addTotals adds the sum of a's first four lanes and that of b's to two neighbouring numbers. It overwrites all three vectors.
 func (r *routine) addTotals(pair memory, a, b, spare vector) {
 	upperHalf := operand.U8(1)
-	if r.form == avx512 {
-		for _, v := range []vector{a, b} {
-			r.VEXTRACTF64X4(upperHalf, v, spare.AsY())
-			r.VADDPD(spare.AsY(), v.AsY(), v.AsY())
-		}
-	}
 	r.VHADDPD(b.AsY(), a.AsY(), a.AsY())
 	r.VEXTRACTF128(upperHalf, a.AsY(), spare.AsX())
 	r.VADDPD(spare.AsX(), a.AsX(), a.AsX())
