@@ -64,7 +64,7 @@ func newActions(reads, writes bool) actions {
 		pair("rule", "s S", "next rule, and its pick", (*Explorer).stepSelector, "S", "s"),
 		pair("filter", "f F", "next filter", (*Explorer).stepFilter, "F", "f"),
 		single("kernel", "pick or type a kernel", (*Explorer).pickKernel, "K"),
-		single("objective", "pick an objective", (*Explorer).pickObjective, "m"),
+		single("objective", "pick an objective, or a lasso", (*Explorer).pickObjective, "m"),
 		single("intercept", "intercept, or none", (*Explorer).toggleIntercept, "i"),
 		single("holdout", "hold rows out", askAfresh("holdout", "hold out", "a fraction, last:N, latest:N, or none"), "O"),
 		single("play", "play the whole path", (*Explorer).play, " "),
