@@ -80,6 +80,8 @@ type Trial struct {
 	Weights []float64
 	Gamma   float64
 	Values  []float64
+	// FixedX leaves out the derivatives by X, which halves the work of the others.
+	FixedX bool
 }
 
 // A Verdict is the evidence at a [Trial].
@@ -120,6 +122,9 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 	t.room = slices.Grow(t.room[:0], 2*m*m)[:2*m*m]
 	a, ridge, weights := dense.Over(m, m, t.room), float64(m)*trial.Gamma, rowWeights{each: trial.Weights}
 	gradients, byX := make([]kernel.Gradient, gradientGroups), dense.New(m, x.Cols)
+	if trial.FixedX {
+		byX = dense.Matrix{}
+	}
 	for g := range gradients {
 		gradients[g].Parameters, gradients[g].X = make([]float64, len(trial.Values)), byX
 	}
@@ -169,7 +174,7 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 			}
 		}
 	}
-	if k.Movable {
+	if k.Movable && !trial.FixedX {
 		out.ByX = mat.NewDense(m, x.Cols, byX.Data)
 	}
 	if err == nil && !(finite(out.Score) && finite(out.ByGamma) && allFinite(out.ByValues) && allFinite(byX.Data)) {

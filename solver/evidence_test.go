@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -68,6 +69,10 @@ func TestEvidenceGradientsMatchDifferences(t *testing.T) {
 		check("γ", got.ByGamma, &trial.Gamma, scaled)
 		for i := range trial.Values {
 			check("a parameter", got.ByValues[i], &trial.Values[i], scaled)
+		}
+		trial.FixedX = true
+		if fixed := must(tuner.Judge(t.Context(), trial)); fixed.ByX != nil || !floats.EqualApprox(fixed.ByValues, got.ByValues, 1e-6) {
+			t.Errorf("%s: half of the matrix gives the derivatives %v, and the whole %v", formula, fixed.ByValues, got.ByValues)
 		}
 		if got.ByX == nil || f.Traits().Native {
 			continue

@@ -21,28 +21,31 @@ type calendarKey struct {
 	// longest is the most keys that an effect lasts for, and step the longest step of a series that shows them.
 	longest int
 	step    float64
-	name    func(key int) string
+	// cycle is the time after which they come round again.
+	cycle float64
+	name  func(key int) string
 }
 
 var calendarKeys = []calendarKey{
-	{"day(%[1]s)", 3, data.Day, func(day int) string { return "the " + humanize.Ordinal(day) + " of the month" }},
-	{"1 + daysleft(%[1]s)", 3, data.Day, func(back int) string {
+	{"weekday(%[1]s)", 3, data.Day / 4, data.Week, func(day int) string { return time.Weekday(day % 7).String() }},
+	{"day(%[1]s)", 3, data.Day, data.Month, func(day int) string { return "the " + humanize.Ordinal(day) + " of the month" }},
+	{"1 + daysleft(%[1]s)", 3, data.Day, data.Month, func(back int) string {
 		if back == 1 {
 			return "the month's last day"
 		}
 		return "the month's " + humanize.Ordinal(back) + " last day"
 	}},
-	{"100*month(%[1]s) + day(%[1]s)", 14, data.Week, func(key int) string { return fmt.Sprintf("%d %v", key%100, time.Month(key/100)) }},
-	{"week(%[1]s)", 2, data.Week, func(week int) string { return fmt.Sprintf("week %d", week) }},
-	{"10*ceil(day(%[1]s)/7) + weekday(%[1]s)", 1, data.Day, func(key int) string { return nthWeekday(key) + " of the month" }},
-	{"100*month(%[1]s) + 10*ceil(day(%[1]s)/7) + weekday(%[1]s)", 1, data.Day, func(key int) string {
+	{"100*month(%[1]s) + day(%[1]s)", 14, data.Week, data.Year, func(key int) string { return fmt.Sprintf("%d %v", key%100, time.Month(key/100)) }},
+	{"week(%[1]s)", 2, data.Week, data.Year, func(week int) string { return fmt.Sprintf("week %d", week) }},
+	{"10*ceil(day(%[1]s)/7) + weekday(%[1]s)", 1, data.Day, data.Month, func(key int) string { return nthWeekday(key) + " of the month" }},
+	{"100*month(%[1]s) + 10*ceil(day(%[1]s)/7) + weekday(%[1]s)", 1, data.Day, data.Year, func(key int) string {
 		return nthWeekday(key) + " of " + time.Month(key/100).String()
 	}},
-	{"(daysleft(%[1]s) < 7)*(100*month(%[1]s) + weekday(%[1]s))", 1, data.Day, func(key int) string {
+	{"(daysleft(%[1]s) < 7)*(100*month(%[1]s) + weekday(%[1]s))", 1, data.Day, data.Year, func(key int) string {
 		return fmt.Sprintf("the last %v of %v", time.Weekday(key%10%7), time.Month(key/100))
 	}},
-	{"(weekday(%[1]s) <= 5)*(day(%[1]s) <= 1 + 2*(weekday(%[1]s) == 1))", 1, data.Day, func(int) string { return "the month's first working day" }},
-	{"(weekday(%[1]s) <= 5)*(daysleft(%[1]s) <= 2*(weekday(%[1]s) == 5))", 1, data.Day, func(int) string { return "the month's last working day" }},
+	{"(weekday(%[1]s) <= 5)*(day(%[1]s) <= 1 + 2*(weekday(%[1]s) == 1))", 1, data.Day, data.Month, func(int) string { return "the month's first working day" }},
+	{"(weekday(%[1]s) <= 5)*(daysleft(%[1]s) <= 2*(weekday(%[1]s) == 5))", 1, data.Day, data.Month, func(int) string { return "the month's last working day" }},
 }
 
 func nthWeekday(key int) string {
@@ -65,7 +68,7 @@ func (s *screening) calendarIndicators(step float64) (families []*indicators) {
 			values[i] = of.At(s.time.Zone.Wall(at))
 		}
 		seen := slices.Compact(slices.Sorted(slices.Values(values)))
-		f := &indicators{kind: calendarEffect, keys: make([]int, len(values)), spans: runs(len(seen), key.longest)}
+		f := &indicators{kind: calendarEffect, cycle: key.cycle, keys: make([]int, len(values)), spans: runs(len(seen), key.longest)}
 		f.spans = slices.DeleteFunc(f.spans, func(s span) bool { return seen[s.from] == 0 })
 		for i, v := range values {
 			f.keys[i], _ = slices.BinarySearch(seen, v)

@@ -54,6 +54,7 @@ func (l *learner) evaluate(ctx context.Context, rows *data.Data, tuner *solver.T
 		Y: rows.Response.Values, Classes: rows.Response.ClassCount(), Weights: rows.Weights,
 		NoIntercept: l.NoIntercept, Gamma: ridge / m, Values: c.terms.values(),
 	}
+	trial.FixedX = !slices.ContainsFunc(c.scalings, func(s scaling) bool { return !s.width.held || !s.knee.held || !s.gaps.held })
 	byKnee := scale(&trial, rows, c.scalings)
 	jacobian := 0.0 // makes the evidence of log v that of v
 	if c.logged {

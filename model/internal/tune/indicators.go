@@ -21,6 +21,8 @@ type indicators struct {
 	first int
 	keys  []int
 	spans []span
+	// cycle is the time after which a calendar effect recurs.
+	cycle float64
 	// spell returns the condition that holds for the keys from lo to hi, and a name for those.
 	spell func(lo, hi int) (condition, name string)
 }

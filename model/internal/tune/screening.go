@@ -206,7 +206,7 @@ func (s *screening) confirm(f *indicators, at *span, rows []int) (event, bool) {
 		return e, false
 	}
 	if f.kind == calendarEffect {
-		return e, s.recurs(at, rows)
+		return e, s.recurs(at, rows, f.cycle)
 	}
 
 	// The noise may be greater here than elsewhere, or the series steeper.
@@ -222,10 +222,10 @@ func (s *screening) confirm(f *indicators, at *span, rows []int) (event, bool) {
 }
 
 // recurs reports whether a calendar effect would still be nearly far if each of its occurrences were like the median one.
-func (s *screening) recurs(at *span, rows []int) bool {
+func (s *screening) recurs(at *span, rows []int, cycle float64) bool {
 	var signals []float64
 	for i, row := range rows {
-		if i == 0 || s.times[row]-s.times[rows[i-1]] > 2*data.Week {
+		if i == 0 || s.times[row]-s.times[rows[i-1]] > cycle/2 {
 			signals = append(signals, 0)
 		}
 		signals[len(signals)-1] += math.Copysign(1, at.signal) * s.pv[row]

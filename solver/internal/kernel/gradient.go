@@ -24,7 +24,7 @@ type Matrix struct {
 type Gradient struct {
 	// Parameters sums those by the logarithm of each parameter.
 	Parameters []float64
-	// X has, in its row i, those by the coordinates of xᵢ. Gradients may share it.
+	// X has, in its row i, those by the coordinates of xᵢ. Gradients may share it. If it is empty they are not wanted.
 	X dense.Matrix
 
 	spare [][]float64
@@ -34,8 +34,8 @@ type Gradient struct {
 type node interface {
 	// values sets dst to the last entries of row i.
 	values(dst []float64, i int, g *Gradient)
-	// pull adds row i's part to a gradient.
-	pull(w []float64, i int, g *Gradient)
+	// pull adds to a gradient the part of the last entries of row i, times a factor.
+	pull(w []float64, factor float64, i int, g *Gradient)
 }
 
 // Matrix returns the term's matrix over the rows of x, at some values of its parameters.
@@ -49,8 +49,15 @@ func (l *Loose) Matrix(inputs []Input, x dense.Matrix, values []float64) (*Matri
 // Upper sets dst to row i from the diagonal on. It uses g only for room.
 func (m *Matrix) Upper(dst []float64, i int, g *Gradient) { m.root.values(dst, i, g) }
 
-// Pull adds to g the part of row i, given that row of w.
-func (m *Matrix) Pull(w []float64, i int, g *Gradient) { m.root.pull(w, i, g) }
+// Pull adds to g the part of row i, given that row of w, which it may change. Unless g wants X, half of the row serves for its mirror image too.
+func (m *Matrix) Pull(w []float64, i int, g *Gradient) {
+	if g.X.Rows > 0 {
+		m.root.pull(w, 1, i, g)
+		return
+	}
+	w[i] /= 2
+	m.root.pull(w[i:], 2, i, g)
+}
 
 func (g *Gradient) take(n int) []float64 {
 	if last := len(g.spare) - 1; last >= 0 {
@@ -72,11 +79,14 @@ type builder struct {
 func (b builder) node(t Term, s scope) (n node, err error) {
 	switch t := t.(type) {
 	case joined:
-		c := branch{op: t.op, parts: make([]node, len(t.terms))}
+		parts := make([]node, len(t.terms))
 		for i := 0; i < len(t.terms) && err == nil; i++ {
-			c.parts[i], err = b.node(t.terms[i], s)
+			parts[i], err = b.node(t.terms[i], s)
 		}
-		return c, err
+		if t.op == plus {
+			return sumNode(parts), err
+		}
+		return productOf(parts), err
 	case limited:
 		if s, err = s.only(t.columns); err != nil {
 			return nil, err
@@ -132,53 +142,86 @@ type weight struct {
 
 func (c weight) values(dst []float64, _ int, _ *Gradient) { setAll(dst, c.value) }
 
-func (c weight) pull(w []float64, _ int, g *Gradient) {
+func (c weight) pull(w []float64, factor float64, _ int, g *Gradient) {
 	if c.index >= 0 {
-		g.Parameters[c.index] += c.value * simd.Sum(w)
+		g.Parameters[c.index] += factor * c.value * simd.Sum(w)
 	}
 }
 
-// A branch is a sum or a product.
-type branch struct {
-	op    connective
-	parts []node
+// A sumNode has one part or more.
+type sumNode []node
+
+func (c sumNode) values(dst []float64, i int, g *Gradient) {
+	room := g.take(len(dst))
+	defer g.give(room)
+	c[0].values(dst, i, g)
+	for _, part := range c[1:] {
+		part.values(room, i, g)
+		simd.Axpy(1, room, dst)
+	}
 }
 
-func (c branch) values(dst []float64, i int, g *Gradient) {
+func (c sumNode) pull(w []float64, factor float64, i int, g *Gradient) {
+	for _, part := range c {
+		part.pull(w, factor, i, g)
+	}
+}
+
+// A productNode is a constant times one part or more. tuned holds the indices of the parameters that the constant is a product of.
+type productNode struct {
+	constant float64
+	tuned    []int
+	parts    []node
+}
+
+func productOf(factors []node) productNode {
+	c := productNode{constant: 1}
+	for _, factor := range factors {
+		w, isWeight := factor.(weight)
+		if !isWeight {
+			c.parts = append(c.parts, factor)
+			continue
+		}
+		if c.constant *= w.value; w.index >= 0 {
+			c.tuned = append(c.tuned, w.index)
+		}
+	}
+	if c.parts == nil {
+		c.parts = []node{weight{1, -1}}
+	}
+	return c
+}
+
+func (c productNode) values(dst []float64, i int, g *Gradient) {
 	room := g.take(len(dst))
 	defer g.give(room)
 	c.parts[0].values(dst, i, g)
 	for _, part := range c.parts[1:] {
 		part.values(room, i, g)
-		if c.op == plus {
-			simd.Axpy(1, room, dst)
-		} else {
-			floats.Mul(dst, room)
-		}
+		floats.Mul(dst, room)
 	}
+	simd.Scale(c.constant, dst)
 }
 
-func (c branch) pull(w []float64, i int, g *Gradient) {
-	if c.op == plus {
-		for _, part := range c.parts {
-			part.pull(w, i, g)
-		}
-		return
-	}
-	room, shared := g.take(len(c.parts)*len(w)), g.take(len(w))
-	defer g.give(room, shared)
-	factors := dense.Over(len(c.parts), len(w), room)
+func (c productNode) pull(w []float64, factor float64, i int, g *Gradient) {
+	room, spare := g.take(len(c.parts)*len(w)), g.take(len(w))
+	defer g.give(room, spare)
+	values, factor := dense.Over(len(c.parts), len(w), room), factor*c.constant
 	for p, part := range c.parts {
-		part.values(factors.Row(p), i, g)
+		part.values(values.Row(p), i, g)
 	}
+	var shared []float64 // w times all the parts but one
 	for p, part := range c.parts {
-		copy(shared, w)
+		shared = w
 		for other := range c.parts {
 			if other != p {
-				floats.Mul(shared, factors.Row(other))
+				shared = floats.MulTo(spare, shared, values.Row(other))
 			}
 		}
-		part.pull(shared, i, g)
+		part.pull(shared, factor, i, g)
+	}
+	for _, index := range c.tuned {
+		g.Parameters[index] += factor * simd.Dot(shared, values.Row(len(c.parts)-1))
 	}
 }
 
@@ -199,42 +242,52 @@ func (l *leaf) point(i int, g *Gradient) []float64 {
 	return at
 }
 
+// last returns so many of the last points.
+func (l *leaf) last(n int) Points { return Points{l.x.Slice(0, l.x.Rows, l.x.Cols-n, l.x.Cols)} }
+
 func (l *leaf) values(dst []float64, i int, g *Gradient) {
 	at := l.point(i, g)
-	l.kernel.Evaluate(dst, at, Points{l.x.Slice(0, l.x.Rows, l.x.Cols-len(dst), l.x.Cols)})
+	l.kernel.Evaluate(dst, at, l.last(len(dst)))
 	g.give(at)
 }
 
-func (l *leaf) pull(w []float64, i int, g *Gradient) {
+func (l *leaf) pull(w []float64, factor float64, i int, g *Gradient) {
+	x, columns := l.last(len(w)), l.columns
+	if g.X.Rows == 0 {
+		columns = nil
+	}
+	if columns == nil && l.width < 0 {
+		return
+	}
 	at, along, a, b, c := l.point(i, g), g.take(l.x.Rows), g.take(len(w)), g.take(len(w)), g.take(len(w))
 	defer g.give(c, b, a, along, at)
 	var byWidth float64
 	switch k := l.kernel.(type) {
 	case radial:
 		q, m := a, b
-		k.arguments(q, at, l.x)
+		k.arguments(q, at, x)
 		k.slopes(m, q, c)
 		floats.Mul(m, w)
 		byWidth = -2 * simd.Dot(m, q)
-		simd.Dots(along[:len(l.columns)], l.x.Data, l.x.Stride, m)
-		sum, scale := simd.Sum(m), 4*k.scale()*k.scale()
-		for j, column := range l.columns {
+		simd.Dots(along[:len(columns)], x.Data, x.Stride, m)
+		sum, scale := simd.Sum(m), 4*factor*k.scale()*k.scale()
+		for j, column := range columns {
 			g.X.Row(i)[column] += scale * (sum*at[j] - along[j])
 		}
 	case linear:
-		simd.Dots(along[:len(l.columns)], l.x.Data, l.x.Stride, w)
-		for j, column := range l.columns {
-			g.X.Row(i)[column] += 2 * along[j]
+		simd.Dots(along[:len(columns)], x.Data, x.Stride, w)
+		for j, column := range columns {
+			g.X.Row(i)[column] += 2 * factor * along[j]
 		}
 	default:
 		if l.width >= 0 {
-			l.wider.Evaluate(a, at, l.x)
-			l.narrower.Evaluate(b, at, l.x)
+			l.wider.Evaluate(a, at, x)
+			l.narrower.Evaluate(b, at, x)
 			simd.Axpy(-1, b, a)
 			byWidth = simd.Dot(a, w) / (2 * step)
 		}
 	}
 	if l.width >= 0 {
-		g.Parameters[l.width] += byWidth
+		g.Parameters[l.width] += factor * byWidth
 	}
 }

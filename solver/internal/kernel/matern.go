@@ -60,13 +60,14 @@ func decay(q []float64, c [3]float64, overT bool) {
 			part[i] = -roots[i]
 		}
 		simd.Exp(part)
-		for i, t := range roots[:len(part)] {
-			part[i] *= c[0] + t*(c[1]+t*c[2])
-			switch {
-			case !overT:
-			case t > 0:
-				part[i] /= t
-			default:
+		if c != [3]float64{1, 0, 0} {
+			c0, c1, c2 := c[0], c[1], c[2]
+			for i, t := range roots[:len(part)] {
+				part[i] *= c0 + t*(c1+t*c2)
+			}
+		}
+		for i := 0; overT && i < len(part); i++ {
+			if part[i] /= roots[i]; roots[i] == 0 {
 				part[i] = 0
 			}
 		}
