@@ -262,3 +262,8 @@ func (t *Table) merged(used []*Column, midnight func(row int) float64, clock []c
 	c.withhold(used[0].Err)
 	return c
 }
+
+// IsCalendarPart reports whether the column is a part of a date or a time of day, such as the month, and not a whole date.
+func (c *Column) IsCalendarPart() bool {
+	return c.calendarPart() != noPart && !c.isDuration() || c.namesMonths() || c.Kind == Text && plain.Listed(loose(c.Name), "quarter qtr weekday dayofweek")
+}

@@ -71,7 +71,7 @@ func (s Settings) learning(m fit.Machine, d *data.Data) tune.Learning {
 		Loss:          s.Method() == fit.Usual(solver.Filter{}) && !s.namedLoss && s.Gamma == Dial{} && s.DF == 0 && s.Select == solver.LOO,
 		Noise:         s.Weights+s.Sigma == "" && !s.evenNoise && s.Method().Weighs() && s.scalesResponse(),
 		ResponseScale: s.ResponseScale == 0 && s.scalesResponse(),
-		Discount:      s.Discount == nil && !s.keepsWild,
+		Discount:      !s.keepsWild,
 	}
 	return t
 }

@@ -1,9 +1,11 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,9 +41,13 @@ func TestWildRowsAreDiscountedAndNamed(t *testing.T) {
 		"the first":                    {0: 0.1},
 		"two together":                 {20: 9, 21: 10},
 		"one that hides another":       {12: 100, 58: 0.7},
+		"two about a good one":         {57: 10, 59: 0.3},
+		"two late months":              {58: 0.6, 59: 0.2},
+		"two that are empty":           {58: 1e-9, 59: 1e-9},
 	} {
 		t.Run(name, func(t *testing.T) {
-			table := seriesOf(60, month, func(i float64) float64 { return sales(i) * math.Max(factors[i], 1-math.Ceil(factors[i])) }, 0.3)
+			table := seriesOf(60, month, func(i float64) float64 { return sales(i) * cmp.Or(factors[i], 1) }, 0.3)
+			table = regexp.MustCompile(`,-?0\.\d+`).ReplaceAllString(table, ",0")
 			f := mustForecast(t, table, "--auto --ahead 12")
 			wantForecast(t, f, 60, sales, 1)
 			if got := time.Unix(int64(f.At[0]), 0).UTC().Format(time.DateOnly); got != month(60) || f.Data.Rows() != 60-len(factors) {
@@ -99,6 +105,9 @@ func TestCalendarEffectsAreLearned(t *testing.T) {
 	for name, on := range map[string]func(time.Time) bool{
 		"the 25th of the month": func(d time.Time) bool { return d.Day() == 25 },
 		"the month's last day":  func(d time.Time) bool { return d.AddDate(0, 0, 1).Day() == 1 },
+		"the 21st of the month, or the Friday before": func(d time.Time) bool {
+			return d.Day() == 21 && d.Weekday()%6 != 0 || d.Weekday() == time.Friday && d.Day() >= 19 && d.Day() <= 21
+		},
 		"10 February to 14 February": func(d time.Time) bool {
 			return d.Month() == time.February && d.Day() >= 10 && d.Day() <= 14
 		},
@@ -179,7 +188,9 @@ func TestStackedSeriesAreForecastOneByOne(t *testing.T) {
 		{shopsOf("shop", map[string]float64{"s10": 1, "s9": 10}), "--by shop", []string{"s9", "s10"}, []float64{10, 1}},
 		{shopsOf("shop", map[string]float64{"s10": 1, "s9": 10}), "--series s10", []string{"s10"}, []float64{1}},
 		{shopsOf("shop", map[string]float64{"a": 1}) + month(47) + ",b,3\n", "", []string{"a"}, []float64{1}},
-		{shopsOf("shop,item", map[string]float64{"7,a": 1, "7,b": 2, "8,a": 3}), "", []string{"7, a", "7, b", "8, a"}, []float64{1, 2, 3}},
+		{shopsOf("depth", map[string]float64{"0.5": 1, "1.5": 10}), "", []string{"0.5", "1.5"}, []float64{1, 10}},
+		{strings.ReplaceAll(shopsOf("shop", map[string]float64{"a": 1, "b": 10}), "01,b", "03,b"), "", []string{"a", "b"}, []float64{1, 10}},
+		{shopsOf("shop,item", map[string]float64{"7,a": 1, "7,b": 2, "8,a": 3}), "", []string{"7/a", "7/b", "8/a"}, []float64{1, 2, 3}},
 	} {
 		all, err := forecastsOf(t, c.table, "--auto -y level --ahead 6 "+c.flags)
 		if err != nil || len(all.List) != len(c.names) {
@@ -202,7 +213,7 @@ func TestRepeatedTimesAndOtherInputsAreSpokenOf(t *testing.T) {
 	}
 
 	// Neither a label that takes turns nor a measurement makes a stack, even beside one time that repeats.
-	labelled := seriesOf(48, func(i int) string { return fmt.Sprintf("%s,%c,%d", month(i), 'a'+i%3, i*7%11) }, sales, 0.3)
+	labelled := seriesOf(48, func(i int) string { return fmt.Sprintf("%s,%c,%d", month(i), 'a'+i*i/7%3, i*7%11) }, sales, 0.3)
 	lines := strings.Fields(strings.Replace(labelled, "when", "when,sky,heat", 1) + fmt.Sprintf("%s,c,5,%v\n", month(0), sales(0)))
 	rand.New(rand.NewPCG(3, 3)).Shuffle(len(lines)-1, func(i, j int) { lines[i+1], lines[j+1] = lines[j+1], lines[i+1] })
 	for flags, unused := range map[string]string{"": "without sky, heat", "-x heat,when": "without heat;"} {
@@ -218,8 +229,11 @@ func TestSeasonsStayBesideANamedInput(t *testing.T) {
 	table := seriesOf(84, func(i int) string { return fmt.Sprintf("%s,%.3f", month(i), price(float64(i))) }, func(i float64) float64 {
 		return sales(i) - 4*price(i)
 	}, 0.2)
-	for _, flags := range []string{"", "-x when,price"} {
-		f := fitText(t, strings.Replace(table, "when", "when,price", 1), "--auto -y level --holdout latest:12 "+flags)
+	table = strings.Replace(table, "when", "when,price", 1)
+	lines := strings.Fields(table)
+	rand.New(rand.NewPCG(3, 3)).Shuffle(len(lines)-1, func(i, j int) { lines[i+1], lines[j+1] = lines[j+1], lines[i+1] })
+	for flags, table := range map[string]string{"": table, "-x when,price": table, "--gaps fill": strings.Join(lines, "\n")} {
+		f := fitText(t, table, "--auto -y level --holdout latest:12 "+flags)
 		if f.HeldOutMSE > 0.2 || !f.says("yearly season") || f.Settings.Check() != nil {
 			t.Errorf("%q: the latest year has the squared error %v: %v, %v", flags, f.HeldOutMSE, f.Notes, f.Settings.Check())
 		}
@@ -287,5 +301,55 @@ func TestTheBandOnScreenIsTheTables(t *testing.T) {
 		if other := e.State().Neighbours.List[1-i]; !slices.Equal(other.Upper, all.List[1-i].Upper) {
 			t.Errorf("beside series %d, %v is drawn for %v", i, other.Upper, all.List[1-i].Upper)
 		}
+	}
+}
+
+func TestAnUnfinishedMonthDoesNotRuleAFit(t *testing.T) {
+	f := fitText(t, seriesOf(60, month, func(i float64) float64 { return sales(i) * cmp.Or(map[float64]float64{59: 0.3}[i], 1) }, 0.3), "--auto")
+	effects, _, err := f.Influences(t.Context(), nil)
+	if err != nil || f.Data.Rows() != 60 || !f.says("yearly season") || math.Abs(effects[0].Slope*30.44-0.1) > 0.02 {
+		t.Errorf("%d rows have the slope %v: %v, %v", f.Data.Rows(), effects[0].Slope, f.Notes, err)
+	}
+}
+
+func TestAShiftOfFewRowsIsInDoubt(t *testing.T) {
+	raised := func(rows ...float64) Forecast {
+		return mustForecast(t, seriesOf(60, month, func(i float64) float64 {
+			if slices.Contains(rows, i) {
+				return sales(i) + 30
+			}
+			return sales(i)
+		}, 0.3), "--auto --ahead 3")
+	}
+	if f := raised(58, 59); !mentions(f.Notes, "rests on only 2 rows; if it will not last, give --discount 59-60") {
+		t.Error(f.Notes)
+	}
+	wantForecast(t, raised(7, 27, 58, 59), 60, sales, 1) // it has come back before
+}
+
+func TestTwoDecembersAreNotWild(t *testing.T) {
+	truth := func(i float64) float64 { return 100 + 80*math.Floor(math.Mod(i, 12)/11) }
+	wantForecast(t, mustForecast(t, seriesOf(24, month, truth, 1), "--auto --ahead 12"), 24, truth, 3)
+}
+
+func TestRandomPromotionsAreNoCalendarEffect(t *testing.T) {
+	for seed := range uint64(6) {
+		random := rand.New(rand.NewPCG(seed, 5))
+		f := mustForecast(t, seriesOf(150, day, func(float64) float64 { return 100 + 80*math.Floor(random.Float64()+0.08) }, 3), "--auto --ahead 40")
+		if slices.Max(f.Mean) > 130 {
+			t.Errorf("seed %d forecasts a promotion: %v", seed, f.Notes)
+		}
+	}
+}
+
+func TestPartsOfADateAreNoStack(t *testing.T) {
+	weeks := seriesOf(104, func(i int) string { return fmt.Sprintf("%d,%d", 2020+i/52, 1+i%52) }, sales, 0.3)
+	wantForecast(t, mustForecast(t, strings.Replace(weeks, "when", "year,week", 1), "--auto --ahead 6"), 104, sales, 1)
+}
+
+func TestAMistypedYearDoesNotMoveAForecast(t *testing.T) {
+	f := mustForecast(t, strings.Replace(seriesOf(48, month, sales, 0.3), month(40), month(64), 1), "--auto --ahead 6")
+	if wantForecast(t, f, 48, sales, 1); !mentions(f.Notes, "left out line 42") {
+		t.Error(f.Notes)
 	}
 }

@@ -103,7 +103,14 @@ func (d Display) framing(frame analysis.Frame) analysis.Framing {
 func (s Settings) rule() fit.Rule { return fit.Rule{Selector: s.Select, Noise: s.Noise, DF: s.DF} }
 
 func (s Settings) asked() analysis.Asked {
-	return analysis.Asked{Rule: s.rule(), Width: s.Width.mode == fixed, Gamma: s.Gamma.mode == fixed, Share: 0.5 + s.Study.Offset, Class: s.Class, Learned: s.Learned(), Optimism: s.Optimism()}
+	asked := analysis.Asked{Rule: s.rule(), Width: s.Width.mode == fixed, Gamma: s.Gamma.mode == fixed, Share: 0.5 + s.Study.Offset, Class: s.Class, Learned: s.Learned()}
+	if !s.forecasts() {
+		return asked
+	}
+	if _, asLearned := s.untouched(); asLearned {
+		asked.Optimism = s.Optimism()
+	}
+	return asked
 }
 
 // pinned returns the request for the pinned fit, given the one on show.

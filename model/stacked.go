@@ -50,9 +50,9 @@ func Extrapolate(ctx context.Context, w World, d *data.Data, s Settings, report 
 		}
 	}
 	if all.List == nil {
-		return all, fmt.Errorf("none of the series by %s can be forecast; of %s: %w", d.Stack.Title(), d.Stack.Names[0], outcomes[0].Err)
+		return all, fmt.Errorf("the table stacks series by %s, and none can be forecast: %w", d.Stack.Title(), outcomes[0].Err)
 	}
-	all.Notes = slices.Concat(data.Note("forecast %s series one by one, told apart by %s", humanize.Comma(int64(len(all.List))), d.Stack.Title()), named(d.Stack.Names, notes))
+	all.Notes = slices.Concat(data.Note("the table stacks %s series, told apart by %s", humanize.Comma(int64(len(outcomes))), d.Stack.Title()), named(d.Stack.Names, notes))
 	return all, nil
 }
 

@@ -269,11 +269,7 @@ func (b Backtest) Prospect(r fit.Result, y data.Variable, at []float64, v fit.Va
 
 // Backtesting returns the task for a forecast of so many steps. The intervals of a kernel that was given are left as they are.
 func (s *State) Backtesting(steps int) Backtesting {
-	t := Backtesting{Path: s.Path, Gamma: s.Gamma, Steps: steps}
-	if s.Asked.Learned {
-		t.Optimism = s.Asked.Optimism
-	}
-	return t
+	return Backtesting{s.Path, s.Gamma, steps, s.Asked.Optimism}
 }
 
 // Prospect returns the forecast at the points of a viewport that reaches ahead. Its band is widened once the backtest is known.

@@ -79,6 +79,7 @@ type Asked struct {
 	// Learned is whether a learning chose the kernel, which counts copies of a row once.
 	Learned bool
 	// Optimism is how many times the squared error on new rows is expected to exceed that on those which the learning saw.
+	// It is 0 unless this is a forecast just as it was learned. Once a dial has moved the kernel counts as given, as it would on the command line.
 	Optimism float64
 	// Share is how far along the picture x₀ lies, from 0 to 1.
 	Share float64

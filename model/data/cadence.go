@@ -49,10 +49,14 @@ func (d *Data) Cadence() Cadence { return d.lazy.cadence() }
 
 // timesHad returns every value that the first input has had, in any order.
 func (d *Data) timesHad() []float64 {
-	if d.Discounted == nil {
-		return d.Inputs[0].Values
+	times := d.Inputs[0].Values
+	if d.Discounted != nil {
+		times = slices.Concat(times, d.Discounted.Inputs[0].Values)
 	}
-	return slices.Concat(d.Inputs[0].Values, d.Discounted.Inputs[0].Values)
+	if d.HeldOut != nil && d.Spec.Holdout.Last+d.Spec.Holdout.Latest == 0 { // a forecast goes over the latest rows if those are held out
+		times = slices.Concat(times, d.HeldOut.Inputs[0].Values)
+	}
+	return times
 }
 
 func (d *Data) findCadence() Cadence {

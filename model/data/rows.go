@@ -49,6 +49,15 @@ func (r Rows) All() iter.Seq[int] {
 	}
 }
 
+// With returns the set with more rows.
+func (r Rows) With(rows []int) Rows {
+	runs := make([]Run, len(rows))
+	for i, row := range rows {
+		runs[i] = Run{row, row}
+	}
+	return r.with(runs...)
+}
+
 // with returns the union of r and more runs.
 func (r Rows) with(more ...Run) Rows {
 	runs := slices.Concat(r, more)

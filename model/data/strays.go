@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize/english"
+	"gonum.org/v1/gonum/floats"
 
 	"regpath/datasets"
 )
@@ -25,9 +26,13 @@ func (d *Data) omitStrays(inputs []Variable, omitted []bool) {
 				times = append(times, at)
 			}
 		}
+		inOrder := slices.Clone(times)
 		slices.Sort(times)
 		rows := len(times)
 		first, last := v.mainStretch(slices.Compact(times))
+		if v.Kind == datasets.Time {
+			first, last = withoutMisplaced(inOrder, first, last)
+		}
 		var strays []int
 		for row, at := range v.Values {
 			if !omitted[row] && (at < first || at > last) {
@@ -78,6 +83,28 @@ func (v Variable) mainStretch(times []float64) (first, last float64) {
 			return times[lo], times[hi]
 		}
 	}
+}
+
+// withoutMisplaced narrows a range to leave out the one time that breaks the order of a file, if that lies well beyond all the others.
+func withoutMisplaced(times []float64, first, last float64) (float64, float64) {
+	const leastTimes, beyond = 12, 3 // of their longest step
+	if len(times) < leastTimes {
+		return first, last
+	}
+	if times[0] > times[len(times)-1] {
+		slices.Reverse(times)
+	}
+	for _, i := range []int{floats.MinIdx(times), floats.MaxIdx(times)} {
+		rest := slices.Delete(slices.Clone(times), i, i+1)
+		if i == 0 || i == len(rest) || !slices.IsSorted(rest) {
+			continue
+		}
+		from, to := rest[0], rest[len(rest)-1]
+		if max(from-times[i], times[i]-to) > beyond*slices.Max(stepsBetween(rest))/2 { // whose place is a double step
+			return max(first, from), min(last, to)
+		}
+	}
+	return first, last
 }
 
 // brief spells a time or a year.

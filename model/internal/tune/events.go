@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
+	"regpath/datasets"
 	"regpath/internal/expr"
 	"regpath/model/data"
 )
@@ -31,8 +34,11 @@ type event struct {
 	rows []int
 	// condition holds at the rows that it affects, and name says which those are. Wild rows have neither.
 	condition, name string
-	// t is its statistic, in robust deviations.
-	t float64
+	// size is on the scale that is fitted, and t is its statistic in robust deviations.
+	size, t float64
+	// first is its first row's place in time. support holds the numbers of the first few rows that bear a shift out.
+	first   int
+	support []int
 }
 
 // An eventList holds the strongest first.
@@ -95,13 +101,48 @@ func (list eventList) terms() (terms []term) {
 	return terms
 }
 
-// revise returns the winner now that some events have come or gone. If they were a fair share of the noise, it is searched for afresh.
-func (l *learner) revise(ctx context.Context, was candidate, changed eventList) candidate {
+// rule reports whether the events make up a third or more of the squared error of so many rows.
+func (list eventList) rule(rows int) bool {
 	var squares float64
-	for _, e := range changed {
+	for _, e := range list {
 		squares += e.t * e.t
 	}
-	if squares > float64(l.data.Rows())/2 {
+	return squares > float64(rows)/2
+}
+
+// latestRows returns the last few rows along a time, as if they were wild. A kernel that was learned with them could bend to fit them.
+func latestRows(d *data.Data, time int) eventList {
+	order := make([]int, d.Rows())
+	floats.ArgsortStable(slices.Clone(d.Inputs[time].Values), order)
+	latest := event{kind: wildRows}
+	for _, row := range order[len(order)-min(thinShift, d.Rows()/8):] {
+		latest.rows = append(latest.rows, d.RowNumber(row))
+	}
+	return eventList{latest}
+}
+
+// leavesOutWild reports whether a series of so many rows is fitted without its wild ones. Otherwise it keeps them, under a robust loss.
+func (t Learning) leavesOutWild(rows int) bool { return t.Forecasting || rows > longRows }
+
+// allowsFor reports whether some wild rows are to be discounted, in one way or the other.
+func (t Learning) allowsFor(wild eventList, rows int) bool {
+	return t.Open.Discount && (t.Forecasting || t.Open.Loss && t.Objective == nil && wild.rule(rows))
+}
+
+// doubts warns of the shifts that few rows bear out.
+func (list eventList) doubts() (notes []datasets.Note) {
+	for _, e := range list.of(levelShift) {
+		if len(e.support) <= thinShift {
+			var rows data.Rows
+			notes = append(notes, data.Warning("%s rests on only %d rows; if it will not last, give --discount %v", e.name, len(e.support), new(rows.With(e.support)))...)
+		}
+	}
+	return notes
+}
+
+// revise returns the winner now that some events have come or gone. If they ruled the error, it is searched for afresh.
+func (l *learner) revise(ctx context.Context, was candidate, changed eventList) candidate {
+	if changed.rule(l.data.Rows()) {
 		return l.search(ctx)
 	}
 	was = was.without(term{role: shifts}).without(term{role: calendarEffects})

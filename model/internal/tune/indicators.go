@@ -161,3 +161,10 @@ func (s *screening) localIndicators(first, end int) []*indicators {
 	}
 	return []*indicators{wild, shifted}
 }
+
+// reopen gives the spans that were refused another chance.
+func (f *indicators) reopen() {
+	for i := range f.spans {
+		f.spans[i].refused = false
+	}
+}

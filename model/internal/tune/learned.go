@@ -26,8 +26,11 @@ func (l *learner) settings(c candidate) Learned {
 		Widths: slices.Clone(spec.Widths), Warps: slices.Clone(spec.Warps),
 	}
 	learned.choices = l.changes(c)
-	for _, row := range l.events.of(wildRows).rows() {
-		learned.Discount = learned.Discount.Toggle(row)
+	learned.Notes = l.events.doubts()
+	if wild := l.events.of(wildRows).rows(); wild != nil && l.leavesOutWild(l.rows) {
+		learned.Discount = spec.Discount.With(wild)
+	} else if wild != nil {
+		learned.discountBy(fit.Robust(), len(wild))
 	}
 	if c.logged && !learned.Log {
 		learned.ResponseScale = data.LogScale
@@ -128,6 +131,12 @@ func found(terms termList, flat, logged bool) string {
 	default:
 		return "found " + strings.Join(names, " + ")
 	}
+}
+
+// discountBy chooses a robust objective, for the sake of so many rows.
+func (l *Learned) discountBy(o *fit.Objective, rows int) {
+	l.Objective = o
+	l.chose("discounted " + english.PluralWord(rows, "a gross outlier", "gross outliers") + " by the " + o.Name + " loss")
 }
 
 // chose adds to the summary.

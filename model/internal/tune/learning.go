@@ -46,7 +46,7 @@ type Learned struct {
 	// Objective is nil unless another one suits the data. Uneven is whether the noise is to be estimated.
 	Objective *fit.Objective
 	Uneven    bool
-	// Discount holds the wild rows of a series that is forecast.
+	// Discount holds the wild rows that are to be left out.
 	Discount      data.Rows
 	Widths, Warps []data.InputValue
 	Kernel        solver.Formula
@@ -94,7 +94,7 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 	}
 	learned := *found
 	if t.Data.Forward == nil && (!learned.series || learned.X != nil) {
-		learned.Notes = slices.Concat(notes, giveaways(wide))
+		learned.Notes = slices.Concat(learned.Notes, notes, giveaways(wide))
 	}
 	return learned, nil
 }
@@ -130,7 +130,7 @@ func (t Learning) table(ctx context.Context, wide *data.Data, progress func(floa
 	const leastTimes = 24
 	joint, err := t.learn(ctx, wide, noTime, progress)
 	time := slices.IndexFunc(wide.Inputs, func(v data.Variable) bool {
-		return isCalendar(v) && !v.Gaps.Marked && t.Data.InputNamed(v.Name) >= 0
+		return isCalendar(v) && !v.Gaps.Marked && (t.Data.InputNamed(v.Name) >= 0 || isShuffledSeries(wide.Only([]int{wide.InputNamed(v.Name)})))
 	})
 	if err != nil || time < 0 || t.Data.Spec.Warps != nil || wide.Response.IsClasses() || wide.Only([]int{time}).Distinct() < leastTimes {
 		return joint, err
@@ -263,9 +263,13 @@ func (t Learning) search(ctx context.Context, d *data.Data, time int, progress f
 		}
 		return l
 	}
-	l := propose(nil)
+	if time == noTime || !t.Forecasting && !isCalendar(d.Inputs[time]) {
+		l := propose(nil)
+		return l.learn(ctx, l.search(ctx)), ctx.Err()
+	}
+	l := propose(latestRows(d, time))
 	best := l.search(ctx)
-	for round := 0; round < eventRounds && time != noTime && (t.Forecasting || isCalendar(d.Inputs[time])); round++ {
+	for range eventRounds {
 		found := l.findEvents(ctx, d, time, best)
 		changed := found.apartFrom(l.events)
 		if changed == nil {
@@ -274,7 +278,9 @@ func (t Learning) search(ctx context.Context, d *data.Data, time int, progress f
 		spent := l.spent
 		l = propose(found)
 		l.spent = spent
-		best = l.revise(ctx, best, changed)
+		if best = l.revise(ctx, best, changed); found == nil {
+			break
+		}
 	}
 	return l.learn(ctx, best), ctx.Err()
 }

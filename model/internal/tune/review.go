@@ -3,8 +3,7 @@ package tune
 import (
 	"context"
 	"math"
-
-	"github.com/dustin/go-humanize/english"
+	"slices"
 
 	"regpath/datasets"
 	"regpath/model/data"
@@ -19,7 +18,7 @@ type Open struct{ Loss, Noise, ResponseScale, Discount bool }
 
 // review returns what was learned with the loss, the noise and the response's scale that suit it.
 func (t Learning) review(ctx context.Context, learned Learned, again func(Learning) (Learned, error)) (Learned, error) {
-	y := t.Data.Response
+	y := without(t.Data, slices.Collect(learned.Discount.All())).Response
 	if y.IsClasses() && !t.Forecasting {
 		if t.Open.ResponseScale {
 			learned.ResponseScale = data.Probability
@@ -42,8 +41,7 @@ func (t Learning) review(ctx context.Context, learned Learned, again func(Learni
 
 // reviewResiduals returns what was learned with a robust loss if there are gross outliers, or else with an estimate of the noise if that is plainly uneven.
 func (t Learning) reviewResiduals(ctx context.Context, learned Learned, again func(Learning) (Learned, error)) (Learned, error) {
-	const longRows = 5000 // beyond which a series must keep its recursion
-	if !t.Open.Loss && !t.Open.Noise || t.Forecasting || learned.pilotWidth == 0 || learned.series && t.Data.Rows() > longRows {
+	if !t.Open.Loss && !t.Open.Noise || t.Forecasting || learned.Objective != nil || learned.pilotWidth == 0 || learned.series && t.Data.Rows() > longRows {
 		return learned, nil
 	}
 	rows, err := t.pilot(ctx, learned)
@@ -55,8 +53,7 @@ func (t Learning) reviewResiduals(ctx context.Context, learned Learned, again fu
 		if learned, err = again(t); err != nil {
 			return learned, err
 		}
-		learned.Objective = t.Objective
-		learned.chose("discounted " + english.PluralWord(rows.Outliers, "a gross outlier", "gross outliers") + " by the " + t.Objective.Name + " loss")
+		learned.discountBy(t.Objective, rows.Outliers)
 	} else if t.Open.Noise && rows.Uneven > 0 {
 		learned.Uneven = true
 		learned.chose("estimated the noise for the band")

@@ -38,6 +38,8 @@ type screening struct {
 	order    []int
 	times, y []float64
 	blocks   []block
+	// wild marks the rows that have been taken for that.
+	wild []bool
 	// pv is Pv, and z each row's t statistic.
 	pv, z []float64
 	// noise is the robust deviation of those, but at least leastNoise.
@@ -56,17 +58,23 @@ func (l *learner) findEvents(ctx context.Context, d *data.Data, time int, c cand
 	most := [...]int{wildRows: min(3+len(s.y)/25, 500), levelShift: 3, calendarEffect: 16}
 	found := [len(most)]eventList{levelShift: l.events.of(levelShift), calendarEffect: l.events.of(calendarEffect)}
 	for ctx.Err() == nil {
-		f, span, t := s.strongest(func(kind eventKind) bool { return len(found[kind]) <= most[kind] })
+		f, span := s.strongest(func(kind eventKind) bool { return len(found[kind]) <= most[kind] })
 		if f == nil {
 			break
 		}
 		rows := f.rows(span)
-		if e, ok := s.confirm(f, span, rows); ok {
-			e.t = t / s.noise
-			found[f.kind] = append(found[f.kind], e)
-			s.takeOut(rows)
+		e := s.eventAt(f, span, rows)
+		if span.refused = true; !s.confirms(f, e, rows) {
+			continue
 		}
-		span.refused = true
+		found[f.kind] = append(found[f.kind], e)
+		s.takeOut(rows)
+		if f.kind == wildRows {
+			for _, row := range rows {
+				s.wild[row] = true
+			}
+			f.reopen() // a wild neighbour may be why one was refused
+		}
 	}
 	// What happens that often is in the series' nature, unless it dwarfs the rest.
 	for _, kind := range []eventKind{wildRows, levelShift} {
@@ -75,7 +83,8 @@ func (l *learner) findEvents(ctx context.Context, d *data.Data, time int, c cand
 			found[kind] = slices.DeleteFunc(list, func(e event) bool { return e.t < far*least })
 		}
 	}
-	if !l.Forecasting || !l.Open.Discount { // a picture keeps its wild rows, under a robust loss
+	found[levelShift], found[wildRows] = s.settle(found[levelShift], found[wildRows])
+	if !l.allowsFor(found[wildRows], d.Rows()) {
 		found[wildRows] = nil
 	}
 	return slices.Concat(found[:]...).spellable()
@@ -87,7 +96,7 @@ func newScreening(d *data.Data, time int, logged bool) *screening {
 	floats.ArgsortStable(s.times, s.order)
 	from := max(d.Rows()-mostRows, 0)
 	s.times, s.order = s.times[from:], s.order[from:]
-	s.y = data.Pick(d.Response.Values, s.order)
+	s.y, s.wild = data.Pick(d.Response.Values, s.order), make([]bool, len(s.order))
 	for i := 0; logged && i < len(s.y); i++ {
 		s.y[i] = math.Log(s.y[i])
 	}
@@ -100,7 +109,7 @@ func newScreening(d *data.Data, time int, logged bool) *screening {
 
 // factor works out the precision of each block, and the statistics of every indicator.
 func (s *screening) factor(ctx context.Context, l *learner, d *data.Data, c candidate) error {
-	const cells, leastBlock, mostBlock = 4e6, 40, 1000
+	const cells, leastBlock, mostBlock = 2e6, 40, 1000
 	kernel, err := c.terms.tuner(0).Formula(c.terms.values(), -1)
 	if err != nil {
 		return err
@@ -175,8 +184,8 @@ func (s *screening) rescale() {
 }
 
 // strongest returns the indicator of greatest |t| among some kinds, or nil if none is far.
-func (s *screening) strongest(open func(eventKind) bool) (family *indicators, best *span, t float64) {
-	t = far * s.noise
+func (s *screening) strongest(open func(eventKind) bool) (family *indicators, best *span) {
+	t := far * s.noise
 	for _, f := range s.families {
 		for i := 0; i < len(f.spans) && open(f.kind); i++ {
 			if own := f.spans[i].t(); own > t {
@@ -184,55 +193,7 @@ func (s *screening) strongest(open func(eventKind) bool) (family *indicators, be
 			}
 		}
 	}
-	return family, best, t
-}
-
-// confirm returns the event at some rows, and reports whether it stands out where it happens.
-func (s *screening) confirm(f *indicators, at *span, rows []int) (event, bool) {
-	const near, nearest = 15, 4
-	e, size := event{kind: f.kind}, math.Abs(at.signal/at.norm)
-	if f.kind == levelShift {
-		rows = rows[:1]
-	}
-	e.rows = make([]int, len(rows))
-	for i, row := range rows {
-		e.rows[i] = s.data.RowNumber(s.order[row])
-	}
-	slices.Sort(e.rows)
-	if f.spell != nil {
-		e.condition, e.name = f.spell(at.from, at.to-1)
-	}
-	if !(size > far/2*s.grain) { // as any rare count would be
-		return e, false
-	}
-	if f.kind == calendarEffect {
-		return e, s.recurs(at, rows, f.cycle)
-	}
-
-	// The noise may be greater here than elsewhere, or the series steeper.
-	first, last := rows[0], rows[len(rows)-1]
-	from := max(min(first-near, len(s.z)-2*near), 0)
-	var steps []float64
-	for i := max(first-nearest, 1); i <= min(last+nearest, len(s.y)-1); i++ {
-		if i < first || i > last+1 {
-			steps = append(steps, s.y[i]-s.y[i-1])
-		}
-	}
-	return e, at.t() > far*deviation(s.z[from:min(from+2*near, len(s.z))]) && size > 2*max(deviation(steps), s.move)
-}
-
-// recurs reports whether a calendar effect would still be nearly far if each of its occurrences were like the median one.
-func (s *screening) recurs(at *span, rows []int, cycle float64) bool {
-	var signals []float64
-	for i, row := range rows {
-		if i == 0 || s.times[row]-s.times[rows[i-1]] > cycle/2 {
-			signals = append(signals, 0)
-		}
-		signals[len(signals)-1] += math.Copysign(1, at.signal) * s.pv[row]
-	}
-	slices.Sort(signals)
-	n := len(signals)
-	return n > 1 && float64(n)*signals[(n-1)/2] > 0.75*far*s.noise*math.Sqrt(at.norm)
+	return family, best
 }
 
 // takeOut gives some rows a free constant in each block: P loses wwᵀ, where w = Ps/√(sᵀPs).

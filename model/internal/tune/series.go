@@ -2,6 +2,7 @@ package tune
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
@@ -17,6 +18,8 @@ const (
 	// clearly is the gain in score that leaves no doubt, even of a period that was picked from many.
 	clearly     = 12
 	mostSeasons = 2
+	// longRows is the most that a series may have before its kernel and its loss must suit a recursion.
+	longRows = 5000
 )
 
 // isCalendar reports whether an input is dates or years.
@@ -36,6 +39,9 @@ func isSeries(d *data.Data, alone bool) bool {
 		return alone && distinct > 0.9 && (oneWay || d.Cadence().Regular)
 	}
 }
+
+// isShuffledSeries reports whether the one input would be a series' time if the rows were in order.
+func isShuffledSeries(d *data.Data) bool { return isSeries(d, false) && d.Cadence().Regular }
 
 // An axis is an input that runs as time does.
 type axis struct {
@@ -106,7 +112,6 @@ func (k termList) periods() (periods []float64) {
 
 // seasons proposes one at each of some periods, if the kernel has room for another. The first has a handicap, and each other step more than the last.
 func (a *axis) seasons(k termList, periods []float64, handicap, step float64) (terms []term) {
-	const longRows = 5000 // beyond which the kernel must have a recursion
 	if len(k.periods()) == mostSeasons {
 		return nil
 	}
@@ -136,7 +141,10 @@ func (t term) withoutRepeating() (term, bool) {
 // calendar proposes those of the calendar's seasons that the kernel lacks.
 func (a *axis) calendar(k termList) []term {
 	lacking := slices.DeleteFunc(CalendarPeriods(a.along), func(p float64) bool { return slices.Contains(k.periods(), p) })
-	return a.seasons(k, lacking, 2*worthwhile, 0) // their periods were not picked from many
+	if k.periods() != nil { // a longer season can stand in for some of a shorter one
+		return a.seasons(k, lacking, clearly, 0)
+	}
+	return a.seasons(k, lacking, clearly/2, 0)
 }
 
 // cycle proposes seasons for the next strongest peak that the kernel does not explain.
@@ -145,7 +153,7 @@ func (a *axis) cycle(k termList) []term {
 	for i, p := range a.peaks {
 		if !slices.ContainsFunc(found, p.explains) && (found == nil && a.timed || p.unmistakable()) {
 			a.peaks = a.peaks[i+1:]
-			return a.seasons(k, p.fundamentals(a.along), clearly, worthwhile)
+			return a.seasons(k, p.fundamentals(a.along), clearly/2+2*math.Log(float64(a.few.Rows())), clearly/2) // it was picked from so many
 		}
 	}
 	return nil
