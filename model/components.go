@@ -40,7 +40,7 @@ type ComponentSettings struct {
 }
 
 func (s *ComponentSettings) addFlags(f *pflag.FlagSet) {
-	f.Var(choice[ComponentMethod]{&s.Method}, "method", "the components to find, by `NAME`: pca, lda, cca, ica; a page of --view spectrum")
+	f.Var(choice[ComponentMethod]{&s.Method}, "method", "the components to find, by `NAME`: pca, lda, cca, ica; shown in --view spectrum")
 	f.Var(columnsValue{&s.With}, "with", "with --method cca, the `COLS` to correlate the inputs with (default: the response)")
 }
 

@@ -31,8 +31,8 @@ type InverseSettings struct {
 }
 
 func (s *InverseSettings) addInverseFlags(f *pflag.FlagSet) {
-	f.Var(operatorValue{s}, "operator", "the response is the integral of `EXPR` in s and t times an unknown f(t); or blur(SD), integral, matrix, none")
-	f.Var(domainValue{&s.Domain}, "domain", "with an operator, f lives on `A,B` (default: the range of s)")
+	f.Var(operatorValue{s}, "operator", "recover an unknown f from data seen through `EXPR`: blur(SD), integral, matrix, none, or a formula a(s,t) for the integral of a(s,t) f(t) dt")
+	f.Var(domainValue{&s.Domain}, "domain", "with an operator, the interval `A,B` on which f is defined (default: the input's range)")
 	f.BoolVar(&s.Nonnegative, "nonnegative", s.Nonnegative, "with an operator, keep f from being negative")
 }
 

@@ -22,7 +22,7 @@ func effectsCommand() *cobra.Command {
 	format.register(c.Flags(), "write CSV", "write JSON")
 	c.Flags().StringVar(&c.settings.Along, "along", "", "list the effect of `COL` at evenly spaced values, or at each level")
 	c.Flags().StringVar(&c.settings.Class, "class", "", "of three or more classes, list the effects on `NAME` alone")
-	steps := c.Flags().Int("steps", 21, "with --along, the number `N` of values")
+	steps := c.Flags().Int("steps", 21, "with --along, list `N` values")
 	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.effects(ctx, format, *steps) })
 }

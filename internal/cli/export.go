@@ -23,8 +23,8 @@ func exportCommand() *cobra.Command {
 	name := c.Flags().StringP("output", "o", "", "the `FILE` to write; its ending gives the format, and - prints SVG")
 	var figure tui.Figure
 	c.Flags().Var(&figureSize{figure: &figure}, "size", "make a figure for a paper, with no readout or prose, of `WxH` in mm, cm, in, pt or px (default: 6x4in)")
-	c.Flags().StringVar(&figure.Title, "title", "", "make such a figure, with `TEXT` above it")
-	c.Flags().Float64Var(&figure.FontSize, "font-size", 0, "make such a figure, with labels of `POINTS` (default: 8, or more in a large one)")
+	c.Flags().StringVar(&figure.Title, "title", "", "make a figure for a paper, with the title `TEXT`")
+	c.Flags().Float64Var(&figure.FontSize, "font-size", 0, "make a figure for a paper, with a font size of `POINTS` (default: 8, or more in a large one)")
 	c.with(c.flags.Columns, c.flags.Fitting, c.flags.Display)
 	return c.runs(func(ctx context.Context) error { return c.export(ctx, *name, figure) })
 }

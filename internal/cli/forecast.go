@@ -15,13 +15,13 @@ import (
 func forecastCommand() *cobra.Command {
 	c := newCommand(&cobra.Command{
 		Use:   "forecast [DATA]",
-		Short: "Carry a series on, with 95% intervals and a backtest",
+		Short: "Forecast a series, with 95% intervals and a backtest",
 		Example: `  regpath forecast co2 --ahead 5y
   regpath forecast sales.csv -x month -y units --ahead 12 --csv`,
 	})
 	var format output
 	format.register(c.Flags(), "write CSV", "write JSON")
-	c.Flags().Var(c.flags.Display.Lookup("ahead").Value, "ahead", "go on for `N` steps, or a span such as 5y, 18mo or 30d (default: a tenth of the series)")
+	c.Flags().Var(c.flags.Display.Lookup("ahead").Value, "ahead", "forecast `N` steps, or a span such as 5y, 18mo or 30d (default: a tenth of the series)")
 	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.forecast(ctx, format) })
 }

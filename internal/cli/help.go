@@ -34,7 +34,7 @@ func help(cmd *cobra.Command, _ []string) {
 		group.SortFlags = false
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 			if append(flag.Annotations[groupAnnotation], "Flags")[0] == heading {
-				group.AddFlag(flag)
+				group.AddFlag(withOneDefault(*flag))
 			}
 		})
 		if group.HasFlags() {
@@ -42,4 +42,13 @@ func help(cmd *cobra.Command, _ []string) {
 		}
 	}
 	fmt.Print(out.String())
+}
+
+// withOneDefault keeps pflag from adding a default to a text that explains its own.
+func withOneDefault(flag pflag.Flag) *pflag.Flag {
+	if strings.Contains(flag.Usage, "(default:") {
+		flag.Value = struct{ pflag.Value }{flag.Value} // of a type that pflag does not know, "" is the zero value
+		flag.DefValue = ""
+	}
+	return &flag
 }

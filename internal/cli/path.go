@@ -30,7 +30,7 @@ func pathCommand() *cobra.Command {
 	var format output
 	c.Flags().Float64Var(&span.from, "from", 0, "the least gamma `G` (default: 1e-12 of the top eigenvalue)")
 	c.Flags().Float64Var(&span.to, "to", 0, "the greatest gamma `G` (default: 100 times the top eigenvalue)")
-	c.Flags().IntVar(&span.steps, "steps", 29, "the number `N` of values, evenly spaced in the logarithm")
+	c.Flags().IntVar(&span.steps, "steps", 29, "list `N` values of gamma, evenly spaced in the logarithm")
 	coefficients := c.Flags().Bool("coefficients", false, "list each input's coefficient, or its mean slope, in place of the scores")
 	c.Flags().StringVar(&c.settings.Class, "class", "", "with --coefficients and three or more classes, list those of `NAME` alone")
 	format.register(c.Flags(), "write CSV", "write JSON")

@@ -64,8 +64,8 @@ unless --authorized-keys or --public is given. With --presenter, those who join 
 	f.Var(&s.window, "window", "draw at most `COLUMNSxLINES`")
 	f.IntVar(&l.Rows, "rows", l.Rows, "allow `N` rows of generated or piped data")
 	f.Var(&l.Upload, "upload", "allow this `SIZE` of piped data")
-	f.IntVar(&l.Cores, "cores", l.Cores, "share `N` cores among all")
-	f.Var(&l.Memory, "memory", "share this `SIZE` of memory among all")
+	f.IntVar(&l.Cores, "cores", l.Cores, "share `N` cores among all visitors")
+	f.Var(&l.Memory, "memory", "share this `SIZE` of memory among all visitors")
 	c.with(c.settings.Flags().Reading)
 	c.RunE = func(cmd *cobra.Command, args []string) error {
 		settleCollector() // or it would overwrite the server's limit

@@ -22,7 +22,7 @@ func solveCommand() *cobra.Command {
   regpath solve decay.csv --operator 'exp(-s*t)' --domain 0,20 --steps 200`,
 	})
 	var format output
-	steps := c.Flags().Int("steps", 0, "the number `N` of points, evenly over the domain (default: 101, or more for fine detail)")
+	steps := c.Flags().Int("steps", 0, "print `N` points, evenly spaced over the domain (default: 101, or more for fine detail)")
 	format.register(c.Flags(), "write CSV", "write JSON")
 	c.with(c.flags.Columns, c.flags.Fitting)
 	return c.runs(func(ctx context.Context) error { return c.solve(ctx, *steps, format) })
