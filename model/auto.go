@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,6 +43,7 @@ type learned struct {
 	// These are as it left them.
 	width, gamma Dial
 	loss         fit.Loss
+	inverse      InverseSettings
 	// optimism is 0 unless the kernel was tuned.
 	optimism float64
 }
@@ -72,6 +74,7 @@ func (s Settings) learning(m fit.Machine, d *data.Data) tune.Learning {
 		Noise:         s.Weights+s.Sigma == "" && !s.evenNoise && s.Method().Weighs() && s.scalesResponse(),
 		ResponseScale: s.ResponseScale == 0 && s.scalesResponse(),
 		Discount:      !s.keepsWild,
+		Intercept:     d.Forward != nil && !s.Intercept && !s.NoIntercept,
 	}
 	return t
 }
@@ -86,6 +89,8 @@ func (s Settings) withLearned(l tune.Learned, d *data.Data) Settings {
 		}
 	}
 	s.Auto, s.Kernel, s.Widths, s.Warps = AutoIfOpen, l.Kernel, l.Widths, l.Warps
+	s.Domain, s.Intercept = cmp.Or(l.Domain, s.Domain), s.Intercept || l.Intercept
+	s.learned.inverse = s.InverseSettings
 	if l.BareText {
 		s.Scale = NumbersOnly
 	}
@@ -156,6 +161,12 @@ func (s Settings) Unlearned() Settings {
 		s.Gaps, s.ResponseScale, s.Sigma, s.Discount = was.Gaps, was.ResponseScale, was.Sigma, was.Discount
 		if s.Loss == l.loss {
 			s.Loss = was.Loss
+		}
+		if s.Domain == l.inverse.Domain {
+			s.Domain = was.Domain
+		}
+		if s.Intercept == l.inverse.Intercept {
+			s.Intercept = was.Intercept
 		}
 		if l.logged {
 			s.Log = l.before.Log

@@ -25,6 +25,8 @@ type InverseSettings struct {
 	Domain   solver.Domain
 	// Nonnegative keeps the unknown function from being negative.
 	Nonnegative bool
+	// Intercept adds a free constant to what the operator gives. A regression has one anyway.
+	Intercept bool
 
 	// noOperator is whether a built-in set is to be fitted without its own.
 	noOperator bool
@@ -33,6 +35,7 @@ type InverseSettings struct {
 func (s *InverseSettings) addInverseFlags(f *pflag.FlagSet) {
 	f.Var(operatorValue{s}, "operator", "recover an unknown f from data seen through `EXPR`: blur(SD), integral, matrix, none, or a formula a(s,t) for the integral of a(s,t) f(t) dt")
 	f.Var(domainValue{&s.Domain}, "domain", "with an operator, the interval `A,B` on which f is defined (default: the input's range)")
+	f.BoolVar(&s.Intercept, "intercept", s.Intercept, "with an operator, also fit a free constant, such as a baseline")
 	f.BoolVar(&s.Nonnegative, "nonnegative", s.Nonnegative, "with an operator, keep f from being negative")
 }
 
@@ -97,6 +100,8 @@ func (v domainValue) Set(text string) error {
 func (s Settings) checkInverse() error {
 	other := fit.MethodOf(s.loss(), s.Penalty, s.Units, s.Filter)
 	switch {
+	case s.Intercept && s.NoIntercept:
+		return errors.New("--intercept and --no-intercept cannot be combined; give one")
 	case s.Nonnegative && other != fit.Usual(solver.Filter{}):
 		return errors.New("--nonnegative is a way to fit of its own, so it cannot be combined with --filter, --loss, --penalty or --units")
 	case s.PinNonnegative && (s.PinLoss != fit.Loss{} || s.PinFilter != solver.Filter{}):
@@ -127,6 +132,8 @@ type InverseReport struct {
 	Operator    string     `json:"operator"`
 	Domain      [2]float64 `json:"domain"`
 	Nonnegative bool       `json:"nonnegative"`
+	// Intercept is what the fit adds to the solution's image.
+	Intercept float64 `json:"intercept"`
 	// TrueError is ‖f − truth‖/‖truth‖, where the truth is known.
 	TrueError Score `json:"true_error"`
 }
@@ -141,13 +148,39 @@ func (f *Fitted) reportInverse(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("reading the solution: %w", err)
 	}
+	intercept, err := f.intercept(ctx, solution)
+	if err != nil {
+		return err
+	}
 	domain := [2]float64{forward.Domain().Min, forward.Domain().Max}
-	f.Report.Inverse, f.Report.Sklearn = &InverseReport{forward.Operator().String(), domain, solution.Bounded, Score(solution.Error())}, nil
+	f.Report.Inverse = &InverseReport{forward.Operator().String(), domain, solution.Bounded, intercept, Score(solution.Error())}
+	f.Report.Sklearn = nil
 	return nil
 }
 
-// SolutionNotes say how to read the band of a solution, where that is not as usual.
-func (f *Fitted) SolutionNotes(s fit.Solution) []datasets.Note {
+// intercept returns what the fit adds to the image of its solution. That keeps its digits at any γ, as the sum of a fit's units does not.
+func (f *Fitted) intercept(ctx context.Context, solution fit.Solution) (float64, error) {
+	if f.Path.Problem().NoIntercept {
+		return 0, nil
+	}
+	_, sample := f.Data.Sample()
+	image, err := f.Data.Forward.Apply(ctx, solution.Value, sample.Design.X)
+	if err != nil {
+		return 0, err
+	}
+	return f.Fit.Sample().Fitted[0] - image[0], nil
+}
+
+// SolutionNotes say how to read a solution.
+func (f *Fitted) SolutionNotes(s fit.Solution) (notes []datasets.Note) {
+	if intercept := f.Report.Inverse.Intercept; intercept != 0 {
+		notes = data.Note("the data also has the intercept %.5g, which is no part of the solution", intercept)
+	}
+	return append(notes, f.bandNotes(s)...)
+}
+
+// bandNotes say how to read the band of a solution, where that is not as usual.
+func (f *Fitted) bandNotes(s fit.Solution) []datasets.Note {
 	switch {
 	case s.SD == nil && f.Gamma > 0:
 		return data.Note("there is no band: under a white kernel, f has no finite deviation at a point")

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"regpath/datasets"
 	"regpath/model/fit"
+	"regpath/solver"
 )
 
 func solve(t *testing.T, line string) (*Fitted, fit.Solution) {
@@ -72,6 +74,48 @@ func TestEveryWayToFitGivesASolutionThatMakesItsFit(t *testing.T) {
 		lower, _ := solution.Resampled(f.Data, 1000).Band()
 		if bounded := strings.Contains(flags, "nonnegative"); bounded != (slices.Min(lower) >= 0) || f.Data.HeldOut != nil && !(f.HeldOutMSE < 1e-4) {
 			t.Errorf("%s: the band reaches %g, and the held-out error is %g", flags, slices.Min(lower), f.HeldOutMSE)
+		}
+	}
+}
+
+// A signal seldom stops where the readings do, and a running total seldom starts at 0.
+func TestWhatLiesBeyondTheDomainIsLearned(t *testing.T) {
+	const blurred = 0.8825 // what blur(0.5) leaves of a wave of length 2π
+	for _, c := range []struct {
+		flags          string
+		data, solution func(float64) float64
+		wider          bool
+		intercept      float64
+	}{
+		{"--operator blur(0.5)", func(s float64) float64 { return 5 + blurred*math.Sin(s) }, func(t float64) float64 { return 5 + math.Sin(t) }, true, 0},
+		{"--operator integral", math.Sin, math.Cos, false, 0},
+		{"--operator integral", func(s float64) float64 { return 50 + math.Sin(s) }, math.Cos, false, 50},
+		{"--operator integral --nonnegative", func(s float64) float64 { return s + math.Sin(s) - 9 }, func(t float64) float64 { return 1 + math.Cos(t) }, false, -9},
+	} {
+		table, random := "s,y\n", rand.New(rand.NewPCG(1, 2))
+		for _, s := range floats.Span(make([]float64, 50), 0, 10) {
+			table += formatFloat(s) + "," + formatFloat(c.data(s)+0.005*random.NormFloat64()) + "\n"
+		}
+		d, err := loadText(t, table, c.flags)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f := fitData(t, d, settings(t, "- --auto "+c.flags))
+		solution, err := f.Solution(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		domain, intercept := f.Data.Forward.Domain(), f.Report.Inverse.Intercept
+		if (domain.Min < 0 && domain.Max > 10) != c.wider || math.Abs(intercept-c.intercept) > 0.02 || (intercept == 0) != (c.intercept == 0) {
+			t.Errorf("%s: the domain is %v, and the intercept %g", c.flags, domain, intercept)
+		}
+		for at := range 11 {
+			if got, want := domain.Interpolate(solution.Value, float64(at)), c.solution(float64(at)); math.Abs(got-want) > 0.06 {
+				t.Errorf("%s: f(%d) is %g, want %g", c.flags, at, got, want)
+			}
+		}
+		if before := f.Settings.Unlearned(); before.Intercept || before.Domain != (solver.Domain{}) {
+			t.Errorf("%s: %q is left when the learning is undone", c.flags, before.Args())
 		}
 	}
 }

@@ -69,7 +69,7 @@ func (s Settings) pinMethod() fit.Method {
 
 // problem leaves the width open.
 func (s Settings) problem(d *data.Data) fit.Problem {
-	return fit.Problem{Data: d, Kernel: s.Kernel, NoIntercept: s.NoIntercept || d.Forward != nil, Rank: s.Rank, Memory: int64(s.Memory)}
+	return fit.Problem{Data: d, Kernel: s.Kernel, NoIntercept: s.NoIntercept || d.Forward != nil && !s.Intercept, Rank: s.Rank, Memory: int64(s.Memory)}
 }
 
 // width returns the width, unless it takes a search to find.

@@ -27,6 +27,8 @@ type Nonnegative struct {
 	values          []float64
 	// v is the working response, and along is atRowsᵀv/m.
 	v, along []float64
+	// level is what was taken from each feature for an intercept, along the same eigenvectors.
+	level []float64
 }
 
 // Nonnegative prepares the bounded solutions of a problem under an operator. x and y are that problem's.
@@ -43,7 +45,12 @@ func (s *Spectrum) Nonnegative(ctx context.Context, x *mat.Dense, y []float64) (
 	if err != nil {
 		return nil, err
 	}
+	level := make([]float64, r)
+	for i := 0; i < m && s.intercept; i++ {
+		simd.Axpy(s.weights.at(i)/float64(m), features.Row(i), level)
+	}
 	for i := range m {
+		floats.Sub(features.Row(i), level)
 		simd.Scale(s.weights.root(i), features.Row(i))
 	}
 	n := &Nonnegative{spectrum: s, atNodes: dense.New(o.root.Rows, r), atRows: dense.New(m, r), along: make([]float64, r)}
@@ -55,11 +62,13 @@ func (s *Spectrum) Nonnegative(ctx context.Context, x *mat.Dense, y []float64) (
 		err = dense.Mul(ctx, s.team, n.atRows, 1, features.View(), vectors.View(), 0)
 	}
 	if err == nil {
-		n.v, _, err = s.weights.response(ctx, s.team, y, false)
+		n.v, _, err = s.weights.response(ctx, s.team, y, s.intercept)
 	}
 	if err != nil {
 		return nil, err
 	}
+	n.level = make([]float64, r)
+	simd.Combine(n.level, vectors.Data, vectors.Stride, level)
 	simd.Combine(n.along, n.atRows.Data, r, n.v)
 	simd.Scale(1/float64(m), n.along)
 	return n, nil
@@ -92,6 +101,8 @@ type BoundedFit struct {
 	Step
 	// Solution holds f at the nodes.
 	Solution []float64
+	// Intercept is added to Af. It has no bound.
+	Intercept float64
 	// Converged is false if the search for the nodes that are held at 0 was cut short.
 	Converged bool
 
@@ -149,10 +160,10 @@ func (n *Nonnegative) leverages(ctx context.Context, scales []float64, normals [
 			return nil, err
 		}
 	}
-	leverages := make([]float64, rows.Rows)
+	leverages, base := make([]float64, rows.Rows), interceptLeverage(n.spectrum.intercept, rows.Rows)
 	for i := range leverages {
 		leverage := (simd.Dot(rows.Row(i), rows.Row(i)) - simd.Dot(held.Row(i), held.Row(i))) / float64(rows.Rows)
-		leverages[i] = min(max(leverage, 0), 1)
+		leverages[i] = min(max(leverage, 0)+base*n.spectrum.weights.at(i), 1)
 	}
 	return leverages, nil
 }
@@ -169,6 +180,7 @@ func (f *BoundedFit) complete(gamma float64, beta []float64) {
 	for _, j := range f.active {
 		f.Solution[j] = 0
 	}
+	f.Intercept = units.level(-simd.Dot(n.level, beta))
 	simd.Dots(f.residuals, n.atRows.Data, n.atRows.Stride, beta)
 	floats.SubTo(f.residuals, n.v, f.residuals)
 
@@ -190,7 +202,7 @@ func (f *BoundedFit) RowsAt(rows []int) Rows {
 	for at, i := range rows {
 		root := n.spectrum.weights.root(i)
 		unit := n.spectrum.units.scale / root
-		out.Fitted[at] = (n.v[i] - f.residuals[i]) * unit
+		out.Fitted[at] = n.spectrum.units.level((n.v[i] - f.residuals[i]) / root)
 		out.SD[at] = f.NoiseSD * math.Sqrt(f.leverages[i]) / root
 		out.Residual[at] = f.residuals[i] * unit
 		out.LOOResidual[at] = out.Residual[at] / (1 - f.leverages[i])

@@ -21,7 +21,7 @@ import (
 // On a grid A is a row of weights w(s) for each s, and K = RRᵀ. So G(s, s′) is the dot product of the features Rᵀw(s) and Rᵀw(s′).
 
 // Kernel returns the kernel of Af, if f has the kernel prior. That sees t as a share of the domain, from 0 to 1.
-// A problem under it must have no intercept. Its fits are then those of the data, and [Spectrum.Solution] gives f.
+// The fits of a problem under it are those of the data, and [Spectrum.Solution] gives f. An intercept is added to Af, and is no part of f.
 func (f *Forward) Kernel(prior Kernel) Kernel { return sealed{&unobserved{forward: f, prior: prior}} }
 
 // Bind is [Forward.Kernel] for a formula, whose one input is called t.
@@ -269,9 +269,6 @@ func admitOperator(ctx context.Context, j job) error {
 	o, ok := j.kernel.(*observed)
 	if !ok {
 		return nil
-	}
-	if j.intercept {
-		return errors.New("a problem under an operator must have no intercept")
 	}
 	for i := 0; i < j.x.Rows && ctx.Err() == nil; i++ {
 		if w, err := o.forward.weightsAt(o.root.Rows-1, j.x.Row(i)); err != nil || floats.Norm(w, math.Inf(1)) > 0 {

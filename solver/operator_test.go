@@ -3,6 +3,7 @@ package solver
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,6 +78,44 @@ func TestOperatorsMatchTheirDefinition(t *testing.T) {
 			}
 		}
 		allNear(t, "Af", must(p.forward.Apply(t.Context(), mean, p.X)), must(f.Rows(t.Context())).Fitted, 1e-8)
+	}
+}
+
+// A constant of great variance stands for the intercept in the oracle, as one more column of a matrix.
+func TestAnInterceptUnderAnOperatorIsNoPartOfTheSolution(t *testing.T) {
+	const rows, gamma, vague = 40, 1e-3, 1e3
+	p := newInverse(t, "matrix", "white", 0, rows)
+	p.Weights = floats.Span(make([]float64, rows), 0.5, 1.5)
+	floats.AddConst(3, p.Y)
+	oracle, columns := p.Problem, p.X.RawMatrix().Cols
+	oracle.X = mat.NewDense(rows, columns+1, slices.Repeat([]float64{vague}, rows*(columns+1)))
+	oracle.X.Copy(p.X)
+	oracle.Kernel = must(must(NewForward(p.forward.operator, p.forward.domain, oracle.X)).Bind(must(ParseFormula("white")), 0))
+	p.NoIntercept = false
+
+	s, want := must(Decompose(t.Context(), p.Problem, Options{})), must(Decompose(t.Context(), oracle, Options{}))
+	mean, sd := must(s.Solution(t.Context())).Predict(must(s.Fit(gamma)))
+	wantMean, wantSD := must(want.Solution(t.Context())).Predict(must(want.Fit(gamma)))
+	allNear(t, "solution", mean, wantMean[:columns], 1e-4)
+	allNear(t, "deviation", sd, wantSD[:columns], 1e-4)
+
+	bounded := must(must(s.Nonnegative(t.Context(), p.X, p.Y)).Solve(t.Context(), gamma, nil))
+	wantBounded := must(must(want.Nonnegative(t.Context(), oracle.X, p.Y)).Solve(t.Context(), gamma, nil))
+	allNear(t, "bounded solution", append(bounded.Solution, bounded.Intercept/vague), wantBounded.Solution, 1e-4)
+	some := []int{0, 7, rows - 1}
+	allNear(t, "intercept and df", []float64{bounded.Intercept, bounded.DF}, []float64{vague * wantBounded.Solution[columns], wantBounded.DF}, 1e-4)
+	allNear(t, "bounded fit", bounded.RowsAt(some).Fitted, wantBounded.RowsAt(some).Fitted, 1e-4)
+}
+
+func TestAnOperatorReachesOnlyWhereItFades(t *testing.T) {
+	x := mat.NewDense(2, 1, []float64{1, 3})
+	for text, want := range map[string]Domain{
+		"blur(0.1)": {0.6, 3.4}, "(t < s)*exp(20*(t - s))": {0.5, 3}, "1/(1 + 1e3*(s - t)^2)": {0, 4},
+		"integral": {1, 3}, "exp(-t/s)": {1, 3}, "log(t)": {1, 3}, "(t < s)/sqrt(abs(s - t))": {1, 3},
+	} {
+		if got := must(NewForward(must(ParseOperator(text)), Domain{1, 3}, x)).Reach(); got != want {
+			t.Errorf("%s reaches over %v, want %v", text, got, want)
+		}
 	}
 }
 

@@ -65,6 +65,9 @@ func (l *listing) report(r model.Report) {
 	}
 	if p := r.Inverse; p != nil {
 		l.line("operator", p.Operator, ", for t from ", brief(p.Domain[0]), " to ", brief(p.Domain[1]), when(p.Nonnegative, ", f never negative"))
+		if p.Intercept != 0 {
+			l.line("intercept", brief(p.Intercept))
+		}
 	}
 	l.line("kernel", r.Kernel, when(r.Width > 0, ", width ", number(r.Width)))
 	if r.Select != nil {

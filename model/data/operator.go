@@ -80,6 +80,17 @@ func (d *Data) operate() (err error) {
 	return err
 }
 
+// OnDomain returns the same data, for an unknown function that lives on another domain.
+func (d *Data) OnDomain(domain solver.Domain) (_ *Data, err error) {
+	other := *d
+	other.Spec.Domain, other.HeldOut = domain, nil
+	other.Forward, err = solver.NewForward(d.Forward.Operator(), domain, d.Design.X)
+	if err != nil {
+		return nil, err
+	}
+	return other.sealed(), nil
+}
+
 // operatorText tells apart the operators and domains that a basis may depend on.
 func (d *Data) operatorText() string {
 	if d.Forward == nil {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"regpath/model/data"
 	"regpath/model/internal/jobs"
@@ -103,7 +104,7 @@ func (b *bounded) Fit(ctx context.Context, gamma float64) (Fit, error) {
 		f.result.Warnings = data.Warning("not converged at γ = %.3g: what was left below 0 has been cut off", gamma)
 	}
 	if held := b.problem.Data.HeldOut; held != nil {
-		predicted, err := b.problem.Data.Forward.Apply(ctx, solved.Solution, held.Design.X)
+		predicted, err := b.predict(ctx, solved, held.Design.X)
 		if err != nil {
 			return nil, err
 		}
@@ -112,6 +113,13 @@ func (b *bounded) Fit(ctx context.Context, gamma float64) (Fit, error) {
 	}
 	f.free, err = b.spectrum.Fit(gamma)
 	return f, err
+}
+
+// predict returns the data that a solution gives at some rows.
+func (b *bounded) predict(ctx context.Context, f *solver.BoundedFit, x *mat.Dense) ([]float64, error) {
+	values, err := b.problem.Data.Forward.Apply(ctx, f.Solution, x)
+	floats.AddConst(f.Intercept, values)
+	return values, err
 }
 
 func (b *bounded) Scan(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Result, error) {
@@ -184,7 +192,7 @@ func (b *bounded) Read(ctx context.Context, _ []float64, readings ...solver.Read
 		values = make([]Values, len(readings))
 		for i := 0; i < len(readings) && err == nil; i++ {
 			values[i].SD = own.deviations(probes[i])
-			values[i].Mean, err = b.problem.Data.Forward.Apply(ctx, own.solved.Solution, readings[i].Points)
+			values[i].Mean, err = b.predict(ctx, own.solved, readings[i].Points)
 		}
 		return values, err
 	}, nil
@@ -230,6 +238,7 @@ func (f *boundedFit) Predictors(ctx context.Context) ([]*solver.Predictor, error
 		return nil, err
 	}
 	clear(p.Weights)
+	p.Intercept = f.solved.Intercept
 	if p.Posterior != nil {
 		p.NoiseSD = f.solved.NoiseSD
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/model"
@@ -15,6 +16,8 @@ type fileOperator struct {
 	Operator string     `json:"operator"`
 	Domain   [2]float64 `json:"domain"`
 	Solution []float64  `json:"solution"`
+	// Intercept is added to that.
+	Intercept float64 `json:"intercept,omitempty"`
 }
 
 // operatorOf returns nil unless the fit is of an inverse problem.
@@ -24,7 +27,7 @@ func operatorOf(ctx context.Context, f *model.Fitted) (*fileOperator, error) {
 		return nil, nil
 	}
 	solution, err := f.Solution(ctx)
-	return &fileOperator{inverse.Operator, inverse.Domain, solution.Value}, err
+	return &fileOperator{inverse.Operator, inverse.Domain, solution.Value, inverse.Intercept}, err
 }
 
 // bind returns the model's kernel, and keeps any operator.
@@ -63,6 +66,7 @@ func (m *Model) sums(ctx context.Context, x *mat.Dense) (sums, sd []float64, err
 		if err != nil {
 			return nil, nil, err
 		}
+		floats.AddConst(m.file.Operator.Intercept, means)
 		sums, sd = append(sums, means...), append(sd, deviations...)
 	}
 	return sums, sd, nil

@@ -12,6 +12,8 @@ func TestAnInverseProblemPredictsItsData(t *testing.T) {
 	const matrix = "p,q,r,b\n1,0.5,0,0.4\n0.5,1,0.5,2.1\n0,0.5,1,1.6\n1,1,1,3.2\n1,0,1,0.2\n"
 	for _, line := range []string{
 		"peaks(rows=30) --width 0.1", "peaks(rows=30) --width 0.1 --nonnegative", "integral(rows=30) --kernel laplace --width 0.01",
+		"peaks(rows=30) --width 0.1 --intercept", "peaks(rows=30) --width 0.1 --intercept --nonnegative",
+		"peaks(rows=30) --width 0.1 --intercept --loss huber",
 		"shaw(rows=30) --width 0.2 --loss huber", "- --operator matrix --kernel white --gamma 0.01 --nonnegative",
 	} {
 		f := fitLine(t, matrix, line)

@@ -40,7 +40,12 @@ func (t Learning) inverse(ctx context.Context, progress func(float64)) (Learned,
 		search.Data = proxy
 	}
 
-	return t.smoothest(ctx, search, candidates, progress)
+	search, err := t.withSources(ctx, search)
+	if err != nil {
+		return Learned{}, err
+	}
+	learned, err := t.smoothest(ctx, search, candidates, progress)
+	return t.noteSources(learned, search), err
 }
 
 // smoothest goes from one prior to the next for as long as the evidence grows, and keeps a later one only if that is clearly better.
@@ -92,5 +97,10 @@ func (s Search) likeliest(ctx context.Context, given float64, leads []Rung) (wid
 	}
 	s = s.standIn(ctx)
 	t, err := s.tryWidth(ctx, s.Width, nil)
-	return s.Width, float64(s.Data.Rows()) * math.Log(t.score), err
+	rows, y := float64(s.Data.Rows()), s.Data.Response
+	if s.NoIntercept {
+		return s.Width, rows * math.Log(t.score), err
+	}
+	// An intercept takes a row's worth of the data, and pays for a prior that is as wide as the response is large.
+	return s.Width, (rows-1)*math.Log(t.score) + math.Log(rows) + 2*math.Log(max(-y.Min, y.Max)), err
 }

@@ -50,6 +50,9 @@ type Learned struct {
 	Discount      data.Rows
 	Widths, Warps []data.InputValue
 	Kernel        solver.Formula
+	// Domain is zero unless the unknown function of an inverse problem needs a wider one. Intercept is whether its data needs that.
+	Domain    solver.Domain
+	Intercept bool
 	// Width is 0 if it is left to a [Search]. Gamma is 0 if it is left to a selector.
 	Width, Gamma float64
 	// Optimism is how much larger the squared error on new rows is expected to be than on those that were tuned on.

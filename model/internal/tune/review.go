@@ -14,7 +14,7 @@ import (
 // This file looks at what a learned kernel leaves, and chooses the loss and the noise to suit that.
 
 // Open says what a learning may choose besides the inputs and the kernel.
-type Open struct{ Loss, Noise, ResponseScale, Discount bool }
+type Open struct{ Loss, Noise, ResponseScale, Discount, Intercept bool }
 
 // review returns what was learned with the loss, the noise and the response's scale that suit it.
 func (t Learning) review(ctx context.Context, learned Learned, again func(Learning) (Learned, error)) (Learned, error) {
