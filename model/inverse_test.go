@@ -120,6 +120,12 @@ func TestWhatLiesBeyondTheDomainIsLearned(t *testing.T) {
 	}
 }
 
+func TestAMisfitUnderAnOperatorNamesItsRemedies(t *testing.T) {
+	if f, _ := solve(t, "peaks(rows=40) --width 0.1 --domain 0,0.5"); !f.says("a wider --domain") {
+		t.Errorf("the notes are %v", f.Notes)
+	}
+}
+
 func TestTheBoundHelpsOnAMixtureOfDecays(t *testing.T) {
 	_, free := solve(t, "decays --width 0.1 --select evidence")
 	_, bounded := solve(t, "decays --width 0.1 --select evidence --nonnegative")

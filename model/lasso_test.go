@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -133,6 +134,30 @@ func TestCopiesOfARowDoNotFlatterTheLasso(t *testing.T) {
 	_, rows, _ := strings.Cut(table, "\n")
 	if f := fitText(t, table+rows+rows, "--penalty lasso"); f.Report.LOOR2 > 0.3 {
 		t.Errorf("noise has R² %v", f.Report.LOOR2)
+	}
+}
+
+func TestTheNotesOnALassoSpeakOfWhatItHas(t *testing.T) {
+	table, random := "x,z,noise,wave,wild\n", rand.New(rand.NewPCG(1, 2))
+	for i := range 80 {
+		x, noise := float64(i)/10, random.NormFloat64()
+		wild := x + noise
+		if i == 30 {
+			wild = 500
+		}
+		table += fmt.Sprintf("%g,%g,%g,%g,%g\n", x, random.NormFloat64(), noise, x+math.Sin(2*x)+noise/10, wild)
+	}
+	for flags, want := range map[string]string{
+		"-x x,z -y noise": "5-fold R²", "-x x -y wave": "leave out --penalty", "-x x,z -y wild": "(the worst is row 31)", "-x x,z,noise -y wave": "correlated",
+	} {
+		d, err := loadText(t, table, flags+" --penalty lasso")
+		if err != nil {
+			t.Fatal(err)
+		}
+		f := fitData(t, d, settings(t, "- --penalty lasso "+flags))
+		if !f.says(want) || slices.ContainsFunc([]string{"LOO", "leave-one-out", "width", "--sigma"}, f.says) {
+			t.Errorf("%s: the notes are %v, want %q", flags, f.Notes, want)
+		}
 	}
 }
 

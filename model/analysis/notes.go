@@ -44,7 +44,7 @@ func (s *State) pickNotes() (notes []datasets.Note) {
 		return nil
 	}
 	if r2 := 1 - s.LOOMSE/s.Data.Response.Variance; r2 < weak && !s.Method.Robust {
-		notes = data.Warning("the fit barely beats the mean, if at all (LOO R² %.2f); try other columns", r2)
+		notes = data.Warning("the fit barely beats the mean, if at all (%s R² %.2f); try other columns", s.Traits.LeftOut(), r2)
 	}
 	return append(notes, s.Scores.Doubts...)
 }
@@ -80,7 +80,8 @@ func (s *State) validationNotes() (notes []datasets.Note) {
 	const flatters = 1.25 * 1.25
 	held, rows := s.Data.HeldOut, s.details
 	if s.HeldOutMSE > flatters*s.LOOMSE && !s.Method.Robust && held.Rows() >= 20 {
-		notes = data.Warning("leave-one-out flatters this fit: the held-out RMSE is %v times as large", fit.Round(math.Sqrt(s.HeldOutMSE/s.LOOMSE), 2))
+		notes = data.Warning("the %s error flatters this fit: the held-out RMSE is %v times as large",
+			s.Traits.LeftOut(), fit.Round(math.Sqrt(s.HeldOutMSE/s.LOOMSE), 2))
 	}
 	rounded := func() bool { return len(s.Data.Originals()) < s.Data.Distinct() }
 	switch {
@@ -107,13 +108,19 @@ func (s *State) validationNotes() (notes []datasets.Note) {
 
 func (s *State) correlationAdvice(rows *fit.Details) string {
 	switch {
+	case s.Data.Forward != nil && !s.Data.Spec.Matrix && rows.Correlation > 0:
+		return "so the solution does not explain the data; check the operator, or try a wider --domain or --intercept"
 	case len(rows.Data.Inputs) > 1 && (rows.Correlation < 0 || s.DF <= 2):
 		return "so the order of the rows says something that the inputs do not"
+	case s.Method.Selects() && len(rows.Data.Inputs) == 1:
+		return "so the data is no straight line; leave out --penalty to fit a curve"
 	case rows.Correlation < 0:
 		return "in alternation: the fit misses a pattern as fine as the rows; leave the kernel to be learned"
+	case s.DF <= 2 && !s.Kernel.HasWidth():
+		return "so the fit is too flat for the data; leave the kernel to be learned"
 	case s.DF <= 2:
 		return "so the fit is too flat for the data; narrow the width, or leave the kernel to be learned"
 	default:
-		return "so LOO will undersmooth; check with --holdout last:N or --group"
+		return "so " + s.Traits.LeftOut() + " will undersmooth; check with --holdout last:N or --group"
 	}
 }

@@ -92,8 +92,8 @@ func newDetails(p Path, f Fit, listed *data.Data, step Step, rows Rows) *Details
 		r := floats.ScaleTo(make([]float64, len(left)), 1/math.Sqrt(y.Variance), listed.InOrder(listed.Evened(rows.Residual)))
 		d.Correlation = stat.Correlation(r[1:], r[:len(r)-1], nil)
 	}
-	if noisy && !y.ManyClasses() && p.Request().Method.Spectral() { // these are what misleads the square loss
-		d.diagnose()
+	if m := p.Request().Method; noisy && !y.ManyClasses() && (m.Spectral() || m.Selects() && m.Flag != LossFlag) {
+		d.diagnose(m.Spectral())
 	}
 	return d
 }

@@ -15,7 +15,8 @@ import (
 // This file looks in the residuals for what misleads the square loss.
 
 // diagnose fills in the uneven noise and the outliers. A row is no outlier if the rows like it miss as widely.
-func (d *Details) diagnose() {
+// Uneven noise is told only of a fit that has a band to follow it.
+func (d *Details) diagnose(banded bool) {
 	const leastRows, sampleRows = 20, 4000
 	rows := data.Spread(d.Data.Rows(), sampleRows)
 	if len(d.Sorted) < max(min(d.Data.Rows(), quantileRows), leastRows) || d.Data.Response.TwoValued {
@@ -23,10 +24,14 @@ func (d *Details) diagnose() {
 	}
 	residuals := make([]float64, len(d.Unseen))
 	for i, r := range d.Data.Evened(d.Unseen) { // a row far from the others is missed widely, whatever its noise
-		residuals[i] = r * math.Sqrt(max(1-d.Leverage[i], 0))
+		if residuals[i] = r; !math.IsNaN(d.Leverage[i]) {
+			residuals[i] *= math.Sqrt(max(1-d.Leverage[i], 0))
+		}
 	}
 	if d.Data.Weights == nil {
-		d.Uneven = d.evenOut(residuals, rows)
+		if uneven := d.evenOut(residuals, rows); banded {
+			d.Uneven = uneven
+		}
 	}
 	// They do little harm to a close fit. Where most rows have one value, as rare counts do, the others are the signal.
 	y := d.Data.Response
