@@ -34,6 +34,23 @@ func Fit(ctx context.Context, w World, d *data.Data, s Settings, report Reporter
 	return fitOn(ctx, path, s, report, func(*analysis.State) {})
 }
 
+// FitOnce is [Fit] for a caller that reads no other γ, no modes and no effects. A learned fit can then do without a decomposition.
+func FitOnce(ctx context.Context, w World, d *data.Data, s Settings, report Reporter) (*Fitted, error) {
+	d, s, err := Learn(ctx, w, d, s, report)
+	if err != nil {
+		return nil, err
+	}
+	width, known := s.width(d)
+	if !s.Learned() || !known || s.Gamma.value == 0 || s.Method() != fit.Usual(solver.Filter{}) {
+		return Fit(ctx, w, d, s, report)
+	}
+	path, err := fit.Request{Machine: w.Machine(), Problem: s.problem(d).At(width), Method: s.Method(), Only: s.Gamma.value}.Run(ctx, report)
+	if err != nil {
+		return nil, err
+	}
+	return fitOn(ctx, path, s, report, func(*analysis.State) {})
+}
+
 // fitOn takes the steps from a path to its fit, and to the analyses that look reads. It scores the path only if γ is not given.
 func fitOn(ctx context.Context, path fit.Path, s Settings, report Reporter, look func(*analysis.State)) (*Fitted, error) {
 	d := path.Request().Data

@@ -72,7 +72,7 @@ func forecast(ctx context.Context, w World, d *data.Data, s Settings, report Rep
 	if err != nil {
 		return Forecast{}, err
 	}
-	f, err := Fit(ctx, w, d, s, report)
+	f, err := FitOnce(ctx, w, d, s, report)
 	if err != nil {
 		return Forecast{}, err
 	}

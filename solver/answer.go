@@ -203,11 +203,7 @@ func (e *errand) pass(ctx context.Context, gammas []float64, answers []Answer, p
 	}})
 	for l, s := range sums {
 		a, ridge, n := &answers[l], ridges[l], m-float64(e.chain.Free)
-		rss, free := ridge*ridge*s.Squares, ridge*s.Slack
-		a.Step = e.units.step(Step{LOOMSE: s.LOO / m, Summary: Summary{
-			Gamma: gammas[l], DF: m - free, TrainMSE: rss / m, GCV: m * rss / (free * free), NoiseSD: math.Sqrt(rss / free),
-			Norm: math.Sqrt(max(s.Misfit-ridge*s.Squares, 0)), Objective: ridge * s.Misfit / m,
-		}})
+		a.Step = e.units.step(ridgeStep(gammas[l], ridge, m, s.Misfit, ridge*ridge*s.Squares, ridge*s.Slack, s.LOO))
 		if gammas[l] < e.LeastGamma() {
 			a.ErrorBound = math.NaN()
 		}

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver/internal/dense"
-	"regpath/solver/internal/kernel"
 	"regpath/solver/internal/parallel"
 	"regpath/solver/internal/simd"
 	"regpath/solver/internal/triangle"
@@ -35,8 +34,9 @@ func NewCovariance(ctx context.Context, p Problem, ridge float64, workers int) (
 	if err != nil {
 		return nil, err
 	}
-	c := &Covariance{r: dense.New(p.rows(), p.rows()), v: slices.Clone(p.Y), team: parallel.Team(workers)}
-	if err := pairs.symmetric(ctx, c.team, c.r); err != nil {
+	c := &Covariance{v: slices.Clone(p.Y), team: parallel.Team(workers)}
+	pairs.team = c.team
+	if c.r, err = pairs.upperGram(ctx); err != nil {
 		return nil, err
 	}
 	var top float64
@@ -52,12 +52,6 @@ func NewCovariance(ctx context.Context, p Problem, ridge float64, workers int) (
 		floats.AddConst(-p.Y[0], c.v)
 	}
 	return c, triangle.Cholesky(ctx, c.team, c.r)
-}
-
-// symmetric fills a with the kernel between the pairing's points, which are its centres too.
-func (p pairing) symmetric(ctx context.Context, team parallel.Team, a dense.Matrix) error {
-	points := kernel.Transposed(p.x, make([]float64, p.x.Rows*p.x.Cols))
-	return team.For(ctx, a.Rows, func(_, i int) { p.kernel.Evaluate(a.Row(i), p.x.Row(i), points) })
 }
 
 // Precision returns P = A⁻¹ and Pv.

@@ -119,11 +119,16 @@ type process struct {
 
 // variances sets dst to v at the points.
 func (g process) variances(ctx context.Context, dst []float64) error {
-	n := g.centres.Rows
 	lower, err := g.factor(ctx)
 	if err != nil {
 		return err
 	}
+	return g.variancesBy(ctx, lower, dst)
+}
+
+// variancesBy is [process.variances], given the factor.
+func (g process) variancesBy(ctx context.Context, lower dense.Matrix, dst []float64) error {
+	n := g.centres.Rows
 	border := dense.New(n, 1)
 	setAll(border.Data, 1)
 	border = g.whiten(&scratch{out: buffer{limit: n}}, lower, border)
@@ -158,15 +163,17 @@ func (g process) whiten(s *scratch, lower, k dense.Matrix) dense.Matrix {
 }
 
 // factor returns a matrix whose lower triangle is the Cholesky factor of
-// design·K·designᵀ + noise·I.
+// design·K·designᵀ + noise·I, and whose upper triangle mirrors that.
 func (g process) factor(ctx context.Context) (dense.Matrix, error) {
 	n := g.centres.Rows
-	a, centres := dense.New(n, n), kernel.Transposed(g.centres, make([]float64, n*g.centres.Cols))
-	err := g.team.For(ctx, n, func(_, i int) { g.kernel.Evaluate(a.Row(i), g.centres.Row(i), centres) })
+	a, err := g.upperGram(ctx)
 	if err != nil {
 		return a, err
 	}
 	if g.design.Rows > 0 {
+		if err := dense.MirrorUpper(ctx, g.team, a); err != nil {
+			return a, err
+		}
 		half := dense.New(n, n)
 		if err := dense.Mul(ctx, g.team, half, 1, g.design.View(), a.View(), 0); err != nil {
 			return a, err
@@ -190,6 +197,19 @@ func (g process) factor(ctx context.Context) (dense.Matrix, error) {
 		err = errors.New("the centres, the design and the kernel do not give a finite deviation")
 	}
 	return a, err
+}
+
+// upperGram returns a matrix whose upper triangle is the kernel between the centres.
+func (p pairing) upperGram(ctx context.Context) (dense.Matrix, error) {
+	const height = 64 // rows that are evaluated against the same points, which a kernel may keep its own form of
+	n := p.centres.Rows
+	a, centres := dense.New(n, n), kernel.Transposed(p.centres, make([]float64, n*p.centres.Cols))
+	return a, p.team.For(ctx, (n+height-1)/height, func(_, strip int) {
+		lo := strip * height
+		for i := lo; i < min(lo+height, n); i++ {
+			p.kernel.Evaluate(a.Row(i)[lo:], p.centres.Row(i), kernel.Points{Matrix: centres.Slice(0, centres.Rows, lo, n)})
+		}
+	})
 }
 
 // liftedCholesky factors a matrix that may be singular, after raising its diagonal

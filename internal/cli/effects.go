@@ -37,7 +37,7 @@ func (c *command) effects(ctx context.Context, format output, steps int) error {
 	case c.Flags().Changed("steps") && c.settings.Along == "":
 		return usagef("--steps goes with --along, which names the input to step along")
 	}
-	f, err := c.fitAndSave(ctx, "")
+	f, err := c.fitAndSave(ctx, model.Fit, "")
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (c *command) fit(ctx context.Context, format output, save string) error {
 	if c.isInput(save) {
 		return usagef("--save names the data itself, which is never overwritten")
 	}
-	f, err := c.fitAndSave(ctx, save)
+	f, err := c.fitAndSave(ctx, model.FitOnce, save)
 	if err != nil {
 		return err
 	}
@@ -64,14 +64,17 @@ func (c *command) fit(ctx context.Context, format output, save string) error {
 	return err
 }
 
-func (c *command) fitAndSave(ctx context.Context, name string) (*model.Fitted, error) {
+// A fitter is [model.Fit] or [model.FitOnce].
+type fitter func(context.Context, model.World, *data.Data, model.Settings, model.Reporter) (*model.Fitted, error)
+
+func (c *command) fitAndSave(ctx context.Context, fitted fitter, name string) (*model.Fitted, error) {
 	m := c.startMeter()
 	defer m.stop()
 	d, err := c.load(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	f, err := model.Fit(ctx, c.world(), d, c.settings, m.report)
+	f, err := fitted(ctx, c.world(), d, c.settings, m.report)
 	if err != nil || name == "" {
 		return f, err
 	}

@@ -111,6 +111,8 @@ type Request struct {
 	Effort Effort
 	// Modes asks for a spectrum, even a capped one, where a recursion would be exact.
 	Modes bool
+	// Only, unless it is 0, is the one γ at which the path will be asked for its rows, its values and its predictor. That may take less than modes do.
+	Only float64
 }
 
 // Effort says whether a stand-in will do.

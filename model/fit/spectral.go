@@ -21,6 +21,9 @@ type spectral struct {
 func openFilter(ctx context.Context, k known, report jobs.Reporter) (Path, error) {
 	r := k.request
 	k.traits.Measures, k.traits.Validation = []Measure{RMSE}, "LOO"
+	if path, err := openDirect(ctx, k, report); path != nil || err != nil {
+		return path, err
+	}
 	if r.Method == Usual(solver.Filter{}) && r.Effort == Full && !r.Modes {
 		recursion, err := r.Machine.Recursion(ctx, k.problem)
 		if err != nil {

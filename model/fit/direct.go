@@ -1,0 +1,116 @@
+package fit
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"regpath/model/data"
+	"regpath/model/internal/jobs"
+	"regpath/solver"
+)
+
+// direct is the route of a command that needs one γ alone, of a kernel of high rank. It is both the path and its one fit.
+type direct struct {
+	known
+	solved *solver.Direct
+	step   Step
+}
+
+// ExactRows is the most whose whole kernel matrix is decomposed by default.
+const ExactRows = 5000
+
+// openDirect returns nil if a decomposition would be about as quick, or is at hand, or must be had.
+func openDirect(ctx context.Context, k known, report jobs.Reporter) (Path, error) {
+	const leastRows, lowShare = 1000, 10 // a tenth of the rank takes a fraction of the time
+	r, d := k.request, k.problem.Data
+	if r.Only == 0 || r.Method != Usual(solver.Filter{}) || r.Rank > 0 || d.Rows() <= leastRows || d.Rows() > ExactRows ||
+		d.Response.ManyClasses() || d.Spec.Matrix || d.Forward != nil || r.Machine.has(k.problem) {
+		return nil, nil
+	}
+	if low, err := r.Machine.Spectrum(ctx, k.problem.Capped(d.Rows()/lowShare), nil); err != nil || low.Exact() {
+		return nil, err
+	}
+	problem, err := k.problem.forSolver()
+	if err != nil {
+		return nil, err
+	}
+	report.On(Decomposing)(0)
+	options, leave, err := r.Machine.Admit(ctx, k.problem, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	start := time.Now()
+	solved, err := solver.SolveDirect(ctx, problem, r.Only, options)
+	if errors.Is(err, solver.ErrNotDirect) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	k.gammas, k.traits.Cost, k.traits.Exact = []float64{r.Only}, OneSolve, true
+	k.traits.Rank, k.traits.Route, k.traits.Took = d.Distinct(), "at one γ", time.Since(start)
+	p := &direct{k, solved, stepOf(solved.Step)}
+	return p, p.test(ctx)
+}
+
+// test adds the errors on the held-out rows.
+func (p *direct) test(ctx context.Context) error {
+	held := p.problem.Data.HeldOut
+	if held == nil {
+		return nil
+	}
+	predicted, err := p.solved.Predictor().Expansion.Predict(ctx, held.Design.X)
+	if err == nil {
+		p.step.HeldOutMSE = held.Mean(func(i int) float64 { miss := held.Response.Values[i] - predicted[i]; return miss * miss })
+		p.step.HeldOutErrorRate = held.ErrorRate(predicted)
+	}
+	return err
+}
+
+var errOneGamma = errors.New("the fit was solved at one γ alone")
+
+func (*direct) Scan(context.Context, []float64, jobs.Reporter) ([]Result, error) {
+	return nil, errOneGamma
+}
+
+func (*direct) Scores(context.Context, Rule, jobs.Reporter) (*Scores, error) { return nil, errOneGamma }
+
+func (*direct) Score(_ solver.Selector, step Step) float64 { return step.LOOMSE }
+
+func (p *direct) Fit(_ context.Context, gamma float64) (Fit, error) {
+	if gamma != p.step.Gamma {
+		return nil, errOneGamma
+	}
+	return p, nil
+}
+
+func (p *direct) Read(_ context.Context, _ []float64, readings ...solver.Reading) (Reader, error) {
+	return func(ctx context.Context, _ Fit) (values []Values, err error) {
+		values = make([]Values, len(readings))
+		for i := 0; i < len(values) && err == nil; i++ {
+			values[i].Mean, values[i].SD, err = p.solved.Read(ctx, readings[i])
+		}
+		return values, err
+	}, nil
+}
+
+func (p *direct) Result() Result { return Result{Step: p.step} }
+
+func (p *direct) Sample() Rows {
+	rows, sample := p.problem.Data.Sample()
+	all := p.solved.Rows
+	for _, values := range []*[]float64{&all.Fitted, &all.SD, &all.Residual, &all.LOOResidual, &all.Leverage} {
+		*values = data.Pick(*values, rows)
+	}
+	return squareRows(all, sample.Response.Values)
+}
+
+func (p *direct) Rows(_ context.Context, step *Step, _ jobs.Reporter) (Rows, error) {
+	step.TrainErrorRate = p.problem.Data.ErrorRate(p.solved.Rows.Fitted)
+	return squareRows(p.solved.Rows, p.problem.Data.Response.Values), nil
+}
+
+func (p *direct) Predictors(context.Context) ([]*solver.Predictor, error) {
+	return one(p.solved.Predictor(), nil)
+}

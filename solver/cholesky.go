@@ -1,0 +1,136 @@
+package solver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"regpath/solver/internal/dense"
+	"regpath/solver/internal/kernel"
+	"regpath/solver/internal/parallel"
+	"regpath/solver/internal/simd"
+	"regpath/solver/internal/triangle"
+)
+
+// A Direct is Tikhonov's fit at one γ alone, by a Cholesky factor. That takes a sixth of the time of a decomposition of full rank.
+type Direct struct {
+	Step
+	Rows Rows
+
+	predictor Predictor
+	process   process
+	factor    dense.Matrix
+}
+
+// ErrNotDirect says that a problem is too large, or too near to singular, for a direct solve.
+var ErrNotDirect = errors.New("a direct solve needs room for the whole kernel matrix, and a γ that is well above its rounding")
+
+// SolveDirect fits a problem at γ. Of the options it reads Memory and Workers.
+func SolveDirect(ctx context.Context, p Problem, gamma float64, o Options) (*Direct, error) {
+	const worstCondition = 1e11
+	if err := cmp.Or(p.validate(), checkGamma(gamma), o.validate()); err != nil {
+		return nil, err
+	}
+	m, team := p.rows(), parallel.Team(o.Workers)
+	pairs, err := newPairing(ctx, p.Kernel, p.X, p.X)
+	if err != nil {
+		return nil, err
+	}
+	pairs.team = team
+	weights, err := newRowWeights(p.Weights, m)
+	if err != nil {
+		return nil, err
+	}
+	diagonal := make([]float64, m)
+	pairs.kernel.Diagonal(diagonal, kernel.Transposed(pairs.x, make([]float64, m*pairs.x.Cols)))
+	if shapeOf(p).bytes(densePlan(m)) > cmp.Or(o.Memory, defaultMemory) || !(weights.sum(diagonal, 0) < worstCondition*float64(m)*gamma) {
+		return nil, ErrNotDirect
+	}
+	d := &Direct{process: process{pairing: pairs, noise: float64(m) * gamma, weights: weights, intercept: !p.NoIntercept}}
+	if d.factor, err = d.process.factor(ctx); err != nil {
+		return nil, err
+	}
+	v, units, err := workingResponse(ctx, team, p.Y, !p.NoIntercept)
+	if err != nil {
+		return nil, err
+	}
+	d.Gamma = gamma
+	d.predictor.Expansion = Expansion{Kernel: p.Kernel, Centres: mat.DenseCopyOf(p.X)}
+	return d, d.solve(ctx, v, units)
+}
+
+// solve fills in the fit to a working response. With u = A⁻¹1, the intercept is uᵀv/uᵀ1, and taking it out leaves P = A⁻¹ − uuᵀ/uᵀ1.
+func (d *Direct) solve(ctx context.Context, v []float64, units units) error {
+	g, m := d.process, len(v)
+	both := dense.New(m, 2)
+	for i := range m {
+		copy(both.Row(i), []float64{v[i], 1})
+	}
+	triangle.SolveLower(new(dense.Workspace), d.factor, both)
+	if err := triangle.SolveUpper(ctx, g.team, d.factor, both); err != nil {
+		return err
+	}
+	slack, err := triangle.InverseDiagonal(ctx, g.team, d.factor)
+	if err != nil {
+		return err
+	}
+	solved := mat.NewDense(m, 2, both.Data)
+	c, u, intercept := mat.Col(nil, 0, solved), mat.Col(nil, 1, solved), 0.0
+	if g.intercept {
+		intercept = simd.Sum(c) / simd.Sum(u)
+		simd.Axpy(-intercept, u, c)
+		simd.AddSquares(slack, -1/simd.Sum(u), u)
+	}
+
+	var rss, free, loo float64
+	d.Rows = rowsOver(make([]float64, rowsFields*m))
+	for i := range m {
+		w := g.weights.at(i)
+		residual, left, leverage := g.noise/w*c[i], c[i]/slack[i], min(max(1-g.noise/w*slack[i], 0), 1)
+		rss, free, loo = rss+w*residual*residual, free+1-leverage, loo+w*left*left
+		d.Rows.Fitted[i], d.Rows.Residual[i], d.Rows.LOOResidual[i] = units.level(v[i]-residual), units.scale*residual, units.scale*left
+		d.Rows.Leverage[i], d.Rows.SD[i] = leverage, math.Sqrt(leverage/w)
+	}
+	d.Step = units.step(ridgeStep(d.Gamma, g.noise, float64(m), simd.Dot(c, v), rss, free, loo))
+	floats.Scale(d.NoiseSD, d.Rows.SD)
+	floats.Scale(units.scale, c)
+	d.predictor.Weights, d.predictor.Intercept, d.predictor.NoiseSD = c, units.level(intercept), d.NoiseSD
+	d.predictor.Posterior = &Posterior{Ridge: g.noise, FreeIntercept: g.intercept, Weights: slices.Clone(g.weights.each)}
+	return nil
+}
+
+// ridgeStep returns the step of a fit to m rows, given vᵀPv, the residuals' sum of squares, m − df, and the sum of squares of those left out.
+func ridgeStep(gamma, ridge, m, misfit, rss, free, loo float64) Step {
+	return Step{LOOMSE: loo / m, Summary: Summary{
+		Gamma: gamma, DF: m - free, TrainMSE: rss / m, GCV: m * rss / (free * free), NoiseSD: math.Sqrt(rss / free),
+		Norm: math.Sqrt(max(misfit-rss/ridge, 0)), Objective: ridge * misfit / m,
+	}}
+}
+
+// Predictor returns the fit as plain data, which must not be changed.
+func (d *Direct) Predictor() *Predictor { return &d.predictor }
+
+// Read returns the fit's values at some points, and their posterior deviations. It gives a part no deviations, and has no slopes.
+func (d *Direct) Read(ctx context.Context, r Reading) (mean, sd []float64, err error) {
+	e, g := d.predictor.Expansion, d.process
+	if r.Step != 0 {
+		return nil, nil, errors.New("a direct solve gives no slopes")
+	}
+	if r.Part != nil {
+		e.Kernel, e.Intercept = r.Part, 0
+	}
+	if mean, err = e.Predict(ctx, r.Points); err != nil || r.Part != nil {
+		return mean, nil, err
+	}
+	g.x, sd = matrixOf(r.Points), make([]float64, len(mean))
+	err = g.variancesBy(ctx, d.factor, sd)
+	for i, v := range sd {
+		sd[i] = d.NoiseSD * math.Sqrt(max(v, 0)/g.noise)
+	}
+	return mean, sd, err
+}
