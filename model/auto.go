@@ -43,6 +43,7 @@ type learned struct {
 	// These are as it left them.
 	width, gamma Dial
 	loss         fit.Loss
+	rank         int
 	inverse      InverseSettings
 	// optimism is 0 unless the kernel was tuned.
 	optimism float64
@@ -97,6 +98,7 @@ func (s Settings) withLearned(l tune.Learned, d *data.Data) Settings {
 	if l.Log {
 		s.Log = append(slices.Clip(s.Log), d.Source.Columns[d.Response.Column].Name)
 	}
+	s.Rank = cmp.Or(s.Rank, l.Rank)
 	if l.Discount != nil {
 		s.Discount = l.Discount
 	}
@@ -112,7 +114,7 @@ func (s Settings) withLearned(l tune.Learned, d *data.Data) Settings {
 	if l.Uneven {
 		s.Sigma = BandSigma
 	}
-	s.learned.loss = s.Loss
+	s.learned.loss, s.learned.rank = s.Loss, s.Rank
 	if l.Width > 0 {
 		s.Width = Fixed(l.Width)
 	}
@@ -159,6 +161,9 @@ func (s Settings) Unlearned() Settings {
 		s.Auto, s.Kernel, s.Select, s.learned = was.Auto, was.Kernel, was.Select, nil
 		s.Scale, s.Widths, s.Warps = was.Scale, was.Widths, was.Warps
 		s.Gaps, s.ResponseScale, s.Sigma, s.Discount = was.Gaps, was.ResponseScale, was.Sigma, was.Discount
+		if s.Rank == l.rank {
+			s.Rank = was.Rank
+		}
 		if s.Loss == l.loss {
 			s.Loss = was.Loss
 		}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"regpath/model/fit"
+	"regpath/solver"
 )
 
 func TestAFitAtOneGammaNeedsNoModes(t *testing.T) {
@@ -28,5 +29,22 @@ func TestAFitAtOneGammaNeedsNoModes(t *testing.T) {
 	}
 	if got, want := scores(once.Report), scores(fitData(t, d, s).Report); !floats.EqualApprox(got, want, 1e-7) {
 		t.Errorf("it reports %v, and a decomposition %v", got, want)
+	}
+}
+
+func TestALearningSettlesGammaAndTheRankOnAllTheRows(t *testing.T) {
+	noisy := func(x []float64, noise float64) float64 { return math.Abs(x[0]) + x[1]*x[2] + 0.5*noise }
+	f := fitText(t, numbers(4, 1700, 5, noisy), "--auto --kernel laplace")
+	s := f.Settings.WithGamma(Dial{})
+	s.Select = solver.Evidence
+	if best := fitData(t, f.Data, s).Gamma; math.Abs(math.Log(f.Gamma/best)) > 0.1 {
+		t.Errorf("γ is %v, and the evidence is greatest at %v", f.Gamma, best)
+	}
+
+	f = fitText(t, numbers(4, 5200, 5, func(x []float64, noise float64) float64 { return noisy(x, 4*noise) }), "--auto --kernel laplace")
+	s = f.Settings
+	s.Rank = 1200
+	if more := fitData(t, f.Data, s); f.Settings.Rank != 500 || f.LOOMSE > 1.005*more.LOOMSE {
+		t.Errorf("rank %d has the error %v, and a greater one %v", f.Settings.Rank, f.LOOMSE, more.LOOMSE)
 	}
 }

@@ -30,6 +30,11 @@ type Direct struct {
 // ErrNotDirect says that a problem is too large, or too near to singular, for a direct solve.
 var ErrNotDirect = errors.New("a direct solve needs room for the whole kernel matrix, and a γ that is well above its rounding")
 
+// FitsWhole reports whether the options leave room to decompose a problem's whole kernel matrix.
+func FitsWhole(p Problem, o Options) bool {
+	return shapeOf(p).bytes(densePlan(p.rows())) <= cmp.Or(o.Memory, defaultMemory)
+}
+
 // SolveDirect fits a problem at γ. Of the options it reads Memory and Workers.
 func SolveDirect(ctx context.Context, p Problem, gamma float64, o Options) (*Direct, error) {
 	const worstCondition = 1e11
@@ -48,7 +53,7 @@ func SolveDirect(ctx context.Context, p Problem, gamma float64, o Options) (*Dir
 	}
 	diagonal := make([]float64, m)
 	pairs.kernel.Diagonal(diagonal, kernel.Transposed(pairs.x, make([]float64, m*pairs.x.Cols)))
-	if shapeOf(p).bytes(densePlan(m)) > cmp.Or(o.Memory, defaultMemory) || !(weights.sum(diagonal, 0) < worstCondition*float64(m)*gamma) {
+	if !FitsWhole(p, o) || !(weights.sum(diagonal, 0) < worstCondition*float64(m)*gamma) {
 		return nil, ErrNotDirect
 	}
 	d := &Direct{process: process{pairing: pairs, noise: float64(m) * gamma, weights: weights, intercept: !p.NoIntercept}}

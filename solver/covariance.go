@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -63,6 +64,25 @@ func (c *Covariance) Precision(ctx context.Context) (p *mat.Dense, pv []float64,
 	return mat.NewDense(m, m, inverse.Data), pv, err
 }
 
+// innovations returns R⁻ᵀv, whose entries are independent.
+func (c *Covariance) innovations() []float64 {
+	e := slices.Clone(c.v)
+	for i := range e {
+		e[i] /= c.r.At(i, i)
+		simd.Axpy(-e[i], c.r.Row(i)[i+1:], e[i+1:])
+	}
+	return e
+}
+
+// Evidence returns n·log(vᵀA⁻¹v) + log det A, as in a [Verdict]. The first row stands for the intercept, and is not counted.
+func (c *Covariance) Evidence() float64 {
+	e, logDet := c.innovations()[1:], 0.0
+	for i := range e {
+		logDet += 2 * math.Log(c.r.At(i+1, i+1))
+	}
+	return float64(len(e))*math.Log(simd.Dot(e, e)) + logDet
+}
+
 // An Origin is the forecast of every later row from the first Known.
 type Origin struct {
 	Known int
@@ -74,12 +94,7 @@ type Origin struct {
 // Each reuses the slices of the one before. All of them together take time quadratic in the rows.
 func (c *Covariance) Origins() iter.Seq[Origin] {
 	return func(yield func(Origin) bool) {
-		m := len(c.v)
-		innovations := slices.Clone(c.v) // R⁻ᵀv, which are independent
-		for i := range m {
-			innovations[i] /= c.r.At(i, i)
-			simd.Axpy(-innovations[i], c.r.Row(i)[i+1:], innovations[i+1:])
-		}
+		m, innovations := len(c.v), c.innovations()
 		errors, variances := make([]float64, m), make([]float64, m)
 		for known := m - 1; known > 0; known-- {
 			simd.Axpy(innovations[known], c.r.Row(known)[known:], errors[known:])

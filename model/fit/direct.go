@@ -114,3 +114,24 @@ func (p *direct) Rows(_ context.Context, step *Step, _ jobs.Reporter) (Rows, err
 func (p *direct) Predictors(context.Context) ([]*solver.Predictor, error) {
 	return one(p.solved.Predictor(), nil)
 }
+
+// Evidence returns −2 times the logarithm of a problem's at one γ, less a constant. It takes the whole kernel matrix, and no decomposition.
+func (m Machine) Evidence(ctx context.Context, p Problem, gamma float64) (float64, error) {
+	problem, err := p.forSolver()
+	if err != nil {
+		return 0, err
+	}
+	options, leave, err := m.Admit(ctx, p, nil)
+	if err != nil {
+		return 0, err
+	}
+	defer leave()
+	if !solver.FitsWhole(problem, options) {
+		return 0, solver.ErrNotDirect
+	}
+	covariance, err := solver.NewCovariance(ctx, problem, gamma*float64(p.Data.Rows()), options.Workers)
+	if err != nil {
+		return 0, err
+	}
+	return covariance.Evidence(), nil
+}

@@ -178,13 +178,14 @@ func (l *learner) mayLog() bool {
 
 // choose returns the search's winner, and reports whether it beats the plain kernel. If not, it returns that.
 func (l *learner) choose(ctx context.Context, best candidate) (c candidate, gains bool) {
-	if l.many.Rows() > l.few.Rows() && !math.IsInf(best.evidence, 1) {
-		best = l.tune(ctx, l.many, best, lastSteps)
-	}
 	if math.IsInf(best.evidence, 1) || l.Forecasting && l.series { // the plain kernel cannot forecast
-		return best, true
+		return l.onMany(ctx, best, lastSteps), true
 	}
 	plain := l.plain(ctx)
+	if routed := best.evidence < plain.evidence-l.margin-4*clearly && best.looMSE < plain.looMSE; routed && !l.flat(best) {
+		return l.onMany(ctx, best, lastSteps), true // more rows would only confirm it
+	}
+	best, plain = l.onMany(ctx, best, lastSteps), l.onMany(ctx, plain, 3)
 	// The evidence takes the noise to be even, and where it is not may prefer a fit that leave-one-out shows to be worse.
 	// On a log scale a few large rows make up that error, so chance moves it further.
 	worse := 1.15
@@ -233,11 +234,15 @@ func (l *learner) plain(ctx context.Context) candidate {
 	for i := range t.shape { // several move together or not at all, which a tuner cannot say
 		t.shape[i].held = t.shape[i].held || len(t.shape) > 1
 	}
-	c = l.tune(ctx, l.few, l.given(c.with(t)), lastSteps)
-	if l.many.Rows() > l.few.Rows() {
-		c = l.tune(ctx, l.many, c, 3)
+	return l.tune(ctx, l.few, l.given(c.with(t)), lastSteps)
+}
+
+// onMany tunes a candidate further, if there are more rows than it has seen.
+func (l *learner) onMany(ctx context.Context, c candidate, evaluations int) candidate {
+	if l.many.Rows() == l.few.Rows() || math.IsInf(c.evidence, 1) {
+		return c
 	}
-	return c
+	return l.tune(ctx, l.many, c, evaluations)
 }
 
 // unseen reports whether all the rows may show detail along d's inputs that the sample cannot.

@@ -55,6 +55,8 @@ type Learned struct {
 	Intercept bool
 	// Width is 0 if it is left to a [Search]. Gamma is 0 if it is left to a selector.
 	Width, Gamma float64
+	// Rank is 0 unless less than the usual cap will do.
+	Rank int
 	// Optimism is how much larger the squared error on new rows is expected to be than on those that were tuned on.
 	Optimism float64
 	// Simple is whether nothing was found that beats the problem's own kernel, and Noise whether that finds nothing either.
@@ -89,6 +91,9 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 		found, err := kernel(t)
 		if err == nil {
 			found, err = t.review(ctx, found, kernel)
+		}
+		if err == nil {
+			found, err = t.onAllRows(ctx, found)
 		}
 		return &found, 1 << 10, err
 	})

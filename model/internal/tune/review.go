@@ -61,15 +61,21 @@ func (t Learning) reviewResiduals(ctx context.Context, learned Learned, again fu
 	return learned, nil
 }
 
+// problemOf returns the problem with what was learned, at the width that was tuned.
+func (t Learning) problemOf(learned Learned) (p fit.Problem, err error) {
+	p = t.Problem
+	p.Data, err = t.Data.Reselect(learned.spec(t.Data))
+	p.Kernel = learned.Kernel
+	return p.At(learned.pilotWidth), err
+}
+
 // pilot returns the rows of the square loss' fit with what was learned.
 func (t Learning) pilot(ctx context.Context, learned Learned) (*fit.Details, error) {
-	d, err := t.Data.Reselect(learned.spec(t.Data))
+	p, err := t.problemOf(learned)
 	if err != nil {
 		return nil, err
 	}
-	p := t.Problem
-	p.Data, p.Kernel = d, learned.Kernel
-	path, f, err := likeliestFit(ctx, t.Machine, pilotOf(p.At(learned.pilotWidth)))
+	path, f, err := likeliestFit(ctx, t.Machine, pilotOf(p))
 	if err != nil {
 		return nil, err
 	}

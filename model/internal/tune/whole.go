@@ -1,0 +1,65 @@
+package tune
+
+import (
+	"context"
+	"math"
+
+	"regpath/model/fit"
+	"regpath/solver"
+)
+
+// This file settles on all the rows of a table what a sample of them leaves open: γ, or the rank.
+
+// onAllRows returns what was learned, with either of those.
+func (t Learning) onAllRows(ctx context.Context, learned Learned) (Learned, error) {
+	if learned.Simple || learned.series || learned.Objective != nil || t.Objective != nil || t.Gamma > 0 || t.Rank > 0 ||
+		t.Data.Rows() <= mostRows || t.Data.Response.ManyClasses() {
+		return learned, nil
+	}
+	p, err := t.problemOf(learned)
+	switch {
+	case err != nil || p.Data.HasCopies():
+	case p.Data.Rows() > fit.ExactRows:
+		learned.Rank = t.rankOf(ctx, p)
+	case learned.Gamma > 0:
+		learned.Gamma = t.gammaOf(ctx, p, learned.Gamma)
+	}
+	return learned, ctx.Err() // the fit itself will say what else is amiss
+}
+
+// gammaOf returns the γ of greatest evidence, by a parabola through a first guess and its half and double, or 0 if that fails.
+func (t Learning) gammaOf(ctx context.Context, p fit.Problem, guess float64) float64 {
+	const reach = 2.5 // in doublings
+	doublings := [3]float64{-1, 0, 1}
+	var scores [3]float64
+	for i, k := range doublings {
+		score, err := t.Machine.Evidence(ctx, p, guess*math.Exp2(k))
+		if err != nil {
+			return 0
+		}
+		scores[i] = score
+	}
+	if at, _, ok := solver.Vertex(doublings, scores); ok && math.Abs(at) <= reach {
+		return fit.Round(guess*math.Exp2(at), digits)
+	}
+	return 0
+}
+
+// rankOf returns a rank beyond which more would gain next to nothing, or 0 if the usual cap is needed or is not reached.
+// That is so once the fit uses under half of its modes, since the rest are damped away.
+func (t Learning) rankOf(ctx context.Context, p fit.Problem) int {
+	const mostTried, saturated = 100_000, 0.75 // rows, and the share of the modes at which twice as many will not do either
+	for _, rank := range []int{500, 1000} {
+		if p.Data.Rows() > mostTried {
+			break
+		}
+		path, f, err := likeliestFit(ctx, t.Machine, p.Capped(rank))
+		if err != nil || path.Traits().Exact || f.Result().DF > saturated*float64(rank) {
+			break
+		}
+		if f.Result().DF < float64(rank)/2 {
+			return rank
+		}
+	}
+	return 0
+}
