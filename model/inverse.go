@@ -129,9 +129,11 @@ func (f *Fitted) Solution(ctx context.Context) (fit.Solution, error) {
 
 // An InverseReport is what a [Report] says of an inverse problem.
 type InverseReport struct {
-	Operator    string     `json:"operator"`
-	Domain      [2]float64 `json:"domain"`
-	Nonnegative bool       `json:"nonnegative"`
+	Operator string     `json:"operator"`
+	Domain   [2]float64 `json:"domain"`
+	// Dates spell the domain's ends, if t is a date.
+	Dates       []string `json:"dates,omitempty"`
+	Nonnegative bool     `json:"nonnegative"`
 	// Intercept is what the fit adds to the solution's image.
 	Intercept float64 `json:"intercept"`
 	// TrueError is ‖f − truth‖/‖truth‖, where the truth is known.
@@ -153,7 +155,12 @@ func (f *Fitted) reportInverse(ctx context.Context) error {
 		return err
 	}
 	domain := [2]float64{forward.Domain().Min, forward.Domain().Max}
-	f.Report.Inverse = &InverseReport{forward.Operator().String(), domain, solution.Bounded, intercept, Score(solution.Error())}
+	var dates []string
+	if t := f.Data.T(); t.Kind == datasets.Time {
+		spell := t.Zone.ISO(domain[:]...)
+		dates = []string{spell(t.Min), spell(t.Max)}
+	}
+	f.Report.Inverse = &InverseReport{forward.Operator().String(), domain, dates, solution.Bounded, intercept, Score(solution.Error())}
 	f.Report.Sklearn = nil
 	return nil
 }

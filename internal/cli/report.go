@@ -64,7 +64,11 @@ func (l *listing) report(r model.Report) {
 		l.line("exposure", *r.Exposure)
 	}
 	if p := r.Inverse; p != nil {
-		l.line("operator", p.Operator, ", for t from ", brief(p.Domain[0]), " to ", brief(p.Domain[1]), when(p.Nonnegative, ", f never negative"))
+		ends := p.Dates
+		if ends == nil {
+			ends = []string{brief(p.Domain[0]), brief(p.Domain[1])}
+		}
+		l.line("operator", p.Operator, ", for t from ", strings.Join(ends, " to "), when(p.Nonnegative, ", f never negative"))
 		if p.Intercept != 0 {
 			l.line("intercept", brief(p.Intercept))
 		}

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/floats"
 
+	"regpath/datasets"
 	"regpath/model"
 	"regpath/model/data"
 	"regpath/model/fit"
@@ -104,6 +106,10 @@ func solutionTable(d *data.Data, s fit.Solution) table {
 	t := table{variableColumn(at), numbers("value", s.Value), numbers("sd", s.SD), numbers("lower", lower), numbers("upper", upper)}
 	if s.Truth != nil {
 		t = append(t, numbers("truth", s.Truth))
+	}
+	if d.Spec.Matrix {
+		positions := floats.Span(make([]float64, len(d.Inputs)), 0, float64(len(d.Inputs)-1))
+		t = append(t, variableColumn(data.Variable{Name: "input", Kind: datasets.Text, Levels: d.InputNames(), Values: positions}))
 	}
 	return t
 }

@@ -107,7 +107,7 @@ func (d *Data) T() Variable {
 	case d.Spec.Matrix && d.Spec.Domain == solver.Domain{}:
 		t.Name = "column"
 	case !d.Spec.Matrix && s.Min < t.Max && t.Min < s.Max:
-		t.Kind = s.Kind
+		t.Kind, t.Zone = s.Kind, s.Zone
 	}
 	return t
 }
