@@ -13,36 +13,28 @@ import (
 // A Page is one of the pictures of the kernel view or of the theory view.
 type Page uint8
 
-// The pages. [View.Pages] says which view has them, and in what order.
+// The pages of the kernel view, and then those of the theory view.
 const (
 	ModifiedPage Page = iota
 	FourierPage
 	GramPage
 	WeightsPage
-
-	SolutionsPage
-	BiasPage
 	MercerPage
-	PicardPage
-	LimitPage
-	StabilityPage
-	UnitsPage
-
-	SmoothnessPage
-	RebuiltPage
 	FeaturesPage
-	EvaluationPage
 
 	InversePage
+	StabilityPage
+	PicardPage
 	RepresenterPage
-	PopulationPage
+	BiasPage
+	RowsPage
 	LossesPage
 )
 
 func (Page) names() []string {
 	return []string{
-		"modified", "fourier", "gram", "weights", "solutions", "bias", "mercer", "picard", "limit", "stability", "units",
-		"smoothness", "rebuilt", "features", "evaluation", "inverse", "representer", "population", "losses",
+		"modified", "fourier", "gram", "weights", "mercer", "features",
+		"inverse", "stability", "picard", "representer", "bias", "rows", "losses",
 	}
 }
 
@@ -53,12 +45,9 @@ func (p Page) String() string { return p.names()[p] }
 func (v View) Pages() []Page {
 	switch v {
 	case KernelView:
-		return []Page{ModifiedPage, FourierPage, GramPage, WeightsPage, SmoothnessPage, EvaluationPage, RebuiltPage, FeaturesPage}
+		return []Page{ModifiedPage, FourierPage, GramPage, WeightsPage, MercerPage, FeaturesPage}
 	case TheoryView:
-		return []Page{
-			InversePage, RepresenterPage, SolutionsPage, BiasPage, PopulationPage,
-			MercerPage, PicardPage, LimitPage, StabilityPage, UnitsPage, LossesPage,
-		}
+		return []Page{InversePage, StabilityPage, PicardPage, RepresenterPage, BiasPage, RowsPage, LossesPage}
 	default:
 		return nil
 	}

@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -39,10 +40,12 @@ func TestTheInversePageSolvesForTheSamples(t *testing.T) {
 	const gamma = 0.01
 	r, part, on := studyOf(t, (*analysis.State).Inverse, fmt.Sprint("demo(rows=20) --gamma ", gamma, laplace))
 	u, v := r.Data.Inputs[0].Values, r.Data.Response.Values
-	units, weights := laplaceGram(on.Fit.X, u), times(ridge(t, u, gamma), v)
+	units := laplaceGram(on.Fit.X, u)
 	alike(t, "J*v", part.Adjoint.Y, times(units, floats.ScaleTo(make([]float64, 20), 1.0/20, v)), 1e-10)
 	alike(t, "J⁺v", part.Pseudo.Y, times(units, times(ridge(t, u, 0), v)), 1e-8)
-	alike(t, "Jf", part.Samples.Y, times(laplaceGram(part.Samples.X, u), weights), 1e-10)
+	// The truth is known, so the distances are those of the bias page.
+	_, bias, _ := studyOf(t, (*analysis.State).Bias, fmt.Sprint("demo(rows=20) --gamma ", gamma, laplace))
+	within(t, "the fit's distance from the truth", part.FitError, math.Sqrt(bias.Now.Actual-bias.Now.Noise), 1e-12)
 
 	// A gain is the norm of the fit to one mode of mean square 1.
 	_, vectors := eigenpairs(t, laplaceGram(u, u))
@@ -136,8 +139,8 @@ func TestTheModesRebuildTheKernelUncentred(t *testing.T) {
 	alike(t, "all the modes", part.Sum.Y, part.Kernel.Y, 1e-9)
 }
 
-// On even rows, a fit keeps 1/(1 + γ·price) of a wave, away from the ends.
-func TestAWavesPriceIsWhatTheFitChargesForIt(t *testing.T) {
+// On even rows, a fit keeps 1/(1 + γ·penalty) of a wave, away from the ends.
+func TestAWavesPenaltyIsWhatTheFitChargesForIt(t *testing.T) {
 	const cycles = 20
 	squared := func(v float64) float64 { return v * v }
 	table, x := []string{"x,y"}, midpoints(1, 600)
@@ -160,12 +163,12 @@ func TestAWavesPriceIsWhatTheFitChargesForIt(t *testing.T) {
 		wait(t, e)
 		n, gamma := len(on.Fit.Y), e.State().Gamma
 		kept, c := slices.Max(on.Fit.Y[2*n/5:3*n/5]), curveOf(part)
-		price := c.Y[min(floats.NearestIdx(c.X, cycles), len(c.Y)-1)]
+		penalty := c.Y[min(floats.NearestIdx(c.X, cycles), len(c.Y)-1)]
 		if strings.Contains(flags, "sobolev") { // the axis ends sooner
-			price = c.Y[100] * squared(cycles/c.X[100])
+			penalty = c.Y[100] * squared(cycles/c.X[100])
 		}
-		within(t, flags+": the part kept", kept, 1/(1+gamma*price), 0.015)
-		within(t, "γ × the price where half is kept", gamma*squared(2*math.Pi*part.Kept.Sobolev), 1, 1e-12)
+		within(t, flags+": the part kept", kept, 1/(1+gamma*penalty), 0.015)
+		within(t, "γ × the penalty where half is kept", gamma*squared(2*math.Pi*part.Kept.Sobolev), 1, 1e-12)
 		within(t, "the Gaussian's there", part.Width*math.SqrtPi*math.Exp(-squared(math.Pi*part.Kept.Gaussian*part.Width)), gamma, 1e-12)
 		within(t, "sinc's wall", 2*math.Pi*part.Kept.Sinc*part.Width, 1, 1e-12)
 	}
@@ -183,14 +186,13 @@ func TestThePopulationPathFallsToTheProjection(t *testing.T) {
 	within(t, "the rank", float64(part.Rank), 1, 0)
 	for i, gamma := range part.Errors.X {
 		within(t, "the error along the path", part.Errors.Y[i], errorAt(gamma), 1e-5)
-		atMost(t, "the floor, beside a fit's error,", part.Floor, part.FitErrors.Y[i])
 	}
 	for i, x := range part.Solution.X {
 		within(t, "the solution", part.Solution.Y[i], 0.5+0.3*x, 1e-5)
 		within(t, "the projection", part.Projection.Y[i], 0.5+0.75*x, 1e-5)
 	}
-	_, part, _ = studyOf(t, (*analysis.State).Population, "sine --width 0.5")
-	within(t, "the floor of a kernel without end", part.Floor, part.Noise, 1e-9)
+	_, part, _ = studyOf(t, (*analysis.State).Population, "sine(noise=0.3) --width 0.5")
+	within(t, "the floor of a kernel without end", part.Floor, 0.09, 1e-9)
 	within(t, "its rank", float64(part.Rank), 0, 0)
 }
 
@@ -250,6 +252,46 @@ func TestALinePartsTheClassesAmongTheFeatures(t *testing.T) {
 		within(t, "the share on the wrong side", part.Wrong, float64(wrong)/float64(m), 1e-12)
 		if rings := strings.HasPrefix(line, "demo"); part.Own == rings || rings && wrong > 0 {
 			t.Errorf("%s: own rows %t, %d wrong", line, part.Own, wrong)
+		}
+	}
+}
+
+// Least squares on p columns interpolates p rows, and its training error is then σ²(1 − p/m).
+func TestLearningCurvesPeakWhereTheFitFirstInterpolates(t *testing.T) {
+	random, table := rand.New(rand.NewPCG(1, 2)), []string{"a,b,c,d,e,f,g,h,y"}
+	for range 1000 {
+		row, y := "", random.NormFloat64()
+		for range 8 {
+			x := random.NormFloat64()
+			row, y = fmt.Sprint(row, x, ","), y+x/2
+		}
+		table = append(table, fmt.Sprint(row, y))
+	}
+	curvesAt := func(gamma string) (part analysis.LearningCurves, noise float64) {
+		s := settings(t, "- --kernel linear --gamma "+gamma)
+		d, err := Load(t.Context(), World{Stdin: strings.NewReader(strings.Join(table, "\n"))}, s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wait(t, watch(Explore(t.Context(), World{}, d, s), func(s *State) {
+			part, _ = s.LearningCurves()
+			noise = s.TrainMSE
+		}))
+		return part, noise
+	}
+	exact, noise := curvesAt("0")
+	ridged, _ := curvesAt("0.1")
+	alike(t, "the test error at γ = 0", exact.Test.Y, ridged.Unregularized.Y, 0)
+	within(t, "the parameters", float64(exact.Parameters), 9, 0)
+	within(t, "the rows at the peak", exact.Test.X[floats.MaxIdx(exact.Test.Y)], 9, 0)
+	atMost(t, "the greatest test error under γ", floats.Max(ridged.Test.Y), floats.Max(exact.Test.Y)/3)
+	for i, m := range exact.Test.X {
+		switch {
+		case m <= 9:
+			within(t, "the training error of an interpolant", exact.Train.Y[i], 0, 1e-12)
+		case m > 30:
+			within(t, "the training error", exact.Train.Y[i]/noise, 1-9/m, 0.15)
+			within(t, "the test error", exact.Test.Y[i]/noise, 1+9/(m-10), 0.2)
 		}
 	}
 }

@@ -37,7 +37,7 @@ func TestOnlyTheUnitsPageWorksAgainWhenGammaOrThePointMoves(t *testing.T) {
 	worksAgain(t, (*analysis.State).Fourier, false)
 	worksAgain(t, (*analysis.State).Gram, false)
 	worksAgain(t, (*analysis.State).Weights, false)
-	worksAgain(t, (*analysis.State).Solutions, false)
+	worksAgain(t, (*analysis.State).LearningCurves, false)
 	worksAgain(t, (*analysis.State).Bias, false)
 	worksAgain(t, (*analysis.State).Mercer, false)
 	worksAgain(t, (*analysis.State).Picard, false)
@@ -56,7 +56,7 @@ func TestOnlyTheUnitsPageWorksAgainWhenGammaOrThePointMoves(t *testing.T) {
 
 func TestAPageStaysUntilItsSuccessorIsReady(t *testing.T) {
 	var on analysis.Section
-	e := watch(start(t, "sine --width 0.5 --gamma 0.01"), func(s *State) { _, on = s.Solutions() })
+	e := watch(start(t, "sine --width 0.5 --gamma 0.01"), func(s *State) { _, on = s.Inverse() })
 	wait(t, e)
 	before, s := e.State().Data, e.Settings()
 	s.Data = "sine(rows=50)"
@@ -73,9 +73,9 @@ func TestAPageStaysUntilItsSuccessorIsReady(t *testing.T) {
 
 func TestAPageThatCannotBeWorkedOutSaysWhyAndKeepsTheSettings(t *testing.T) {
 	// The rows that are left lie in the kernel's domain, but the inputs' law does not.
-	_, part, on := studyOf(t, (*analysis.State).Solutions, "demo --omit 1-20 --kernel features(sqrt(x-1))")
-	if on.Absent == "" || part.Pseudo.X == nil {
-		t.Errorf("absent: %q, with %d points of the pseudosolution", on.Absent, len(part.Pseudo.X))
+	_, part, on := studyOf(t, (*analysis.State).Mercer, "demo --omit 1-20 --kernel features(sqrt(x-1))")
+	if on.Absent == "" || part.Gram == nil {
+		t.Errorf("absent: %q, with %d eigenvalues", on.Absent, len(part.Gram))
 	}
 }
 

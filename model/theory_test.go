@@ -223,17 +223,13 @@ func TestPicardsSumIsTheTruthsNormOrDiverges(t *testing.T) {
 	within(t, "the truth's sum", part.Truth[len(part.Truth)-1], want, 0.005*want)
 	within(t, "the fit's sum", part.Fit[len(part.Fit)-1], r.Norm*r.Norm, 1e-9*want)
 
-	type verdict struct {
-		settled bool
-		rank    int
-	}
-	for line, want := range map[string]verdict{
-		"sine --width 0.5": {true, 0}, "step --width 0.5": {false, 0}, "step --width 1 --kernel laplace": {false, 0},
-		"step --width 30": {false, 0}, "step --width 3000": {false, 0}, "nile --width 1 --rank 3": {false, 0},
-		"step --width 1 --kernel poly(3)": {true, 3}, "step --kernel linear --no-intercept": {true, 1}, "longley --kernel linear": {true, 6},
+	for line, want := range map[string]int{
+		"sine --width 0.5": 0, "step --width 0.5": 0, "step --width 1 --kernel laplace": 0,
+		"step --width 30": 0, "step --width 3000": 0, "nile --width 1 --rank 3": 0,
+		"step --width 1 --kernel poly(3)": 3, "step --kernel linear --no-intercept": 1, "longley --kernel linear": 6,
 	} {
-		if _, part, _ := studyOf(t, (*analysis.State).Picard, line); (verdict{part.Settled, part.Rank}) != want {
-			t.Errorf("%s: settled %t with rank %d, want %+v", line, part.Settled, part.Rank, want)
+		if _, part, _ := studyOf(t, (*analysis.State).Picard, line); part.Rank != want {
+			t.Errorf("%s: the rank is %d, want %d", line, part.Rank, want)
 		}
 	}
 }
@@ -255,25 +251,29 @@ func TestTheModifiedKernelSmoothsAsTheFitDoes(t *testing.T) {
 // For the Sobolev kernel and uniform inputs, K_γ is the Green's function of 1 − γ·d²/dx².
 func TestThePopulationSolutionLiesBetweenTheFitAndTheTruth(t *testing.T) {
 	const root = 0.03 // of γ
-	_, part, _ := studyOf(t, (*analysis.State).Solutions, "chirp(rows=50) --gamma 0.0009"+sobolev)
-	for _, i := range data.Spread(len(part.Population.X), 20) {
-		x := part.Population.X[i]
-		within(t, "the population solution", part.Population.Y[i], integral(func(y float64) float64 {
+	_, part, _ := studyOf(t, (*analysis.State).Population, "chirp(rows=50) --gamma 0.0009"+sobolev)
+	for _, i := range data.Spread(len(part.Solution.X), 20) {
+		x := part.Solution.X[i]
+		within(t, "the population solution", part.Solution.Y[i], integral(func(y float64) float64 {
 			return math.Sinh(min(x, y)/root) * math.Sinh((1-max(x, y))/root) / (root * math.Sinh(1/root)) * chirp(y)
 		}), 1e-3)
 	}
 
 	apart := func(line string) float64 {
-		_, part, _ := studyOf(t, (*analysis.State).Solutions, line)
-		return floats.Distance(part.FitMiss.Y, part.PopulationMiss.Y, 2)
+		_, part, on := studyOf(t, (*analysis.State).Population, line)
+		sum := 0.0
+		for i, x := range part.Solution.X {
+			sum += math.Pow(part.Solution.Y[i]-on.Fit.Y[slices.Index(on.Fit.X, x)], 2)
+		}
+		return math.Sqrt(sum)
 	}
 	atMost(t, "the fit's distance from it with 400 times the rows", apart("sine(rows=20000) --width 0.5 --gamma 0.03"), apart("sine(rows=50) --width 0.5 --gamma 0.03")/8)
 
-	_, part, _ = studyOf(t, (*analysis.State).Solutions, "sine --width 0.5 --gamma 1e-12")
-	atMost(t, "its distance from the truth at a tiny γ", part.PopulationError, 1e-5)
+	_, part, _ = studyOf(t, (*analysis.State).Population, "sine(noise=0) --width 0.5 --gamma 1e-12")
+	atMost(t, "its distance from the truth at a tiny γ", math.Sqrt(part.Error), 1e-5)
 	// The best line through a step on [−1, 1] has the slope ¾ and misses by ¼.
-	_, part, _ = studyOf(t, (*analysis.State).Solutions, "step --kernel linear --gamma 0")
-	within(t, "the projection's distance from the truth", part.PopulationError, 0.25, 1e-5)
+	_, part, _ = studyOf(t, (*analysis.State).Population, "step(noise=0) --kernel linear --gamma 0")
+	within(t, "the projection's distance from the truth", math.Sqrt(part.Error), 0.25, 1e-5)
 }
 
 func TestTheFitTendsToThePseudosolution(t *testing.T) {

@@ -22,7 +22,7 @@ func (x *Explorer) moveGamma(s view.State, up, decade bool) {
 	switch {
 	case next.Gamma != s.Settings.Gamma || next.Gamma == model.Fixed(0):
 	case up:
-		x.say("γ is at the top of its range: the fit is as flat as it gets")
+		x.say("γ is at the top of its range")
 	default:
 		x.say("γ is at the foot of its range; press 0 for γ = 0")
 	}

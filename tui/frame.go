@@ -87,6 +87,9 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 	if ready {
 		heading, page = view.Heading(state), p.pageOf(state)
 	}
+	if l.tour != nil {
+		page = withoutText(page)
+	}
 	p.charts.Page(body, page)
 	p.tabs = drawHeader(c.Part(0, 0, c.W, 1+air), heading, current.ID)
 	drawStatus(status, e, state, l)

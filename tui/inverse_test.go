@@ -22,7 +22,7 @@ func (r reading) solution() fit.Solution {
 
 func inversePromises() promises {
 	return promises{
-		"An innocent blur": func(u trial, was reading) {
+		"A blurred signal": func(u trial, was reading) {
 			blurred, sharp, noisy := was.solution(), u.try(24).solution(), u.try(40).solution()
 			u.shows("f sharpens", floats.Max(blurred.Value) < 0.6 && floats.Max(sharp.Value) > 0.85 && sharp.Error() < blurred.Error()/3)
 			u.shows("and turns to noise", noisy.Error() > 5)
@@ -59,7 +59,7 @@ func inversePromises() promises {
 			}
 			u.shows("the next rule chooses", is.Gamma != was.Gamma)
 		},
-		"The cure is to know more": func(u trial, was reading) {
+		"Prior knowledge": func(u trial, was reading) {
 			pinned, _ := was.Pinned.Solution()
 			corner := sitDown(u.t, nil, "gravity --kernel white --select lcurve").read().Gamma
 			u.shows("the pin is the corner", math.Abs(was.Pinned.Gamma/corner-1) < 0.05)

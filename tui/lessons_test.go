@@ -2,6 +2,7 @@ package tui
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"regpath/model"
+	"regpath/model/analysis"
 	"regpath/model/fit"
 	"regpath/tui/internal/view"
 )
@@ -147,7 +149,7 @@ func basicPromises() promises {
 func theoryPromises() promises {
 	return promises{
 		"Learning is an inverse problem": func(u trial, was reading) {
-			pseudo, _ := was.Solutions()
+			pseudo, _ := was.Inverse()
 			is := u.try(1)
 			u.shows("the fit is f⁺, far from the truth", apart(is.curve, pseudo.Pseudo.Y) < 1e-6 && is.miss > 5*was.miss)
 		},
@@ -181,6 +183,13 @@ func theoryPromises() promises {
 			before := best(was)
 			u.shows("more noise calls for a larger γ", best(u.try(1)) > before)
 		},
+		"Double descent": func(u trial, was reading) {
+			before, _ := was.LearningCurves()
+			after, _ := u.try(24).LearningCurves()
+			peak := func(c analysis.Curve) float64 { return c.X[floats.MaxIdx(c.Y)] }
+			u.shows("the peak at γ = 0 is at p = 11 rows", before.Parameters == 11 && peak(before.Unregularized) == 11)
+			u.shows("only a small γ has it", peak(before.Test) < 5 && peak(after.Test) == 11)
+		},
 		"The modified kernel": func(u trial, was reading) {
 			before, _ := was.Modified()
 			after, _ := u.try(20).Modified()
@@ -199,6 +208,7 @@ func theoryPromises() promises {
 			u.shows("the norm is the slope", math.Abs(was.swing()/(along[len(along)-1]-along[0])-was.Norm) < 1e-6)
 			u.sees("0.800 margin")
 			u.shows("it gets gentler", u.try(16).Norm < 0.8*was.Norm)
+			u.shows("the top of γ's range is not called flat", !strings.Contains(u.press("LLLLLL").sees("top of its range").screen(), "flat"))
 		},
 		"Closer classes": func(u trial, was reading) {
 			u.shows("it is twice as steep", math.Abs(was.Norm/u.last.Norm-2) < 0.01)
@@ -223,6 +233,9 @@ func TestEveryStepsKeyDoesWhatItsTextPromises(t *testing.T) {
 				u.has(strings.Join(step.settings.Args(), " ")).sees(step.title, "try "+step.key+" "+step.try, words[len(words)-1], "enter next", "exact", "└")
 				if lines := u.painter.theme.Wrap(step.text, 78); len(lines) > 3 {
 					t.Errorf("the text takes %d lines", len(lines))
+				}
+				if counters := regexp.MustCompile(`\b\d+/\d+ [A-Zγ]`).FindAllString(u.screen(), -1); len(counters) != 1 || strings.Contains(u.screen(), "In symbols") {
+					t.Errorf("a second text or counter is on show:\n%s", u.screen())
 				}
 				check, ok := checks[step.title]
 				if !ok {

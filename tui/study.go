@@ -25,7 +25,7 @@ func (x *Explorer) stepPage(_ view.State, step int) {
 func (x *Explorer) stepAt(_ view.State, step int) {
 	const stops = 40
 	x.display(func(d *model.Display) {
-		if !slices.Contains([]model.Page{model.GramPage, model.EvaluationPage, model.RebuiltPage}, d.Shown()) {
+		if !slices.Contains([]model.Page{model.GramPage, model.WeightsPage, model.MercerPage}, d.Shown()) {
 			d.Study.Page = model.ModifiedPage
 		}
 		share := (math.Round((0.5+d.Study.Offset)*stops) + float64(step)) / stops

@@ -3,6 +3,7 @@ package tui
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -99,12 +100,12 @@ func TestEveryPageButGramMovesWithGamma(t *testing.T) {
 }
 
 func TestKeysTurnPagesAndMoveThePoint(t *testing.T) {
-	u := sitDown(t, nil, "demo --width 0.5 --view kernel").sees("1/8 The modified kernel")
-	u.press("[").sees("8/8").has("demo --width 0.5 --view kernel --page features")
-	u.press("...").sees("1/8").has("demo --width 0.5 --view kernel --at 0.575")
+	u := sitDown(t, nil, "demo --width 0.5 --view kernel").sees("1/6 The modified kernel")
+	u.press("[").sees("6/6").has("demo --width 0.5 --view kernel --page features")
+	u.press("...").sees("1/6").has("demo --width 0.5 --view kernel --at 0.575")
 	u.press(strings.Repeat(",", 30), "]]").sees("Gram matrix").has("demo --width 0.5 --view kernel --page gram --at 0")
-	u.press("]]].").sees("6/8").press("].").sees("7/8").has("demo --width 0.5 --view kernel --page rebuilt --at 0.05")
-	u.press("7").sees("1/11 The inverse problem").press("]]]").sees("4/11 Bias and variance")
+	u.press("].").sees("4/6").press("].").sees("5/6").has("demo --width 0.5 --view kernel --page mercer --at 0.05")
+	u.press("7").sees("1/7 The inverse problem").press("]]]]").sees("5/7 Bias and variance")
 }
 
 func TestKeysDrawASyntheticSetAgain(t *testing.T) {
@@ -122,34 +123,79 @@ func TestKeysDrawASyntheticSetAgain(t *testing.T) {
 	sitDown(t, fstest.MapFS{"sine": awkward()["two"]}, "sine").press("c").sees("only a synthetic set").has("sine")
 }
 
+// wordsOf returns the hint and all the prose of the page on show.
+func wordsOf(u user) string {
+	page := view.PageOf(view.Of(u.exploration.State()))
+	words := []string{page.Hint}
+	for _, panel := range page.Panels() {
+		prose, _ := panel.(figure.Prose)
+		for _, paragraph := range prose.Paragraphs {
+			words = append(words, paragraph.Text)
+		}
+	}
+	return strings.Join(words, "\n")
+}
+
+func TestPagesUseTheTextbooksWordsAndSymbols(t *testing.T) {
+	coined := regexp.MustCompile(`wander|price|endless|blind|law of|= mean|integral of|inner product of`)
+	for _, line := range []string{"demo --width 0.5", "nile --width 0.5", "moons(rows=60) --width 1"} {
+		u := sitDown(t, nil, line)
+		eachPage(u, func(page model.Page) {
+			if word := coined.FindString(wordsOf(u) + u.screen()); word != "" {
+				t.Errorf("%s: %v says %q", line, page, word)
+			}
+		})
+	}
+}
+
+func TestTheBiasPageSetsThePickBesideTheBestGamma(t *testing.T) {
+	u := sitDown(t, nil, "demo(seed=2) --width 0.5 --gamma 1 --view theory --page bias").sees("best γ", "picked")
+	if !strings.Contains(wordsOf(u), "can pick a γ far from") {
+		t.Errorf("the pick is taken for the best: %s", wordsOf(u))
+	}
+}
+
+func TestASecondTopicCanBeReachedOnASmallScreen(t *testing.T) {
+	for page, second := range map[string]string{
+		"kernel --page fourier": "sobolev", "kernel --page weights": "spikes", "kernel --page mercer": "modes above γ",
+		"theory --page inverse": "‖f − f⁺‖", "theory --page representer": "above the minimum", "theory --page bias": "f∞",
+	} {
+		u := sitDown(t, nil, "demo --width 0.5 --view "+page)
+		u.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+		u.sees("Z shows each").press("Z", "Z").sees(second)
+	}
+}
+
 func TestPagesSayWhatIsAbsent(t *testing.T) {
 	for line, why := range map[string]string{
-		"nile --view theory --page solutions":                   "Only a synthetic set",
+		"nile --view theory --page bias":                        "Only a synthetic set",
 		"surface --inputs x1 --view theory --page bias":         "known only for the",
 		"demo --kernel linear --view kernel --page fourier":     "not a function of x − y",
 		"longley --view kernel --page fourier":                  "needs a single input",
 		"demo --kernel poly(3) --view theory --page picard":     "is degenerate",
-		"nile --view theory --page population":                  "Only a synthetic set",
-		"longley --view theory --page representer":              "needs a single input",
-		"demo --kernel linear --view theory --page representer": "already fix every",
-		"longley --view kernel --page smoothness":               "needs a single input",
+		"longley --view theory --page representer":              "single numeric input",
+		"demo --kernel linear --view theory --page representer": "No function of this kernel",
 		"demo --view theory --page losses":                      "Only a response of two classes",
 		"demo --view kernel --page features":                    "Two rings stand in",
 		"demo --width 1e12 --view theory":                       "kernel is constant",
 		"nile --width 1e-9 --view kernel --page fourier":        "narrower than",
+		"sine(rows=3) --view theory --page rows":                "too few rows",
+		"moons --loss logistic --view kernel --page mercer":     "change with γ",
 	} {
-		sitDown(t, nil, line).sees(why)
+		if words := wordsOf(sitDown(t, nil, line)); !strings.Contains(words, why) {
+			t.Errorf("%s lacks %q: %s", line, why, words)
+		}
 	}
 }
 
 func TestPagesSayOnlyWhatIsTrue(t *testing.T) {
 	for _, data := range []string{"runge --width 2", "sinc --width 2"} {
-		screen := sitDown(t, nil, data+" --view theory --page picard").sees("no finite").screen()
-		if strings.Contains(screen, "truth is in") || strings.Contains(screen, "not hold") {
+		screen := wordsOf(sitDown(t, nil, data+" --view theory --page picard"))
+		if !strings.Contains(screen, "no finite") || strings.Contains(screen, "truth is in") || strings.Contains(screen, "not hold") {
 			t.Errorf("a finite sum is taken for a verdict:\n%s", screen)
 		}
 	}
-	for page, intercepts := range map[string]string{"theory --page mercer": "centred", "kernel --page modified": "= 1 + Σ"} {
+	for page, intercepts := range map[string]string{"kernel --page mercer": "centred", "kernel --page modified": "= 1 + Σ"} {
 		sitDown(t, nil, "demo --width 0.5 --view "+page).sees(intercepts)
 		if screen := sitDown(t, nil, "demo --width 0.5 --no-intercept true --view "+page).screen(); strings.Contains(screen, intercepts) {
 			t.Errorf("there is no intercept:\n%s", screen)
@@ -196,7 +242,7 @@ func TestPicardKeepsASmootherFitInSight(t *testing.T) {
 }
 
 func TestTheTruthShowsUnderACloseFit(t *testing.T) {
-	u := sitDown(t, nil, "sine(noise=0) --width 0.5 --view theory --page solutions")
+	u := sitDown(t, nil, "sine(noise=0) --width 0.5 --view theory --page inverse")
 	screen := Frame(u.exploration, terminal(termenv.Ascii), 80, 24)
 	if !strings.Contains(screen, "░░ truth") || strings.Count(screen, "░") < 100 {
 		t.Errorf("the truth is hidden:\n%s", screen)
@@ -204,7 +250,7 @@ func TestTheTruthShowsUnderACloseFit(t *testing.T) {
 }
 
 func TestNothingCutsTheBarsOfUnits(t *testing.T) {
-	c := leadChart(t, "demo --width 0.56 --view theory --page units")
+	c := leadChart(t, "demo --width 0.56 --view theory --page representer --panel 2")
 	for _, layer := range c.Layers {
 		bars, ok := layer.(figure.Bars)
 		if !ok || slices.ContainsFunc(bars.Heights, func(height float64) bool { return height <= c.Y.Min }) {

@@ -122,3 +122,12 @@ func (t *tour) draw(c, body screen.Canvas, keyed bool) screen.Canvas {
 	first := body.Bounds().Min.Y
 	return c.Part(0, first, c.W, top-first-min(c.H/28, 1))
 }
+
+// withoutText drops a page's own explanation, and the small charts beside it: a lesson's text stands in for them.
+// A page that has no picture of its own still says why.
+func withoutText(page figure.Page) figure.Page {
+	if page.Absent == "" && slices.ContainsFunc(page.Strip, figure.IsProse) {
+		page.Strip = nil
+	}
+	return page
+}

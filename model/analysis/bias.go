@@ -67,8 +67,8 @@ func (l *line) trueRisk(ctx context.Context) (func(*solver.Fit) Risk, error) {
 	}
 	truth, noise, modes := population.Response.Values, l.data.Table.Truth.Noise, theory.NewModes(l.spectrum, nodes)
 	scatter := theory.NewScatter(l.spectrum, &modes, noise, l.intercept())
-	_, missOf := l.tabulated(ctx, func(fit *solver.Fit) float64 { return theory.Distance(valuesAt(nodes, fit), truth) })
-	_, biasOf := l.tabulated(ctx, func(fit *solver.Fit) float64 {
+	missOf := l.distanceOn(ctx, nodes, truth)
+	biasOf := l.tabulated(ctx, func(fit *solver.Fit) float64 {
 		return theory.Distance(valuesAt(meanNodes, fitAt(mean, fit.Gamma)), truth)
 	})
 	return func(fit *solver.Fit) Risk {

@@ -37,7 +37,7 @@ func (Evaluation) prepare(ctx context.Context, l *line) (reader[Evaluation], err
 	for i, k := range roots {
 		roots[i] = math.Sqrt(max(k, 0))
 	}
-	_, levelOf := l.tabulated(ctx, func(fit *solver.Fit) float64 {
+	levelOf := l.tabulated(ctx, func(fit *solver.Fit) float64 {
 		e, _ := fit.Expansion(context.WithoutCancel(ctx)) // the reader outlives the job
 		return e.Intercept
 	})

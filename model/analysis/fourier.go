@@ -35,14 +35,14 @@ func (Fourier) prepare(_ context.Context, l *line) (reader[Fourier], error) {
 	case l.data.Spec.Matrix:
 		return nil, errors.New("a precomputed kernel has no input for a wave to run along")
 	case len(l.data.Design.Features) > 1:
-		return nil, errors.New("the Fourier view needs a single input that is a number or a time")
+		return nil, errors.New("this page needs a single input that is a number or a time")
 	}
 	n := len(l.Along)
 	first, last := l.x.At(0, 0), l.x.At(n-1, 0)
 	grid := theory.NewGrid(first, last, n)
 	strengths, err := grid.Transform(l.kernel)
 	if errors.Is(err, theory.ErrNotInvariant) {
-		err = fmt.Errorf("%w, so it treats a wave differently from place to place and has no transform", err)
+		err = fmt.Errorf("%w, so it has no Fourier transform", err)
 	}
 	if err != nil {
 		return nil, err

@@ -11,10 +11,10 @@ import (
 	"regpath/solver"
 )
 
-// Limit holds f⁺, its Norm and the Gap ‖f − f⁺‖_K. Gaps and Norms follow the fit over γ, to well below the Least eigenvalue.
+// Limit holds the Norm of f⁺ and the Gap ‖f − f⁺‖_K. Gaps and Norms follow the fit over γ, to well below the Least eigenvalue.
 type Limit struct {
-	Pseudo, Gaps, Norms Curve
-	Norm, Gap, Least    float64
+	Gaps, Norms      Curve
+	Norm, Gap, Least float64
 }
 
 // Limit returns the page of that name.
@@ -27,7 +27,7 @@ func (Limit) prepare(_ context.Context, l *line) (reader[Limit], error) {
 	if math.IsNaN(limit.Least) {
 		return nil, errConstant
 	}
-	part.Pseudo, part.Norm, part.Least = l.curve(pseudo), pseudo.Norm, limit.Least
+	part.Norm, part.Least = pseudo.Norm, limit.Least
 	least := limit.Least
 	if l.filter == solver.WeightPenalty() {
 		least *= least * float64(l.data.Rows())

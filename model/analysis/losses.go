@@ -42,7 +42,7 @@ func (Losses) prepare(ctx context.Context, l *line) (reader[Losses], error) {
 	})
 	response := l.data.Response
 	if !response.TwoValued {
-		return func(moment) Losses { return part }, errors.New("only a response of two classes has margins to set on these curves")
+		return func(moment) Losses { return part }, errors.New("only a response of two classes has margins")
 	}
 	rows, sample := l.data.Sample()
 	middle, half := response.Threshold(), response.Max/2-response.Min/2

@@ -28,7 +28,7 @@ func (Mercer) prepare(ctx context.Context, l *line) (reader[Mercer], error) {
 	}
 	read := func(moment) Mercer { return part }
 
-	_, other, missing := l.operator(ctx)
+	other, missing := l.operator(ctx)
 	if missing != nil {
 		if l.data.Spec.Matrix || l.data.Rows() < 4*data.LeastRows {
 			return read, missing

@@ -10,11 +10,9 @@ import (
 )
 
 // Picard holds the partial sums of coefficient²/λ for the truth, the data and the fit.
-// Settled is whether the truth's level off as far as they go, which proves nothing of the rest.
 // Rank is the kernel's if it is degenerate, and otherwise 0.
 type Picard struct {
 	Truth, Data, Fit []float64
-	Settled          bool
 	Rank             int
 }
 
@@ -24,17 +22,16 @@ func (s *State) Picard() (Picard, Section) { return read[Picard](s) }
 func (Picard) prepare(ctx context.Context, l *line) (reader[Picard], error) {
 	part, judged := Picard{}, l.spectrum
 	part.Data = theory.PicardSums(l.spectrum, nil)
-	_, operator, missing := l.operator(ctx)
+	operator, missing := l.operator(ctx)
 	if missing == nil {
 		judged = operator
 		part.Truth = theory.PicardSums(judged, nil)[:theory.Trusted(judged)]
-		part.Settled = theory.Settled(part.Truth)
 	}
 	rank, err := l.degenerateRank(judged)
 	if err != nil {
 		return nil, err
 	}
-	part.Rank, part.Settled = rank, part.Settled || rank > 0
+	part.Rank = rank
 	return func(now moment) Picard {
 		part := part
 		part.Fit = theory.PicardSums(l.spectrum, now.fit.Factors())

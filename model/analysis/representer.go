@@ -28,7 +28,7 @@ func (s *State) Representer() (Representer, Section) { return read[Representer](
 func (Representer) prepare(ctx context.Context, l *line) (reader[Representer], error) {
 	const mostRows = 7
 	if !l.holdsRows() {
-		return nil, errors.New("this page needs a single input that is a number or a time, so that the rows lie on the curve")
+		return nil, errors.New("the theorem is drawn only for a single numeric input")
 	}
 	for n := mostRows; n >= 2; n-- {
 		rows := l.rowsAlong(n)
@@ -52,7 +52,7 @@ func (Representer) prepare(ctx context.Context, l *line) (reader[Representer], e
 			return part
 		}, nil
 	}
-	return nil, errors.New("two rows in sight already fix every function of this kernel's space, or there are not two")
+	return nil, errors.New("no function of this kernel is 0 at two of the rows on show")
 }
 
 // vanishingAt returns a function that is 0 at some rows and swings between them: units of alternate signs

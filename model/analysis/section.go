@@ -151,9 +151,9 @@ func (l *line) alongPath(ctx context.Context, of func(*solver.Fit) float64) Curv
 	return c
 }
 
-// tabulated returns a quantity along the path, and a function that looks it up.
+// tabulated returns a function that looks up a quantity along the path.
 // Only a γ that no key leads to is worked out afresh.
-func (l *line) tabulated(ctx context.Context, of func(*solver.Fit) float64) (Curve, func(*solver.Fit) float64) {
+func (l *line) tabulated(ctx context.Context, of func(*solver.Fit) float64) func(*solver.Fit) float64 {
 	path, known := l.alongPath(ctx, of), map[float64]float64{}
 	for i, gamma := range path.X {
 		known[gamma] = path.Y[i]
@@ -161,7 +161,7 @@ func (l *line) tabulated(ctx context.Context, of func(*solver.Fit) float64) (Cur
 	for _, gamma := range [...]float64{0, l.scores.Pick.Gamma, l.scores.Open.Gamma} {
 		known[gamma] = of(fitAt(l.spectrum, gamma))
 	}
-	return path, func(f *solver.Fit) float64 {
+	return func(f *solver.Fit) float64 {
 		if value, ok := known[f.Gamma]; ok {
 			return value
 		}
@@ -194,15 +194,15 @@ func (l *line) solve(ctx context.Context, d *data.Data) (*solver.Spectrum, error
 	return spectrum.Filtered(l.filter), nil
 }
 
-// operator returns the nodes of the inputs' law with the truth as their response, and the spectrum of the kernel's integral operator on them.
-func (l *line) operator(ctx context.Context) (*data.Data, *solver.Spectrum, error) {
+// operator returns the spectrum of the kernel's integral operator over the inputs' distribution, with the truth as its response.
+func (l *line) operator(ctx context.Context) (*solver.Spectrum, error) {
 	population, err := l.data.Population()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	spectrum, err := l.solve(ctx, population)
 	if err != nil {
-		return nil, nil, fmt.Errorf("over the whole law of the inputs, %w", err)
+		return nil, fmt.Errorf("over the whole distribution of the inputs, %w", err)
 	}
-	return population, spectrum, nil
+	return spectrum, nil
 }

@@ -35,10 +35,10 @@ func (d *Data) Population() (*Data, error) {
 	const leastNodes, mostNodes = 600, 2000
 	truth := d.Table.Truth
 	if truth == nil {
-		return nil, errors.New("only a synthetic set knows its true function and the law of its inputs")
+		return nil, errors.New("only a synthetic set has a known true function")
 	}
 	if d.inSubset() != "" {
-		return nil, errors.New("the law of the inputs is that of the whole set, of which --where keeps a part")
+		return nil, errors.New("the distribution of the inputs is not known under --where")
 	}
 	nodes := truth.Nodes(min(max(4*d.Rows(), leastNodes), mostNodes))
 	inputs := make([][]float64, len(d.Inputs))

@@ -6,25 +6,25 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// The price of a long wave is its squared norm over its mean square. By ‖f‖² = (1/2π)∫|f̂|²/k̂
+// The penalty on a long wave is its squared norm over its mean square. By ‖f‖² = (1/2π)∫|f̂|²/k̂
 // that is 1/k̂ at its frequency. Here the range is 1 long, and a width is a share of it.
 
-// GaussianPrice returns the price of a wave of so many cycles under exp(−r²/width²).
-func GaussianPrice(cycles, width float64) float64 {
+// GaussianPenalty returns the penalty on a wave of so many cycles under exp(−r²/width²).
+func GaussianPenalty(cycles, width float64) float64 {
 	t := math.Pi * cycles * width
 	return math.Exp(t*t) / (width * math.SqrtPi)
 }
 
-// SincPrice returns its price under sin(t)/t, t = r/width: the same for all that the space holds, and beyond them infinite.
-func SincPrice(cycles, width float64) float64 {
+// SincPenalty returns its penalty under sin(t)/t, t = r/width: the same for all that the space holds, and beyond them infinite.
+func SincPenalty(cycles, width float64) float64 {
 	if 2*math.Pi*cycles*width > 1 {
 		return math.Inf(1)
 	}
 	return 1 / (math.Pi * width)
 }
 
-// SobolevPrice returns its price under the norm ∫f′².
-func SobolevPrice(cycles float64) float64 { return 4 * math.Pi * math.Pi * cycles * cycles }
+// SobolevPenalty returns its penalty under the norm ∫f′².
+func SobolevPenalty(cycles float64) float64 { return 4 * math.Pi * math.Pi * cycles * cycles }
 
 // SpikePeak returns the height of a triangle whose root mean square over [0, 1] is 1.
 // It stands at a place in that range and reaches so far to each side, or to the end.

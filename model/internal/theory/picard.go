@@ -31,12 +31,6 @@ func Trusted(s *solver.Spectrum) int {
 	return min(len(eigenvalues), s.Rows()/4)
 }
 
-// Settled reports whether partial sums have levelled off: their last third adds under 5%.
-func Settled(sums []float64) bool {
-	n := len(sums)
-	return n >= 6 && sums[n-1] <= 1.05*sums[2*n/3-1]
-}
-
 // Degenerate reports whether a kernel has finite rank on the rows of a spectrum, given the
 // mean of its diagonal. Any smooth kernel's eigenvalues end at rounding level; a degenerate
 // kernel's end with rows to spare, and by a drop far steeper than any before it.

@@ -7,10 +7,10 @@ import (
 	"regpath/tui/internal/screen"
 )
 
-// inOneColumn joins two leading panels of prose, if a chart follows them and c is large enough. The chart gets the room saved.
+// inOneColumn joins two leading panels of prose, if others follow them and c is large enough. The others get the room saved.
 func inOneColumn(c screen.Canvas, panels []figure.Panel) []figure.Panel {
 	const leastRoom = 120
-	if len(panels) != 3 || c.W < leastRoom {
+	if len(panels) < 3 || c.W < leastRoom {
 		return panels
 	}
 	upper, first := panels[0].(figure.Prose)
@@ -21,10 +21,10 @@ func inOneColumn(c screen.Canvas, panels []figure.Panel) []figure.Panel {
 	upper.Paragraphs = slices.Concat(upper.Paragraphs, []figure.Cell{{}}, lower.Paragraphs)
 	lines := 1
 	for _, paragraph := range upper.Paragraphs {
-		lines += len(c.Wrap(paragraph.Text, (c.W-gutter)/2))
+		lines += len(c.Wrap(paragraph.Text, (c.W+gutter)/(len(panels)-1)-gutter))
 	}
 	if lines > c.H {
 		return panels
 	}
-	return []figure.Panel{upper, panels[2]}
+	return append([]figure.Panel{upper}, panels[2:]...)
 }

@@ -23,19 +23,17 @@ func rebuiltSheet(s State) sheet {
 	c = with(c, kernel, line("mode 1", figure.Score, figure.Dotted, part.First), line("modes above γ", figure.Fit, figure.Thick, part.Sum))
 
 	rank := len(part.Missing) - 1
-	missing := figure.Chart{Title: "part of Σλ left out", X: modesUpTo(rank), Y: logSpan(max(part.Missing[rank-1], 1e-12)/2, 1)}
+	missing := figure.Chart{Title: "share of Σλ left out", X: modesUpTo(rank), Y: logSpan(max(part.Missing[rank-1], 1e-12)/2, 1)}
 	return sheet{
 		main: []figure.Panel{c},
 		side: with(missing, figure.Cursor{Key: figure.Key{Label: "λ = γ", Role: figure.Fit}, X: float64(part.Modes) + 0.5},
 			line("", figure.Score, figure.Thin, numbered(part.Missing[1:]))),
-		words:    "A kernel is the sum of its modes. The first gives its rough shape, and each of the rest a finer ripple. A fit has little use for those below γ.",
+		words:    "A kernel is a sum over its modes. The first gives its rough shape, and the rest add detail. Raise γ (→) to drop them one by one.",
 		formulas: []string{"K(x,y) = Σ λⱼ ψⱼ(x) ψⱼ(y)"},
-		gloss:    "This is Mercer's theorem. ψⱼ is mode j as a function and λⱼ its eigenvalue. On this page K is never centred.",
-		try:      "Raise γ (→) to drop modes one by one, and lower it to put them back.",
+		gloss:    "These modes are of K itself, on " + text.Count(part.Rows) + " rows, with no intercept.",
 		readings: []figure.Reading{
 			atReading(on), {Label: "modes", Value: text.Count(part.Modes), Remark: "of " + text.Count(rank), Role: figure.Fit},
-			{Label: "hold", Value: text.Percent(1 - part.Missing[part.Modes]), Remark: "of Σλ"},
-			{Label: "uses", Value: text.Count(part.Rows), Remark: "rows"},
+			{Value: text.Percent(1 - part.Missing[part.Modes]), Remark: "of Σλ"},
 		},
 	}
 }
@@ -75,17 +73,18 @@ func featuresSheet(s State) sheet {
 		side: with(figure.Chart{Title: "coefficients", X: modesUpTo(len(chosen)), Y: figure.Axis{Max: 1.05 * max(slices.Max(chosen), 1e-300)}},
 			figure.Bars{Key: figure.Key{Role: figure.Faint}, First: 1, Step: 1, Heights: part.Coefficients},
 			figure.Bars{Key: figure.Key{Label: "the two drawn", Role: figure.Fit}, First: 1, Step: 1, Heights: chosen}),
-		words:    "On the right, each row is placed by the two modes that best tell the classes apart. There the fit is a straight line; the other modes add more directions.",
-		formulas: []string{"x → (√λ₁ ψ₁(x), √λ₂ ψ₂(x), …)"},
-		gloss:    "K is the dot product of these features, so a kernel fit is a linear fit to them. The classes count as −1 and 1.",
+		words: "Left: the rows by their inputs. Right: the same rows by the two features that best separate the classes. " +
+			"There the boundary f = 0 is a straight line.",
+		formulas: []string{"Φ(x) = (√λ₁ ψ₁(x), √λ₂ ψ₂(x), …)", "K(x,y) = <Φ(x), Φ(y)>", "f(x) = b + <w, Φ(x)>"},
+		gloss:    "λⱼ, ψⱼ: mode j's eigenvalue and eigenfunction. The classes are ±1.",
 		try:      "Raise γ (→): the fit flattens, so its lines at −1 and 1 move apart.",
 		readings: []figure.Reading{
-			caption("wrong", "on these rows"), {Value: text.Percent(part.Wrong), Remark: "2 modes"}, {Value: text.Percent(part.WrongInAll), Remark: "all modes", Role: figure.Fit},
+			caption("errors", "on these rows"), {Value: text.Percent(part.Wrong), Remark: "2 modes"}, {Value: text.Percent(part.WrongInAll), Remark: "all modes", Role: figure.Fit},
 		},
 	}
 	if !part.Own {
-		sh.words = "No line parts them on the left. Placed by two modes of a Gaussian of width 1, a line does."
-		sh.try = "Raise γ (→) and the lines at ±1 part. Press d and pick moons for a real fit."
+		sh.words = "No line separates the rings (left). In two features of a Gaussian kernel of width 1, a line does (right)."
+		sh.try = "Press d and pick moons to see this for the fit itself."
 	}
 	return sh
 }

@@ -32,29 +32,29 @@ func fourierSheet(s State) sheet {
 		cutoff = part.Edge
 	}
 
-	filter := figure.Chart{Title: "part of a wave kept", X: x, Y: figure.Axis{Max: 1.04}}
+	filter := figure.Chart{Title: "fraction kept", X: x, Y: figure.Axis{Max: 1.04}}
 	spectra := figure.Chart{Title: "amplitude", X: x, Y: logSpan(loudest/1000, loudest)}
-	edge := figure.Cursor{Key: figure.Key{Label: "half kept", Role: figure.Pinned}, X: cutoff * unit}
+	edge := figure.Cursor{Key: figure.Key{Label: "cutoff", Role: figure.Pinned}, X: cutoff * unit}
 	period := reading("period", 1/cutoff, input.Unit, figure.Plain)
 	if input.Kind == datasets.Time && cutoff > 0 {
 		period.Value, period.Remark = text.Duration(1/cutoff), ""
 	}
-	formula := "kept = pk/(pk + γ)"
+	formula := "H(ω) = p k(ω)/(p k(ω) + γ)"
 	if on.Filter != (solver.Filter{}) {
-		formula = "kept = φ(pk), the filter's factor"
+		formula = "H(ω) = φ(p k(ω)),  φ: filter"
 	}
 	return sheet{
 		main: []figure.Panel{with(filter, underCurve(pass),
 			line("k", figure.Score, figure.Dashed, per(part.Transform, slices.Max(part.Transform.Y))),
-			line("kept", figure.Fit, figure.Thick, pass),
+			line("H", figure.Fit, figure.Thick, pass),
 			line("data", figure.Data, figure.Dotted, per(part.Data, loudest)))},
 		side: with(spectra, edge, line("data", figure.Data, figure.Dotted, per(part.Data, 1)), line("fit", figure.Fit, figure.Thin, per(part.Fit, 1))),
-		words: "The fit keeps the waves that are strong in the kernel's transform k, and drops the rest. " +
-			"γ sets where the pass band ends.",
-		formulas: []string{formula}, gloss: "p is the density of the rows. k and the data's waves are drawn with their peaks at 1.",
-		try: "Lower γ (←) or the width (↓), and the band widens until it lets the noise in.",
+		words: "The fit filters the data: it keeps the fraction H of each frequency. H is near 1 where the kernel's Fourier transform k is large, " +
+			"and γ sets the cutoff, where H is 1/2. The data and k are scaled to peak 1.",
+		formulas: []string{formula, "k(ω) = ∫ K(t,0) exp(−iωt) dt"}, gloss: "ω: the frequency.\np: the density of the inputs.",
+		try: "Lower γ (←) and the fit keeps more of each frequency, noise included.",
 		readings: []figure.Reading{
-			reading("cutoff", cutoff*unit, "cycles", figure.Pinned), {Remark: "per " + name}, period, reading("df", s.DF, "", figure.Plain),
+			reading("cutoff", cutoff*unit, "cycles", figure.Pinned), {Remark: "per " + name}, period,
 		},
 	}
 }

@@ -17,11 +17,9 @@ func init() {
 	register(View{
 		ID:    model.KernelView,
 		Title: "Kernel",
-		Hint:  "Eight pages on what the kernel does, and on what γ makes of it.",
-		About: "The kernel K says how alike two inputs are. Regularizing turns it into the modified kernel Kγ, " +
-			"whose weighted mean of the responses is the fit. The pages show the two side by side; the same smoothing as a filter on waves; " +
-			"the Gram matrix, with the distances that K implies; the fit as a sum of weighted copies of K; what the norm charges for and what it bounds; " +
-			"and the modes, which rebuild K and serve as features.",
+		Hint:  "What the kernel does, and how γ changes it.",
+		About: "The kernel K measures how similar two inputs are. The fit is a weighted sum of copies of K, one for each row, " +
+			"and γ penalizes its norm. The pages show that fit as a weighted mean, as a low-pass filter, and as a linear fit to features.",
 		Needs: fit.Modes,
 		Page:  perClass(studyPage),
 	})
@@ -56,17 +54,18 @@ func modifiedSheet(s State) sheet {
 		c.Y.Min = -0.45
 	}
 	modified := scaled(part.Modified, 1/peak)
-	formula, gloss := "Kγ(x,x₀) = Σ φⱼ ψⱼ(x) ψⱼ(x₀)", "ψⱼ is mode j as a function, and φⱼ how much of it the fit keeps."
+	formula, gloss := "Kγ(x,x₀) = Σ φⱼ ψⱼ(x) ψⱼ(x₀)", "uᵢ, vᵢ: the m inputs and responses.\nψⱼ, φⱼ: mode j's eigenfunction and filter factor."
 	if !s.Settings.NoIntercept {
-		formula, gloss = "Kγ(x,x₀) = 1 + Σ φⱼ ψⱼ(x) ψⱼ(x₀)", gloss+" The 1 is the intercept's."
+		formula, gloss = "Kγ(x,x₀) = 1 + Σ φⱼ ψⱼ(x) ψⱼ(x₀)", gloss+" 1: the intercept."
 	}
 	return sheet{
 		main: []figure.Panel{with(c, underCurve(modified), atCursor(on),
 			line("K(x,x₀)", figure.Score, figure.Dashed, kernel), line("Kγ(x,x₀)", figure.Fit, figure.Thick, modified))},
-		side:     with(dataChart(on), atCursor(on), fitLine(on)),
-		words:    "The fit at x₀ is a mean of the responses, weighted by Kγ. A small γ makes it narrower than K, and it rings.",
-		formulas: []string{formula, "f(x₀) = mean of Kγ(uᵢ,x₀) vᵢ"}, gloss: gloss,
-		try: "Move x₀ with , and . to an end or a gap: K keeps its shape, but Kγ adapts.",
+		side: with(dataChart(on), atCursor(on), fitLine(on)),
+		words: "The fit at x₀ is a weighted mean of the responses. The weights are the modified, or equivalent, kernel Kγ. " +
+			"As γ falls, Kγ narrows and oscillates, so some weights are negative.",
+		formulas: []string{formula, "f(x₀) = Σ Kγ(uᵢ,x₀) vᵢ/m"}, gloss: gloss,
+		try: "Move x₀ with , and . to see Kγ change shape near an end or a gap in the data.",
 		readings: []figure.Reading{
 			atReading(on), reading("Kγ", part.Own, "at x₀", figure.Fit), reading("df", s.DF, "", figure.Plain),
 		},
@@ -99,12 +98,13 @@ func gramSheet(s State) sheet {
 	furthest := max(slices.Max(part.Distances), magnitude(part.FromAt.Y))
 	from := figure.Chart{Title: "distance d from x₀", X: sectionAxis(on), Y: figure.Span(0, furthest, 0.05)}
 	return sheet{
-		main:     []figure.Panel{heat("Gram matrix", part.Matrix), heat("distance d", part.Distances)},
-		side:     with(from, atCursor(on), line("", figure.Score, figure.Thin, part.FromAt)),
-		words:    "The Gram matrix, K between every two rows, is all that the fit knows of the inputs. Rows that are alike lie close in the kernel's space.",
+		main: []figure.Panel{heat("Gram matrix", part.Matrix), heat("distance d", part.Distances)},
+		side: with(from, atCursor(on), line("", figure.Score, figure.Thin, part.FromAt)),
+		words: "The Gram matrix holds the kernel's value for every pair of rows. The fit uses the inputs only through it. " +
+			"Rows with a large value are similar, and lie close together in feature space.",
 		formulas: []string{"d(x,y)² = K(x,x) + K(y,y) − 2K(x,y)"},
-		gloss:    "d is the distance between two inputs in that space. Neither it nor K depends on γ.",
-		try:      "Narrow the width with ↓ until every row is a stranger to every other.",
+		gloss:    "d: the distance in feature space.\nNeither d nor K depends on γ.",
+		try:      "With a narrow width (↓), each row is similar only to its nearest neighbours.",
 		readings: []figure.Reading{
 			{Label: "drawn", Value: text.Count(part.Rows), Remark: "of " + text.Count(on.Data.Rows()) + " rows"},
 			{Label: "rank", Value: text.Count(s.Traits.Rank)},
@@ -153,15 +153,16 @@ func weightsSheet(s State) sheet {
 	}
 	return sheet{
 		main: []figure.Panel{c},
-		side: overGamma(s, "size", logSpan(lo, hi), line("Σ|c|", figure.Score, figure.Thin, part.Sums),
+		side: overGamma(s, "norms", logSpan(lo, hi), line("Σ|c|", figure.Score, figure.Thin, part.Sums),
 			line("‖f‖", figure.Fit, figure.Thick, norms)),
-		words:    "Each row adds a copy of K with a weight. As γ falls the weights grow huge and nearly cancel, so Σ|c| far outruns the norm.",
+		words: "The fit is a sum of units: one copy of the kernel for each row, times a weight. The tallest are drawn. " +
+			"As γ falls, the weights can grow huge and nearly cancel, so Σ|c| grows much faster than the norm ‖f‖.",
 		formulas: []string{"f(x) = b + Σ cᵢ K(x,uᵢ)", "‖f‖ ≤ Σ |cᵢ| √K(uᵢ,uᵢ)"},
-		gloss:    "A unit is one term: the kernel at row uᵢ times its weight cᵢ. b is the intercept, if there is one.",
-		try:      "Hold ← and watch the factor that the units are drawn at.",
+		gloss:    "uᵢ, cᵢ: row i's input and weight.\nb: the intercept, if there is one.",
+		try:      "Hold ← and the units grow. The legend says how much they are scaled to fit.",
 		readings: []figure.Reading{
 			reading("‖f‖", s.Norm, "", figure.Fit), sum,
-			{Label: "drawn", Value: text.Count(len(units)), Remark: "tall units"}, {Remark: "of " + text.Count(on.Data.Rows())},
+			{Label: "drawn", Value: text.Count(len(units)), Remark: "of " + text.Count(on.Data.Rows())},
 		},
 	}
 }

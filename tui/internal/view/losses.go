@@ -15,15 +15,15 @@ func lossesSheet(s State) sheet {
 	c := figure.Chart{Title: "loss", X: figure.Axis{Label: "margin v·f", Min: part.Square.Shape.X[0], Max: last(part.Square.Shape.X)}, Y: figure.Axis{Min: -0.1, Max: 3}}
 	sh := sheet{
 		absent:   on.Absent,
-		words:    "0–1 counts mistakes, but is not convex. The others are, so they can be minimized.",
-		formulas: []string{"square (1 − z)², hinge max(1 − z, 0)", "logistic log(1 + exp(−z))"},
-		gloss:    "The margin z is v·f, with the classes v as −1 and 1. It is negative for a mistake.",
-		try:      "Press d and pick moons, to see where its rows fall.",
+		words:    "The zero-one loss counts mistakes, but is hard to minimize. The other three are convex substitutes.",
+		formulas: []string{"square: (1 − z)²", "hinge: max(1 − z, 0)", "logistic: log(1 + exp(−z))"},
+		gloss:    "z = v·f(x): the margin, for v = ±1.\nIt is negative for a mistake.",
+		try:      "Press d and pick moons to see the margins of a fit.",
 	}
 	if part.Margins != nil {
 		c = with(c, marginBand(part.Margins, c.X, 0.8*c.Y.Max))
-		sh.words += " Only the square also charges a row for being too right. The shade is where this fit's rows fall."
-		sh.try, sh.readings = "Raise γ (→) and the margins shrink to 0; lower it and they gather at 1.", []figure.Reading{caption("mean", "on "+text.Count(len(part.Margins))+" rows")}
+		sh.words += " Only the square loss rises again for margins above 1. The shade is a histogram of this fit's margins."
+		sh.try, sh.readings = "Lower γ (←) and the square loss pulls the margins towards 1.", []figure.Reading{caption("mean", "on "+text.Count(len(part.Margins))+" rows")}
 	}
 	means := overGamma(s, "mean loss", figure.Span(0, 1, 0.05))
 	draw := func(name string, role figure.Role, stroke figure.Stroke, shape, along curve, mean float64) {
@@ -33,7 +33,7 @@ func lossesSheet(s State) sheet {
 		}
 	}
 	draw("logistic", figure.Pinned, figure.Dotted, part.Logistic.Shape, part.Logistic.Means, part.Logistic.Mean)
-	draw("0–1", figure.Warning, figure.Thin, part.Mistake.Shape, part.Mistake.Means, part.Mistake.Mean)
+	draw("zero-one", figure.Warning, figure.Thin, part.Mistake.Shape, part.Mistake.Means, part.Mistake.Mean)
 	draw("hinge", figure.Truth, figure.Dashed, part.Hinge.Shape, part.Hinge.Means, part.Hinge.Mean)
 	draw("square", figure.Fit, figure.Thick, part.Square.Shape, part.Square.Means, part.Square.Mean)
 	sh.main = []figure.Panel{c}

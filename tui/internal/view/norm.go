@@ -15,22 +15,21 @@ func smoothnessSheet(s State) sheet {
 	if part.Gaussian.X == nil {
 		return sheet{absent: on.Absent}
 	}
-	x := figure.Axis{Label: "cycles", Max: last(part.Gaussian.X)}
+	x := figure.Axis{Label: "cycles in the range", Max: last(part.Gaussian.X)}
 	y := logSpan(min(part.Sinc.Y[0], 1)/2, last(part.Gaussian.Y))
 	wall := curve{X: append(slices.Clone(part.Sinc.X), last(part.Sinc.X)), Y: append(slices.Clone(part.Sinc.Y), y.Max)}
-	budget := min(max(part.Budget, y.Min), y.Max)
-	c := with(over("kept", across(x, budget), figure.Chart{Title: "price", X: x, Y: y}),
+	threshold := min(max(1/s.Gamma, y.Min), y.Max)
+	c := with(over("kept", across(x, threshold), figure.Chart{Title: "penalty", X: x, Y: y}),
 		line("sobolev", figure.Truth, figure.Dashed, part.Sobolev), line("gaussian", figure.Fit, figure.Thick, part.Gaussian),
 		line("sinc", figure.Score, figure.Thin, wall))
 	return sheet{
-		main: []figure.Panel{c}, side: with(dataChart(on), fitLine(on)),
-		words: "Each norm puts a price on one wave as it quickens. sobolev charges for slope, gaussian far more, and sinc a flat rate up to a wall. " +
-			"The width is " + text.Short(100*part.Width) + "% of the range.",
-		formulas: []string{"‖f‖² = integral of |F|²/k, over 2π", "price = ‖f‖²/mean f²"},
-		gloss:    "F and k are the transforms of f and K. Tikhonov's fit keeps most of a wave whose price is under 1/γ.",
-		try:      "Lower γ (←): sobolev lets in many more waves, gaussian a few, and sinc none.",
+		main: []figure.Panel{c},
+		words: "A wave is mostly kept if its penalty is under 1/γ. sobolev penalizes slope, gaussian (width " + text.Short(100*part.Width) +
+			"% of the range) fast waves far more, and sinc forbids all above a cutoff.",
+		formulas: []string{"‖f‖² = ∫ |F(ω)|²/k(ω) dω/2π"},
+		gloss:    "F: the transform of f.\npenalty: ‖f‖² at a mean square of 1.",
 		readings: []figure.Reading{
-			reading("1/γ", 1/s.Gamma, "", figure.Plain), caption("cycles", "that are kept"), reading("", part.Kept.Gaussian, "gaussian", figure.Fit),
+			caption("cycles", "kept in range"), reading("", part.Kept.Gaussian, "gaussian", figure.Fit),
 			reading("", part.Kept.Sobolev, "sobolev", figure.Truth), reading("", part.Kept.Sinc, "sinc", figure.Score),
 		},
 	}
@@ -52,12 +51,11 @@ func evaluationSheet(s State) sheet {
 	}
 	return sheet{
 		main: []figure.Panel{c},
-		side: overGamma(s, "‖f‖", logSpan(extremes(normPath(s).Y)), line("", figure.Fit, figure.Thin, normPath(s))),
-		words: "No function with the fit's norm can leave the band. A mean square bounds nothing: " +
-			"each spike has the fit's, yet the narrower, the taller, without end.",
-		formulas: []string{"f(x) = inner product of f and K(x,·)", "|f(x)| ≤ ‖f‖ √K(x,x)"},
-		gloss:    "So a value is continuous in the kernel's norm, but not in L². Here f is the fit less any intercept.",
-		try:      "Raise γ (→): the norm shrinks, and the band closes on the fit.",
+		words: "Every function with the fit's norm stays inside the band. The spikes all have the fit's L² norm, but any height. " +
+			"So the L² norm cannot bound f(x).",
+		formulas: []string{"f(x) = <f, K(x,·)>", "|f(x)| ≤ ‖f‖ √K(x,x)"},
+		gloss:    "f: the fit without its intercept.",
+		try:      "Raise γ (→) and the band narrows.",
 		readings: []figure.Reading{
 			atReading(on), reading("|f(x₀)|", part.Value, "", figure.Fit), reading("bound", part.Bound, "", figure.Plain),
 			reading("spike", part.Spikes[len(part.Spikes)-1].Y[1]-part.Level, "tall", figure.Warning),

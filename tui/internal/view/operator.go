@@ -6,11 +6,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"regpath/model/fit"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/text"
 )
 
-// This file holds the pages of the theory view that run over the modes.
+// This file holds the topics that run over the modes.
 
 // modesUpTo returns an axis for so many modes.
 func modesUpTo(modes int) figure.Axis {
@@ -18,6 +19,9 @@ func modesUpTo(modes int) figure.Axis {
 }
 
 func mercerSheet(s State) sheet {
+	if fit.Lacks(s.Path, fit.FixedModes) != nil {
+		return sheet{absent: "under this loss the fit's own eigenvalues change with γ, and are not drawn"}
+	}
 	part, on := s.Mercer()
 	if len(part.Gram) == 0 {
 		return sheet{absent: on.Absent}
@@ -35,28 +39,29 @@ func mercerSheet(s State) sheet {
 	c := figure.Chart{Title: title, X: modesUpTo(max(len(part.Gram), len(shown))), Y: logSpan(max(lo, 1e-13*hi)/2, 2*hi)}
 	gram := numbered(part.Gram)
 
-	shapes := figure.Chart{Title: "modes", X: sectionAxis(on), Y: figure.Span(-2.2, 2.2, 0)}
+	shapes := figure.Chart{Title: "eigenfunctions", X: sectionAxis(on), Y: figure.Span(-2.2, 2.2, 0)}
 	if modes := part.OtherModes; len(modes) > 0 {
 		shapes = with(shapes, line("ψ₁", figure.Truth, figure.Thick, modes[0]))
 		if len(modes) > 1 {
 			shapes = with(shapes, line("ψ₂", figure.Pinned, figure.Thin, modes[1]))
 		}
 	}
-	shapes = with(shapes, line("Gram's", figure.Score, figure.Dotted, bundle(part.GramModes)))
+	shapes = with(shapes, line("Gram", figure.Score, figure.Dotted, bundle(part.GramModes)))
 	sh := sheet{
 		absent: on.Absent,
 		main: []figure.Panel{with(c, line("γ", figure.Fit, figure.Dashed, across(c.X, min(max(s.Gamma, c.Y.Min), c.Y.Max))),
 			line(other, figure.Truth, figure.Thin, numbered(shown)),
 			figure.Points{Key: figure.Key{Label: "Gram", Role: figure.Score}, X: gram.X, Y: gram.Y})},
 		side:     shapes,
-		words:    "Where fewer rows give the same eigenvalues, they are near the operator's.",
+		words:    "So the line shows the eigenvalues of fewer rows. Where the two agree, more rows would change little.",
 		try:      trySynthetic,
-		formulas: []string{"λⱼ ψⱼ(x) = mean over y of K(x,y) ψⱼ(y)"},
-		gloss:    "That defines mode j: the function ψⱼ, with mean square 1, and its eigenvalue λⱼ." + centred(s),
+		formulas: []string{"∫ K(x,y) ψⱼ(y) dρ(y) = λⱼ ψⱼ(x)", "∫ ψⱼ² dρ = 1"},
+		gloss:    "λⱼ, ψⱼ: mode j's eigenvalue and eigenfunction." + centred(s) + "\nρ: the distribution of the inputs.",
 	}
 	if synthetic {
-		sh.words = "Averaging against K over the law of the inputs is an operator. The Gram matrix is its sample, and gets the leading eigenvalues right first. Modes of like λ mix until the rows are many."
-		sh.try = "With more rows (R) the points settle on the line. Only those above γ matter."
+		sh.words = "The eigenvalues of the Gram matrix estimate those of the kernel's integral operator. The large ones are the most accurate. " +
+			"Modes with λ far below γ barely affect the fit."
+		sh.try = "With more rows (R), the points approach the line."
 	}
 	sh.readings = []figure.Reading{reading("λ₁", part.Gram[0], "Gram", figure.Score), reading("Σλ", floats.Sum(part.Gram), "Gram", figure.Score)}
 	if len(part.Other) > 0 {
@@ -68,6 +73,7 @@ func mercerSheet(s State) sheet {
 }
 
 func picardSheet(s State) sheet {
+	const noisySum = "Noise keeps aⱼ from falling as λⱼ does, so the data's sum climbs. The fit's levels off where λⱼ falls below γ."
 	part, on := s.Picard()
 	if len(part.Data) == 0 {
 		return sheet{absent: on.Absent}
@@ -84,7 +90,7 @@ func picardSheet(s State) sheet {
 		weighty = part.Data[j]
 	}
 	lo = max(lo, min(usual/30, weighty/3), 1e-16*hi)
-	c := figure.Chart{Title: "sum so far", X: modesUpTo(max(len(part.Data), len(part.Truth))), Y: logSpan(lo/2, 2*hi)}
+	c := figure.Chart{Title: "partial sum", X: modesUpTo(max(len(part.Data), len(part.Truth))), Y: logSpan(lo/2, 2*hi)}
 	eigenvalues := m.Eigenvalues
 	kept := sort.Search(len(eigenvalues), func(j int) bool { return eigenvalues[j] < s.Gamma })
 	c = with(over("truth", numbered(part.Truth), c), figure.Cursor{Key: figure.Key{Label: "λ = γ", Role: figure.Faint}, X: float64(kept) + 0.5},
@@ -97,20 +103,20 @@ func picardSheet(s State) sheet {
 		absent: on.Absent,
 		main:   []figure.Panel{c}, side: with(over("truth", on.Truth, dataChart(on)), fitLine(on)),
 		formulas: []string{"‖f‖² = Σ aⱼ²/λⱼ"},
-		gloss:    "aⱼ is f's coefficient along mode j. f is in the kernel's space only if the whole sum is finite.",
-		words:    "Noise makes the data's sum climb, and γ cuts it short. The truth's is summed as far as rounding allows: no finite part can tell whether the whole converges.",
-		try:      "Move γ, and see where the fit's sum leaves the data's.",
+		gloss:    "aⱼ, λⱼ: mode j's coefficient and eigenvalue.\nf is in the kernel's space only if ‖f‖² < ∞.",
+		words:    noisySum + " The truth's sum is drawn as far as rounding allows; no finite part proves that it converges.",
+		try:      "Raise γ (→) and the fit's sum levels off sooner.",
 		readings: []figure.Reading{reading("sum", last(part.Fit), "fit", figure.Fit), reading("", last(part.Data), "data", figure.Warning)},
 	}
 	modes := []figure.Reading{{Label: "modes", Value: text.Count(len(part.Data)), Remark: "data", Role: figure.Warning}}
 	if part.Truth == nil {
-		sh.words = "Noise makes the data's sum climb, and γ cuts it short."
+		sh.words = noisySum
 	} else {
 		sh.readings = append(sh.readings, reading("", last(part.Truth), "truth", figure.Plain))
 		modes = append(modes, figure.Reading{Value: text.Count(len(part.Truth)), Remark: "truth"})
 	}
 	if part.Rank > 0 {
-		sh.words = "The kernel is degenerate on these inputs: its modes end, so every sum is finite."
+		sh.words = "The kernel is degenerate on these inputs: it has finitely many modes, so every sum is finite."
 	}
 	sh.readings = append(sh.readings, modes...)
 	return sh

@@ -15,7 +15,7 @@ import (
 
 // This file holds what the pages of the kernel and theory views share.
 
-// A topic is one such page.
+// A topic is one idea. A page holds one, or two that belong together.
 type topic struct {
 	title string
 	draw  func(State) sheet
@@ -25,7 +25,7 @@ type topic struct {
 type sheet struct {
 	main []figure.Panel
 	side figure.Panel
-	// words, after absent, fit one half of the strip of an 80×24 frame. The formulas and their gloss fit the other.
+	// words, after absent, fit one half of the strip of an 80×24 frame. The formulas fit the other, with the gloss: a line for each symbol.
 	words, gloss string
 	formulas     []string
 	// try suggests a key.
@@ -35,52 +35,68 @@ type sheet struct {
 	readings []figure.Reading
 }
 
-func topicOf(page model.Page) topic {
-	return [...]topic{
-		model.ModifiedPage:  {"The modified kernel", modifiedSheet},
-		model.FourierPage:   {"A low-pass filter", fourierSheet},
-		model.GramPage:      {"Likeness and distance", gramSheet},
-		model.WeightsPage:   {"A sum of units", weightsSheet},
-		model.SolutionsPage: {"Three solutions", solutionsSheet},
-		model.BiasPage:      {"Bias and variance", biasSheet},
-		model.MercerPage:    {"Mercer's eigenvalues", mercerSheet},
-		model.PicardPage:    {"Picard's condition", picardSheet},
-		model.LimitPage:     {"The limit as γ falls", limitSheet},
-		model.StabilityPage: {"Stability", stabilitySheet},
-		model.UnitsPage:     {"Networks of n units", unitsSheet},
+func topicsOf(page model.Page) []topic {
+	return [...][]topic{
+		model.ModifiedPage: {{"The modified kernel", modifiedSheet}},
+		model.FourierPage:  {{"A low-pass filter", fourierSheet}, {"The norm measures roughness", smoothnessSheet}},
+		model.GramPage:     {{"The Gram matrix", gramSheet}},
+		model.WeightsPage:  {{"Weights and the norm", weightsSheet}, {"The norm bounds every value", evaluationSheet}},
+		model.MercerPage:   {{"The kernel's eigenvalues", mercerSheet}, {"Mercer's theorem", rebuiltSheet}},
+		model.FeaturesPage: {{"The feature map", featuresSheet}},
 
-		model.SmoothnessPage:  {"Norm and smoothness", smoothnessSheet},
-		model.EvaluationPage:  {"The norm bounds values", evaluationSheet},
-		model.RebuiltPage:     {"K rebuilt from its modes", rebuiltSheet},
-		model.FeaturesPage:    {"A feature map", featuresSheet},
-		model.InversePage:     {"The inverse problem", inverseSheet},
-		model.RepresenterPage: {"The least norm", representerSheet},
-		model.PopulationPage:  {"The population path", populationSheet},
-		model.LossesPage:      {"Four losses", lossesSheet},
+		model.InversePage:     {{"The inverse problem", inverseSheet}, {"The limit as γ → 0", limitSheet}},
+		model.StabilityPage:   {{"Stability", stabilitySheet}},
+		model.PicardPage:      {{"The Picard condition", picardSheet}},
+		model.RepresenterPage: {{"The representer theorem", representerSheet}, {"A few units may be enough", unitsSheet}},
+		model.BiasPage:        {{"Bias and variance", biasSheet}, {"The population solution", populationSheet}},
+		model.RowsPage:        {{"Learning curves", rowsSheet}},
+		model.LossesPage:      {{"Loss functions", lossesSheet}},
 	}[page]
 }
 
+// studyPage lays out a page's topics. A narrow screen shows the first picture and its two columns of text.
 func studyPage(s State) figure.Page {
 	shown, pages := s.Settings.Shown(), s.Settings.View.Pages()
-	topic := topicOf(shown)
-	sh := topic.draw(s)
-	page := figure.Page{Main: sh.main, Readout: append(dials(s), sh.readings...), Hint: sh.try}
+	topics := topicsOf(shown)
+	title, sh, next := topics[0].title, topics[0].draw(s), sheet{}
+	if len(topics) > 1 {
+		next = topics[1].draw(s)
+	}
+	if sh.main == nil && sh.absent != "" && next.main != nil {
+		next.absent = sh.absent
+		title, sh, next = topics[1].title, next, sheet{}
+	}
+	page := figure.Page{Main: slices.Concat(sh.main, next.main), Readout: append(dials(s), sh.readings...), Hint: sh.try}
+	switch {
+	case next.readings == nil:
+	case s.Settings.Panel == len(page.Main):
+		page.Readout = append(dials(s), next.readings...)
+	default:
+		page.Readout = slices.Concat(page.Readout, []figure.Reading{caption("chart 2", "")}, next.readings)
+	}
 	if sh.main == nil {
 		page.Main, page.Absent = []figure.Panel{fitChart(s, pictureOf(s.Snapshot))}, sh.absent
 	}
-	words := figure.Prose{Title: fmt.Sprintf("%d/%d %s", slices.Index(pages, shown)+1, len(pages), topic.title)}
+	words := figure.Prose{Title: fmt.Sprintf("%d/%d %s", slices.Index(pages, shown)+1, len(pages), title), Aside: contents(pages, shown)}
 	words.Paragraphs = slices.Concat(paragraphs(figure.Score, sentence(sh.absent)), paragraphs(figure.Plain, sh.words))
-	words.Aside = contents(pages, shown)
-	// A narrow screen has room for the two columns of text, and so leaves out the chart that would be a sliver there.
 	page.Strip = []figure.Panel{words}
 	if sh.formulas != nil {
-		symbols := slices.Concat(paragraphs(figure.Fit, sh.formulas...), paragraphs(figure.Muted, sh.gloss))
-		page.Strip = append(page.Strip, figure.Prose{Title: "In symbols", Paragraphs: symbols})
+		symbols := figure.Prose{Title: "In symbols", Paragraphs: sh.symbols()}
+		if len(page.Main) > 1 || sh.side != nil {
+			symbols.Aside = "Z shows each chart and text in turn."
+		}
+		page.Strip = append(page.Strip, symbols)
 	}
-	if sh.side != nil {
-		page.Strip = append(page.Strip, sh.side)
+	if next.main != nil {
+		more := slices.Concat(paragraphs(figure.Plain, next.words), next.symbols(), paragraphs(figure.Muted, next.try))
+		page.Strip = append(page.Strip, figure.Prose{Title: topics[1].title, Paragraphs: more})
 	}
+	page.Strip = slices.DeleteFunc(append(page.Strip, sh.side, next.side), func(p figure.Panel) bool { return p == nil })
 	return page
+}
+
+func (sh sheet) symbols() []figure.Cell {
+	return slices.Concat(paragraphs(figure.Fit, sh.formulas...), paragraphs(figure.Muted, strings.Split(sh.gloss, "\n")...))
 }
 
 func paragraphs(role figure.Role, texts ...string) (cells []figure.Cell) {
@@ -97,7 +113,7 @@ func centred(s State) string {
 	if s.Settings.NoIntercept {
 		return ""
 	}
-	return " With the intercept, K is centred."
+	return " K is centred."
 }
 
 func sentence(clause string) string {
@@ -206,7 +222,7 @@ func dataChart(on analysis.Section) figure.Chart {
 	along, response := on.Along.Input, on.Data.Response
 	c := figure.Chart{Title: label(response), X: sectionAxis(on), Y: responseAxis(response, on.Response)}
 	if len(on.Data.Inputs) > 1 && along.Column != data.NoColumn {
-		c.Title += ", the rest at medians"
+		c.Title += ", other inputs at medians"
 	}
 	x := on.Data.Values(along.Column)
 	c.Layers = []figure.Layer{figure.Points{Key: figure.Key{Role: figure.Data}, X: x, Y: response.Values}}
