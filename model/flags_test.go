@@ -47,7 +47,7 @@ func everySetting() Settings {
 		Add: []data.Point{{X: 1, Y: -2}, {X: 0.5, Y: 3}}, Loss: loss, Penalty: penalty, Units: 7,
 		Holdout: data.Holdout{Fraction: 0.2, Last: 0}, Group: []string{"site"}, DF: 4.5, Select: solver.LCurve, Noise: 0.3, Filter: solver.Filters()[3],
 		Kernel: formula("matern(1.5) + 2*linear"), Width: Searched(), Gamma: Fixed(0), NoIntercept: true, Rank: 50, Memory: 500e6,
-		InverseSettings: InverseSettings{Operator: operator, Domain: solver.Domain{Min: -1, Max: 2.5}, Nonnegative: true},
+		InverseSettings: InverseSettings{Operator: operator, Domain: solver.Domain{Min: -1, Max: 2.5}, Nonnegative: true, Intercept: true},
 		Display: Display{
 			PinNonnegative: true, View: DataView, Band: NoBand, Pin: Pin{0.5, 1e-3, formula("features(a, b)"), true}, PinFilter: solver.Filters()[1], PinLoss: loss, Class: "oak", Along: "-c", Frame: analysis.Frame{Zoom: -1, PanX: 0.25, PanY: -0.125},
 			Parts: true, Rate: true, Ahead: data.Horizon{Span: 86400, Timed: true}, Crosshair: Place{86400, true, true}, Cursor: 4, Scroll: 10, Panel: 2, Highlight: 3, Study: StudySettings{PicardPage, -0.25}, Components: ComponentSettings{CCA, "a,-c"}, Theme: Light, Charset: Braille,

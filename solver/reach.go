@@ -2,6 +2,7 @@ package solver
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -36,7 +37,7 @@ func (f *Forward) margin(s float64, beside Domain, meeting int) float64 {
 		return 0
 	}
 	if meeting > 0 {
-		floats.Reverse(outside)
+		slices.Reverse(outside)
 	}
 	const half = leastGridCells / 2
 	if !(floats.Norm(outside[half:], math.Inf(1)) < faded*floats.Norm(outside, math.Inf(1))) {
