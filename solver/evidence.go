@@ -18,11 +18,11 @@ import (
 )
 
 // A Tuner gives the evidence for a formula as its weights and widths vary, and the gradient that an optimizer needs.
-// It keeps two m×m matrices between calls, so it belongs to one goroutine.
+// It keeps a few m×m matrices between calls, so it belongs to one goroutine.
 type Tuner struct {
-	loose *kernel.Loose
-	team  parallel.Team
-	room  []float64
+	loose            *kernel.Loose
+	team             parallel.Team
+	room, kernelRoom []float64
 }
 
 // A Parameter is a number in a formula that can be tuned.
@@ -119,6 +119,13 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
+	err = k.Prepare(ctx, t.team, func(size int) []float64 {
+		t.kernelRoom = slices.Grow(t.kernelRoom[:0], size)[:size]
+		return t.kernelRoom
+	})
+	if err != nil {
+		return Verdict{}, err
+	}
 	t.room = slices.Grow(t.room[:0], 2*m*m)[:2*m*m]
 	a, ridge, weights := dense.Over(m, m, t.room), float64(m)*trial.Gamma, rowWeights{each: trial.Weights}
 	gradients, byX := make([]kernel.Gradient, gradientGroups), dense.New(m, x.Cols)
@@ -161,6 +168,7 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 		diagonal[i] = w[i] / weights.at(i)
 		k.Pull(w, i, g)
 	})
+	err = cmp.Or(err, k.Finish(ctx, t.team, byX))
 
 	out := Verdict{Score: times * (s.freedom*(math.Log(s.misfit)+2*math.Log(units.scale)) + s.logDet), ByGamma: ridge * simd.Sum(diagonal), ByValues: gradients[0].Parameters}
 	for _, g := range gradients[1:] {

@@ -123,3 +123,27 @@ func TestEvidenceThatIsUndefinedIsRefused(t *testing.T) {
 	_, err := tuner.Judge(t.Context(), Trial{})
 	refused(t, err, "1 parameters")
 }
+
+func TestManyInputsGiveTheEvidenceThatFewDo(t *testing.T) {
+	const rows, few, many = 70, 3, 20
+	for _, formula := range []string{"laplace", "matern(1.5) + linear", "gaussian*linear + rational(2)"} {
+		narrow := cloud(rows, few, 1)
+		narrow.X.SetRow(1, narrow.X.RawRowView(0))
+		wide := narrow
+		wide.X = mat.NewDense(rows, many, nil) // whose further inputs are 0
+		wide.X.Copy(narrow.X)
+		tuner := NewTuner(must(ParseFormula(formula)), 1.7, 0)
+		for _, fixed := range []bool{false, true} {
+			judge := func(p Problem) Verdict {
+				trial := trialOf(p, tuner)
+				trial.FixedX = fixed
+				return must(tuner.Judge(t.Context(), trial))
+			}
+			got, want := judge(wide), judge(narrow)
+			near(t, formula+"'s evidence", got.Score, want.Score, 1e-8)
+			if !floats.EqualApprox(got.ByValues, want.ByValues, 1e-7) || !fixed && !mat.EqualApprox(got.ByX.Slice(0, rows, 0, few), want.ByX, 1e-7) {
+				t.Errorf("%s: the derivatives differ: %v, want %v", formula, got.ByValues, want.ByValues)
+			}
+		}
+	}
+}

@@ -38,7 +38,7 @@ func (s *Spectrum) ProbeFunctionals(ctx context.Context, n int, functional func(
 func (s *Spectrum) probeThrough(ctx context.Context, k kernel.Kernel, intercept bool, n int, functional func(i int) Functional) (*Probe, error) {
 	centres := s.extension.centres()
 	sums := kernelSums{dense.New(n, centres.Cols), make([]float64, n), make([]float64, n)}
-	sizes, faults := make([]float64, n), make([]error, n)
+	sizes, faults, parts := make([]float64, n), make([]error, n), cacheable(centres)
 	err := s.team.For(ctx, n, func(_, i int) {
 		f := functional(i)
 		x := matrixOf(f.Points)
@@ -50,9 +50,13 @@ func (s *Spectrum) probeThrough(ctx context.Context, k kernel.Kernel, intercept 
 			return
 		}
 		own, room := kernel.Transposed(x, make([]float64, x.Rows*x.Cols)), make([]float64, max(x.Rows, centres.Cols))
-		for j := 0; j < x.Rows && centres.Cols > 0 && ctx.Err() == nil; j++ {
-			k.Evaluate(room[:centres.Cols], x.Row(j), centres)
-			simd.Axpy(f.Weights[j], room[:centres.Cols], sums.atCentres.Row(i))
+		at := sums.atCentres.Row(i)
+		for _, part := range parts {
+			for j := 0; j < x.Rows && ctx.Err() == nil; j++ {
+				k.Evaluate(room[:part.Cols], x.Row(j), part)
+				simd.Axpy(f.Weights[j], room[:part.Cols], at[:part.Cols])
+			}
+			at = at[part.Cols:]
 		}
 		for j, weight := range f.Weights {
 			k.Evaluate(room[:x.Rows], x.Row(j), own)
@@ -76,6 +80,16 @@ func (s *Spectrum) probeThrough(ctx context.Context, k kernel.Kernel, intercept 
 		p.unseen[i] = max(0, p.unseen[i]-explained-size*size*s.unexplained)
 	}
 	return p, nil
+}
+
+// cacheable returns copies of runs of some points, each small enough to stay in the cache while many others meet it.
+func cacheable(x kernel.Points) (parts []kernel.Points) {
+	const entries, least = 1 << 12, 64
+	width := max(entries/max(x.Rows, 1), least) / least * least
+	for lo := 0; lo < x.Cols; lo += width {
+		parts = append(parts, kernel.Points{Matrix: x.Slice(0, x.Rows, lo, min(lo+width, x.Cols)).Clone()})
+	}
+	return parts
 }
 
 // Values returns the fits at some points, with a row for each point and a column for each γ. At high rank that is far

@@ -15,6 +15,7 @@ const step = 1e-5
 // A Matrix is the kernel matrix of a loose term at some rows, which can be differentiated.
 type Matrix struct {
 	root node
+	wide []*wideLeaf
 	// Movable is whether its derivatives by the rows' coordinates are known. Terms that read
 	// an input in its own units count as fixed.
 	Movable bool
@@ -38,7 +39,7 @@ type node interface {
 	pull(w []float64, factor float64, i int, g *Gradient)
 }
 
-// Matrix returns the term's matrix over the rows of x, at some values of its parameters.
+// Matrix returns the term's matrix over the rows of x, at some values of its parameters. It has yet to be prepared.
 func (l *Loose) Matrix(inputs []Input, x dense.Matrix, values []float64) (*Matrix, error) {
 	b := builder{Matrix: &Matrix{Movable: true}, x: Transposed(x, make([]float64, x.Rows*x.Cols)), values: values}
 	var err error
@@ -128,6 +129,10 @@ func (b builder) leaf(t Term, s scope, width int) (node, error) {
 	l.kernel, l.narrower, l.wider = kernels[0], kernels[1], kernels[2]
 	switch l.kernel.(type) {
 	case radial, linear:
+		if len(l.columns) >= wideFrom {
+			b.wide = append(b.wide, &wideLeaf{leaf: l})
+			return b.wide[len(b.wide)-1], nil
+		}
 	default:
 		b.Movable = b.Movable && l.columns == nil
 	}
