@@ -136,7 +136,7 @@ func TestAnExportSaysWhatTheScreenSays(t *testing.T) {
 	}
 }
 
-func TestAxesHoldStillWhileGammaMoves(t *testing.T) {
+func TestAxesHoldStillWhileGammaMovesNearItsPick(t *testing.T) {
 	u := sitDown(t, nil, "nile --width 0.3")
 	axes := func() (lines []string) {
 		for line := range strings.SplitSeq(u.screen(), "\n") {
@@ -149,7 +149,7 @@ func TestAxesHoldStillWhileGammaMoves(t *testing.T) {
 		return lines
 	}
 	want := strings.Join(axes(), "\n")
-	for _, key := range []string{"H", "H", "H", "0", "0", "LLLLLLLL"} {
+	for _, key := range []string{"left", "left", "L", "H"} {
 		if u.press(key); strings.Join(axes(), "\n") != want {
 			t.Fatalf("the axes moved:\n%s", u.screen())
 		}

@@ -80,6 +80,8 @@ func symbol(glyph rune) shape {
 		'ᵀ': func(x, y float64) bool {
 			return math.Abs(y+10) < 1 && math.Abs(x) < 5 || math.Abs(x) < 1 && -10 < y && y < 0
 		},
+		'▀': func(_, y float64) bool { return y < 0 },
+		'⇧': func(x, y float64) bool { return y < 0 && math.Abs(x) < y+8 || y >= 0 && y < 8 && math.Abs(x) < 3 },
 		'●': func(x, y float64) bool { return math.Hypot(x, y) < 7 },
 		'◎': func(x, y float64) bool { r := math.Hypot(x, y); return r < 3 || 5.5 < r && r < 7.5 },
 		'◆': func(x, y float64) bool { return math.Abs(x)+math.Abs(y) < 8 },

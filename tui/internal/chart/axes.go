@@ -10,33 +10,53 @@ import (
 	"regpath/tui/internal/screen"
 )
 
-// verticalScale returns the chart's axis and its ticks. If a little more range
-// lets the ticks fall on the middles of evenly spaced lines, the axis gets it.
+// longestName is the most cells that a name takes in a legend or a list.
+const longestName = 22
+
+// verticalScale returns the chart's axis and its ticks. A linear axis gets a little more range,
+// so that its ticks fall on the middles of evenly spaced lines.
 func verticalScale(chart figure.Chart, height int) (figure.Axis, []figure.Tick) {
-	const mostStretch = 1.16
-	axis := chart.Y
+	axis := chart.Y.Abridged(12)
 	ticks := verticalTicks(axis, height)
-	if axis.Names != nil {
+	switch {
+	case axis.Names != nil:
 		return axis, axis.Ticks(height)
-	}
-	pinned := slices.ContainsFunc(chart.Layers, func(layer figure.Layer) bool {
-		_, heat := layer.(figure.Heat)
-		_, bars := layer.(figure.Bars)
-		return heat || bars
-	})
-	if pinned || axis.Scale != figure.Linear {
+	case has[figure.Heat](chart) || axis.Scale != figure.Linear || len(ticks) < 2:
 		return axis, ticks
+	case has[figure.Bars](chart) && axis.Min == 0:
+		return barScale(axis, ticks, height)
 	}
-	for try := ticks; len(try) >= max(min(len(ticks), 4), 3); try = axis.Ticks(len(try) - 1) {
-		span, step := axis.Max-axis.Min, try[1].Value-try[0].Value
-		line := step / math.Floor(step/span*float64(height-1))
-		if slack := line*float64(height) - span; slack <= (mostStretch-1)*span {
-			axis.Min = try[0].Value - line*(math.Round((try[0].Value-axis.Min+slack/2)/line-0.5)+0.5)
-			axis.Max = axis.Min + line*float64(height)
-			return axis, try
+	for _, mostSlack := range []float64{0.16, 0.25} {
+		for try := ticks; len(try) >= 3; try = axis.Ticks(len(try) - 1) {
+			span, step := axis.Max-axis.Min, try[1].Value-try[0].Value
+			line := step / math.Floor(step/span*float64(height-1))
+			if slack := line*float64(height) - span; slack <= mostSlack*span {
+				axis.Min = try[0].Value - line*(math.Round((try[0].Value-axis.Min+slack/2)/line-0.5)+0.5)
+				axis.Max = axis.Min + line*float64(height)
+				return axis, try
+			}
 		}
 	}
+	return axis, []figure.Tick{ticks[0], ticks[len(ticks)-1]}
+}
+
+// barScale puts 0 on the middle of the lowest line, where the bars start, and the other ticks whole lines apart.
+func barScale(axis figure.Axis, ticks []figure.Tick, height int) (figure.Axis, []figure.Tick) {
+	step := ticks[1].Value
+	lines := math.Floor(step / axis.Max * (float64(height) - 0.5))
+	if lines < 1 {
+		ticks, step, lines = ticks[:1], axis.Max, float64(height-1)
+	}
+	axis.Min, axis.Max = -0.5*step/lines, (float64(height)-0.5)*step/lines
 	return axis, ticks
+}
+
+// has reports whether a chart has a layer of some kind.
+func has[L figure.Layer](chart figure.Chart) bool {
+	return slices.ContainsFunc(chart.Layers, func(layer figure.Layer) bool {
+		_, is := layer.(L)
+		return is
+	})
 }
 
 // horizontalScale returns the chart's axis, lengthened if it has bars so that each is a whole number of columns wide.

@@ -23,11 +23,28 @@ func (p plot) bars(b figure.Bars) {
 			continue
 		}
 		height := p.Y.Position(b.Heights[bar]) * float64(p.H)
-		for floor := 0; float64(floor) < height && floor < p.H; floor++ {
+		floor := 0
+		if p.Y.Min < 0 { // so 0 is in the middle of the lowest line
+			p.barFoot(x, height-0.5, p.barStyle(b.Role, 0))
+			floor++
+		}
+		for ; float64(floor) < height && floor < p.H; floor++ {
 			if glyph := runes.LowerBlockElementFromFloat64(min(height-float64(floor), 1)); glyph != runes.Null {
 				p.Set(x, p.H-1-floor, glyph, p.barStyle(b.Role, floor))
 			}
 		}
+	}
+}
+
+// barFoot draws the start of a bar that is so many lines high, in the upper half of the lowest line.
+func (p plot) barFoot(x int, height float64, style screen.Style) {
+	switch {
+	case height > 0.35:
+		p.Set(x, p.H-1, '▀', style)
+	case height > 0.15:
+		p.Set(x, p.H-1, '━', style)
+	case height > 0.03:
+		p.Set(x, p.H-1, '─', style)
 	}
 }
 

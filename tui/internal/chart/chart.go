@@ -111,7 +111,7 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, f framing) {
 	r.heading(c.Row(0), p, f.selected)
 }
 
-// layers draws in order, except that marks and a very few points go on top, like beads.
+// layers draws in order, except that marks, and points that are few enough for a cell each, go on top like beads.
 // A series that ends up mostly hidden shows through here and there.
 func (r *Renderer) layers(p plot) {
 	var last []func()
@@ -129,7 +129,7 @@ func (r *Renderer) layers(p plot) {
 		case figure.Cursor:
 			p.cursor(layer)
 		case figure.Line:
-			if layer.Label == "" || p.Bare || p.Tagged {
+			if layer.Label == "" || layer.Behind || p.Bare || p.Tagged {
 				p.line(layer)
 			} else {
 				trails = append(trails, p.tracked(2, 7, func(p plot) { p.line(layer) }))
@@ -141,7 +141,7 @@ func (r *Renderer) layers(p plot) {
 			case !cloud.sparse && p.shadedByGlyphs(): // so many points would wipe the shading out
 			case layer.Behind:
 				p.scatter(cloud, layer.Role)
-			case cloud.scarce:
+			case cloud.sparse:
 				last = append(last, func() { p.scatter(cloud, layer.Role) })
 			default:
 				trails = append(trails, p.tracked(1, 4, func(p plot) { p.scatter(cloud, layer.Role) }))

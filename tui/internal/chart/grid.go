@@ -1,7 +1,8 @@
 package chart
 
 import (
-	"strconv"
+	"math"
+	"slices"
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
@@ -10,23 +11,73 @@ import (
 // The least room for one chart of a grid, in cells. A large grid gives each more.
 const leastCellWidth, leastCellHeight = 25, 9
 
+// grid draws the charts that fit. If those are not all, any ranking leads.
 func (r *Renderer) grid(c screen.Canvas, g figure.Grid) {
 	width, height := float64(max(leastCellWidth, c.W/4)+gutter), float64(max(leastCellHeight, c.H/4+1))
-	columns, rows, first, charts := g.Layout(float64(c.W+gutter)/width, float64(c.H)/height)
+	layout := func() (columns, rows, first int, charts []figure.Chart) {
+		return g.Layout(float64(c.W+gutter)/width, float64(c.H)/height)
+	}
+	total := len(g.Charts) + g.Beyond
+	columns, rows, first, charts := layout()
+	if len(charts) < total && g.Ranking.Bars != nil {
+		room := c.W
+		if rows > 1 {
+			room /= 2
+		}
+		taken := r.ranking(c.Part(0, 0, room, c.H), g.Ranking, total) + gutter
+		if c = c.Part(taken, 0, c.W-taken, c.H); c.W < leastCellWidth {
+			return
+		}
+		columns, rows, first, charts = layout()
+		total = 0 // the ranking has told of the rest
+	}
 	for i, chart := range charts {
 		left, right := i%columns*(c.W+gutter)/columns, (i%columns+1)*(c.W+gutter)/columns-gutter
 		top, bottom := i/columns*c.H/rows, (i/columns+1)*c.H/rows
-		if more := len(g.Charts) - first - len(charts); more > 0 && i == len(charts)-1 {
-			chart.X.Label = "+" + strconv.Itoa(more) + " more"
+		if more := total - first - len(charts); more > 0 && i == len(charts)-1 {
+			chart.X.Label = figure.More(more)
 		}
 		r.chart(c.Part(left, top, right-left, bottom-top), chart, framing{selected: first+i+1 == g.Selected})
 	}
 }
 
+// ranking draws bars down as many columns as they need and c holds, counts the rest of the total, and returns the width that it took.
+func (r *Renderer) ranking(c screen.Canvas, ranking figure.Ranking, total int) int {
+	const leastBar, valueWidth = 5, 5
+	lines := c.H - 1
+	if lines < 1 {
+		return 0
+	}
+	columns := min((len(ranking.Bars)+lines-1)/lines, max((c.W+gutter)/(leastCellWidth+gutter), 1))
+	bars, names := ranking.Bars[:min(len(ranking.Bars), columns*lines)], 0
+	for _, bar := range bars {
+		names = max(names, min(c.Width(bar.Name), longestName))
+	}
+	width := min(max(names+valueWidth+2*leastBar, leastCellWidth), (c.W+gutter)/columns-gutter)
+	names = min(names, width-valueWidth-1-leastBar)
+	x := c.Text(0, 0, ranking.Title, screen.Strong(figure.Plain))
+	if len(bars) < total {
+		c.Text(x+2, 0, figure.More(total-len(bars)), screen.In(figure.Muted))
+	}
+	for i, bar := range bars {
+		row := c.Part(i/lines*(width+gutter), 1+i%lines, width, 1)
+		row.Part(0, 0, names, 1).Text(0, 0, bar.Name, screen.Style{})
+		row.TextRight(names+valueWidth, 0, bar.Value, screen.In(figure.Score))
+		track := row.Part(names+valueWidth+1, 0, width, 1)
+		track.Part(0, 0, int(math.Round(bar.Length*float64(track.W))), 1).Fill('━', screen.In(figure.Fit))
+		r.plots = append(r.plots, placed{figure.Chart{Target: figure.Input}, row.Bounds(), []int{bar.Pick}})
+	}
+	return columns*(width+gutter) - gutter
+}
+
 // stack draws as many of the charts as fit, over one axis.
 func (r *Renderer) stack(c screen.Canvas, charts figure.Stack) {
 	const leastHeight, axisHeight = 3, 2
-	charts = charts[:min(len(charts), max((c.H-axisHeight)/leastHeight, 1))]
+	if room := max((c.H-axisHeight)/leastHeight, 1); room < len(charts) {
+		more := figure.More(len(charts) - room)
+		charts = slices.Clone(charts[:room])
+		charts[room-1].X.Label = more
+	}
 	n, margin := len(charts), 0
 	place := func(i int) (screen.Canvas, framing) {
 		top, bottom := c.H-axisHeight-(n-i)*(c.H-axisHeight)/n, c.H-axisHeight-(n-i-1)*(c.H-axisHeight)/n

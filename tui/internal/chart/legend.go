@@ -6,11 +6,15 @@ import (
 	"regpath/tui/internal/text"
 )
 
-// heading draws a chart's title, and after it as much of the legend as fits.
+// heading draws a chart's title, and after it as much of the legend as fits, with a mark if that is not all.
 func (r *Renderer) heading(c screen.Canvas, p plot, selected bool) {
-	title, role := p.Title, figure.Plain
+	const longestTitle = 48
+	title, role := text.Abridge(p.Title, longestTitle), figure.Plain
 	if selected {
 		title, role = "›"+title, figure.Fit
+	}
+	if p.Bare && len(p.Remarks) > 0 { // whose title is a name, and whose first remark says more than the end of that
+		title = text.Abridge(title, max(c.W-c.Width(p.Remarks[0].Text)-1, c.W/2))
 	}
 	x := c.Text(0, 0, title, screen.Strong(role))
 	for _, remark := range p.Remarks {
@@ -18,19 +22,28 @@ func (r *Renderer) heading(c screen.Canvas, p plot, selected bool) {
 			x = c.Text(x+1, 0, remark.Text, screen.In(remark.Role))
 		}
 	}
-	x++
-	for _, layer := range p.Legend() {
+	legend, cut := p.Legend(), false
+	for i, layer := range legend {
+		room := c.W
+		if cut || i < len(legend)-1 {
+			room -= c.Width(" …")
+		}
 		if heat, ok := layer.(figure.Heat); ok {
 			x = colourBar(c, x, heat)
 			continue
 		}
-		key := layer.Legend()
-		sample, style := r.sample(p, layer)
-		if sample == "" || x+2+c.Width(sample+" "+key.Label) > c.W {
-			continue
+		label := text.Abridge(layer.Legend().Label, longestName)
+		switch sample, style := r.sample(p, layer); {
+		case sample == "":
+		case x+2+c.Width(sample+" "+label) > room:
+			cut = true
+		default:
+			x = c.Text(x+2, 0, sample, style)
+			x = c.Text(x+1, 0, label, screen.In(figure.Muted))
 		}
-		x = c.Text(x+2, 0, sample, style)
-		x = c.Text(x+1, 0, key.Label, screen.In(figure.Muted))
+	}
+	if cut {
+		c.Text(x+1, 0, "…", screen.In(figure.Muted))
 	}
 }
 
@@ -88,7 +101,7 @@ func (p plot) either(braille, ascii string) string {
 // colourBar draws a heat map's ramp between its end values, if it fits.
 func colourBar(c screen.Canvas, x int, heat figure.Heat) int {
 	const length = 10
-	low, high := heat.Label+" "+text.Short(heat.Low)+" ", " "+text.Short(heat.High)
+	low, high := text.Abridge(heat.Label, longestName)+" "+text.Short(heat.Low)+" ", " "+text.Short(heat.High)
 	if x+2+c.Width(low+high)+length > c.W {
 		return x
 	}

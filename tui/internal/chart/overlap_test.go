@@ -45,23 +45,22 @@ func TestALineUnderAnotherShowsThrough(t *testing.T) {
 	}
 }
 
-func TestPointsLeaveACurveWhole(t *testing.T) {
+func TestEveryPointShowsOverACurve(t *testing.T) {
 	points := figure.Points{Key: figure.Key{Role: figure.Data}}
 	for i := range 60 { // a third of them on the line
 		points.X, points.Y = append(points.X, float64(i)/60), append(points.Y, 0.3+0.2*float64(i%3))
 	}
-	fit := screen.In(figure.Fit)
-	if with, without := inks(unitChart(points, level(figure.Fit, 0.5))), inks(unitChart(level(figure.Fit, 0.5))); with[fit] != without[fit] {
-		t.Errorf("the line keeps %d of its %d cells", with[fit], without[fit])
+	data := screen.In(figure.Data)
+	if with, without := inks(unitChart(points, level(figure.Fit, 0.5))), inks(unitChart(points)); with[data] != without[data] {
+		t.Errorf("a line leaves %d of %d points", with[data], without[data])
 	}
-	broken, data := level(figure.Truth, 0.5), screen.In(figure.Data)
-	broken.Stroke = figure.Dashed
-	if with, without := inks(unitChart(points, broken)), inks(unitChart(points)); with[data] != without[data] {
-		t.Errorf("a broken line leaves %d of %d points", with[data], without[data])
-	}
-	points.Y = slices.Repeat([]float64{0.5}, 60)
-	if inks(unitChart(points, level(figure.Fit, 0.5)))[screen.In(figure.Data)] == 0 {
-		t.Error("points that all lie on the line do not show")
+}
+
+func TestALineBehindAnotherLeavesNoFlecks(t *testing.T) {
+	truth := level(figure.Truth, 0.5)
+	truth.Behind = true
+	if n := inks(unitChart(truth, level(figure.Fit, 0.5)))[screen.In(figure.Truth)]; n > 0 {
+		t.Errorf("it breaks through in %d cells", n)
 	}
 }
 

@@ -120,10 +120,14 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 	r.row(main, page.Main, true)
 }
 
-// isTrio reports whether a page is one chart over two, which each keep a readable share of a small screen.
+// isTrio reports whether a page is one chart, or a ranking, over two charts, which each keep a readable share of a small screen.
 func isTrio(page figure.Page) bool {
 	notChart := func(p figure.Panel) bool { _, ok := p.(figure.Chart); return !ok }
-	return len(page.Main) == 1 && len(page.Strip) == 2 && !notChart(page.Main[0]) && !slices.ContainsFunc(page.Strip, notChart)
+	if len(page.Main) == 0 || len(page.Strip) != 2 || slices.ContainsFunc(page.Strip, notChart) {
+		return false
+	}
+	grid, _ := page.Main[0].(figure.Grid)
+	return grid.Ranking.Bars != nil || len(page.Main) == 1 && !notChart(page.Main[0])
 }
 
 // crampedStrip returns a strip as far as its first chart, or nothing if the main panels are two already and it has no words.

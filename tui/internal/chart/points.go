@@ -14,10 +14,9 @@ import (
 
 // A cloud is a scatter reduced to cells.
 type cloud struct {
-	// sparse is whether the points are few enough to take a cell each, and
-	// scarce whether they are so few that they may cover a line.
-	sparse, scarce bool
-	specks         []speck
+	// sparse is whether the points are few enough to take a cell each.
+	sparse bool
+	specks []speck
 }
 
 // A speck is a cell with points in it.
@@ -69,7 +68,6 @@ func (p plot) gather(points figure.Points) cloud {
 	}
 
 	result := cloud{sparse: shown <= min(p.W*p.H/4, 3*p.W) && !points.Fine}
-	result.scarce = result.sparse && shown <= min(p.W*p.H/8, p.W/2)
 	for i, t := range tallies {
 		if t.total == 0 {
 			continue

@@ -43,6 +43,9 @@ func (r *Renderer) readout(c screen.Canvas, readings []figure.Reading) {
 			y += 2
 		}
 	}
+	if y > c.H {
+		c.TextRight(c.W, c.H-1, " …", screen.In(figure.Muted))
+	}
 }
 
 func slider(c screen.Canvas, s figure.Slider) {
@@ -66,6 +69,7 @@ func readoutLine(c screen.Canvas, readings []figure.Reading) {
 			continue
 		}
 		if x+c.Width(reading.Label+" "+reading.Value) > c.W {
+			c.Text(x-1, 0, "…", screen.In(figure.Muted))
 			return
 		}
 		x = c.Text(x, 0, reading.Label, screen.In(figure.Muted)) + 1

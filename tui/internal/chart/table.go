@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"image"
 
 	"github.com/NimbleMarkets/ntcharts/sparkline"
@@ -10,9 +11,8 @@ import (
 )
 
 // table draws a title, a header and the rows around the selected one.
-// Columns that do not fit are left off the right.
+// What does not fit is marked after the title.
 func (r *Renderer) table(c screen.Canvas, t figure.Table) {
-	c.Text(0, 0, t.Title, screen.Strong(figure.Plain))
 	room := max(c.H-2, 0)
 	first := min(max(t.Selected-1-room/2, 0), max(len(t.Rows)-room, 0))
 	rows := t.Rows[first:min(first+room, len(t.Rows))]
@@ -23,7 +23,7 @@ func (r *Renderer) table(c screen.Canvas, t figure.Table) {
 		}
 	}
 
-	x := 0
+	x, cut := 0, ""
 	if t.Selected > 0 {
 		c.Set(0, 2+t.Selected-1-first, '›', screen.Strong(figure.Fit))
 		x = 2
@@ -31,6 +31,7 @@ func (r *Renderer) table(c screen.Canvas, t figure.Table) {
 	for i, column := range t.Columns {
 		width := columnWidth(c, t, i)
 		if i > 0 && x+width > c.W && (column.Numeric || c.W-x < 8) {
+			cut = "→"
 			break
 		}
 		part := c.Part(x, 1, width, c.H-1)
@@ -40,9 +41,14 @@ func (r *Renderer) table(c screen.Canvas, t figure.Table) {
 		}
 		x += width + gutter
 	}
-	if hidden := len(t.Rows) - first - len(rows); hidden > 0 && t.Selected > 0 {
-		c.Set(0, c.H-1, '▼', screen.In(figure.Faint))
+	if first+len(rows) < len(t.Rows) {
+		cut += "↓"
 	}
+	if cut != "" {
+		cut = " more " + cut
+	}
+	x = c.Part(0, 0, c.W-c.Width(cut), 1).Text(0, 0, t.Title, screen.Strong(figure.Plain))
+	c.Text(x, 0, cut, screen.In(figure.Score))
 }
 
 func tableWidth(c screen.Canvas, t figure.Table) int {
@@ -59,7 +65,7 @@ func columnWidth(c screen.Canvas, t figure.Table, i int) int {
 	for _, row := range t.Rows {
 		width = max(width, c.Width(row[i].Text), len(row[i].Bars))
 	}
-	return width
+	return min(width, cmp.Or(t.Columns[i].Widest, width))
 }
 
 func tableCell(c screen.Canvas, column figure.Column, cell figure.Cell, selected bool) {

@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"slices"
+
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
 	"regpath/tui/internal/figure"
@@ -13,7 +15,7 @@ import (
 func tagRoom(c screen.Canvas, chart figure.Chart) (room int) {
 	for _, layer := range chart.Layers {
 		if line, ok := layer.(figure.Line); ok && chart.Tagged && line.Label != "" {
-			room = max(room, c.Width(line.Label)+1)
+			room = max(room, min(c.Width(line.Label), longestName)+1)
 		}
 	}
 	return min(room, c.W/3)
@@ -23,13 +25,24 @@ func tagRoom(c screen.Canvas, chart figure.Chart) (room int) {
 // another, so where two meet the cell has the dots of both, and their colours take turns along the row.
 func (p plot) shared(x, y int, glyph rune, style screen.Style) (rune, screen.Style) {
 	beneath, under := p.At(x, y)
-	if !p.Tagged || !runes.IsBraillePattern(beneath) || under.Fore == screen.In(figure.Faint).Fore {
+	switch {
+	case !runes.IsBraillePattern(beneath):
 		return glyph, style
-	}
-	if x/2%2 == 1 {
+	case p.liesBehind(under.Fore):
+	case !p.Tagged || under.Fore == screen.In(figure.Faint).Fore:
+		return glyph, style
+	case x/2%2 == 1:
 		style.Fore = under.Fore
 	}
 	return glyph | beneath, style
+}
+
+// liesBehind reports whether an ink is that of a line which others merge with.
+func (p plot) liesBehind(ink screen.Ink) bool {
+	return slices.ContainsFunc(p.Layers, func(layer figure.Layer) bool {
+		line, ok := layer.(figure.Line)
+		return ok && line.Behind && screen.Of(line.Role) == ink
+	})
 }
 
 // tags writes them up to the right edge of c, which is as high as the plot.

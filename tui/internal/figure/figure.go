@@ -8,6 +8,7 @@ package figure
 import (
 	"cmp"
 	"slices"
+	"strconv"
 )
 
 // A Page is everything that one view shows.
@@ -52,7 +53,27 @@ type Grid struct {
 	Charts []Chart
 	// Selected is the chart to mark, counted from 1, or 0.
 	Selected int
+	// Beyond counts further items, which have no chart.
+	Beyond int
+	// Ranking, if it is set, lists the items. It leads a screen that has no room for all the charts.
+	Ranking Ranking
 }
+
+// A Ranking is a list of bars, the longest first.
+type Ranking struct {
+	Title string
+	Bars  []Rank
+}
+
+// A Rank is one bar of a [Ranking]. Length is from 0 to 1, and Pick is the [Input] that it stands for.
+type Rank struct {
+	Name, Value string
+	Length      float64
+	Pick        int
+}
+
+// More is the mark for n things that there was no room for.
+func More(n int) string { return "+" + strconv.Itoa(n) + " more" }
 
 // Layout returns the columns and rows that show the most charts where so many fit across and down, with the
 // fewest empty places, and the charts of the page on show, with the index of the first.
@@ -130,6 +151,8 @@ type Table struct {
 	// Elastic tables take an equal share of the room, and lose the columns that do not fit.
 	// Others take the room that they need.
 	Elastic bool
+	// Pointer is whether the last row only says where the keys stand, as for [Key.Pointer].
+	Pointer bool
 	// Picks holds, for each row that can be clicked, the number of the Target that it stands for.
 	Target Target
 	Picks  []int
@@ -153,6 +176,8 @@ func (Prose) panel() {}
 type Column struct {
 	Name    string
 	Numeric bool // aligned to the right
+	// Widest, unless it is 0, is the most cells that the column takes on a screen.
+	Widest int
 }
 
 // A Cell holds text or, if Bars is set, a tiny bar chart with heights in [0, 1].

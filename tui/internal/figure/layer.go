@@ -13,6 +13,8 @@ type Layer interface {
 type Key struct {
 	Label string
 	Role  Role
+	// Pointer marks a layer that only shows where the keys stand. A figure for a paper leaves it out.
+	Pointer bool
 }
 
 // Legend implements [Layer].
@@ -33,6 +35,8 @@ type Line struct {
 	Key
 	X, Y   []float64
 	Stroke Stroke
+	// Behind has it merge with the lines that run along it, and never break through them.
+	Behind bool
 }
 
 // A Stroke tells lines apart without the help of colour.
@@ -52,7 +56,7 @@ type Band struct {
 	X, Low, High []float64
 }
 
-// Bars are centred on First, First+Step, … and rise from the foot of the chart.
+// Bars are centred on First, First+Step, … and rise from 0.
 type Bars struct {
 	Key
 	First, Step float64

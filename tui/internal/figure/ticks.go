@@ -107,19 +107,21 @@ func ordinalTicks(a Axis, limit int) []Tick {
 	return ticks
 }
 
-// Shortened returns the axis with its names cut, so that each has its own part of so many letters' room. It keeps three letters at least.
+// Shortened returns the axis with its names cut, so that each has its own part of so many letters' room.
+// If that would leave under three letters, only some will be shown, and they keep a dozen.
 func (a Axis) Shortened(room int) Axis {
-	if a.Names == nil {
-		return a
+	if letters := int(float64(room)/(a.Max-a.Min)) - 1; letters >= 3 {
+		return a.Abridged(letters)
 	}
-	names, letters := make([]string, len(a.Names)), int(float64(room)/(a.Max-a.Min))-1
+	return a.Abridged(12)
+}
+
+// Abridged returns the axis with its names cut to so many letters.
+func (a Axis) Abridged(letters int) Axis {
+	a.Names = slices.Clone(a.Names)
 	for i, name := range a.Names {
-		names[i] = name
-		if letters >= 3 {
-			names[i] = text.Abridge(name, letters)
-		}
+		a.Names[i] = text.Abridge(name, letters)
 	}
-	a.Names = names
 	return a
 }
 
@@ -127,7 +129,7 @@ func namedTicks(a Axis, limit int) []Tick {
 	var ticks []Tick
 	for i := 0; i < len(a.Names); i += (len(a.Names) + limit - 1) / limit {
 		if v := float64(i); a.Min <= v && v <= a.Max {
-			ticks = append(ticks, Tick{v, text.Abridge(a.Names[i], 12)})
+			ticks = append(ticks, Tick{v, a.Names[i]})
 		}
 	}
 	return ticks

@@ -1,6 +1,10 @@
 package paper
 
 import (
+	"cmp"
+	"math"
+	"slices"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -13,19 +17,32 @@ import (
 // figure owns the scales and the ticks. The plot starts at least inset from the left.
 func (a area) chart(c figure.Chart, inset vg.Length) {
 	c.X = c.X.Within(int(a.Size().X / 4))
-	body := a.crop(0, 0, 0, a.heading(c)+6)
-
 	p := plot.New()
+	if a.plate {
+		c = forPlate(c)
+		p.Y.Label.Text = text.Clean(c.Y.Label)
+	} else {
+		c.Y = c.Y.Abridged(20)
+	}
+	body := a.crop(0, 0, 0, a.heading(c)+6)
 	p.BackgroundColor = nil
 	const letter = 5.5 // points
 	limit := int(body.Size().X/55) + 1
-	if room := int((body.Size().X - 3*gap/2) / letter); 4*len(c.X.Names) <= room {
-		c.X, limit = c.X.Shortened(room), max(limit, len(c.X.Names))
+	room := int((body.Size().X - 3*gap/2) / letter)
+	if 4*len(c.X.Names) <= room {
+		limit = max(limit, len(c.X.Names))
+	}
+	if short := c.X.Shortened(room); !a.plate {
+		c.X = short
+	} else if !slices.Equal(short.Names, c.X.Names) {
+		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/6, draw.XRight, draw.YTop
 	}
 	a.axis(&p.X, c.X, limit)
 	lines := int((body.Size().Y - 2*lineHeight) / labelSize) // a name cannot be guessed from its neighbours, as a number can
 	a.axis(&p.Y, c.Y, max(int(body.Size().Y/40)+2, min(len(c.Y.Names), lines)))
 	p.X.Label.Text = text.Clean(c.X.Label)
+	p.X.Label.TextStyle = shrunk(p.X.Label.TextStyle, p.X.Label.Text, body.Size().X-2*gap)
+	p.Y.Label.TextStyle = shrunk(p.Y.Label.TextStyle, p.Y.Label.Text, body.Size().Y-lineHeight)
 
 	p.Y.Padding = a.tagRoom(c)
 	if inset > 0 {
@@ -41,6 +58,15 @@ func (a area) chart(c figure.Chart, inset vg.Length) {
 	}
 	field.tags()
 	p.Draw(body.Canvas)
+}
+
+// forPlate returns a chart without its pointers, and with a label on its upright axis. On a screen the title serves as that.
+func forPlate(c figure.Chart) figure.Chart {
+	c.Layers = slices.DeleteFunc(slices.Clone(c.Layers), func(l figure.Layer) bool { return l.Legend().Pointer })
+	if c.Y.Label = cmp.Or(c.Y.Label, c.Title); c.Y.Label == c.Title {
+		c.Title = ""
+	}
+	return c
 }
 
 func (a area) axis(axis *plot.Axis, of figure.Axis, limit int) {
@@ -80,7 +106,7 @@ func (a area) heading(c figure.Chart) vg.Length {
 		switch {
 		case x+space+width+6+style.Width(text.Clean(before+label)) <= a.Max.X:
 			x += space
-		case a.wraps && y-lineHeight > a.Center().Y:
+		case a.plate && y-lineHeight > a.Center().Y:
 			x, y = a.Min.X, y-lineHeight+1
 		default:
 			continue

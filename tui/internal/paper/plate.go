@@ -13,7 +13,7 @@ import (
 	"regpath/tui/internal/figure"
 )
 
-// A Plate says how a page is set for a paper: its charts and tables, with no heading, readout, notes or prose.
+// A Plate says how a page is set for a paper: its charts and tables, with no heading, readout, notes, prose or pointers.
 type Plate struct {
 	Title string
 	// Width and Height are in points, 72 to the inch: both 0, for 6 by 4 inches, or from 1 to 48 inches.
@@ -65,7 +65,7 @@ func (p Plate) Write(w io.Writer, format string, page figure.Page, dark bool) er
 	}
 
 	surface := newSurface(format, vg.Length(width), vg.Length(height), dpi)
-	whole := area{Canvas: draw.NewCanvas(scaled{surface, scale}, vg.Length(width)/scale, vg.Length(height)/scale), dark: dark, wraps: true}
+	whole := area{Canvas: draw.NewCanvas(scaled{surface, scale}, vg.Length(width)/scale, vg.Length(height)/scale), dark: dark, plate: true}
 	whole.fill(whole.Rectangle, whole.ground())
 	a := whole.crop(rim, rim, rim, 0)
 	style := a.font(figure.Plain, bodySize+2)

@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"io"
 	"slices"
-	"strconv"
 
 	plottext "gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -62,8 +61,8 @@ func Write(w io.Writer, format string, sheet Sheet) error {
 type area struct {
 	draw.Canvas
 	dark bool
-	// wraps is whether a legend takes more lines rather than leave anything out.
-	wraps bool
+	// plate is whether it is part of a figure for a paper, which labels its upright axes and shortens nothing.
+	plate bool
 }
 
 // on returns an area like a, on another canvas.
@@ -146,8 +145,8 @@ func (a area) charts(g figure.Grid) {
 	columns, rows, _, charts := g.Layout(float64(a.Size().X/cellWidth), float64(a.Size().Y/cellHeight))
 	width, height := (a.Size().X+gap/2)/vg.Length(columns), a.Size().Y/vg.Length(rows)
 	for i, c := range charts {
-		if more := len(g.Charts) - len(charts); more > 0 && i == len(charts)-1 {
-			c.X.Label = "+" + strconv.Itoa(more) + " more"
+		if more := len(g.Charts) + g.Beyond - len(charts); more > 0 && i == len(charts)-1 {
+			c.X.Label = figure.More(more)
 		}
 		x, y := vg.Length(i%columns), vg.Length(i/columns)
 		a.crop(x*width, (vg.Length(columns-1)-x)*width, (vg.Length(rows-1)-y)*height, y*height).chart(c, 0)
@@ -183,6 +182,9 @@ func (a area) font(role figure.Role, size vg.Length) plottext.Style {
 // write sets text from a point at its bottom left, cut to the area, and returns where it ends.
 func (a area) write(x, y vg.Length, s string, style plottext.Style) vg.Length {
 	s = text.Clean(s)
+	if a.plate {
+		style = shrunk(style, s, a.Max.X-x)
+	}
 	for letters := []rune(s); len(letters) > 0 && x+style.Width(s) > a.Max.X+0.01; {
 		letters = letters[:len(letters)*15/16]
 		s = string(letters) + "…"
@@ -191,6 +193,14 @@ func (a area) write(x, y vg.Length, s string, style plottext.Style) vg.Length {
 		a.FillText(style, vg.Point{X: x, Y: y}, s)
 	}
 	return x + style.Width(s)
+}
+
+// shrunk returns a style that is small enough for s to fit a width, as far as it stays legible.
+func shrunk(style plottext.Style, s string, width vg.Length) plottext.Style {
+	if need := style.Width(s); need > width {
+		style.Font.Size *= max(0.99*width/need, 0.5)
+	}
+	return style
 }
 
 func (a area) fill(r vg.Rectangle, colour color.Color) {

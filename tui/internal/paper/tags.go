@@ -17,7 +17,7 @@ func (a area) tagRoom(c figure.Chart) (room vg.Length) {
 			room = max(room, a.font(line.Role, labelSize).Width(text.Clean(line.Label))+tagGap)
 		}
 	}
-	return min(room, a.Size().X/3)
+	return min(room, a.Size().X/2)
 }
 
 // tags writes them to the left of the frame. A short stroke leads from each to its line.

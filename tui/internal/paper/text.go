@@ -33,15 +33,20 @@ func (a area) readout(readings []figure.Reading) {
 	}
 }
 
-// table draws the rows and columns that fit.
+// table draws the rows and columns that fit, and says if those are not all.
 func (a area) table(t figure.Table) {
 	const (
 		size     = bodySize - 1.5
 		leading  = lineHeight - 2
 		barWidth = 2.5
 	)
-	a.title(t.Title)
-	rows := t.Rows[:min(len(t.Rows), max(int(a.Size().Y/leading)-3, 0))]
+	if a.plate && t.Pointer {
+		t.Rows = t.Rows[:len(t.Rows)-1]
+	}
+	rows, cut := t.Rows[:min(len(t.Rows), max(int(a.Size().Y/leading)-3, 0))], ""
+	if len(rows) < len(t.Rows) {
+		cut = " (first rows)"
+	}
 	x := a.Min.X
 	for i, column := range t.Columns {
 		cells := []figure.Cell{{Text: column.Name, Role: figure.Muted}}
@@ -53,7 +58,8 @@ func (a area) table(t figure.Table) {
 			width = max(width, a.font(cell.Role, size).Width(text.Clean(cell.Text)), barWidth*vg.Length(len(cell.Bars)))
 		}
 		if x+width > a.Max.X {
-			return
+			cut += " (first columns)"
+			break
 		}
 		for line, cell := range cells {
 			style, left, y := a.font(cell.Role, size), x, a.Max.Y-lineHeight-4-vg.Length(line+1)*leading
@@ -68,6 +74,7 @@ func (a area) table(t figure.Table) {
 		}
 		x += width + 7
 	}
+	a.title(t.Title + strings.Replace(cut, ") (first", " and", 1))
 }
 
 func (a area) prose(p figure.Prose) {

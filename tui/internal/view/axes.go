@@ -13,9 +13,9 @@ import (
 // label returns a variable's name with its unit.
 func label(v data.Variable) string {
 	if v.Unit == "" {
-		return text.Abridge(v.Name, 32)
+		return v.Name
 	}
-	return text.Abridge(v.Name, 32) + " (" + text.Abridge(v.Unit, 16) + ")"
+	return v.Name + " (" + v.Unit + ")"
 }
 
 // dress gives an axis the name and the kind of ticks that suit a variable.
@@ -60,7 +60,7 @@ func gammaAxis(s State) figure.Axis {
 func classKeys(response data.Variable) [2]figure.Key {
 	names := [2]string{text.Value(response.Min), text.Value(response.Max)}
 	if response.Kind == datasets.Text {
-		names = [2]string{text.Abridge(response.Levels[0], 14), text.Abridge(response.Levels[1], 14)}
+		names = [2]string{response.Levels[0], response.Levels[1]}
 	}
 	return [2]figure.Key{{Label: names[0], Role: figure.FirstClass}, {Label: names[1], Role: figure.SecondClass}}
 }

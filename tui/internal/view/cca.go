@@ -37,8 +37,8 @@ func ccaLeaf(s State) leaf {
 			pair, role = c.Held, figure.HeldOut
 		}
 		l.strip = append(l.strip, figure.Chart{
-			Title: "g(" + text.Abridge(c.Names[1], 16) + ")", Y: figure.Axis{Min: -reach, Max: reach},
-			X:      figure.Axis{Label: "f(" + text.Abridge(c.Names[0], 16) + ")", Min: -reach, Max: reach},
+			Title: "g(" + c.Names[1] + ")", Y: figure.Axis{Min: -reach, Max: reach},
+			X:      figure.Axis{Label: "f(" + c.Names[0] + ")", Min: -reach, Max: reach},
 			Layers: []figure.Layer{figure.Points{Key: figure.Key{Label: title, Role: role}, X: pair[0][k], Y: pair[1][k], Fine: true}},
 		})
 	}

@@ -24,8 +24,8 @@ func chanceCharts(s State) []figure.Panel {
 	}
 	key := figure.Key{Role: figure.Fit}
 	return []figure.Panel{
-		square("ROC: true positives", "false", "chance", figure.Line{Key: key, X: c.FalsePositives, Y: c.TruePositives, Stroke: figure.Thick}),
-		square("calibration: share", "predicted", "perfect",
+		square("ROC: true pos. rate", "false pos.", "chance", figure.Line{Key: key, X: c.FalsePositives, Y: c.TruePositives, Stroke: figure.Thick}),
+		square("observed frequency", "predicted", "perfect",
 			figure.Line{Key: key, X: c.Predicted, Y: c.Observed}, figure.Points{Key: figure.Key{Role: figure.Data}, X: c.Predicted, Y: c.Observed}),
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 func classesPage(s State) figure.Page {
 	page := figure.Page{Strip: []figure.Panel{confusionTable(s), errorChart(s)}, Readout: readout(s)}
-	page.Hint = "A row goes to the class whose fit is largest. " + leftOutName(s) + " leaves that row out."
+	page.Hint = "Each class has its own fit, and the largest one gives the prediction."
 	p := pictureOf(s.Snapshot)
 	switch {
 	case len(p.Extents) == 2:
@@ -23,7 +23,7 @@ func classesPage(s State) figure.Page {
 		page.Main = []figure.Panel{lanesChart(s, p)}
 	default:
 		if plane, ok := leftOutPlane(s); ok {
-			page.Main, page.Hint = []figure.Panel{plane}, "Each row is where it lands if left out. [ ] draw the classes along one input."
+			page.Main, page.Hint = []figure.Panel{plane}, "Each row is placed by a fit that left it out. [ ] plots along one input."
 		} else {
 			page.Main = []figure.Panel{lanesChart(s, p)}
 		}
@@ -42,7 +42,8 @@ func leftOutPlane(s State) (figure.Chart, bool) {
 	for class := range groups {
 		groups[class] = curve{X: across[class], Y: up[class]}
 	}
-	c.Title, c.X.Label, c.Layers = "discriminants", "", scatters(keysOfClasses(plane.Names), groups)
+	c.Title, c.X.Label, c.Y.Label = "discriminant 2", "discriminant 1", ""
+	c.Layers = scatters(keysOfClasses(plane.Names), groups)
 	return c, true
 }
 
@@ -96,7 +97,7 @@ func lanesChart(s State, p picture) figure.Chart {
 	along, y := p.Extents[0], s.Data.Response
 	c := figure.Chart{Title: label(y), X: inputAxis(along), Y: wholeAxis(y)}
 	if len(s.Data.Inputs) > 1 {
-		c.Remarks = []figure.Cell{{Text: "a slice at the medians", Role: figure.Warning}}
+		c.Remarks = []figure.Cell{{Text: "others at their medians", Role: figure.Warning}}
 	}
 	if along.Input.Kind != datasets.Text { // the tints need an even grid over the whole axis
 		const columns = 200
@@ -122,7 +123,7 @@ func lanesChart(s State, p picture) figure.Chart {
 // confusionTable counts the rows of each class by the class that they are given when they are left out.
 func confusionTable(s State) figure.Table {
 	d, names := s.Details(), s.Data.Response.Levels
-	t := figure.Table{Title: leftOutName(s) + ": a row's class → predicted", Columns: []figure.Column{{}}, Elastic: len(names) > 4}
+	t := figure.Table{Title: leftOutName(s) + ": true class → predicted", Columns: []figure.Column{{Widest: 10}}, Elastic: len(names) > 12}
 	if !d.Whole {
 		t.Title = leftOutName(s) + ", a sample: class → predicted"
 	}
@@ -132,10 +133,10 @@ func confusionTable(s State) figure.Table {
 			counts[int(class)*len(names)+int(d.Predicted[i])]++
 		}
 	}
-	keys := keysOfClasses(names)
+	keys, widest := keysOfClasses(names), max(27/len(names), 3, len(text.Count(slices.Max(counts))))
 	for class, name := range names {
-		t.Columns = append(t.Columns, figure.Column{Name: text.Abridge(name, max(27/len(names), 3)), Numeric: true})
-		row := []figure.Cell{{Text: text.Abridge(name, 10), Role: keys[class].Role}}
+		t.Columns = append(t.Columns, figure.Column{Name: name, Numeric: true, Widest: widest})
+		row := []figure.Cell{{Text: name, Role: keys[class].Role}}
 		for given, count := range counts[class*len(names):][:len(names)] {
 			cell := figure.Cell{Text: text.Count(count), Role: figure.Warning}
 			switch {

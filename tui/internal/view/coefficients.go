@@ -36,7 +36,7 @@ func withTraces(s State, page figure.Page) figure.Page {
 	}
 	if s.Method.Selects() {
 		page.Strip = page.Strip[:2] // so that a small screen has room for them
-		page.Hint = "As γ falls, the inputs enter in the order shown. [ ] go to ▲ and ◆."
+		page.Hint = "As γ falls, inputs enter in the order shown. Press s to jump to ▲ or ◆."
 		if all != nil {
 			page.Aside = entryTable(one, all)
 		}
@@ -91,7 +91,7 @@ func tracePanel(s State, all *analysis.Traces) figure.Panel {
 		}
 	}
 	slices.Reverse(named)
-	return with(with(c, rest, figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: now}), named...)
+	return with(with(c, rest, pointer(figure.Fit, now)), named...)
 }
 
 // isNamed reports whether a line has a name and a colour. Of many, those do that have a colour to themselves, or that stand out.
@@ -113,7 +113,7 @@ func nonzero(gammas []float64, trace analysis.Trace) (x, y []float64) {
 }
 
 func traceKey(rank int, trace analysis.Trace) figure.Key {
-	key := figure.Key{Label: text.Abridge(trace.Name, 18), Role: traceRoles[rank%len(traceRoles)]}
+	key := figure.Key{Label: trace.Name, Role: traceRoles[rank%len(traceRoles)]}
 	if !math.IsNaN(trace.Entry) {
 		key.Label = strconv.Itoa(rank+1) + ". " + key.Label
 	}
@@ -137,7 +137,7 @@ func simplestKey() figure.Key { return figure.Key{Label: "1 SE", Role: figure.Tr
 
 // entryTable lists the terms as they enter, with their coefficients now in the data's units.
 func entryTable(s State, all *analysis.Traces) figure.Table {
-	t := figure.Table{Title: "order of entry", Columns: []figure.Column{{Name: "input"}, {Name: "at γ", Numeric: true}, {Name: "coef.", Numeric: true}}}
+	t := figure.Table{Title: "order of entry", Columns: []figure.Column{{Name: "input", Widest: 22}, {Name: "at γ", Numeric: true}, {Name: "coef.", Numeric: true}}}
 	plane := s.Plane()
 	for rank, trace := range all.List[:min(len(all.List), mostTraced)] {
 		key, now := traceKey(rank, trace), figure.Cell{Text: "·", Role: figure.Faint}

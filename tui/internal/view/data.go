@@ -27,10 +27,10 @@ func init() {
 	register(View{
 		ID:    model.DataView,
 		Title: "Data",
-		Hint:  "R² alone is how well each column predicts y by itself, by leave-one-out.",
-		About: "Every column as it was read, with its gaps, range and histogram; x and y mark those that are fitted. " +
-			"R² alone is how well a column predicts y by itself, by leave-one-out on up to 2,000 rows, and the best are numbered. " +
-			"Beside them is whatever was guessed, skipped or dropped; below are the rows, and y against the selected column.",
+		Hint:  "R² alone is how well a column predicts the response by itself.",
+		About: "Every column as it was read, with its missing values, range and histogram. x marks the inputs, and y the response. " +
+			"R² alone is how well a column predicts the response by itself, by leave-one-out on up to 2,000 rows. The best are numbered. " +
+			"The notes say what was guessed, skipped or dropped. Below are the rows, and the response against the selected column.",
 		Page: dataPage,
 	})
 }
@@ -56,7 +56,7 @@ func columnTable(s State) figure.Table {
 		Selected: selected - first + 1,
 		Target:   figure.TableColumn,
 		Columns: []figure.Column{
-			{}, {Name: "name"}, {Name: "R² alone"}, {Name: "type"}, {Name: "gaps", Numeric: true},
+			{}, {Name: "name", Widest: 20}, {Name: "R² alone"}, {Name: "type"}, {Name: "gaps", Numeric: true},
 			{Name: "min", Numeric: true}, {Name: "histogram"}, {Name: "max"},
 		},
 	}
@@ -72,7 +72,7 @@ func columnTable(s State) figure.Table {
 		}
 		t.Picks = append(t.Picks, i)
 		t.Rows = append(t.Rows, []figure.Cell{
-			use, {Text: text.Abridge(name, 20), Role: use.Role}, rankCell(ranking, i), kind, gapCell(profile.Missing),
+			use, {Text: name, Role: use.Role}, rankCell(ranking, i), kind, gapCell(profile.Missing),
 			{Text: low}, {Bars: shares(profile.Counts), Role: max(use.Role, figure.Muted)}, {Text: high},
 		})
 	}
@@ -197,7 +197,7 @@ func rowTable(s State) figure.Table {
 		t.Title = text.Count(kept) + " of " + t.Title
 	}
 	for _, column := range columns {
-		t.Columns = append(t.Columns, figure.Column{Name: text.Abridge(column.Name, 14), Numeric: column.Kind == datasets.Number})
+		t.Columns = append(t.Columns, figure.Column{Name: column.Name, Numeric: column.Kind == datasets.Number, Widest: 25})
 	}
 	for _, row := range rowsFrom(table, min(s.Settings.Scroll, kept-1)) {
 		cells := []figure.Cell{{Text: strconv.Itoa(row + 1), Role: figure.Faint}}
@@ -231,7 +231,7 @@ func cellText(kind datasets.Kind, zone clock.Zone, levels []string, v float64) s
 	case math.IsNaN(v):
 		return text.None
 	case kind == datasets.Text:
-		return text.Abridge(levels[int(v)], 18)
+		return levels[int(v)]
 	case kind == datasets.Time:
 		return text.Moment(v, zone)
 	default:

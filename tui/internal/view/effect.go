@@ -12,7 +12,6 @@ import (
 	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/tui/internal/figure"
-	"regpath/tui/internal/text"
 )
 
 // This file draws the effect of one input, small or large.
@@ -25,14 +24,27 @@ func effectsGrid(s State, all analysis.Effects) (grid figure.Grid) {
 			break
 		}
 		c := effectChart(s, all, e, pinned)
-		c.Title, c.X.Label, c.Remarks = text.Abridge(e.Input.Name, 19), "", effectRemarks(e)
+		c.Title, c.X.Label, c.Remarks = e.Input.Name, "", effectRemarks(e)
 		if link := all.Link.String(); link != "" {
 			c.Remarks = slices.Insert(c.Remarks, 1, figure.Cell{Text: " " + link, Role: figure.Muted})
 		}
 		c.Bare = true
 		grid.Charts = append(grid.Charts, c)
 	}
+	grid.Beyond = len(all.Data.Inputs) - len(grid.Charts)
 	return grid
+}
+
+// importances ranks the inputs.
+func importances(all analysis.Effects) figure.Ranking {
+	ranking, most := figure.Ranking{Title: "importance"}, 1e-3
+	for _, e := range all.List {
+		most = max(most, e.Importance)
+	}
+	for _, e := range all.List {
+		ranking.Bars = append(ranking.Bars, figure.Rank{Name: e.Input.Name, Value: share(e.Importance), Length: e.Importance / most, Pick: e.Index})
+	}
+	return ranking
 }
 
 func pinnedEffects(s State) analysis.Effects {
@@ -70,6 +82,7 @@ func effectChart(s State, all analysis.Effects, e analysis.Effect, pinned analys
 	c.Y.Names = nil // an effect on a class is a share
 	if link := all.Link.String(); link != "" {
 		c.Title = link + " of " + c.Title
+		c.Y.Label = c.Title
 	}
 	rows := figure.Points{Key: figure.Key{Label: "partial residuals", Role: figure.Faint}, X: all.Sample.Inputs[e.Index].Values, Y: all.Partial(e.Index, e.Profile), Fine: true, Behind: true}
 	if floats.HasNaN(all.Residuals) {
@@ -90,7 +103,7 @@ func effectChart(s State, all analysis.Effects, e analysis.Effect, pinned analys
 		others = levelMarks(figure.Key{Label: "missing", Role: figure.Score}, gap, banded)
 	}
 	if e.Truth != nil {
-		others = append(others, figure.Line{Key: figure.Key{Label: "truth", Role: figure.Truth}, X: e.At, Y: e.Truth, Stroke: figure.Dashed})
+		others = append(others, truthLine(e.At, e.Truth))
 	}
 	if i := slices.IndexFunc(pinned.List, func(p analysis.Effect) bool { return p.Input.Name == e.Input.Name }); i >= 0 {
 		theirs, _ := pinned.List[i].Apart(pinned.List[i].Input)
@@ -159,7 +172,7 @@ func closeupChart(s State, all analysis.Effects, input int) (c figure.Chart, ok 
 	}
 	c = effectChart(s, all, e, pinnedEffects(s))
 	if i >= 0 {
-		c.Remarks = []figure.Cell{{Text: "by " + text.Abridge(e.Input.Name, 19), Role: figure.Plain}, effectRemarks(e)[0]}
+		c.Remarks = []figure.Cell{{Text: "by " + e.Input.Name, Role: figure.Plain}, effectRemarks(e)[0]}
 	}
 	c.Target = figure.NoTarget
 	return c, true
@@ -175,7 +188,7 @@ func closeupPanels(s State, all analysis.Effects, input int) (main, strip []figu
 		closeup.Slope, _ = closeup.Slope.Apart(closeup.Data.Inputs[input])
 		title := "slope"
 		if s.Data.Response.OnLogScale {
-			title = "slope, as a share of the level"
+			title = "relative slope"
 		}
 		strip = append(strip, figure.Chart{
 			Title: title, X: c.X, Y: figure.Span(closeup.SlopeRange.Min, closeup.SlopeRange.Max, 0.4),
@@ -189,7 +202,7 @@ func closeupPanels(s State, all analysis.Effects, input int) (main, strip []figu
 	if len(s.Data.Inputs) > 1 {
 		if joint := s.Interaction(input); joint.Values != nil && joint.Across.Input.Name == s.Data.Inputs[input].Name {
 			strip = append(strip, figure.Chart{
-				Title: "with " + text.Abridge(joint.Up.Input.Name, 19), Remarks: []figure.Cell{{Text: share(joint.Share), Role: figure.Score}},
+				Title: "with " + joint.Up.Input.Name, Remarks: []figure.Cell{{Text: share(joint.Share), Role: figure.Score}},
 				X: inputAxis(joint.Across), Y: inputAxis(joint.Up),
 				Layers: []figure.Layer{inUnits(figure.Heat{
 					Key: figure.Key{Label: "fit"}, Low: joint.Range.Min, High: joint.Range.Max,

@@ -18,10 +18,9 @@ func init() {
 		ID:    model.EffectsView,
 		Title: "Effects",
 		Hint:  "Each curve is the mean fit as one input varies. The % is its importance.",
-		About: "An input's effect is the fit averaged over the rows, with that input set to each value in turn. " +
-			"The dots add each row's residual to it. Importance is how much the fit changes when rows swap what the other inputs do not predict of that input, " +
-			"as a share of the response's variance. Inputs that stand in for one another get at least a fair share of what they explain together. " +
-			"Raise γ and the weak inputs flatten first. Effects describe the fit, not causes.",
+		About: "An input's effect is its partial dependence: the fit averaged over the rows, with that input set to each value in turn. " +
+			"The dots are partial residuals. Importance is how much the fit changes when the input is shuffled, as a share of the " +
+			"response's variance. Correlated inputs share what they explain together. Effects describe the fit, not causes.",
 		Needs: fit.Inputs,
 		Page:  perClass(effectsPage),
 	})
@@ -35,7 +34,7 @@ func effectsPage(s State) figure.Page {
 		page.Main = []figure.Panel{awaited("effects")}
 	case input >= 0:
 		page.Main, page.Strip = closeupPanels(s, all, input)
-		page.Hint = "enter goes back to all the inputs; [ ] show the others."
+		page.Hint = "enter goes back to all the inputs. [ and ] show the others."
 	default:
 		grid := effectsGrid(s, all)
 		grid.Selected = min(selectedRank(s, all)+1, len(grid.Charts))
@@ -49,10 +48,10 @@ func effectsHint(all analysis.Effects) string {
 		return "Each curve is the mean " + link + " as one input varies. The % is its importance."
 	}
 	if slices.ContainsFunc(all.List, func(e analysis.Effect) bool { return e.Input.Gaps.Marked }) {
-		return "Each curve is the mean fit as one input varies. A dot to its right is at a gap."
+		return "Each curve is the mean fit as one input varies. The dot is for missing values."
 	}
 	if all.Correlated {
-		return "The % is an input's importance. Those that move together share theirs."
+		return "The % is an input's importance. Correlated inputs share theirs."
 	}
 	return "Each curve is the mean fit as one input varies. The % is its importance."
 }
@@ -134,15 +133,12 @@ func perUnit(e analysis.Effect) string {
 func rankingTable(s State, all analysis.Effects) figure.Table {
 	const bar = 8
 	t := figure.Table{
-		Title: "what moves " + text.Abridge(s.Data.Response.Name, 24), Target: figure.Input, Selected: selectedRank(s, all) + 1,
-		Columns: []figure.Column{{Name: "input"}, {Name: "importance"}, {Name: "slope", Numeric: true}},
+		Title: "effects on " + s.Data.Response.Name, Target: figure.Input, Selected: selectedRank(s, all) + 1,
+		Columns: []figure.Column{{Name: "input", Widest: 18}, {Name: "importance"}, {Name: "slope", Numeric: true}},
 	}
-	most := 0.0
-	for _, e := range all.List {
-		most = max(most, e.Importance)
-	}
-	for _, e := range all.List {
-		slope, length := figure.Cell{Text: signed(e.Slope)}, int(math.Round(bar*e.Importance/max(most, 1e-3)))
+	ranks := importances(all).Bars
+	for i, e := range all.List {
+		slope, length := figure.Cell{Text: signed(e.Slope)}, int(math.Round(bar*ranks[i].Length))
 		if math.IsNaN(e.Slope) {
 			slope.Text = ""
 		} else if math.Abs(e.Slope) <= fit.Z95*e.SlopeSD {
@@ -151,7 +147,7 @@ func rankingTable(s State, all analysis.Effects) figure.Table {
 		percent := share(e.Importance)
 		percent = strings.Repeat(" ", max(4-len(percent), 0)) + percent
 		t.Rows = append(t.Rows, []figure.Cell{
-			{Text: text.Abridge(e.Input.Name, 18)},
+			{Text: e.Input.Name},
 			{Text: percent + " " + strings.Repeat("━", length) + strings.Repeat(" ", bar-length), Role: figure.Score},
 			slope,
 		})

@@ -14,7 +14,7 @@ import (
 
 // filterChart draws the filter factors.
 func filterChart(s State, m *analysis.Modes) figure.Chart {
-	c := figure.Chart{Title: "filter factors " + m.Filter.Definition(), X: modeAxis(s, m), Y: figure.Axis{Max: 1}}
+	c := figure.Chart{Title: "filter factors " + m.Filter.Definition(), X: modeAxis(s, m), Y: figure.Axis{Label: "filter factor", Max: 1}}
 	c.Layers = []figure.Layer{figure.Bars{Key: figure.Key{Role: figure.Fit}, First: 1, Step: 1, Heights: m.Factors}}
 	if m.Filter != (solver.Filter{}) {
 		c.Title = "filter: " + m.Filter.String()
@@ -62,7 +62,7 @@ func passBandChart(s State, path fit.Stationary) figure.Chart {
 	frequencies := floats.LogSpan(make([]float64, 160), lowest, lowest*float64(s.Traits.Rank)/2)
 	shares := path.PassBand(s.Gamma, floats.ScaleTo(make([]float64, len(frequencies)), unit/length, frequencies))
 	return figure.Chart{
-		Title: "filter: share of a wave kept", X: figure.Axis{Label: "cycles/" + per, Min: lowest, Max: last(frequencies), Scale: figure.Log}, Y: figure.Axis{Max: 1},
+		Title: "frequency response", X: figure.Axis{Label: "cycles/" + per, Min: lowest, Max: last(frequencies), Scale: figure.Log}, Y: figure.Axis{Max: 1},
 		Layers: []figure.Layer{
 			figure.Band{Key: figure.Key{Role: figure.Spread}, X: frequencies, Low: make([]float64, len(shares)), High: shares},
 			figure.Line{Key: figure.Key{Role: figure.Fit}, X: frequencies, Y: shares, Stroke: figure.Thick},

@@ -16,10 +16,11 @@ func init() {
 	register(View{
 		ID:    model.FitView,
 		Title: "Fit",
-		Hint:  "Tall bars are the modes kept. LOO is the error on a row left out: low is good.",
-		About: "The fit is a sum of modes, from smooth to wiggly, and γ damps each by its filter factor λ/(λ+γ). " +
-			"A small γ keeps them all and chases the noise; a large one flattens the fit. " +
-			"The training error always falls with γ, so go by the leave-one-out (LOO) error, whose minimum is marked ▲.",
+		Hint:  "Bars: how much of each mode is kept. LOO: the error on rows left out.",
+		About: "The fit is a sum of modes, the kernel's eigenfunctions, from smooth to wiggly. " +
+			"The penalty γ keeps the share λ/(λ+γ) of a mode with eigenvalue λ: its filter factor. " +
+			"A small γ overfits, and a large one underfits. The training error rises with γ, so it cannot choose. " +
+			"The leave-one-out (LOO) error can. ▲ marks the chosen γ, and df is the degrees of freedom.",
 		Page: fitPage,
 	})
 }
@@ -76,13 +77,13 @@ func fitHint(s State, main figure.Panel) string {
 	_, byFrequency := s.Path.(fit.Stationary)
 	switch {
 	case s.Data.Noise != nil && s.Settings.Band != model.NewPointBand && len(s.Data.Inputs) == 1:
-		return "b shows the band for a new point, which follows the estimated noise."
+		return "The noise varies along the input. Press b for the prediction band."
 	case byFrequency:
-		return "The filter keeps slow waves and stops fast ones. + zooms in on the detail."
+		return "The fit keeps low frequencies and damps high ones. Press + to zoom in."
 	case s.Viewport.HasLevels() && len(s.Data.Inputs) > 2:
-		return "Each curve holds the other inputs at its level's medians. [ ] picks the input."
+		return "One curve per group, other inputs at their medians. [ ] picks the input."
 	case several:
-		return effectsHint(s.Effects())
+		return "Importance is how much the fit relies on an input. Press 9 for their curves."
 	default:
 		return s.Method.Hint
 	}
@@ -95,7 +96,9 @@ func fitPanel(s State) figure.Panel {
 	}
 	all, input := s.Effects(), enlargedInput(s)
 	if all.Data != nil && input < 0 {
-		return effectsGrid(s, all)
+		grid := effectsGrid(s, all)
+		grid.Ranking = importances(all)
+		return grid
 	}
 	if input >= 0 {
 		if c, ok := closeupChart(s, all, input); ok {
@@ -122,7 +125,7 @@ func fitChart(s State, p picture) figure.Chart {
 // discounted rings the wild rows, and those that the loss gives less than their square, if there are few enough to tell apart.
 func discounted(s State, across, up int) (layers []figure.Layer) {
 	const mostRinged = 2000
-	key := figure.Key{Label: "discounted", Role: figure.Unit}
+	key := figure.Key{Label: "outlier", Role: figure.Unit}
 	if wild := s.Data.Discounted; wild != nil {
 		layers, key.Label = append(layers, points(wild, key, across, up)), ""
 	}
@@ -144,7 +147,7 @@ func curveChart(s State, p picture) figure.Chart {
 		key.Label = "probability"
 	}
 	if len(s.Data.Inputs) > 1 && along.Input.Column != data.NoColumn {
-		c.Remarks = []figure.Cell{{Text: "a slice at the medians", Role: figure.Warning}}
+		c.Remarks = []figure.Cell{{Text: "others at their medians", Role: figure.Warning}}
 	}
 
 	if s.Settings.Band != model.NoBand && s.Gamma > 0 && p.SD != nil {
@@ -158,7 +161,7 @@ func curveChart(s State, p picture) figure.Chart {
 		c.Layers = append(c.Layers, points(held, heldOutKey(), along.Input.Column, response.Column))
 	}
 	if p.Truth != nil {
-		c.Layers = append(c.Layers, figure.Line{Key: figure.Key{Label: "truth", Role: figure.Truth}, X: p.Along, Y: p.Truth, Stroke: figure.Dashed})
+		c.Layers = append(c.Layers, truthLine(p.Along, p.Truth))
 	}
 	if s.Pinned != nil {
 		if pinned := pictureOf(s.Pinned.Snapshot); len(pinned.Extents) == 1 && pinned.Extents[0].Input.Column == along.Input.Column {
@@ -170,6 +173,10 @@ func curveChart(s State, p picture) figure.Chart {
 		return withForecast(s, p, c)
 	}
 	return c
+}
+
+func truthLine(x, y []float64) figure.Line {
+	return figure.Line{Key: figure.Key{Label: "truth", Role: figure.Truth}, X: x, Y: y, Behind: true}
 }
 
 func pinnedKey() figure.Key { return figure.Key{Label: "pinned", Role: figure.Pinned} }

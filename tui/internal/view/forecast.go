@@ -11,7 +11,6 @@ import (
 	"regpath/model/analysis"
 	"regpath/model/data"
 	"regpath/tui/internal/figure"
-	"regpath/tui/internal/text"
 )
 
 // This file draws forecasts, which are in the data's units even where their logarithm is fitted.
@@ -75,9 +74,10 @@ func stackGrid(s State, own figure.Chart) figure.Grid {
 			grid.Charts = append(grid.Charts, neighbourChart(s, o, own.X))
 		}
 	}
+	grid.Beyond = len(stack.Names) - (stack.Shown + 1 - grid.Selected) - len(grid.Charts)
 	for i := range grid.Charts {
 		c := &grid.Charts[i]
-		c.Title, c.X.Label, c.Bare = text.Abridge(stack.Names[stack.Shown+i+1-grid.Selected], 24), "", true
+		c.Title, c.X.Label, c.Bare = stack.Names[stack.Shown+i+1-grid.Selected], "", true
 	}
 	return grid
 }

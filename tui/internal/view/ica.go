@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"regpath/tui/internal/figure"
-	"regpath/tui/internal/text"
 )
 
 func icaLeaf(s State) leaf {
@@ -46,7 +45,7 @@ func signalsChart(title string, names []string, rows []float64, signals [][]floa
 	c := figure.Chart{Title: title, X: spanOf("row", 0, rows), Y: figure.Axis{Min: -0.5, Max: float64(len(names)) - 0.5, Lanes: true}}
 	for k, signal := range slices.Backward(signals) {
 		centre, reach := float64(len(c.Y.Names)), max(magnitude(signal[:len(rows)]), 1e-9)
-		c.Y.Names = append(c.Y.Names, text.Abridge(names[k], 10))
+		c.Y.Names = append(c.Y.Names, names[k])
 		c = with(c, line("", role, figure.Thin, curve{X: rows, Y: mapped(signal[:len(rows)], func(v float64) float64 { return centre + 0.44*v/reach })}))
 	}
 	return c
@@ -70,7 +69,7 @@ func contrastChart(profiles [][]float64, angles []float64) figure.Chart {
 // pairChart draws the second signal against the first.
 func pairChart(title string, names []string, signals [][]float64, role figure.Role) figure.Chart {
 	return figure.Chart{
-		Title: text.Abridge(names[1], 16) + " " + title, X: spanOf(text.Abridge(names[0], 16), 0.04, signals[0]), Y: spanOf("", 0.04, signals[1]),
+		Title: names[1] + " " + title, X: spanOf(names[0], 0.04, signals[0]), Y: spanOf("", 0.04, signals[1]),
 		Layers: []figure.Layer{figure.Points{Key: figure.Key{Role: role}, X: signals[0], Y: signals[1], Fine: true}},
 	}
 }

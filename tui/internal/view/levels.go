@@ -3,7 +3,6 @@ package view
 import (
 	"regpath/model"
 	"regpath/tui/internal/figure"
-	"regpath/tui/internal/text"
 )
 
 // levelLook returns the colour and the stroke of one level of a text input. No two of the first twelve share both.
@@ -39,7 +38,7 @@ func levelChart(s State, p picture) figure.Chart {
 	}
 	for i, level := range d.Levels() {
 		role, _ := levelLook(s, i)
-		key := figure.Key{Label: text.Abridge(by.Levels[i], 12), Role: role}
+		key := figure.Key{Label: by.Levels[i], Role: role}
 		c.Layers = append(c.Layers, figure.Points{Key: key, X: level.Values(along.Input.Column), Y: level.Response.Values, Behind: true})
 	}
 	c = with(c, discounted(s, along.Input.Column, response.Column)...)

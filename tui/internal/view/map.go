@@ -11,10 +11,10 @@ func init() {
 	register(View{
 		ID:    model.MapView,
 		Title: "Map",
-		Hint:  "Bright is good. The valley is long: a wider kernel needs a smaller γ to match.",
-		About: "The score at every width and γ, brightest (or densest) where it is least. It fills in one width at a time. " +
-			"The arrow keys walk over it, enter jumps to the best cell, and a click jumps anywhere. " +
-			"Large data is mapped from a sample at a capped rank, and the title then says so.",
+		Hint:  "Bright is a low error. A wider kernel needs a smaller γ to fit as well.",
+		About: "The validation score at every width and γ, brightest (or densest) where it is best. " +
+			"The arrow keys move over it, enter jumps to the best cell, and a click jumps anywhere. " +
+			"Large data is mapped from a sample, and the title then says approximate.",
 		Page: mapPage,
 	})
 }
@@ -24,7 +24,7 @@ func mapPage(s State) figure.Page {
 	m := s.Map()
 	if !s.Kernel.HasWidth() {
 		page.Main = []figure.Panel{errorChart(s)}
-		page.Strip = []figure.Panel{figure.Prose{Title: "no width", Paragraphs: []figure.Cell{{Text: "This kernel has no width, so its map is one path.", Role: figure.Muted}}}}
+		page.Strip = []figure.Panel{figure.Prose{Title: "no width", Paragraphs: []figure.Cell{{Text: "This kernel has no width, so there is only γ to vary.", Role: figure.Muted}}}}
 	}
 	if m == nil {
 		return page
@@ -47,15 +47,15 @@ func mapPage(s State) figure.Page {
 	}
 	spell := text.Number
 	if s.Traits.Measures[0] == fit.ErrorRate && !s.Method.Spectral() {
-		heat.Label, spell = "share wrong", text.Percent
+		heat.Label, spell = "error rate", text.Percent
 	}
 	now := figure.Mark{
-		Key: figure.Key{Label: "now", Role: figure.Fit}, Glyph: '●',
+		Key: figure.Key{Label: "now", Role: figure.Fit, Pointer: true}, Glyph: '●',
 		X: min(max(s.Gamma, c.X.Min), c.X.Max), Y: min(max(s.Width, c.Y.Min), c.Y.Max),
 	}
 	score, gamma, width := m.BestScore, m.BestGamma, m.BestWidth
 	if own := m.ScoreOf(s.State.State); own <= score { // the dials can stand between the map's cells
-		score, gamma, width, now.Label = own, s.Gamma, s.Width, "now, the best"
+		score, gamma, width, now.Key = own, s.Gamma, s.Width, figure.Key{Label: "best", Role: figure.Fit}
 		c = with(c, heat, now)
 	} else {
 		c = with(c, heat, figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: gamma, Y: width, Glyph: '▲'}, now)

@@ -18,11 +18,11 @@ func init() {
 	register(View{
 		ID:    model.PathView,
 		Title: "Path",
-		Hint:  "Each rule picks the low point of its curve. Where they agree, γ is well found.",
-		About: "Each lane shows what one rule minimizes, on its own scale, with its pick marked ▲; the table compares the picks. " +
-			"The L-curve sets the fit's norm against its residual: its corner parts fitting signal from fitting noise. " +
-			"With several inputs the large chart follows each one's coefficient, or under a curved kernel its mean slope, times its standard deviation. " +
-			"The lasso (m) takes inputs out one by one as γ rises; ◆ marks its simplest fit within one standard error of the best.",
+		Hint:  "Each rule picks the γ at the minimum of its curve. Trust γ where they agree.",
+		About: "Each strip shows the criterion that one rule for choosing γ minimizes, and ▲ marks its choice. " +
+			"The L-curve plots the fit's norm against its training error: past its corner, the norm grows only to fit noise. " +
+			"With several inputs, the large chart shows each one's standardized coefficient, or for a nonlinear kernel its mean slope. " +
+			"The lasso (m) drops inputs as γ rises, and ◆ marks its simplest fit within one standard error of the best.",
 		Page: func(s State) figure.Page { return withTraces(s, pathPage(s)) },
 	})
 }
@@ -35,7 +35,7 @@ func pathPage(s State) figure.Page {
 	case fit.Stationary:
 		return figure.Page{
 			Main: []figure.Panel{errorChart(s)}, Strip: []figure.Panel{lCurveChart(s), passBandChart(s, path)}, Readout: readout(s),
-			Hint: "A long series has no modes, so only loo, gcv, evidence and discrepancy can choose.",
+			Hint: "For a long series, γ is chosen by loo, gcv, evidence or discrepancy.",
 		}
 	default:
 		return oneRulePage(s)
@@ -47,7 +47,7 @@ func oneRulePage(s State) figure.Page {
 	steps := s.Steps()
 	page := figure.Page{
 		Main: []figure.Panel{scoreChart(s, s.Traits.Measures[0], steps)}, Readout: readout(s),
-		Hint: "γ is where the fit does best on rows that are left out, by " + cmp.Or(s.Scores.By, s.Traits.Validation) + ".",
+		Hint: "▲ marks the γ that cross-validation (" + cmp.Or(s.Scores.By, s.Traits.Validation) + ") chooses.",
 	}
 	title, size := "degrees of freedom", func(step fit.Step) float64 { return step.DF }
 	if isSparse(s) {
@@ -75,7 +75,7 @@ func ruleChart(s State) figure.Chart {
 	const foot, depth = -0.42, 0.8 // of a lane
 	selectors := solver.Selectors()
 	c := figure.Chart{Title: "what each rule minimizes", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
-	c.Y = figure.Axis{Min: -0.5, Max: float64(len(selectors)) - 0.5, Lanes: true}
+	c.Y = figure.Axis{Label: "criterion", Min: -0.5, Max: float64(len(selectors)) - 0.5, Lanes: true}
 	for _, selector := range slices.Backward(selectors) {
 		c.Y.Names = append(c.Y.Names, selector.String())
 	}
@@ -99,7 +99,7 @@ func ruleRole(s State, selector solver.Selector) figure.Role {
 }
 
 func ruleTable(s State) figure.Table {
-	t := figure.Table{Title: "their picks", Target: figure.Selector, Columns: []figure.Column{
+	t := figure.Table{Title: "the chosen γ", Target: figure.Selector, Pointer: true, Columns: []figure.Column{
 		{Name: "rule"}, {Name: "γ", Numeric: true}, {Name: "df", Numeric: true}, {Name: s.Traits.Validation, Numeric: true},
 	}}
 	solution, _ := s.Solution()
@@ -153,7 +153,7 @@ func lCurveChart(s State) figure.Chart {
 		X:     logSpan(max(floats.Min(residuals), residual/30), floats.Max(residuals)),
 		Y:     logSpan(max(least, min(norm, flat)/3), min(floats.Max(norms), 1e3*max(norm, flat))),
 	}
-	c.X.Label = "train RMSE"
+	c.X.Label, c.Y.Label = "train RMSE", "‖f‖"
 	c.Layers = []figure.Layer{figure.Line{Key: figure.Key{Role: figure.Baseline}, X: residuals, Y: norms}}
 	for _, rule := range s.Rules() {
 		if rule.By == solver.LCurve && !rule.Missing {
@@ -161,7 +161,7 @@ func lCurveChart(s State) figure.Chart {
 		}
 	}
 	c.Layers = append(c.Layers, figure.Mark{
-		Key: figure.Key{Label: "now", Role: figure.Fit}, Glyph: '●',
+		Key: figure.Key{Label: "now", Role: figure.Fit, Pointer: true}, Glyph: '●',
 		X: min(max(math.Sqrt(s.TrainMSE), c.X.Min), c.X.Max), Y: min(max(s.Norm, c.Y.Min), c.Y.Max),
 	})
 	return c
@@ -180,14 +180,14 @@ func logSpan(lo, hi float64) figure.Axis {
 }
 
 func coefficientChart(s State) figure.Chart {
-	c := figure.Chart{Title: "modes", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
+	c := figure.Chart{Title: "mode weights", X: gammaAxis(s), Target: figure.Gamma, Layers: []figure.Layer{gammaCursor(s)}}
 	roles := []figure.Role{figure.Fit, figure.Truth, figure.Pinned, figure.Score}
 	strokes := []figure.Stroke{figure.Thick, figure.Thin, figure.Dashed, figure.Dotted}
 	lo, hi := 0.0, 0.0
 	for i, path := range slices.Backward(s.Coefficients()) {
 		l := figure.Line{Key: figure.Key{Role: figure.Faint}, X: s.Path.Gammas(), Y: path.Values, Stroke: figure.Dotted}
 		if i < len(roles) {
-			l.Key, l.Stroke = figure.Key{Label: text.Abridge(path.Name, 12), Role: roles[i]}, strokes[i]
+			l.Key, l.Stroke = figure.Key{Label: path.Name, Role: roles[i]}, strokes[i]
 		}
 		c.Layers = append(c.Layers, l)
 		lo, hi = min(lo, floats.Min(path.Values)), max(hi, floats.Max(path.Values))

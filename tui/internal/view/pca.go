@@ -59,7 +59,7 @@ func screeChart(eigenvalues, factors []float64, selected int) figure.Chart {
 		X: figure.Axis{Min: 0.5, Max: float64(shown) + 0.5}, Y: figure.Axis{Max: 1.05 * eigenvalues[0]},
 	}
 	return with(c,
-		figure.Cursor{Key: figure.Key{Role: figure.Pinned}, X: float64(selected + 1)},
+		pointer(figure.Pinned, float64(selected+1)),
 		figure.Bars{Key: figure.Key{Label: "kept", Role: figure.Fit}, First: 1, Step: 1, Heights: kept},
 		line("λ", figure.Score, figure.Thin, numbered(eigenvalues)))
 }
@@ -110,7 +110,7 @@ func keysOfClasses(names []string) []figure.Key {
 	roles := figure.ClassRoles
 	keys := slices.Repeat([]figure.Key{{Role: figure.Faint}}, len(names))
 	for k, role := range roles[:min(len(roles), len(names))] {
-		keys[k] = figure.Key{Label: text.Abridge(names[k], 14), Role: role}
+		keys[k] = figure.Key{Label: names[k], Role: role}
 	}
 	if more := len(names) - len(roles); more > 0 {
 		keys[len(roles)].Label = fmt.Sprint(more, " more")

@@ -21,7 +21,7 @@ func predictionChart(s State) figure.Chart {
 		return classChart(response, p, axis)
 	}
 	c := figure.Chart{Title: leftOutName(s) + " prediction", X: axis, Y: axis, Target: figure.Row}
-	c.X.Label = "observed"
+	c.X.Label, c.Y.Label = "observed", ""
 	diagonal := []float64{axis.Min, axis.Max}
 	c.Layers = []figure.Layer{
 		figure.Points{Key: figure.Key{Label: sampleLabel(p), Role: figure.Data}, X: p.Data.Response.Values, Y: p.Predicted},

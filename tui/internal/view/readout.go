@@ -88,7 +88,7 @@ func readout(s State) []figure.Reading {
 	}
 	if s.Delta > 0 {
 		readings = append(readings, figure.Reading{Label: "δ", Value: text.Short(s.Delta)},
-			figure.Reading{Value: text.Count(len(s.Discounted)), Remark: "rows beyond", Role: figure.Unit})
+			figure.Reading{Value: text.Count(len(s.Discounted)), Remark: "outliers", Role: figure.Unit})
 	}
 	if s.Data.Response.TwoValued && !s.Method.Classifies {
 		readings = append(readings, figure.Reading{Label: "wrong", Value: text.Percent(s.Details().Step.LOOErrorRate), Remark: s.Traits.Validation, Role: figure.Score})
@@ -163,10 +163,10 @@ func rSquared(v float64) string {
 // nativeWidth gives the width in the input's own units, where that differs and means something.
 func nativeWidth(s State) string {
 	native, ok := s.NativeWidth()
-	input, along := s.Data.Inputs[0], "x"
+	input := s.Data.Inputs[0]
 	if s.Data.Forward != nil && s.Kernel.Traits().Length {
 		input = s.Data.T()
-		native, ok, along = s.Width*(input.Max-input.Min), true, "t"
+		native, ok = s.Width*(input.Max-input.Min), true
 	}
 	switch {
 	case !ok:
@@ -178,6 +178,6 @@ func nativeWidth(s State) string {
 	case input.Unit != "":
 		return "(" + text.Short(native) + " " + input.Unit + ")"
 	default:
-		return "(" + text.Short(native) + " in " + along + ")"
+		return "(" + text.Short(native) + " in " + text.Abridge(input.Name, 8) + ")"
 	}
 }

@@ -23,11 +23,11 @@ func init() {
 	register(View{
 		ID:    model.ResidualsView,
 		Title: "Residuals",
-		Hint:  "A good fit leaves an even band with no pattern, and quantiles on the line.",
-		About: "Each residual is the response less what the fit would predict without that row. " +
-			"A curve in them is structure missed, and a funnel is noise that grows. Quantiles off the line are heavy tails or skew. " +
-			"A row of high leverage largely fits itself. The table lists the worst rows; leave one out to see what it did. " +
-			"For classes it has the ROC curve, and sets the probabilities against how often they came true.",
+		Hint:  "Good residuals show no pattern, and their Q-Q plot follows the line.",
+		About: "A residual is a row's response minus its prediction by a fit that left it out. " +
+			"A curve in the residuals is structure that the fit missed, and a funnel is noise of unequal variance. " +
+			"Points off the line of the Q-Q plot mean heavy tails or skew. A row of high leverage pulls the fit towards itself. " +
+			"For classes there are the ROC curve, and the predicted probabilities against the observed frequencies.",
 		Page: perClass(residualsPage),
 	})
 }
@@ -82,7 +82,7 @@ func residualsPage(s State) figure.Page {
 			}
 		}
 		if isUsed {
-			c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Role: figure.Pinned}, X: x[selected], Y: min(max(d.Deviance[selected], -reach), reach), Glyph: '◆'})
+			c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Role: figure.Pinned, Pointer: true}, X: x[selected], Y: min(max(d.Deviance[selected], -reach), reach), Glyph: '◆'})
 		}
 		return c
 	}
@@ -90,13 +90,14 @@ func residualsPage(s State) figure.Page {
 	fitted.Label, fitted.Names = "fitted", nil
 	leverage := figure.Axis{Label: "leverage", Min: 0.7 / float64(s.Data.Rows()), Max: 1.2, Scale: figure.Log}
 
-	readings := append(append(dials(s), errorReadings(s, s.Traits.Measures[0])...), figure.Reading{Label: "corr.", Value: text.Number(s.Correlation()), Remark: "of neighbours"})
+	readings := append(append(dials(s), errorReadings(s, s.Traits.Measures[0])...), figure.Reading{Label: "corr.", Value: text.Number(s.Correlation()), Remark: "at lag 1"})
 	title, values := leftOutName(s)+" residual", d.Fitted
 	if s.Traits.Measures[0] != fit.RMSE {
 		title = "deviance residual"
 	} else if response.OnLogScale {
 		title = "observed / " + leftOutName(s) + " prediction"
 	}
+	upright.Label = title
 	if s.Method.Classifies { // whose own values are on another scale than the response's
 		values = d.Predicted
 	}
@@ -111,7 +112,7 @@ func residualsPage(s State) figure.Page {
 	if charts := chanceCharts(s); charts != nil { // whose residuals make no even band
 		page.Main, page.Strip[1] = charts, page.Main[0]
 		page.Readout = append(page.Readout[:len(readings)-1], chanceReadings(s)[1:]...)
-		page.Hint = "A good fit hugs the top left, and its probabilities keep to the diagonal."
+		page.Hint = "A good ROC curve nears the top left. Good probabilities follow the diagonal."
 	}
 	if hasLeverages(s) {
 		page.Strip = append(page.Strip, against("against leverage", leverage, d.Leverage))
@@ -125,8 +126,8 @@ func hasLeverages(s State) bool { return !isSparse(s) && !s.Method.Selects() }
 func worstTable(s State, along data.Variable) figure.Table {
 	d, source, selected := s.Details(), s.Data.Source, SelectedRow(s)
 	t := figure.Table{Title: "worst rows", Target: figure.Row, Picks: ListedRows(s), Columns: []figure.Column{
-		{Name: "row", Numeric: true}, {Name: text.Abridge(along.Name, 8), Numeric: true},
-		{Name: text.Abridge(s.Data.Response.Name, 8), Numeric: true}, {Name: "LOO res", Numeric: true}, {Name: "lev", Numeric: true},
+		{Name: "row", Numeric: true}, {Name: along.Name, Numeric: true, Widest: 10},
+		{Name: s.Data.Response.Name, Numeric: true, Widest: 10}, {Name: "LOO res", Numeric: true}, {Name: "lev", Numeric: true},
 	}}
 	spell := text.Number
 	switch {
@@ -156,7 +157,7 @@ func worstTable(s State, along data.Variable) figure.Table {
 		if c.Kind == datasets.Number {
 			return text.Short(c.Values[row-1])
 		}
-		return text.Abridge(cellText(c.Kind, c.Zone, c.Levels, c.Values[row-1]), 10)
+		return cellText(c.Kind, c.Zone, c.Levels, c.Values[row-1])
 	}
 	for _, row := range t.Picks {
 		cells := []figure.Cell{{Text: strconv.Itoa(row), Role: figure.Muted}, {Text: value(along.Column, row)}, {Text: value(s.Data.Response.Column, row)}, {}, {}}
@@ -181,7 +182,7 @@ func quantileChart(d *fit.Details, upright figure.Axis) figure.Chart {
 		edge     = 3.6
 		quartile = 0.6745
 	)
-	c := figure.Chart{Title: "normal quantiles", X: figure.Axis{Min: -edge, Max: edge}, Y: upright}
+	c := figure.Chart{Title: "normal Q-Q plot", X: figure.Axis{Label: "normal", Min: -edge, Max: edge}, Y: upright}
 	n := len(d.Sorted)
 	if n == 0 {
 		return c

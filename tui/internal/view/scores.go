@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"regpath/model/analysis"
 	"regpath/model/fit"
@@ -48,7 +49,9 @@ func errorChart(s State) figure.Chart { return scoreChart(s, s.Traits.Measures[0
 // scoreChart draws a measure against γ: on the rows fitted, left out, and held out.
 func scoreChart(s State, m fit.Measure, steps []fit.Step) figure.Chart {
 	g := gaugeOf(s, m)
-	c := overGamma(s, g.title, errorAxis(g, steps))
+	across, framed := errorFrame(s, g, steps)
+	c := overGamma(s, g.title, errorAxis(g, framed))
+	c.X = across
 	if s.Scores.Pending {
 		return c
 	}
@@ -115,27 +118,77 @@ func typicalMiss(s State) float64 {
 	return cmp.Or(math.Sqrt(s.Data.Response.Variance), 1)
 }
 
-// errorAxis holds the best error and that of a flat fit, with room for the
-// training error below. It is logarithmic if they are far apart.
-func errorAxis(g gauge, steps []fit.Step) figure.Axis {
-	leftOut, held := mapped(steps, g.leftOut), mapped(steps, g.heldOut)
-	best, flat := leastOf(slices.Concat(leftOut, held)), last(leftOut)
-	if last(held) > flat {
-		flat = last(held)
+// errorFrame returns the axis of γ for a chart of errors, and the steps within it. It leaves out the ends where the curves
+// lie level, and where the fit has grown worse than a flat one. It holds still, but for growing by decades to keep γ in sight.
+func errorFrame(s State, g gauge, steps []fit.Step) (figure.Axis, []fit.Step) {
+	const level, worse = 0.02, 1.1 // as multiples of the flat fit's error
+	end := steps[len(steps)-1]
+	axis, flat := gammaAxis(s), g.leftOut(end)
+	if s.Scores.Pending || !(flat > 0) {
+		return axis, steps
 	}
+	index := func(gamma float64) int {
+		return min(sort.Search(len(steps), func(i int) bool { return steps[i].Gamma >= gamma }), len(steps)-1)
+	}
+	differ := func(a, b fit.Step) bool {
+		return math.Abs(g.leftOut(a)-g.leftOut(b)) > level*flat || math.Abs(g.train(a)-g.train(b)) > level*flat
+	}
+	pick := index(s.Scores.Pick.Gamma)
+	lo, hi := 0, len(steps)-1
+	for lo < pick && !differ(steps[lo+1], steps[0]) {
+		lo++
+	}
+	for hi > pick && !differ(steps[hi-1], end) {
+		hi--
+	}
+	for i := lo; i < pick; i++ {
+		if g.leftOut(steps[i]) > worse*flat {
+			lo = i
+		}
+	}
+	least, most := min(steps[lo].Gamma, s.Scores.Pick.Gamma/10), max(steps[hi].Gamma, 10*s.Scores.Pick.Gamma, s.Scores.Simplest)
+	shown := []float64{s.Gamma}
+	if s.Pinned != nil {
+		shown = append(shown, s.Pinned.Gamma)
+	}
+	for _, gamma := range shown {
+		gamma = max(gamma, axis.Min)
+		least *= min(math.Pow(10, math.Floor(math.Log10(gamma/least))), 1)
+		most *= max(math.Pow(10, math.Ceil(math.Log10(gamma/most))), 1)
+	}
+	if least, most = max(least, axis.Min), min(most, axis.Max); least < most {
+		axis.Min, axis.Max = least, most
+	}
+	return axis, steps[index(axis.Min) : index(axis.Max)+1]
+}
+
+// errorAxis holds the errors of some steps. It is logarithmic if those on rows left out lie far apart,
+// and the training error then leaves at its foot.
+func errorAxis(g gauge, steps []fit.Step) figure.Axis {
+	unseen := slices.DeleteFunc(slices.Concat(mapped(steps, g.leftOut), mapped(steps, g.heldOut)), func(v float64) bool {
+		return math.IsNaN(v) || math.IsInf(v, 0)
+	})
+	best, worst := leastOf(unseen), slices.Max(append(unseen, 0))
+	least := min(best, leastOf(mapped(steps, g.train)))
 	switch {
-	case !(flat > 0):
+	case !(worst > 0):
 		return figure.Axis{Max: 1}
-	case flat > 6*best && best > 0 && g.Measure != fit.ErrorRate:
-		return figure.Axis{Min: best / 2.5, Max: 1.5 * flat, Scale: figure.Log}
+	case worst > 6*best && best > 0 && g.Measure != fit.ErrorRate:
+		return figure.Axis{Min: max(least/1.2, best/4), Max: 1.2 * worst, Scale: figure.Log}
 	default:
-		return figure.Axis{Min: max(best-0.6*max(flat-best, flat/4), 0), Max: flat + 0.3*max(flat-best, flat/4)}
+		margin := 0.04 * max(worst-least, worst/4)
+		return figure.Axis{Min: max(least-margin, 0), Max: worst + margin}
 	}
 }
 
 // gammaCursor marks γ, at the end of the axis if it lies beyond.
 func gammaCursor(s State) figure.Cursor {
-	return figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: min(max(s.Gamma, s.Path.Gammas()[0]), last(s.Path.Gammas()))}
+	return pointer(figure.Fit, min(max(s.Gamma, s.Path.Gammas()[0]), last(s.Path.Gammas())))
+}
+
+// pointer is a cursor that shows where the keys stand.
+func pointer(role figure.Role, x float64) figure.Cursor {
+	return figure.Cursor{Key: figure.Key{Role: role, Pointer: true}, X: x}
 }
 
 func pathLine(path []fit.Step, key figure.Key, stroke figure.Stroke, of func(fit.Step) float64) figure.Line {

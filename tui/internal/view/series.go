@@ -24,10 +24,11 @@ func seriesPage(s State, page figure.Page) figure.Page {
 	whole := page.Main[0].(figure.Chart)
 	stack := []figure.Chart{whole}
 	if s.Settings.Parts && s.Link == fit.Direct {
-		stack, page.Hint = partCharts(s, whole), "The parts add up to the data. Raise γ, and the rest takes over from the others."
+		stack, page.Hint = partCharts(s, whole), "The parts add up to the data. A larger γ leaves more in the remainder."
 	}
 	if s.Settings.Rate && s.Link == fit.Direct {
 		stack = append(stack, rateChart(s, whole.X))
+		page.Hint = "The lowest chart is the derivative: above 0 the curve rises, below 0 it falls."
 	}
 	if at, ok := Crosshair(s); ok {
 		page.Readout = slices.Concat(page.Readout[:2], crosshairReadings(s, at), page.Readout[2:])
@@ -38,7 +39,7 @@ func seriesPage(s State, page figure.Page) figure.Page {
 	page.Main[0] = stack[0]
 	if of := s.Data.Stack; len(stack) == 1 && of.Names != nil {
 		page.Main[0] = stackGrid(s, stack[0])
-		page.Hint = fmt.Sprintf("The dials move the marked series, %d of %d. [ ] picks another.", of.Shown+1, len(of.Names))
+		page.Hint = fmt.Sprintf("The keys change the marked series, %d of %d. [ ] picks another.", of.Shown+1, len(of.Names))
 	}
 	if len(stack) > 1 {
 		for i := range stack[:len(stack)-1] {
@@ -69,13 +70,13 @@ func partCharts(s State, whole figure.Chart) []figure.Chart {
 
 	d, reach := s.Details(), 3*typicalMiss(s)
 	rows := figure.Points{Key: figure.Key{Role: figure.Faint}, X: d.Data.Inputs[0].Values, Y: d.Residual, Fine: true, Behind: true}
-	rest := figure.Chart{Title: "the rest", X: whole.X, Layers: []figure.Layer{rows}}
+	rest := figure.Chart{Title: "remainder", X: whole.X, Layers: []figure.Layer{rows}}
 	if wander := parts.Wander; wander.Mean != nil {
 		if !s.Viewport.Envelope {
 			rows.Y = floats.AddTo(make([]float64, len(rows.Y)), rows.Y, mapped(rows.X, func(x float64) float64 { return readOff(parts.Along, wander.Mean, x) }))
 		}
 		rest, reach = chartOf(wander, rows), max(reach, 1.1*max(-wander.Range.Min, wander.Range.Max))
-		rest.Title, rest.Remarks = "the rest", []figure.Cell{{Text: "wander and noise", Role: figure.Muted}}
+		rest.Title, rest.Remarks = "remainder", []figure.Cell{{Text: "short-term variation and noise", Role: figure.Muted}}
 	}
 	rest.Y = figure.Span(-reach, reach, 0)
 	return append(charts, rest)
@@ -90,10 +91,10 @@ func rateChart(s State, axis figure.Axis) figure.Chart {
 	r := s.Rate()
 	c := figure.Chart{Title: "rate of change", X: axis, Y: figure.Span(r.Range.Min, r.Range.Max, 0.1)}
 	if r.OfTrend {
-		c.Title = "the trend's rate"
+		c.Title = "slope of the trend"
 	}
 	if r.Rough {
-		c.Remarks = []figure.Cell{{Text: "none, since this kernel's fits have corners", Role: figure.Warning}}
+		c.Remarks = []figure.Cell{{Text: "none: this kernel is not differentiable", Role: figure.Warning}}
 	}
 	if r.Along == nil {
 		return c
@@ -111,9 +112,9 @@ func rateChart(s State, axis figure.Axis) figure.Chart {
 func rateUnit(s State, per string) string {
 	unit := func(v data.Variable) string {
 		if v.Unit != "" {
-			return text.Abridge(v.Unit, 16)
+			return v.Unit
 		}
-		return text.Abridge(v.Name, 16)
+		return v.Name
 	}
 	switch {
 	case s.Data.Response.Unit == "" && per != "":

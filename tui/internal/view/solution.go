@@ -114,7 +114,7 @@ func trueErrorChart(s State) figure.Chart {
 			return min(steps, most)
 		}
 		c.X, c.Target = figure.Axis{Label: "steps", Min: 1, Max: most, Scale: figure.Log}, figure.NoTarget
-		c.Layers = []figure.Layer{figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: at(s.Gamma)}}
+		c.Layers = []figure.Layer{pointer(figure.Fit, at(s.Gamma))}
 	}
 	if math.IsNaN(errors.Least) {
 		return c

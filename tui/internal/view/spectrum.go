@@ -18,11 +18,11 @@ func init() {
 	register(View{
 		ID:    model.SpectrumView,
 		Title: "Spectrum",
-		Hint:  "Modes above the noise line carry signal; a good γ cuts where they sink to it.",
-		About: "The Picard plot sets each mode's eigenvalue λ beside its share of the response's variance, before and after the filter. " +
-			"Signal falls with λ, and noise stays level, so a good γ crosses the eigenvalues where the shares reach the noise line. " +
-			"Below are the selected mode with the fit summed up to it, and the rows along two modes (kernel PCA), marked by their response. " +
-			"Further pages show kernel PCA, LDA, CCA and ICA in full.",
+		Hint:  "Modes above the noise line carry signal. A good γ damps the others.",
+		About: "The Picard plot shows each mode's eigenvalue λ, and the share of the response's variance that lies along it. " +
+			"The signal's shares fall with λ, while those of noise stay level. Modes with λ below γ are damped, " +
+			"so a good γ meets the eigenvalues where the shares reach the noise line. " +
+			"Below are the selected mode, the fit summed up to it, and kernel PCA. Further pages show PCA, LDA, CCA and ICA.",
 		Needs: fit.Modes,
 		Page:  spectrumPage,
 	})
@@ -52,7 +52,7 @@ func modesPage(s State) figure.Page {
 	}
 	page := figure.Page{Main: []figure.Panel{picardPanel(s)}, Readout: dials(s)}
 	if fit.Lacks(s.Path, fit.FixedModes) != nil {
-		page.Hint = "At its minimum the loss is a weighted square. These are its modes, at this γ."
+		page.Hint = "These are the modes of the loss's quadratic approximation. They change with γ."
 	}
 	m, j := s.Modes(), SelectedMode(s)
 	if j < 0 {
@@ -63,7 +63,7 @@ func modesPage(s State) figure.Page {
 	page.Readout = append(page.Readout,
 		figure.Reading{Label: "mode", Value: text.Count(j + 1), Remark: "of rank " + text.Count(len(eigenvalues)), Role: figure.Pinned},
 		figure.Reading{Label: "λ", Value: text.Number(eigenvalues[j])},
-		figure.Reading{Label: "size", Value: text.Number(coefficient), Remark: "in y"},
+		figure.Reading{Label: "coef.", Value: text.Number(coefficient)},
 		figure.Reading{Label: "kept", Value: text.Percent(m.Factors[j])},
 		figure.Reading{Label: "cond.", Value: text.Number(eigenvalues[0] / eigenvalues[len(eigenvalues)-1]), Remark: "of K"},
 		figure.Reading{Value: text.Number((eigenvalues[0] + s.Gamma) / (eigenvalues[len(eigenvalues)-1] + s.Gamma)), Remark: "with γ"},
@@ -89,7 +89,7 @@ func picardPanel(s State) figure.Panel {
 	level := func(key figure.Key, at float64, stroke figure.Stroke) figure.Line {
 		return figure.Line{Key: key, X: []float64{c.X.Min, 2 * c.X.Max}, Y: []float64{at, at}, Stroke: stroke}
 	}
-	cursor := figure.Cursor{Key: figure.Key{Role: figure.Pinned}, X: float64(SelectedMode(s) + 1)}
+	cursor := pointer(figure.Pinned, float64(SelectedMode(s)+1))
 	if s.Settings.Panel > 0 { // otherwise the mode's own chart says what it is, and the legend needs the room
 		cursor.Label = "mode " + strconv.Itoa(SelectedMode(s)+1)
 	}
@@ -106,7 +106,7 @@ func picardPanel(s State) figure.Panel {
 
 // picardAxis reaches from the top eigenvalue to well below both the noise and the best γ.
 func picardAxis(s State, eigenvalues []float64, noise float64) figure.Axis {
-	axis := figure.Axis{Min: s.Scores.Steps[0].Gamma, Max: 3, Scale: figure.Log}
+	axis := figure.Axis{Label: "λ, and share of variance", Min: s.Scores.Steps[0].Gamma, Max: 3, Scale: figure.Log}
 	if len(eigenvalues) > 0 {
 		axis.Max = 3 * max(eigenvalues[0], 1)
 		axis.Min = max(axis.Min, min(cmp.Or(noise, 1), s.Scores.Pick.Gamma)/3000)
@@ -123,7 +123,7 @@ func modeCharts(m *analysis.Modes, j int) []figure.Panel {
 	eigenfunction, partial, whole := m.Mode(j)
 	reach := max(floats.Norm(eigenfunction, math.Inf(1)), 1e-9)
 	shape := figure.Chart{Title: "mode " + number, X: inputAxis(p.Extents[0])}
-	sum := figure.Chart{Title: "up to mode " + number, X: shape.X}
+	sum := figure.Chart{Title: "fit up to mode " + number, X: shape.X}
 
 	if len(p.Extents) == 2 {
 		shape.Y, sum.Y = inputAxis(p.Extents[1]), inputAxis(p.Extents[1])
@@ -146,7 +146,7 @@ func componentChart(m *analysis.Modes, j int) figure.Chart {
 	j = max(j, 1)
 	sample, x, y := m.Components(0, j)
 	return figure.Chart{
-		Title: "PCA 1, " + strconv.Itoa(j+1), X: spanOf("", 0.03, x), Y: spanOf("", 0.03, y),
+		Title: "PC " + strconv.Itoa(j+1), X: spanOf("PC 1", 0.03, x), Y: spanOf("PC "+strconv.Itoa(j+1), 0.03, y),
 		Layers: byResponse(sample.Response, x, y),
 	}
 }

@@ -1,0 +1,60 @@
+package tui
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/muesli/termenv"
+
+	"regpath/model"
+	"regpath/tui/internal/figure"
+	"regpath/tui/internal/view"
+)
+
+func TestTheErrorChartHoldsTheCurrentPoint(t *testing.T) {
+	for _, line := range []string{"nile --width 0.1 --gamma 1e-6", "nile --width 0.1 --gamma 1e-11", "demo --width 0.5 --gamma 10", "demo --width 0.5 --gamma 1e-12"} {
+		s, _ := view.StateOf(explore(t, model.World{}, line))
+		if c := view.PageOf(s).Strip[1].(figure.Chart); !c.Locate(s.Gamma, math.Sqrt(s.LOOMSE)).Inside() {
+			t.Errorf("%s: the error %g is off %v by %v", line, math.Sqrt(s.LOOMSE), c.X, c.Y)
+		}
+	}
+	s, _ := view.StateOf(explore(t, model.World{}, "nile --kernel laplace --width 1"))
+	if c := view.PageOf(s).Strip[1].(figure.Chart); c.X.Min < 1e4*s.Path.Gammas()[0] {
+		t.Errorf("the chart starts at %g, where nothing happens", c.X.Min)
+	}
+}
+
+func TestAFigureForAPaperHasWholeNamesAndNoPointer(t *testing.T) {
+	const name = "concentration_of_dissolved_oxygen_at_the_outlet"
+	files := fstest.MapFS{"t": {Data: []byte("x," + name + "\n1.5,2\n3,5\n4,4\n7,1\n8,2\n9,6\n")}}
+	for line, label := range map[string]string{"t --panel 1": name, "demo --view path --panel 3": "‖f‖", "demo --view path --panel 2": "", "demo --view map --gamma 1": "width"} {
+		var svg bytes.Buffer
+		if err := Export(&svg, explore(t, model.World{Files: files}, line+" --width 1"), SVG, Figure{FontSize: 8}); err != nil {
+			t.Fatal(err)
+		}
+		_, upright, _ := strings.Cut(svg.String(), "rotate(90")
+		upright, _, _ = strings.Cut(upright, "</text>")
+		if !strings.HasSuffix(upright, label) || strings.Contains(svg.String(), "…") || strings.Contains(svg.String(), ">now") {
+			t.Errorf("%s has a shortened name, a pointer, or the upright label %q", line, upright)
+		}
+	}
+}
+
+func TestTheScreenSpeaksOfWhatIsOnIt(t *testing.T) {
+	sitDown(t, nil, "nile --width 0.1").sees("in year)").press("'").sees("derivative")
+}
+
+func TestTheConfusionMatrixKeepsItsColumns(t *testing.T) {
+	table := "x,label\n"
+	for i := range 60 {
+		table += fmt.Sprintf("%d.5,%s\n", i, []string{"ant", "bee", "cat", "dog", "eel", "fox"}[i/10])
+	}
+	e := explore(t, model.World{Files: fstest.MapFS{"t": {Data: []byte(table)}}}, "t -x x -y label --width 0.3")
+	if frame := Frame(e, terminal(termenv.Ascii), 80, 24); !strings.Contains(frame, "dog  eel  fox") {
+		t.Errorf("a column is lost:\n%s", frame)
+	}
+}
