@@ -166,8 +166,8 @@ func TestThePartsSumToTheFitAndTheRateIsPerYear(t *testing.T) {
 	}
 }
 
-// A line under a slow wander has a slope that the data cannot pin down, however many degrees of freedom the fit has.
-func TestTheRatesBandAllowsForTheWander(t *testing.T) {
+// A line under slow variation has a slope that the data cannot pin down, however many degrees of freedom the fit has.
+func TestTheRatesBandAllowsForShortTermVariation(t *testing.T) {
 	const flags = "--kernel 1e-4*linear+laplace --width 0.1 --gamma 1e-9 --rate"
 	d, err := loadText(t, seriesOf(900, count, func(i float64) float64 { return wave(i, 90) }, 0.01), flags)
 	if err != nil {

@@ -21,13 +21,13 @@ import (
 // narrow is a width that a long series needs, and that no capped rank could serve.
 const narrow = 1e-4
 
-// writeSeries writes hourly rows of a trend, a daily cycle, a wander and noise, and returns the file's name.
+// writeSeries writes hourly rows of a trend, a daily cycle, short-term variation and noise, and returns the file's name.
 func writeSeries(b *testing.B, rows int) string {
 	b.Helper()
-	text, random, wander := []byte("hour,y\n"), rand.New(rand.NewPCG(1, 2)), 0.0
+	text, random, shortTerm := []byte("hour,y\n"), rand.New(rand.NewPCG(1, 2)), 0.0
 	for i := range rows {
-		wander = 0.99*wander + 0.05*random.NormFloat64()
-		y := 2*float64(i)/float64(rows) + math.Sin(2*math.Pi*float64(i)/24) + wander + 0.3*random.NormFloat64()
+		shortTerm = 0.99*shortTerm + 0.05*random.NormFloat64()
+		y := 2*float64(i)/float64(rows) + math.Sin(2*math.Pi*float64(i)/24) + shortTerm + 0.3*random.NormFloat64()
 		text = fmt.Appendf(text, "%d,%.6f\n", i, y)
 	}
 	name := filepath.Join(b.TempDir(), "series.csv")

@@ -19,9 +19,9 @@ import (
 type Parts struct {
 	// Along is nil while they are on their way.
 	Along []float64
-	// Trend holds the intercept too. Wander is what varies over short ranges; its Mean is nil if there is none.
-	Trend, Wander Part
-	Seasons       []Part
+	// Trend holds the intercept too. ShortTerm is what varies over short ranges; its Mean is nil if there is none.
+	Trend, ShortTerm Part
+	Seasons          []Part
 }
 
 // A Part is the share of some terms.
@@ -34,8 +34,8 @@ type Part struct {
 
 // A makeup is a kernel's terms, grouped.
 type makeup struct {
-	trend, wander []solver.Formula
-	seasons       []solver.Formula
+	trend, shortTerm []solver.Formula
+	seasons          []solver.Formula
 }
 
 // makeupOf takes for the trend every smooth term that reaches over a fair share of the data, or failing that the one that reaches furthest.
@@ -49,14 +49,14 @@ func makeupOf(p fit.Problem) (m makeup) {
 		case reachesFar(p, term) && !term.Traits().Rough:
 			m.trend = append(m.trend, term)
 		default:
-			m.wander = append(m.wander, term)
+			m.shortTerm = append(m.shortTerm, term)
 			if kept > most {
-				furthest, most = len(m.wander)-1, kept
+				furthest, most = len(m.shortTerm)-1, kept
 			}
 		}
 	}
 	if m.trend == nil && furthest >= 0 {
-		m.trend, m.wander = m.wander[furthest:furthest+1], slices.Delete(slices.Clone(m.wander), furthest, furthest+1)
+		m.trend, m.shortTerm = m.shortTerm[furthest:furthest+1], slices.Delete(slices.Clone(m.shortTerm), furthest, furthest+1)
 	}
 	return m
 }
@@ -152,13 +152,13 @@ type parted struct {
 	makeup
 }
 
-// Run reads the whole, each season, and then any wander.
+// Run reads the whole, each season, and then any short-term variation.
 func (t parting) Run(ctx context.Context, report jobs.Reporter) (_ parted, err error) {
 	report.On("taking the fit apart")(0)
 	found := parted{makeup: makeupOf(t.Path.Problem())}
 	readings, groups := []solver.Reading{{Points: t.Viewport.x}}, slices.Collect(slices.Chunk(found.seasons, 1))
-	if len(found.wander) > 0 {
-		groups = append(groups, found.wander)
+	if len(found.shortTerm) > 0 {
+		groups = append(groups, found.shortTerm)
 	}
 	for _, terms := range groups {
 		part, err := sumOf(t.Path.Problem(), terms...)
@@ -178,7 +178,7 @@ func (p parted) parts(values []fit.Values) (all []Part) {
 	to, _ := slices.BinarySearch(along, input.Max)
 	all = append(all, Part{Name: "trend", Mean: slices.Clone(values[0].Mean)})
 	for i, v := range values[1:] {
-		part := Part{Name: "wander", Mean: slices.Clone(v.Mean)}
+		part := Part{Name: "short-term variation", Mean: slices.Clone(v.Mean)}
 		if i < len(p.seasons) && p.seasons[i].Periods() == nil {
 			part.Name = "calendar effects"
 		} else if i < len(p.seasons) {
@@ -205,8 +205,8 @@ func (s *State) Parts() Parts {
 		all[i].Range = rangeOf(own[i].Mean...)
 	}
 	parts := Parts{Along: p.Viewport.Along, Trend: all[0], Seasons: all[1 : 1+len(p.seasons)]}
-	if len(p.wander) > 0 {
-		parts.Wander = all[len(all)-1]
+	if len(p.shortTerm) > 0 {
+		parts.ShortTerm = all[len(all)-1]
 	}
 	return parts
 }

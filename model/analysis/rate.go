@@ -40,7 +40,7 @@ func (t differentiating) Run(ctx context.Context, report jobs.Reporter) (found d
 	report.On("working out the rate")(0)
 	d, m, along := t.Path.Problem().Data, makeupOf(t.Path.Problem()), t.Viewport.Along
 	terms := slices.DeleteFunc(m.trend, func(f solver.Formula) bool { return f.Traits().Jumps }) // a shift of level has no rate
-	found.blank.OfTrend = len(terms) > 0 && len(m.seasons)+len(m.wander) > 0
+	found.blank.OfTrend = len(terms) > 0 && len(m.seasons)+len(m.shortTerm) > 0
 	if len(terms) == 0 {
 		terms = m.seasons
 	}

@@ -91,12 +91,12 @@ func tableOf(inputs int, response func(x []float64, r *rand.Rand) float64) func(
 	}
 }
 
-// seriesOf returns sources of a count of steps, and a response that is a level, which may wander, with noise.
-func seriesOf(level func(i float64) float64, wander, noise float64) func(*rand.Rand) source {
+// seriesOf returns sources of a count of steps, and a response that is a level, which may drift, with noise.
+func seriesOf(level func(i float64) float64, drift, noise float64) func(*rand.Rand) source {
 	return func(r *rand.Rand) source {
 		walk := 0.0
 		return func(row int) []float64 {
-			walk += wander * r.NormFloat64()
+			walk += drift * r.NormFloat64()
 			return []float64{float64(row), level(float64(row)) * (1 + walk + noise*r.NormFloat64())}
 		}
 	}
@@ -153,7 +153,7 @@ func TestAccuracyOnFreshRows(t *testing.T) {
 			draw: seriesOf(func(i float64) float64 { return math.Exp(0.03*i + 0.3*wave(i, 12)) }, 0, 0.03),
 		},
 		{
-			name: "random walk", dependsOn: "the trend and the wander", seeds: 20, rows: 80, ahead: 10, mostError: 1.6, leastCoverage: 0.9,
+			name: "random walk", dependsOn: "the trend and the short-term variation", seeds: 20, rows: 80, ahead: 10, mostError: 1.6, leastCoverage: 0.9,
 			draw: seriesOf(func(float64) float64 { return 100 }, 0.01, 0),
 		},
 	} {

@@ -53,7 +53,7 @@ const (
 	calendarEffects
 	// A swell is what stays of a season whose repeating does not pay.
 	swell
-	wander
+	shortTerm
 )
 
 // A term is one summand of a kernel.

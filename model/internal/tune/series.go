@@ -12,7 +12,7 @@ import (
 	"regpath/model/data"
 )
 
-// This file proposes the terms along a time: a trend, seasons, and a wander of short range.
+// This file proposes the terms along a time: a trend, seasons, and short-term variation.
 
 const (
 	// clearly is the gain in score that leaves no doubt, even of a period that was picked from many.
@@ -70,11 +70,11 @@ func (l *learner) proposeSeries(input int, events eventList) {
 	}
 	l.start.ridge = about(0.03, 3) // with no lift, since a random walk has no noise
 
-	// A forecast keeps any wander that helps, for an honest band. A picture should not chase noise,
+	// A forecast keeps any short-term variation that helps, for an honest band. A picture should not chase noise,
 	// so there it must gain clearly, must outlast a few steps, and is smooth unless that is clearly worse.
-	rough := a.term(wander, "wander", "laplace", 0.05, about(30*a.step, 2))
+	rough := a.term(shortTerm, "short-term variation", "laplace", 0.05, about(30*a.step, 2))
 	if l.Forecasting { // where it is taken for a random walk, unless the series plainly returns to its trend
-		rough = a.term(wander, "wander", "laplace", 0.3, about(150*a.step, 2))
+		rough = a.term(shortTerm, "short-term variation", "laplace", 0.3, about(150*a.step, 2))
 	}
 	rough.optional, rough.handicap = true, 0.5
 	smoothHandicap := rough.handicap + clearly
@@ -91,7 +91,7 @@ func (l *learner) proposeSeries(input int, events eventList) {
 	}
 
 	l.generators = append(l.generators, a.calendar, a.calendar, a.cycle, a.cycle, func(k termList) []term {
-		smooth := k.find(wander)
+		smooth := k.find(shortTerm)
 		smooth.family, smooth.handicap = "matern(2.5)", smoothHandicap
 		return []term{smooth}
 	})
@@ -135,7 +135,7 @@ func (t term) withoutRepeating() (term, bool) {
 	if t.role != season || len(t.shape) < 2 || t.shape[1].value() > 4*t.span {
 		return t, false
 	}
-	return term{role: swell, name: "slow wander", family: "matern(1.5)", inputs: t.inputs, weight: t.weight, shape: t.shape[1:], handicap: worthwhile}, true
+	return term{role: swell, name: "slow variation", family: "matern(1.5)", inputs: t.inputs, weight: t.weight, shape: t.shape[1:], handicap: worthwhile}, true
 }
 
 // calendar proposes those of the calendar's seasons that the kernel lacks.

@@ -71,11 +71,11 @@ func partCharts(s State, whole figure.Chart) []figure.Chart {
 	d, reach := s.Details(), 3*typicalMiss(s)
 	rows := figure.Points{Key: figure.Key{Role: figure.Faint}, X: d.Data.Inputs[0].Values, Y: d.Residual, Fine: true, Behind: true}
 	rest := figure.Chart{Title: "remainder", X: whole.X, Layers: []figure.Layer{rows}}
-	if wander := parts.Wander; wander.Mean != nil {
+	if short := parts.ShortTerm; short.Mean != nil {
 		if !s.Viewport.Envelope {
-			rows.Y = floats.AddTo(make([]float64, len(rows.Y)), rows.Y, mapped(rows.X, func(x float64) float64 { return readOff(parts.Along, wander.Mean, x) }))
+			rows.Y = floats.AddTo(make([]float64, len(rows.Y)), rows.Y, mapped(rows.X, func(x float64) float64 { return readOff(parts.Along, short.Mean, x) }))
 		}
-		rest, reach = chartOf(wander, rows), max(reach, 1.1*max(-wander.Range.Min, wander.Range.Max))
+		rest, reach = chartOf(short, rows), max(reach, 1.1*max(-short.Range.Min, short.Range.Max))
 		rest.Title, rest.Remarks = "remainder", []figure.Cell{{Text: "short-term variation and noise", Role: figure.Muted}}
 	}
 	rest.Y = figure.Span(-reach, reach, 0)
