@@ -41,7 +41,7 @@ func (f Forecast) Times() data.Variable {
 	return at
 }
 
-// SeriesKernels returns sums of a trend, a season and a wander that suit the data, or nil unless it has one input.
+// SeriesKernels returns sums of a trend, a season and short-term variation that suit the data, or nil unless it has one input.
 func SeriesKernels(d *data.Data) (kernels []string) {
 	if !d.OneAxis() {
 		return nil

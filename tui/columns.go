@@ -62,7 +62,7 @@ func (x *Explorer) stepResponse(s view.State) {
 		next = after
 	}
 	if len(candidates) == 0 || candidates[next] == s.Data.Response.Column {
-		x.say("there is no other measurement; the data view (8) offers every column")
+		x.say("there is no other numeric column; the data view (8) offers every column")
 		return
 	}
 	x.respondWith(s, candidates[next])
@@ -82,7 +82,7 @@ func (x *Explorer) stepInput(s view.State) {
 		}
 	}
 	if inputs == nil && s.Settings.X == nil {
-		x.say("there is no other measurement; the data view (8) offers every column")
+		x.say("there is no other numeric column; the data view (8) offers every column")
 		return
 	}
 	x.refit(s, inputs, columnName(s.Data, s.Data.Response.Column))

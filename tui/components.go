@@ -9,8 +9,8 @@ import (
 
 func componentActions() actions {
 	return actions{
-		pair("method", ", .", "page: modes, PCA, LDA, CCA, ICA", (*Explorer).stepMethod, ",", ".").In(model.SpectrumView).Hinted("page"),
-		single("with", "name CCA's other side", (*Explorer).askWith, "=").In(model.SpectrumView),
+		pair("method", "[ ]", "turn the page: PCA, LDA, CCA, ICA", (*Explorer).stepMethod, "[", "]").In(model.SpectrumView).Hinted("page"),
+		single("with", "name CCA's second set of columns", (*Explorer).askWith, "=").In(model.SpectrumView),
 		single("components", "components that suit the data", (*Explorer).suitComponents, "C"),
 	}
 }
@@ -25,7 +25,7 @@ func (x *Explorer) suitComponents(before view.State) {
 	s := x.exploration.ComponentsSuited()
 	x.set(s)
 	if s.Width != before.Settings.Width || s.Gamma != before.Settings.Gamma {
-		x.say("the width and γ now suit this page; u undoes that, and , . turn the page")
+		x.say("the width and γ now suit this page; u undoes that, and [ ] turn the page")
 	}
 }
 

@@ -34,16 +34,16 @@ func TestKeysSetTheFlagsOfComponents(t *testing.T) {
 	const dials = "linked(rows=40) --width 2 --gamma 0.1"
 	u := sitDown(t, nil, dials)
 	u.press("C").has(dials + " --view spectrum --method cca")
-	u.press("]").sees("pair 2").press("=", "y1", "enter").sees("g(y1)").has(dials + " --view spectrum --method cca --with y1")
+	u.press(".").sees("pair 2").press("=", "y1", "enter").sees("g(y1)").has(dials + " --view spectrum --method cca --with y1")
 	u.press("C").has("linked(rows=40) --width 0.99 --gamma 0.01 --view spectrum --method cca --with y1")
-	u.press(".", ".").sees("Picard", "up to mode 1").press(".", "]").sees("c3 against c1")
+	u.press("]", "]").sees("Picard", "up to mode 1").press("]", ".").sees("c3 against c1")
 }
 
 func TestAPageSaysWhyItHasNoPicture(t *testing.T) {
 	u := sitDown(t, nil, "friedman(rows=30) --width 3 --view spectrum --method lda").sees("LDA needs classes")
-	u.press(".", "=", "nope", "enter").sees(`no column "nope"`).press("]", ".").sees("from 2 to 4 columns")
-	sitDown(t, nil, "demo --width 1e30 --view spectrum --method pca").sees("constant on these rows").press("]", ".", ".", ".")
-	sitDown(t, nil, "moons(rows=40) --width 1 --gamma 9 --filter tsvd --view spectrum --method lda").sees("keeps no mode").press(".", "]").sees("pair 1")
+	u.press("]", "=", "nope", "enter").sees(`no column "nope"`).press(".", "]").sees("from 2 to 4 columns")
+	sitDown(t, nil, "demo --width 1e30 --view spectrum --method pca").sees("constant on these rows").press(".", "]", "]", "]")
+	sitDown(t, nil, "moons(rows=40) --width 1 --gamma 9 --filter tsvd --view spectrum --method lda").sees("keeps no mode").press("]", ".").sees("pair 1")
 }
 
 func TestLDADrawsAnyNumberOfClasses(t *testing.T) {

@@ -22,9 +22,11 @@ func (x *Explorer) moveGamma(s view.State, up, decade bool) {
 	switch {
 	case next.Gamma != s.Settings.Gamma || next.Gamma == model.Fixed(0):
 	case up:
-		x.say("γ is at the top of its range")
+		x.say("γ is at the top of its range; press g to type a larger one")
+	case s.Method.Spectral() && s.Kernel.HasWidth() && s.DF < 0.9*float64(s.Data.Rows()):
+		x.say("γ is at the bottom of its range; for a closer fit, press ↓ to narrow the width")
 	default:
-		x.say("γ is at the foot of its range; press 0 for γ = 0")
+		x.say("γ is at the bottom of its range; press 0 for γ = 0")
 	}
 }
 
@@ -71,9 +73,13 @@ func (x *Explorer) stepSelector(state view.State, step int) {
 }
 
 func (x *Explorer) stepFilter(_ view.State, step int) {
-	s := x.held()
 	filters := solver.Filters()
-	s.Filter = filters[wrap(slices.Index(filters, s.Filter)+step, len(filters))]
+	x.useFilter(filters[wrap(slices.Index(filters, x.held().Filter)+step, len(filters))])
+}
+
+func (x *Explorer) useFilter(filter solver.Filter) {
+	s := x.held()
+	s.Filter = filter
 	x.say(s.Filter.String() + ": " + s.Filter.Definition())
 	x.set(s)
 }
@@ -106,7 +112,7 @@ func (x *Explorer) togglePin(state view.State) {
 	case s.Pin != model.Pin{}:
 		s = s.Unpinned()
 	case s.Method().Flag != fit.NoFlag && s.Method().Flag != fit.LossFlag || s.Method().Selects():
-		x.say("a pin cannot hold this objective: pin the usual fit before changing to it")
+		x.say("a fit with this penalty cannot be pinned; pin the usual fit first, then change the penalty")
 	default:
 		s.Pin, s.PinFilter, s.PinLoss = model.Pin{Width: cmp.Or(state.Width, 1), Gamma: state.Gamma}, s.Filter, s.Loss
 		s.PinNonnegative = s.Nonnegative

@@ -143,6 +143,6 @@ func (x *Explorer) stepClass(s view.State, step int) {
 	class := names[wrap(s.Class()+step, len(names))]
 	x.display(func(d *model.Display) { d.Class = class })
 	if slices.Contains([]model.View{model.FitView, model.PathView, model.MapView, model.DataView}, s.Settings.View) {
-		x.say("views 2, 5, 6, 7 and 9 now show " + class)
+		x.say("the views of a single class (2, 5, 6, 7 and 9) now show " + class)
 	}
 }

@@ -212,7 +212,7 @@ func (e *PanicError) Error() string { return "internal error: " + e.Cause }
 // View implements [tea.Model].
 func (x *Explorer) View() string {
 	return x.painter.frame(x.exploration, x.width, x.height, live{
-		message: x.message, overlay: x.overlay, actions: x.offered(), waited: x.ticks, tour: x.tour, steered: x.steered(), role: x.member.role(),
+		message: x.message, overlay: x.overlay, actions: x.suited(), waited: x.ticks, tour: x.tour, steered: x.steered(), role: x.member.role(),
 		opening: !x.pressed,
 	})
 }

@@ -83,15 +83,6 @@ func TestZoomAndPanMoveTheAxis(t *testing.T) {
 	u.press("z").has("nile --width 0.3")
 }
 
-func TestHelpListsEveryKeyThatWorks(t *testing.T) {
-	u := sitDown(t, nil, fixed)
-	u.Update(tea.WindowSizeMsg{Width: 120, Height: 40})
-	u.press("?").sees("filter factor")
-	for _, a := range u.actions.In(model.FitView) {
-		u.sees(a.Help)
-	}
-}
-
 func TestTwoExplorersShareNothingButTheCache(t *testing.T) {
 	world := model.World{Cache: model.NewCache(1 << 28)}
 	coloured, plain := seat(t, explore(t, world, fixed), termenv.TrueColor), seat(t, explore(t, world, fixed), termenv.Ascii)

@@ -105,7 +105,7 @@ func checkPage(t *testing.T, id model.View, page figure.Page, f *model.Fitted) {
 			checkPage(t, model.PathView, page, f)
 			break
 		}
-		now := layer[figure.Mark](t, page, figure.Fit, "now")
+		now := layer[figure.Mark](t, page, figure.Fit, "")
 		same(t, "the dials", []float64{now.X / f.Gamma, now.Y / f.Width}, []float64{1, 1})
 	case model.SpectrumView:
 		df, shares := 1.0, layer[figure.Points](t, page, figure.Data, "response").Y // 1 for the intercept

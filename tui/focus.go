@@ -26,7 +26,7 @@ func (x *Explorer) stepHighlight(s view.State) {
 	}
 	next := (min(s.Settings.Highlight, len(series)) + 1) % (len(series) + 1)
 	if next > 0 {
-		x.say(fmt.Sprintf("series %d of %d%s; ! goes on, and esc shows all", next, len(series), labelled(series[next-1])))
+		x.say(fmt.Sprintf("series %d of %d%s; ! shows the next, and esc all", next, len(series), labelled(series[next-1])))
 	}
 	x.display(func(d *model.Display) { d.Highlight = next })
 }

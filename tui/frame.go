@@ -73,9 +73,10 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 	state, ready := view.StateOf(e)
 	current := view.Find(settings.View)
 	air := min(c.H/32, 1)
-	body, remarks, status := c.Part(0, 1+air, c.W, c.H-3-2*air), c.Row(c.H-2), c.Row(c.H-1)
+	header, body := c.Part(0, 0, c.W, 2), c.Part(0, 2+air, c.W, c.H-4-2*air)
+	remarks, status := c.Row(c.H-2), c.Row(c.H-1)
 	if c.H < leastWithRemarks {
-		body, remarks = c.Part(0, 1, c.W, c.H-2), status
+		header, body, remarks = c.Row(0), c.Part(0, 1, c.W, c.H-2), status
 	}
 
 	if l.tour != nil {
@@ -91,7 +92,7 @@ func (p *painter) frame(e *model.Exploration, width, height int, l live) string 
 		page = withoutText(page)
 	}
 	p.charts.Page(body, page)
-	p.tabs = drawHeader(c.Part(0, 0, c.W, 1+air), heading, current.ID)
+	p.tabs = drawHeader(header, heading, current.ID)
 	drawStatus(status, e, state, l)
 	switch {
 	case l.message.Text != "" && l.tour != nil && c.Width(l.message.Text) <= c.W:

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 
 	"regpath/model"
@@ -14,26 +15,15 @@ import (
 const separator = " · "
 
 // drawHeader draws the program's name, what is fitted, and the tabs, which it returns.
-// They take the second line, if there is one and they would crowd the first.
+// They take the second line, or if there is none a part of the first.
 func drawHeader(c screen.Canvas, heading []string, current model.View) []tab {
+	bar := c.Row(1)
+	if c.H < 2 {
+		bar = c.Part(c.W*3/5, 0, c.W, 1)
+		c = c.Part(0, 0, c.W*3/5-1, 1)
+	}
+	tabs := drawTabs(bar, current)
 	x := c.Text(0, 0, "regpath", screen.Strong(figure.Fit)) + 2
-	room := func(phrases int) int {
-		return c.W - x - c.Width(strings.Join(heading[:min(len(heading), max(phrases, 0))], separator)) - 2
-	}
-	_, titled := tabLabels(c, 0, current, tabForms()[1:2])
-	_, numbered := tabLabels(c, 0, current, tabForms()[2:3])
-	var tabs []tab
-	switch {
-	case titled <= room(len(heading)-1): // the last phrase can be spared
-		tabs = drawTabs(c, max(room(len(heading)), titled), current)
-	case c.H > 1:
-		tabs = drawTabs(c.Row(1), c.W, current)
-	default:
-		tabs = drawTabs(c, max(room(2), min(numbered, c.W*2/5)), current)
-	}
-	if tabs != nil && tabs[0].area.Min.Y == c.Bounds().Min.Y {
-		c = c.Part(0, 0, tabs[0].area.Min.X-c.Bounds().Min.X-1, 1)
-	}
 	subset := len(heading) > 1 && strings.HasPrefix(heading[1], view.SubsetLead) // which is always shown, if only in part
 	for i, phrase := range heading {
 		switch {
@@ -51,52 +41,41 @@ func drawHeader(c screen.Canvas, heading []string, current model.View) []tab {
 	return tabs
 }
 
-// A tab is a view's label in the header, and where it is on the screen.
+// A tab is where a view's label is on the screen.
 type tab struct {
-	view  model.View
-	label string
-	area  image.Rectangle
+	view model.View
+	area image.Rectangle
 }
 
-// tabForms returns the ways to label a view that is not on show, the fullest
-// first: by its number and title, by one of the two, or not at all.
-func tabForms() []string { return []string{" %[1]d %[2]s ", " %[2]s ", " %[1]d", ""} }
-
-// tabLabels returns the tabs in the first form that fits the room, or else the last, and their width.
-func tabLabels(c screen.Canvas, room int, current model.View, forms []string) (tabs []tab, width int) {
-	for _, form := range forms {
-		tabs, width = nil, 0
-		for _, v := range view.All() {
-			layout := form
-			if v.ID == current {
-				layout = " [%[1]d %[2]s]" + form[len(strings.TrimRight(form, " ")):]
-			}
-			if layout != "" {
-				label := fmt.Sprintf(layout, int(v.ID)+1, v.Title)
-				tabs, width = append(tabs, tab{view: v.ID, label: label}), width+c.Width(label)
-			}
-		}
-		if width <= room {
-			break
+// drawTabs draws each view's number and name. If not all fit, it draws those around the current one and marks the cuts.
+func drawTabs(c screen.Canvas, current model.View) (tabs []tab) {
+	const roomy = 90 // columns, for two spaces between tabs
+	gap := 1 + min(c.W/roomy, 1)
+	views := view.All()
+	labels := make([]string, len(views))
+	for i, v := range views {
+		labels[i] = fmt.Sprintf("%d %s", i+1, v.Title)
+	}
+	labels[current] = "[" + labels[current] + "]"
+	first, end := 0, len(views)
+	shown := func() []string {
+		return slices.Concat([]string{"…"}[:min(first, 1)], labels[first:end], []string{"…"}[:min(len(views)-end, 1)])
+	}
+	for end-first > 1 && c.Width(strings.Join(shown(), " ")) > c.W {
+		if int(current)-first > end-1-int(current) {
+			first++
+		} else {
+			end--
 		}
 	}
-	return tabs, width
-}
-
-// drawTabs draws the tabs at the right, unless they would crowd out the heading.
-func drawTabs(c screen.Canvas, room int, current model.View) []tab {
-	tabs, width := tabLabels(c, room, current, tabForms())
-	if width > c.W/3 && width > room {
-		return nil
-	}
-	x := c.W - width
-	for i, t := range tabs {
-		style := screen.In(figure.Muted)
-		if t.view == current {
+	x := 0
+	for i, label := range shown() {
+		at, style := first+i-min(first, 1), screen.In(figure.Muted)
+		if at == int(current) {
 			style = screen.Strong(figure.Fit)
 		}
-		tabs[i].area = c.Part(x, 0, c.Width(t.label), 1).Bounds()
-		x = c.Text(x, 0, t.label, style)
+		tabs = append(tabs, tab{views[at].ID, c.Part(x, 0, c.Width(label), 1).Bounds()}) // a mark leads to the next view
+		x = c.Text(x, 0, label, style) + gap
 	}
 	return tabs
 }

@@ -11,38 +11,38 @@ import (
 	"regpath/tui/internal/view"
 )
 
-// help gives the few keys that matter in a view, every remark in full, what the view shows, and the other keys.
+// help gives the dozen keys that matter in a view, what the view shows, and every remark in full. The palette has the other keys.
 type help struct {
-	view       view.View
-	lead, rest actions
-	remarks    []figure.Cell
+	view    view.View
+	groups  []keyGroup
+	remarks []figure.Cell
 	// scroll is the first line in sight; last is the greatest it can be at the size last drawn.
 	scroll, last int
 }
 
-func (x *Explorer) openHelp(s view.State) {
-	h := &help{view: view.Find(s.Settings.View), remarks: view.Remarks(s)}
-	h.lead, h.rest = leading(x.actions.In(s.Settings.View), x.offered().In(s.Settings.View))
-	x.overlay = h
+type keyGroup struct {
+	title string
+	keys  actions
 }
 
-// leading picks, from the actions on offer, the first few with a hint, the view's own before the others, and the two that lead to all else.
-func leading(active, offered actions) (lead, rest actions) {
-	const most = 6
-	var general, always actions
-	for _, a := range offered {
-		switch {
-		case a.Name == paletteAction || a.Name == "enlarge-panel":
-			always = append(always, a)
-		case a.Hint != "" && (a.Local() || a.Name == "gamma"):
-			lead = append(lead, a)
-		case a.Hint != "":
-			general = append(general, a)
+func (x *Explorer) openHelp(s view.State) {
+	const mostOwn = 4
+	suited := x.suited()
+	named := func(names ...action.Name) (found actions) {
+		for _, name := range names {
+			if a, ok := suited.Named(name); ok {
+				found = append(found, a)
+			}
 		}
+		return found
 	}
-	lead = append(lead, general...)
-	lead = append(lead[:min(len(lead), most-len(always))], always...)
-	return lead, slices.DeleteFunc(active, func(a action.Action[*Explorer]) bool { _, led := lead.Named(a.Name); return led })
+	own := slices.DeleteFunc(slices.Clone(suited), func(a action.Action[*Explorer]) bool { return !a.Local() || a.Hint == "" })
+	own = append(own, named("forecast", "parts", "along", "zoom", "band")...)
+	x.overlay = &help{view: view.Find(s.Settings.View), remarks: view.Remarks(s), groups: []keyGroup{
+		{"Change the fit", named("gamma", "width", "choose", "undo", "kernel", "objective")},
+		{"In this view", own[:min(len(own), mostOwn)]},
+		{"Go further", named(wanderAction, followAction, "tab", "enlarge-panel", "tour", paletteAction)},
+	}}
 }
 
 func (h *help) press(x *Explorer, msg tea.KeyMsg) {
@@ -61,14 +61,19 @@ func (h *help) press(x *Explorer, msg tea.KeyMsg) {
 
 func (h *help) draw(c screen.Canvas) {
 	const leastColumn, widestColumn = 37, 42
-	columns := min(max((c.W-4)/leastColumn, 1), 3)
+	columns := min(max((c.W-4)/leastColumn, 1), 2)
 	width := min(columns*widestColumn, c.W-4)
 
 	var lines []func(screen.Canvas)
 	say := func(text string, style screen.Style) {
 		lines = append(lines, func(row screen.Canvas) { row.Text(0, 0, text, style) })
 	}
-	lines = keyLines(c, h.lead, columns)
+	for _, group := range h.groups {
+		if len(group.keys) > 0 {
+			say(group.title, screen.Strong(figure.Plain))
+			lines = append(lines, keyLines(c, group.keys, columns)...)
+		}
+	}
 	for _, paragraphs := range [][]figure.Cell{h.remarks, {{Text: h.view.About}}} {
 		if len(paragraphs) > 0 {
 			say("", screen.Style{})
@@ -79,9 +84,6 @@ func (h *help) draw(c screen.Canvas) {
 			}
 		}
 	}
-	say("", screen.Style{})
-	say("Other keys", screen.Strong(figure.Plain))
-	lines = append(lines, keyLines(c, h.rest, columns)...)
 
 	box := drawBox(c, "Help: "+h.view.Title, width, len(lines))
 	h.last = max(len(lines)-box.H, 0)
@@ -100,7 +102,7 @@ func keyLines(c screen.Canvas, table actions, columns int) (lines []func(screen.
 	height := (len(table) + columns - 1) / columns
 	indents := make([]int, columns)
 	for i, a := range table {
-		indents[i/height] = max(indents[i/height], c.Width(a.Label)+1, 6)
+		indents[i/height] = max(indents[i/height], c.Width(a.Label)+1, 4)
 	}
 	for y := range height {
 		lines = append(lines, func(row screen.Canvas) {

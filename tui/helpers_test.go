@@ -83,6 +83,9 @@ func keyNamed(name string) tea.KeyMsg {
 func (u user) press(keys ...string) user {
 	for _, name := range keys {
 		u.Update(keyNamed(name))
+		if len(name) > 1 && name[0] == ':' { // an action of the palette
+			u.Update(keyNamed("enter"))
+		}
 		u.settle()
 	}
 	return u

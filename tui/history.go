@@ -51,7 +51,7 @@ func (x *Explorer) set(s model.Settings) {
 		x.history.record(before)
 	}
 	if _, fixed := s.Width.Value(); fixed && x.exploration.Searching() && s.Data == before.Data {
-		x.say("the search has stopped where it was; a chooses the width, W learns the kernel")
+		x.say("the search has stopped; press a to choose the width, or W to learn the kernel")
 	}
 	x.exploration.Set(s)
 }

@@ -10,9 +10,9 @@ import (
 
 func inverseActions() actions {
 	return actions{
-		single("operator", "type an operator", askFrom("operator", "operator", "blur(SD), integral, matrix, arithmetic on s and t, or none", otherOperator), "I"),
-		single("domain", "type its domain", askAfresh("domain", "domain", "its start and end, such as 0,1"), "M"),
-		single("nonnegative", "keep its solution ≥ 0, or not", (*Explorer).toggleNonnegative, "U"),
+		unbound("operator", "deconvolution, or another inverse problem", askFrom("operator", "operator", "blur(SD), integral, matrix, arithmetic on s and t, or none", otherOperator)),
+		unbound("domain", "the domain of an inverse problem's solution", askAfresh("domain", "domain", "its start and end, such as 0,1")),
+		unbound("nonnegative", "keep an inverse problem's solution ≥ 0, or not", (*Explorer).toggleNonnegative),
 	}
 }
 
@@ -26,7 +26,7 @@ func otherOperator(held model.Settings) model.Settings {
 func (x *Explorer) toggleNonnegative(state view.State) {
 	s := x.held()
 	if state.Data.Forward == nil {
-		x.say("only the solution of an inverse problem can be bounded; press I, or press d and pick peaks")
+		x.say("only the solution of an inverse problem can be bounded; type :operator, or press d and pick peaks")
 		return
 	}
 	s.Nonnegative, s.Filter = !s.Nonnegative, solver.Filter{}

@@ -79,7 +79,7 @@ func TestTheFitViewShowsTheSolutionTheDataAndTheFilterAtAnySize(t *testing.T) {
 		u.Update(size)
 		u.sees("through blur(0.08)", "solution f", "95%", "truth", "data", "filter factors", "at best")
 	}
-	u.press("U").sees("f ≥ 0", "95% est.", "LOO est.").press("p", "U").has("peaks --width 0.1 --pin 0.1," + pinnedGamma(u) + " --pin-nonnegative").sees("pinned")
+	u.press(":nonnegative").sees("f ≥ 0", "95% est.", "LOO est.").press("p", ":nonnegative").has("peaks --width 0.1 --pin 0.1," + pinnedGamma(u) + " --pin-nonnegative").sees("pinned")
 	u.press("7").sees("inverse problem")
 }
 
@@ -89,12 +89,12 @@ func pinnedGamma(u user) string {
 }
 
 func TestAnOperatorCanBeTyped(t *testing.T) {
-	u := sitDown(t, nil, "sine(rows=20) --width 0.3").press("U").sees("inverse problem")
-	u.press("I", "integral", "enter").sees("through integral", "solution f").press("M", "0,3", "enter").press("U")
+	u := sitDown(t, nil, "sine(rows=20) --width 0.3").press(":nonnegative").sees("inverse problem")
+	u.press(":operator", "integral", "enter").sees("through integral", "solution f").press(":domain", "0,3", "enter").press(":nonnegative")
 	if s := u.exploration.State(); s.Data.Forward.Domain() != (solver.Domain{Max: 3}) || !u.read().solution().Bounded {
 		t.Errorf("the settings are %q", s.Settings.Args())
 	}
-	u.press("I", "exp(-s*depth)", "enter").sees("depth").press("I", "none", "enter")
+	u.press(":operator", "exp(-s*depth)", "enter").sees("depth").press(":operator", "none", "enter")
 	if u.exploration.State().Data.Forward != nil {
 		t.Error("the operator stays")
 	}
@@ -102,8 +102,8 @@ func TestAnOperatorCanBeTyped(t *testing.T) {
 
 func TestEveryViewOfAMatrixDraws(t *testing.T) {
 	files := fstest.MapFS{"a": {Data: []byte("p,q,r,b\n1,0.5,0,1.4\n0.5,1,0.5,2.1\n0,0.5,1,1.6\n1,1,1,3.2\n1,0,1,1.9\n")}}
-	u := sitDown(t, files, "a --operator matrix").sees("solution f", "column").press("2").sees("|uᵀb|").press("3").sees("their picks")
-	u.press("4", "5", "8", "1", "]").sees("no other input").press("U").sees("f ≥ 0")
+	u := sitDown(t, files, "a --operator matrix").sees("solution f", "column").press("2").sees("|uᵀb|").press("3").sees("the chosen γ")
+	u.press("4", "5", "8", "1", "]").sees("no other input").press(":nonnegative").sees("f ≥ 0")
 }
 
 func TestTheLCurveHoldsItsPickUnderEveryFilter(t *testing.T) {

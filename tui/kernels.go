@@ -31,7 +31,7 @@ func (x *Explorer) pickKernel(s view.State) {
 		const word = "series"
 		for _, sum := range model.SeriesKernels(s.Data) {
 			if typed := strings.TrimSpace(typed); strings.HasPrefix(word, typed) || strings.HasPrefix(sum, typed) && found != nil {
-				found = append(found, kernelOption(sum, "", "For a series: a straight trend, a bend in it, and any season of that period."))
+				found = append(found, kernelOption(sum, "", "For a series: a linear trend, a smooth one, and a season of that period."))
 			}
 		}
 		if len(found) == 0 {
@@ -97,6 +97,9 @@ func penaltyOption(typed string) option {
 	return option{name: typed, about: "α is the lasso's share", choose: func(x *Explorer) { x.set(x.held().WithLasso(penalty)) }}
 }
 
+// usualUnits is how many units are offered until a number is typed.
+const usualUnits = 10
+
 func (x *Explorer) pickObjective(view.State) {
 	offer := func(units int) (all []option) {
 		for _, o := range fit.Objectives() {
@@ -112,7 +115,7 @@ func (x *Explorer) pickObjective(view.State) {
 		if strings.Contains(typed, "(") {
 			return []option{penaltyOption(strings.TrimSpace(typed))}
 		}
-		units := 10
+		units := usualUnits
 		if n, err := strconv.Atoi(strings.TrimSpace(typed)); err == nil && 0 < n && n <= 1e6 {
 			units, typed = n, strconv.Itoa(n)+" "
 		}

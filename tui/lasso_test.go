@@ -10,7 +10,7 @@ import (
 
 func TestTheLassoIsReachedFromTheObjectives(t *testing.T) {
 	u := sitDown(t, nil, "friedman(rows=80) --width 3").press("3").settle().sees("mean slope × sd", "x4")
-	u.press(":", "l", "a", "s", "s", "o", "enter", "l", "a", "s", "enter").settle().sees("coefficient × sd", "1. x4", "of 10", "1 SE", "inputs in use")
+	u.press(":lasso").settle().sees("coefficient × sd", "1. x4", "of 10", "1 SE", "inputs in use")
 	best := u.exploration.State().Gamma
 	if simplest := u.press("]").settle().exploration.State(); simplest.Gamma != simplest.Scores.Simplest || simplest.Gamma <= best {
 		t.Errorf("] goes from γ = %v to %v", best, simplest.Gamma)

@@ -9,19 +9,23 @@ import (
 	"regpath/model"
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
-	"regpath/tui/internal/view"
 )
 
 func plainCanvas(width int) screen.Canvas {
 	return screen.New(screen.NewTheme(terminal(termenv.Ascii).Renderer), width, 1)
 }
 
-func TestTabsKeepApartAndOutlastALongHeading(t *testing.T) {
-	for width := 70; width < 200; width++ {
+func TestTabsHaveTheirNamesAtEveryWidth(t *testing.T) {
+	const all = "1 Fit 2 Spectrum [3 Path] 4 Map 5 Residuals 6 Kernel 7 Theory 8 Data 9 Effects"
+	for width := 14; width < 200; width++ {
 		c := plainCanvas(width)
-		tabs := drawHeader(c, []string{strings.Repeat("y", 67), "100 rows", "gaussian"}, model.PathView)
-		if got := c.String(); len(tabs) != len(view.All()) || !strings.Contains(got, " [3 Path] ") {
-			t.Fatalf("%d tabs in %q", len(tabs), got)
+		drawTabs(c, model.PathView)
+		got := strings.Join(strings.Fields(c.String()), " ")
+		if !strings.Contains(all, strings.Trim(got, "… ")) || !strings.Contains(got, "[3 Path]") || (got == all) == strings.Contains(got, "…") {
+			t.Fatalf("%d columns have %q", width, got)
+		}
+		if width >= 78 && got != all {
+			t.Fatalf("%d columns have only %q", width, got)
 		}
 	}
 }
@@ -57,7 +61,7 @@ func TestADoubtDoesNotSqueezeTheRules(t *testing.T) {
 }
 
 func TestTheMapsBestIsNoWorseThanNow(t *testing.T) {
-	u := sitDown(t, nil, "demo --view map").sees("now, the best")
+	u := sitDown(t, nil, "demo --view map").sees("● best")
 	if strings.Contains(u.screen(), "▲ best") {
 		t.Errorf("a worse cell is marked:\n%s", u.screen())
 	}

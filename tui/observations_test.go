@@ -14,11 +14,11 @@ import (
 
 func TestEachKindOfObservationHasItsPicture(t *testing.T) {
 	for line, words := range map[string][]string{
-		"spirals(rows=60) --width 0.7":                                {"a row's class", "first", "third", "% wrong"},
-		"spirals(rows=60) --width 0.7 -x x1":                          {"predicted", "a row's class"},
-		"spirals(rows=60) --width 1 --let r=x1*x2 -x x1,x2,r":         {"discriminants", "second"},
+		"spirals(rows=60) --width 0.7":                                {"true class", "first", "third", "% wrong"},
+		"spirals(rows=60) --width 0.7 -x x1":                          {"predicted", "true class"},
+		"spirals(rows=60) --width 1 --let r=x1*x2 -x x1,x2,r":         {"discriminant 2", "second"},
 		"spirals(rows=60) --width 0.7 --view residuals":               {"LOO residual", "1 of 3"},
-		"sine(rows=40) --width 0.5 --add 1,50 --loss huber":           {"discounted", "rows beyond", "huber loss"},
+		"sine(rows=40) --width 0.5 --add 1,50 --loss huber":           {"◎ outlier", "outliers", "huber loss"},
 		"sine(rows=40) --width 0.5 --let s=0.1+x -x x -y y --sigma s": {"±σ", "weighted"},
 		"moons(rows=40) --width 1 --loss logistic --view effects":     {"log odds"},
 		"moons(rows=40) --width 1 --loss logistic --view path":        {"deviance", "degrees of freedom"},

@@ -9,24 +9,61 @@ import (
 	"github.com/sahilm/fuzzy"
 
 	"regpath/model"
+	"regpath/model/fit"
+	"regpath/solver"
 	"regpath/tui/internal/action"
 	"regpath/tui/internal/view"
 )
 
 const paletteAction action.Name = "palette"
 
+// viewTopics says what is in each view, in the words that one would look for.
+var viewTopics = map[model.View]string{
+	model.FitView:       "the fit, filter factors and LOO error",
+	model.SpectrumView:  "eigenvalues, Picard plot, PCA, LDA, CCA, ICA",
+	model.PathView:      "coefficients along γ, L-curve, GCV",
+	model.MapView:       "grid search over the width and γ",
+	model.ResidualsView: "outliers, leverage, Q-Q plot, ROC curve",
+	model.KernelView:    "the kernel, its Gram matrix and features",
+	model.TheoryView:    "bias, variance and stability",
+	model.DataView:      "columns, histograms and missing values",
+	model.EffectsView:   "partial dependence and importance",
+}
+
+// choiceActions returns an action for each objective, filter and rule, so that the palette finds it by name.
+func choiceActions() (all actions) {
+	for _, o := range fit.Objectives() {
+		all = append(all, unbound(action.Name("objective-"+o.Name), o.About, func(x *Explorer, _ view.State) {
+			x.set(x.held().WithMethod(o, usualUnits))
+		}))
+	}
+	for _, filter := range solver.Filters() {
+		all = append(all, unbound(action.Name("filter-"+filter.String()), filter.Definition(), func(x *Explorer, _ view.State) {
+			x.useFilter(filter)
+		}))
+	}
+	for _, rule := range solver.Selectors() {
+		all = append(all, unbound(action.Name("rule-"+rule.String()), "choose γ by this rule", func(x *Explorer, _ view.State) {
+			s := x.held()
+			s.Select = rule
+			x.set(s.WithGamma(model.Dial{}))
+		}))
+	}
+	return all
+}
+
 func (x *Explorer) openPalette(s view.State) {
-	all := paletteOptions(x.offered(), s.Settings.View)
-	x.overlay = newPicker("Actions", "type part of a name; enter does it, esc cancels", "", func(typed string) []option { return matching(all, typed) })
+	all := paletteOptions(x.offered(), s.Settings.View, func(v view.View) bool { return v.Lacks(s) == nil })
+	x.overlay = newPicker("Actions", "type a word, such as lasso; enter runs it, esc cancels", "", func(typed string) []option { return matching(all, typed) })
 }
 
 // paletteOptions lists each way of each action: first those that work here, then those of
-// other views, which go there first, and then the pages.
-func paletteOptions(table actions, here model.View) (options []option) {
+// other views, which go there first, and then the pages. A view that is not open to the fit has none of its own.
+func paletteOptions(table actions, here model.View, open func(view.View) bool) (options []option) {
 	listed := map[action.Name]bool{paletteAction: true}
 	for _, v := range slices.Insert(view.All(), 0, view.Find(here)) {
 		for _, a := range table.In(v.ID) {
-			if !listed[a.Name] {
+			if !listed[a.Name] && (open(v) || !a.Local() && v.ID == here) {
 				listed[a.Name], options = true, append(options, waysOf(a, v.ID, here)...)
 			}
 		}
@@ -34,7 +71,7 @@ func paletteOptions(table actions, here model.View) (options []option) {
 	turn, turns := table.Named("page")
 	for _, v := range view.All() {
 		for _, page := range v.ID.Pages() {
-			if turns {
+			if turns && open(v) {
 				options = append(options, option{name: "page " + page.String(), key: turn.Label, about: "a page of the " + v.ID.String() + " view", choose: func(x *Explorer) {
 					x.history.begin(turn.Name)
 					x.display(func(d *model.Display) { *d = inView(*d, v.ID); d.Study.Page = page })
@@ -53,6 +90,12 @@ func waysOf(a action.Action[*Explorer], home, here model.View) (options []option
 		if a.Ways != nil {
 			o.name += " " + a.Ways[i]
 		}
+		if a.Label == "" {
+			o.key = ""
+		}
+		if a.Name == "view" {
+			o.about = viewTopics[view.All()[i].ID]
+		}
 		keys := []string{key}
 		if home != here {
 			o.about, keys = "in "+home.String()+": "+o.about, []string{strconv.Itoa(int(home) + 1), key}
@@ -67,11 +110,11 @@ func waysOf(a action.Action[*Explorer], home, here model.View) (options []option
 	return options
 }
 
-// matching returns the options that hold the typed letters in order. Those that hold them
-// together come first, in the order given, and then the others by how well they match.
+// matching returns the options with a word that starts as typed, in the order given. If there are none,
+// it returns those that hold the typed letters in order, by how well they match.
 func matching(options []option, typed string) []option {
 	plain := func(s string) string {
-		return strings.NewReplacer("γ", "gamma", "-", " ").Replace(strings.ToLower(strings.TrimSpace(s)))
+		return strings.NewReplacer("γ", "gamma", "-", " ", "(", "", "isation", "ization").Replace(strings.ToLower(strings.TrimSpace(s)))
 	}
 	key, typed := strings.TrimSpace(typed), plain(typed)
 	names, whole := make([]string, len(options)), make([]string, len(options))
@@ -80,7 +123,7 @@ func matching(options []option, typed string) []option {
 	}
 	var order []int
 	for _, holds := range []func(i int) bool{
-		func(i int) bool { return names[i] == typed || options[i].key == key },
+		func(i int) bool { return names[i] == typed || key != "" && options[i].key == key },
 		func(i int) bool { return strings.Contains(" "+names[i], " "+typed) },
 		func(i int) bool { return strings.Contains(" "+whole[i], " "+typed) },
 	} {
@@ -90,8 +133,10 @@ func matching(options []option, typed string) []option {
 			}
 		}
 	}
-	for _, match := range slices.Concat(fuzzy.Find(typed, names), fuzzy.Find(typed, whole)) {
-		order = append(order, match.Index)
+	if order == nil {
+		for _, match := range slices.Concat(fuzzy.Find(typed, names), fuzzy.Find(typed, whole)) {
+			order = append(order, match.Index)
+		}
 	}
 	var found []option
 	for at, i := range order {

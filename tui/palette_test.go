@@ -15,7 +15,7 @@ import (
 func TestThePaletteFindsEveryActionByNameFromEveryView(t *testing.T) {
 	table := append(classActions(), newActions(true, true)...)
 	for _, v := range view.All() {
-		options := paletteOptions(table, v.ID)
+		options := paletteOptions(table, v.ID, func(view.View) bool { return true })
 		for _, a := range table {
 			name := strings.ReplaceAll(string(a.Name), "-", " ")
 			if a.Name != paletteAction && !slices.ContainsFunc(options, func(o option) bool { return strings.HasPrefix(o.name, name) }) {
@@ -23,7 +23,7 @@ func TestThePaletteFindsEveryActionByNameFromEveryView(t *testing.T) {
 			}
 		}
 		for _, o := range options {
-			if first := matching(options, o.name)[0]; first.name != o.name || first.key != o.key || o.key == "" {
+			if first := matching(options, o.name)[0]; first.name != o.name || first.key != o.key {
 				t.Errorf("in %v, %q (key %q) finds %q", v.ID, o.name, o.key, first.name)
 			}
 		}
@@ -32,7 +32,7 @@ func TestThePaletteFindsEveryActionByNameFromEveryView(t *testing.T) {
 
 func TestThePaletteDoesWhatTheKeyDoes(t *testing.T) {
 	for typed, keys := range map[string][]string{
-		"dcdup": {"L"}, "γ down": {"left"}, "dark": {"t"}, "zmin": {"+"}, "view res": {"5"}, "Z": {"Z"}, "enlarge": {"Z"}, "mode next": {"2", "]"}, "page gram": {"6", "]", "]"},
+		"dcdup": {"L"}, "γ down": {"left"}, "dark": {"t"}, "zmin": {"+"}, "view res": {"5"}, "Z": {"Z"}, "enlarge": {"Z"}, "mode next": {"2", "."}, "page gram": {"6", "]", "]"},
 	} {
 		want := strings.Join(sitDown(t, nil, fixed).press(keys...).exploration.Settings().Args(), " ")
 		sitDown(t, nil, fixed).press(":", typed, "enter").has(want)
@@ -45,15 +45,51 @@ func TestAFollowersPaletteHasOnlyTheirOwnActions(t *testing.T) {
 	f.press(":", "gamma up").sees("nothing matches").press("esc", ":", "theme", "enter").has(fixed + " --theme light")
 }
 
-func TestHelpLeadsWithTheViewsOwnKeys(t *testing.T) {
-	u := sitDown(t, fstest.MapFS{}, fixed+" --view residuals")
-	u.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
-	lead, _, _ := strings.Cut(u.press("?").screen(), view.Find(model.ResidualsView).About[:20])
-	for text, want := range map[string]bool{"select a row": true, "γ down, up": true, "find any action": true, "light or dark": false} {
-		if strings.Contains(lead, text) != want {
-			t.Errorf("%q leads: %v\n%s", text, !want, lead)
+func TestThePaletteKnowsTheFieldsWords(t *testing.T) {
+	options := paletteOptions(newActions(true, true), model.FitView, func(view.View) bool { return true })
+	for typed, want := range map[string]string{
+		"L-curve": "view path", "TSVD": "filter tsvd", "ridge": "objective square", "lasso": "objective lasso", "SVM": "objective hinge",
+		"coefficients": "view path", "derivative": "rate", "bandwidth": "width down", "regularisation": "gamma down", "deconvolution": "operator",
+	} {
+		if found := matching(options, typed); len(found) == 0 || found[0].name != want {
+			t.Errorf("%q does not find %q first", typed, want)
 		}
 	}
-	u.Update(tea.WindowSizeMsg{Width: 80, Height: 60})
-	u.sees("ctrl+r read the file again", "t      light or dark").press(":").sees("Actions")
+	sitDown(t, nil, fixed).press(":tsvd").has(fixed + " --filter tsvd")
+}
+
+func TestHelpHasTheKeysThatApplyHere(t *testing.T) {
+	for line, want := range map[string]map[string]bool{
+		fixed + " --view residuals":    {"select a row": true, "regularization": true, "every other action": true, "light or dark": false, "↓ more": false},
+		fixed:                          {"forecast": true, "another input": false, "rises with γ": true, "↓ more": false},
+		"longley --width 3":            {"forecast": false, "another input": true},
+		"nile --width 1 --view theory": {"turn the page": true, "synthetic rows": false},
+	} {
+		u := sitDown(t, fstest.MapFS{}, line)
+		u.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+		screen := u.press("?").screen()
+		for text, shown := range want {
+			if strings.Contains(screen, text) != shown {
+				t.Errorf("%q shows: %v\n%s", text, !shown, screen)
+			}
+		}
+		u.press(":").sees("Actions")
+	}
+}
+
+func TestAViewThatRefusesAFitOffersNoKeys(t *testing.T) {
+	u := sitDown(t, nil, "peaks --width 0.1 --view theory")
+	for _, screen := range []string{u.screen(), u.press("?").screen(), u.press(":", "page").screen()} {
+		if strings.Contains(screen, "] page") || strings.Contains(screen, "turn the page") && !strings.Contains(screen, "in spectrum") {
+			t.Errorf("the pages are on offer:\n%s", screen)
+		}
+	}
+}
+
+func TestEveryViewTurnsItsPagesWithTheSameKeys(t *testing.T) {
+	for _, v := range []model.View{model.SpectrumView, model.KernelView, model.TheoryView} {
+		if a, _, _ := newActions(true, true).In(v).ForKey("]"); a.Hint != "page" {
+			t.Errorf("in %v, ] is %q", v, a.Name)
+		}
+	}
 }

@@ -1,8 +1,11 @@
 package tui
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 
+	"regpath/tui/internal/action"
 	"regpath/tui/internal/view"
 )
 
@@ -67,10 +70,20 @@ func (x *Explorer) dispatch(msg tea.KeyMsg) {
 	}
 }
 
-// viewLacks says why the view cannot show the fit, which must be on show.
+// viewLacks says why the view cannot show the fit.
 func (x *Explorer) viewLacks() error {
-	s, _ := view.StateOf(x.exploration)
-	return view.Find(s.Settings.View).Lacks(s)
+	if s, ready := view.StateOf(x.exploration); ready {
+		return view.Find(s.Settings.View).Lacks(s)
+	}
+	return nil
+}
+
+// suited returns the actions that are worth naming in the view on show. One that refuses the fit has none of its own.
+func (x *Explorer) suited() actions {
+	refuses := x.viewLacks() != nil
+	return slices.DeleteFunc(x.offered().In(x.exploration.Settings().View), func(a action.Action[*Explorer]) bool {
+		return refuses && a.Local() || a.Suits != nil && !a.Suits(x)
+	})
 }
 
 func (x *Explorer) putOff(msg tea.KeyMsg) {

@@ -13,11 +13,16 @@ import (
 
 // This file holds the actions on a fit along one input.
 
-// onSeries returns an action that changes the display, if there is one input and a measured response.
+// isSeries reports whether there is one input and a numeric response.
+func isSeries(s view.State) bool {
+	return s.Data.OneAxis() && !s.Data.Response.ManyClasses() && !s.Method.Classifies
+}
+
+// onSeries returns an action that changes the display of a series.
 func onSeries(change func(view.State, *model.Display)) func(*Explorer, view.State) {
 	return func(x *Explorer, s view.State) {
-		if !s.Data.OneAxis() || s.Data.Response.ManyClasses() || s.Method.Classifies {
-			x.say("that needs a measured response, and one input that is a time or a number; x fits by one at a time")
+		if !isSeries(s) {
+			x.say("that needs a numeric response and a single input; press x to fit one input at a time")
 			return
 		}
 		held := x.held()
@@ -37,7 +42,7 @@ func toggleRate(_ view.State, d *model.Display) { d.Rate = !d.Rate }
 func (x *Explorer) toggleForecast(s view.State) {
 	ahead := data.Horizon{Usual: s.Settings.Ahead == data.Horizon{}}
 	if s.Data.Response.ManyClasses() || s.Method.Classifies {
-		x.say("a forecast needs a measured response, and this is classes")
+		x.say("a forecast needs a numeric response, and this one has classes")
 		return
 	}
 	next := x.exploration.Settings().WithHorizon(ahead, s.Data)

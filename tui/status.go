@@ -39,7 +39,7 @@ func drawStatus(c screen.Canvas, e *model.Exploration, s view.State, l live) {
 	if working {
 		x = drawProgress(c, x, progress) + 2
 	}
-	drawKeyHints(c.Part(x, 0, c.W-x, 1), l.actions.In(e.Settings().View))
+	drawKeyHints(c.Part(x, 0, c.W-x, 1), l.actions)
 }
 
 // standing returns one word on the picture, and some detail.

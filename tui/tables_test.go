@@ -44,7 +44,7 @@ func TestEveryActionHasItsOwnNameAndAKeyThatReachesIt(t *testing.T) {
 		if a.Name == "" || seen[a.Name] || a.Help == "" || !reached {
 			t.Errorf("%q (%s) needs a name of its own, a line of help, and a view in which its keys are free", a.Name, a.Help)
 		}
-		if first := string([]rune(a.Label)[0]); !strings.Contains(manual(t), "`"+a.Keys[0]+"`") && !strings.Contains(manual(t), "`"+first) {
+		if first := string([]rune(a.Label + ":")[0]); !strings.Contains(manual(t), "`"+a.Keys[0]+"`") && !strings.Contains(manual(t), "`"+first) {
 			t.Errorf("docs/explorer.md lacks the key of %q", a.Name)
 		}
 		seen[a.Name] = true

@@ -5,7 +5,7 @@ import "regpath/solver"
 // This file holds the objectives of the square loss.
 
 var square = Objective{
-	Name: "square", About: "the square loss and the kernel norm: the usual fit",
+	Name: "square", About: "kernel ridge regression: the usual fit",
 	filter: func(m Method) solver.Filter { return m.Filter },
 }
 
@@ -24,4 +24,4 @@ var units = Objective{
 	trained: func(m Method) solver.Objective { return solver.Units(m.Units) },
 }
 
-const sparseHint = "Only the ringed rows carry a weight. The 5-fold error stands in for LOO."
+const sparseHint = "Only the ringed rows have a weight. The error is by 5-fold cross-validation."

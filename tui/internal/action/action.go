@@ -13,7 +13,8 @@ type Name string
 // An Action is one thing that a user can do to an X, perhaps in several ways.
 type Action[X any] struct {
 	Name Name
-	// Label spells the keys, and Help says what they do.
+	// Label spells the keys, and Help says what they do. An action with no Label is only in the palette:
+	// its one key is a colon and its name, as one types it there.
 	Label, Help string
 	Keys        []string
 	// Ways, if the first keys do different things, has a word for each.
@@ -24,6 +25,8 @@ type Action[X any] struct {
 	Hint string
 	// Prompt actions act on the last picture while other data is on its way. The others wait for it.
 	Prompt bool
+	// Suits, unless it is nil, reports whether the action is worth a hint or a line of help just now.
+	Suits func(X) bool
 
 	// views limits the action to some views, and hintViews its hint, unless they are nil.
 	views, hintViews []model.View
@@ -48,10 +51,13 @@ func (a Action[X]) Going(ways ...string) Action[X] { a.Ways = ways; return a }
 // Only offers an action only if a condition holds.
 func (a Action[X]) Only(when bool) Action[X] { a.disabled = !when; return a }
 
+// If sets [Action.Suits].
+func (a Action[X]) If(suits func(X) bool) Action[X] { a.Suits = suits; return a }
+
 // Promptly makes an action [Action.Prompt].
 func (a Action[X]) Promptly() Action[X] { a.Prompt = true; return a }
 
-// A Table lists actions in the order of the help. Where two claim a key, the first wins.
+// A Table lists actions in the order of the palette. Where two claim a key, the first wins.
 type Table[X any] []Action[X]
 
 // In returns the actions that work in a view, less those whose keys another has taken.

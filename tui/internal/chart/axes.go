@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -14,35 +15,46 @@ import (
 const longestName = 22
 
 // verticalScale returns the chart's axis and its ticks. A linear axis gets a little more range,
-// so that its ticks fall on the middles of evenly spaced lines.
+// so that its ticks fall on the middles of evenly spaced lines, or else keeps only two ticks.
 func verticalScale(chart figure.Chart, height int) (figure.Axis, []figure.Tick) {
+	const mostSlack = 0.16
 	axis := chart.Y.Abridged(12)
 	ticks := verticalTicks(axis, height)
 	switch {
 	case axis.Names != nil:
 		return axis, axis.Ticks(height)
-	case has[figure.Heat](chart) || axis.Scale != figure.Linear || len(ticks) < 2:
+	case has[figure.Heat](chart) || axis.Scale != figure.Linear:
 		return axis, ticks
-	case has[figure.Bars](chart) && axis.Min == 0:
+	case has[figure.Bars](chart) && axis.Min == 0 && ticks != nil:
 		return barScale(axis, ticks, height)
+	case len(ticks) < 3:
+		return axis, ticks
 	}
-	for _, mostSlack := range []float64{0.16, 0.25} {
-		for try := ticks; len(try) >= 3; try = axis.Ticks(len(try) - 1) {
-			span, step := axis.Max-axis.Min, try[1].Value-try[0].Value
-			line := step / math.Floor(step/span*float64(height-1))
-			if slack := line*float64(height) - span; slack <= mostSlack*span {
-				axis.Min = try[0].Value - line*(math.Round((try[0].Value-axis.Min+slack/2)/line-0.5)+0.5)
-				axis.Max = axis.Min + line*float64(height)
-				return axis, try
-			}
+	for try := ticks; len(try) >= 3; try = axis.Ticks(len(try) - 1) {
+		span, step := axis.Max-axis.Min, try[1].Value-try[0].Value
+		line := step / math.Floor(step/span*float64(height-1))
+		if slack := line*float64(height) - span; slack <= mostSlack*span {
+			axis.Min = try[0].Value - line*(math.Round((try[0].Value-axis.Min+slack/2)/line-0.5)+0.5)
+			axis.Max = axis.Min + line*float64(height)
+			return axis, try
 		}
 	}
-	return axis, []figure.Tick{ticks[0], ticks[len(ticks)-1]}
+	return axis, twoOf(ticks)
+}
+
+// twoOf returns the tick nearest to 0, and the end that is farthest from it.
+func twoOf(ticks []figure.Tick) []figure.Tick {
+	near := slices.MinFunc(ticks, func(a, b figure.Tick) int { return cmp.Compare(math.Abs(a.Value), math.Abs(b.Value)) })
+	first, end := ticks[0], ticks[len(ticks)-1]
+	if near.Value-first.Value > end.Value-near.Value {
+		return []figure.Tick{first, near}
+	}
+	return []figure.Tick{near, end}
 }
 
 // barScale puts 0 on the middle of the lowest line, where the bars start, and the other ticks whole lines apart.
 func barScale(axis figure.Axis, ticks []figure.Tick, height int) (figure.Axis, []figure.Tick) {
-	step := ticks[1].Value
+	step := ticks[min(1, len(ticks)-1)].Value
 	lines := math.Floor(step / axis.Max * (float64(height) - 0.5))
 	if lines < 1 {
 		ticks, step, lines = ticks[:1], axis.Max, float64(height-1)

@@ -3,6 +3,7 @@ package chart
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
@@ -129,9 +130,13 @@ func (r *Renderer) layers(p plot) {
 		case figure.Cursor:
 			p.cursor(layer)
 		case figure.Line:
-			if layer.Label == "" || layer.Behind || p.Bare || p.Tagged {
+			switch {
+			case layer.Behind:
+				t := p.tracked(0, 1, func(p plot) { p.line(layer) })
+				last = slices.Insert(last, 0, func() { p.blend(t) })
+			case layer.Label == "" || p.Bare || p.Tagged:
 				p.line(layer)
-			} else {
+			default:
 				trails = append(trails, p.tracked(2, 7, func(p plot) { p.line(layer) }))
 			}
 		case figure.Mark:

@@ -42,7 +42,7 @@ func TestBarsAreEvenAndToScale(t *testing.T) {
 		X: figure.Axis{Min: 0.5, Max: 4.5, Scale: figure.Ordinal}, Y: figure.Axis{Max: 1},
 		Layers: []figure.Layer{figure.Bars{First: 1, Step: 1, Heights: []float64{1, 0.75, math.NaN(), 0.125}}},
 	})
-	if lines[1] != "1┤██ ▄▄" || lines[2] != "0┤██ ██    ▂▂" {
+	if lines[1] != "1┤▄▄ ▂▂" || lines[2] != "0┤▀▀ ▀▀    ──" {
 		t.Errorf("got\n%s", strings.Join(lines, "\n"))
 	}
 }

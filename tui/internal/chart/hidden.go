@@ -50,3 +50,31 @@ func (p plot) surface(t trail, turn int) {
 		p.stamp(f.at.X, f.at.Y, f.glyph, screen.Style{Fore: f.ink})
 	}
 }
+
+// blend keeps a line that runs behind another from showing as flecks. Where it comes out for only a few columns,
+// it takes the other's colour, and so has its own only along the stretches where the two part.
+func (p plot) blend(t trail) {
+	const leastStretch = 5
+	var over screen.Ink
+	shows := make([]bool, p.W)
+	for _, f := range t.prints {
+		if _, now := p.At(f.at.X, f.at.Y); now.Fore == f.ink {
+			shows[f.at.X] = true
+		} else {
+			over = now.Fore
+		}
+	}
+	for _, f := range t.prints {
+		from, to := f.at.X, f.at.X
+		for from > 0 && shows[from-1] {
+			from--
+		}
+		for to < p.W && shows[to] {
+			to++
+		}
+		if glyph, now := p.At(f.at.X, f.at.Y); now.Fore == f.ink && over != 0 && to-from < leastStretch {
+			now.Fore = over
+			p.Set(f.at.X, f.at.Y, glyph, now)
+		}
+	}
+}

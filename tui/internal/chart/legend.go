@@ -1,12 +1,14 @@
 package chart
 
 import (
+	"strconv"
+
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
 	"regpath/tui/internal/text"
 )
 
-// heading draws a chart's title, and after it as much of the legend as fits, with a mark if that is not all.
+// heading draws a chart's title, and after it as much of the legend as fits, and counts the rest.
 func (r *Renderer) heading(c screen.Canvas, p plot, selected bool) {
 	const longestTitle = 48
 	title, role := text.Abridge(p.Title, longestTitle), figure.Plain
@@ -22,11 +24,11 @@ func (r *Renderer) heading(c screen.Canvas, p plot, selected bool) {
 			x = c.Text(x+1, 0, remark.Text, screen.In(remark.Role))
 		}
 	}
-	legend, cut := p.Legend(), false
+	legend, cut := p.Legend(), 0
 	for i, layer := range legend {
 		room := c.W
-		if cut || i < len(legend)-1 {
-			room -= c.Width(" …")
+		if cut > 0 || i < len(legend)-1 {
+			room -= c.Width(" (+9)")
 		}
 		if heat, ok := layer.(figure.Heat); ok {
 			x = colourBar(c, x, heat)
@@ -36,14 +38,14 @@ func (r *Renderer) heading(c screen.Canvas, p plot, selected bool) {
 		switch sample, style := r.sample(p, layer); {
 		case sample == "":
 		case x+2+c.Width(sample+" "+label) > room:
-			cut = true
+			cut++
 		default:
 			x = c.Text(x+2, 0, sample, style)
 			x = c.Text(x+1, 0, label, screen.In(figure.Muted))
 		}
 	}
-	if cut {
-		c.Text(x+1, 0, "…", screen.In(figure.Muted))
+	if cut > 0 {
+		c.Text(x+1, 0, "(+"+strconv.Itoa(cut)+")", screen.In(figure.Muted))
 	}
 }
 

@@ -58,9 +58,13 @@ func TestEveryPointShowsOverACurve(t *testing.T) {
 
 func TestALineBehindAnotherLeavesNoFlecks(t *testing.T) {
 	truth := level(figure.Truth, 0.5)
-	truth.Behind = true
+	truth.Behind, truth.X, truth.Y = true, []float64{0, 0.49, 0.5, 0.51, 1}, []float64{0.5, 0.5, 0.6, 0.5, 0.5}
 	if n := inks(unitChart(truth, level(figure.Fit, 0.5)))[screen.In(figure.Truth)]; n > 0 {
 		t.Errorf("it breaks through in %d cells", n)
+	}
+	truth.Y = []float64{0.5, 0.5, 0.6, 0.8, 0.8}
+	if n := inks(unitChart(truth, level(figure.Fit, 0.5)))[screen.In(figure.Truth)]; n < 25 {
+		t.Errorf("where the two part, it has only %d cells", n)
 	}
 }
 

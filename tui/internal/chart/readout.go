@@ -32,7 +32,7 @@ func (r *Renderer) readout(c screen.Canvas, readings []figure.Reading) {
 			x++
 		}
 		if x+c.Width(reading.Remark) > c.W && reading.Value != "" {
-			x, y = indent, y+1
+			x, y = max(min(indent, c.W-c.Width(reading.Remark)), 0), y+1
 		}
 		c.Text(x, y, reading.Remark, screen.In(figure.Muted))
 		y++
@@ -44,7 +44,7 @@ func (r *Renderer) readout(c screen.Canvas, readings []figure.Reading) {
 		}
 	}
 	if y > c.H {
-		c.TextRight(c.W, c.H-1, " …", screen.In(figure.Muted))
+		c.TextRight(c.W, c.H-1, " ↓", screen.In(figure.Muted))
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 func ccaLeaf(s State) leaf {
-	l := leaf{words: "The most correlated functions of two sides. As γ falls, the rows fitted agree ever better; only those held out tell if it is real. = names the other side."}
+	l := leaf{words: "The most correlated functions of two sets of columns. A small γ overfits, so trust the held-out correlation. = names the second set."}
 	c, err := s.Canonical(s.Settings.Components.With)
 	l.absent = err
 	if c == nil {

@@ -53,9 +53,9 @@ func componentsPage(s State) figure.Page {
 			absent = l.absent.Error()
 		}
 	}
-	hint := ", and . turn the page; C sets a width and γ that suit this one."
+	hint := "[ and ] turn the page. C sets a width and γ that suit this page."
 	if method == model.LDA {
-		hint = ", and . turn the page; y takes the next response."
+		hint = "[ and ] turn the page. y takes the next response."
 	}
 	readout := dials(s)
 	if method >= model.CCA {

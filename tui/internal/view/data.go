@@ -197,7 +197,7 @@ func rowTable(s State) figure.Table {
 		t.Title = text.Count(kept) + " of " + t.Title
 	}
 	for _, column := range columns {
-		t.Columns = append(t.Columns, figure.Column{Name: column.Name, Numeric: column.Kind == datasets.Number, Widest: 25})
+		t.Columns = append(t.Columns, figure.Column{Name: column.Name, Numeric: column.Kind == datasets.Number, Widest: widestOf(column.Kind)})
 	}
 	for _, row := range rowsFrom(table, min(s.Settings.Scroll, kept-1)) {
 		cells := []figure.Cell{{Text: strconv.Itoa(row + 1), Role: figure.Faint}}
@@ -211,6 +211,14 @@ func rowTable(s State) figure.Table {
 		t.Rows = append(t.Rows, cells)
 	}
 	return t
+}
+
+// widestOf limits text in a table, and leaves numbers and dates whole.
+func widestOf(kind datasets.Kind) int {
+	if kind == datasets.Text {
+		return 16
+	}
+	return 25
 }
 
 // rowsFrom returns the rows in sight of those that a table keeps, after so many.

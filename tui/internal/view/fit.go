@@ -19,8 +19,8 @@ func init() {
 		Hint:  "Bars: how much of each mode is kept. LOO: the error on rows left out.",
 		About: "The fit is a sum of modes, the kernel's eigenfunctions, from smooth to wiggly. " +
 			"The penalty γ keeps the share λ/(λ+γ) of a mode with eigenvalue λ: its filter factor. " +
-			"A small γ overfits, and a large one underfits. The training error rises with γ, so it cannot choose. " +
-			"The leave-one-out (LOO) error can. ▲ marks the chosen γ, and df is the degrees of freedom.",
+			"A small γ overfits, and a large one underfits. The training error rises with γ, " +
+			"so judge a fit by its leave-one-out (LOO) error. ▲ marks the chosen γ, and df is the degrees of freedom.",
 		Page: fitPage,
 	})
 }

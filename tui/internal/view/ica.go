@@ -8,12 +8,12 @@ import (
 )
 
 func icaLeaf(s State) leaf {
-	l := leaf{words: "The columns are whitened, then turned until no function of one correlates with any of another. The contrast measures what is left."}
+	l := leaf{words: "The columns are whitened, then rotated until they are as independent as possible. The contrast measures the dependence that is left."}
 	u, err := s.Unmixed()
 	l.absent = err
 	if u == nil {
 		if err != nil && s.Summary() != nil {
-			l.words = "Press C to put what suits this page in place of what was learned."
+			l.words = "Press C for a kernel that suits this page, in place of the learned one."
 		}
 		return l
 	}

@@ -58,7 +58,7 @@ func limitSheet(s State) sheet {
 	return sheet{
 		main: []figure.Panel{with(c,
 			figure.Cursor{Key: figure.Key{Label: "least λ", Role: figure.Faint}, X: part.Least},
-			figure.Cursor{Key: figure.Key{Role: figure.Fit}, X: min(max(s.Gamma, c.X.Min), c.X.Max)},
+			pointer(figure.Fit, min(max(s.Gamma, c.X.Min), c.X.Max)),
 			line("‖f‖", figure.Fit, figure.Thin, part.Norms),
 			line("‖f − f⁺‖", figure.Score, figure.Thick, part.Gaps))},
 		words:    "The fit reaches f⁺ only once γ is below the least eigenvalue, " + rounded(part.Least) + ". If that is tiny, f⁺ magnifies the noise hugely.",

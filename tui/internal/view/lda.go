@@ -11,7 +11,7 @@ import (
 )
 
 func ldaLeaf(s State) leaf {
-	l := leaf{words: "The functions that best part the classes. As γ falls, each class shrinks to a point; as it rises, they merge."}
+	l := leaf{words: "The functions that best separate the classes. As γ falls, each class shrinks to a point; as it rises, they merge."}
 	plane, err := s.Discriminants()
 	l.absent = err
 	if plane == nil {

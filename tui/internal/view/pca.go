@@ -14,7 +14,7 @@ import (
 )
 
 func pcaLeaf(s State) leaf {
-	l := leaf{words: "The rows along two axes of the kernel's space. γ shrinks each by φ = λ/(λ+γ), the weakest first. [ ] picks the upright one."}
+	l := leaf{words: "The rows on two principal components in feature space, each shrunk by φ = λ/(λ+γ). Comma and dot pick the vertical one."}
 	if l.absent = fit.Lacks(s.Path, fit.FixedModes); l.absent != nil {
 		return l
 	}

@@ -123,6 +123,7 @@ func typicalMiss(s State) float64 {
 func errorFrame(s State, g gauge, steps []fit.Step) (figure.Axis, []fit.Step) {
 	const level, worse = 0.02, 1.1 // as multiples of the flat fit's error
 	end := steps[len(steps)-1]
+	const margin = 1.2
 	axis, flat := gammaAxis(s), g.leftOut(end)
 	if s.Scores.Pending || !(flat > 0) {
 		return axis, steps
@@ -156,10 +157,10 @@ func errorFrame(s State, g gauge, steps []fit.Step) (figure.Axis, []fit.Step) {
 		least *= min(math.Pow(10, math.Floor(math.Log10(gamma/least))), 1)
 		most *= max(math.Pow(10, math.Ceil(math.Log10(gamma/most))), 1)
 	}
-	if least, most = max(least, axis.Min), min(most, axis.Max); least < most {
+	if least, most = max(least/margin, axis.Min), min(most*margin, axis.Max); least < most {
 		axis.Min, axis.Max = least, most
 	}
-	return axis, steps[index(axis.Min) : index(axis.Max)+1]
+	return axis, steps[max(index(axis.Min)-1, 0) : index(axis.Max)+1]
 }
 
 // errorAxis holds the errors of some steps. It is logarithmic if those on rows left out lie far apart,

@@ -69,7 +69,7 @@ func singularCharts(m *analysis.Modes, j int) []figure.Panel {
 	left, _, _ := m.Mode(j)
 	sum := blankSolution("f up to mode "+number, unknown)
 	if unknown.Truth != nil {
-		sum = with(sum, line("truth", figure.Truth, figure.Dashed, curve{X: unknown.Nodes, Y: unknown.Truth}))
+		sum = with(sum, truthLine(unknown.Nodes, unknown.Truth))
 	}
 	return []figure.Panel{
 		with(sum, line("", figure.Fit, figure.Thin, curve{X: unknown.Nodes, Y: partial})),

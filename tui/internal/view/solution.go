@@ -70,7 +70,7 @@ func solutionChart(s State, solution fit.Solution) figure.Chart {
 		c = with(c, b)
 	}
 	if solution.Truth != nil {
-		c = with(c, line("truth", figure.Truth, figure.Dashed, curve{X: solution.T, Y: solution.Truth}))
+		c = with(c, truthLine(solution.T, solution.Truth))
 	}
 	if s.Pinned != nil {
 		if pinned, ok := s.Pinned.Solution(); ok {

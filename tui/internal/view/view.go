@@ -59,7 +59,7 @@ func PageOf(s State) figure.Page {
 	whole := wholePage(s)
 	if s.Settings.Panel > 0 {
 		panels := len(whole.Panels())
-		whole.Hint = fmt.Sprintf("Panel %d of %d. Z goes on, and esc shows them all.", min(s.Settings.Panel, panels), panels)
+		whole.Hint = fmt.Sprintf("Panel %d of %d. Z shows the next, and esc all of them.", min(s.Settings.Panel, panels), panels)
 	}
 	return whole.Enlarge(s.Settings.Panel).Highlight(s.Settings.Highlight)
 }
@@ -75,7 +75,7 @@ func wholePage(s State) figure.Page {
 	if err := v.Lacks(s); err != nil {
 		return figure.Page{
 			Main:    []figure.Panel{figure.Prose{Title: "No " + v.ID.String() + " view of this fit", Paragraphs: paragraphs(figure.Plain, sentence(err.Error()))}},
-			Readout: readout(s), Hint: "1 goes back to the fit.", Absent: err.Error(),
+			Readout: readout(s), Hint: "Press 1 to go back to the fit.", Absent: err.Error(),
 		}
 	}
 	return v.Page(s)
