@@ -31,7 +31,7 @@ func singularPage(s State, m *analysis.Modes) figure.Page {
 		figure.Reading{Label: "|uᵀb|", Value: text.Number(m.Coefficients[j])},
 		figure.Reading{Label: "ratio", Value: text.Number(m.Coefficients[j] / sigmas[j]), Role: figure.Truth},
 		figure.Reading{Label: "kept", Value: text.Percent(m.Factors[j]), Role: figure.Fit},
-		figure.Reading{Label: "cond.", Value: rounded(sigmas[0] / last(sigmas))},
+		figure.Reading{Label: "cond.", Value: singularValueRatio(sigmas[0], last(sigmas))},
 	)
 	return page
 }

@@ -65,8 +65,8 @@ func modesPage(s State) figure.Page {
 		figure.Reading{Label: "λ", Value: text.Number(eigenvalues[j])},
 		figure.Reading{Label: "coef.", Value: text.Number(coefficient)},
 		figure.Reading{Label: "kept", Value: text.Percent(m.Factors[j])},
-		figure.Reading{Label: "cond.", Value: text.Short(fit.Round(eigenvalues[0]/last(eigenvalues), 2)), Remark: "of K"},
-		figure.Reading{Value: text.Short(fit.Round((eigenvalues[0]+s.Gamma)/(last(eigenvalues)+s.Gamma), 2)), Remark: "with γ"},
+		figure.Reading{Label: "cond.", Value: eigenvalueRatio(eigenvalues[0], last(eigenvalues)), Remark: "of K"},
+		figure.Reading{Value: eigenvalueRatio(eigenvalues[0]+s.Gamma, last(eigenvalues)+s.Gamma), Remark: "with γ"},
 	)
 	return page
 }
