@@ -85,12 +85,14 @@ func (x *Explorer) useFilter(filter solver.Filter) {
 }
 
 func (x *Explorer) toggleIntercept(state view.State) {
+	s := x.held()
 	if state.Data.Forward != nil {
-		x.say("an inverse problem has no intercept")
+		s.Intercept, s.NoIntercept = !s.Intercept, s.Intercept
+		x.say(map[bool]string{false: "no intercept: all of the data comes from f", true: "with an intercept, which is no part of f"}[s.Intercept])
+		x.set(s)
 		return
 	}
-	s := x.held()
-	s.NoIntercept = !s.NoIntercept
+	s.Intercept, s.NoIntercept = false, !s.NoIntercept
 	x.say(map[bool]string{true: "no intercept: the fit shrinks towards 0", false: "with an intercept: the fit shrinks towards the mean"}[s.NoIntercept])
 	x.set(s)
 }

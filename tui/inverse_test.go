@@ -100,6 +100,15 @@ func TestAnOperatorCanBeTyped(t *testing.T) {
 	}
 }
 
+func TestAnInverseProblemsInterceptCanBeToggled(t *testing.T) {
+	u := sitDown(t, nil, "peaks(rows=20) --width 0.1")
+	for _, want := range []bool{true, false} {
+		if s := u.press("i").exploration.State(); s.Path.Problem().NoIntercept == want {
+			t.Errorf("the settings are %q", s.Settings.Args())
+		}
+	}
+}
+
 func TestEveryViewOfAMatrixDraws(t *testing.T) {
 	files := fstest.MapFS{"a": {Data: []byte("p,q,r,b\n1,0.5,0,1.4\n0.5,1,0.5,2.1\n0,0.5,1,1.6\n1,1,1,3.2\n1,0,1,1.9\n")}}
 	u := sitDown(t, files, "a --operator matrix").sees("solution f", "column").press("2").sees("|uᵀb|").press("3").sees("the chosen γ")

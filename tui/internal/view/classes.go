@@ -123,9 +123,9 @@ func lanesChart(s State, p picture) figure.Chart {
 // confusionTable counts the rows of each class by the class that they are given when they are left out.
 func confusionTable(s State) figure.Table {
 	d, names := s.Details(), s.Data.Response.Levels
-	t := figure.Table{Title: leftOutName(s) + ": true class → predicted", Columns: []figure.Column{{Widest: 10}}, Elastic: len(names) > 12}
+	t := figure.Table{Title: s.Traits.LeftOut() + ": true class → predicted", Columns: []figure.Column{{Widest: 10}}, Elastic: len(names) > 12}
 	if !d.Whole {
-		t.Title = leftOutName(s) + ", a sample: class → predicted"
+		t.Title = s.Traits.LeftOut() + ", a sample: class → predicted"
 	}
 	counts := make([]int, len(names)*len(names))
 	for i, class := range d.Data.Response.Values {

@@ -23,7 +23,7 @@ func mapPage(s State) figure.Page {
 	page := figure.Page{Readout: append(append(dials(s), sizeReading(s)), errorReadings(s, s.Traits.Measures[0])...)}
 	m := s.Map()
 	if !s.Kernel.HasWidth() {
-		page.Main = []figure.Panel{errorChart(s)}
+		page.Main, page.Hint = []figure.Panel{errorChart(s)}, "The best γ has the lowest error on rows that are left out."
 		page.Strip = []figure.Panel{figure.Prose{Title: "no width", Paragraphs: []figure.Cell{{Text: "This kernel has no width, so there is only γ to vary.", Role: figure.Muted}}}}
 	}
 	if m == nil {

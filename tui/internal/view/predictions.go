@@ -2,7 +2,6 @@ package view
 
 import (
 	"math"
-	"strings"
 
 	"regpath/model/analysis"
 	"regpath/model/data"
@@ -18,9 +17,9 @@ func predictionChart(s State) figure.Chart {
 		if s.Link != fit.Direct { // a probability stays between the classes
 			axis.Min, axis.Max = response.Min, response.Max
 		}
-		return classChart(response, p, axis)
+		return classChart(s.Traits.LeftOut(), response, p, axis)
 	}
-	c := figure.Chart{Title: leftOutName(s) + " prediction", X: axis, Y: axis, Target: figure.Row}
+	c := figure.Chart{Title: s.Traits.LeftOut() + " prediction", X: axis, Y: axis, Target: figure.Row}
 	c.X.Label, c.Y.Label = "observed", ""
 	diagonal := []float64{axis.Min, axis.Max}
 	c.Layers = []figure.Layer{
@@ -28,11 +27,6 @@ func predictionChart(s State) figure.Chart {
 		figure.Line{Key: figure.Key{Label: "perfect", Role: figure.Score}, X: diagonal, Y: diagonal},
 	}
 	return c
-}
-
-// leftOutName says how rows are left out.
-func leftOutName(s State) string {
-	return strings.TrimSuffix(strings.Replace(s.Traits.Validation, "GCV", "LOO", 1), " est.")
 }
 
 func sampleLabel(p *fit.Details) string {
@@ -44,7 +38,7 @@ func sampleLabel(p *fit.Details) string {
 
 // classChart draws the share of each class that is predicted on the wrong side
 // of a threshold, for every threshold. The two meet low if the classes part well.
-func classChart(response data.Variable, p *fit.Details, axis figure.Axis) figure.Chart {
+func classChart(leftOut string, response data.Variable, p *fit.Details, axis figure.Axis) figure.Chart {
 	const bins = 80
 	axis.Label, axis.Names = "threshold", nil
 	var counts [2][bins + 2]float64 // with a bin for all that is off either end
@@ -60,7 +54,7 @@ func classChart(response data.Variable, p *fit.Details, axis figure.Axis) figure
 		}
 	}
 
-	c := figure.Chart{Title: "% wrong by LOO", X: axis, Y: figure.Axis{Max: 100}}
+	c := figure.Chart{Title: "% wrong by " + leftOut, X: axis, Y: figure.Axis{Max: 100}}
 	c.Layers = []figure.Layer{figure.Cursor{Key: figure.Key{Role: figure.Muted}, X: response.Threshold()}}
 	for class, key := range classKeys(response) {
 		line, below := figure.Line{Key: key, Stroke: []figure.Stroke{figure.Thick, figure.Thin}[class]}, 0.0

@@ -91,11 +91,11 @@ func residualsPage(s State) figure.Page {
 	leverage := figure.Axis{Label: "leverage", Min: 0.7 / float64(s.Data.Rows()), Max: 1.2, Scale: figure.Log}
 
 	readings := append(append(dials(s), errorReadings(s, s.Traits.Measures[0])...), figure.Reading{Label: "corr.", Value: text.Number(s.Correlation()), Remark: "at lag 1"})
-	title, values := leftOutName(s)+" residual", d.Fitted
+	title, values := s.Traits.LeftOut()+" residual", d.Fitted
 	if s.Traits.Measures[0] != fit.RMSE {
 		title = "deviance residual"
 	} else if response.OnLogScale {
-		title = "observed / " + leftOutName(s) + " prediction"
+		title = "observed / " + s.Traits.LeftOut() + " prediction"
 	}
 	upright.Label = title
 	if s.Method.Classifies { // whose own values are on another scale than the response's
@@ -127,7 +127,7 @@ func worstTable(s State, along data.Variable) figure.Table {
 	d, source, selected := s.Details(), s.Data.Source, SelectedRow(s)
 	t := figure.Table{Title: "worst rows", Target: figure.Row, Picks: ListedRows(s), Columns: []figure.Column{
 		{Name: "row", Numeric: true}, {Name: along.Name, Numeric: true, Widest: 10},
-		{Name: s.Data.Response.Name, Numeric: true, Widest: 10}, {Name: "LOO res", Numeric: true}, {Name: "lev", Numeric: true},
+		{Name: s.Data.Response.Name, Numeric: true, Widest: 10}, {Name: s.Traits.LeftOut() + " res", Numeric: true}, {Name: "lev", Numeric: true},
 	}}
 	spell := text.Number
 	switch {
