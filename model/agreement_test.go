@@ -141,7 +141,7 @@ var changes = map[string]string{
 	"parts": "-x a true", "rate": "-x a true", "ahead": "-x a 5", "crosshair": "-x a 2",
 	"operator": "-x a integral", "domain": "-x a --operator integral 0,5", "nonnegative": "-x a --operator integral true",
 	"pin-nonnegative": "-x a --operator integral --pin 1,0.1 true", "intercept": "-x a --operator integral true",
-	"class":           "1", "method": "cca", "with": "c",
+	"class": "1", "method": "cca", "with": "c",
 	"format": "csv", "delimiter": "comma", "decimal": ".", "header": "yes", "skip": "3", "sheet": "1", "dates": "dmy", "na": "3", "not-na": "NA",
 }
 
