@@ -20,32 +20,46 @@ type direct struct {
 // ExactRows is the most whose whole kernel matrix is decomposed by default.
 const ExactRows = 5000
 
+// suitsDirect reports whether a request is of the size and the kind that a direct solve can serve.
+func (r Request) suitsDirect() bool {
+	const leastRows = 1000
+	d := r.Data
+	return r.Method == Usual(solver.Filter{}) && r.Rank == 0 && leastRows < d.Rows() && d.Rows() <= ExactRows &&
+		!d.Response.ManyClasses() && !d.Spec.Matrix && d.Forward == nil
+}
+
+// solveDirect returns nil if γ or the memory is too small for that.
+func (r Request) solveDirect(ctx context.Context, gamma float64) (*solver.Direct, error) {
+	problem, err := r.forSolver()
+	if err != nil {
+		return nil, err
+	}
+	options, leave, err := r.Machine.Admit(ctx, r.Problem, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	solved, err := solver.SolveDirect(ctx, problem, gamma, options)
+	if errors.Is(err, solver.ErrNotDirect) {
+		return nil, nil
+	}
+	return solved, err
+}
+
 // openDirect returns nil if a decomposition would be about as quick, or is at hand, or must be had.
 func openDirect(ctx context.Context, k known, report jobs.Reporter) (Path, error) {
-	const leastRows, lowShare = 1000, 10 // a tenth of the rank takes a fraction of the time
+	const lowShare = 10 // a tenth of the rank takes a fraction of the time
 	r, d := k.request, k.problem.Data
-	if r.Only == 0 || r.Method != Usual(solver.Filter{}) || r.Rank > 0 || d.Rows() <= leastRows || d.Rows() > ExactRows ||
-		d.Response.ManyClasses() || d.Spec.Matrix || d.Forward != nil || r.Machine.has(k.problem) {
+	if r.Only == 0 || !r.suitsDirect() || r.Machine.has(k.problem) {
 		return nil, nil
 	}
 	if low, err := r.Machine.Spectrum(ctx, k.problem.Capped(d.Rows()/lowShare), nil); err != nil || low.Exact() {
 		return nil, err
 	}
-	problem, err := k.problem.forSolver()
-	if err != nil {
-		return nil, err
-	}
 	report.On(Decomposing)(0)
-	options, leave, err := r.Machine.Admit(ctx, k.problem, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer leave()
 	start := time.Now()
-	solved, err := solver.SolveDirect(ctx, problem, r.Only, options)
-	if errors.Is(err, solver.ErrNotDirect) {
-		return nil, nil
-	} else if err != nil {
+	solved, err := r.solveDirect(ctx, r.Only)
+	if solved == nil || err != nil {
 		return nil, err
 	}
 	k.gammas, k.traits.Cost, k.traits.Exact = []float64{r.Only}, OneSolve, true

@@ -204,6 +204,18 @@ func (f *filtered) at(_ context.Context, probe *solver.Probe) (v Values, _ error
 	return v, nil
 }
 
+// Predictors takes every row for a centre if the pivots are over a quarter of them. Those would come with a matrix of their own, which is far larger.
 func (f *filtered) Predictors(ctx context.Context) ([]*solver.Predictor, error) {
+	r := f.path.request
+	e, err := f.fit.Expansion(ctx)
+	if centres := len(e.Weights); err == nil && r.suitsDirect() && f.path.traits.Exact && 4*centres > r.Data.Rows() && centres < r.Data.Rows() {
+		var solved *solver.Direct
+		if solved, err = r.solveDirect(ctx, f.fit.Gamma); solved != nil && err == nil {
+			return one(solved.Predictor(), nil)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
 	return one(f.fit.Predictor(ctx))
 }
