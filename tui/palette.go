@@ -72,7 +72,7 @@ func paletteOptions(table actions, here model.View, open func(view.View) bool) (
 	for _, v := range view.All() {
 		for _, page := range v.ID.Pages() {
 			if turns && open(v) {
-				options = append(options, option{name: "page " + page.String(), key: turn.Label, about: "a page of the " + v.ID.String() + " view", choose: func(x *Explorer) {
+				options = append(options, option{name: "page " + page.String(), key: turn.Label, about: view.Topics(page), choose: func(x *Explorer) {
 					x.history.begin(turn.Name)
 					x.display(func(d *model.Display) { *d = inView(*d, v.ID); d.Study.Page = page })
 				}})

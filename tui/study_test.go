@@ -108,6 +108,10 @@ func TestKeysTurnPagesAndMoveThePoint(t *testing.T) {
 	u.press("7").sees("1/7 The inverse problem").press("]]]]").sees("5/7 Bias and variance")
 }
 
+func TestThePaletteFindsAPageByItsTopic(t *testing.T) {
+	sitDown(t, nil, fixed).press(":", "double descent", "enter").has(fixed + " --view theory --page rows")
+}
+
 func TestKeysDrawASyntheticSetAgain(t *testing.T) {
 	u := sitDown(t, nil, "sine --width 0.5 --omit 90")
 	u.press("r").sees("50 rows").has("sine(rows=50) --width 0.5")

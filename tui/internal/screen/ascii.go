@@ -30,10 +30,10 @@ func asciiText(s string) string {
 }
 
 func asciiWord(r rune) (string, bool) {
-	const symbols = "γλφσψτθν√Σπ′←→↑↓‖≤≥≈±∞…⇧"
+	const symbols = "γλφσψτθν√Σπ′←→↑↓‖≤≥≈±∞…⇧∫δΔρωΦ"
 	words := [...]string{
 		"gamma", "lambda", "phi", "sigma", "psi", "tau", "theta", "nu", "sqrt", "sum ", "pi", "'", "<", ">", "^", "v",
-		"||", "<=", ">=", "~", "+-", "inf", "..", "shift ",
+		"||", "<=", ">=", "~", "+-", "inf", "..", "shift ", "int", "delta", "d", "rho", "w", "Phi",
 	}
 	at := strings.IndexRune(symbols, r)
 	if at < 0 {

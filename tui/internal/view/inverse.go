@@ -33,14 +33,14 @@ func inverseSheet(s State) sheet {
 		formulas: []string{"Jf = (f(u₁), …, f(uₘ)) ≈ v", "f⁺ = J⁺v,  f = J*(JJ* + γI)⁻¹v", "J*v = Σ vᵢ K(·,uᵢ)/m,  JJ* = K/m"},
 		gloss:    "uᵢ, vᵢ: the m inputs and responses.\nJ⁺: the pseudoinverse." + centred(s),
 		try:      "Hold ← and the fit f approaches f⁺. Press 0 for f⁺ itself.",
-		readings: []figure.Reading{reading("RMSE", math.Sqrt(s.TrainMSE), "train", figure.Plain)},
+		readings: []figure.Reading{reading("train", math.Sqrt(s.TrainMSE), "RMSE", figure.Plain)},
 	}
 	if on.Filter != (solver.Filter{}) {
 		sh.formulas[1] = "f⁺ = J⁺v,  f = J⁺φ(JJ*)v,  φ: filter"
 	}
 	if !math.IsNaN(part.FitError) {
-		sh.readings = append(sh.readings, caption("", "from truth:"),
-			reading("", part.FitError, "fit", figure.Fit), reading("", part.PseudoError, "f⁺", figure.Warning))
+		sh.readings = append(sh.readings,
+			reading("vs truth", part.FitError, "fit", figure.Fit), reading("", part.PseudoError, "f⁺", figure.Warning))
 	}
 	return sh
 }

@@ -160,10 +160,7 @@ func weightsSheet(s State) sheet {
 		formulas: []string{"f(x) = b + Σ cᵢ K(x,uᵢ)", "‖f‖ ≤ Σ |cᵢ| √K(uᵢ,uᵢ)"},
 		gloss:    "uᵢ, cᵢ: row i's input and weight.\nb: the intercept, if there is one.",
 		try:      "Hold ← and the units grow. The legend says how much they are scaled to fit.",
-		readings: []figure.Reading{
-			reading("‖f‖", s.Norm, "", figure.Fit), sum,
-			{Label: "drawn", Value: text.Count(len(units)), Remark: "of " + text.Count(on.Data.Rows())},
-		},
+		readings: []figure.Reading{reading("‖f‖", s.Norm, "", figure.Fit), sum},
 	}
 }
 

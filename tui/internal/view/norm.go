@@ -19,17 +19,17 @@ func smoothnessSheet(s State) sheet {
 	y := logSpan(min(part.Sinc.Y[0], 1)/2, last(part.Gaussian.Y))
 	wall := curve{X: append(slices.Clone(part.Sinc.X), last(part.Sinc.X)), Y: append(slices.Clone(part.Sinc.Y), y.Max)}
 	threshold := min(max(1/s.Gamma, y.Min), y.Max)
-	c := with(over("kept", across(x, threshold), figure.Chart{Title: "penalty", X: x, Y: y}),
+	c := with(over("", across(x, threshold), figure.Chart{Title: "penalty", X: x, Y: y}),
 		line("sobolev", figure.Truth, figure.Dashed, part.Sobolev), line("gaussian", figure.Fit, figure.Thick, part.Gaussian),
 		line("sinc", figure.Score, figure.Thin, wall))
 	return sheet{
 		main: []figure.Panel{c},
-		words: "A wave is mostly kept if its penalty is under 1/γ. sobolev penalizes slope, gaussian (width " + text.Short(100*part.Width) +
+		words: "Waves with a penalty under 1/γ (shaded) are mostly kept. sobolev penalizes slope, gaussian (width " + text.Short(100*part.Width) +
 			"% of the range) fast waves far more, and sinc forbids all above a cutoff.",
 		formulas: []string{"‖f‖² = ∫ |F(ω)|²/k(ω) dω/2π"},
 		gloss:    "F: the transform of f.\npenalty: ‖f‖² at a mean square of 1.",
 		readings: []figure.Reading{
-			caption("cycles", "kept in range"), reading("", part.Kept.Gaussian, "gaussian", figure.Fit),
+			reading("cycles", part.Kept.Gaussian, "gaussian", figure.Fit),
 			reading("", part.Kept.Sobolev, "sobolev", figure.Truth), reading("", part.Kept.Sinc, "sinc", figure.Score),
 		},
 	}

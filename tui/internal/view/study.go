@@ -49,9 +49,18 @@ func topicsOf(page model.Page) []topic {
 		model.PicardPage:      {{"The Picard condition", picardSheet}},
 		model.RepresenterPage: {{"The representer theorem", representerSheet}, {"A few units may be enough", unitsSheet}},
 		model.BiasPage:        {{"Bias and variance", biasSheet}, {"The population solution", populationSheet}},
-		model.RowsPage:        {{"Learning curves", rowsSheet}},
+		model.RowsPage:        {{"Learning curve, double descent", rowsSheet}},
 		model.LossesPage:      {{"Loss functions", lossesSheet}},
 	}[page]
+}
+
+// Topics returns the titles of what a page holds.
+func Topics(page model.Page) string {
+	var titles []string
+	for _, t := range topicsOf(page) {
+		titles = append(titles, t.title)
+	}
+	return strings.Join(titles, "; ")
 }
 
 // studyPage lays out a page's topics. A narrow screen shows the first picture and its two columns of text.
@@ -72,7 +81,7 @@ func studyPage(s State) figure.Page {
 	case s.Settings.Panel == len(page.Main):
 		page.Readout = append(dials(s), next.readings...)
 	default:
-		page.Readout = slices.Concat(page.Readout, []figure.Reading{caption("chart 2", "")}, next.readings)
+		page.Readout = slices.Concat(page.Readout, []figure.Reading{caption("", "chart 2:")}, next.readings)
 	}
 	if sh.main == nil {
 		page.Main, page.Absent = []figure.Panel{fitChart(s, pictureOf(s.Snapshot))}, sh.absent
