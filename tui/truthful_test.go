@@ -26,6 +26,10 @@ func TestTheErrorChartHoldsTheCurrentPoint(t *testing.T) {
 	if c := view.PageOf(s).Strip[1].(figure.Chart); c.X.Min < 1e4*s.Path.Gammas()[0] {
 		t.Errorf("the chart starts at %g, where nothing happens", c.X.Min)
 	}
+	s, _ = view.StateOf(explore(t, model.World{}, "friedman --kernel linear"))
+	if c := view.PageOf(s).Strip[1].(figure.Chart); c.X.Position(s.Gamma) > 0.6 {
+		t.Errorf("a fit that cannot overfit has most of %v below its γ of %g", c.X, s.Gamma)
+	}
 }
 
 func TestAFigureForAPaperHasWholeNamesAndNoPointer(t *testing.T) {

@@ -17,7 +17,7 @@ const longestName = 22
 // verticalScale returns the chart's axis and its ticks. A linear axis gets a little more range,
 // so that its ticks fall on the middles of evenly spaced lines, or else keeps only two ticks.
 func verticalScale(chart figure.Chart, height int) (figure.Axis, []figure.Tick) {
-	const mostSlack = 0.16
+	const leastTall = 13 // lines, of a plot that can spare more range than it can ticks
 	axis := chart.Y.Abridged(12)
 	ticks := verticalTicks(axis, height)
 	switch {
@@ -30,13 +30,19 @@ func verticalScale(chart figure.Chart, height int) (figure.Axis, []figure.Tick) 
 	case len(ticks) < 3:
 		return axis, ticks
 	}
-	for try := ticks; len(try) >= 3; try = axis.Ticks(len(try) - 1) {
-		span, step := axis.Max-axis.Min, try[1].Value-try[0].Value
-		line := step / math.Floor(step/span*float64(height-1))
-		if slack := line*float64(height) - span; slack <= mostSlack*span {
-			axis.Min = try[0].Value - line*(math.Round((try[0].Value-axis.Min+slack/2)/line-0.5)+0.5)
-			axis.Max = axis.Min + line*float64(height)
-			return axis, try
+	slacks := []float64{0.16}
+	if height >= leastTall {
+		slacks = append(slacks, 0.35)
+	}
+	for _, mostSlack := range slacks {
+		for try := ticks; len(try) >= 3; try = axis.Ticks(len(try) - 1) {
+			span, step := axis.Max-axis.Min, try[1].Value-try[0].Value
+			line := step / math.Floor(step/span*float64(height-1))
+			if slack := line*float64(height) - span; slack <= mostSlack*span {
+				axis.Min = try[0].Value - line*(math.Round((try[0].Value-axis.Min+slack/2)/line-0.5)+0.5)
+				axis.Max = axis.Min + line*float64(height)
+				return axis, try
+			}
 		}
 	}
 	return axis, twoOf(ticks)

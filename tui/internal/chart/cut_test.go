@@ -18,7 +18,7 @@ func TestWhatIsCutIsMarked(t *testing.T) {
 	lines := unitChart(slices.Repeat([]figure.Layer{level(figure.Fit, 0.5)}, 9)...)
 	for mark, panel := range map[string]figure.Panel{
 		"title more →↓": table,
-		"line (+6)":       lines,
+		"line (+6)":     lines,
 		"+3 more":       figure.Stack(slices.Repeat([]figure.Chart{unitChart()}, 5)),
 		"+36 more":      figure.Grid{Charts: slices.Repeat([]figure.Chart{unitChart()}, 24), Beyond: 13},
 	} {

@@ -51,10 +51,10 @@ func (p plot) surface(t trail, turn int) {
 	}
 }
 
-// blend keeps a line that runs behind another from showing as flecks. Where it comes out for only a few columns,
+// blend keeps a line that runs behind another from showing as flecks. Where it grazes that for a column or two,
 // it takes the other's colour, and so has its own only along the stretches where the two part.
 func (p plot) blend(t trail) {
-	const leastStretch = 5
+	const leastStretch = 3
 	var over screen.Ink
 	shows := make([]bool, p.W)
 	for _, f := range t.prints {
@@ -72,7 +72,10 @@ func (p plot) blend(t trail) {
 		for to < p.W && shows[to] {
 			to++
 		}
-		if glyph, now := p.At(f.at.X, f.at.Y); now.Fore == f.ink && over != 0 && to-from < leastStretch {
+		glyph, now := p.At(f.at.X, f.at.Y)
+		_, above := p.At(f.at.X, f.at.Y-1)
+		_, below := p.At(f.at.X, f.at.Y+1)
+		if now.Fore == f.ink && over != 0 && to-from < leastStretch && (above.Fore == over || below.Fore == over) {
 			now.Fore = over
 			p.Set(f.at.X, f.at.Y, glyph, now)
 		}

@@ -83,7 +83,7 @@ func fitHint(s State, main figure.Panel) string {
 	case s.Viewport.HasLevels() && len(s.Data.Inputs) > 2:
 		return "One curve per group, other inputs at their medians. [ ] picks the input."
 	case several:
-		return "Importance is how much the fit relies on an input. Press 9 for their curves."
+		return "Importance is how much the fit relies on an input. Press 9 for more detail."
 	default:
 		return s.Method.Hint
 	}

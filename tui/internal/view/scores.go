@@ -147,6 +147,9 @@ func errorFrame(s State, g gauge, steps []fit.Step) (figure.Axis, []fit.Step) {
 			lo = i
 		}
 	}
+	if best := g.leftOut(steps[pick]); g.leftOut(steps[lo])-best < (flat-best)/10 { // it hardly overfits, so centre the pick
+		lo = max(lo, 2*pick-hi)
+	}
 	least, most := min(steps[lo].Gamma, s.Scores.Pick.Gamma/10), max(steps[hi].Gamma, 10*s.Scores.Pick.Gamma, s.Scores.Simplest)
 	shown := []float64{s.Gamma}
 	if s.Pinned != nil {
