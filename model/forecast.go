@@ -115,6 +115,6 @@ func backtestNote(b analysis.Backtest) datasets.Note {
 	if widened {
 		note.Text += fmt.Sprintf(", and are widened by %.0f%%", 100*(b.Widening()-1))
 	}
-	note.Warning = b.RMSE > 1.5*b.NaiveRMSE || b.Coverage < 0.7 && !widened
+	note.Warning = b.NaiveRMSE > 0 && b.RMSE > 1.5*b.NaiveRMSE || b.Coverage < 0.7 && !widened
 	return note
 }

@@ -77,16 +77,19 @@ func TestAShiftOfLevelIsFollowed(t *testing.T) {
 }
 
 func TestWhatIsInASeriesNatureIsNotDiscounted(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+	var random *rand.Rand
 	for name, value := range map[string]func(i float64) float64{
 		"rare events":  func(float64) float64 { return math.Floor(random.Float64() + 0.02) },
 		"lumpy demand": func(float64) float64 { return math.Floor(random.Float64()+0.06) * float64(10+random.IntN(50)) },
 		"an outbreak":  func(i float64) float64 { return math.Floor(math.Exp((i-120)/4) * (1 + 0.02*random.NormFloat64())) },
 		"no noise":     func(i float64) float64 { return 3 + i + wave(i, 7) },
 	} {
-		f := mustForecast(t, seriesOf(150, day, value, 0), "--auto --ahead 5")
-		if f.Data.Discounted != nil || slices.Min(f.Lower) < 0 || !(f.Mean[0] > 0) {
-			t.Errorf("%s: %v from %v: %v", name, f.Mean, f.Lower, f.Notes)
+		for seed := range uint64(3) {
+			random = rand.New(rand.NewPCG(seed, 2))
+			f := mustForecast(t, seriesOf(150, day, value, 0), "--auto --ahead 5")
+			if f.Data.Discounted != nil || slices.Min(f.Lower) < 0 || !(f.Mean[0] > 0) {
+				t.Errorf("%s, seed %d: %v from %v: %v", name, seed, f.Mean, f.Lower, f.Notes)
+			}
 		}
 	}
 }
@@ -351,5 +354,12 @@ func TestAMistypedYearDoesNotMoveAForecast(t *testing.T) {
 	f := mustForecast(t, strings.Replace(seriesOf(48, month, sales, 0.3), month(40), month(64), 1), "--auto --ahead 6")
 	if wantForecast(t, f, 48, sales, 1); !mentions(f.Notes, "left out line 42") {
 		t.Error(f.Notes)
+	}
+}
+
+func TestAFitToAStackHasEachSeriesSeason(t *testing.T) {
+	f := fitText(t, shopsOf("shop", map[string]float64{"a": 1, "b": 3, "c": 0.2}), "--auto -y level --holdout latest:36")
+	if !f.says("yearly season") || f.HeldOutMSE > 0.5 {
+		t.Errorf("the latest year has the squared error %v: %v", f.HeldOutMSE, f.Notes)
 	}
 }

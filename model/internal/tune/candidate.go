@@ -64,7 +64,7 @@ type term struct {
 	name   string
 	// span is the period as the kernel sees it.
 	span float64
-	// family is its formula, and inputs is the brackets that limit it to some inputs, if any do.
+	// family is its formula, and inputs is what follows that: any brackets that limit it to some inputs, and any factor.
 	family, inputs string
 	weight         hyperparameter
 	// shape is the rest of its [solver.Tuner]'s parameters: the widths, and any weights within it.

@@ -178,8 +178,14 @@ func (l *learner) mayLog() bool {
 
 // choose returns the search's winner, and reports whether it beats the plain kernel. If not, it returns that.
 func (l *learner) choose(ctx context.Context, best candidate) (c candidate, gains bool) {
-	if math.IsInf(best.evidence, 1) || l.Forecasting && l.series { // the plain kernel cannot forecast
-		return l.onMany(ctx, best, lastSteps), true
+	if math.IsInf(best.evidence, 1) {
+		return best, true
+	}
+	if l.Forecasting && l.series { // the plain kernel cannot forecast
+		if best = l.onMany(ctx, best, lastSteps); l.flat(best) { // so a slope would be that of chance
+			best = l.tune(ctx, l.many, best.without(term{role: linearTrend}), trialSteps)
+		}
+		return best, true
 	}
 	plain := l.plain(ctx)
 	if routed := best.evidence < plain.evidence-l.margin-4*clearly && best.looMSE < plain.looMSE; routed && !l.flat(best) {

@@ -46,7 +46,7 @@ func isShuffledSeries(d *data.Data) bool { return isSeries(d, false) && d.Cadenc
 // An axis is an input that runs as time does.
 type axis struct {
 	*learner
-	// along is the response along it alone, and inputs limits a term to it.
+	// along is the response along it alone. inputs limits a term to it, within each of any stacked series.
 	along  *data.Data
 	inputs string
 	// span and step are its range and its usual step, as the kernel sees them, and unit is one of those in its own units.
@@ -58,7 +58,7 @@ type axis struct {
 // proposeSeries adds the terms along one input to the search.
 func (l *learner) proposeSeries(input int, events eventList) {
 	d := l.data.Only([]int{input})
-	a := &axis{learner: l, along: d, inputs: l.limit(d.Inputs[0].Name), unit: d.Design.Features[0].Unit, peaks: peaks(d)}
+	a := &axis{learner: l, along: d, inputs: l.limit(d.Inputs[0].Name) + l.acrossStack(input), unit: d.Design.Features[0].Unit, peaks: peaks(d)}
 	a.span = (d.Inputs[0].Max - d.Inputs[0].Min) / a.unit
 	a.step = d.Cadence().Step / a.unit
 	l.events, l.few, l.many = events, stretches(l.data, input, 400, events), stretches(l.data, input, 1000, events)
@@ -95,6 +95,19 @@ func (l *learner) proposeSeries(input int, events eventList) {
 		smooth.family, smooth.handicap = "matern(2.5)", smoothHandicap
 		return []term{smooth}
 	})
+}
+
+// acrossStack returns the factor that gives each level of a text input its own terms along a time, if the two tell the rows apart and the time alone does not.
+// The levels share as much as that input's width lets them.
+func (l *learner) acrossStack(time int) string {
+	d := l.data
+	distinct := func(inputs ...int) bool { return 10*d.Only(inputs).Distinct() > 9*d.Rows() }
+	for i, v := range d.Inputs {
+		if v.Kind == datasets.Text && !distinct(time) && distinct(min(i, time), max(i, time)) {
+			return "*gaussian(1)" + l.limit(v.Name)
+		}
+	}
+	return ""
 }
 
 func (a *axis) term(r role, name, family string, weight float64, widths ...hyperparameter) term {
