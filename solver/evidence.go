@@ -174,13 +174,9 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 	for _, g := range gradients[1:] {
 		simd.Axpy(1, g.Parameters, out.ByValues)
 	}
-	for _, each := range s.weights {
-		for i, c := range each {
-			out.LOOMSE += weights.at(i) * units.squared(c/slack[i]*c/slack[i]) / float64(m)
-			if trial.Classes == 0 {
-				out.Residuals = append(out.Residuals, units.scale*c/slack[i])
-			}
-		}
+	out.leaveOut(s.weights, slack, weights, units)
+	if trial.Classes > 0 {
+		out.Residuals = nil
 	}
 	if k.Movable && !trial.FixedX {
 		out.ByX = mat.NewDense(m, x.Cols, byX.Data)
@@ -189,6 +185,16 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 		err = ErrNoEvidence
 	}
 	return out, err
+}
+
+// leaveOut fills in the leave-one-out residuals and their error, given Pv for each response and the diagonal of P.
+func (v *Verdict) leaveOut(solved [][]float64, slack []float64, weights rowWeights, u units) {
+	for _, each := range solved {
+		for i, c := range each {
+			v.LOOMSE += weights.at(i) * u.squared(c/slack[i]*c/slack[i]) / float64(len(each))
+			v.Residuals = append(v.Residuals, u.scale*c/slack[i])
+		}
+	}
 }
 
 // gradientGroups is the number of partial sums, which must not depend on the workers.

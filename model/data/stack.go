@@ -100,10 +100,11 @@ func (d *Data) keepOneSeries(time, response Variable, omitted []bool) error {
 		}
 	}
 	all := wholePartition(rows)
-	keys, series, repeats, err := d.stackKeys(all, time, response)
+	found, err := d.findStacking(all, time, response)
 	if err != nil {
 		return err
 	}
+	keys, series, repeats := found.keys, found.series, found.cells.repeats()
 	if 50*repeats > len(all.rows) {
 		d.Notes = append(d.Notes, Warning("%s of %s rows repeat a value of %s, and no column tells them apart: the forecast is of one row, not of their sum",
 			humanize.Comma(int64(repeats)), humanize.Comma(int64(len(all.rows))), time.Name)...)
@@ -125,17 +126,28 @@ func (d *Data) keepOneSeries(time, response Variable, omitted []bool) error {
 	return nil
 }
 
-// stackKeys returns the whole columns that tell stacked series apart, the series, and how many rows still repeat a time within those.
-// To the column of --by it adds, one at a time, whichever leaves the fewest repeats. Those count only if hardly any are left.
-func (d *Data) stackKeys(series partition, time, response Variable) (keys []Variable, _ partition, repeats int, err error) {
-	t, cells := d.Table, series.by(time.Values)
-	times := cells.count
+// A stacking parts rows into series by some whole columns, and those into cells by their times.
+type stacking struct {
+	keys          []Variable
+	series, cells partition
+}
+
+func (s stacking) by(key Variable) stacking {
+	keys := append(slices.Clone(s.keys), key)
+	slices.SortFunc(keys, func(a, b Variable) int { return a.Column - b.Column })
+	return stacking{keys, s.series.by(key.Values), s.cells.by(key.Values)}
+}
+
+// findStacking returns how some rows fall into series: by the column of --by, and by any others that it takes.
+func (d *Data) findStacking(all partition, time, response Variable) (stacking, error) {
+	t, whole := d.Table, stacking{series: all, cells: all.by(time.Values)}
+	given := whole
 	if d.Spec.By != "" {
 		by, _ := t.Find(d.Spec.By) // which was checked with the columns
 		if by == time.Column {
-			return nil, series, 0, fmt.Errorf("--by names the column that tells series apart, and %q is their time", time.Name)
+			return given, fmt.Errorf("--by names the column that tells series apart, and %q is their time", time.Name)
 		}
-		keys, series, cells = []Variable{variable(t.Columns[by], by)}, series.by(t.Columns[by].Values), cells.by(t.Columns[by].Values)
+		given = whole.by(variable(t.Columns[by], by))
 	}
 	var labels []Variable
 	for i, c := range t.Columns {
@@ -143,36 +155,38 @@ func (d *Data) stackKeys(series partition, time, response Variable) (keys []Vari
 			labels = append(labels, variable(c, i))
 		}
 	}
-	if keys == nil && cells.repeats() == 0 {
-		for _, v := range labels {
-			if v.Kind == datasets.Text && series.by(v.Values).interleaves(time) {
-				return []Variable{v}, series.by(v.Values), 0, nil
-			}
+	if given.keys == nil && whole.cells.repeats() == 0 {
+		if i := slices.IndexFunc(labels, func(v Variable) bool { return v.Kind == datasets.Text && all.by(v.Values).interleaves(time) }); i >= 0 {
+			return whole.by(labels[i]), nil
 		}
 	}
-	given, givenSeries, repeats := keys, series, cells.repeats()
-	for cells.repeats() > 0 {
-		best, bestSeries, bestCells := -1, series, cells
-		for i, v := range labels {
-			finer := series.by(v.Values)
-			if sparse := finer.count*times > 5*len(series.rows); sparse { // as the values of a measurement would be
-				continue
-			}
-			if split := cells.by(v.Values); split.count > bestCells.count {
-				best, bestSeries, bestCells = i, finer, split
+	// Further keys count only if they leave hardly a repeat, and if their series run side by side.
+	// Rows that take turns, as under a label of the weather, repeat a time only by accident.
+	found := given.refined(labels, whole.cells.count)
+	if len(found.keys) == len(given.keys) || 20*found.cells.repeats() > given.cells.repeats() ||
+		2*whole.cells.repeats() < len(all.rows)-slices.Max(found.series.sizes()) {
+		return given, nil
+	}
+	return found, nil
+}
+
+// refined adds keys one at a time, each the label that leaves the fewest repeats. The table has so many different times.
+func (s stacking) refined(labels []Variable, times int) stacking {
+	for s.cells.repeats() > 0 {
+		best := s
+		for _, v := range labels {
+			finer := s.by(v)
+			sparse := finer.series.count*times > 5*len(s.series.rows) // as the values of a measurement would be
+			if !sparse && finer.cells.count > best.cells.count {
+				best = finer
 			}
 		}
-		if best < 0 {
+		if len(best.keys) == len(s.keys) {
 			break
 		}
-		keys, series, cells = append(slices.Clip(keys), labels[best]), bestSeries, bestCells
+		s = best
 	}
-	keys = slices.SortedFunc(slices.Values(keys), func(a, b Variable) int { return a.Column - b.Column })
-	// Series run side by side. Rows that take turns, as under a label of the weather, repeat a time only by accident.
-	if len(keys) > len(given) && (20*cells.repeats() > repeats || 2*(len(series.rows)-times) < len(series.rows)-slices.Max(series.sizes())) {
-		return given, givenSeries, repeats, nil
-	}
-	return keys, series, cells.repeats(), nil
+	return s
 }
 
 // lay fills the stack in, in sorted order, and returns a row of each series.

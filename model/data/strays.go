@@ -20,19 +20,7 @@ func (d *Data) omitStrays(inputs []Variable, omitted []bool) {
 		if d.Spec.KeepStrays || v.Kind != datasets.Time && (v.Kind != datasets.Number || len(inputs) > 1) {
 			continue
 		}
-		var times []float64
-		for row, at := range v.Values {
-			if !omitted[row] && !math.IsNaN(at) {
-				times = append(times, at)
-			}
-		}
-		inOrder := slices.Clone(times)
-		slices.Sort(times)
-		rows := len(times)
-		first, last := v.mainStretch(slices.Compact(times))
-		if v.Kind == datasets.Time {
-			first, last = withoutMisplaced(inOrder, first, last)
-		}
+		first, last, rows := v.usualRange(omitted)
 		var strays []int
 		for row, at := range v.Values {
 			if !omitted[row] && (at < first || at > last) {
@@ -50,6 +38,21 @@ func (d *Data) omitStrays(inputs []Variable, omitted []bool) {
 		d.Notes = append(d.Notes, Warning("left out %s %s: %s %s is far from all the rest, which run from %s to %s; --gaps drop keeps such rows",
 			english.PluralWord(len(lines), "line", ""), firstFew(lines), v.Name, v.brief(v.Values[strays[0]]), v.brief(first), v.brief(last))...)
 	}
+}
+
+// usualRange returns that of a whole column's times without the strays, and how many rows have a time.
+func (v Variable) usualRange(omitted []bool) (first, last float64, rows int) {
+	var times []float64
+	for row, at := range v.Values {
+		if !omitted[row] && !math.IsNaN(at) {
+			times = append(times, at)
+		}
+	}
+	first, last = v.mainStretch(slices.Compact(slices.Sorted(slices.Values(times))))
+	if v.Kind == datasets.Time {
+		first, last = withoutMisplaced(times, first, last)
+	}
+	return first, last, len(times)
 }
 
 // fewStrays is how many even a short series may have at each end.
