@@ -17,7 +17,7 @@ import (
 func (d *Data) omitStrays(inputs []Variable, omitted []bool) {
 	const mostShare = 0.1
 	for _, v := range inputs {
-		if d.Spec.KeepStrays || v.Kind != datasets.Time && (v.Kind != datasets.Number || len(inputs) > 1) {
+		if d.Spec.KeepStrays || v.Kind != datasets.Time && (len(inputs) > 1 || !v.mostlyYears()) {
 			continue
 		}
 		first, last, rows := v.usualRange(omitted)
@@ -38,6 +38,16 @@ func (d *Data) omitStrays(inputs []Variable, omitted []bool) {
 		d.Notes = append(d.Notes, Warning("left out %s %s: %s %s is far from all the rest, which run from %s to %s; --gaps drop keeps such rows",
 			english.PluralWord(len(lines), "line", ""), firstFew(lines), v.Name, v.brief(v.Values[strays[0]]), v.brief(first), v.brief(last))...)
 	}
+}
+
+// mostlyYears reports whether most of a whole column's values might be years, going by a few of them.
+func (v Variable) mostlyYears() bool {
+	const few = 25
+	values := slices.DeleteFunc(Pick(v.Values, Spread(len(v.Values), few)), math.IsNaN)
+	if slices.Sort(values); len(values) > 0 {
+		v.Min, v.Max = values[len(values)/2], values[len(values)/2]
+	}
+	return v.InYears()
 }
 
 // usualRange returns that of a whole column's times without the strays, and how many rows have a time.
