@@ -363,3 +363,13 @@ func TestAFitToAStackHasEachSeriesSeason(t *testing.T) {
 		t.Errorf("the latest year has the squared error %v: %v", f.HeldOutMSE, f.Notes)
 	}
 }
+
+func TestAYearOfBuildingIsNoSeries(t *testing.T) {
+	houses := tableOf("built,area,price", 200, func(_ int, random *rand.Rand) []float64 {
+		built, area := float64(1950+random.IntN(60)), 50+100*random.Float64()
+		return []float64{built, area, 2*area + built/2 + 20*wave(built, 9) + random.NormFloat64()}
+	})
+	if f := fitText(t, houses, "--auto -x built,area -y price"); f.says("trend") {
+		t.Error(f.Notes)
+	}
+}

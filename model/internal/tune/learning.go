@@ -133,14 +133,11 @@ func (t Learning) kernel(ctx context.Context, wide *data.Data, progress func(flo
 	return beside, err
 }
 
-// table learns the kernel of inputs that are no series alone. If a date is among them, it also tries a trend and seasons along that.
+// table learns the kernel of inputs that are no series alone. If a time is among them, it also tries a trend and seasons along that.
 func (t Learning) table(ctx context.Context, wide *data.Data, progress func(float64)) (Learned, error) {
-	const leastTimes = 24
 	joint, err := t.learn(ctx, wide, noTime, progress)
-	time := slices.IndexFunc(wide.Inputs, func(v data.Variable) bool {
-		return isCalendar(v) && !v.Gaps.Marked && (t.Data.InputNamed(v.Name) >= 0 || isShuffledSeries(wide.Only([]int{wide.InputNamed(v.Name)})))
-	})
-	if err != nil || time < 0 || t.Data.Spec.Warps != nil || wide.Response.IsClasses() || wide.Only([]int{time}).Distinct() < leastTimes {
+	time := t.timeAmong(wide)
+	if err != nil || time == noTime || t.Data.Spec.Warps != nil || wide.Response.IsClasses() {
 		return joint, err
 	}
 	beside, err := t.learn(ctx, wide, time, progress)

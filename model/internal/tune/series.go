@@ -40,8 +40,22 @@ func isSeries(d *data.Data, alone bool) bool {
 	}
 }
 
-// isShuffledSeries reports whether the one input would be a series' time if the rows were in order.
-func isShuffledSeries(d *data.Data) bool { return isSeries(d, false) && d.Cadence().Regular }
+// timeAmong returns the input of a table that may have a trend and seasons, or noTime: a date that was asked for, or any
+// dates or years that make the rows one series or a stack of them. The year in which each house was built does neither.
+func (t Learning) timeAmong(wide *data.Data) int {
+	const leastTimes = 24
+	for i, v := range wide.Inputs {
+		if !isCalendar(v) || v.Gaps.Marked {
+			continue
+		}
+		along, asked := wide.Only([]int{i}), t.Data.InputNamed(v.Name) >= 0
+		oneSeries := func() bool { return isSeries(along, false) && along.Cadence().Regular }
+		if along.Distinct() >= leastTimes && (asked && v.Kind == datasets.Time || asked && stackKey(wide, i) >= 0 || oneSeries()) {
+			return i
+		}
+	}
+	return noTime
+}
 
 // An axis is an input that runs as time does.
 type axis struct {
@@ -97,15 +111,22 @@ func (l *learner) proposeSeries(input int, events eventList) {
 	})
 }
 
-// acrossStack returns the factor that gives each level of a text input its own terms along a time, if the two tell the rows apart and the time alone does not.
-// The levels share as much as that input's width lets them.
-func (l *learner) acrossStack(time int) string {
-	d := l.data
+// stackKey returns the text input that tells apart the rows which share a time, or −1.
+func stackKey(d *data.Data, time int) int {
 	distinct := func(inputs ...int) bool { return 10*d.Only(inputs).Distinct() > 9*d.Rows() }
 	for i, v := range d.Inputs {
 		if v.Kind == datasets.Text && !distinct(time) && distinct(min(i, time), max(i, time)) {
-			return "*gaussian(1)" + l.limit(v.Name)
+			return i
 		}
+	}
+	return -1
+}
+
+// acrossStack returns the factor that gives each of any stacked series its own terms along a time.
+// They share as much as the width of their key lets them.
+func (l *learner) acrossStack(time int) string {
+	if key := stackKey(l.data, time); key >= 0 {
+		return "*gaussian(1)" + l.limit(l.data.Inputs[key].Name)
 	}
 	return ""
 }
