@@ -218,7 +218,7 @@ func (p *Place) Set(text string) error {
 	case err == nil && text != "":
 		*p = Place{float64(at.Unix()), true, true}
 	default:
-		return errors.New("give a number, or a date such as 2020-06-30")
+		return errors.New("give a number, or a date such as 2020-06-30 or 2020-06-30T14:00, on the column's own clock and with no offset")
 	}
 	return nil
 }

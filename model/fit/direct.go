@@ -63,7 +63,7 @@ func openDirect(ctx context.Context, k known, report jobs.Reporter) (Path, error
 		return nil, err
 	}
 	k.gammas, k.traits.Cost, k.traits.Exact = []float64{r.Only}, OneSolve, true
-	k.traits.Rank, k.traits.Route, k.traits.Took = d.Distinct(), "at one γ", time.Since(start)
+	k.traits.Rank, k.traits.Route, k.traits.Took = -1, "at one γ", time.Since(start)
 	p := &direct{k, solved, stepOf(solved.Step)}
 	return p, p.test(ctx)
 }

@@ -54,7 +54,10 @@ func (t Learning) rankOf(ctx context.Context, p fit.Problem) int {
 			break
 		}
 		path, f, err := likeliestFit(ctx, t.Machine, p.Capped(rank))
-		if err != nil || path.Traits().Exact || f.Result().DF > saturated*float64(rank) {
+		if err != nil || f.Result().DF > saturated*float64(rank) {
+			break
+		}
+		if traits := path.Traits(); traits.Exact || traits.Rank < rank-1 { // its last modes are lost in rounding, so it is all but exact
 			break
 		}
 		if f.Result().DF < float64(rank)/2 {
