@@ -113,7 +113,7 @@ func backtestNote(b analysis.Backtest) datasets.Note {
 	}
 	widened := b.Widening() >= 1.05
 	if widened {
-		note.Text += fmt.Sprintf(", and are widened by %.0f%%", 100*(b.Widening()-1))
+		note.Text += fmt.Sprintf(" before being widened by %.0f%%, to allow for recent errors and for tuning on the same rows", 100*(b.Widening()-1))
 	}
 	note.Warning = b.NaiveRMSE > 0 && b.RMSE > 1.5*b.NaiveRMSE || b.Coverage < 0.7 && !widened
 	return note

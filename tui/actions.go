@@ -92,7 +92,7 @@ func newActions(reads, writes bool) actions {
 		single("open", "open a file", (*Explorer).pickFile, "o").Only(reads).Promptly(),
 		single("reload", "read the file again", (*Explorer).reload, "ctrl+r").Only(reads),
 		single("export", "export a figure: SVG, PNG or PDF", (*Explorer).exportView, "e").Only(writes),
-		single("save", "save the model", (*Explorer).saveModel, "E").Only(writes),
+		single("save", "save the model, for regpath predict", (*Explorer).saveModel, "E").Only(writes),
 		single("theme", "light or dark", (*Explorer).toggleTheme, "t").Promptly(),
 		single("charset", "braille or ASCII", (*Explorer).toggleCharset, "A").Promptly(),
 		single("tour", "take the tour, a first lesson", (*Explorer).openTour, "T").Promptly(),

@@ -20,6 +20,9 @@ type help struct {
 	scroll, last int
 }
 
+// marks explains the counts of what had no room.
+const marks = "(+1): a legend entry is hidden; Z enlarges. ? +2: two more notes are here."
+
 type keyGroup struct {
 	title string
 	keys  actions
@@ -74,7 +77,7 @@ func (h *help) draw(c screen.Canvas) {
 			lines = append(lines, keyLines(c, group.keys, columns)...)
 		}
 	}
-	for _, paragraphs := range [][]figure.Cell{h.remarks, {{Text: h.view.About}}} {
+	for _, paragraphs := range [][]figure.Cell{h.remarks, {{Text: h.view.About}, {Text: marks}}} {
 		if len(paragraphs) > 0 {
 			say("", screen.Style{})
 		}

@@ -10,7 +10,7 @@ import (
 
 func inverseActions() actions {
 	return actions{
-		unbound("operator", "deconvolution, or another inverse problem", askFrom("operator", "operator", "blur(SD), integral, matrix, arithmetic on s and t, or none", otherOperator)),
+		unbound("operator", "deblur: undo a blur (deconvolution), or another inverse problem", askFrom("operator", "operator", "blur(SD), integral, matrix, arithmetic on s and t, or none", otherOperator)),
 		unbound("domain", "the domain of an inverse problem's solution", askAfresh("domain", "domain", "its start and end, such as 0,1")),
 		unbound("nonnegative", "keep an inverse problem's solution ≥ 0, or not", (*Explorer).toggleNonnegative),
 	}

@@ -53,7 +53,10 @@ func choiceActions() (all actions) {
 }
 
 func (x *Explorer) openPalette(s view.State) {
-	all := paletteOptions(x.offered(), s.Settings.View, func(v view.View) bool { return v.Lacks(s) == nil })
+	suited := slices.DeleteFunc(slices.Clone(x.offered()), func(a action.Action[*Explorer]) bool {
+		return slices.Contains([]action.Name{"rows", "noise", "redraw"}, a.Name) && !a.Suits(x) // the others say why they do not suit
+	})
+	all := paletteOptions(suited, s.Settings.View, func(v view.View) bool { return v.Lacks(s) == nil })
 	x.overlay = newPicker("Actions", "type a word, such as lasso; enter runs it, esc cancels", "", func(typed string) []option { return matching(all, typed) })
 }
 
@@ -125,6 +128,7 @@ func matching(options []option, typed string) []option {
 	for _, holds := range []func(i int) bool{
 		func(i int) bool { return names[i] == typed || key != "" && options[i].key == key },
 		func(i int) bool { return strings.Contains(" "+names[i], " "+typed) },
+		func(i int) bool { return strings.Contains(" "+whole[i]+" ", " "+typed+" ") },
 		func(i int) bool { return strings.Contains(" "+whole[i], " "+typed) },
 	} {
 		for i := range options {

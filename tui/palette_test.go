@@ -50,12 +50,20 @@ func TestThePaletteKnowsTheFieldsWords(t *testing.T) {
 	for typed, want := range map[string]string{
 		"L-curve": "view path", "TSVD": "filter tsvd", "ridge": "objective square", "lasso": "objective lasso", "SVM": "objective hinge",
 		"coefficients": "view path", "derivative": "rate", "bandwidth": "width down", "regularisation": "gamma down", "deconvolution": "operator",
+		"deblur": "operator", "blur": "operator", "predict": "save",
 	} {
 		if found := matching(options, typed); len(found) == 0 || found[0].name != want {
 			t.Errorf("%q does not find %q first", typed, want)
 		}
 	}
 	sitDown(t, nil, fixed).press(":tsvd").has(fixed + " --filter tsvd")
+}
+
+func TestThePaletteOffersSyntheticRowsOnlyForASyntheticSet(t *testing.T) {
+	sitDown(t, nil, fixed).press(":", "synthetic rows").sees("rows fewer")
+	if screen := sitDown(t, nil, "nile --width 1").press(":", "synthetic rows").screen(); strings.Contains(screen, "rows fewer") {
+		t.Errorf("real data is offered more rows:\n%s", screen)
+	}
 }
 
 func TestHelpHasTheKeysThatApplyHere(t *testing.T) {

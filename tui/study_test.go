@@ -166,7 +166,19 @@ func TestASecondTopicCanBeReachedOnASmallScreen(t *testing.T) {
 	} {
 		u := sitDown(t, nil, "demo --width 0.5 --view "+page)
 		u.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+		if strings.Contains(u.screen(), "chart 2") {
+			t.Errorf("%s has figures for a chart that is out of sight", page)
+		}
 		u.sees("Z shows each").press("Z", "Z").sees(second)
+	}
+}
+
+func TestTheRowsPageDefinesPOnlyWhereItIsDrawn(t *testing.T) {
+	for data, drawn := range map[string]bool{"demo --width 0.5": false, "friedman --kernel linear": true} {
+		screen := sitDown(t, nil, data+" --view theory --page rows").screen()
+		if strings.Contains(screen, "p: the number") != drawn || strings.Contains(screen, "For a clear peak") == drawn {
+			t.Errorf("p is drawn: %v\n%s", drawn, screen)
+		}
 	}
 }
 
@@ -195,7 +207,7 @@ func TestPagesSayWhatIsAbsent(t *testing.T) {
 func TestPagesSayOnlyWhatIsTrue(t *testing.T) {
 	for _, data := range []string{"runge --width 2", "sinc --width 2"} {
 		screen := wordsOf(sitDown(t, nil, data+" --view theory --page picard"))
-		if !strings.Contains(screen, "no finite") || strings.Contains(screen, "truth is in") || strings.Contains(screen, "not hold") {
+		if !strings.Contains(screen, "may look level") || strings.Contains(screen, "truth is in") || strings.Contains(screen, "not hold") {
 			t.Errorf("a finite sum is taken for a verdict:\n%s", screen)
 		}
 	}

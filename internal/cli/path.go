@@ -57,7 +57,7 @@ func (c *command) path(ctx context.Context, span pathSpan, format output, coeffi
 			return err
 		}
 		m.stop()
-		c.printNotes(paths.Request().Data.Notes, c.widthNote(paths.Request().Width), paths.Notes)
+		c.printNotes(paths.Request().Data.Notes, c.widthNote(paths.Request().Problem), paths.Notes)
 		return format.write(c.stdout(), coefficientTable(paths))
 	}
 	walk, err := model.Path(ctx, c.world(), d, c.settings, span.gammas, m.report)
@@ -65,7 +65,7 @@ func (c *command) path(ctx context.Context, span pathSpan, format output, coeffi
 		return err
 	}
 	m.stop()
-	c.printNotes(walk.Request().Data.Notes, c.widthNote(walk.Request().Width), walk.Notes)
+	c.printNotes(walk.Request().Data.Notes, c.widthNote(walk.Request().Problem), walk.Notes)
 	more, err := inverseColumns(ctx, walk)
 	if err != nil {
 		return err
@@ -110,11 +110,15 @@ func stepTable(walk model.Walk) (t table) {
 }
 
 // widthNote says what the width is, if the user did not: a table has no place for it.
-func (c *command) widthNote(width float64) []datasets.Note {
-	if _, given := c.settings.Width.Value(); given || width == 0 {
+func (c *command) widthNote(p fit.Problem) []datasets.Note {
+	if _, given := c.settings.Width.Value(); given || p.Width == 0 {
 		return nil
 	}
-	return []datasets.Note{{Text: "the width is " + brief(width) + "; --width sets it"}}
+	unit := ", in units of the scaled inputs"
+	if p.Data.Forward != nil {
+		unit = " of the domain's length"
+	}
+	return []datasets.Note{{Text: "the width is " + brief(p.Width) + unit + "; --width sets it"}}
 }
 
 // A pathSpan is a range of γ. An end that is 0 is left to the spectrum.

@@ -96,7 +96,7 @@ func (l *listing) report(r model.Report) {
 	root := func(v float64) string { return brief(math.Sqrt(v)) }
 	for _, row := range [][2]string{
 		{"df", when(r.Units == nil, number(r.DF))},
-		{"RMSE", defined(root, append([]string{"on new rows"}, names...), r.NewMSE, r.HoldoutMSE, r.LOOMSE, r.TrainMSE, r.GCV)},
+		{"RMSE", defined(root, append([]string{"expected on new rows"}, names...), r.NewMSE, r.HoldoutMSE, r.LOOMSE, r.TrainMSE, r.GCV)},
 		{"log loss", defined(brief, []string{validation}, r.LogLoss)},
 		{"AUC", defined(brief, []string{validation}, r.AUC)},
 		{"deviance", defined(brief, names, r.HoldoutDeviance, r.LOODeviance, r.TrainDeviance)},

@@ -55,7 +55,7 @@ func (c *command) solve(ctx context.Context, steps int, format output) error {
 		return err
 	}
 	m.stop()
-	c.printNotes(f.Notes, c.widthNote(f.Width), f.SolutionNotes(solution))
+	c.printNotes(f.Notes, c.widthNote(f.Problem), f.SolutionNotes(solution))
 	if f.Report.Select != nil {
 		c.printNotes(data.Note("gamma is %s, by %s; --gamma sets it", brief(f.Gamma), *f.Report.Select))
 	}

@@ -43,7 +43,7 @@ func (c *command) spectrum(ctx context.Context, format output) error {
 		return err
 	}
 	m.stop()
-	c.printNotes(f.Notes, c.widthNote(f.Width))
+	c.printNotes(f.Notes, c.widthNote(f.Problem))
 	switch {
 	case f.Data.Response.ManyClasses():
 		c.printNotes(data.Note("the coefficients are those of %s; --class names another", modes.Data.Response.Name))

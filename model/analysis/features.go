@@ -61,7 +61,7 @@ func (Features) prepare(ctx context.Context, l *line) (reader[Features], error) 
 	}
 	rows, plane := data.Spread(spectrum.Rows(), spectrum.Rows()), Curve{mat.Col(nil, 0, x), mat.Col(nil, 1, x)}
 	return Features{Names: [2]string{"x1", "x2"}}.of(spectrum.Filtered(l.filter), rows, plane, classes, 0),
-		errors.New("two rings stand in for the data: this needs two classes, inputs and modes")
+		errors.New("two rings stand in for your data: this page needs two classes, and a fit with at least two inputs and two modes")
 }
 
 // rings returns points near circles of radius 0.6 and 1.5, and as their classes −1 and 1.

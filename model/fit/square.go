@@ -20,7 +20,7 @@ var l1 = Objective{
 }
 
 var units = Objective{
-	Name: "units", About: "the square loss over so many units, chosen greedily", Flag: UnitsFlag, Hint: sparseHint,
+	Name: "units", About: "least squares with kernels at only a few rows", Flag: UnitsFlag, Hint: sparseHint,
 	trained: func(m Method) solver.Objective { return solver.Units(m.Units) },
 }
 

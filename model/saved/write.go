@@ -54,9 +54,9 @@ func Write(ctx context.Context, w io.Writer, f *model.Fitted) ([]datasets.Note, 
 	if err != nil {
 		return nil, fmt.Errorf("this fit cannot be saved: %w", err)
 	}
-	holds := "the model's centres are training rows"
+	holds := "the model file contains your training rows"
 	if f.Method.Selects() {
-		holds = "the model holds training rows, to tell new ones that are unlike them"
+		holds = "the model file contains training rows, to tell new ones that are unlike them"
 	}
 	return append(notes, datasets.Note{Text: holds + ", so share it as you would the data"}), writeByField(w, text)
 }

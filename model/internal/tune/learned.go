@@ -98,11 +98,11 @@ func (l *learner) changes(c candidate) (changes []string) {
 		case len(names) > 2:
 			changes = append(changes, verb+english.Plural(len(names), "input", ""))
 		case len(names) > 0:
-			changes = append(changes, verb+strings.Join(names, " + "))
+			changes = append(changes, verb+strings.Join(names, " and "))
 		}
 	}
 	listed("left out ", l.Data.InputNames(), l.data.InputNames())
-	listed("added ", l.data.InputNames(), l.Data.InputNames())
+	listed("also used ", l.data.InputNames(), l.Data.InputNames())
 	switch {
 	case l.series:
 		return changes

@@ -9,7 +9,7 @@ import (
 )
 
 func ccaLeaf(s State) leaf {
-	l := leaf{words: "The most correlated functions of two sets of columns. A small γ overfits, so trust the held-out correlation. = names the second set."}
+	l := leaf{words: "The most correlated functions of two sets of columns. A small γ overfits, so trust the held-out correlation. Press = to choose the second set."}
 	c, err := s.Canonical(s.Settings.Components.With)
 	l.absent = err
 	if c == nil {

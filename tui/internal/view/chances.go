@@ -38,7 +38,7 @@ func chanceReadings(s State) (readings []figure.Reading) {
 	}
 	readings = []figure.Reading{
 		{Value: text.Percent(fit.BaselineErrorRate(d.Data)), Remark: "baseline", Role: figure.Muted},
-		{Label: "log l.", Value: text.Number(d.Chances.LogLoss), Remark: s.Traits.Validation},
+		{Label: "loss", Value: text.Number(d.Chances.LogLoss), Remark: "(log) " + s.Traits.Validation},
 	}
 	if d.Chances.TruePositives != nil {
 		readings = append(readings, figure.Reading{Label: "AUC", Value: strconv.FormatFloat(d.Chances.AUC, 'f', 3, 64)})

@@ -17,7 +17,7 @@ func init() {
 		ID:    model.FitView,
 		Title: "Fit",
 		Hint:  "Bars: how much of each mode is kept. LOO: the error on rows left out.",
-		About: "The fit is a sum of modes, the kernel's eigenfunctions, from smooth to wiggly. " +
+		About: "The fit is a sum of modes (the kernel's eigenvectors), from smooth to wiggly. " +
 			"The penalty γ keeps the share λ/(λ+γ) of a mode with eigenvalue λ: its filter factor. " +
 			"A small γ overfits, and a large one underfits. The training error rises with γ, " +
 			"so judge a fit by its leave-one-out (LOO) error. ▲ marks the chosen γ, and df is the degrees of freedom.",

@@ -29,8 +29,8 @@ func smoothnessSheet(s State) sheet {
 		formulas: []string{"‖f‖² = ∫ |F(ω)|²/k(ω) dω/2π"},
 		gloss:    "F: the transform of f.\npenalty: ‖f‖² at a mean square of 1.",
 		readings: []figure.Reading{
-			reading("cycles", part.Kept.Gaussian, "gaussian", figure.Fit),
-			reading("", part.Kept.Sobolev, "sobolev", figure.Truth), reading("", part.Kept.Sinc, "sinc", figure.Score),
+			caption("cycles kept", ""), reading("gaussian", part.Kept.Gaussian, "", figure.Fit),
+			reading("sobolev", part.Kept.Sobolev, "", figure.Truth), reading("sinc", part.Kept.Sinc, "", figure.Score),
 		},
 	}
 }
@@ -58,7 +58,7 @@ func evaluationSheet(s State) sheet {
 		try:      "Raise γ (→) and the band narrows.",
 		readings: []figure.Reading{
 			atReading(on), reading("|f(x₀)|", part.Value, "", figure.Fit), reading("bound", part.Bound, "", figure.Plain),
-			reading("spike", part.Spikes[len(part.Spikes)-1].Y[1]-part.Level, "tall", figure.Warning),
+			reading("tallest spike", part.Spikes[len(part.Spikes)-1].Y[1]-part.Level, "", figure.Warning),
 		},
 	}
 }

@@ -73,7 +73,7 @@ func mercerSheet(s State) sheet {
 }
 
 func picardSheet(s State) sheet {
-	const noisySum = "Noise keeps aⱼ from falling as λⱼ does, so the data's sum climbs. The fit's levels off where λⱼ falls below γ."
+	const noisySum = "Noise keeps aⱼ from falling as λⱼ does, so the data's sum climbs. The fit's sum stops growing once λⱼ < γ."
 	part, on := s.Picard()
 	if len(part.Data) == 0 {
 		return sheet{absent: on.Absent}
@@ -104,7 +104,7 @@ func picardSheet(s State) sheet {
 		main:   []figure.Panel{c}, side: with(over("truth", on.Truth, dataChart(on)), fitLine(on)),
 		formulas: []string{"‖f‖² = Σ aⱼ²/λⱼ"},
 		gloss:    "aⱼ, λⱼ: mode j's coefficient and eigenvalue.\nf is in the kernel's space only if ‖f‖² < ∞.",
-		words:    noisySum + " The truth's sum is drawn as far as rounding allows; no finite part proves that it converges.",
+		words:    noisySum + " The truth's sum may look level here and still grow in later modes.",
 		try:      "Raise γ (→) and the fit's sum levels off sooner.",
 		readings: []figure.Reading{reading("sum", last(part.Fit), "fit", figure.Fit), reading("", last(part.Data), "data", figure.Warning)},
 	}

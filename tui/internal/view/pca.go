@@ -14,7 +14,7 @@ import (
 )
 
 func pcaLeaf(s State) leaf {
-	l := leaf{words: "The rows on two principal components in feature space, each shrunk by φ = λ/(λ+γ). Comma and dot pick the vertical one."}
+	l := leaf{words: "The rows on two principal components in feature space, each shrunk by φ = λ/(λ+γ). The keys , and . change the component on the y axis."}
 	if l.absent = fit.Lacks(s.Path, fit.FixedModes); l.absent != nil {
 		return l
 	}

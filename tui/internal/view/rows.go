@@ -26,10 +26,14 @@ func rowsSheet(s State) sheet {
 		reading("", last(part.Train.Y), "train", figure.Score), reading("", last(part.Unregularized.Y), "γ = 0", figure.Warning),
 		caption("worst", "at "+text.Count(int(part.Test.X[peak]))+" rows"), reading("", hi, "γ = 0", figure.Warning),
 	}
+	gloss := "fₘ: the fit to m random rows.\ntrain: on those m. test: on n others.\nEach curve is a median over subsets."
+	try := "For a clear peak: regpath friedman --kernel linear --view theory --page rows"
 	if p := float64(part.Parameters); x.Min <= p && p <= x.Max {
 		threshold := figure.Cursor{Key: figure.Key{Label: "m = p", Role: figure.Faint}, X: p}
 		curves, whole = with(curves, threshold), with(whole, threshold)
 		readings = append(readings, figure.Reading{Label: "p", Value: text.Count(part.Parameters)})
+		gloss += "\np: the number of parameters."
+		try = "Hold ← and the test error approaches the curve for γ = 0."
 	}
 	return sheet{
 		main: []figure.Panel{with(curves, unregularized, line("test", figure.Fit, figure.Thick, part.Test),
@@ -38,8 +42,8 @@ func rowsSheet(s State) sheet {
 		words: "With more rows, the test error and the training error converge. At γ = 0 the test error can peak " +
 			"where the fit only just interpolates, and then fall again. This is double descent. A large enough γ removes the peak.",
 		formulas: []string{"MSE = Σ (fₘ(uᵢ) − vᵢ)²/n"},
-		gloss:    "fₘ: the fit to m random rows.\ntrain: on those m. test: on n others.\np: the number of parameters.\nEach curve is a median over subsets.",
-		try:      "Hold ← and the test error approaches the curve for γ = 0.",
+		gloss:    gloss,
+		try:      try,
 		readings: readings,
 	}
 }

@@ -76,12 +76,8 @@ func studyPage(s State) figure.Page {
 		title, sh, next = topics[1].title, next, sheet{}
 	}
 	page := figure.Page{Main: slices.Concat(sh.main, next.main), Readout: append(dials(s), sh.readings...), Hint: sh.try}
-	switch {
-	case next.readings == nil:
-	case s.Settings.Panel == len(page.Main):
+	if next.readings != nil && s.Settings.Panel == len(page.Main) {
 		page.Readout = append(dials(s), next.readings...)
-	default:
-		page.Readout = slices.Concat(page.Readout, []figure.Reading{caption("", "chart 2:")}, next.readings)
 	}
 	if sh.main == nil {
 		page.Main, page.Absent = []figure.Panel{fitChart(s, pictureOf(s.Snapshot))}, sh.absent
@@ -97,11 +93,29 @@ func studyPage(s State) figure.Page {
 		page.Strip = append(page.Strip, symbols)
 	}
 	if next.main != nil {
-		more := slices.Concat(paragraphs(figure.Plain, next.words), next.symbols(), paragraphs(figure.Muted, next.try))
+		more := slices.Concat(paragraphs(figure.Plain, next.words, inline(next.readings)), next.symbols(), paragraphs(figure.Muted, next.try))
 		page.Strip = append(page.Strip, figure.Prose{Title: topics[1].title, Paragraphs: more})
 	}
 	page.Strip = slices.DeleteFunc(append(page.Strip, sh.side, next.side), func(p figure.Panel) bool { return p == nil })
 	return page
+}
+
+// inline writes readings as running text. Those of a second topic stand with its words, since its chart may be out of sight.
+func inline(readings []figure.Reading) string {
+	var all strings.Builder
+	for i, r := range readings {
+		switch {
+		case i == 0:
+		case readings[i-1].Value == "":
+			all.WriteString(": ")
+		case r.Label != "":
+			all.WriteString("; ")
+		default:
+			all.WriteString(", ")
+		}
+		all.WriteString(strings.Join(strings.Fields(r.Label+" "+r.Value+" "+r.Remark), " "))
+	}
+	return all.String()
 }
 
 func (sh sheet) symbols() []figure.Cell {

@@ -110,7 +110,7 @@ func perClass(draw func(State) figure.Page) func(State) figure.Page {
 		if s.Data.Response.ManyClasses() {
 			page.Readout = slices.Insert(page.Readout, 2,
 				figure.Reading{Label: "class", Value: text.Abridge(names[s.Class()], 14), Role: figure.Pinned},
-				figure.Reading{Remark: fmt.Sprintf("%d of %d: ( )", s.Class()+1, len(names))})
+				figure.Reading{Remark: fmt.Sprintf("%d/%d, keys ( )", s.Class()+1, len(names))})
 		}
 		return page
 	}
