@@ -17,7 +17,7 @@ func TestEachKindOfObservationHasItsPicture(t *testing.T) {
 		"spirals(rows=60) --width 0.7":                                {"true class", "first", "third", "% wrong"},
 		"spirals(rows=60) --width 0.7 -x x1":                          {"predicted", "true class"},
 		"spirals(rows=60) --width 1 --let r=x1*x2 -x x1,x2,r":         {"discriminant 2", "second"},
-		"spirals(rows=60) --width 0.7 --view residuals":               {"LOO residual", "1 of 3"},
+		"spirals(rows=60) --width 0.7 --view residuals":               {"LOO residual", "1/3, keys ( )"},
 		"sine(rows=40) --width 0.5 --add 1,50 --loss huber":           {"◎ outlier", "outliers", "huber loss"},
 		"sine(rows=40) --width 0.5 --let s=0.1+x -x x -y y --sigma s": {"±σ", "weighted"},
 		"moons(rows=40) --width 1 --loss logistic --view effects":     {"log odds"},
