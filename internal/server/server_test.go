@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -141,8 +142,21 @@ func TestAVisitorReachesNoFile(t *testing.T) {
 	v := f.joinWith("", "xterm", 160, 60)
 	v.sees("exact")
 	v.press("?")
-	if help := v.sees("pick a dataset"); strings.Contains(help, "file") || strings.Contains(help, "save") || strings.Contains(help, "export") {
+	forFiles := regexp.MustCompile(`file|save|export`)
+	if help := v.sees("Go further"); forFiles.MatchString(help) {
 		t.Errorf("the keys include one for files:\n%s", help)
+	}
+	// An action's own name would put it first in the palette, as it does the one that picks a dataset.
+	v.press(":dataset")
+	v.sees("pick a dataset")
+	for _, name := range []string{"open", "reload", "export", "save"} {
+		v.press("\x15") // clears the line
+		v.sees("type a word")
+		v.press(name)
+		palette := v.sees("› " + name + "│")
+		if _, offered, _ := strings.Cut(palette, "› "+name+"│"); forFiles.MatchString(offered) {
+			t.Errorf("the palette offers an action for files:\n%s", palette)
+		}
 	}
 	v = f.join("")
 	v.sees("exact")
