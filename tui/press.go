@@ -30,7 +30,7 @@ func (x *Explorer) press(msg tea.KeyMsg) {
 	if x.player.stop() && msg.Type == tea.KeySpace {
 		return
 	}
-	if msg.Type == tea.KeyCtrlC || msg.String() == "q" && x.overlay == nil {
+	if msg.Type == tea.KeyCtrlC || msg.String() == "q" && x.overlay == nil && !x.typingAhead() {
 		x.leave(msg.Type == tea.KeyCtrlC)
 		return
 	}
@@ -90,6 +90,22 @@ func (x *Explorer) putOff(msg tea.KeyMsg) {
 	if len(x.typedAhead) < mostTypedAhead {
 		x.typedAhead = append(x.typedAhead, msg)
 	}
+}
+
+// takingText names the actions that open a line to type in.
+var takingText = []action.Name{
+	paletteAction, "type-gamma", "type-width", "type-df", "kernel", "objective", "holdout",
+	"missing", "where", "with", "dataset", "open", "export", "save",
+}
+
+// typingAhead reports whether the keys that were put off leave a line open, in which a q is only a letter.
+func (x *Explorer) typingAhead() (open bool) {
+	active := x.actions.In(x.exploration.Settings().View)
+	for _, msg := range x.typedAhead {
+		a, _, _ := active.ForKey(msg.String())
+		open = msg.Type != tea.KeyEnter && msg.Type != tea.KeyEsc && (open || slices.Contains(takingText, a.Name))
+	}
+	return open
 }
 
 // catchUp acts on the keys that were put off, once the data that they were meant for is on show.
