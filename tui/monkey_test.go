@@ -73,6 +73,30 @@ func TestAMonkeyInEveryView(t *testing.T) {
 	}
 }
 
+func TestAQTypedAheadIntoALineDoesNotQuit(t *testing.T) {
+	for typed, quits := range map[string]bool{": q": false, "/ s q": false, "K q": false, "q": true, "right q": true, "g 1 enter q": true, ": ctrl+c": true} {
+		synctest.Test(t, func(t *testing.T) {
+			m := newMonkey(t, "sine(rows=30)", rand.New(rand.NewPCG(1, 1)))
+			m.keys(strings.Fields(typed)...) // before the first picture
+			if m.work(20_000); m.quit != quits {
+				t.Errorf("after %s, quitting is %v", typed, m.quit)
+			}
+		})
+	}
+}
+
+func TestTheModesOfALossDoNotDependOnTheWayThere(t *testing.T) {
+	const line = "runge --width 0.38 --loss huber --view spectrum --gamma "
+	modes := func(u user) []float64 {
+		s, _ := view.StateOf(u.exploration)
+		return s.Modes().Coefficients
+	}
+	direct, stepped := sitDown(t, nil, line+"0.0016"), sitDown(t, nil, line+"0.0017")
+	if stepped.press("g", "ctrl+u", "0.0016", "enter"); !slices.Equal(modes(direct), modes(stepped)) {
+		t.Errorf("the coefficients are %v, and after another γ %v", modes(direct), modes(stepped))
+	}
+}
+
 func newMonkey(t *testing.T, line string, random *rand.Rand) *monkey {
 	t.Helper()
 	m, s := &monkey{random: random, world: monkeyWorld(), trail: []string{line}}, settingsOf(t, line)
@@ -201,7 +225,8 @@ func (m *monkey) checkAtRest() {
 		m.t.Fatalf("the picture is not the one asked for:\n%s", m.screen())
 	}
 	if m.quit || m.typedAhead != nil || m.overlay != nil || m.tour != nil || m.player.before != nil || len(m.writing) > 0 {
-		m.t.Fatalf("it is stuck, as %+v", *m.Explorer)
+		m.t.Fatalf("it has quit or is stuck: quit %v, keys put off %v, overlay %T, tour %v, playing %v, writing %v",
+			m.quit, m.typedAhead, m.overlay, m.tour != nil, m.player.before != nil, m.writing)
 	}
 }
 

@@ -49,11 +49,30 @@ func (f *minimized) Predictors(ctx context.Context) ([]*solver.Predictor, error)
 	return one(f.assessment.Predictor(ctx))
 }
 
+// afresh finds the minimum again from a cold start. The last digits of a warm one depend on the γ that came before,
+// and the faintest modes of its least-squares problem magnify them.
+func (f *minimized) afresh(ctx context.Context) (*solver.Assessment, error) {
+	leave, err := f.path.turn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	minimum, err := f.path.solver.Solve(ctx, f.result.Gamma, nil)
+	if err != nil {
+		return nil, err
+	}
+	return minimum.Assess(ctx)
+}
+
 // LeastSquares gives each row the weight V″/2 and the working response g − V′/V″. That is huge where the weight is tiny, so
 // under a link the response to be drawn is g − V′/mean V″, which pulls as hard at the mean weight.
 func (f *minimized) LeastSquares(ctx context.Context, report jobs.Reporter) (LeastSquares, error) {
 	const leastCurve = 1e-9 // of the mean, so that the weights can be worked with
-	n, d, g := f.path, f.path.problem.Data, f.assessment.G
+	a, err := f.afresh(ctx)
+	if err != nil {
+		return LeastSquares{}, err
+	}
+	n, d, g := f.path, f.path.problem.Data, a.G
 	slopes, weights := make([]float64, len(g)), make([]float64, len(g))
 	for i, y := range d.Response.Values {
 		slope, curve := n.loss.Derivatives(n.observed(y), g[i])
@@ -79,5 +98,5 @@ func (f *minimized) LeastSquares(ctx context.Context, report jobs.Reporter) (Lea
 	if err != nil {
 		return LeastSquares{}, err
 	}
-	return LeastSquares{newSpectral(k, s), mean, f.assessment.Scale / math.Sqrt(mean)}, nil
+	return LeastSquares{newSpectral(k, s), mean, a.Scale / math.Sqrt(mean)}, nil
 }
