@@ -40,6 +40,11 @@ func (o Operator) String() string { return o.text }
 // Matrix reports whether the inputs are the rows of A themselves, so that f has a value for each input and Af is a plain sum.
 func (o Operator) Matrix() bool { return o.text == matrixName }
 
+// KeepsAxis reports whether s and t are the same quantity, as under a blur or an integral.
+func (o Operator) KeepsAxis() bool {
+	return o.text == integralName || strings.HasPrefix(strings.ToLower(o.text), blurName)
+}
+
 // An integrand gives a(s, ·).
 type integrand func(s float64) integral.Integrand
 

@@ -108,6 +108,9 @@ func (d *Data) T() Variable {
 		t.Name = "column"
 	case !d.Spec.Matrix && s.Min < t.Max && t.Min < s.Max:
 		t.Kind, t.Zone = s.Kind, s.Zone
+		if d.Forward.Operator().KeepsAxis() && s.Name != "s" { // data in s has a solution in t
+			t.Name, t.Unit = s.Name, s.Unit
+		}
 	}
 	return t
 }
