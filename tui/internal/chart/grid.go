@@ -31,7 +31,12 @@ func (r *Renderer) grid(c screen.Canvas, g figure.Grid) {
 		columns, rows, first, charts = layout()
 		total = 0 // the ranking has told of the rest
 	}
+	const besideTitle = 6 // cells, for the mark of the selected chart and the first remark
+	titles := abridged(c, g.Charts, (c.W+gutter)/columns-gutter-besideTitle, func(chart figure.Chart) string { return chart.Title })
 	for i, chart := range charts {
+		if chart.Bare {
+			chart.Title = titles[first+i]
+		}
 		left, right := i%columns*(c.W+gutter)/columns, (i%columns+1)*(c.W+gutter)/columns-gutter
 		top, bottom := i/columns*c.H/rows, (i/columns+1)*c.H/rows
 		if more := total - first - len(charts); more > 0 && i == len(charts)-1 {
@@ -59,9 +64,10 @@ func (r *Renderer) ranking(c screen.Canvas, ranking figure.Ranking, total int) i
 	if len(bars) < total {
 		c.Text(x+2, 0, figure.More(total-len(bars)), screen.In(figure.Muted))
 	}
+	short := abridged(c, ranking.Bars, names, func(bar figure.Rank) string { return bar.Name })
 	for i, bar := range bars {
 		row := c.Part(i/lines*(width+gutter), 1+i%lines, width, 1)
-		row.Part(0, 0, names, 1).Text(0, 0, bar.Name, screen.Style{})
+		row.Part(0, 0, names, 1).Text(0, 0, short[i], screen.Style{})
 		row.TextRight(names+valueWidth, 0, bar.Value, screen.In(figure.Score))
 		track := row.Part(names+valueWidth+1, 0, width, 1)
 		track.Part(0, 0, int(math.Round(bar.Length*float64(track.W))), 1).Fill('━', screen.In(figure.Fit))

@@ -25,6 +25,7 @@ func (r *Renderer) heading(c screen.Canvas, p plot, selected bool) {
 		}
 	}
 	legend, cut := p.Legend(), 0
+	labels := abridged(c, legend, longestName, func(layer figure.Layer) string { return layer.Legend().Label })
 	for i, layer := range legend {
 		room := c.W
 		if cut > 0 || i < len(legend)-1 {
@@ -34,7 +35,7 @@ func (r *Renderer) heading(c screen.Canvas, p plot, selected bool) {
 			x = colourBar(c, x, heat)
 			continue
 		}
-		label := text.Abridge(layer.Legend().Label, longestName)
+		label := labels[i]
 		switch sample, style := r.sample(p, layer); {
 		case sample == "":
 		case x+2+c.Width(sample+" "+label) > room:

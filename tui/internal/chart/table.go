@@ -35,9 +35,15 @@ func (r *Renderer) table(c screen.Canvas, t figure.Table) {
 			break
 		}
 		part := c.Part(x, 1, width, c.H-1)
-		tableCell(part.Row(0), column, figure.Cell{Text: column.Name, Role: figure.Muted}, false)
+		heads := abridged(c, t.Columns, part.W, func(column figure.Column) string { return column.Name })
+		tableCell(part.Row(0), column, figure.Cell{Text: heads[i], Role: figure.Muted}, false)
+		names := abridged(c, t.Rows, part.W, func(row []figure.Cell) string { return row[i].Text })
 		for y, row := range rows {
-			tableCell(part.Row(1+y), column, row[i], first+y+1 == t.Selected)
+			cell := row[i]
+			if !column.Numeric && column.Widest > 0 {
+				cell.Text = names[first+y]
+			}
+			tableCell(part.Row(1+y), column, cell, first+y+1 == t.Selected)
 		}
 		x += width + gutter
 	}

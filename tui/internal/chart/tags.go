@@ -7,7 +7,6 @@ import (
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
-	"regpath/tui/internal/text"
 )
 
 // tagRoom returns the columns that a chart's tags take between its upright axis and its plot.
@@ -47,7 +46,9 @@ func (p plot) liesBehind(ink screen.Ink) bool {
 
 // tags writes them up to the right edge of c, which is as high as the plot.
 func (p plot) tags(c screen.Canvas) {
-	for _, tag := range p.Tags(c.H) {
-		c.TextRight(c.W-1, c.H-1-tag.Row, text.Abridge(tag.Label, c.W-1), screen.In(tag.Role))
+	tags := p.Tags(c.H)
+	labels := abridged(c, tags, c.W-1, func(tag figure.Tag) string { return tag.Label })
+	for i, tag := range tags {
+		c.TextRight(c.W-1, c.H-1-tag.Row, labels[i], screen.In(tag.Role))
 	}
 }

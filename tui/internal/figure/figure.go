@@ -57,6 +57,20 @@ type Grid struct {
 	Beyond int
 	// Ranking, if it is set, lists the items. It leads a screen that has no room for all the charts.
 	Ranking Ranking
+	// Caption and Legend explain the charts on paper, which has no line of hints.
+	Caption []Cell
+	Legend  []Layer
+}
+
+// LegendOf returns the entries of the legend that some of these charts draw.
+func (g Grid) LegendOf(charts []Chart) []Layer {
+	drawn := map[Key]bool{}
+	for _, c := range charts {
+		for _, layer := range c.Layers {
+			drawn[layer.Legend()] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(g.Legend), func(l Layer) bool { return !drawn[l.Legend()] })
 }
 
 // A Ranking is a list of bars, the longest first.

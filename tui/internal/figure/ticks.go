@@ -118,9 +118,8 @@ func (a Axis) Shortened(room int) Axis {
 
 // Abridged returns the axis with its names cut to so many letters.
 func (a Axis) Abridged(letters int) Axis {
-	a.Names = slices.Clone(a.Names)
-	for i, name := range a.Names {
-		a.Names[i] = text.Abridge(name, letters)
+	if a.Names != nil {
+		a.Names = text.AbridgeAll(a.Names, letters)
 	}
 	return a
 }

@@ -70,6 +70,9 @@ func forPlate(c figure.Chart) figure.Chart {
 }
 
 func (a area) axis(axis *plot.Axis, of figure.Axis, limit int) {
+	for most := limit + 4; limit < most && len(of.Ticks(limit)) < 2; { // one tick gives no scale
+		limit++
+	}
 	var ticks plot.ConstantTicks
 	for _, tick := range of.Ticks(limit) {
 		ticks = append(ticks, plot.Tick{Value: min(max(of.Position(tick.Value), 0), 1), Label: text.Clean(tick.Label)})

@@ -2,6 +2,7 @@
 package paper
 
 import (
+	"fmt"
 	"image/color"
 	"io"
 	"slices"
@@ -143,11 +144,15 @@ func (a area) charts(g figure.Grid) {
 	const cellWidth, cellHeight = 120, 95
 	g.Selected = 0
 	columns, rows, _, charts := g.Layout(float64(a.Size().X/cellWidth), float64(a.Size().Y/cellHeight))
+	key := figure.Chart{Remarks: g.Caption, Layers: g.LegendOf(charts)}
+	if more := len(g.Charts) + g.Beyond - len(charts); more > 0 {
+		key.Title = fmt.Sprintf("%d of %d shown", len(charts), len(charts)+more)
+	}
+	if key.Title != "" || key.Remarks != nil {
+		a = a.crop(0, 0, 0, a.heading(key)+2)
+	}
 	width, height := (a.Size().X+gap/2)/vg.Length(columns), a.Size().Y/vg.Length(rows)
 	for i, c := range charts {
-		if more := len(g.Charts) + g.Beyond - len(charts); more > 0 && i == len(charts)-1 {
-			c.X.Label = figure.More(more)
-		}
 		x, y := vg.Length(i%columns), vg.Length(i/columns)
 		a.crop(x*width, (vg.Length(columns-1)-x)*width, (vg.Length(rows-1)-y)*height, y*height).chart(c, 0)
 	}

@@ -28,12 +28,18 @@ func effectsGrid(s State, all analysis.Effects) (grid figure.Grid) {
 		if link := all.Link.String(); link != "" {
 			c.Remarks = slices.Insert(c.Remarks, 1, figure.Cell{Text: " " + link, Role: figure.Muted})
 		}
+		if _, gap := e.Apart(e.Input); gap.At != nil {
+			grid.Legend = []figure.Layer{figure.Mark{Key: missingKey(), Glyph: '●'}}
+		}
 		c.Bare = true
 		grid.Charts = append(grid.Charts, c)
 	}
 	grid.Beyond = len(all.Data.Inputs) - len(grid.Charts)
+	grid.Caption = []figure.Cell{{Text: "% is importance", Role: figure.Score}}
 	return grid
 }
+
+func missingKey() figure.Key { return figure.Key{Label: "missing", Role: figure.Score} }
 
 // importances ranks the inputs.
 func importances(all analysis.Effects) figure.Ranking {
@@ -100,7 +106,7 @@ func effectChart(s State, all analysis.Effects, e analysis.Effect, pinned analys
 			}
 			return x
 		})
-		others = levelMarks(figure.Key{Label: "missing", Role: figure.Score}, gap, banded)
+		others = levelMarks(missingKey(), gap, banded)
 	}
 	if e.Truth != nil {
 		others = append(others, truthLine(e.At, e.Truth))

@@ -95,7 +95,8 @@ func effectsReadout(s State) []figure.Reading {
 		return readings
 	}
 	e := all.List[selectedRank(s, all)]
-	readings = append(readings, figure.Reading{}, figure.Reading{Label: "input", Value: text.Abridge(e.Input.Name, 14), Role: figure.Fit},
+	name := text.AbridgeAll(all.Data.InputNames(), 14)[e.Index]
+	readings = append(readings, figure.Reading{}, figure.Reading{Label: "input", Value: name, Role: figure.Fit},
 		figure.Reading{Value: share(e.Importance), Remark: "importance"})
 	if !math.IsNaN(e.Slope) {
 		readings = append(readings, figure.Reading{Label: "slope", Value: signed(e.Slope), Remark: perUnit(e)})

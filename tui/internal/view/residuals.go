@@ -76,9 +76,11 @@ func residualsPage(s State) figure.Page {
 			figure.Line{Key: figure.Key{Role: figure.Faint}, X: []float64{axis.Min, axis.Max}, Y: []float64{0, 0}},
 			figure.Points{Key: figure.Key{Label: sampleLabel(d), Role: figure.Data}, X: x, Y: d.Deviance, Fine: len(x) > 40},
 		}
+		beyond := figure.Key{Label: "off the scale", Role: figure.Warning}
 		for _, i := range d.Worst { // those off the chart stand at its edge
 			if r := d.Deviance[i]; math.Abs(r) > reach {
-				c.Layers = append(c.Layers, figure.Mark{Key: figure.Key{Role: figure.Warning}, X: x[i], Y: math.Copysign(reach, r), Glyph: '!'})
+				c.Layers = append(c.Layers, figure.Mark{Key: beyond, X: x[i], Y: math.Copysign(reach, r), Glyph: '!'})
+				beyond.Label = ""
 			}
 		}
 		if isUsed {
@@ -112,7 +114,7 @@ func residualsPage(s State) figure.Page {
 	if charts := chanceCharts(s); charts != nil { // whose residuals make no even band
 		page.Main, page.Strip[1] = charts, page.Main[0]
 		page.Readout = append(page.Readout[:len(readings)-1], chanceReadings(s)[1:]...)
-		page.Hint = "A good ROC curve nears the top left. Good probabilities follow the diagonal."
+		page.Hint = "A good ROC curve nears the top left. Z twice enlarges the calibration chart."
 	}
 	if hasLeverages(s) {
 		page.Strip = append(page.Strip, against("against leverage", leverage, d.Leverage))
