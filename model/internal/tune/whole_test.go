@@ -16,7 +16,7 @@ func TestARankIsCappedOnlyWhereTheFitCouldNotBeExact(t *testing.T) {
 		return []float64{a, b, c, math.Sin(3*a) + b*c + 0.3*r.NormFloat64()}
 	}, 1500, 10)
 	nearlyExact := 0
-	for _, width := range []float64{3, 3.5, 4} {
+	for _, width := range []float64{2.6, 2.8, 3} {
 		p := fit.Problem{Data: d, Width: width}
 		capped, err := fit.Request{Problem: p.Capped(500), Method: fit.Usual(solver.Filter{})}.Run(t.Context(), nil)
 		if err != nil {
