@@ -38,7 +38,7 @@ type condensation struct {
 // condense returns the plan for a job's nodes, unless they would save little or are not likely to be exact.
 func (pl plan) condense(j job) (c condensation, ok bool) {
 	width := kernel.Smoothness(j.kernel)
-	if j.x.Cols != 1 || j.x.Rows <= uncappedRows || width == 0 || j.weights.each != nil && floats.Min(j.weights.each) < leastCondensedWeight {
+	if j.x.Cols != 1 || j.x.Rows <= UncappedRows || width == 0 || j.weights.each != nil && floats.Min(j.weights.each) < leastCondensedWeight {
 		return c, false
 	}
 	if c.bins, ok = quadrature.Count(j.x, width/cellsPerWidth); !ok {

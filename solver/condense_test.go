@@ -16,7 +16,7 @@ import (
 
 // drawn returns a problem with just enough rows to be condensed.
 func drawn(draw func(r *rand.Rand, row int) float64) Problem {
-	p, random := cloud(uncappedRows+1000, 1, 0.3), rand.New(rand.NewPCG(1, 5))
+	p, random := cloud(UncappedRows+1000, 1, 0.3), rand.New(rand.NewPCG(1, 5))
 	for i := range p.Y {
 		x := draw(random, i)
 		p.X.Set(i, 0, x)

@@ -15,10 +15,12 @@ import (
 
 const (
 	defaultMemory = 2 << 30
-	uncappedRows  = 5000 // up to here the rank has no cap by default
 	defaultCap    = 2000
 	leastRank     = 8 // memory for less than this is refused
 )
+
+// UncappedRows is the most rows at which the rank has no cap by default.
+const UncappedRows = 5000
 
 // MemoryError reports that even a decomposition of very low rank would need more
 // than [Options.Memory].
@@ -74,7 +76,7 @@ func makePlan(p Problem, o Options) (plan, error) {
 	l := limits{p.freedom(), cmp.Or(o.Memory, defaultMemory), parallel.Team(min(parallel.Team(o.Workers).Workers(), panel.MaxGroups))}
 	if o.MaxRank > 0 {
 		l.rank = min(l.rank, o.MaxRank)
-	} else if size.rows > uncappedRows {
+	} else if size.rows > UncappedRows {
 		l.rank = defaultCap
 	}
 

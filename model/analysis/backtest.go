@@ -52,8 +52,7 @@ type window struct {
 
 func windowOf(d *data.Data, steps int) window {
 	const mostRows, horizons = 1200, 4
-	times, order := slices.Clone(d.Inputs[0].Values), make([]int, d.Rows())
-	floats.ArgsortStable(times, order)
+	order := d.Inputs[0].Order()
 	n := min(d.Rows(), max(mostRows, horizons*steps))
 	var w window
 	for _, i := range data.Spread(n, mostRows) {

@@ -15,10 +15,10 @@ const LeastForecastRows = 12
 // It returns none, which stands for the row number, if the time is spread over columns that make no date, such as a month and a day.
 func (s Spec) timeAmong(t *datasets.Table, chosen datasets.Selection) []int {
 	for _, i := range t.Clocks() {
-		switch {
-		case s.X == nil && i != chosen.Y && !t.Columns[i].Dropped && isPartOfTime(t, i):
+		switch guessed := s.X == nil && i != chosen.Y && !t.Columns[i].Dropped; {
+		case guessed && isPartOfTime(t, i):
 			return nil
-		case slices.Contains(chosen.X, i), s.X == nil && i != chosen.Y && !t.Columns[i].Dropped:
+		case guessed, slices.Contains(chosen.X, i):
 			return []int{i}
 		}
 	}
@@ -42,8 +42,10 @@ func isPartOfTime(t *datasets.Table, column int) bool {
 // noteUnused says which inputs a forecast goes without.
 func (d *Data) noteUnused(time, response Variable) {
 	t := d.Table
-	columns, _ := t.AllInputs(response.Column, true)
-	if named, err := t.Select(d.Spec.X, t.Columns[response.Column].Name); d.Spec.X != nil && err == nil {
+	var columns []int
+	if d.Spec.X == nil {
+		columns, _ = t.AllInputs(response.Column, true)
+	} else if named, err := t.Select(d.Spec.X, t.Columns[response.Column].Name); err == nil {
 		columns = named.X
 	}
 	var names []string

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/floats"
@@ -36,7 +34,7 @@ func (d *Data) omitStrays(inputs []Variable, omitted []bool) {
 		}
 		d.Dropped += len(strays)
 		d.Notes = append(d.Notes, Warning("left out %s %s: %s %s is far from all the rest, which run from %s to %s; --gaps drop keeps such rows",
-			english.PluralWord(len(lines), "line", ""), firstFew(lines), v.Name, v.brief(v.Values[strays[0]]), v.brief(first), v.brief(last))...)
+			english.PluralWord(len(lines), "line", ""), firstFew(lines), v.Name, v.Spell(v.Values[strays[0]]), v.Spell(first), v.Spell(last))...)
 	}
 }
 
@@ -118,12 +116,4 @@ func withoutMisplaced(times []float64, first, last float64) (float64, float64) {
 		}
 	}
 	return first, last
-}
-
-// brief spells a time or a year.
-func (v Variable) brief(value float64) string {
-	if v.Kind == datasets.Number {
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	}
-	return strings.TrimSuffix(v.Zone.Time(value).Format(time.DateTime), " 00:00:00")
 }

@@ -162,5 +162,12 @@ func (v Variable) Typical() float64 {
 	return values[(len(values)-1)/2]/2 + values[len(values)/2]/2
 }
 
+// Order returns the rows by rising value. Those that tie stay as they were.
+func (v Variable) Order() []int {
+	order := make([]int, len(v.Values))
+	floats.ArgsortStable(slices.Clone(v.Values), order)
+	return order
+}
+
 // Threshold returns the fitted value that parts the two classes of a response.
 func (v Variable) Threshold() float64 { return v.Min/2 + v.Max/2 }

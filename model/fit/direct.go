@@ -17,14 +17,11 @@ type direct struct {
 	step   Step
 }
 
-// ExactRows is the most whose whole kernel matrix is decomposed by default.
-const ExactRows = 5000
-
 // suitsDirect reports whether a request is of the size and the kind that a direct solve can serve.
 func (r Request) suitsDirect() bool {
 	const leastRows = 1000
 	d := r.Data
-	return r.Method == Usual(solver.Filter{}) && r.Rank == 0 && leastRows < d.Rows() && d.Rows() <= ExactRows &&
+	return r.Method == Usual(solver.Filter{}) && r.Rank == 0 && leastRows < d.Rows() && d.Rows() <= solver.UncappedRows &&
 		!d.Response.ManyClasses() && !d.Spec.Matrix && d.Forward == nil
 }
 

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"regpath/datasets"
 	"regpath/internal/expr"
 	"regpath/model/data"
+	"regpath/solver"
 )
 
 // This file allows for what a series does that its kernel cannot explain: wild rows, shifts of level, and calendar effects.
@@ -112,8 +111,7 @@ func (list eventList) rule(rows int) bool {
 
 // latestRows returns the last few rows along a time, as if they were wild. A kernel that was learned with them could bend to fit them.
 func latestRows(d *data.Data, time int) eventList {
-	order := make([]int, d.Rows())
-	floats.ArgsortStable(slices.Clone(d.Inputs[time].Values), order)
+	order := d.Inputs[time].Order()
 	latest := event{kind: wildRows}
 	for _, row := range order[len(order)-min(thinShift, d.Rows()/8):] {
 		latest.rows = append(latest.rows, d.RowNumber(row))
@@ -122,7 +120,7 @@ func latestRows(d *data.Data, time int) eventList {
 }
 
 // leavesOutWild reports whether a series of so many rows is fitted without its wild ones. Otherwise it keeps them, under a robust loss.
-func (t Learning) leavesOutWild(rows int) bool { return t.Forecasting || rows > longRows }
+func (t Learning) leavesOutWild(rows int) bool { return t.Forecasting || rows > solver.UncappedRows }
 
 // allowsFor reports whether some wild rows are to be discounted, in one way or the other.
 func (t Learning) allowsFor(wild eventList, rows int) bool {

@@ -10,6 +10,7 @@ import (
 	"regpath/datasets"
 	"regpath/model/data"
 	"regpath/model/fit"
+	"regpath/solver"
 )
 
 // This file writes a candidate as settings, and says in a sentence what it is.
@@ -81,7 +82,7 @@ func (l *learner) settings(c candidate) Learned {
 
 // gamma returns the γ of a ridge, or 0 if it is better left to the evidence of all the rows. A copy of a row counts with that row.
 func (l *learner) gamma(ridge float64) float64 {
-	if m := l.data.Rows(); m < l.rows || l.many.Rows() == m || m <= fit.ExactRows && (l.series || !l.unseen(l.data)) {
+	if m := l.data.Rows(); m < l.rows || l.many.Rows() == m || m <= solver.UncappedRows && (l.series || !l.unseen(l.data)) {
 		return fit.Round(ridge/float64(m), digits)
 	}
 	return 0

@@ -41,7 +41,7 @@ func (t Learning) review(ctx context.Context, learned Learned, again func(Learni
 
 // reviewResiduals returns what was learned with a robust loss if there are gross outliers, or else with an estimate of the noise if that is plainly uneven.
 func (t Learning) reviewResiduals(ctx context.Context, learned Learned, again func(Learning) (Learned, error)) (Learned, error) {
-	if !t.Open.Loss && !t.Open.Noise || t.Forecasting || learned.Objective != nil || learned.pilotWidth == 0 || learned.series && t.Data.Rows() > longRows {
+	if !t.Open.Loss && !t.Open.Noise || t.Forecasting || learned.Objective != nil || learned.pilotWidth == 0 || learned.series && t.Data.Rows() > solver.UncappedRows { // which must keep its recursion
 		return learned, nil
 	}
 	rows, err := t.pilot(ctx, learned)

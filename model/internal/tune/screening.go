@@ -92,10 +92,9 @@ func (l *learner) findEvents(ctx context.Context, d *data.Data, time int, c cand
 
 func newScreening(d *data.Data, time int, logged bool) *screening {
 	const mostRows = 100_000
-	s := &screening{data: d, input: time, time: d.Inputs[time], times: slices.Clone(d.Inputs[time].Values), order: make([]int, d.Rows()), grain: math.Inf(1)}
-	floats.ArgsortStable(s.times, s.order)
-	from := max(d.Rows()-mostRows, 0)
-	s.times, s.order = s.times[from:], s.order[from:]
+	s := &screening{data: d, input: time, time: d.Inputs[time], grain: math.Inf(1)}
+	s.order = s.time.Order()[max(d.Rows()-mostRows, 0):]
+	s.times = data.Pick(s.time.Values, s.order)
 	s.y, s.wild = data.Pick(d.Response.Values, s.order), make([]bool, len(s.order))
 	for i := 0; logged && i < len(s.y); i++ {
 		s.y[i] = math.Log(s.y[i])

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/gonum/floats"
-
 	"regpath/datasets"
 	"regpath/model/data"
+	"regpath/solver"
 )
 
 // This file proposes the terms along a time: a trend, seasons, and short-term variation.
@@ -18,8 +17,6 @@ const (
 	// clearly is the gain in score that leaves no doubt, even of a period that was picked from many.
 	clearly     = 12
 	mostSeasons = 2
-	// longRows is the most that a series may have before its kernel and its loss must suit a recursion.
-	longRows = 5000
 )
 
 // isCalendar reports whether an input is dates or years.
@@ -114,8 +111,11 @@ func (l *learner) proposeSeries(input int, events eventList) {
 // stackKey returns the text input that tells apart the rows which share a time, or −1.
 func stackKey(d *data.Data, time int) int {
 	distinct := func(inputs ...int) bool { return 10*d.Only(inputs).Distinct() > 9*d.Rows() }
+	if !hasText(d) || distinct(time) {
+		return -1
+	}
 	for i, v := range d.Inputs {
-		if v.Kind == datasets.Text && !distinct(time) && distinct(min(i, time), max(i, time)) {
+		if v.Kind == datasets.Text && distinct(min(i, time), max(i, time)) {
 			return i
 		}
 	}
@@ -152,7 +152,7 @@ func (a *axis) seasons(k termList, periods []float64, handicap, step float64) (t
 	for i, period := range periods {
 		t := a.term(season, a.along.Season(period), PeriodicTerm(a.along, period), 0.3, about(1, 1))
 		t.period, t.span, t.handicap = period, period/a.unit, handicap+step*float64(i)
-		if a.rows > longRows {
+		if a.rows > solver.UncappedRows { // so the kernel must have a recursion
 			t.shape[0].spread = 0.25 // a finer shape would have too high a rank
 		} else { // it may drift
 			t.family += "*matern(1.5)"
@@ -216,8 +216,7 @@ func stretches(d *data.Data, time, n int, events eventList) *data.Data {
 	if m <= n {
 		return d
 	}
-	order := make([]int, m)
-	floats.ArgsortStable(slices.Clone(d.Inputs[time].Values), order)
+	order := d.Inputs[time].Order()
 	var rows []int
 	for _, place := range data.Spread(m-n/3, n/3) {
 		rows = append(rows, order[place])

@@ -19,7 +19,7 @@ func (t Learning) onAllRows(ctx context.Context, learned Learned) (Learned, erro
 	p, err := t.problemOf(learned)
 	switch {
 	case err != nil || p.Data.HasCopies():
-	case p.Data.Rows() > fit.ExactRows:
+	case p.Data.Rows() > solver.UncappedRows:
 		learned.Rank = t.rankOf(ctx, p)
 	case learned.Gamma > 0:
 		learned.Gamma = t.gammaOf(ctx, p, learned.Gamma)
