@@ -1,8 +1,3 @@
-// Package model is one exploration of a table, with no terminal in it.
-//
-// A [Settings] value says what is wanted, and [Load] reads its data. An
-// [Exploration] follows changing settings for a screen: it never blocks, and hands
-// the slow steps out as jobs. [Fit] and [Path] run the same steps to their end.
 package model
 
 import (

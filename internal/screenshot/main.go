@@ -3,6 +3,18 @@
 //
 //	go run ./internal/screenshot [DATA] [FLAGS] [-o FILE] [--columns N] [--lines N]
 //	    [--colours full|256|16|none] [--lesson NAME] [--step N] [--keys KEY[:TIMES],…]
+//
+// These redraw the manual's pictures:
+//
+//	go run ./internal/screenshot demo --kernel 'matern(1.5)' --columns 100 --lines 28 -o docs/dial.gif \
+//	    --keys rest:10,left:56,rest:8,right:94,rest:8,left:38
+//	go run ./internal/screenshot peaks --width 0.1 --select evidence --columns 120 --lines 32 -o docs/deconvolution.gif \
+//	    --keys rest:12,right:40,rest:8,left:40,rest:10,left:22,rest:8,right:22
+//	go run ./internal/screenshot friedman --columns 160 --lines 44 -o docs/effects.png
+//	go run ./internal/screenshot friedman --penalty lasso --view path --columns 160 --lines 44 -o docs/lasso.png
+//	go run ./internal/screenshot datasets/data/engel.csv --columns 100 --lines 28 -o docs/walkthrough-explorer.png
+//
+// The walkthrough's own export commands redraw docs/walkthrough-figure.png and docs/walkthrough-forecast.png.
 package main
 
 import (

@@ -1,8 +1,3 @@
-// Package fit is the one way from data to a fit.
-//
-// A [Request] names a [Problem] and a [Method], and gives a [Path]. A path has a
-// grid of γ, the [Scores] along it, and the [Fit] at any one γ. Nothing outside
-// knows which route a path takes: it asks for a capability, and [Lacks] says why one is missing.
 package fit
 
 import (

@@ -3,6 +3,12 @@
 // A plan asks [Slot]s for the answers to [Task]s. A [Queue] holds the jobs that
 // the latest plan left wanting, a [Cache] shares results, and a [Budget] shares
 // cores and memory.
+//
+// On a server, a job is one command or the work that one key starts; γ keys on a spectral fit never wait. schedule.go lets
+// small jobs pass large ones, and work that several visitors want runs once. Work that looks large but has low rank can still
+// wait for a later large job, or for memory. This checks that modest work takes at most five times as long behind large jobs:
+//
+//	go test ./internal/bench -run '^$' -bench Fairness -benchtime 1x -timeout 1h
 package jobs
 
 // Progress says what slow work is being done and how far it is, from 0 to 1.

@@ -1,4 +1,3 @@
-// Package tune chooses what the settings leave open about the kernel.
 package tune
 
 import (

@@ -4,6 +4,18 @@
 // and conquer finds the eigenvectors Z of T, and Q = H·Z. A matrix too large for
 // the caches is reduced in two stages: H makes a band of it, G makes T of that, and
 // Q = H·G·Z. The result has the same bits on every run and for any number of workers.
+//
+// The package exists because gonum lacks divide and conquer and an FMA product. gonum is the oracle in its tests.
+//
+//  1. Blocks of reflections reduce the matrix, each step making one pass over the triangle that the cores share (reduce.go).
+//     From 3,000 rows with AVX-512, or 4,200 with AVX2, those passes would wait for the memory. So products first make a band
+//     (narrow.go), and sweeps of short reflectors finish the work (chase.go). That takes more arithmetic, and narrower vectors
+//     do without it: on the first Zen, which halves AVX2's, one stage is a fifth faster.
+//  2. Cuppen's divide and conquer solves T, with deflation and Gu–Eisenstat vectors. A merge sums the near poles of each
+//     root, and interpolates the far ones to rounding (far.go).
+//  3. The reflectors are applied back to batches of eigenvectors, less those that would meet only zeros (transform.go).
+//
+// A few leading pairs need none of that: see [Leading].
 package eigen
 
 import (

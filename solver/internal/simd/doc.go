@@ -8,6 +8,12 @@
 // their amd64 forms are written by the program in the folder generate.
 //
 // The exported functions check all bounds, so the assembly checks none.
+//
+// The generated kernels are the product, the symmetric pass, the second stage's reflectors, squared distances, exp and the
+// recursion. Of those, NEON has the first two, written by hand. Sums and other passes over vectors are written by hand for
+// AVX2 and NEON. Both generated forms read one layout and give the same bits: a strip of six rows meets one panel of eight
+// columns with AVX2, and up to four with AVX-512. The widest form that the processor has is chosen at run time, and
+// GODEBUG=cpu.avx512f=off holds it to AVX2. The generator's output is committed.
 package simd
 
 //go:generate go run -C generate .

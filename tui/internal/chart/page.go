@@ -1,5 +1,9 @@
 // Package chart draws figures in terminal cells. It owns scales, clipping and
 // layout, and leaves braille and block glyphs to ntcharts.
+//
+// Of ntcharts it uses the sparkline, the braille grid, the line routine and the glyphs. Axes, legends, bands and layout are
+// our own, because one figure must serve the screen, ASCII and paper. Besides, ntcharts' bar chart has only categories on a
+// linear scale, its heat map is blank without colour, and its line charts have no logarithmic axes, round ticks or clipping.
 package chart
 
 import (
