@@ -35,6 +35,13 @@
 // The smooth losses take Newton steps by conjugate gradients among the square loss' modes. The Hessian gives the leverages,
 // df and the band, and one more step gives leave-one-out.
 //
+// # Costs
+//
+// For m rows and rank r, [Basis.Project] takes time mr, [Scan.Choose] about 12mr, and [Scan.ForDF] and [Scan.ForNoise] mr.
+// [Spectrum.Probe] takes r² a point, or mr at high rank, and reading a probe then takes r a point. [Spectrum.Test] takes a
+// probe, and r for each row and γ. [Spectrum.ProbeFunctionals] and [Spectrum.Values] take a kernel value for each point and
+// centre. [Fit.Predictor] takes up to r³, and holds r²/2 numbers for the deviation.
+//
 // # Rounding
 //
 // Residuals, 1 − hᵢ and m − df are computed as sums over γ/(λⱼ + γ). As differences they would cancel near interpolation, and

@@ -16,7 +16,7 @@ import (
 	"regpath/solver"
 )
 
-// This file is the search over a kernel's terms. docs/mathematics.md gives it in words.
+// This file is the search over a kernel's terms. doc.go gives it in words.
 
 const (
 	// mostRows is the most that a candidate is ever tuned on.

@@ -1,5 +1,5 @@
 // Package markov solves kernel regression on one input in time linear in the rows, for kernels that are the covariance
-// of a Markov process: a Kalman filter runs along the sorted rows, and a smoother back. docs/mathematics.md has the formulas.
+// of a Markov process: a Kalman filter runs along the sorted rows, and a smoother back. The comment of package solver has an outline.
 package markov
 
 import "math"
