@@ -43,33 +43,9 @@ type halfOrder int
 func (halfOrder) reach() float64 { return exponentReach * exponentReach }
 
 func (p halfOrder) apply(q []float64) {
-	decay(q, [...][3]float64{{1, 0, 0}, {1, 1, 0}, {1, 1, 1.0 / 3}}[p], false)
+	[...]simd.Decay{{C0: 1}, {C0: 1, C1: 1}, {C0: 1, C1: 1, C2: 1.0 / 3}}[p].Apply(q)
 }
 
 func (p halfOrder) slope(q []float64) {
-	decay(q, [...][3]float64{{-0.5, 0, 0}, {-0.5, 0, 0}, {-1.0 / 6, -1.0 / 6, 0}}[p], p == 0)
-}
-
-// decay replaces each q by (c₀ + c₁t + c₂t²)·exp(−t), or by that over t.
-func decay(q []float64, c [3]float64, overT bool) {
-	var roots [256]float64
-	for ; len(q) > 0; q = q[min(len(q), len(roots)):] {
-		part := q[:min(len(q), len(roots))]
-		for i, v := range part {
-			roots[i] = math.Sqrt(v)
-			part[i] = -roots[i]
-		}
-		simd.Exp(part)
-		if c != [3]float64{1, 0, 0} {
-			c0, c1, c2 := c[0], c[1], c[2]
-			for i, t := range roots[:len(part)] {
-				part[i] *= c0 + t*(c1+t*c2)
-			}
-		}
-		for i := 0; overT && i < len(part); i++ {
-			if part[i] /= roots[i]; roots[i] == 0 {
-				part[i] = 0
-			}
-		}
-	}
+	[...]simd.Decay{{C0: -0.5, OverT: true}, {C0: -0.5}, {C0: -1.0 / 6, C1: -1.0 / 6}}[p].Apply(q)
 }

@@ -33,7 +33,7 @@ func TestExpIsAccurateOverItsRange(t *testing.T) {
 	for i, v := range x {
 		exact[i] = exactExp(v)
 	}
-	expPlain(twin)
+	expPlain(twin, nil)
 	eachForm(t, func() {
 		got := slices.Clone(x)
 		Exp(got)
@@ -77,9 +77,36 @@ func TestExpDoesNotDependOnPlaceOrLength(t *testing.T) {
 	})
 }
 
+func TestDecayFollowsItsFormula(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	x := slices.Repeat([]float64{0, 1e-300, 1e7, math.NaN(), 1}, 32) // which brings each to every lane of a step
+	for range 499 {
+		x = append(x, math.Pow(10, 12*rng.Float64()-7))
+	}
+	for _, d := range []Decay{{C0: 1}, {C0: 1, C1: 0.7, C2: 0.3}, {C0: -0.5, C1: -2, OverT: true}} {
+		want := slices.Clone(x)
+		expPlain(want, &d)
+		if formula := (d.C0 + d.C1 + d.C2) / math.E; math.Abs(want[4]-formula) > 1e-15 || d.OverT != (want[0] == 0) {
+			t.Errorf("%+v is %v at 0 and %v at 1", d, want[0], want[4])
+		}
+		eachForm(t, func() {
+			got := slices.Clone(x)
+			d.Apply(got)
+			for i, w := range want {
+				if !(math.Abs(got[i]-w) <= 1e-15*math.Abs(w)) && !(math.IsNaN(w) && math.IsNaN(got[i])) {
+					t.Fatalf("%+v at %v is %v, want %v", d, x[i], got[i], w)
+				}
+			}
+		})
+	}
+}
+
 func BenchmarkExp(b *testing.B) {
 	arguments, x := slices.Repeat([]float64{-0.1, -3, -40, -720}, 250), make([]float64, 1000)
-	for name, exp := range map[string]func([]float64){"vector": Exp, "plain": expPlain} {
+	for name, exp := range map[string]func([]float64){"vector": Exp, "plain": func(x []float64) { expPlain(x, nil) }, "decay": func(x []float64) {
+		Scale(-1, x)
+		Decay{C0: 1, C1: 1}.Apply(x)
+	}} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				copy(x, arguments)

@@ -32,6 +32,7 @@ func TestFormsGiveTheSameBits(t *testing.T) {
 		program.Run(o.a, ManyLanes, o.x)
 		SquaredDistances(o.a[:rowStride], o.x[:5], o.a[rowStride:], rowStride, 0.3, 2)
 		Exp(o.a)
+		Decay{C0: 1, C1: 0.7, C2: 0.3, OverT: true}.Apply(o.a[:2*rowStride])
 		if first == nil {
 			first = o.a
 		} else if !slices.Equal(o.a, first) {

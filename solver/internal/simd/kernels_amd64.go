@@ -64,25 +64,42 @@ func expAVX2(x []float64)
 //go:noescape
 func expAVX512(x []float64)
 
-// exp gives each form the whole steps that it can take. All give the same bits.
-func exp(x []float64) {
+//go:noescape
+func decayAVX2(x []float64, d *Decay)
+
+//go:noescape
+func decayAVX512(x []float64, d *Decay)
+
+// exp is [Exp], or with a decay [Decay.Apply]. It gives each form the whole steps that it can take. All give the same bits.
+func exp(x []float64, d *Decay) {
 	const step = expVectors * lanes
 	if !accelerated {
-		expPlain(x)
+		expPlain(x, d)
 		return
 	}
 	if n := len(x) &^ (2*step - 1); avx512 && n > 0 {
-		expAVX512(x[:n])
+		if d == nil {
+			expAVX512(x[:n])
+		} else {
+			decayAVX512(x[:n], d)
+		}
 		x = x[n:]
 	}
+	narrow := func(x []float64) {
+		if d == nil {
+			expAVX2(x)
+		} else {
+			decayAVX2(x, d)
+		}
+	}
 	if n := len(x) &^ (step - 1); n > 0 {
-		expAVX2(x[:n])
+		narrow(x[:n])
 		x = x[n:]
 	}
 	if len(x) > 0 {
 		var rest [step]float64
 		copy(rest[:], x)
-		expAVX2(rest[:])
+		narrow(rest[:])
 		copy(x, rest[:])
 	}
 }

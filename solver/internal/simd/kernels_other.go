@@ -4,7 +4,7 @@ package simd
 
 // These have assembly only on amd64.
 
-func exp(x []float64) { expPlain(x) }
+func exp(x []float64, d *Decay) { expPlain(x, d) }
 
 func pack(dst []float64, pile, width int, src []float64, stride, rows, count int) {
 	packPlain(dst, pile, width, src, stride, rows, count)

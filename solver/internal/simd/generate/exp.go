@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
 // exp(x) = 2ᵏ⁻¹·2eʳ, where k is the integer nearest x/ln 2 and r = x − k·ln 2.
@@ -15,7 +16,7 @@ const expDegree = 13
 
 // expConstants are the places of the numbers that exp reads.
 type expConstants struct {
-	floor, ceiling, log2e, ln2High, ln2Low memory
+	floor, ceiling, log2e, ln2High, ln2Low, least memory
 	// Adding rounder rounds to an integer k, and leaves the exponent field of 2ᵏ⁻¹ in the lowest bits.
 	rounder memory
 	series  []memory // 2/i!, from the highest degree down
@@ -31,6 +32,7 @@ func expFile(f *file) {
 		ln2High: data("ln2High", ln2High),
 		ln2Low:  data("ln2Low", 2.3190468138462996e-17), // ln 2 − ln2High
 		rounder: data("rounder", 0x1.8p52+1022),
+		least:   data("least", 0x1p-1022),
 	}
 	factorial := 1.0
 	for i := range expDegree + 1 {
@@ -40,6 +42,7 @@ func expFile(f *file) {
 	slices.Reverse(c.series)
 	for _, form := range forms {
 		exp(f.routine("exp", form), c)
+		decay(f.routine("decay", form), c)
 	}
 }
 
@@ -49,49 +52,103 @@ type exponential struct {
 	r, k, p vector
 }
 
-func exp(r *routine, c expConstants) {
-	x, left := r.load(r.Param("x").Base()), r.load(r.Param("x").Len())
-	batch := make([]exponential, r.constant("expVectors"))
-	for i := range batch {
-		batch[i] = exponential{x: at(x, i*r.vectorSize()), r: r.vector(), k: r.vector(), p: r.vector()}
-	}
-	rounder, constant := r.vector(), r.vector()
-	r.VBROADCASTSD(c.rounder, rounder)
+// A batch is several vectors of the argument x that take each step together, so that their latencies overlap.
+type batch struct {
+	*routine
+	expConstants
+	x, left         reg.Register
+	each            []exponential
+	rounding, value vector
+}
 
-	// each takes a step in several vectors, whose latencies then overlap.
-	each := func(value memory, step func(e exponential)) {
-		r.VBROADCASTSD(value, constant)
-		for _, e := range batch {
-			step(e)
-		}
+// startBatch opens the loop over the batches.
+func startBatch(r *routine, c expConstants) batch {
+	b := batch{routine: r, expConstants: c, x: r.load(r.Param("x").Base()), left: r.load(r.Param("x").Len())}
+	for i := range r.constant("expVectors") {
+		b.each = append(b.each, exponential{x: at(b.x, i*r.vectorSize()), r: r.vector(), k: r.vector(), p: r.vector()})
 	}
-
+	b.rounding, b.value = r.vector(), r.vector()
+	r.VBROADCASTSD(c.rounder, b.rounding)
 	r.label("batch")
+	return b
+}
+
+// with takes a step in each vector, with a number in b.value.
+func (b batch) with(number memory, step func(e exponential)) {
+	b.VBROADCASTSD(number, b.value)
+	for _, e := range b.each {
+		step(e)
+	}
+}
+
+// exponentiate sets p to the exponential of r, which must be within the clamp.
+func (b batch) exponentiate() {
+	b.with(b.log2e, func(e exponential) {
+		b.VMOVAPD(b.rounding, e.k)
+		b.VFMADD231PD(b.value, e.r, e.k)
+		b.VSUBPD(b.rounding, e.k, e.p)
+	})
+	for _, part := range []memory{b.ln2High, b.ln2Low} {
+		b.with(part, func(e exponential) { b.VFNMADD231PD(b.value, e.p, e.r) })
+	}
+	b.with(b.series[0], func(e exponential) { b.VMOVAPD(b.value, e.p) })
+	for _, coefficient := range b.series[1:] {
+		b.with(coefficient, func(e exponential) { b.VFMADD213PD(b.value, e.r, e.p) })
+	}
+	for _, e := range b.each {
+		b.VPSLLQ(operand.U8(52), e.k, e.k)
+		b.VMULPD(e.k, e.p, e.p)
+	}
+}
+
+// end stores p, and closes the loop.
+func (b batch) end() {
+	for _, e := range b.each {
+		b.VMOVUPD(e.p, e.x)
+	}
+	b.ADDQ(integer(len(b.each)*b.vectorSize()), b.x)
+	b.SUBQ(integer(len(b.each)*b.lanes()), b.left)
+	b.JGT(b.to("batch"))
+	b.finish()
+}
+
+func exp(r *routine, c expConstants) {
+	b := startBatch(r, c)
 	r.Comment("The order of the operands lets a NaN through the clamp.")
-	each(c.floor, func(e exponential) { r.VMAXPD(e.x, constant, e.r) })
-	each(c.ceiling, func(e exponential) { r.VMINPD(e.r, constant, e.r) })
-	each(c.log2e, func(e exponential) {
-		r.VMOVAPD(rounder, e.k)
-		r.VFMADD231PD(constant, e.r, e.k)
-		r.VSUBPD(rounder, e.k, e.p)
-	})
-	for _, part := range []memory{c.ln2High, c.ln2Low} {
-		each(part, func(e exponential) { r.VFNMADD231PD(constant, e.p, e.r) })
-	}
-	each(c.series[0], func(e exponential) { r.VMOVAPD(constant, e.p) })
-	for _, coefficient := range c.series[1:] {
-		each(coefficient, func(e exponential) { r.VFMADD213PD(constant, e.r, e.p) })
-	}
-	each(c.floor, func(e exponential) {
-		r.VPSLLQ(operand.U8(52), e.k, e.k)
-		r.VMULPD(e.k, e.p, e.p)
-		r.zeroWhereBelow(e.p, e.x, constant, e.r)
+	b.with(c.floor, func(e exponential) { r.VMAXPD(e.x, b.value, e.r) })
+	b.with(c.ceiling, func(e exponential) { r.VMINPD(e.r, b.value, e.r) })
+	b.exponentiate()
+	b.with(c.floor, func(e exponential) { r.zeroWhereBelow(e.p, e.x, b.value, e.r) })
+	b.end()
+}
+
+// decay keeps t in the place of x until the result takes it.
+func decay(r *routine, c expConstants) {
+	d := r.Dereference(r.Param("d"))
+	b := startBatch(r, c)
+	b.with(c.floor, func(e exponential) {
+		r.VSQRTPD(e.x, e.p)
 		r.VMOVUPD(e.p, e.x)
+		r.zero(e.r)
+		r.VSUBPD(e.p, e.r, e.r)
+		r.VMAXPD(e.r, b.value, e.r)
 	})
-	r.ADDQ(integer(len(batch)*r.vectorSize()), x)
-	r.SUBQ(integer(len(batch)*r.lanes()), left)
-	r.JGT(r.to("batch"))
-	r.finish()
+	b.exponentiate()
+	b.with(place(d.Field("C2")), func(e exponential) { r.VMOVAPD(b.value, e.r) })
+	for _, name := range []string{"C1", "C0"} {
+		b.with(place(d.Field(name)), func(e exponential) { r.VFMADD132PD(e.x, b.value, e.r) })
+	}
+	for _, e := range b.each {
+		r.VMULPD(e.r, e.p, e.p)
+	}
+	r.CMPB(place(d.Field("OverT")), operand.U8(0))
+	r.JEQ(r.to("store"))
+	b.with(c.least, func(e exponential) {
+		r.VDIVPD(e.x, e.p, e.p)
+		r.zeroWhereBelow(e.p, e.x, b.value, e.r)
+	})
+	r.label("store")
+	b.end()
 }
 
 // zeroWhereBelow clears the lanes of v in which x is less than limit. It may overwrite spare.
