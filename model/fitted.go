@@ -41,10 +41,10 @@ func FitOnce(ctx context.Context, w World, d *data.Data, s Settings, report Repo
 		return nil, err
 	}
 	width, known := s.width(d)
-	if !s.Learned() || !known || s.Gamma.value == 0 || s.Method() != fit.Usual(solver.Filter{}) {
+	if !s.Learned() || !known || s.Gamma.value == 0 && (s.asked().Gamma || s.rule() != fit.Likeliest) || s.Method() != fit.Usual(solver.Filter{}) {
 		return Fit(ctx, w, d, s, report)
 	}
-	path, err := fit.Request{Machine: w.Machine(), Problem: s.problem(d).At(width), Method: s.Method(), Only: s.Gamma.value}.Run(ctx, report)
+	path, err := fit.Request{Machine: w.Machine(), Problem: s.problem(d).At(width), Method: s.Method(), Once: true, Only: s.Gamma.value}.Run(ctx, report)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,8 +12,14 @@ import (
 )
 
 func TestAFitAtOneGammaNeedsNoModes(t *testing.T) {
-	table := numbers(3, 1300, 3, func(x []float64, noise float64) float64 { return math.Abs(x[0]*x[1]) + 0.1*noise })
-	flags := "--auto --holdout 0.2 --sigma none --loss square"
+	t.Run("whole", func(t *testing.T) { checkFitOnce(t, 1300, "") })
+	t.Run("capped", func(t *testing.T) { checkFitOnce(t, 6500, " --rank 100 --kernel laplace") })
+}
+
+func checkFitOnce(t *testing.T, rows int, flags string) {
+	t.Helper()
+	table := numbers(3, rows, 4, func(x []float64, noise float64) float64 { return math.Abs(x[0]*x[1]) + 0.1*noise })
+	flags = "--auto --holdout 0.2 --sigma none --loss square" + flags
 	d, s, err := Learn(t.Context(), World{}, mustLoad(t, table, flags), settings(t, "- "+flags), nil)
 	if err != nil {
 		t.Fatal(err)
@@ -25,9 +32,13 @@ func TestAFitAtOneGammaNeedsNoModes(t *testing.T) {
 		t.Error("it was decomposed")
 	}
 	scores := func(r Report) []float64 {
-		return []float64{float64(r.NewMSE), float64(r.LOOMSE), float64(r.DF), float64(r.HoldoutMSE), float64(r.HoldoutCoverage), float64(r.Norm)}
+		return []float64{float64(r.NewMSE), float64(r.LOOMSE), float64(r.DF), float64(r.HoldoutMSE), float64(r.HoldoutCoverage), float64(r.Norm), float64(r.Gamma)}
 	}
-	if got, want := scores(once.Report), scores(fitData(t, d, s).Report); !floats.EqualApprox(got, want, 1e-7) {
+	decomposed := fitData(t, d, s)
+	if !slices.Equal(once.Notes, decomposed.Notes) {
+		t.Errorf("it notes %v, and a decomposition %v", once.Notes, decomposed.Notes)
+	}
+	if got, want := scores(once.Report), scores(decomposed.Report); !floats.EqualApprox(got, want, 1e-7) {
 		t.Errorf("it reports %v, and a decomposition %v", got, want)
 	}
 }

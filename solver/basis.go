@@ -120,7 +120,7 @@ func (o *modes) setValues(ofK []float64, rows int, r rounding) {
 	for _, v := range ofK {
 		v /= float64(rows)
 		if v <= r.null() {
-			o.missed = max(v, 0)
+			o.missed += max(v, 0)
 			return
 		}
 		o.values = append(o.values, v)

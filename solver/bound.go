@@ -39,7 +39,10 @@ type Gap struct {
 }
 
 // Gap tightens the error bound of a fit at a capped rank, in less time than the decomposition took. x is the problem's X.
-func (f *Fit) Gap(ctx context.Context, x *mat.Dense) (Gap, error) {
+func (f *Fit) Gap(ctx context.Context, x *mat.Dense) (Gap, error) { return f.gap(ctx, x, f.Rows) }
+
+// gap overwrites the residuals of the rows that it asks for.
+func (f *Fit) gap(ctx context.Context, x *mat.Dense, allRows func(context.Context) (Rows, error)) (Gap, error) {
 	s, gap := f.spectrum, Gap{f.ErrorBound, math.NaN()}
 	m, all := s.Rows(), matrixOf(x)
 	if all.Rows != m || all.Cols != s.inputs {
@@ -48,7 +51,7 @@ func (f *Fit) Gap(ctx context.Context, x *mat.Dense) (Gap, error) {
 	if s.exact || s.whole != nil || !(f.ErrorBound > 0) {
 		return gap, nil
 	}
-	rows, err := f.Rows(ctx)
+	rows, err := allRows(ctx)
 	if err != nil {
 		return gap, err
 	}

@@ -17,31 +17,50 @@ import (
 	"regpath/solver/internal/triangle"
 )
 
-// A Direct is Tikhonov's fit at one γ alone, by a Cholesky factor. That takes a sixth of the time of a decomposition of full rank.
+// A Direct is Tikhonov's fit at one γ alone, by a Cholesky factor. That takes a sixth of the time of a decomposition of
+// full rank, and two thirds of one whose rank is capped.
 type Direct struct {
-	Step
+	Choice
 	Rows Rows
+	// Rank is −1 unless it was capped. Exact and Gap say what a cap has cost, as they do of a [Fit].
+	Rank  int
+	Exact bool
+	Gap   Gap
 
-	predictor Predictor
-	process   process
-	factor    dense.Matrix
+	expansion Expansion
+	posterior func(context.Context) (*Posterior, error)
+	// variances gives those of the fit at some points, over that of the noise.
+	variances func(ctx context.Context, dst []float64, points *mat.Dense) error
 }
 
 // ErrNotDirect says that a problem is too large, or too near to singular, for a direct solve.
-var ErrNotDirect = errors.New("a direct solve needs room for the whole kernel matrix, and a γ that is well above its rounding")
+var ErrNotDirect = errors.New("a direct solve needs room for the kernel matrix or its factor, and a γ that is well above its rounding")
+
+// worstCondition is the most that the kernel's mean diagonal may be over γ in a direct solve.
+const worstCondition = 1e11
 
 // FitsWhole reports whether the options leave room to decompose a problem's whole kernel matrix.
 func FitsWhole(p Problem, o Options) bool {
 	return shapeOf(p).bytes(densePlan(p.rows())) <= cmp.Or(o.Memory, defaultMemory)
 }
 
-// SolveDirect fits a problem at γ. Of the options it reads Memory and Workers.
+// SolveDirect fits a problem at γ. Where the options cap the rank, γ = 0 stands for the one that [Evidence] chooses.
 func SolveDirect(ctx context.Context, p Problem, gamma float64, o Options) (*Direct, error) {
-	const worstCondition = 1e11
 	if err := cmp.Or(p.validate(), checkGamma(gamma), o.validate()); err != nil {
 		return nil, err
 	}
-	m, team := p.rows(), parallel.Team(o.Workers)
+	pl, err := makePlan(p, o)
+	switch {
+	case err != nil:
+		return nil, ErrNotDirect
+	case pl.dense:
+		return solveWhole(ctx, p, gamma, pl.limits.team)
+	}
+	return solveCapped(ctx, p, gamma, pl, wholeStage(o.Progress))
+}
+
+func solveWhole(ctx context.Context, p Problem, gamma float64, team parallel.Team) (*Direct, error) {
+	m := p.rows()
 	pairs, err := newPairing(ctx, p.Kernel, p.X, p.X)
 	if err != nil {
 		return nil, err
@@ -53,34 +72,45 @@ func SolveDirect(ctx context.Context, p Problem, gamma float64, o Options) (*Dir
 	}
 	diagonal := make([]float64, m)
 	pairs.kernel.Diagonal(diagonal, kernel.Transposed(pairs.x, make([]float64, m*pairs.x.Cols)))
-	if !FitsWhole(p, o) || !(weights.sum(diagonal, 0) < worstCondition*float64(m)*gamma) {
+	if !(weights.sum(diagonal, 0) < worstCondition*float64(m)*gamma) {
 		return nil, ErrNotDirect
 	}
-	d := &Direct{process: process{pairing: pairs, noise: float64(m) * gamma, weights: weights, intercept: !p.NoIntercept}}
-	if d.factor, err = d.process.factor(ctx); err != nil {
+	g := process{pairing: pairs, noise: float64(m) * gamma, weights: weights, intercept: !p.NoIntercept}
+	factor, err := g.factor(ctx)
+	if err != nil {
 		return nil, err
 	}
 	v, units, err := workingResponse(ctx, team, p.Y, !p.NoIntercept)
 	if err != nil {
 		return nil, err
 	}
+	d := &Direct{Rank: -1, Exact: true, Gap: Gap{Estimate: math.NaN()}, expansion: Expansion{Kernel: p.Kernel, Centres: mat.DenseCopyOf(p.X)}}
 	d.Gamma = gamma
-	d.predictor.Expansion = Expansion{Kernel: p.Kernel, Centres: mat.DenseCopyOf(p.X)}
-	return d, d.solve(ctx, v, units)
+	d.posterior = func(context.Context) (*Posterior, error) {
+		return &Posterior{Ridge: g.noise, FreeIntercept: g.intercept, Weights: slices.Clone(g.weights.each)}, nil
+	}
+	d.variances = func(ctx context.Context, dst []float64, points *mat.Dense) error {
+		at := g
+		at.x = matrixOf(points)
+		err := at.variancesBy(ctx, factor, dst)
+		floats.Scale(1/g.noise, dst)
+		return err
+	}
+	return d, d.solve(ctx, g, factor, v, units)
 }
 
 // solve fills in the fit to a working response. With u = A⁻¹1, the intercept is uᵀv/uᵀ1, and taking it out leaves P = A⁻¹ − uuᵀ/uᵀ1.
-func (d *Direct) solve(ctx context.Context, v []float64, units units) error {
-	g, m := d.process, len(v)
+func (d *Direct) solve(ctx context.Context, g process, factor dense.Matrix, v []float64, units units) error {
+	m := len(v)
 	both := dense.New(m, 2)
 	for i := range m {
 		copy(both.Row(i), []float64{v[i], 1})
 	}
-	triangle.SolveLower(new(dense.Workspace), d.factor, both)
-	if err := triangle.SolveUpper(ctx, g.team, d.factor, both); err != nil {
+	triangle.SolveLower(new(dense.Workspace), factor, both)
+	if err := triangle.SolveUpper(ctx, g.team, factor, both); err != nil {
 		return err
 	}
-	slack, err := triangle.InverseDiagonal(ctx, g.team, d.factor)
+	slack, err := triangle.InverseDiagonal(ctx, g.team, factor)
 	if err != nil {
 		return err
 	}
@@ -98,15 +128,19 @@ func (d *Direct) solve(ctx context.Context, v []float64, units units) error {
 		w := g.weights.at(i)
 		residual, left, leverage := g.noise/w*c[i], c[i]/slack[i], min(max(1-g.noise/w*slack[i], 0), 1)
 		rss, free, loo = rss+w*residual*residual, free+1-leverage, loo+w*left*left
-		d.Rows.Fitted[i], d.Rows.Residual[i], d.Rows.LOOResidual[i] = units.level(v[i]-residual), units.scale*residual, units.scale*left
-		d.Rows.Leverage[i], d.Rows.SD[i] = leverage, math.Sqrt(leverage/w)
+		d.setRow(i, units, v[i]-residual, residual, left, leverage, g.weights.root(i))
 	}
 	d.Step = units.step(ridgeStep(d.Gamma, g.noise, float64(m), simd.Dot(c, v), rss, free, loo))
 	floats.Scale(d.NoiseSD, d.Rows.SD)
 	floats.Scale(units.scale, c)
-	d.predictor.Weights, d.predictor.Intercept, d.predictor.NoiseSD = c, units.level(intercept), d.NoiseSD
-	d.predictor.Posterior = &Posterior{Ridge: g.noise, FreeIntercept: g.intercept, Weights: slices.Clone(g.weights.each)}
+	d.expansion.Weights, d.expansion.Intercept = c, units.level(intercept)
 	return nil
+}
+
+// setRow takes a row's values in working units, and the root of its weight. It leaves the deviation to be multiplied by the noise's.
+func (d *Direct) setRow(i int, u units, fitted, residual, leftOut, leverage, root float64) {
+	d.Rows.Fitted[i], d.Rows.Residual[i], d.Rows.LOOResidual[i] = u.level(fitted), u.scale*residual, u.scale*leftOut
+	d.Rows.Leverage[i], d.Rows.SD[i] = leverage, math.Sqrt(leverage)/root
 }
 
 // ridgeStep returns the step of a fit to m rows, given vᵀPv, the residuals' sum of squares, m − df, and the sum of squares of those left out.
@@ -118,11 +152,17 @@ func ridgeStep(gamma, ridge, m, misfit, rss, free, loo float64) Step {
 }
 
 // Predictor returns the fit as plain data, which must not be changed.
-func (d *Direct) Predictor() *Predictor { return &d.predictor }
+func (d *Direct) Predictor(ctx context.Context) (*Predictor, error) {
+	posterior, err := d.posterior(ctx)
+	return &Predictor{d.expansion, d.NoiseSD, posterior}, err
+}
+
+// Expansion returns the fit without its posterior. It must not be changed.
+func (d *Direct) Expansion() Expansion { return d.expansion }
 
 // Read returns the fit's values at some points, and their posterior deviations. It gives a part no deviations, and has no slopes.
 func (d *Direct) Read(ctx context.Context, r Reading) (mean, sd []float64, err error) {
-	e, g := d.predictor.Expansion, d.process
+	e := d.expansion
 	if r.Step != 0 {
 		return nil, nil, errors.New("a direct solve gives no slopes")
 	}
@@ -132,10 +172,10 @@ func (d *Direct) Read(ctx context.Context, r Reading) (mean, sd []float64, err e
 	if mean, err = e.Predict(ctx, r.Points); err != nil || r.Part != nil {
 		return mean, nil, err
 	}
-	g.x, sd = matrixOf(r.Points), make([]float64, len(mean))
-	err = g.variancesBy(ctx, d.factor, sd)
+	sd = make([]float64, len(mean))
+	err = d.variances(ctx, sd, r.Points)
 	for i, v := range sd {
-		sd[i] = d.NoiseSD * math.Sqrt(max(v, 0)/g.noise)
+		sd[i] = d.NoiseSD * math.Sqrt(max(v, 0))
 	}
 	return mean, sd, err
 }

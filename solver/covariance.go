@@ -65,14 +65,7 @@ func (c *Covariance) Precision(ctx context.Context) (p *mat.Dense, pv []float64,
 }
 
 // innovations returns R⁻ᵀv, whose entries are independent.
-func (c *Covariance) innovations() []float64 {
-	e := slices.Clone(c.v)
-	for i := range e {
-		e[i] /= c.r.At(i, i)
-		simd.Axpy(-e[i], c.r.Row(i)[i+1:], e[i+1:])
-	}
-	return e
-}
+func (c *Covariance) innovations() []float64 { return triangle.SolveTransposed(c.r, c.v) }
 
 // Evidence returns n·log(vᵀA⁻¹v) + log det A, as in a [Verdict]. The first row stands for the intercept, and is not counted.
 func (c *Covariance) Evidence() float64 {

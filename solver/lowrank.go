@@ -19,11 +19,7 @@ import (
 // so is Q, down to the smallest eigenvalue. The eigenvectors of LᵀL itself would
 // not give that.
 func (f *factor) modes(ctx context.Context, progress stage) (modes, error) {
-	m := float64(f.x.Rows)
-	ext := &pivotExtension{anchored: f.anchored, blocks: f.blocks, means: make([]float64, f.rank)}
-	if f.intercept {
-		floats.ScaleTo(ext.means, 1/m, f.sums)
-	}
+	m, ext := float64(f.x.Rows), f.extension()
 
 	// The three stages cost about mr², 10r³ and 2mr².
 	total := 3*m + 10*float64(f.rank)
@@ -32,18 +28,33 @@ func (f *factor) modes(ctx context.Context, progress stage) (modes, error) {
 	if err != nil {
 		return modes{}, err
 	}
-	out := f.blankModes(f.rounding)
-	out.exact, out.extension = f.exact(), ext
-	if !out.exact {
-		out.witnesses = drawWitnesses(f.leftover, f.total.trace)
-	}
+	out := f.rowlessModes()
+	out.extension = ext
 	rotation, err := f.diagonalize(ctx, r, &out, progress.part(first, second))
 	if err != nil {
 		return modes{}, err
 	}
-	out.missed += f.weightedTau()
 	ext.rotation = dense.Pack(rotation.View())
 	return out, f.rotate(ctx, ext, &out, progress.part(second, 1))
+}
+
+// extension returns one that lacks its rotation.
+func (f *factor) extension() *pivotExtension {
+	ext := &pivotExtension{anchored: f.anchored, blocks: f.blocks, means: make([]float64, f.rank)}
+	if f.intercept {
+		floats.ScaleTo(ext.means, 1/float64(f.x.Rows), f.sums)
+	}
+	return ext
+}
+
+// rowlessModes returns modes with only what is known before their eigenvalues.
+func (f *factor) rowlessModes() modes {
+	out := f.blankModes(f.rounding)
+	out.exact, out.missed = f.exact(), f.weightedTau()
+	if !out.exact {
+		out.witnesses = drawWitnesses(f.leftover, f.total.trace)
+	}
+	return out
 }
 
 // weightedTau bounds every eigenvalue that L misses of the weighted problem.
@@ -60,27 +71,34 @@ func (f *factor) weightedTau() float64 {
 
 // diagonalize overwrites LᵀL with R, gives out its eigenvalues, and returns R⁻¹·W.
 func (f *factor) diagonalize(ctx context.Context, r dense.Matrix, out *modes, progress stage) (dense.Matrix, error) {
-	n := f.rank
-	if n == 0 {
+	if f.rank == 0 {
 		return dense.Matrix{}, nil
 	}
-	if err := triangle.Cholesky(ctx, f.team, r); err != nil {
-		return dense.Matrix{}, err
-	}
-	small, err := f.outerProduct(ctx, r)
+	e, err := f.eigenvalues(ctx, r, out, progress.part(0.1, 0.85))
 	if err != nil {
 		return dense.Matrix{}, err
 	}
-	e, err := eigen.Symmetric(ctx, f.team, small, progress.part(0.1, 0.85).reach)
-	if err != nil {
-		return dense.Matrix{}, err
-	}
-	out.setValues(e.Values, f.x.Rows, f.rounding)
 	w, err := e.Vectors(ctx, len(out.values))
 	if err != nil {
 		return dense.Matrix{}, err
 	}
 	return w, triangle.SolveUpper(ctx, f.team, r, w)
+}
+
+// eigenvalues overwrites LᵀL with R, gives out its eigenvalues, and returns the decomposition of R·Rᵀ.
+func (f *factor) eigenvalues(ctx context.Context, r dense.Matrix, out *modes, progress stage) (*eigen.Decomposition, error) {
+	if err := triangle.Cholesky(ctx, f.team, r); err != nil {
+		return nil, err
+	}
+	small, err := f.outerProduct(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	e, err := eigen.Symmetric(ctx, f.team, small, progress.reach)
+	if err == nil {
+		out.setValues(e.Values, f.x.Rows, f.rounding)
+	}
+	return e, err
 }
 
 // outerProduct returns the upper triangle of R·Rᵀ for an upper triangular R.
@@ -120,9 +138,14 @@ func (f *factor) rotate(ctx context.Context, ext *pivotExtension, out *modes, pr
 	if out.complete(f.x.Rows, f.intercept) {
 		clear(out.outside)
 	}
-	const margin = 1.01 // a probe at the same rows rounds differently
-	out.unexplained = margin*floats.Max(unexplained) + f.rounding.noise(f.rank)
+	out.unexplained = f.unexplained(floats.Max(unexplained))
 	return err
+}
+
+// unexplained bounds what is left of any entry of K's diagonal, given the most that was found.
+func (f *factor) unexplained(most float64) float64 {
+	const margin = 1.01 // a probe at the same rows rounds differently
+	return margin*most + f.rounding.noise(f.rank)
 }
 
 // addColumnSquares adds to dst[i] alpha times the sum of squares of a's column i.

@@ -54,7 +54,7 @@ func (s *Spectrum) path(ctx context.Context, gammas []float64) ([]Step, error) {
 		if err := s.team.For(ctx, len(batch), func(_, g int) { fits[g] = s.fit(math.Abs(batch[g])) }); err != nil {
 			return nil, err
 		}
-		if s.whole != nil {
+		if s.whole != nil || s.q == nil { // GCV stands in, for want of vectors
 			for _, f := range fits {
 				steps = append(steps, Step{f.working, f.working.GCV})
 			}

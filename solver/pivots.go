@@ -127,12 +127,16 @@ func (b *pivotExtension) project(ctx context.Context, _ parallel.Team, sums kern
 
 // expand puts the weights on the pivots, and then on the anchor if there is one.
 func (b *pivotExtension) expand(coordinates []float64) Expansion {
-	r, row := len(b.means), make([]float64, len(coordinates))
-	weights := make([]float64, r, r+1) // of L's columns, at first
+	weights, row := make([]float64, len(b.means)), make([]float64, len(coordinates))
 	for i := range weights {
 		b.rotation.GetRow(i, row)
 		weights[i] = simd.Dot(row, coordinates)
 	}
+	return b.expandColumns(weights)
+}
+
+// expandColumns is expand for weights of L's centred columns, which it overwrites.
+func (b *pivotExtension) expandColumns(weights []float64) Expansion {
 	e := Expansion{Kernel: sealed{b.anchored.kernel}, Intercept: -simd.Dot(b.means, weights)}
 	centres := b.rows()
 	for _, block := range slices.Backward(b.blocks) {

@@ -69,7 +69,11 @@ func (o *modes) posterior(ctx context.Context, gamma float64, centres int, curve
 		p.Leftover = o.unexplained
 	}
 	if pivots, ok := o.extension.(*pivotExtension); ok {
-		p.Design, err = pivots.design(ctx, o, curves)
+		variances := o.variances(len(o.outside))
+		p.Design, err = pivots.design(ctx, o, len(o.outside), len(variances), func(row []float64, i int) {
+			pivots.rotation.GetRow(i, row)
+			floats.Mul(row, variances)
+		}, curves)
 		return p, err
 	}
 	p.Weights = slices.Clone(o.weights.each)
@@ -152,19 +156,18 @@ func (p *Predictor) recur(ctx context.Context, points *mat.Dense) (mean, sd []fl
 	return answers[0].Mean[0], answers[0].SD[0], nil
 }
 
-// design returns [Posterior.Design] for the centres that expand gives.
-func (b *pivotExtension) design(ctx context.Context, s *modes, curves []float64) ([]float64, error) {
+// design returns [Posterior.Design] for the centres that expand gives, of m rows. rootRow gives a row of a root of LᵀL, which has k columns.
+func (b *pivotExtension) design(ctx context.Context, s *modes, m, k int, rootRow func(row []float64, i int), curves []float64) ([]float64, error) {
 	// A row's weights on the centres are T⁻ᵀ·l, where l is its row of L and T the
-	// pivots' rows. Over the rows, Σ l·lᵀ has the root [rotation·mΛ, √m·means].
-	r, k, variances := len(b.means), len(s.values), s.variances(len(s.outside))
-	n, rootRows := r, math.Sqrt(float64(len(s.outside)))
+	// pivots' rows. Over the rows, Σ l·lᵀ has that root beside √m·means.
+	r := len(b.means)
+	n, rootRows := r, math.Sqrt(float64(m))
 	if s.intercept {
 		n++
 	}
 	root, transpose := dense.New(n, k+1), dense.New(r, r)
 	for i := range r {
-		b.rotation.GetRow(i, root.Row(i))
-		floats.Mul(root.Row(i)[:k], variances)
+		rootRow(root.Row(i)[:k], i)
 		root.Set(i, k, rootRows*b.means[i])
 	}
 	for _, block := range b.blocks {

@@ -21,17 +21,19 @@ type direct struct {
 func (r Request) suitsDirect() bool {
 	const leastRows = 1000
 	d := r.Data
-	return r.Method == Usual(solver.Filter{}) && r.Rank == 0 && leastRows < d.Rows() && d.Rows() <= solver.UncappedRows &&
-		!d.Response.ManyClasses() && !d.Spec.Matrix && d.Forward == nil
+	return r.Method == Usual(solver.Filter{}) && leastRows < d.Rows() && !d.Response.ManyClasses() && !d.Spec.Matrix && d.Forward == nil
 }
 
+// uncapped reports whether a problem has no cap on its rank, but for want of memory.
+func (p Problem) uncapped() bool { return p.Rank == 0 && p.Data.Rows() <= solver.UncappedRows }
+
 // solveDirect returns nil if γ or the memory is too small for that.
-func (r Request) solveDirect(ctx context.Context, gamma float64) (*solver.Direct, error) {
+func (r Request) solveDirect(ctx context.Context, gamma float64, progress func(float64)) (*solver.Direct, error) {
 	problem, err := r.forSolver()
 	if err != nil {
 		return nil, err
 	}
-	options, leave, err := r.Machine.Admit(ctx, r.Problem, nil)
+	options, leave, err := r.Machine.Admit(ctx, r.Problem, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -47,20 +49,22 @@ func (r Request) solveDirect(ctx context.Context, gamma float64) (*solver.Direct
 func openDirect(ctx context.Context, k known, report jobs.Reporter) (Path, error) {
 	const lowShare = 10 // a tenth of the rank takes a fraction of the time
 	r, d := k.request, k.problem.Data
-	if r.Only == 0 || !r.suitsDirect() || r.Machine.has(k.problem) {
+	if !r.Once || !r.suitsDirect() || r.Machine.has(k.problem) || r.uncapped() && r.Only == 0 {
 		return nil, nil
 	}
-	if low, err := r.Machine.Spectrum(ctx, k.problem.Capped(d.Rows()/lowShare), nil); err != nil || low.Exact() {
-		return nil, err
+	if r.uncapped() {
+		if low, err := r.Machine.Spectrum(ctx, k.problem.Capped(d.Rows()/lowShare), nil); err != nil || low.Exact() {
+			return nil, err
+		}
 	}
 	report.On(Decomposing)(0)
 	start := time.Now()
-	solved, err := r.solveDirect(ctx, r.Only)
+	solved, err := r.solveDirect(ctx, r.Only, report.On(Decomposing))
 	if solved == nil || err != nil {
 		return nil, err
 	}
-	k.gammas, k.traits.Cost, k.traits.Exact = []float64{r.Only}, OneSolve, true
-	k.traits.Rank, k.traits.Route, k.traits.Took = -1, "at one γ", time.Since(start)
+	k.gammas, k.traits.Cost, k.traits.Exact = []float64{solved.Gamma}, OneSolve, solved.Exact
+	k.traits.Rank, k.traits.Route, k.traits.Took = solved.Rank, "at one γ", time.Since(start)
 	p := &direct{k, solved, stepOf(solved.Step)}
 	return p, p.test(ctx)
 }
@@ -71,7 +75,7 @@ func (p *direct) test(ctx context.Context) error {
 	if held == nil {
 		return nil
 	}
-	predicted, err := p.solved.Predictor().Expansion.Predict(ctx, held.Design.X)
+	predicted, err := p.solved.Expansion().Predict(ctx, held.Design.X)
 	if err == nil {
 		p.step.HeldOutMSE = held.Mean(func(i int) float64 { miss := held.Response.Values[i] - predicted[i]; return miss * miss })
 		p.step.HeldOutErrorRate = held.ErrorRate(predicted)
@@ -85,7 +89,12 @@ func (*direct) Scan(context.Context, []float64, jobs.Reporter) ([]Result, error)
 	return nil, errOneGamma
 }
 
-func (*direct) Scores(context.Context, Rule, jobs.Reporter) (*Scores, error) { return nil, errOneGamma }
+func (p *direct) Scores(_ context.Context, rule Rule, _ jobs.Reporter) (*Scores, error) {
+	if p.request.Only > 0 || rule != Likeliest {
+		return nil, errOneGamma
+	}
+	return newScores([]Step{p.step}, Pick{Choice: p.solved.Choice, By: rule.Selector}, rule.Selector.String()), nil
+}
 
 func (*direct) Score(_ solver.Selector, step Step) float64 { return step.LOOMSE }
 
@@ -106,7 +115,12 @@ func (p *direct) Read(_ context.Context, _ []float64, readings ...solver.Reading
 	}, nil
 }
 
-func (p *direct) Result() Result { return Result{Step: p.step} }
+func (p *direct) Result() Result {
+	if p.solved.Exact {
+		return Result{Step: p.step}
+	}
+	return Result{Step: p.step, Approximate: true, Warnings: cappedAt(p.solved.Rank)}
+}
 
 func (p *direct) Sample() Rows {
 	rows, sample := p.problem.Data.Sample()
@@ -118,12 +132,13 @@ func (p *direct) Sample() Rows {
 }
 
 func (p *direct) Rows(_ context.Context, step *Step, _ jobs.Reporter) (Rows, error) {
+	step.ErrorBound, step.ErrorEstimate = p.solved.Gap.Bound, p.solved.Gap.Estimate
 	step.TrainErrorRate = p.problem.Data.ErrorRate(p.solved.Rows.Fitted)
 	return squareRows(p.solved.Rows, p.problem.Data.Response.Values), nil
 }
 
-func (p *direct) Predictors(context.Context) ([]*solver.Predictor, error) {
-	return one(p.solved.Predictor(), nil)
+func (p *direct) Predictors(ctx context.Context) ([]*solver.Predictor, error) {
+	return one(p.solved.Predictor(ctx))
 }
 
 // Evidence returns −2 times the logarithm of a problem's at one γ, less a constant. It takes the whole kernel matrix, and no decomposition.

@@ -111,7 +111,9 @@ type Request struct {
 	Effort Effort
 	// Modes asks for a spectrum, even a capped one, where a recursion would be exact.
 	Modes bool
-	// Only, unless it is 0, is the one γ at which the path will be asked for its rows, its values and its predictor. That may take less than modes do.
+	// Once says that the path will be asked for its rows, its values and its predictor at one γ alone, which may take less than modes do.
+	// That γ is Only, or if this is 0 the [Likeliest].
+	Once bool
 	Only float64
 }
 

@@ -19,6 +19,9 @@ type Rule struct {
 	Noise, DF float64
 }
 
+// Likeliest is the rule that takes the γ of greatest evidence.
+var Likeliest = Rule{Selector: solver.Evidence}
+
 // Scores is a path's errors along its grid, and the γ that they lead to. It is immutable.
 type Scores struct {
 	Steps []Step

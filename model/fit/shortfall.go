@@ -16,7 +16,11 @@ func (s *Spectrum) Notes() []datasets.Note {
 	if s.Exact() {
 		return s.unsettled()
 	}
-	return data.Warning("approximate: the decomposition stopped at rank %d; --rank and --memory set its cap", s.Rank())
+	return cappedAt(s.Rank())
+}
+
+func cappedAt(rank int) []datasets.Note {
+	return data.Warning("approximate: the decomposition stopped at rank %d; --rank and --memory set its cap", rank)
 }
 
 // shortfall says how a fit falls short of the whole kernel matrix's, and what would mend that.

@@ -21,9 +21,6 @@ type spectral struct {
 func openFilter(ctx context.Context, k known, report jobs.Reporter) (Path, error) {
 	r := k.request
 	k.traits.Measures, k.traits.Validation = []Measure{RMSE}, "LOO"
-	if path, err := openDirect(ctx, k, report); path != nil || err != nil {
-		return path, err
-	}
 	if r.Method == Usual(solver.Filter{}) && r.Effort == Full && !r.Modes {
 		recursion, err := r.Machine.Recursion(ctx, k.problem)
 		if err != nil {
@@ -32,6 +29,9 @@ func openFilter(ctx context.Context, k known, report jobs.Reporter) (Path, error
 		if recursion != nil {
 			return newRecursive(k, recursion), nil
 		}
+	}
+	if path, err := openDirect(ctx, k, report); path != nil || err != nil {
+		return path, err
 	}
 	var s *Spectrum
 	var err error
@@ -208,10 +208,10 @@ func (f *filtered) at(_ context.Context, probe *solver.Probe) (v Values, _ error
 func (f *filtered) Predictors(ctx context.Context) ([]*solver.Predictor, error) {
 	r := f.path.request
 	e, err := f.fit.Expansion(ctx)
-	if centres := len(e.Weights); err == nil && r.suitsDirect() && f.path.traits.Exact && 4*centres > r.Data.Rows() && centres < r.Data.Rows() {
+	if centres := len(e.Weights); err == nil && r.suitsDirect() && r.uncapped() && f.path.traits.Exact && 4*centres > r.Data.Rows() && centres < r.Data.Rows() {
 		var solved *solver.Direct
-		if solved, err = r.solveDirect(ctx, f.fit.Gamma); solved != nil && err == nil {
-			return one(solved.Predictor(), nil)
+		if solved, err = r.solveDirect(ctx, f.fit.Gamma, nil); solved != nil && err == nil && solved.Exact {
+			return one(solved.Predictor(ctx))
 		}
 	}
 	if err != nil {

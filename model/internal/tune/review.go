@@ -82,13 +82,16 @@ func (t Learning) pilot(ctx context.Context, learned Learned) (*fit.Details, err
 	return fit.DetailsOf(ctx, path, f, f.Result().Step, nil)
 }
 
+// pilotRows is the size of a sample that is quick to fit at a capped rank.
+const pilotRows = 4000
+
 // pilotOf returns a problem that is quick to look at: of many rows a sample, at a capped rank.
 func pilotOf(p fit.Problem) fit.Problem {
-	const sampleRows, sampleRank = 4000, 500
+	const sampleRank = 500
 	if p.Data.Rows() <= mostRows {
 		return p
 	}
-	return p.On(p.Data.Thinned(sampleRows)).Capped(sampleRank)
+	return p.On(p.Data.Thinned(pilotRows)).Capped(sampleRank)
 }
 
 // likeliestFit returns the square loss' path, and its fit of the greatest evidence.
@@ -97,7 +100,7 @@ func likeliestFit(ctx context.Context, m fit.Machine, p fit.Problem) (fit.Path, 
 	if err != nil {
 		return nil, nil, err
 	}
-	scores, err := fit.Scoring{Path: path, Rule: fit.Rule{Selector: solver.Evidence}}.Run(ctx, nil)
+	scores, err := fit.Scoring{Path: path, Rule: fit.Likeliest}.Run(ctx, nil)
 	if err != nil {
 		return nil, nil, err
 	}

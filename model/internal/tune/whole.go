@@ -46,14 +46,19 @@ func (t Learning) gammaOf(ctx context.Context, p fit.Problem, guess float64) flo
 }
 
 // rankOf returns a rank beyond which more would gain next to nothing, or 0 if the usual cap is needed or is not reached.
-// That is so once the fit uses under half of its modes, since the rest are damped away.
+// That is so once the fit uses under half of its modes, since the rest are damped away. A sample tells how many it uses:
+// it has about the same eigenvalues as all the rows, and the same mγ.
 func (t Learning) rankOf(ctx context.Context, p fit.Problem) int {
 	const mostTried, saturated = 100_000, 0.75 // rows, and the share of the modes at which twice as many will not do either
 	for _, rank := range []int{500, 1000} {
 		if p.Data.Rows() > mostTried {
 			break
 		}
-		path, f, err := likeliestFit(ctx, t.Machine, p.Capped(rank))
+		sample := p.Data.Thinned(pilotRows)
+		path, f, err := likeliestFit(ctx, t.Machine, p.On(sample).Capped(rank))
+		if err == nil {
+			f, err = path.Fit(ctx, f.Result().Gamma*float64(sample.Rows())/float64(p.Data.Rows()))
+		}
 		if err != nil || f.Result().DF > saturated*float64(rank) {
 			break
 		}

@@ -5,6 +5,7 @@ package triangle
 import (
 	"context"
 	"math"
+	"slices"
 
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/parallel"
@@ -34,6 +35,16 @@ func SolveLower(w *dense.Workspace, l, b dense.Matrix) {
 	SolveLower(w, l, top)
 	w.Mul(bottom, -1, l.Slice(m, n, 0, m).View(), top.View(), 1)
 	SolveLower(w, l.Slice(m, n, m, n), bottom)
+}
+
+// SolveTransposed returns u⁻ᵀ·b in a new slice. Only the upper triangle of u is read.
+func SolveTransposed(u dense.Matrix, b []float64) []float64 {
+	x := slices.Clone(b)
+	for i := range x {
+		x[i] /= u.At(i, i)
+		simd.Axpy(-x[i], u.Row(i)[i+1:], x[i+1:])
+	}
+	return x
 }
 
 // SolveUpper overwrites b with u⁻¹·b. Only the upper triangle of u is read. After an error b is undefined.
