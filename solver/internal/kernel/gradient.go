@@ -35,8 +35,8 @@ type Gradient struct {
 type node interface {
 	// values sets dst to the last entries of row i.
 	values(dst []float64, i int, g *Gradient)
-	// pull adds to a gradient the part of the last entries of row i, times a factor.
-	pull(w []float64, factor float64, i int, g *Gradient)
+	// pull adds to a gradient the part of the last entries of row i, times a factor. If it is to weigh them, it returns their sum under w.
+	pull(w []float64, factor float64, i int, g *Gradient, weigh bool) float64
 }
 
 // Matrix returns the term's matrix over the rows of x, at some values of its parameters. It has yet to be prepared.
@@ -53,11 +53,11 @@ func (m *Matrix) Upper(dst []float64, i int, g *Gradient) { m.root.values(dst, i
 // Pull adds to g the part of row i, given that row of w, which it may change. Unless g wants X, half of the row serves for its mirror image too.
 func (m *Matrix) Pull(w []float64, i int, g *Gradient) {
 	if g.X.Rows > 0 {
-		m.root.pull(w, 1, i, g)
+		m.root.pull(w, 1, i, g, false)
 		return
 	}
 	w[i] /= 2
-	m.root.pull(w[i:], 2, i, g)
+	m.root.pull(w[i:], 2, i, g, false)
 }
 
 func (g *Gradient) take(n int) []float64 {
@@ -147,10 +147,12 @@ type weight struct {
 
 func (c weight) values(dst []float64, _ int, _ *Gradient) { setAll(dst, c.value) }
 
-func (c weight) pull(w []float64, factor float64, _ int, g *Gradient) {
+func (c weight) pull(w []float64, factor float64, _ int, g *Gradient, _ bool) float64 {
+	sum := c.value * simd.Sum(w)
 	if c.index >= 0 {
-		g.Parameters[c.index] += factor * c.value * simd.Sum(w)
+		g.Parameters[c.index] += factor * sum
 	}
+	return sum
 }
 
 // A sumNode has one part or more.
@@ -166,10 +168,11 @@ func (c sumNode) values(dst []float64, i int, g *Gradient) {
 	}
 }
 
-func (c sumNode) pull(w []float64, factor float64, i int, g *Gradient) {
+func (c sumNode) pull(w []float64, factor float64, i int, g *Gradient, weigh bool) (sum float64) {
 	for _, part := range c {
-		part.pull(w, factor, i, g)
+		sum += part.pull(w, factor, i, g, weigh)
 	}
+	return sum
 }
 
 // A productNode is a constant times one part or more. tuned holds the indices of the parameters that the constant is a product of.
@@ -208,10 +211,23 @@ func (c productNode) values(dst []float64, i int, g *Gradient) {
 	simd.Scale(c.constant, dst)
 }
 
-func (c productNode) pull(w []float64, factor float64, i int, g *Gradient) {
+func (c productNode) pull(w []float64, factor float64, i int, g *Gradient, weigh bool) (sum float64) {
+	if factor *= c.constant; len(c.parts) == 1 {
+		sum = c.parts[0].pull(w, factor, i, g, weigh || c.tuned != nil)
+	} else {
+		sum = c.pullEach(w, factor, i, g)
+	}
+	for _, index := range c.tuned {
+		g.Parameters[index] += factor * sum
+	}
+	return c.constant * sum
+}
+
+// pullEach pulls each of several parts, and returns the sum of their product under w.
+func (c productNode) pullEach(w []float64, factor float64, i int, g *Gradient) float64 {
 	room, spare := g.take(len(c.parts)*len(w)), g.take(len(w))
 	defer g.give(room, spare)
-	values, factor := dense.Over(len(c.parts), len(w), room), factor*c.constant
+	values := dense.Over(len(c.parts), len(w), room)
 	for p, part := range c.parts {
 		part.values(values.Row(p), i, g)
 	}
@@ -223,11 +239,9 @@ func (c productNode) pull(w []float64, factor float64, i int, g *Gradient) {
 				shared = floats.MulTo(spare, shared, values.Row(other))
 			}
 		}
-		part.pull(shared, factor, i, g)
+		part.pull(shared, factor, i, g, false)
 	}
-	for _, index := range c.tuned {
-		g.Parameters[index] += factor * simd.Dot(shared, values.Row(len(c.parts)-1))
-	}
+	return simd.Dot(shared, values.Row(len(c.parts)-1))
 }
 
 // A leaf is one kernel, on points that have been mapped for it.
@@ -256,13 +270,13 @@ func (l *leaf) values(dst []float64, i int, g *Gradient) {
 	g.give(at)
 }
 
-func (l *leaf) pull(w []float64, factor float64, i int, g *Gradient) {
+func (l *leaf) pull(w []float64, factor float64, i int, g *Gradient, weigh bool) (sum float64) {
 	x, columns := l.last(len(w)), l.columns
 	if g.X.Rows == 0 {
 		columns = nil
 	}
-	if columns == nil && l.width < 0 {
-		return
+	if columns == nil && l.width < 0 && !weigh {
+		return 0
 	}
 	at, along, a, b, c := l.point(i, g), g.take(l.x.Rows), g.take(len(w)), g.take(len(w)), g.take(len(w))
 	defer g.give(c, b, a, along, at)
@@ -271,19 +285,28 @@ func (l *leaf) pull(w []float64, factor float64, i int, g *Gradient) {
 	case radial:
 		q, m := a, b
 		k.arguments(q, at, x)
-		k.slopes(m, q, c)
-		floats.Mul(m, w)
-		byWidth = -2 * simd.Dot(m, q)
-		simd.Dots(along[:len(columns)], x.Data, x.Stride, m)
-		sum, scale := simd.Sum(m), 4*factor*k.scale()*k.scale()
-		for j, column := range columns {
-			g.X.Row(i)[column] += scale * (sum*at[j] - along[j])
+		if columns != nil || l.width >= 0 {
+			k.slopes(m, q, c)
+			floats.Mul(m, w)
+			byWidth = -2 * simd.Dot(m, q)
+		}
+		if columns != nil {
+			simd.Dots(along, x.Data, x.Stride, m)
+			total, scale := simd.Sum(m), 4*factor*k.scale()*k.scale()
+			for j, column := range columns {
+				g.X.Row(i)[column] += scale * (total*at[j] - along[j])
+			}
+		}
+		if weigh {
+			k.apply(q)
+			sum = simd.Dot(q, w)
 		}
 	case linear:
-		simd.Dots(along[:len(columns)], x.Data, x.Stride, w)
+		simd.Dots(along, x.Data, x.Stride, w)
 		for j, column := range columns {
 			g.X.Row(i)[column] += 2 * factor * along[j]
 		}
+		sum = simd.Dot(at, along)
 	default:
 		if l.width >= 0 {
 			l.wider.Evaluate(a, at, x)
@@ -291,8 +314,13 @@ func (l *leaf) pull(w []float64, factor float64, i int, g *Gradient) {
 			simd.Axpy(-1, b, a)
 			byWidth = simd.Dot(a, w) / (2 * step)
 		}
+		if weigh {
+			l.kernel.Evaluate(a, at, x)
+			sum = simd.Dot(a, w)
+		}
 	}
 	if l.width >= 0 {
 		g.Parameters[l.width] += factor * byWidth
 	}
+	return sum
 }

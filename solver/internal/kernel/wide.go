@@ -61,12 +61,13 @@ func (l *wideLeaf) values(dst []float64, i int, _ *Gradient) {
 	}
 }
 
-func (l *wideLeaf) pull(w []float64, factor float64, i int, g *Gradient) {
+func (l *wideLeaf) pull(w []float64, factor float64, i int, g *Gradient, weigh bool) (sum float64) {
 	row := l.pairs.Row(i)[:len(w)]
 	k, ok := l.kernel.(radial)
 	if !ok {
+		sum = simd.Dot(l.pairs.Row(i)[l.pairs.Cols-len(w):], w)
 		floats.ScaleTo(row, 2*factor, w)
-		return
+		return sum
 	}
 	q, spare := g.take(len(w)), g.take(len(w))
 	defer g.give(spare, q)
@@ -81,6 +82,11 @@ func (l *wideLeaf) pull(w []float64, factor float64, i int, g *Gradient) {
 		row[i] = 0
 		row[i] = -simd.Sum(row)
 	}
+	if weigh {
+		k.apply(q)
+		sum = simd.Dot(q, w)
+	}
+	return sum
 }
 
 // Prepare does the work that comes before any row. room gives it so many numbers, which it keeps until [Matrix.Finish].
