@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -47,6 +48,7 @@ func TestRecursionMatchesTheDenseRoute(t *testing.T) {
 		{"laplace", ""}, {"matern(1.5)", "matern(1.5)"}, {"3*matern(2.5)", "3*matern(2.5)"},
 		{"matern(1.5, 2) + 0.1*laplace + 0.5*matern(2.5)", "matern(1.5, 2) + 0.5*matern(2.5)"},
 		{"1e-5*linear + matern(1.5) + 0.3*periodic(1.5, 1) + 0.01*laplace(0.1)", "1e-5*linear + matern(1.5)"},
+		{"matern(1.5) + 0.3*features(x > 1.5, floor(x) == 2)", ""},
 	} {
 		for _, noIntercept := range []bool{false, true} {
 			p := Problem{X: x, Y: y, Kernel: bindSeries(t, c.kernel), NoIntercept: noIntercept}
@@ -150,5 +152,14 @@ func TestRecursionIsWantedOnlyWhereTheRankIsCapped(t *testing.T) {
 	_, err := NewRecursion(t.Context(), Problem{X: mat.NewDense(400, 1, line[:400]), Y: line[:400], Kernel: Sum(Laplace(1), Gaussian(1e-5))}, Options{})
 	if !errors.Is(err, ErrNoRecursion) {
 		t.Errorf("a term of high rank gives %v", err)
+	}
+}
+
+func TestARecursionChecksItsFeatures(t *testing.T) {
+	x, y := awkwardSeries(50)
+	x.Set(0, 0, -1)
+	_, err := NewRecursion(t.Context(), Problem{X: x, Y: y, Kernel: bindSeries(t, "laplace + features(log(x))")}, Options{})
+	if err == nil || !strings.Contains(err.Error(), "not finite at x = -1") {
+		t.Errorf("a feature with no value gives %v", err)
 	}
 }

@@ -106,12 +106,18 @@ func (f *indicators) add(b block, pv []float64) {
 	for i := range corners {
 		corners[i] = make([]float64, len(corners))
 	}
+	withKey, sum := make([][]int, len(corners)-1), make([]float64, len(pv))
 	for i, key := range t.keys {
-		t.count(b.precision.RawRowView(i))
-		floats.Add(corners[key-t.least+1], t.below)
+		withKey[key-t.least] = append(withKey[key-t.least], i)
 	}
-	for i := 1; i < len(corners); i++ {
-		floats.Add(corners[i], corners[i-1])
+	for k, rows := range withKey {
+		for _, i := range rows {
+			floats.Add(sum, b.precision.RawRowView(i))
+		}
+		if rows != nil {
+			t.count(sum)
+		}
+		copy(corners[k+1], t.below)
 	}
 	t.count(pv)
 	for i := range f.spans {

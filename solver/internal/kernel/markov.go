@@ -12,15 +12,18 @@ func Split(k Kernel) (processes []markov.Process, rest Kernel) {
 			others = append(others, term)
 		}
 	}
-	if others != nil {
-		rest = Sum(others...)
+	if others == nil {
+		return processes, nil
 	}
-	return processes, rest
+	if b, ok := k.(bound); ok { // which holds their checks on the rows
+		return processes, bound{Sum(others...), b.binding}
+	}
+	return processes, Sum(others...)
 }
 
 // partsOf returns the terms of a sum or the factors of a product, however they are nested.
 func partsOf(k Kernel, op connective) (parts []Kernel) {
-	if b, ok := k.(bound); ok && len(b.checks) == 0 {
+	if b, ok := k.(bound); ok {
 		k = b.Kernel
 	}
 	c, ok := k.(*combination)
