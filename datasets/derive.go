@@ -69,7 +69,7 @@ func (t *Table) Where(ctx context.Context, condition string) (*Table, error) {
 	}
 	part.Notes = slices.Concat(t.Notes, c.Notes)
 	if open > 0 {
-		part.Notes = append(part.Notes, Note{Text: fmt.Sprintf("left out %s in which a gap leaves %#q open", plain.Count(open, "row"), condition)})
+		part.Notes = append(part.Notes, Note{Text: fmt.Sprintf("left out %s in which a missing value leaves %#q undecided", plain.Count(open, "row"), condition)})
 	}
 	return &part, nil
 }

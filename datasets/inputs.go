@@ -61,7 +61,7 @@ const (
 	uncertainty objection = "an error bar"
 	identifier  objection = "an identifier"
 	manyValues  objection = "too many different values"
-	gappy       objection = "too many gaps"
+	gappy       objection = "too many missing values"
 	unreadable  objection = "not readable"
 	constant    objection = "constant"
 	empty       objection = "empty"

@@ -21,7 +21,7 @@ func TestAllInputs(t *testing.T) {
 		inputs, note string
 	}{
 		{"day,kind,flag,a,name,user_id,sparse,same,Y1,Y2", row, "day, kind, flag, a",
-			"left out Y1 (named like the response); user_id (an identifier); name (too many different values); sparse (too many gaps); same (constant)"},
+			"left out Y1 (named like the response); user_id (an identifier); name (too many different values); sparse (too many missing values); same (constant)"},
 		{"v1,v2,v3,v4,v5,v6,v7,v8,v9,v10", row, "v1, v2, v3, v4, v6, v9", "v5 (too many"},
 		{"day,a,b", inOrder, "day, a", ""},
 	} {

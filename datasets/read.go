@@ -173,7 +173,7 @@ func (opt Options) check() error {
 	}
 	for _, s := range opt.NotNA {
 		if cell.Trim(s) == "" {
-			return errors.New("--not-na needs a spelling: an empty cell is always a gap")
+			return errors.New("--not-na needs a spelling: an empty cell is always missing")
 		}
 		if slices.Contains(opt.NA, s) {
 			return fmt.Errorf("both --na and --not-na name %s: give only one", plain.Quote(s))

@@ -108,7 +108,7 @@ func (t pairing) pair(ctx context.Context, progress func(float64)) (*paired, err
 	}
 	p, grid := &paired{CCA: cca}, t.path.Gammas()
 	if sides.Dropped > t.path.Problem().Data.Dropped {
-		p.notes = data.Note("rows with gaps in %s are left out", sides.Names(1))
+		p.notes = data.Note("rows with missing values in %s are left out", sides.Names(1))
 	}
 	for i := 0; i <= stops && ctx.Err() == nil; i++ {
 		gamma := grid[i*(len(grid)-1)/stops]

@@ -41,5 +41,5 @@ func (d *Data) noteDiscounted() {
 			rows = append(rows, fmt.Sprintf("%.6g at %s (row %d)", y[row-1], wild.Inputs[0].Spell(wild.Inputs[0].Values[i]), row))
 		}
 	}
-	d.Notes = append(d.Notes, Note("discounted %s: %s; --discount none keeps every row", english.Plural(wild.Rows(), "wild row", ""), firstFew(rows))...)
+	d.Notes = append(d.Notes, Note("discounted %s: %s; --discount none keeps every row", english.Plural(wild.Rows(), "outlier", ""), firstFew(rows))...)
 }

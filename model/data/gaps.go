@@ -215,7 +215,7 @@ func (d *Data) noteGaps(inputs []Variable) {
 	}
 	if names != nil {
 		d.Mended = true
-		d.Notes = append(d.Notes, Note("filled the gaps in %s (%s)", firstFew(names), english.Plural(len(lacking), "row", ""))...)
+		d.Notes = append(d.Notes, Note("filled the missing values in %s (%s)", firstFew(names), english.Plural(len(lacking), "row", ""))...)
 	}
 }
 

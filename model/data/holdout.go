@@ -125,7 +125,7 @@ func (d *Data) draw(complete []int, response Variable, omitted []bool) (fitted, 
 		}
 	}
 	if held == nil {
-		return nil, nil, errors.New("every row that --holdout drew has a gap; hold out more")
+		return nil, nil, errors.New("every row that --holdout drew has a missing value; hold out more")
 	}
 	return fitted, held, nil
 }

@@ -194,7 +194,7 @@ func (p *Predictions) markNewGaps(raw, coded []data.Variable) {
 			}
 		}
 		if rows > 0 {
-			p.Notes = append(p.Notes, data.Warning("%s: filled %s with a gap or a wild value unlike the training rows', so the interval there is too narrow",
+			p.Notes = append(p.Notes, data.Warning("%s: filled %s with a missing value or an outlier unlike the training rows', so the interval there is too narrow",
 				raw[i].Name, english.Plural(rows, "row", ""))...)
 		}
 	}

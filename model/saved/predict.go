@@ -206,7 +206,7 @@ func (m *Model) className(higher bool) string {
 }
 
 func (m *Model) whyBlank() string {
-	why := "a gap in an input"
+	why := "a missing input"
 	if m.inputs[0].Gaps.Filled {
 		why = "having no input at all"
 	}

@@ -23,7 +23,7 @@ func (t *table) addColumns(v value) error {
 		}
 	}
 	if uneven.N > 0 {
-		t.Notes.Warn("the columns differ in length, as at %s; the short ones end in gaps", plain.Quote(uneven.Example))
+		t.Notes.Warn("the columns differ in length, as at %s; the short ones end in missing values", plain.Quote(uneven.Example))
 	}
 	return nil
 }

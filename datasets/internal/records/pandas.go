@@ -141,7 +141,7 @@ func (t *table) addArrays(v value, names []string) error {
 		}
 	}
 	if misfits.N > 0 {
-		t.Notes.Warn("%s did not have %s (%s); short ones end in gaps, and long ones are read as missing",
+		t.Notes.Warn("%s did not have %s (%s); short ones end in missing values, and long ones are read as missing",
 			plain.Count(misfits.N, "row"), plain.Count(len(names), "value"), misfits.Where("record", func(n int) int { return n }))
 	}
 	return nil

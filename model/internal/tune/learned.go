@@ -103,7 +103,7 @@ func (l *learner) changes(c candidate) (changes []string) {
 		}
 	}
 	listed("left out ", l.Data.InputNames(), l.data.InputNames())
-	listed("also used ", l.data.InputNames(), l.Data.InputNames())
+	listed("added ", l.data.InputNames(), l.Data.InputNames())
 	switch {
 	case l.series:
 		return changes
