@@ -165,7 +165,7 @@ const MinZoom = -2
 // WithData returns the settings for opening other data: what belonged to the
 // old data is reset, and the rest is kept.
 func (s Settings) WithData(name string) Settings {
-	s = s.WithColumns(nil, "")
+	s = s.WithColumns(nil, "").withoutDemoKernel()
 	s.Class, s.ResponseScale, s.Gaps = "", 0, AutoGaps
 	s.Data, s.Read, s.Log, s.Omit = name, datasets.Options{}, nil, nil
 	s.Let, s.Drop, s.Where, s.By, s.Discount = nil, nil, nil, "", nil

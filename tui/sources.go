@@ -17,7 +17,7 @@ import (
 // This file holds the pickers that open other data.
 
 func opening(name, about string) option {
-	return option{name: name, about: about, choose: func(x *Explorer) { x.open(x.exploration.Settings().WithData(name)) }}
+	return option{name: name, about: about, choose: func(x *Explorer) { x.open(x.exploration.Settings().WithData(name).ForExplorer()) }}
 }
 
 // open goes to other data. A file is read afresh, even if it has been open before.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -33,21 +32,10 @@ With no DATA, piped input is read, or else a small demo opens.`,
 		if !interactive() {
 			return c.show(ctx, size{})
 		}
-		if err := c.dressDemo(); err != nil {
-			return err
-		}
+		c.settings.Data = cmp.Or(c.settings.Data, "demo")
+		c.settings = c.settings.ForExplorer()
 		return c.explore(ctx, func(*tui.Explorer) {})
 	})
-}
-
-// dressDemo gives the demo that opens without DATA a kernel whose path runs all the way to interpolation.
-// The Gaussian's stops short, for most of its eigenvalues are lost in rounding.
-func (c *command) dressDemo() (err error) {
-	if c.settings.Data == "" && !slices.ContainsFunc([]string{"kernel", "width", "auto"}, c.Flags().Changed) {
-		c.settings.Data = "demo"
-		c.settings, err = c.settings.With("kernel", "matern(1.5)")
-	}
-	return err
 }
 
 // explore runs the explorer, once prepare has had it.

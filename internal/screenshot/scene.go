@@ -86,7 +86,7 @@ func (s scene) open() (*tui.Explorer, *model.Exploration, error) {
 // opening returns the lesson, or nil, and the settings to open on.
 func (s scene) opening() (*tui.Lesson, model.Settings, error) {
 	if s.lesson == "" && s.step == 0 {
-		return nil, s.settings, nil
+		return nil, s.settings.ForExplorer(), nil
 	}
 	lesson, err := tui.BuiltinLesson(s.lesson)
 	if err != nil {

@@ -60,5 +60,5 @@ func (s *session) opening(r request) (settings model.Settings, lesson *tui.Lesso
 	if settings.Data == "" {
 		settings.Data = s.server.opening()
 	}
-	return settings, lesson, nil
+	return settings.ForExplorer(), lesson, nil
 }

@@ -59,7 +59,7 @@ func TestVisitorsHaveTheirOwnTerminalsAndStates(t *testing.T) {
 	rich.fills(90, 20)
 
 	rich.press("q")
-	rich.ends(0, "ssh -t -p 2222 example.org demo --width", "--view spectrum")
+	rich.ends(0, "ssh -t -p 2222 example.org demo --kernel", "--view spectrum")
 	plain.press("q")
 	plain.ends(0, "example.org nile --width", "--gamma 0.5\r\n")
 	wantWords(t, f.log.await(t, "msg=left"), "msg=connected", "msg=joined", "user=visitor", "term=vt100")
