@@ -60,7 +60,7 @@ func (u user) width() string {
 func TestLeavingARowOutAndPuttingItBack(t *testing.T) {
 	u := sitDown(t, nil, "nile --width 1 --gamma 0.01 --view residuals").sees("worst rows", "›  43")
 	u.press("enter").has("nile --omit 43 --width 1 --gamma 0.01 --view residuals --cursor 43").sees("left out", "99 rows")
-	u.press("]", "enter").sees("98 rows").press("[", "enter").sees("99 rows").press("R").sees("100 rows")
+	u.press(".", "enter").sees("98 rows").press(",", "enter").sees("99 rows").press("R").sees("100 rows")
 }
 
 func TestPlayingSweepsThePathAndComesBack(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 func componentActions() actions {
 	return actions{
-		pair("method", "[ ]", "turn the page: PCA, LDA, CCA, ICA", (*Explorer).stepMethod, "[", "]").In(model.SpectrumView).Hinted("page"),
+		pair("method", "[ ]", "page {back|on}: PCA, LDA, CCA, ICA", (*Explorer).stepMethod, "[", "]").In(model.SpectrumView).Hinted("page"),
 		single("with", "name CCA's second set of columns", (*Explorer).askWith, "=").In(model.SpectrumView),
 		single("components", "components that suit the data", (*Explorer).suitComponents, "C"),
 	}

@@ -9,10 +9,13 @@ import (
 
 // This file holds the actions that single out a panel or a series.
 
-func (x *Explorer) stepPanel(s view.State) {
+func (x *Explorer) stepPanel(s view.State) { x.turnPanel(s, 1) }
+
+// turnPanel treats the whole view and each of its panels as pages.
+func (x *Explorer) turnPanel(s view.State, step int) {
 	panels, _ := view.Parts(s)
 	x.display(func(d *model.Display) {
-		if d.Panel = (min(d.Panel, panels) + 1) % (panels + 1); d.Panel != 1 {
+		if d.Panel = wrap(min(d.Panel, panels)+step, panels+1); d.Panel != 1 {
 			d.Highlight = 0 // it counted another chart's series
 		}
 	})

@@ -20,8 +20,8 @@ type help struct {
 	scroll, last int
 }
 
-// marks explains the counts of what had no room.
-const marks = "(+1): a legend entry is hidden; Z enlarges. ? +2: two more notes are here."
+// marks explains the count in a legend.
+const marks = "In a legend, (+1) counts entries that had no room. Z enlarges the chart."
 
 type keyGroup struct {
 	title string
@@ -39,7 +39,7 @@ func (x *Explorer) openHelp(s view.State) {
 		}
 		return found
 	}
-	own := slices.DeleteFunc(slices.Clone(suited), func(a action.Action[*Explorer]) bool { return !a.Local() || a.Hint == "" })
+	own := slices.DeleteFunc(slices.Clone(suited), func(a action.Action[*Explorer]) bool { return a.Hint == "" || !a.Local() && a.Name != "rule" })
 	own = append(own, named("forecast", "parts", "along", "zoom", "band")...)
 	x.overlay = &help{view: view.Find(s.Settings.View), remarks: view.Remarks(s), groups: []keyGroup{
 		{"Change the fit", named("gamma", "width", "choose", "undo", "kernel", "objective")},
@@ -95,9 +95,14 @@ func (h *help) draw(c screen.Canvas) {
 		line(box.Row(y))
 	}
 	if h.scroll < h.last {
-		foot := box.Bounds().Max.Sub(c.Bounds().Min)
-		c.TextRight(foot.X, foot.Y, " ↓ more ", screen.Strong(figure.Fit))
+		markMore(c, box, "↓ more")
 	}
+}
+
+// markMore writes, on the lower border of a box, what lies below it.
+func markMore(c, box screen.Canvas, mark string) {
+	foot := box.Bounds().Max.Sub(c.Bounds().Min)
+	c.TextRight(foot.X, foot.Y, " "+mark+" ", screen.Strong(figure.Fit))
 }
 
 // keyLines lays actions out down columns, each with room for the widest of its keys.
@@ -116,7 +121,7 @@ func keyLines(c screen.Canvas, table actions, columns int) (lines []func(screen.
 					cell = cell.Part(0, 0, width-1, 1)
 				}
 				cell.Text(0, 0, table[i].Label, screen.Strong(figure.Fit))
-				cell.Text(indents[i/height], 0, table[i].Help, screen.Style{})
+				cell.Text(indents[i/height], 0, table[i].Summary(), screen.Style{})
 			}
 		})
 	}

@@ -12,11 +12,11 @@ func TestTheLassoIsReachedFromTheObjectives(t *testing.T) {
 	u := sitDown(t, nil, "friedman(rows=80) --width 3").press("3").settle().sees("mean slope × sd", "x4")
 	u.press(":lasso").settle().sees("coefficient × sd", "1. x4", "of 10", "1 SE", "inputs in use")
 	best := u.exploration.State().Gamma
-	if simplest := u.press("]").settle().exploration.State(); simplest.Gamma != simplest.Scores.Simplest || simplest.Gamma <= best {
-		t.Errorf("] goes from γ = %v to %v", best, simplest.Gamma)
+	if simplest := u.press("s").settle().exploration.State(); simplest.Gamma != simplest.Scores.Simplest || simplest.Gamma <= best {
+		t.Errorf("s goes from γ = %v to %v", best, simplest.Gamma)
 	}
-	if back := u.press("]").settle().exploration.State().Gamma; back != best {
-		t.Errorf("] goes back to γ = %v, and not to %v", back, best)
+	if back := u.press("s").settle().exploration.State().Gamma; back != best {
+		t.Errorf("s goes back to γ = %v, and not to %v", back, best)
 	}
 	u.press(append([]string{"m"}, strings.Split("elastic(2)", "")...)...).press("enter").sees("from 0 to 1")
 	u.press(append([]string{"m"}, strings.Split("elastic(0.2)", "")...)...).press("enter").settle()

@@ -38,12 +38,13 @@ func longNames() model.World {
 
 func TestASmallScreenNamesWhatItShows(t *testing.T) {
 	for line, wanted := range map[string][]string{
-		everyInput:                                   {"…7 ", "…11 "},
-		everyInput + " --view effects":               {"…0 "},
-		everyInput + " --view data":                  {"…3 "},
-		"classes -x wavelength -y label --width 1":   {" …0 ", " …11"},
-		"moons --width 0.8 --view residuals":         {"! off the scale", "Z twice enlarges the calibration"},
-		"moons --width 1 --view residuals --panel 2": {"observed frequency"},
+		everyInput:                                       {"…7 ", "…11 "},
+		everyInput + " --view effects":                   {"…0 ", " more: "},
+		everyInput + " --view data":                      {"…3 "},
+		"classes -x wavelength -y label --width 1":       {" …0 ", " …11"},
+		"moons --width 0.8 --view residuals":             {"! off the scale", "ROC", "observed frequency", "leverage"},
+		"moons --width 1":                                {"filter factors", "▲ best"},
+		"classes -x wavelength -y intensity --width 0.1": {"in wavelength)"},
 		"classes -x wavelength -y intensity --operator blur(2) --width 0.1 --panel 1": {"─ wavelength"},
 		"classes -x wavelength -y intensity --operator integral --width 0.1":          {"in wavelen"},
 		"classes -x wavelength -y intensity --operator exp(-s*t/99) --width 0.1":      {"in t)"},

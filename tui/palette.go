@@ -89,7 +89,7 @@ func paletteOptions(table actions, here model.View, open func(view.View) bool) (
 func waysOf(a action.Action[*Explorer], home, here model.View) (options []option) {
 	spelled := strings.NewReplacer("shift+left", "⇧←", "shift+right", "⇧→", "left", "←", "right", "→", "up", "↑", "down", "↓", " ", "space")
 	for i, key := range a.Keys[:max(len(a.Ways), 1)] {
-		o := option{name: strings.ReplaceAll(string(a.Name), "-", " "), key: spelled.Replace(key), about: a.Help}
+		o := option{name: strings.ReplaceAll(string(a.Name), "-", " "), key: spelled.Replace(key), about: a.HelpFor(i)}
 		if a.Ways != nil {
 			o.name += " " + a.Ways[i]
 		}

@@ -68,9 +68,9 @@ func TestThePaletteOffersSyntheticRowsOnlyForASyntheticSet(t *testing.T) {
 
 func TestHelpHasTheKeysThatApplyHere(t *testing.T) {
 	for line, want := range map[string]map[string]bool{
-		fixed + " --view residuals":    {"select a row": true, "regularization": true, "every other action": true, "light or dark": false, "↓ more": false},
-		fixed:                          {"forecast": true, "another input": false, "rises with γ": true, "↓ more": false},
-		"longley --width 3":            {"forecast": false, "another input": true},
+		fixed + " --view residuals":    {"next row": true, "regularization": true, "every other action": true, "light or dark": false, "↓ more": false},
+		fixed:                          {"forecast": true, "next input": false, "rises with γ": true, "↓ more": false},
+		"longley --width 3":            {"forecast": false, "next input": true},
 		"nile --width 1 --view theory": {"turn the page": true, "synthetic rows": false},
 	} {
 		u := sitDown(t, fstest.MapFS{}, line)
@@ -95,9 +95,22 @@ func TestAViewThatRefusesAFitOffersNoKeys(t *testing.T) {
 }
 
 func TestEveryViewTurnsItsPagesWithTheSameKeys(t *testing.T) {
-	for _, v := range []model.View{model.SpectrumView, model.KernelView, model.TheoryView} {
-		if a, _, _ := newActions(true, true).In(v).ForKey("]"); a.Hint != "page" {
-			t.Errorf("in %v, ] is %q", v, a.Name)
+	for _, name := range []string{"spectrum", "path", "residuals", "kernel", "theory"} {
+		u := sitDown(t, nil, fixed+" --view "+name).sees("[ ] page")
+		first, gamma := u.screen(), u.exploration.State().Gamma
+		if u.press("]").screen() == first || u.exploration.State().Gamma != gamma {
+			t.Errorf("in %s, ] turns no page, or moves γ", name)
+		}
+		u.press("[").sees(strings.Split(first, "\n")[3])
+	}
+	sitDown(t, nil, fixed+" --view path").press("[").has(fixed + " --view path --panel 4")
+}
+
+func TestEachWayOfAnActionHasItsOwnDescription(t *testing.T) {
+	for _, a := range newActions(true, true) {
+		if len(a.Ways) == 2 && a.HelpFor(0) == a.HelpFor(1) || strings.ContainsAny(a.Summary()+a.HelpFor(0), "{|}") {
+			t.Errorf("%s is %q, and %q", a.Name, a.HelpFor(0), a.HelpFor(1))
 		}
 	}
+	sitDown(t, nil, fixed).press(":").sees("less regularization γ", " more ─")
 }

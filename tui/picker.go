@@ -84,6 +84,9 @@ func (p *picker) draw(c screen.Canvas) {
 	if len(shown) == 0 && p.Value() != "" {
 		list.Text(2, 0, "nothing matches", screen.In(figure.Muted))
 	}
+	if below := len(p.options) - first - len(shown); below > 0 {
+		markMore(c, box, figure.More(below))
+	}
 	indent, keyWidth := 0, 0
 	for _, o := range shown {
 		indent = max(indent, c.Width(o.name)+4)

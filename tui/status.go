@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"regpath/model"
 	"regpath/tui/internal/action"
 	"regpath/tui/internal/figure"
@@ -105,7 +107,11 @@ func drawKeyHints(c screen.Canvas, active actions) {
 // to a warning, but to a note only in the fit view, which is the first to be seen.
 func drawFoot(c screen.Canvas, current model.View, remarks []figure.Cell, hint string) {
 	if len(remarks) > 0 && remarks[0].Role != figure.Warning && current != model.FitView && !bothFit(c, remarks, hint) {
-		if count := moreRemarks(len(remarks)); c.Width(hint+count) <= c.W {
+		count := moreRemarks(len(remarks))
+		if c.Width(hint+count) > c.W {
+			count, _, _ = strings.Cut(count, " note")
+		}
+		if c.Width(hint+count) <= c.W {
 			c.TextRight(c.W, 0, count, screen.In(figure.Muted))
 		}
 		remarks = nil
@@ -117,7 +123,7 @@ func moreRemarks(n int) string {
 	if n == 0 {
 		return ""
 	}
-	return fmt.Sprintf("  ? +%d", n)
+	return "  ? +" + english.Plural(n, "note", "")
 }
 
 func bothFit(c screen.Canvas, remarks []figure.Cell, hint string) bool {

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
 
 	"regpath/model"
@@ -61,4 +63,27 @@ func TestTheConfusionMatrixKeepsItsColumns(t *testing.T) {
 	if frame := Frame(e, terminal(termenv.Ascii), 80, 24); !strings.Contains(frame, "dog  eel  fox") {
 		t.Errorf("a column is lost:\n%s", frame)
 	}
+}
+
+func TestASmoothDerivativeIsNotFlattenedByTheFrameOfARoughOne(t *testing.T) {
+	s, _ := view.StateOf(explore(t, model.World{}, "sunspots --width 0.03 --gamma 1 --rate true"))
+	charts := figure.ChartsOf(view.PageOf(s).Main[0])
+	c, slopes := charts[len(charts)-1], s.Rate().Mean
+	if share := c.Y.Position(slices.Max(slopes)) - c.Y.Position(slices.Min(slopes)); share < 0.25 {
+		t.Errorf("the derivative takes %g of its chart's height", share)
+	}
+}
+
+func TestFiguresInRunningTextAreEquations(t *testing.T) {
+	u := sitDown(t, nil, fixed+" --view theory --page inverse")
+	u.Update(tea.WindowSizeMsg{Width: 160, Height: 48})
+	u.sees("; ‖f‖ = ")
+}
+
+func TestTheFeatureMapPlotsNumbersBeforeText(t *testing.T) {
+	table := "site,depth,mass,label\n"
+	for i := range 30 {
+		table += fmt.Sprintf("%c,%d.5,%d,%t\n", 'a'+i%3, i, i*i%7, i < 15)
+	}
+	sitDown(t, fstest.MapFS{"t": {Data: []byte(table)}}, "t -x site,depth,mass -y label --width 1 --view kernel --page features").sees("─ depth")
 }

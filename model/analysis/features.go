@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"regpath/datasets"
 	"regpath/model/data"
 	"regpath/solver"
 )
@@ -41,7 +42,11 @@ func (Features) prepare(ctx context.Context, l *line) (reader[Features], error) 
 	}
 	if d.Response.TwoValued && len(d.Inputs) >= 2 && !d.Spec.Matrix && l.spectrum.Rank() >= 2 {
 		rows, sample := d.Sample()
-		part, mean := Features{Own: true, Names: [2]string{d.Inputs[0].Name, d.Inputs[1].Name}}, 0.0
+		// Inputs of text come last, since their levels have no place along an axis.
+		isText := func(v data.Variable) bool { return v.Kind == datasets.Text }
+		inputs := slices.DeleteFunc(slices.Clone(sample.Inputs), isText)
+		inputs = append(inputs, slices.DeleteFunc(slices.Clone(sample.Inputs), func(v data.Variable) bool { return !isText(v) })...)
+		part, mean := Features{Own: true, Names: [2]string{inputs[0].Name, inputs[1].Name}}, 0.0
 		if l.intercept() {
 			mean = stat.Mean(l.data.Response.Values, l.data.Weights)
 		}
@@ -52,7 +57,7 @@ func (Features) prepare(ctx context.Context, l *line) (reader[Features], error) 
 				classes.Values[i] = math.Copysign(1, v-d.Response.Threshold())
 			}
 		}
-		return part.of(l.spectrum, rows, Curve{sample.Inputs[0].Values, sample.Inputs[1].Values}, classes, mean), nil
+		return part.of(l.spectrum, rows, Curve{inputs[0].Values, inputs[1].Values}, classes, mean), nil
 	}
 	x, classes := rings()
 	spectrum, err := solver.Decompose(ctx, solver.Problem{X: x, Y: classes.Values, Kernel: solver.Gaussian(1)}, solver.Options{Workers: 1})

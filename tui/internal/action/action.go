@@ -3,6 +3,7 @@ package action
 
 import (
 	"slices"
+	"strings"
 
 	"regpath/model"
 )
@@ -15,6 +16,7 @@ type Action[X any] struct {
 	Name Name
 	// Label spells the keys, and Help says what they do. An action with no Label is only in the palette:
 	// its one key is a colon and its name, as one types it there.
+	// Where its ways differ, Help has their words in braces, as in "zoom {out|in}".
 	Label, Help string
 	Keys        []string
 	// Ways, if the first keys do different things, has a word for each.
@@ -31,6 +33,21 @@ type Action[X any] struct {
 	// views limits the action to some views, and hintViews its hint, unless they are nil.
 	views, hintViews []model.View
 	disabled         bool
+}
+
+// Summary returns the help for all the ways of an action.
+func (a Action[X]) Summary() string {
+	return strings.NewReplacer("{", "", "|", "/", "}", "").Replace(a.Help)
+}
+
+// HelpFor returns the help for one way, by its index.
+func (a Action[X]) HelpFor(way int) string {
+	before, rest, differs := strings.Cut(a.Help, "{")
+	if !differs {
+		return a.Help
+	}
+	words, after, _ := strings.Cut(rest, "}")
+	return before + strings.Split(words, "|")[way] + after
 }
 
 // In limits an action to some views.

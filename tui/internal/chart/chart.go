@@ -93,6 +93,7 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, f framing) {
 	area := c.Part(margin+1+tags.W, 1, c.W-margin-1-tags.W, height)
 	chart.X = horizontalScale(chart, area.W)
 	p := plot{Canvas: area, Chart: chart}
+	p.Layers = slices.Clone(p.Layers) // whose labels the drawing may change
 	if !c.Colours() {
 		p.Layers = strokesApart(p.Layers)
 	}
@@ -112,12 +113,12 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, f framing) {
 	r.heading(c.Row(0), p, f.selected)
 }
 
-// layers draws in order, except that marks, and points that are few enough for a cell each, go on top like beads.
-// A series that ends up mostly hidden shows through here and there.
+// layers draws in order, except that marks, and points that do not crowd the chart, go on top like beads.
+// A series that ends up mostly hidden shows through here and there. If it is meant to lie behind, its label says where it is.
 func (r *Renderer) layers(p plot) {
-	var last []func()
-	var trails []trail
-	for _, layer := range p.Layers {
+	var blends, beads []func()
+	var lines, fits, clouds []trail
+	for i, layer := range p.Layers {
 		switch layer := layer.(type) {
 		case figure.Heat:
 			r.heat(p, layer)
@@ -133,31 +134,44 @@ func (r *Renderer) layers(p plot) {
 			switch {
 			case layer.Behind:
 				t := p.tracked(0, 1, func(p plot) { p.line(layer) })
-				last = slices.Insert(last, 0, func() { p.blend(t) })
+				blends = append(blends, func() {
+					p.blend(t)
+					p.Layers[i] = p.relabelled(layer, t)
+				})
 			case layer.Label == "" || p.Bare || p.Tagged:
 				p.line(layer)
 			default:
-				trails = append(trails, p.tracked(2, 7, func(p plot) { p.line(layer) }))
+				t := p.tracked(2, 7, func(p plot) { p.line(layer) })
+				lines = append(lines, t)
+				if layer.Role == figure.Fit && layer.Stroke <= figure.Thick {
+					fits = append(fits, t)
+				}
 			}
 		case figure.Mark:
-			last = append(last, func() { p.mark(layer) })
+			beads = append(beads, func() { p.mark(layer) })
 		case figure.Points:
-			switch cloud := r.cloud(p, layer); {
+			cloud := r.cloud(p, layer)
+			draw := func(p plot) { p.scatter(cloud, layer.Role) }
+			switch {
 			case !cloud.sparse && p.shadedByGlyphs(): // so many points would wipe the shading out
 			case layer.Behind:
-				p.scatter(cloud, layer.Role)
+				draw(p)
 			case cloud.sparse:
-				last = append(last, func() { p.scatter(cloud, layer.Role) })
+				beads = append(beads, func() { draw(p) })
 			default:
-				trails = append(trails, p.tracked(1, 4, func(p plot) { p.scatter(cloud, layer.Role) }))
+				clouds = append(clouds, p.tracked(1, 4, draw))
+				clouds[len(clouds)-1].wins = !cloud.crowded && layer.Role == figure.Data
 			}
 		}
 	}
-	for turn, t := range trails {
-		p.surface(t, turn)
-	}
-	for _, draw := range last {
+	p.untangle(lines, clouds)
+	for _, draw := range slices.Concat(blends, beads) {
 		draw()
+	}
+	if p.Tints() && len(beads)+len(clouds) > 0 {
+		for _, t := range fits {
+			p.underlay(t)
+		}
 	}
 	p.smoothBands()
 }

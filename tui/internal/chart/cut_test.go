@@ -64,3 +64,13 @@ func TestTicksAreEvenlySpacedAndBarsStartAtZero(t *testing.T) {
 		}
 	}
 }
+
+func TestARankingTakesTheRoomThatNoChartCanUse(t *testing.T) {
+	grid := figure.Grid{Charts: slices.Repeat([]figure.Chart{unitChart()}, 8)}
+	grid.Ranking.Bars = slices.Repeat([]figure.Rank{{Name: "blast_furnace_slag", Length: 1}}, 8)
+	c := inColour(54, 12)
+	new(Renderer).Page(c, figure.Page{Main: []figure.Panel{grid}})
+	if glyph, _ := c.At(c.W-1, 1); glyph != '━' {
+		t.Errorf("the longest bar stops short:\n%s", c)
+	}
+}

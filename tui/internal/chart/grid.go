@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
@@ -24,12 +25,16 @@ func (r *Renderer) grid(c screen.Canvas, g figure.Grid) {
 		if rows > 1 {
 			room /= 2
 		}
-		taken := r.ranking(c.Part(0, 0, room, c.H), g.Ranking, total) + gutter
+		taken := r.ranking(c.Part(0, 0, room, c.H), g.Ranking, total, c.W) + gutter
 		if c = c.Part(taken, 0, c.W-taken, c.H); c.W < leastCellWidth {
 			return
 		}
 		columns, rows, first, charts = layout()
 		total = 0 // the ranking has told of the rest
+	}
+	if more := total - first - len(charts); more > 0 {
+		c.Text(0, c.H-1, figure.More(more)+namesOf(g.Charts[first+len(charts):], g.Beyond), screen.In(figure.Muted))
+		c = c.Part(0, 0, c.W, c.H-1)
 	}
 	const besideTitle = 6 // cells, for the mark of the selected chart and the first remark
 	titles := abridged(c, g.Charts, (c.W+gutter)/columns-gutter-besideTitle, func(chart figure.Chart) string { return chart.Title })
@@ -39,15 +44,25 @@ func (r *Renderer) grid(c screen.Canvas, g figure.Grid) {
 		}
 		left, right := i%columns*(c.W+gutter)/columns, (i%columns+1)*(c.W+gutter)/columns-gutter
 		top, bottom := i/columns*c.H/rows, (i/columns+1)*c.H/rows
-		if more := total - first - len(charts); more > 0 && i == len(charts)-1 {
-			chart.X.Label = figure.More(more)
-		}
 		r.chart(c.Part(left, top, right-left, bottom-top), chart, framing{selected: first+i+1 == g.Selected})
 	}
 }
 
+// namesOf lists the titles of charts that had no room, and trails off if there are others beyond them.
+func namesOf(charts []figure.Chart, beyond int) string {
+	var names []string
+	for _, chart := range charts {
+		names = append(names, chart.Title)
+	}
+	if names == nil {
+		return ""
+	}
+	return ": " + strings.Join(names, ", ") + strings.Repeat(", …", min(beyond, 1))
+}
+
 // ranking draws bars down as many columns as they need and c holds, counts the rest of the total, and returns the width that it took.
-func (r *Renderer) ranking(c screen.Canvas, ranking figure.Ranking, total int) int {
+// The bars grow into what is left of the whole width, if that is too little for a chart.
+func (r *Renderer) ranking(c screen.Canvas, ranking figure.Ranking, total, whole int) int {
 	const leastBar, valueWidth = 5, 5
 	lines := c.H - 1
 	if lines < 1 {
@@ -59,6 +74,9 @@ func (r *Renderer) ranking(c screen.Canvas, ranking figure.Ranking, total int) i
 		names = max(names, min(c.Width(bar.Name), longestName))
 	}
 	width := min(max(names+valueWidth+2*leastBar, leastCellWidth), (c.W+gutter)/columns-gutter)
+	if whole-columns*(width+gutter) < leastCellWidth {
+		width = (c.W+gutter)/columns - gutter
+	}
 	names = min(names, width-valueWidth-1-leastBar)
 	x := c.Text(0, 0, ranking.Title, screen.Strong(figure.Plain))
 	if len(bars) < total {

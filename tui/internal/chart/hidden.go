@@ -2,9 +2,12 @@ package chart
 
 import (
 	"image"
+	"math"
+	"slices"
 
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
+	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
 )
 
@@ -14,6 +17,8 @@ import (
 type trail struct {
 	prints       []footprint
 	shown, every int
+	// wins is whether it is of points that may take their cells back from lines.
+	wins bool
 }
 
 type footprint struct {
@@ -29,15 +34,43 @@ func (p plot) tracked(shown, every int, draw func(plot)) trail {
 	return *p.trail
 }
 
-// surface brings back some of a trail, if most of it has been drawn over. Trails of different turns take different columns.
-func (p plot) surface(t trail, turn int) {
+// isHidden reports whether most of a trail has been drawn over.
+func (p plot) isHidden(t trail) bool {
 	hidden := 0
 	for _, f := range t.prints {
 		if _, now := p.At(f.at.X, f.at.Y); now.Fore != f.ink {
 			hidden++
 		}
 	}
-	if 4*hidden <= 3*len(t.prints) {
+	return 4*hidden > 3*len(t.prints)
+}
+
+// untangle settles which of the series that share cells have them. Small points win, unless they all lie along
+// a line, which then shows where they are, or the lines fill an area and would be lost among them.
+func (p plot) untangle(lines, clouds []trail) {
+	inked := 0
+	for _, t := range lines {
+		inked += len(t.prints)
+	}
+	winners := slices.DeleteFunc(slices.Clone(clouds), func(t trail) bool { return !t.wins || inked > 4*p.W || p.isHidden(t) })
+	for turn, t := range slices.Concat(clouds, lines) {
+		p.surface(t, turn)
+	}
+	for _, cloud := range winners {
+		for _, f := range cloud.prints {
+			p.stamp(f.at.X, f.at.Y, f.glyph, screen.Style{Fore: f.ink})
+		}
+		if !p.Tints() { // so nothing can underlie the points
+			for turn, t := range lines {
+				p.surface(t, turn)
+			}
+		}
+	}
+}
+
+// surface brings back some of a hidden trail. Trails of different turns take different columns.
+func (p plot) surface(t trail, turn int) {
+	if !p.isHidden(t) {
 		return
 	}
 	for _, f := range t.prints {
@@ -51,10 +84,24 @@ func (p plot) surface(t trail, turn int) {
 	}
 }
 
+// leastStretch is the fewest columns that read as part of a line, and not as a fleck.
+const leastStretch = 3
+
+// isStretch reports whether column x is one of enough neighbours that have the same value.
+func isStretch(columns []bool, x int) bool {
+	from, to := x, x
+	for from > 0 && columns[from-1] == columns[x] {
+		from--
+	}
+	for to < len(columns) && columns[to] == columns[x] {
+		to++
+	}
+	return to-from >= leastStretch
+}
+
 // blend keeps a line that runs behind another from showing as flecks. Where it grazes that for a column or two,
 // it takes the other's colour, and so has its own only along the stretches where the two part.
 func (p plot) blend(t trail) {
-	const leastStretch = 3
 	var over screen.Ink
 	shows := make([]bool, p.W)
 	for _, f := range t.prints {
@@ -65,19 +112,47 @@ func (p plot) blend(t trail) {
 		}
 	}
 	for _, f := range t.prints {
-		from, to := f.at.X, f.at.X
-		for from > 0 && shows[from-1] {
-			from--
-		}
-		for to < p.W && shows[to] {
-			to++
-		}
 		glyph, now := p.At(f.at.X, f.at.Y)
 		_, above := p.At(f.at.X, f.at.Y-1)
 		_, below := p.At(f.at.X, f.at.Y+1)
-		if now.Fore == f.ink && over != 0 && to-from < leastStretch && (above.Fore == over || below.Fore == over) {
+		if now.Fore == f.ink && over != 0 && !isStretch(shows, f.at.X) && (above.Fore == over || below.Fore == over) {
 			now.Fore = over
 			p.Set(f.at.X, f.at.Y, glyph, now)
 		}
 	}
+}
+
+// underlay carries the fit's curve on through a stretch where points have taken all its cells, as the ground of those cells.
+func (p plot) underlay(t trail) {
+	lost := make([]bool, p.W)
+	for _, f := range t.prints {
+		lost[f.at.X] = true
+	}
+	for _, f := range t.prints {
+		if _, now := p.At(f.at.X, f.at.Y); now.Fore != screen.Of(figure.Data) {
+			lost[f.at.X] = false
+		}
+	}
+	for _, f := range t.prints {
+		if glyph, now := p.At(f.at.X, f.at.Y); lost[f.at.X] && isStretch(lost, f.at.X) {
+			now.Back = screen.Shade(figure.Pillar, 0.05)
+			p.Set(f.at.X, f.at.Y, glyph, now)
+		}
+	}
+}
+
+// relabelled returns a line that, if its trail is hidden, names in its label the other line that is never more than a cell away.
+func (p plot) relabelled(hidden figure.Line, t trail) figure.Line {
+	if !p.isHidden(t) {
+		return hidden
+	}
+	near := func(a, b float64) bool { return math.Abs(p.Y.Position(a)-p.Y.Position(b))*float64(p.H) <= 1 }
+	for _, layer := range slices.Backward(p.Layers) {
+		over, ok := layer.(figure.Line)
+		if ok && over.Label != "" && !over.Behind && slices.Equal(over.X, hidden.X) && slices.EqualFunc(over.Y, hidden.Y, near) {
+			hidden.Label += " ≈ " + over.Label
+			break
+		}
+	}
+	return hidden
 }

@@ -46,13 +46,41 @@ func TestALineUnderAnotherShowsThrough(t *testing.T) {
 }
 
 func TestEveryPointShowsOverACurve(t *testing.T) {
-	points := figure.Points{Key: figure.Key{Role: figure.Data}}
-	for i := range 60 { // a third of them on the line
-		points.X, points.Y = append(points.X, float64(i)/60), append(points.Y, 0.3+0.2*float64(i%3))
+	shown := func(counts map[screen.Style]int) (n int) {
+		for style, count := range counts {
+			if style.Fore == screen.Of(figure.Data) {
+				n += count
+			}
+		}
+		return n
 	}
-	data := screen.In(figure.Data)
-	if with, without := inks(unitChart(points, level(figure.Fit, 0.5))), inks(unitChart(points)); with[data] != without[data] {
-		t.Errorf("a line leaves %d of %d points", with[data], without[data])
+	for _, n := range []int{60, 300} { // as bullets, and as dots
+		points := figure.Points{Key: figure.Key{Role: figure.Data}}
+		for i := range n { // a third of them on the line
+			points.X, points.Y = append(points.X, float64(i)/float64(n)), append(points.Y, 0.3+0.2*float64(i%3))
+		}
+		with := inks(unitChart(points, level(figure.Fit, 0.5)))
+		if got, want := shown(with), shown(inks(unitChart(points))); got != want {
+			t.Errorf("a line leaves %d of the %d cells of %d points", got, want, n)
+		}
+		if line := with[screen.In(figure.Fit)] + shown(with) - with[screen.In(figure.Data)]; line < 35 {
+			t.Errorf("among %d points, the line shows in only %d cells", n, line)
+		}
+	}
+}
+
+func TestTheLegendSaysWhereAHiddenLineIs(t *testing.T) {
+	truth := level(figure.Truth, 0.5)
+	truth.Label, truth.Behind, truth.X = "truth", true, []float64{0, 0.49, 0.5, 0.51, 1}
+	truth.Y = slices.Repeat([]float64{0.5}, 5)
+	for spike, along := range map[float64]bool{0.5: true, 0.9: false} {
+		fit := level(figure.Fit, 0.5)
+		fit.X, fit.Y = truth.X, []float64{0.5, 0.5, spike, 0.5, 0.5}
+		c := inColour(64, 14)
+		new(Renderer).Page(c, figure.Page{Main: []figure.Panel{unitChart(truth, fit)}})
+		if strings.Contains(c.String(), "truth ≈ line") != along {
+			t.Errorf("with a spike to %g:\n%s", spike, c)
+		}
 	}
 }
 

@@ -124,14 +124,14 @@ func (r *Renderer) Page(c screen.Canvas, page figure.Page) {
 	r.row(main, page.Main, true)
 }
 
-// isTrio reports whether a page is one chart, or a ranking, over two charts, which each keep a readable share of a small screen.
+// isTrio reports whether a page shows one chart, or a ranking, over two charts, which each keep a readable share of a small screen.
 func isTrio(page figure.Page) bool {
 	notChart := func(p figure.Panel) bool { _, ok := p.(figure.Chart); return !ok }
 	if len(page.Main) == 0 || len(page.Strip) != 2 || slices.ContainsFunc(page.Strip, notChart) {
 		return false
 	}
 	grid, _ := page.Main[0].(figure.Grid)
-	return grid.Ranking.Bars != nil || len(page.Main) == 1 && !notChart(page.Main[0])
+	return grid.Ranking.Bars != nil || (len(page.Main) == 1 || page.Readout != nil) && !notChart(page.Main[0])
 }
 
 // crampedStrip returns a strip as far as its first chart, or nothing if the main panels are two already and it has no words.
@@ -184,6 +184,9 @@ func leastWidth(c screen.Canvas, panel figure.Panel) (width int, grows bool) {
 	}
 	if g, ok := panel.(figure.Grid); ok {
 		return min(len(g.Charts), 2) * (leastCellWidth + gutter), true
+	}
+	if chart, ok := panel.(figure.Chart); ok && chart.Square {
+		return leastCellWidth, true
 	}
 	return leastPanelWidth, true
 }

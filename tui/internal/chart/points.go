@@ -14,9 +14,9 @@ import (
 
 // A cloud is a scatter reduced to cells.
 type cloud struct {
-	// sparse is whether the points are few enough to take a cell each.
-	sparse bool
-	specks []speck
+	// sparse is whether the points are few enough to take a cell each, and crowded whether they outnumber the cells.
+	sparse, crowded bool
+	specks          []speck
 }
 
 // A speck is a cell with points in it.
@@ -67,13 +67,13 @@ func (p plot) gather(points figure.Points) cloud {
 		}
 	}
 
-	result := cloud{sparse: shown <= min(p.W*p.H/4, 3*p.W) && !points.Fine}
+	result := cloud{sparse: shown <= min(p.W*p.H/4, 3*p.W) && !points.Fine, crowded: shown > p.W*p.H}
 	for i, t := range tallies {
 		if t.total == 0 {
 			continue
 		}
 		density, keep := 0.7, len(t.dots)
-		if busiest > len(t.dots) {
+		if result.crowded && busiest > len(t.dots) {
 			density = math.Sqrt(float64(t.total) / float64(busiest))
 			keep = int(math.Ceil(density * float64(len(t.dots))))
 		}
@@ -131,7 +131,7 @@ func (p plot) holdsBullet(x, y int) bool {
 func (p plot) scatter(c cloud, role figure.Role) {
 	for _, s := range c.specks {
 		glyph, style := s.braille, screen.In(role)
-		if role == figure.Data && !c.sparse {
+		if role == figure.Data && c.crowded {
 			// A few shades are enough, and keep runs of one colour long.
 			style.Fore = screen.Shade(figure.Density, math.Round(3*s.density)/3)
 		}

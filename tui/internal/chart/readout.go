@@ -44,6 +44,13 @@ func (r *Renderer) readout(c screen.Canvas, readings []figure.Reading) {
 		}
 	}
 	if y > c.H {
+		// The mark takes the place of any word that it would cut into.
+		for x := c.W - 2; x >= 0; x-- {
+			if glyph, _ := c.At(x, c.H-1); glyph <= ' ' {
+				break
+			}
+			c.Set(x, c.H-1, ' ', screen.Style{})
+		}
 		c.TextRight(c.W, c.H-1, " ↓", screen.In(figure.Muted))
 	}
 }

@@ -43,6 +43,8 @@ type Chart struct {
 	Layers  []Layer
 	// Bare charts have no legend. Tagged ones name their lines at their left ends, and not in the legend.
 	Bare, Tagged bool
+	// Square charts have the same scale both ways, and need less width than others.
+	Square bool
 	// Target says what a click on the chart means.
 	Target Target
 	Pick   int

@@ -16,16 +16,16 @@ func chanceCharts(s State) []figure.Panel {
 	if c == nil || c.TruePositives == nil {
 		return nil
 	}
-	square := func(title, across, diagonal string, layers ...figure.Layer) figure.Chart {
+	square := func(title, across, up, diagonal string, layers ...figure.Layer) figure.Chart {
 		ends := []float64{0, 1}
-		chart := figure.Chart{Title: title, X: figure.Span(0, 1, 0.02), Y: figure.Span(0, 1, 0.02)}
-		chart.X.Label = across
+		chart := figure.Chart{Title: title, X: figure.Span(0, 1, 0.02), Y: figure.Span(0, 1, 0.02), Square: true}
+		chart.X.Label, chart.Y.Label = across, up
 		return with(with(chart, figure.Line{Key: figure.Key{Label: diagonal, Role: figure.Baseline}, X: ends, Y: ends, Stroke: figure.Dotted}), layers...)
 	}
 	key := figure.Key{Role: figure.Fit}
 	return []figure.Panel{
-		square("ROC: true pos. rate", "false pos.", "chance", figure.Line{Key: key, X: c.FalsePositives, Y: c.TruePositives, Stroke: figure.Thick}),
-		square("observed frequency", "predicted", "perfect",
+		square("ROC: true positives", "false pos.", "true positives", "chance", figure.Line{Key: key, X: c.FalsePositives, Y: c.TruePositives, Stroke: figure.Thick}),
+		square("observed frequency", "predicted", "observed frequency", "perfect",
 			figure.Line{Key: key, X: c.Predicted, Y: c.Observed}, figure.Points{Key: figure.Key{Role: figure.Data}, X: c.Predicted, Y: c.Observed}),
 	}
 }

@@ -122,7 +122,7 @@ func traceKey(rank int, trace analysis.Trace) figure.Key {
 
 func traceRemarks(s State, all *analysis.Traces) (remarks []figure.Cell) {
 	if y := s.Data.Response; y.ManyClasses() {
-		remarks = append(remarks, figure.Cell{Text: "of " + text.Abridge(y.Levels[s.Class()], 14) + " ( )", Role: figure.Pinned})
+		remarks = append(remarks, figure.Cell{Text: "of " + text.Abridge(y.Levels[s.Class()], 14), Role: figure.Pinned})
 	}
 	if s.Link != fit.Direct {
 		remarks = append(remarks, figure.Cell{Text: "in " + s.Link.String(), Role: figure.Muted})

@@ -52,11 +52,11 @@ func columnTable(s State) figure.Table {
 	columns, selected := s.Data.Source.Columns, SelectedColumn(s)
 	first, profiles, ranking := max(selected-columnsAround, 0), s.Profiles(), s.Ranking()
 	t := figure.Table{
-		Title:    text.Count(len(columns)) + " columns of " + s.Data.Source.Format,
+		Title:    text.Count(len(columns)) + " columns (" + s.Data.Source.Format + ")",
 		Selected: selected - first + 1,
 		Target:   figure.TableColumn,
 		Columns: []figure.Column{
-			{}, {Name: "name", Widest: 20}, {Name: "R² alone"}, {Name: "type"}, {Name: "gaps", Numeric: true},
+			{}, {Name: "name", Widest: 20}, {Name: "R² alone"}, {Name: "type"}, {Name: "missing", Numeric: true},
 			{Name: "min", Numeric: true}, {Name: "histogram"}, {Name: "max"},
 		},
 	}

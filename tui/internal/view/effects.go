@@ -126,9 +126,9 @@ func signed(v float64) string {
 
 func perUnit(e analysis.Effect) string {
 	if e.Input.Kind == datasets.Time {
-		return "a day"
+		return "per day"
 	}
-	return "a unit"
+	return "per unit"
 }
 
 func rankingTable(s State, all analysis.Effects) figure.Table {

@@ -60,7 +60,7 @@ func sizeReading(s State) figure.Reading {
 	case !math.IsNaN(s.Active):
 		return figure.Reading{Label: "units", Value: text.Count(int(s.Active)), Remark: "of " + text.Count(s.Path.Problem().Data.Rows()), Role: figure.Unit}
 	case s.Data.Response.ManyClasses():
-		return figure.Reading{Label: "df", Value: text.Number(s.DF), Remark: "a class"}
+		return figure.Reading{Label: "df", Value: text.Number(s.DF), Remark: "per class"}
 	default:
 		return figure.Reading{Label: "df", Value: text.Number(s.DF)}
 	}
@@ -178,6 +178,6 @@ func nativeWidth(s State) string {
 	case input.Unit != "":
 		return "(" + text.Short(native) + " " + input.Unit + ")"
 	default:
-		return "(" + text.Short(native) + " in " + text.Abridge(input.Name, 8) + ")"
+		return "(" + text.Short(native) + " in " + input.Name + ")"
 	}
 }

@@ -114,7 +114,7 @@ func residualsPage(s State) figure.Page {
 	if charts := chanceCharts(s); charts != nil { // whose residuals make no even band
 		page.Main, page.Strip[1] = charts, page.Main[0]
 		page.Readout = append(page.Readout[:len(readings)-1], chanceReadings(s)[1:]...)
-		page.Hint = "A good ROC curve nears the top left. Z twice enlarges the calibration chart."
+		page.Hint = "A good ROC curve is high, and good calibration is on the diagonal."
 	}
 	if hasLeverages(s) {
 		page.Strip = append(page.Strip, against("against leverage", leverage, d.Leverage))
@@ -129,7 +129,7 @@ func worstTable(s State, along data.Variable) figure.Table {
 	d, source, selected := s.Details(), s.Data.Source, SelectedRow(s)
 	t := figure.Table{Title: "worst rows", Target: figure.Row, Picks: ListedRows(s), Columns: []figure.Column{
 		{Name: "row", Numeric: true}, {Name: along.Name, Numeric: true, Widest: 10},
-		{Name: s.Data.Response.Name, Numeric: true, Widest: 10}, {Name: s.Traits.LeftOut() + " res", Numeric: true}, {Name: "lev", Numeric: true},
+		{Name: s.Data.Response.Name, Numeric: true, Widest: 10}, {Name: s.Traits.LeftOut() + " res", Numeric: true}, {Name: "leverage", Numeric: true},
 	}}
 	spell := text.Number
 	switch {
@@ -189,7 +189,7 @@ func quantileChart(d *fit.Details, upright figure.Axis) figure.Chart {
 	if n == 0 {
 		return c
 	}
-	points := figure.Points{Key: figure.Key{Role: figure.Data}}
+	points := figure.Points{Key: figure.Key{Role: figure.Data}, Fine: true}
 	for i := 0; i < n; i += max(min(i, n-1-i)/25, 1) { // every one in the tails, and fewer in the middle
 		points.X = append(points.X, distuv.UnitNormal.Quantile((float64(i)+0.5)/float64(n)))
 		points.Y = append(points.Y, d.Sorted[i])

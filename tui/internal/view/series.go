@@ -99,6 +99,11 @@ func rateChart(s State, axis figure.Axis) figure.Chart {
 	if r.Along == nil {
 		return c
 	}
+	// The range is that of the rule's γ, which may be far rougher than this one.
+	if lo, hi := extremes(r.Mean); lo < hi {
+		reach := max(-lo, hi)
+		c.Y = figure.Span(max(r.Range.Min, min(lo, 0)-reach), min(r.Range.Max, max(hi, 0)+reach), 0.1)
+	}
 	c.Remarks = []figure.Cell{{Text: rateUnit(s, r.Per), Role: figure.Muted}}
 	if s.Settings.Band != model.NoBand && s.Gamma > 0 {
 		c.Layers = append(c.Layers, profileBand(analysis.Profile{At: r.Along, Mean: r.Mean, SD: r.SD}))

@@ -18,7 +18,7 @@ func singularPage(s State, m *analysis.Modes) figure.Page {
 	sigmas := mapped(m.Eigenvalues, math.Sqrt)
 	page := figure.Page{
 		Main: []figure.Panel{singularChart(s, m, sigmas)}, Readout: dials(s),
-		Hint: "Once |uᵀb| levels off at the noise, |uᵀb|/σ climbs: γ must cut the modes there.",
+		Hint: "Where |uᵀb| levels off at the noise, |uᵀb|/σ climbs: γ should cut there.",
 	}
 	j := SelectedMode(s)
 	if j < 0 {

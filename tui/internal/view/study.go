@@ -113,6 +113,9 @@ func inline(readings []figure.Reading) string {
 		default:
 			all.WriteString(", ")
 		}
+		if r.Label != "" && r.Value != "" {
+			r.Label += " ="
+		}
 		all.WriteString(strings.Join(strings.Fields(r.Label+" "+r.Value+" "+r.Remark), " "))
 	}
 	return all.String()
