@@ -1,11 +1,13 @@
 package bench
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"testing"
 	"time"
 
@@ -18,15 +20,15 @@ import (
 )
 
 // begin starts an exploration of a file.
-func begin(b *testing.B, file string, s model.Settings) *model.Exploration {
+func begin(ctx context.Context, b *testing.B, file string, s model.Settings) *model.Exploration {
 	b.Helper()
 	world := model.World{Files: os.DirFS(filepath.Dir(file)), Cache: model.NewCache(1 << 30)}
 	s.Data = filepath.Base(file)
-	data, err := model.Load(b.Context(), world, s)
+	data, err := model.Load(ctx, world, s)
 	if err != nil {
 		b.Fatal(err)
 	}
-	return model.Explore(b.Context(), world, data, s)
+	return model.Explore(ctx, world, data, s)
 }
 
 // A seat is an explorer of 120×40 cells in full colour.
@@ -50,12 +52,43 @@ func (x seat) in(b *testing.B, v model.View) seat {
 
 func open(b *testing.B, file string, s model.Settings) seat {
 	b.Helper()
-	e := begin(b, file, s)
+	return seatAt(begin(b.Context(), b, file, s)).in(b, model.FitView)
+}
+
+// firstFrame returns the time from opening a file with no flags but the response to the first frame of a view that has a fit.
+func firstFrame(b *testing.B, file string, v model.View) time.Duration {
+	b.Helper()
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, stop := context.WithCancel(b.Context())
+	defer stop()
+	start, s := time.Now(), model.Settings{}
+	s.Y, s.View = "y", v
+	e, done := begin(ctx, b, file, s), make(chan *model.Job)
+	for e.State() == nil {
+		for _, job := range e.Jobs() {
+			running.Go(func() {
+				job.Run()
+				select {
+				case done <- job:
+				case <-ctx.Done():
+				}
+			})
+		}
+		if err := e.Finish(<-done); err != nil {
+			b.Fatal(err)
+		}
+	}
+	seatAt(e).View()
+	return time.Since(start)
+}
+
+func seatAt(e *model.Exploration) seat {
 	renderer := lipgloss.NewRenderer(io.Discard)
 	renderer.SetColorProfile(termenv.TrueColor)
 	x := tui.New(e, tui.Terminal{Renderer: renderer, Dark: true})
 	x.Update(tea.WindowSizeMsg{Width: 120, Height: 40})
-	return seat{x, e}.in(b, model.FitView)
+	return seat{x, e}
 }
 
 // sweep presses the γ keys there and back, and returns the mean time from a key to its frame.
@@ -138,7 +171,7 @@ func BenchmarkPreview(b *testing.B) {
 			var r race
 			for b.Loop() {
 				start := time.Now()
-				e := begin(b, file, model.Settings{Width: width})
+				e := begin(b.Context(), b, file, model.Settings{Width: width})
 				for e.State() == nil {
 					job := e.Jobs()[0]
 					job.Run()

@@ -11,8 +11,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"strconv"
 	"testing"
+
+	"regpath/model"
 )
 
 // A shape is the size of a table: its numeric inputs, the levels of one of text, and the classes of its response or 0.
@@ -50,6 +52,7 @@ func (s shape) write(b *testing.B) string {
 
 // BenchmarkSweep gives the processor time of every command, and of every view until its picture is finished, on a usual table and on ones
 // ten times as large in one way each. Only the first job learns. The others are given what it found, so that they show their own cost.
+// It also gives the wait for each view's first frame, with nothing learned beforehand.
 func BenchmarkSweep(b *testing.B) {
 	binary := build(b)
 	for _, c := range []struct {
@@ -69,9 +72,29 @@ func BenchmarkSweep(b *testing.B) {
 					b.ReportMetric(processorTime(b, binary, append([]string{job}, learned...)...).Seconds(), job+"-s")
 				}
 				b.ReportMetric(processorTime(b, binary, "components", file, "-y", "y", "--method", "pca").Seconds(), "components-s")
-				for view := range strings.FieldsSeq("fit spectrum path map residuals kernel theory data effects") {
-					b.ReportMetric(processorTime(b, binary, slices.Concat([]string{"show", "--view", view}, learned)...).Seconds(), view+"View-s")
+				figure := filepath.Join(b.TempDir(), "figure.png")
+				b.ReportMetric(processorTime(b, binary, slices.Concat([]string{"export", "-o", figure}, learned)...).Seconds(), "export-s")
+				for view := range model.EffectsView + 1 {
+					name := view.String()
+					b.ReportMetric(processorTime(b, binary, slices.Concat([]string{"show", "--view", name}, learned)...).Seconds(), name+"View-s")
+					b.ReportMetric(firstFrame(b, file, view).Seconds(), name+"First-s")
 				}
+			}
+			b.ReportMetric(0, "ns/op")
+		})
+	}
+}
+
+// BenchmarkSweepOfOneInput gives the processor time of forecast and solve, with their learning, at a usual size and at ten times that.
+func BenchmarkSweepOfOneInput(b *testing.B) {
+	binary := build(b)
+	for _, rows := range []int{600, 6000} {
+		b.Run(strconv.Itoa(rows), func(b *testing.B) {
+			hours, _ := writeHours(b, rows)
+			readings := writeTable(b, rows, 1)
+			for b.Loop() {
+				b.ReportMetric(processorTime(b, binary, "forecast", hours, "--ahead", "168").Seconds(), "forecast-s")
+				b.ReportMetric(processorTime(b, binary, "solve", readings, "--operator", "blur(0.1)").Seconds(), "solve-s")
 			}
 			b.ReportMetric(0, "ns/op")
 		})
