@@ -59,3 +59,16 @@ func TestALearningSettlesGammaAndTheRankOnAllTheRows(t *testing.T) {
 		t.Errorf("rank %d has the error %v, and a greater one %v", f.Settings.Rank, f.LOOMSE, more.LOOMSE)
 	}
 }
+
+func TestARankIsSettledUnderAnyLoss(t *testing.T) {
+	for flags, response := range map[string]func([]float64, float64) float64{
+		"--loss huber": func(x []float64, noise float64) float64 { return x[0]*x[1] + noise*noise*noise },
+		"--classes":    func(x []float64, noise float64) float64 { return math.Round(math.Tanh(x[0]*x[1] + noise)) },
+	} {
+		flags = "--auto --kernel laplace " + flags
+		_, s, err := Learn(t.Context(), World{}, mustLoad(t, numbers(4, 5200, 4, response), flags), settings(t, "- "+flags), nil)
+		if err != nil || s.Rank == 0 {
+			t.Errorf("%s: the rank is %d, and the error %v", flags, s.Rank, err)
+		}
+	}
+}

@@ -129,7 +129,8 @@ func (n *newton) Score(_ solver.Selector, step Step) float64 {
 
 // Scan walks down until the deviance has stayed well above its least for a decade, or the fit passes through every row.
 func (n *newton) Scan(ctx context.Context, gammas []float64, report jobs.Reporter) ([]Result, error) {
-	const well, far = 1.1, 9
+	const far, wellDF = 9, 100
+	well := 1 + min(wellDF/float64(n.problem.Data.Rows()), 0.1) // what so many needless degrees of freedom would cost
 	results := make([]Result, len(gammas))
 	for i, gamma := range gammas {
 		results[i].Step = blankStep(gamma)

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -12,16 +13,16 @@ import (
 
 // onAllRows returns what was learned, with either of those.
 func (t Learning) onAllRows(ctx context.Context, learned Learned) (Learned, error) {
-	if learned.Simple || learned.series || learned.Objective != nil || t.Objective != nil || t.Gamma > 0 || t.Rank > 0 ||
-		t.Data.Rows() <= mostRows || t.Data.Response.ManyClasses() {
+	if learned.Simple || learned.series || t.Gamma > 0 || t.Rank > 0 || t.Data.Rows() <= mostRows {
 		return learned, nil
 	}
+	t.Objective = cmp.Or(learned.Objective, t.Objective)
 	p, err := t.problemOf(learned)
 	switch {
 	case err != nil || p.Data.HasCopies():
 	case p.Data.Rows() > solver.UncappedRows:
 		learned.Rank = t.rankOf(ctx, p)
-	case learned.Gamma > 0:
+	case learned.Gamma > 0 && t.Objective == nil && !t.Data.Response.ManyClasses():
 		learned.Gamma = t.gammaOf(ctx, p, learned.Gamma)
 	}
 	return learned, ctx.Err() // the fit itself will say what else is amiss
@@ -50,14 +51,18 @@ func (t Learning) gammaOf(ctx context.Context, p fit.Problem, guess float64) flo
 // it has about the same eigenvalues as all the rows, and the same mγ.
 func (t Learning) rankOf(ctx context.Context, p fit.Problem) int {
 	const mostTried, saturated = 100_000, 0.75 // rows, and the share of the modes at which twice as many will not do either
+	if p.Data.Rows() > mostTried {
+		return 0
+	}
+	drawn := p.Data.Thinned(pilotRows)
+	sample, err := Proxy{t.Machine, p.On(drawn), t.Objective}.Run(ctx, nil)
+	if err != nil {
+		return 0
+	}
 	for _, rank := range []int{500, 1000} {
-		if p.Data.Rows() > mostTried {
-			break
-		}
-		sample := p.Data.Thinned(pilotRows)
 		path, f, err := likeliestFit(ctx, t.Machine, p.On(sample).Capped(rank))
 		if err == nil {
-			f, err = path.Fit(ctx, f.Result().Gamma*float64(sample.Rows())/float64(p.Data.Rows()))
+			f, err = path.Fit(ctx, f.Result().Gamma*float64(drawn.Rows())/float64(p.Data.Rows()))
 		}
 		if err != nil || f.Result().DF > saturated*float64(rank) {
 			break
