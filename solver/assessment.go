@@ -35,8 +35,8 @@ func (m *Minimum) Assess(ctx context.Context) (*Assessment, error) {
 	}
 	slopes, curves := n.derivatives(u)
 	level := simd.Sum(curves) / float64(rows)
-	affords := func(work float64) int { return min(max(int(math.Sqrt(work/float64(rows))), 200), len(o.values)) }
-	k := max(affords(2e8), o.stiff(level, m.Gamma, 1e3, affords(2e9)))
+	affords := func(work float64) int { return min(int(math.Sqrt(work/float64(rows))), len(o.values)) }
+	k := max(affords(2e8), o.stiff(level, m.Gamma, 1e3, max(affords(2e9), 200)))
 	own, eased, shared := make([]float64, rows), make([]float64, rows), make([]float64, rows)
 	if k < len(o.values) {
 		err = o.eachRow(ctx, func(_, i int, q []float64) { _, own[i] = simd.Moments(q[k:], o.values[k:], o.values[k:]) })
