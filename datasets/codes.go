@@ -1,7 +1,6 @@
 package datasets
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -30,7 +29,7 @@ func (c *Column) tally() tally {
 	const mostRows = 100_000
 	values := c.reading()
 	values = values[:min(len(values), mostRows)]
-	t, sizes, last := tally{sorted: sorted(values)}, map[float64]int{}, math.NaN()
+	t, rising, last := tally{sorted: sorted(values)}, make([]float64, 0, len(values)), math.NaN()
 	for _, v := range values {
 		if !present(v) {
 			continue
@@ -41,13 +40,15 @@ func (c *Column) tally() tally {
 		if v == last+1 {
 			t.increments++
 		}
-		sizes[v]++
-		t.rows++
-		last = v
+		rising, last = append(rising, v), v
 	}
-	t.values = slices.Sorted(maps.Keys(sizes))
-	for _, v := range t.values {
-		t.sizes = append(t.sizes, sizes[v])
+	slices.Sort(rising)
+	t.rows, t.values, t.sizes = len(rising), rising[:0], make([]int, 0, len(rising))
+	for i, v := range rising {
+		if i == 0 || v != t.values[len(t.values)-1] {
+			t.values, t.sizes = append(t.values, v), append(t.sizes, 0)
+		}
+		t.sizes[len(t.sizes)-1]++
 	}
 	return t
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"regpath/solver/internal/dense"
+	"regpath/solver/internal/eigen"
 	"regpath/solver/internal/panel"
 	"regpath/solver/internal/simd"
 	"regpath/solver/internal/triangle"
@@ -98,7 +99,7 @@ func (c *cappedSolve) findSpectrum(ctx context.Context, y []float64, progress st
 	}
 	c.along, c.r = addRows(sums), c.products.Clone()
 	out := c.rowlessModes()
-	e, err := c.eigenvalues(ctx, c.r, &out, progress)
+	e, err := c.eigenvalues(ctx, eigen.Values, c.r, &out, progress)
 	if err != nil {
 		return err
 	}

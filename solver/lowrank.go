@@ -8,6 +8,7 @@ import (
 	"regpath/solver/internal/dense"
 	"regpath/solver/internal/eigen"
 	"regpath/solver/internal/panel"
+	"regpath/solver/internal/parallel"
 	"regpath/solver/internal/simd"
 	"regpath/solver/internal/triangle"
 )
@@ -74,7 +75,7 @@ func (f *factor) diagonalize(ctx context.Context, r dense.Matrix, out *modes, pr
 	if f.rank == 0 {
 		return dense.Matrix{}, nil
 	}
-	e, err := f.eigenvalues(ctx, r, out, progress.part(0.1, 0.85))
+	e, err := f.eigenvalues(ctx, eigen.Symmetric, r, out, progress.part(0.1, 0.85))
 	if err != nil {
 		return dense.Matrix{}, err
 	}
@@ -85,8 +86,10 @@ func (f *factor) diagonalize(ctx context.Context, r dense.Matrix, out *modes, pr
 	return w, triangle.SolveUpper(ctx, f.team, r, w)
 }
 
+type eigensolver func(context.Context, parallel.Team, dense.Matrix, func(done float64)) (*eigen.Decomposition, error)
+
 // eigenvalues overwrites LᵀL with R, gives out its eigenvalues, and returns the decomposition of R·Rᵀ.
-func (f *factor) eigenvalues(ctx context.Context, r dense.Matrix, out *modes, progress stage) (*eigen.Decomposition, error) {
+func (f *factor) eigenvalues(ctx context.Context, decompose eigensolver, r dense.Matrix, out *modes, progress stage) (*eigen.Decomposition, error) {
 	if err := triangle.Cholesky(ctx, f.team, r); err != nil {
 		return nil, err
 	}
@@ -94,7 +97,7 @@ func (f *factor) eigenvalues(ctx context.Context, r dense.Matrix, out *modes, pr
 	if err != nil {
 		return nil, err
 	}
-	e, err := eigen.Symmetric(ctx, f.team, small, progress.reach)
+	e, err := decompose(ctx, f.team, small, progress.reach)
 	if err == nil {
 		out.setValues(e.Values, f.x.Rows, f.rounding)
 	}

@@ -34,6 +34,7 @@ type picker struct {
 	rows           []int // the candidates
 	inputs, points buffer
 	lt             buffer    // Lᵀ at the candidates
+	explained      buffer    // LLᵀ among them, before the round
 	diagonal       []float64 // their leftover
 	weights        []float64 // one candidate's row of L
 }
@@ -42,7 +43,7 @@ func newPicker(f *factor, maxRank int) *picker {
 	n, d := min(f.x.Rows, maxCandidates+1), f.x.Cols
 	return &picker{
 		factor: f, random: rand.New(rand.NewPCG(1, 2)),
-		inputs: buffer{limit: n * d}, points: buffer{limit: n * (d + 1)}, lt: buffer{limit: n * maxRank},
+		inputs: buffer{limit: n * d}, points: buffer{limit: n * (d + 1)}, lt: buffer{limit: n * maxRank}, explained: buffer{limit: n * n},
 		diagonal: make([]float64, n), weights: make([]float64, maxRank),
 	}
 }
@@ -75,10 +76,9 @@ func (p *picker) choose(ctx context.Context, size, draws int) shortlist {
 	x, lt, diagonal := p.inputs.matrix(n, p.x.Cols), p.lt.matrix(p.rank+size, n), p.diagonal[:n]
 	for c, i := range p.rows {
 		copy(x.Row(c), p.x.Row(i))
-		p.l.Gather(lt.Data[c:], n, i)
 		diagonal[c] = p.leftover[i]
 	}
-	candidates := p.anchored.load(x, &p.points)
+	candidates, explained := p.anchored.load(x, &p.points), p.gather(ctx, lt)
 
 	var chosen []int
 	least := max(leastPivot*p.total.most, p.rounding.noise(p.rank), p.coarse)
@@ -89,12 +89,38 @@ func (p *picker) choose(ctx context.Context, size, draws int) shortlist {
 		}
 		column, root := lt.Row(j), math.Sqrt(diagonal[c])
 		p.anchored.evaluate(column, x.Row(c), candidates.toAnchor[c], candidates)
-		simd.Eliminate(column, columnOf(p.weights[:j], lt, c), lt.Data, n, 1/root)
+		from := 0
+		if explained.Rows > 0 {
+			from = p.rank
+			simd.Axpy(-1, explained.Row(c), column)
+		}
+		fresh := rowRange(lt, from, j+1)
+		simd.Eliminate(column, columnOf(p.weights[:j-from], fresh, c), fresh.Data, n, 1/root)
 		simd.AddSquares(diagonal, -1, column)
 		column[c], diagonal[c] = root, 0
 		chosen = append(chosen, c)
 	}
 	return shortlist{x, lt, candidates.toAnchor, chosen}
+}
+
+// gather fills the top of lt with Lᵀ at the candidates. Once the rank is high enough for one product to beat
+// a pass for each pivot, it also returns LLᵀ among them.
+func (p *picker) gather(ctx context.Context, lt dense.Matrix) (explained dense.Matrix) {
+	const share = 32 // candidates that one worker takes
+	n, team := len(p.rows), p.team
+	if p.rank < maxCandidates {
+		team = 1
+	}
+	err := team.For(ctx, (n+share-1)/share, func(_, s int) {
+		for c := s * share; c < min((s+1)*share, n); c++ {
+			p.l.Gather(lt.Data[c:], n, p.rows[c])
+		}
+	})
+	if err == nil && p.rank >= maxCandidates {
+		explained = p.explained.matrix(n, n)
+		_ = dense.Gram(ctx, team, explained, 1, rowRange(lt, 0, p.rank).View()) // it fails only with ctx, which the caller reads
+	}
+	return explained
 }
 
 // block copies out the pivots, which follow the first rank columns of L.

@@ -116,7 +116,7 @@ func (s shape) bytes(pl plan) int64 {
 	height := min(m, panel.Height)
 
 	factor := m*(r+2) + r*(r/2+maxBlock+d) + 2*r*int64(layout.Groups()) + 4*int64(layout.Panels())
-	candidates := min(m, maxCandidates+1) * (r + 2*d + 8) * 4 / 3
+	candidates := min(m, maxCandidates+1) * (r + min(r, maxCandidates+1) + 2*d + 8) * 4 / 3
 	worker := height*(2*r+d+8)*4/3 + min(packing, 4*m*m)
 	words := factor + candidates + int64(pl.team)*worker
 	if s.weighted {

@@ -55,6 +55,11 @@ func Symmetric(ctx context.Context, team parallel.Team, a dense.Matrix, progress
 	return newJob(team, a.Rows, paysToBand(a.Rows), progress).decompose(ctx, a)
 }
 
+// Values is [Symmetric] for a caller that will not ask for the vectors, which makes two stages pay from half the order.
+func Values(ctx context.Context, team parallel.Team, a dense.Matrix, progress func(done float64)) (*Decomposition, error) {
+	return newJob(team, a.Rows, paysToBand(2*a.Rows), progress).decompose(ctx, a)
+}
+
 func (job *job) decompose(ctx context.Context, a dense.Matrix) (*Decomposition, error) {
 	by, err := scaleOf(ctx, job, a)
 	if err != nil {

@@ -4,7 +4,6 @@ package triangle
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"regpath/solver/internal/dense"
@@ -73,53 +72,4 @@ func solveUpper(ctx context.Context, w *dense.Workspace, u, b dense.Matrix) {
 	}
 }
 
-// Cholesky overwrites the symmetric g, of which only the upper triangle is read,
-// with the upper triangular R for which RᵀR = g. A pivot that rounding has wiped
-// out is raised to the level of rounding, so g need only be semidefinite; its
-// diagonal must be positive.
-func Cholesky(ctx context.Context, team parallel.Team, g dense.Matrix) error {
-	n := g.Rows
-	spaces, room := make([]dense.Workspace, team.Workers()), make([]float64, min(block, n)*n)
-	eachStrip := func(from int, visit func(w *dense.Workspace, from, to int)) error {
-		return team.For(ctx, (n-from+strip-1)/strip, func(worker, s int) {
-			visit(&spaces[worker], from+s*strip, min(from+(s+1)*strip, n))
-		})
-	}
-	var floors [block]float64
-	for lo := 0; lo < n; lo += block {
-		hi := min(lo+block, n)
-		// lower is the same rows of Rᵀ.
-		lower := dense.Over(hi-lo, hi, room)
-		dense.Transpose(lower, g.Slice(0, lo, lo, hi))
-		for i := lo; i < hi; i++ {
-			floors[i-lo] = float64(n) * 0x1p-52 * g.At(i, i)
-			clear(g.Row(i)[:i])
-		}
-		err := eachStrip(lo, func(w *dense.Workspace, from, to int) {
-			w.Mul(g.Slice(lo, hi, from, to), -1, lower.Slice(0, hi-lo, 0, lo).View(), g.Slice(0, lo, from, to).View(), 1)
-		})
-		if err != nil {
-			return err
-		}
-		lower = lower.Slice(0, hi-lo, lo, hi)
-		factorSquare(g.Slice(lo, hi, lo, hi), lower, floors[:])
-		if err := eachStrip(hi, func(w *dense.Workspace, from, to int) { SolveLower(w, lower, g.Slice(lo, hi, from, to)) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
-// factorSquare is Cholesky a row at a time, with the least pivot for each. It also writes Rᵀ to lower.
-func factorSquare(g, lower dense.Matrix, floors []float64) {
-	for i := range g.Rows {
-		row := g.Row(i)[i:]
-		simd.Eliminate(row, lower.Row(i)[:i], g.Data[i:], g.Stride, 1)
-		row[0] = max(row[0], floors[i])
-		simd.Scale(1/math.Sqrt(row[0]), row)
-		clear(g.Row(i)[:i])
-		for j, v := range row {
-			lower.Data[(i+j)*lower.Stride+i] = v
-		}
-	}
-}

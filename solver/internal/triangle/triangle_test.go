@@ -43,7 +43,7 @@ func factor(t *testing.T, a *mat.Dense) (g, r *mat.Dense) {
 }
 
 func TestFactorAndSolve(t *testing.T) {
-	for _, n := range []int{1, leaf, leaf + 1, block - 1, block, block + 1, strip + block + 1} {
+	for _, n := range []int{1, leaf, leaf + 1, block - 1, block, block + 1, strip + block + 1, 6*block + 5} {
 		g, r := factor(t, random(2*n, n))
 		checkProduct(t, "Cholesky", r.T(), r, g)
 
