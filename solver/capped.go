@@ -22,9 +22,9 @@ import (
 type cappedSolve struct {
 	*factor
 	extension *pivotExtension
-	// products is the upper triangle of LᵀL = RᵀR, and along is Lᵀv.
-	products, r dense.Matrix
-	along       []float64
+	// r is LᵀL at first, and then its root R. room is as large, and along is Lᵀv.
+	r, room dense.Matrix
+	along   []float64
 	// spectrum has no vectors, and its null residual is only the response v.
 	spectrum *Spectrum
 }
@@ -48,7 +48,7 @@ func solveCapped(ctx context.Context, p Problem, gamma float64, pl plan, progres
 		return nil, ErrNotDirect
 	}
 	c := &cappedSolve{factor: f, extension: f.extension()}
-	if c.products, err = f.gram(ctx, c.extension.means, progress.part(0.35, 0.6)); err != nil {
+	if c.r, err = f.gram(ctx, c.extension.means, progress.part(0.35, 0.6)); err != nil {
 		return nil, err
 	}
 	if err := c.findSpectrum(ctx, p.Y, progress.part(0.6, 0.75)); err != nil {
@@ -97,9 +97,9 @@ func (c *cappedSolve) findSpectrum(ctx context.Context, y []float64, progress st
 	if err != nil {
 		return err
 	}
-	c.along, c.r = addRows(sums), c.products.Clone()
+	c.along, c.room = addRows(sums), dense.New(c.rank, c.rank)
 	out := c.rowlessModes()
-	e, err := c.eigenvalues(ctx, eigen.Values, c.r, &out, progress)
+	e, err := c.eigenvalues(ctx, eigen.Values, c.r, c.room, &out, progress)
 	if err != nil {
 		return err
 	}
@@ -110,8 +110,14 @@ func (c *cappedSolve) findSpectrum(ctx context.Context, y []float64, progress st
 
 // solve fills in the fit at its γ. With LᵀL + mγI = TᵀT, a row l of L has the leverage ‖T⁻ᵀl‖².
 func (c *cappedSolve) solve(ctx context.Context, d *Direct, progress stage) error {
-	s, m, t := c.spectrum, c.x.Rows, c.products
+	s, m, t := c.spectrum, c.x.Rows, c.room
 	ridge := float64(m) * d.Gamma
+	err := c.eachTile(ctx, t, func(w *dense.Workspace, product dense.Matrix, at tile) {
+		w.Mul(product, 1, c.r.Slice(0, at.i1, at.i0, at.i1).T(), c.r.Slice(0, at.i1, at.j0, at.j1).View(), 0)
+	})
+	if err != nil {
+		return err
+	}
 	for i := range c.rank {
 		t.Row(i)[i] += ridge
 	}
@@ -124,7 +130,7 @@ func (c *cappedSolve) solve(ctx context.Context, d *Direct, progress stage) erro
 	half := triangle.SolveTransposed(t, c.along)
 	d.Rows = rowsOver(make([]float64, rowsFields*m))
 	base := interceptLeverage(c.intercept, m)
-	err := c.l.Sweep(ctx, c.team, func(worker int, p panel.Panel) {
+	err = c.l.Sweep(ctx, c.team, func(worker int, p panel.Panel) {
 		room := &c.scratch[worker]
 		u := c.centred(&room.in, p, c.extension.means, 0, c.rank)
 		triangle.SolveLower(&room.Workspace, t, u)

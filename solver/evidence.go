@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -18,11 +19,22 @@ import (
 )
 
 // A Tuner gives the evidence for a formula as its weights and widths vary, and the gradient that an optimizer needs.
-// It keeps a few m×m matrices between calls, so it belongs to one goroutine.
 type Tuner struct {
-	loose            *kernel.Loose
-	team             parallel.Team
-	room, kernelRoom []float64
+	loose *kernel.Loose
+	team  parallel.Team
+}
+
+// tunerRooms holds the m×m matrices of finished trials for the next, since fresh memory is slow to touch.
+var tunerRooms = sync.Pool{New: func() any { return new(tunerRoom) }}
+
+type tunerRoom struct{ solving, kernel []float64 }
+
+// grown returns so many numbers of some room, which it replaces if it is too small.
+func grown(room *[]float64, size int) []float64 {
+	if len(*room) < size {
+		*room = dense.New(1, size).Data
+	}
+	return (*room)[:size]
 }
 
 // A Parameter is a number in a formula that can be tuned.
@@ -119,15 +131,13 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	err = k.Prepare(ctx, t.team, func(size int) []float64 {
-		t.kernelRoom = slices.Grow(t.kernelRoom[:0], size)[:size]
-		return t.kernelRoom
-	})
-	if err != nil {
+	room := tunerRooms.Get().(*tunerRoom)
+	defer tunerRooms.Put(room)
+	if err := k.Prepare(ctx, t.team, func(size int) []float64 { return grown(&room.kernel, size) }); err != nil {
 		return Verdict{}, err
 	}
-	t.room = slices.Grow(t.room[:0], 2*m*m)[:2*m*m]
-	a, ridge, weights := dense.Over(m, m, t.room), float64(m)*trial.Gamma, rowWeights{each: trial.Weights}
+	both := dense.Over(2*m, m, grown(&room.solving, 2*m*m))
+	a, ridge, weights := rowRange(both, 0, m), float64(m)*trial.Gamma, rowWeights{each: trial.Weights}
 	gradients, byX := make([]kernel.Gradient, gradientGroups), dense.New(m, x.Cols)
 	if trial.FixedX {
 		byX = dense.Matrix{}
@@ -150,7 +160,7 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	s, err := t.solve(ctx, a, responses, !trial.NoIntercept, ridge)
+	s, err := t.solve(ctx, a, rowRange(both, m, 2*m), responses, !trial.NoIntercept, ridge)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -235,8 +245,8 @@ type solved struct {
 	freedom        float64
 }
 
-// solve overwrites a, of which it reads the upper triangle, with its inverse.
-func (t *Tuner) solve(ctx context.Context, a dense.Matrix, responses [][]float64, intercept bool, ridge float64) (solved, error) {
+// solve overwrites a, of which it reads the upper triangle, with its inverse. room is as large.
+func (t *Tuner) solve(ctx context.Context, a, room dense.Matrix, responses [][]float64, intercept bool, ridge float64) (solved, error) {
 	m := a.Rows
 	s := solved{level: make([]float64, m), freedom: float64(m)}
 	var top float64
@@ -252,7 +262,7 @@ func (t *Tuner) solve(ctx context.Context, a dense.Matrix, responses [][]float64
 	for i := range m {
 		s.logDet += 2 * math.Log(a.At(i, i))
 	}
-	if err := triangle.Invert(ctx, t.team, a, dense.Over(m, m, t.room[m*m:])); err != nil {
+	if err := triangle.Invert(ctx, t.team, a, room); err != nil {
 		return s, err
 	}
 	if intercept {

@@ -75,7 +75,7 @@ func (f *factor) diagonalize(ctx context.Context, r dense.Matrix, out *modes, pr
 	if f.rank == 0 {
 		return dense.Matrix{}, nil
 	}
-	e, err := f.eigenvalues(ctx, eigen.Symmetric, r, out, progress.part(0.1, 0.85))
+	e, err := f.eigenvalues(ctx, eigen.Symmetric, r, dense.New(f.rank, f.rank), out, progress.part(0.1, 0.85))
 	if err != nil {
 		return dense.Matrix{}, err
 	}
@@ -88,29 +88,30 @@ func (f *factor) diagonalize(ctx context.Context, r dense.Matrix, out *modes, pr
 
 type eigensolver func(context.Context, parallel.Team, dense.Matrix, func(done float64)) (*eigen.Decomposition, error)
 
-// eigenvalues overwrites LᵀL with R, gives out its eigenvalues, and returns the decomposition of R·Rᵀ.
-func (f *factor) eigenvalues(ctx context.Context, decompose eigensolver, r dense.Matrix, out *modes, progress stage) (*eigen.Decomposition, error) {
+// eigenvalues overwrites LᵀL with R, gives out its eigenvalues, and returns the decomposition of R·Rᵀ, which takes room over.
+func (f *factor) eigenvalues(ctx context.Context, decompose eigensolver, r, room dense.Matrix, out *modes, progress stage) (*eigen.Decomposition, error) {
 	if err := triangle.Cholesky(ctx, f.team, r); err != nil {
 		return nil, err
 	}
-	small, err := f.outerProduct(ctx, r)
+	err := f.eachTile(ctx, room, func(w *dense.Workspace, product dense.Matrix, t tile) {
+		w.Mul(product, 1, r.Slice(t.i0, t.i1, t.j0, f.rank).View(), r.Slice(t.j0, t.j1, t.j0, f.rank).T(), 0)
+	})
 	if err != nil {
 		return nil, err
 	}
-	e, err := decompose(ctx, f.team, small, progress.reach)
+	e, err := decompose(ctx, f.team, room, progress.reach)
 	if err == nil {
 		out.setValues(e.Values, f.x.Rows, f.rounding)
 	}
 	return e, err
 }
 
-// outerProduct returns the upper triangle of R·Rᵀ for an upper triangular R.
-func (f *factor) outerProduct(ctx context.Context, r dense.Matrix) (dense.Matrix, error) {
-	n := r.Rows
-	product, tiles := dense.New(n, n), upperTiles(n, 192)
-	return product, f.team.For(ctx, len(tiles), func(worker, i int) {
+// eachTile visits the parts of a's upper triangle.
+func (f *factor) eachTile(ctx context.Context, a dense.Matrix, visit func(w *dense.Workspace, part dense.Matrix, t tile)) error {
+	tiles := upperTiles(a.Rows, 192)
+	return f.team.For(ctx, len(tiles), func(worker, i int) {
 		t := tiles[i]
-		f.scratch[worker].Mul(product.Slice(t.i0, t.i1, t.j0, t.j1), 1, r.Slice(t.i0, t.i1, t.j0, n).View(), r.Slice(t.j0, t.j1, t.j0, n).T(), 0)
+		visit(&f.scratch[worker].Workspace, a.Slice(t.i0, t.i1, t.j0, t.j1), t)
 	})
 }
 

@@ -87,6 +87,9 @@ func (t Learning) Run(ctx context.Context, report jobs.Reporter) (Learned, error
 			found, err := t.inverse(ctx, report.On(learning))
 			return &found, 1 << 10, err
 		}
+		if t.Machine.Cache == nil {
+			t.Machine.Cache = jobs.NewCache(pilotBytes) // two steps look at the same pilot
+		}
 		kernel := func(t Learning) (Learned, error) { return t.kernel(ctx, wide, report.On(learning)) }
 		found, err := kernel(t)
 		if err == nil {

@@ -83,7 +83,7 @@ func (t Learning) pilot(ctx context.Context, learned Learned) (*fit.Details, err
 }
 
 // pilotRows is the size of a sample that is quick to fit at a capped rank.
-const pilotRows = 4000
+const pilotRows, pilotBytes = 4000, 32 << 20
 
 // pilotOf returns a problem that is quick to look at: of many rows a sample, at a capped rank.
 func pilotOf(p fit.Problem) fit.Problem {

@@ -119,9 +119,10 @@ func (w *Workspace) right(b View) simd.Panels {
 	return panels
 }
 
+// atLeast grows a buffer in few steps, up to a whole block of b.
 func atLeast(buffer []float64, n int) []float64 {
 	if len(buffer) < n {
-		return make([]float64, n)
+		return make([]float64, max(n, min(8*len(buffer), blockDepth*blockCols)))
 	}
 	return buffer
 }

@@ -28,6 +28,11 @@ func Cholesky(ctx context.Context, team parallel.Team, g dense.Matrix) error {
 		w, lo, hi := &spaces[worker], b*block, min((b+1)*block, n)
 		columns := g.Slice(0, hi, lo, hi)
 		rows := func(from, to int) dense.Matrix { return columns.Slice(from, to, 0, hi-lo) }
+		var floors [block]float64
+		for i := lo; i < hi; i++ {
+			floors[i-lo] = float64(n) * 0x1p-52 * g.At(i, i)
+			clear(g.Row(i)[lo:i])
+		}
 		for done := 0; done < b; {
 			next := b - 1<<bits.Len(uint(b-done-1))/2 // which leaves a power of two, under the blocks that are left now
 			if <-finished[next-1]; ctx.Err() != nil {
@@ -36,16 +41,11 @@ func Cholesky(ctx context.Context, team parallel.Team, g dense.Matrix) error {
 			from, to := done*block, next*block
 			w.Mul(rows(from, to), -1, g.Slice(from, to, 0, from).View(), rows(0, from).View(), 1)
 			SolveLower(w, g.Slice(from, to, from, to), rows(from, to))
+			lower := g.Slice(lo, hi, from, to)
+			dense.Transpose(lower, rows(from, to))
+			w.Mul(rows(lo, hi), -1, lower.View(), rows(from, to).View(), 1)
 			done = next
 		}
-		var floors [block]float64
-		for i := lo; i < hi; i++ {
-			floors[i-lo] = float64(n) * 0x1p-52 * g.At(i, i)
-			clear(g.Row(i)[lo:i])
-		}
-		lower := g.Slice(lo, hi, 0, lo)
-		dense.Transpose(lower, rows(0, lo))
-		w.Mul(rows(lo, hi), -1, lower.View(), rows(0, lo).View(), 1)
 		factorSquare(rows(lo, hi), floors[:])
 	})
 	if err != nil {

@@ -71,5 +71,3 @@ func solveUpper(ctx context.Context, w *dense.Workspace, u, b dense.Matrix) {
 		solveUpper(ctx, w, u, top)
 	}
 }
-
-
