@@ -92,8 +92,8 @@ type Trial struct {
 	Weights []float64
 	Gamma   float64
 	Values  []float64
-	// FixedX leaves out the derivatives by X, which halves the work of the others.
-	FixedX bool
+	// FixedX leaves out the derivatives by X, which halves the work of the others. FixedValues leaves out all but that by γ.
+	FixedX, FixedValues bool
 }
 
 // A Verdict is the evidence at a [Trial].
@@ -120,6 +120,7 @@ var ErrNoEvidence = errors.New("the evidence is undefined: the response is const
 func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 	x := matrixOf(trial.X)
 	m := x.Rows
+	trial.FixedX = trial.FixedX || trial.FixedValues
 	if err := cmp.Or(t.check(trial.Values), trial.check()); err != nil {
 		return Verdict{}, err
 	}
@@ -176,7 +177,9 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 			simd.Scale(times, w)
 		}
 		diagonal[i] = w[i] / weights.at(i)
-		k.Pull(w, i, g)
+		if !trial.FixedValues {
+			k.Pull(w, i, g)
+		}
 	})
 	err = cmp.Or(err, k.Finish(ctx, t.team, byX))
 

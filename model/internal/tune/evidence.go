@@ -33,7 +33,7 @@ func (l *learner) tune(ctx context.Context, rows *data.Data, c candidate, evalua
 		for n, i := range moving {
 			all[i].log = at[n]
 		}
-		slopes, err := l.evaluate(ctx, rows, tuner, &c)
+		slopes, err := l.evaluate(ctx, rows, tuner, &c, gradient != nil)
 		if err != nil {
 			return 0, err
 		}
@@ -46,13 +46,13 @@ func (l *learner) tune(ctx context.Context, rows *data.Data, c candidate, evalua
 	return best
 }
 
-// evaluate fills in a candidate's evidence, and returns its derivative by the logarithm of each hyperparameter.
-func (l *learner) evaluate(ctx context.Context, rows *data.Data, tuner *solver.Tuner, c *candidate) ([]float64, error) {
+// evaluate fills in a candidate's evidence, and if it is asked to returns its derivative by the logarithm of each hyperparameter.
+func (l *learner) evaluate(ctx context.Context, rows *data.Data, tuner *solver.Tuner, c *candidate, derives bool) ([]float64, error) {
 	l.spend(rows)
 	m, ridge := float64(rows.Rows()), c.ridge.value()+leastRidge
 	trial := solver.Trial{
 		Y: rows.Response.Values, Classes: rows.Response.ClassCount(), Weights: rows.Weights,
-		NoIntercept: l.NoIntercept, Gamma: ridge / m, Values: c.terms.values(),
+		NoIntercept: l.NoIntercept, Gamma: ridge / m, Values: c.terms.values(), FixedValues: !derives,
 	}
 	trial.FixedX = !slices.ContainsFunc(c.scalings, func(s scaling) bool { return !s.width.held || !s.knee.held || !s.gaps.held })
 	byKnee := scale(&trial, rows, c.scalings)
@@ -107,7 +107,7 @@ func unloggedMSE(rows *data.Data, residuals []float64) float64 {
 	return rows.Mean(func(i int) float64 { return (y[i] - predicted[i]) * (y[i] - predicted[i]) })
 }
 
-// scale gives a trial its rows as the kernel is to see them. It returns the derivative of each warped column by its knee's logarithm.
+// scale gives a trial its rows as the kernel is to see them. It returns the derivative of each warped column by its knee's logarithm, if the trial wants any.
 func scale(trial *solver.Trial, rows *data.Data, scalings []scaling) (byKnee [][]float64) {
 	features := rows.Design.Features
 	trial.X, trial.Inputs = mat.DenseCopyOf(rows.Design.X), rows.Design.Describe(rows.Inputs)
@@ -119,10 +119,13 @@ func scale(trial *solver.Trial, rows *data.Data, scalings []scaling) (byKnee [][
 		}
 		shrink[k] = 1 / s.width.value()
 		trial.Inputs[k].Unit *= s.width.value()
-		if s.side != 0 {
+		if s.side == 0 {
+			continue
+		}
+		column, _ := warped(rows.Inputs[f.Input], s.side*s.knee.value())
+		trial.X.SetCol(k, column)
+		if !trial.FixedValues {
 			const h = 1e-7
-			column, _ := warped(rows.Inputs[f.Input], s.side*s.knee.value())
-			trial.X.SetCol(k, column)
 			byKnee[k], _ = warped(rows.Inputs[f.Input], s.side*s.knee.value()*(1+h))
 			floats.Sub(byKnee[k], column)
 			floats.Scale(shrink[k]/h, byKnee[k])

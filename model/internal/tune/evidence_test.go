@@ -34,7 +34,7 @@ func TestEveryHyperparametersSlopeMatchesDifferences(t *testing.T) {
 		for i, h := range c.hyperparameters() {
 			h.log += 0.1 * float64(i%4)
 		}
-		evaluate := func() []float64 { return must(l.evaluate(t.Context(), d, c.terms.tuner(0), &c)) }
+		evaluate := func() []float64 { return must(l.evaluate(t.Context(), d, c.terms.tuner(0), &c, true)) }
 		const step = 1e-5
 		for i, slope := range evaluate() {
 			h := c.hyperparameters()[i]

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/optimize"
 )
 
-// An objective returns its value at a point, and sets its gradient. An error ends the search only if it is the context's.
+// An objective returns its value at a point, and sets its gradient unless that is nil. An error ends the search only if it is the context's.
 type objective func(at, gradient []float64) (float64, error)
 
 // A descended point is the best that a descent saw. Its value is +Inf if the objective had none anywhere.
@@ -26,8 +26,12 @@ func minimize(ctx context.Context, f objective, start []float64, evaluations int
 	at := &optimize.Location{X: slices.Clone(start), Gradient: make([]float64, len(start))}
 	evaluate := func() {
 		evaluations--
+		gradient := at.Gradient
+		if evaluations <= 0 { // no step will follow
+			gradient = nil
+		}
 		var err error
-		at.F, err = f(at.X, at.Gradient)
+		at.F, err = f(at.X, gradient)
 		if err != nil { // a wall that slopes back to the best point
 			at.F = best.value
 			for i := range at.X {
