@@ -129,6 +129,15 @@ func (s Settings) withLearned(l tune.Learned, d *data.Data) Settings {
 	return s
 }
 
+// withGammaReleased returns the settings with a γ that was learned left to the evidence, since it suits only the widths that came with it.
+// Copies of rows would fool that rule.
+func (s Settings) withGammaReleased(d *data.Data) Settings {
+	if l := s.learned; l != nil && s.Gamma == l.gamma && l.gamma != l.before.Gamma && s.Select == solver.LOO && !d.HasCopies() {
+		s.Gamma, s.Select = Dial{}, solver.Evidence
+	}
+	return s
+}
+
 // columns returns the settings with the columns that were learned, if any were, as its own.
 func (s Settings) columns() Settings {
 	if s.learned != nil && s.learned.inputs != nil {
@@ -189,6 +198,18 @@ func (s Settings) summary() []datasets.Note {
 		return nil
 	}
 	return []datasets.Note{s.learned.summary}
+}
+
+// unlearnedNote names the columns that a learning would have used, if some flag has stopped it and the inputs were guessed without them.
+func (s Settings) unlearnedNote(d *data.Data) []datasets.Note {
+	if s.Learned() || s.Auto != AutoIfOpen || s.open() {
+		return nil
+	}
+	names := d.PassedOver()
+	if names == "" {
+		return nil
+	}
+	return data.Note("the flags turn learning off, and so leave out %s; -x names the inputs, and --auto learns what you did not give", names)
 }
 
 // LearnedNotes say what a learning chose, if there was one.

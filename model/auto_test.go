@@ -201,3 +201,44 @@ func TestAHeldOutRowWithAGapIsStillTested(t *testing.T) {
 		t.Errorf("%d rows are fitted and %d dropped", r.Rows, r.Dropped)
 	}
 }
+
+func TestAFlagThatStopsTheLearningSaysWhatItLeavesOut(t *testing.T) {
+	for flags, want := range map[string]bool{"--gamma 1e-3": true, "--df 5": true, "--gamma 1e-3 -x size": false, "--gamma 1e-3 --auto=false": false} {
+		s, err := parse(strings.Fields("- -y out2 " + flags)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if f := fitData(t, mustLoad(t, shops(100), "-y out2 "+flags), s); strings.Contains(fmt.Sprint(f.Notes), "leave out town;") != want {
+			t.Errorf("%s notes %v", flags, f.Notes)
+		}
+	}
+}
+
+func TestAnotherWidthGetsAnotherGamma(t *testing.T) {
+	world, s := World{Files: fstest.MapFS{"t": {Data: []byte(shops(100))}}}, Settings{Data: "t", Auto: AutoIfOpen}
+	d, err := Load(t.Context(), world, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := watch(Explore(t.Context(), world, d, s), func(*State) {})
+	wait(t, e)
+	learned := e.State().Gamma
+	moved := e.StepGamma(true, true)
+	e.Set(e.StepWidth(6))
+	if wait(t, e); !(e.State().Gamma < learned/2) {
+		t.Errorf("γ went from %v to %v", learned, e.State().Gamma)
+	}
+	e.Set(moved)
+	if wait(t, e); e.StepWidth(6).Gamma != moved.Gamma {
+		t.Error("a γ that was set by a key did not stay")
+	}
+}
+
+func TestManyRowsOfAConstantOrOfNoiseNeedFewModes(t *testing.T) {
+	for _, scale := range []float64{0, 1} {
+		f := fitText(t, numbers(1, 5200, 5, func(_ []float64, noise float64) float64 { return 7 + scale*noise }), "--auto")
+		if f.Traits.Rank > 500 {
+			t.Errorf("with noise of %v the rank is %d", scale, f.Traits.Rank)
+		}
+	}
+}

@@ -38,6 +38,7 @@ func (e *Exploration) Held() (Settings, bool) {
 func (e *Exploration) StepWidth(rungs int) Settings {
 	s, ok := e.Held()
 	if ok && s.Kernel.HasWidth() {
+		s = s.withGammaReleased(e.shown)
 		s.Width = Fixed(tune.WidthAfter(e.shown, s.Width.value, rungs))
 	}
 	return s
@@ -50,6 +51,7 @@ func (e *Exploration) StepInputWidth(input, rungs int) Settings {
 	if !ok || input < 0 || input >= len(e.shown.Inputs) {
 		return s
 	}
+	s = s.withGammaReleased(e.shown)
 	width, name := e.shown.InputWidth(input), e.shown.Inputs[input].Name
 	s.Widths = slices.DeleteFunc(slices.Clone(s.Widths), func(w data.InputValue) bool { return e.shown.InputNamed(w.Input) == input })
 	s.Widths = s.Widths.With(name, min(max((tune.Nearest(width)+tune.Rung(rungs)).Width(), 1/reach), reach))

@@ -81,7 +81,7 @@ func fitOn(ctx context.Context, path fit.Path, s Settings, report Reporter, look
 	if err != nil {
 		return nil, err
 	}
-	f := &Fitted{state, s, reportOn(state, step, s), slices.Concat(d.Notes, s.LearnedNotes(), state.Notes(), s.idleFlags())}
+	f := &Fitted{state, s, reportOn(state, step, s), slices.Concat(d.Notes, s.LearnedNotes(), s.unlearnedNote(d), state.Notes(), s.idleFlags())}
 	return f, cmp.Or(f.testIntervals(ctx), f.reportInverse(ctx), f.reportLasso(ctx))
 }
 
@@ -166,7 +166,7 @@ func Path(ctx context.Context, w World, d *data.Data, s Settings, span func(lo, 
 		return Walk{}, err
 	}
 	results, err := fit.Walk(ctx, path, span(path.Gammas()[0], slices.Max(path.Gammas())), report)
-	walk := Walk{Path: path, Notes: s.LearnedNotes()}
+	walk := Walk{Path: path, Notes: slices.Concat(s.LearnedNotes(), s.unlearnedNote(path.Request().Data))}
 	if d := path.Request().Data; d.Weights != nil && d.Exposure == 0 {
 		walk.Notes = slices.Concat(walk.Notes, data.Note("the errors are weighted means"))
 	}

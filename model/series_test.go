@@ -193,3 +193,11 @@ func TestALongSeriesIsExactOnScreen(t *testing.T) {
 		t.Errorf("the screen has γ = %v and a peak of %v; the command, %v and %v", s.Gamma, slices.Max(s.Drawn.Mean), f.Report.Gamma, slices.Max(f.Details().Fitted))
 	}
 }
+
+func TestALongSeriesWithACalendarEffectStaysExact(t *testing.T) {
+	hour := func(i int) string { return time.Date(2021, 1, 4, i, 0, 0, 0, time.UTC).Format(time.DateTime) }
+	f := fitText(t, seriesOf(6000, hour, func(i float64) float64 { return 10*wave(i, 24) - 6*math.Floor(math.Mod(i, 168)/120) }, 2), "--auto")
+	if kernel := f.Kernel.String(); !strings.Contains(kernel, "weekday(") || f.Traits.Route != "by recursion" {
+		t.Errorf("the kernel is %s, and the route %q", kernel, f.Traits.Route)
+	}
+}

@@ -84,6 +84,24 @@ func GuessedResponse(name string) datasets.Note {
 	return datasets.Note{Text: "guessed that the response is " + name + "; -y names another"}
 }
 
+// PassedOver names the first few columns that could help to predict the response, and that a guess of the inputs left out.
+func (d *Data) PassedOver() string {
+	if s := d.Spec; s.X != nil || s.Forecast || s.Matrix || d.Forward != nil || d.Response.Column == NoColumn || len(d.Table.Columns) <= len(d.Inputs)+1 {
+		return ""
+	}
+	var names []string
+	all, _ := d.Table.AllInputs(d.Response.Column, true)
+	for _, i := range all {
+		if !slices.ContainsFunc(d.Inputs, func(v Variable) bool { return v.Column == i }) {
+			names = append(names, d.Table.Columns[i].Name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return firstFew(names)
+}
+
 // guessNotes says what a guess of the columns passed over, where that may surprise:
 // text that is partly numbers, and every other column if the row number is all that was left.
 func guessNotes(t *datasets.Table, s Spec, used []Variable) []datasets.Note {

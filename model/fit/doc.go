@@ -11,7 +11,7 @@
 //   - spectral.go serves the filters and the ℓ₂ penalty. A γ costs the rank. It is [Spectral] and [Linear].
 //   - classes.go serves three or more classes. It is [Indexed], with a spectral path for each class on one basis.
 //   - direct.go serves the commands fit and forecast, which need a learned fit at only one γ. At high rank and up to
-//     5,000 rows, it takes a Cholesky factor of K + mγI in place of the spectrum.
+//     5,000 rows, it takes a Cholesky factor of K + mγI in place of the spectrum. At a capped rank it does without the eigenvectors.
 //   - recursive.go serves long series. A γ costs a pass over the rows. It is [Stationary].
 //   - newton.go serves the smooth losses. A γ costs a minimization. It is [Linear], and its fits are [Local].
 //   - nonnegative.go serves an inverse problem with f ≥ 0. It minimizes from the nearest γ that it has solved.

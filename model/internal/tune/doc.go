@@ -12,7 +12,7 @@
 //
 // The learner (learner.go) proposes terms in turn on a few hundred rows, counting copies once. It keeps a term that lowers E
 // by more than a fixed penalty, and tunes the winner on up to 1,500 rows. With more, the evidence on all rows chooses γ, and
-// beyond 5,000 a table's rank is raised only while the fit uses half its modes (whole.go). The winner must beat the plain
+// beyond 5,000 a table's rank is raised only while the fit, judged on a sample, uses half its modes (whole.go). The winner must beat the plain
 // Gaussian in E, and must not be much worse in leave-one-out, as uneven noise can make it.
 //
 //   - A table (table.go) starts from matern(1.5), with a width and a warp for each input. It tries laplace, gaussian, a linear

@@ -40,6 +40,10 @@ type event struct {
 	support []int
 }
 
+func (e event) same(other event) bool {
+	return e.kind == other.kind && slices.Equal(e.rows, other.rows)
+}
+
 // An eventList holds the strongest first.
 type eventList []event
 
@@ -60,8 +64,7 @@ func (list eventList) rows() (rows []int) {
 func (list eventList) apartFrom(other eventList) (apart eventList) {
 	both := slices.Concat(list, other)
 	for i, e := range both {
-		same := func(o event) bool { return o.kind == e.kind && slices.Equal(o.rows, e.rows) }
-		if !slices.ContainsFunc(both[:i], same) && !slices.ContainsFunc(both[i+1:], same) {
+		if !slices.ContainsFunc(both[:i], e.same) && !slices.ContainsFunc(both[i+1:], e.same) {
 			apart = append(apart, e)
 		}
 	}

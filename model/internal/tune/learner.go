@@ -260,7 +260,7 @@ func (l *learner) unseen(d *data.Data) bool {
 func (l *learner) noGain(plain candidate) Learned {
 	const leastShare = 0.1 // of the variance, that a pattern explains
 	if l.unseen(l.Data) || plain.looMSE < (1-leastShare)*l.many.FlatError() {
-		learned := l.simple("nothing more would pay for its parameters")
+		learned := l.simple("a more flexible kernel fits no better")
 		if free := plain.terms.freeWidth(); l.data.Rows() < l.rows && free >= 0 && len(plain.terms.parameters()) == 1 { // copies would fool a search
 			learned.Width, learned.Gamma = fit.Round(plain.terms.values()[free], digits), l.gamma(plain.ridge.value())
 		}

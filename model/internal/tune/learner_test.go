@@ -23,3 +23,15 @@ func TestOneSearchFindsASeriesAndATablesTerms(t *testing.T) {
 		t.Errorf("%v has the error %v, where the noise is 0.1", learned.Kernel, rmse)
 	}
 }
+
+func TestAKnownEventIsNotFoundAgain(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	d := madeUp(t, func(i int) []float64 { return []float64{float64(i), 30*float64(i/120) + r.NormFloat64()} }, 200, 10)
+	l := Learning{}.learner(d, d.Rows(), solver.Options{})
+	l.proposeSeries(0, nil)
+	for range 2 { // with a kernel that lacks its term
+		if l.events = l.findEvents(t.Context(), d, 0, l.start); len(l.events.of(levelShift)) != 1 {
+			t.Fatalf("found %d shifts", len(l.events.of(levelShift)))
+		}
+	}
+}

@@ -248,7 +248,11 @@ func (t Learning) search(ctx context.Context, d *data.Data, time int, progress f
 	case d.Spec.Matrix:
 		return t.simple("a precomputed matrix has nothing to tune"), nil
 	case d.Response.Min == d.Response.Max:
-		return t.simple("the response is constant"), nil
+		constant := t.simple("the response is constant")
+		if t.Kernel.HasWidth() && d.Rows() > mostRows { // any width fits, and a great one has few modes
+			constant.Width = (Middle(d) + 2*rungsPerDecade).Width()
+		}
+		return constant, nil
 	case d.Rows() < leastRows:
 		return t.simple("there are too few rows to learn a kernel from"), nil
 	case len(d.Inputs) > min(d.Rows(), mostInputs):

@@ -67,7 +67,10 @@ func (l *learner) findEvents(ctx context.Context, d *data.Data, time int, c cand
 		if span.refused = true; !s.confirms(f, e, rows) {
 			continue
 		}
-		found[f.kind] = append(found[f.kind], e)
+		// Each block has a prior of its own for an effect that is known, so many blocks can find that again.
+		if !slices.ContainsFunc(found[f.kind], e.same) {
+			found[f.kind] = append(found[f.kind], e)
+		}
 		s.takeOut(rows)
 		if f.kind == wildRows {
 			for _, row := range rows {

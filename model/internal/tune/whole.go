@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"regpath/model/data"
 	"regpath/model/fit"
 	"regpath/solver"
 )
@@ -13,7 +14,7 @@ import (
 
 // onAllRows returns what was learned, with either of those.
 func (t Learning) onAllRows(ctx context.Context, learned Learned) (Learned, error) {
-	if learned.Simple || learned.series || t.Gamma > 0 || t.Rank > 0 || t.Data.Rows() <= mostRows {
+	if learned.Simple && !learned.Noise || learned.series || t.Gamma > 0 || t.Rank > 0 || t.Data.Rows() <= mostRows {
 		return learned, nil
 	}
 	t.Objective = cmp.Or(learned.Objective, t.Objective)
@@ -21,8 +22,10 @@ func (t Learning) onAllRows(ctx context.Context, learned Learned) (Learned, erro
 	switch {
 	case err != nil || p.Data.HasCopies():
 	case p.Data.Rows() > solver.UncappedRows:
-		learned.Rank = t.rankOf(ctx, p)
-	case learned.Gamma > 0 && t.Objective == nil && !t.Data.Response.ManyClasses():
+		if learned.Rank = t.rankOf(ctx, p); learned.Rank > 0 {
+			learned.Notes = append(learned.Notes, data.Note("capped the rank at %d, since more would gain next to nothing", learned.Rank)...)
+		}
+	case !learned.Simple && learned.Gamma > 0 && t.Objective == nil && !t.Data.Response.ManyClasses():
 		learned.Gamma = t.gammaOf(ctx, p, learned.Gamma)
 	}
 	return learned, ctx.Err() // the fit itself will say what else is amiss
