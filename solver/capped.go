@@ -22,7 +22,7 @@ import (
 type cappedSolve struct {
 	*factor
 	extension *pivotExtension
-	// r is LᵀL at first, and then its root R. room is as large, and along is Lᵀv.
+	// r is the root R of LᵀL, room is as large, and along is Lᵀv.
 	r, room dense.Matrix
 	along   []float64
 	// spectrum has no vectors, and its null residual is only the response v.
@@ -48,10 +48,7 @@ func solveCapped(ctx context.Context, p Problem, gamma float64, pl plan, progres
 		return nil, ErrNotDirect
 	}
 	c := &cappedSolve{factor: f, extension: f.extension()}
-	if c.r, err = f.gram(ctx, c.extension.means, progress.part(0.35, 0.6)); err != nil {
-		return nil, err
-	}
-	if err := c.findSpectrum(ctx, p.Y, progress.part(0.6, 0.75)); err != nil {
+	if err := c.findSpectrum(ctx, p.Y, progress.part(0.35, 0.75)); err != nil {
 		return nil, err
 	}
 	d := &Direct{Rank: c.spectrum.Rank(), Exact: f.exact()}
@@ -87,19 +84,12 @@ func (c *cappedSolve) findSpectrum(ctx context.Context, y []float64, progress st
 	if err != nil {
 		return err
 	}
-	weighted, sums := slices.Clone(v), groupSums(c.l.Groups(), c.rank)
-	c.weights.scale(weighted, 0)
-	err = c.l.Sweep(ctx, c.team, func(_ int, p panel.Panel) {
-		for j := range c.rank { // the means drop out, since v is centred
-			sums.Row(p.Group)[j] += simd.Dot(c.l.Column(p, j), p.Of(weighted))
-		}
-	})
-	if err != nil {
+	if c.r, c.along, err = c.gram(ctx, c.extension.means, v, progress.part(0, 0.6)); err != nil {
 		return err
 	}
-	c.along, c.room = addRows(sums), dense.New(c.rank, c.rank)
+	c.room = dense.New(c.rank, c.rank)
 	out := c.rowlessModes()
-	e, err := c.eigenvalues(ctx, eigen.Values, c.r, c.room, &out, progress)
+	e, err := c.eigenvalues(ctx, eigen.Values, c.r, c.room, &out, progress.rest())
 	if err != nil {
 		return err
 	}

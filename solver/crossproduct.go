@@ -32,26 +32,29 @@ func gramGroups(layout panel.Layout, rank int) int {
 	return max(1, min(most, entries/max(1, rank*rank), layout.Panels()/4))
 }
 
-// gram returns the upper triangle of LᵀL, with means taken from L's columns.
-func (f *factor) gram(ctx context.Context, means []float64, progress stage) (dense.Matrix, error) {
+// gram returns the upper triangle of LᵀL, with means taken from L's columns. Unless v is nil, it also returns Lᵀv.
+func (f *factor) gram(ctx context.Context, means, v []float64, progress stage) (dense.Matrix, []float64, error) {
 	r, tiles := f.rank, upperTiles(f.rank, gramTile)
 	groups := gramGroups(f.l.Layout, r)
-	partial := dense.New(groups, r*r)
+	partial, along := dense.New(groups, r*r), groupSums(groups, r)
 	tasks := groups * len(tiles)
 	err := f.team.For(ctx, tasks, func(worker, task int) {
 		s, t, group := &f.scratch[worker], tiles[task/groups], task%groups
 		sum := dense.Over(r, r, partial.Row(group)).Slice(t.i0, t.i1, t.j0, t.j1)
 		f.l.Walk(ctx, group, groups, func(p panel.Panel) {
 			left := f.centred(&s.in, p, means, t.i0, t.i1)
-			if t.i0 == t.j0 {
-				s.AddOuter(sum, left)
-			} else {
+			if t.i0 != t.j0 {
 				s.Mul(sum, 1, left.View(), f.centred(&s.out, p, means, t.j0, t.j1).T(), 1)
+				return
+			}
+			s.AddOuter(sum, left)
+			for j := 0; j < left.Rows && v != nil; j++ {
+				along.Row(group)[t.i0+j] += simd.Dot(left.Row(j), p.Of(v))
 			}
 		})
 		progress.reach(float64(task+1) / float64(tasks))
 	})
-	return dense.Over(r, r, addRows(partial)), err
+	return dense.Over(r, r, addRows(partial)), addRows(along), err
 }
 
 // centred returns, in buf, rows [lo, hi) of Lᵀ at a panel, less their means and times the roots of the weights.

@@ -25,7 +25,7 @@ func (f *factor) modes(ctx context.Context, progress stage) (modes, error) {
 	// The three stages cost about mr², 10r³ and 2mr².
 	total := 3*m + 10*float64(f.rank)
 	first, second := m/total, 1-2*m/total
-	r, err := f.gram(ctx, ext.means, progress.part(0, first))
+	r, _, err := f.gram(ctx, ext.means, nil, progress.part(0, first))
 	if err != nil {
 		return modes{}, err
 	}

@@ -19,8 +19,8 @@ import (
 // This file is the search over a kernel's terms. doc.go gives it in words.
 
 const (
-	// mostRows is the most that a candidate is ever tuned on.
-	mostRows = 1500
+	// fewRows are enough to tell candidates apart, and mostRows is the most that one is ever tuned on.
+	fewRows, mostRows = 500, 1500
 	// The evaluations that the first candidate gets, each rival, a rival that may yet win, and the winner.
 	firstSteps, trialSteps, moreSteps, lastSteps = 40, 6, 12, 12
 )
@@ -52,7 +52,7 @@ type learner struct {
 
 // learner returns one to which nothing has been proposed yet.
 func (t Learning) learner(d *data.Data, rows int, options solver.Options) *learner {
-	few := 500
+	few := fewRows
 	if d.Rows() > 10*few {
 		few = 800
 	}
@@ -104,7 +104,8 @@ func (l *learner) given(c candidate) candidate {
 func (l *learner) search(ctx context.Context) candidate {
 	best := l.given(l.start)
 	if !l.series && l.mayLog() { // the warps depend on the scale, so it is chosen first, and again at the end
-		best = better(l.tune(ctx, l.few, best, moreSteps), l.tune(ctx, l.few, best.onOtherScale(), moreSteps))
+		rows := l.data.Thinned(fewRows)
+		best = better(l.tune(ctx, rows, best, moreSteps), l.tune(ctx, rows, best.onOtherScale(), moreSteps))
 	}
 	best = l.tune(ctx, l.few, best, firstSteps)
 	for i, s := range best.scalings {
