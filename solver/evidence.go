@@ -166,16 +166,9 @@ func (t *Tuner) Judge(ctx context.Context, trial Trial) (Verdict, error) {
 		return Verdict{}, err
 	}
 	slack, diagonal, times := make([]float64, m), make([]float64, m), float64(max(trial.Classes-1, 1))
-	err = eachRow(func(i int, g *kernel.Gradient) { // row i of A⁻¹ becomes that of ∂Score/∂A
+	err = eachRow(func(i int, g *kernel.Gradient) {
 		w := a.Row(i)
-		simd.Axpy(-s.level[i], s.level, w)
-		slack[i] = w[i]
-		for _, c := range s.weights {
-			simd.Axpy(-s.freedom/s.misfit*c[i], c, w)
-		}
-		if times > 1 {
-			simd.Scale(times, w)
-		}
+		slack[i] = s.differentiate(w, i, times)
 		diagonal[i] = w[i] / weights.at(i)
 		if !trial.FixedValues {
 			k.Pull(w, i, g)
@@ -246,6 +239,19 @@ type solved struct {
 	level          []float64
 	misfit, logDet float64 // the sum of vᵀPv, and the log determinant that goes with P
 	freedom        float64
+}
+
+// differentiate turns row i of A⁻¹ into that of ∂Score/∂A, for so many times one score. It returns Pᵢᵢ.
+func (s solved) differentiate(row []float64, i int, times float64) (slack float64) {
+	simd.Axpy(-s.level[i], s.level, row)
+	slack = row[i]
+	for _, c := range s.weights {
+		simd.Axpy(-s.freedom/s.misfit*c[i], c, row)
+	}
+	if times > 1 {
+		simd.Scale(times, row)
+	}
+	return slack
 }
 
 // solve overwrites a, of which it reads the upper triangle, with its inverse. room is as large.
