@@ -291,7 +291,7 @@ func TestComponentsSayWhatIsDoubtful(t *testing.T) {
 	for _, c := range [][3]string{
 		{gaussian, "--method ica", "may be Gaussian"},
 		{table, "--method ica -x a,b --gamma 0", "raise gamma"},
-		{table, "--method lda -y k --width 0.3 --gamma 0", "any classes would be parted"},
+		{table, "--method lda -y k --width 0.3 --gamma 0", "could separate even random classes"},
 		{table, "--method cca --with c --rank 5", "capped at 5"},
 		{table, "--rank 5", "capped at 5"},
 		{table + "1,1,,1,k0\n", "--method cca -x a --with c", "dropped 1 of 41"},

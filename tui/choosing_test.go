@@ -199,7 +199,7 @@ func TestTheMousePicksTheSliderAndRowsOfTables(t *testing.T) {
 	if gamma := u.clicks(x+5, y-1).exploration.State().Gamma; gamma < 1 {
 		t.Errorf("the slider's smooth end gives γ = %v", gamma)
 	}
-	x, y = u.press("3").at("the chosen γ")
+	x, y = u.press("3").at("each rule's γ")
 	u.clicks(x, y+4).has("longley --width 3 --select evidence --view path")
 	x, y = u.press("8").at("name")
 	u.clicks(x, y+3).has("longley --width 3 --select evidence --view data --cursor 3")

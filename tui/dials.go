@@ -88,7 +88,7 @@ func (x *Explorer) toggleIntercept(state view.State) {
 	s := x.held()
 	if state.Data.Forward != nil {
 		s.Intercept, s.NoIntercept = !s.Intercept, s.Intercept
-		x.say(map[bool]string{false: "no intercept: all of the data comes from f", true: "with an intercept, which is no part of f"}[s.Intercept])
+		x.say(map[bool]string{false: "no intercept: f alone must explain the data", true: "with an intercept: a constant baseline is fitted beside f"}[s.Intercept])
 		x.set(s)
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"regpath/datasets"
 	"regpath/model"
 	"regpath/tui/internal/paper"
 	"regpath/tui/internal/view"
@@ -37,27 +38,33 @@ type Figure = paper.Plate
 
 // Export writes the view of an exploration that [Finish] has completed as an image, from the same figures as the screen.
 // Its ground is white unless the settings ask for the dark theme. It is set for a paper unless f is zero and no panel is enlarged.
-func Export(w io.Writer, e *model.Exploration, format ImageFormat, f Figure) error {
+// The notes say what such a figure had no room for.
+func Export(w io.Writer, e *model.Exploration, format ImageFormat, f Figure) ([]datasets.Note, error) {
 	if err := f.Check(); err != nil {
-		return err
+		return nil, err
 	}
 	state, ready := view.StateOf(e)
 	if !ready {
-		return errors.New("there is no fit to export yet")
+		return nil, errors.New("there is no fit to export yet")
 	}
 	return imageOf(state, format, f)(w)
 }
 
 // imageOf returns what writes a state's image. That reads the state no more, so it may run on any goroutine.
-func imageOf(s view.State, format ImageFormat, f Figure) func(io.Writer) error {
-	page, dark := view.PageOf(s), s.Settings.Theme == model.Dark
-	if page.Absent != "" {
-		return func(io.Writer) error { return errors.New("this view has no picture of this fit: " + page.Absent) }
-	}
-	if page.Enlarged || f != (Figure{}) {
-		return func(w io.Writer) error { return f.Write(w, string(format), page, dark) }
-	}
-	heading := view.Heading(s)
+func imageOf(s view.State, format ImageFormat, f Figure) func(io.Writer) ([]datasets.Note, error) {
+	page, dark, heading := view.PageOf(s), s.Settings.Theme == model.Dark, view.Heading(s)
 	sheet := paper.Sheet{Title: heading[0], Subtitle: strings.Join(heading[1:], separator), Page: page, Remarks: view.Remarks(s), Dark: dark}
-	return func(w io.Writer) error { return paper.Write(w, string(format), sheet) }
+	return func(w io.Writer) ([]datasets.Note, error) {
+		if page.Absent != "" {
+			return nil, errors.New("this view has no picture of this fit: " + page.Absent)
+		}
+		if !page.Enlarged && f == (Figure{}) {
+			return nil, paper.Write(w, string(format), sheet)
+		}
+		note, err := f.Write(w, string(format), page, dark)
+		if note == "" {
+			return nil, err
+		}
+		return []datasets.Note{{Text: note}}, err
+	}
 }

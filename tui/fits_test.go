@@ -143,7 +143,7 @@ func walkViews(t *testing.T, s model.Settings, reported func(model.View) *model.
 			} else if page.Absent == "" || slices.ContainsFunc(page.Panels(), func(p figure.Panel) bool { return !figure.IsProse(p) }) {
 				t.Error("it draws something, or does not say why not")
 			}
-			if err := Export(new(strings.Builder), e, SVG, Figure{}); (err != nil) != slices.Contains(absent, v.ID) {
+			if _, err := Export(new(strings.Builder), e, SVG, Figure{}); (err != nil) != slices.Contains(absent, v.ID) {
 				t.Errorf("its export gives %v", err)
 			}
 		})

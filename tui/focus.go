@@ -24,7 +24,7 @@ func (x *Explorer) turnPanel(s view.State, step int) {
 func (x *Explorer) stepHighlight(s view.State) {
 	_, series := view.Parts(s)
 	if series == nil {
-		x.say("nothing here has several series to tell apart")
+		x.say("no chart here has more than one series to highlight")
 		return
 	}
 	next := (min(s.Settings.Highlight, len(series)) + 1) % (len(series) + 1)

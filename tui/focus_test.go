@@ -35,7 +35,7 @@ func TestTheQuitLineNamesThePanelAndTheSeriesOnShow(t *testing.T) {
 func TestAHighlightIsTheSameOnScreenAndOnPaper(t *testing.T) {
 	u := sitDown(t, nil, fixed).sees("95%").press("!", "!").has(fixed+" --highlight 2").sees("series 2 of", ": fit")
 	var svg strings.Builder
-	if err := Export(&svg, u.exploration, SVG, Figure{}); err != nil {
+	if _, err := Export(&svg, u.exploration, SVG, Figure{}); err != nil {
 		t.Fatal(err)
 	}
 	if strings.Contains(u.screen()+svg.String(), "95% for") || !strings.Contains(svg.String(), ">fit<") {
@@ -79,7 +79,7 @@ func TestEveryPanelOfEveryPageIsAScreenAndAFigure(t *testing.T) {
 			for panel := 0; panel == 0 || u.exploration.Settings().Panel > 0; panel++ {
 				checkFrame(t, u.press("!", "!").View(), 100, 30)
 				var svg strings.Builder
-				err := Export(&svg, u.exploration, SVG, Figure{Width: 240, Height: 200})
+				_, err := Export(&svg, u.exploration, SVG, Figure{Width: 240, Height: 200})
 				if err != nil && (panel < 2 || !strings.Contains(err.Error(), "only text")) {
 					t.Errorf("panel %d: %v", panel, err)
 				}
@@ -95,7 +95,7 @@ func TestEveryPanelOfEveryPageIsAScreenAndAFigure(t *testing.T) {
 func TestAFigureHasTheSizeAndTheTextAskedFor(t *testing.T) {
 	e := explore(t, model.World{}, "nile --width 0.3 --gamma 0.0125")
 	var svg, picture bytes.Buffer
-	if err := Export(&svg, e, SVG, Figure{Title: "A <title>", Width: 240, Height: 170, FontSize: 7}); err != nil {
+	if _, err := Export(&svg, e, SVG, Figure{Title: "A <title>", Width: 240, Height: 170, FontSize: 7}); err != nil {
 		t.Fatal(err)
 	}
 	for text, want := range map[string]bool{`width="240pt" height="170pt"`: true, "A &lt;title&gt;": true, "font-size:7px": true, "0.0125": false, "100 rows": false} {
@@ -103,7 +103,7 @@ func TestAFigureHasTheSizeAndTheTextAskedFor(t *testing.T) {
 			t.Errorf("it has %q: %v", text, !want)
 		}
 	}
-	if err := Export(&picture, e, PNG, Figure{Width: 0.75 * 401, Height: 0.75 * 299, Pixels: true}); err != nil {
+	if _, err := Export(&picture, e, PNG, Figure{Width: 0.75 * 401, Height: 0.75 * 299, Pixels: true}); err != nil {
 		t.Fatal(err)
 	}
 	if size, err := png.DecodeConfig(&picture); err != nil || size.Width != 401 || size.Height != 299 {

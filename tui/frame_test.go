@@ -36,7 +36,7 @@ func checkFrame(t *testing.T, frame string, width, height int) {
 
 // unspelled reports whether an ASCII frame has a question mark that does not stand for the help key.
 func unspelled(frame string) bool {
-	return strings.Contains(regexp.MustCompile(`\? +(help|\+\d)`).ReplaceAllString(frame, ""), "?")
+	return strings.Contains(regexp.MustCompile(`\? +(help|notes|\d+ more)`).ReplaceAllString(frame, ""), "?")
 }
 
 // awkward holds tables that have broken charts elsewhere.
@@ -121,7 +121,7 @@ func TestAnExportSaysWhatTheScreenSays(t *testing.T) {
 	e := explore(t, model.World{}, "nile --width 0.3 --gamma 0.0125")
 	images := map[ImageFormat]*bytes.Buffer{SVG: {}, PNG: {}, PDF: {}}
 	for format, image := range images {
-		if err := Export(image, e, format, Figure{}); err != nil {
+		if _, err := Export(image, e, format, Figure{}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -159,7 +159,7 @@ func TestAxesHoldStillWhileGammaMovesNearItsPick(t *testing.T) {
 // exportFinitely checks that a page is refused if it has no picture, and otherwise has finite coordinates.
 func exportFinitely(t *testing.T, svg *bytes.Buffer, e *model.Exploration) {
 	t.Helper()
-	err := Export(svg, e, SVG, Figure{})
+	_, err := Export(svg, e, SVG, Figure{})
 	if state, _ := view.StateOf(e); (err != nil) != (view.PageOf(state).Absent != "") {
 		t.Errorf("%q exports with the error %v", e.Args(), err)
 	}

@@ -20,9 +20,6 @@ type help struct {
 	scroll, last int
 }
 
-// marks explains the count in a legend.
-const marks = "In a legend, (+1) counts entries that had no room. Z enlarges the chart."
-
 type keyGroup struct {
 	title string
 	keys  actions
@@ -77,7 +74,7 @@ func (h *help) draw(c screen.Canvas) {
 			lines = append(lines, keyLines(c, group.keys, columns)...)
 		}
 	}
-	for _, paragraphs := range [][]figure.Cell{h.remarks, {{Text: h.view.About}, {Text: marks}}} {
+	for _, paragraphs := range [][]figure.Cell{h.remarks, {{Text: h.view.About}}} {
 		if len(paragraphs) > 0 {
 			say("", screen.Style{})
 		}

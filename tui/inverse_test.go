@@ -51,7 +51,7 @@ func inversePromises() promises {
 			u.shows("f grows for no gain", is.Norm > 3*was.Norm && is.TrainMSE > 0.8*was.TrainMSE)
 		},
 		"The rules compared": func(u trial, was reading) {
-			u.sees("error", "the best")
+			u.sees("error", "optimal")
 			is := u.try(1)
 			for _, rule := range is.Rules() {
 				u.shows("no rule beats the best", rule.TrueError >= 0.999*is.TrueErrors().Least)
@@ -111,7 +111,7 @@ func TestAnInverseProblemsInterceptCanBeToggled(t *testing.T) {
 
 func TestEveryViewOfAMatrixDraws(t *testing.T) {
 	files := fstest.MapFS{"a": {Data: []byte("p,q,r,b\n1,0.5,0,1.4\n0.5,1,0.5,2.1\n0,0.5,1,1.6\n1,1,1,3.2\n1,0,1,1.9\n")}}
-	u := sitDown(t, files, "a --operator matrix").sees("solution f", "column").press("2").sees("|uᵀb|").press("3").sees("the chosen γ")
+	u := sitDown(t, files, "a --operator matrix").sees("solution f", "column").press("2").sees("|uᵀb|").press("3").sees("each rule's γ")
 	u.press("4", "5", "8", "1", "]").sees("no other input").press(":nonnegative").sees("f ≥ 0")
 }
 

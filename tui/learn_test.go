@@ -45,7 +45,7 @@ func TestTheEffectsViewSelectsEnlargesAndWidens(t *testing.T) {
 	const start = "friedman(rows=80) --width 4 --gamma 0.001 --view effects"
 	u := sitDown(t, nil, start).sees("›x4", "importance")
 	u.press("]", "[", "enter").has(start+" --along x4 --cursor 4").sees("partial residuals", "slope", "with x")
-	u.press("enter", "+").has("friedman(rows=80) --widths x4=1.5 --width 4 --gamma 0.001 --view effects --cursor 4").sees("×1.5")
+	u.press("enter", "+").has("friedman(rows=80) --widths x4=1.5 --width 4 --gamma 0.001 --view effects --cursor 4").sees("1.5 relative")
 	before := u.screen()
 	if u.press("shift+right").screen() == before {
 		t.Error("the effects do not move with γ")

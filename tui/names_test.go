@@ -60,7 +60,7 @@ func TestASmallScreenNamesWhatItShows(t *testing.T) {
 
 func TestAFigureOfEffectsExplainsItself(t *testing.T) {
 	var svg bytes.Buffer
-	if err := Export(&svg, explore(t, longNames(), everyInput), SVG, Figure{FontSize: 8}); err != nil {
+	if _, err := Export(&svg, explore(t, longNames(), everyInput+" --view effects"), SVG, Figure{FontSize: 8}); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{" of 12 shown<", ">% is importance<", ">missing<"} {

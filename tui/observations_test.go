@@ -62,7 +62,7 @@ func TestAPageOfComponentsOpensOnDialsThatSuitIt(t *testing.T) {
 }
 
 func TestAFigureOfAPageWithNoPictureIsRefused(t *testing.T) {
-	err := Export(io.Discard, explore(t, model.World{}, "nile --width 1 --view spectrum --method lda --panel 1"), "svg", Figure{})
+	_, err := Export(io.Discard, explore(t, model.World{}, "nile --width 1 --view spectrum --method lda --panel 1"), "svg", Figure{})
 	if err == nil || !strings.Contains(err.Error(), "needs classes") {
 		t.Errorf("got %v", err)
 	}

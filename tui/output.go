@@ -30,10 +30,7 @@ func (x *Explorer) exportView(s view.State) {
 			return
 		}
 		now, _ := view.StateOf(x.exploration)
-		draw := imageOf(now, format, Figure{})
-		x.write(&writing{name: name, done: "exported " + name, make: func(w io.Writer) ([]datasets.Note, error) {
-			return nil, draw(w)
-		}})
+		x.write(&writing{name: name, done: "exported " + name, make: imageOf(now, format, Figure{})})
 	})
 }
 

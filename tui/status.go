@@ -109,7 +109,7 @@ func drawFoot(c screen.Canvas, current model.View, remarks []figure.Cell, hint s
 	if len(remarks) > 0 && remarks[0].Role != figure.Warning && current != model.FitView && !bothFit(c, remarks, hint) {
 		count := moreRemarks(len(remarks))
 		if c.Width(hint+count) > c.W {
-			count, _, _ = strings.Cut(count, " note")
+			count = " ? notes"
 		}
 		if c.Width(hint+count) <= c.W {
 			c.TextRight(c.W, 0, count, screen.In(figure.Muted))
@@ -123,7 +123,7 @@ func moreRemarks(n int) string {
 	if n == 0 {
 		return ""
 	}
-	return "  ? +" + english.Plural(n, "note", "")
+	return "  ? " + english.Plural(n, "more note", "")
 }
 
 func bothFit(c screen.Canvas, remarks []figure.Cell, hint string) bool {

@@ -63,13 +63,13 @@ func (x *Explorer) regenerate(state view.State, change func(*datasets.Recipe)) {
 	s, _ := x.exploration.Held() // a key that came just before has held it already
 	recipe, ok := datasets.RecipeOf(cmp.Or(s.Data, "demo"))
 	if !ok || state.Data.Source.Truth == nil {
-		x.say("only a synthetic set can be drawn again; press d and pick one, such as sine")
+		x.say("only a synthetic set can be resampled; press d and pick one, such as sine")
 		return
 	}
 	before := recipe
 	change(&recipe)
 	if recipe == before {
-		x.say("that is as far as the key goes; press d and type the set with its arguments")
+		x.say("that is the end of the range; to go further, press d and type the set with its arguments")
 		return
 	}
 	s.Data, s.Omit, s.Add = recipe.String(), nil, nil

@@ -116,7 +116,7 @@ func TestKeysDrawASyntheticSetAgain(t *testing.T) {
 	u := sitDown(t, nil, "sine --width 0.5 --omit 90")
 	u.press("r").sees("50 rows").has("sine(rows=50) --width 0.5")
 	u.press("7", "RR", "V", "c").has("sine(rows=200,noise=0.5,seed=2) --width 0.5 --view theory")
-	u.press("vvvvvvvv", "rrrrrrrr").sees("as far as the key goes").has("sine(rows=5,noise=0,seed=2) --width 0.5 --view theory")
+	u.press("vvvvvvvv", "rrrrrrrr").sees("the end of the range").has("sine(rows=5,noise=0,seed=2) --width 0.5 --view theory")
 
 	u = sitDown(t, nil, "demo")
 	width := u.exploration.State().Width

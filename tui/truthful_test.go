@@ -39,7 +39,7 @@ func TestAFigureForAPaperHasWholeNamesAndNoPointer(t *testing.T) {
 	files := fstest.MapFS{"t": {Data: []byte("x," + name + "\n1.5,2\n3,5\n4,4\n7,1\n8,2\n9,6\n")}}
 	for line, label := range map[string]string{"t --panel 1": name, "demo --view path --panel 3": "‖f‖", "demo --view path --panel 2": "", "demo --view map --gamma 1": "width"} {
 		var svg bytes.Buffer
-		if err := Export(&svg, explore(t, model.World{Files: files}, line+" --width 1"), SVG, Figure{FontSize: 8}); err != nil {
+		if _, err := Export(&svg, explore(t, model.World{Files: files}, line+" --width 1"), SVG, Figure{FontSize: 8}); err != nil {
 			t.Fatal(err)
 		}
 		_, upright, _ := strings.Cut(svg.String(), "rotate(90")

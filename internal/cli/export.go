@@ -57,9 +57,11 @@ func (c *command) export(ctx context.Context, name string, figure tui.Figure) er
 		return usagef("%w", err)
 	}
 	var image bytes.Buffer
-	if err := tui.Export(&image, e, format, figure); err != nil {
+	notes, err := tui.Export(&image, e, format, figure)
+	if err != nil {
 		return err
 	}
+	c.printNotes(notes)
 	if name == "-" {
 		_, err = image.WriteTo(c.stdout())
 		return err

@@ -112,7 +112,7 @@ func (l *LDA) At(gamma float64, most int) (d Discriminants) {
 		d.weights = append(d.weights, weights)
 	}
 	if df > rows/2 {
-		d.Notes = data.Warning("with %.0f degrees of freedom on %s rows, any classes would be parted; raise gamma", df, count(int(rows)))
+		d.Notes = data.Warning("with %.0f degrees of freedom on %s rows, the fit overfits and could separate even random classes; raise gamma", df, count(int(rows)))
 	}
 	return d
 }

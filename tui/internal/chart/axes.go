@@ -121,13 +121,17 @@ func (p plot) horizontalAxis(c screen.Canvas, margin int) {
 	faint := screen.In(figure.Faint)
 	c.Set(margin, 0, runes.LineUpRight, faint)
 	c.Part(margin+1, 0, c.W-margin-1, 1).Fill(runes.LineHorizontal, faint)
-	for _, label := range p.spacedLabels(c, c.W-p.W) {
+	labels := p.spacedLabels(c, c.W-p.W)
+	for _, label := range labels {
 		c.Set(label.tick, 0, runes.LineHorizontalDown, faint)
 		c.Text(label.start, 1, label.text, screen.In(figure.Muted))
 	}
-	if p.X.Label != "" {
-		name := c.Part(c.W-p.W/2, 0, p.W/2, 1)
-		name.TextRight(name.W, 0, " "+p.X.Label, screen.In(figure.Muted))
+	name, room := figure.PartlyNamed(p.X.Label, len(labels), p.X.NamesWithin()), p.W
+	if name == p.X.Label {
+		room /= 2
+	}
+	if name != "" {
+		c.Part(c.W-room, 0, room, 1).TextRight(room, 0, " "+name, screen.In(figure.Muted))
 	}
 }
 
@@ -137,17 +141,24 @@ type label struct {
 	tick, start int
 }
 
-// spacedLabels returns the most ticks whose labels keep well apart.
+// spacedLabels returns the most ticks whose labels keep well apart. Names are shortened to the room that each then has.
 func (p plot) spacedLabels(c screen.Canvas, offset int) []label {
-	gap, most := 2, min(p.W/8+2, 12)
-	if p.X = p.X.Shortened(p.W); p.X.Names != nil {
-		gap, most = 1, max(most, min(len(p.X.Names), p.W/4))
+	const leastOfAll, leastOfSome = 3, 6 // letters
+	gap, most, names := 2, min(p.W/8+2, 12), len(p.X.Names)
+	if names > 0 {
+		gap, most = 1, min(names, max(p.W/(leastOfAll+1), 1))
 	}
 search:
 	for limit := most; limit > 0; limit-- {
+		axis := p.X
+		if stride := (names + limit - 1) / limit; stride > 1 {
+			axis = axis.Abridged(max(int(float64(stride*p.W)/(axis.Max-axis.Min))-2, leastOfSome))
+		} else {
+			axis = axis.Abridged(max(int(float64(p.W)/(axis.Max-axis.Min))-1, leastOfAll))
+		}
 		var labels []label
 		free := 0
-		for _, tick := range p.X.Ticks(limit) {
+		for _, tick := range axis.Ticks(limit) {
 			x, width := offset+place(p.X.Position(tick.Value), p.W), c.Width(tick.Label)
 			start := min(max(x-width/2, 0), c.W-width)
 			if start < free {

@@ -106,6 +106,7 @@ func (r *Renderer) chart(c screen.Canvas, chart figure.Chart, f framing) {
 	if p.Y.Lanes && height >= len(p.Y.Names) {
 		r.lanes(p, left)
 	} else {
+		p.Title = figure.PartlyNamed(p.Title, len(yTicks), p.Y.NamesWithin())
 		p.verticalAxis(left, yTicks)
 		r.layers(p)
 		p.tags(tags)
@@ -157,7 +158,7 @@ func (r *Renderer) layers(p plot) {
 			case layer.Behind:
 				draw(p)
 			case cloud.sparse:
-				beads = append(beads, func() { draw(p) })
+				beads = append(beads, func() { p.scatter(p.sparing(fits, cloud, layer.Role), layer.Role) })
 			default:
 				clouds = append(clouds, p.tracked(1, 4, draw))
 				clouds[len(clouds)-1].wins = !cloud.crowded && layer.Role == figure.Data

@@ -17,10 +17,10 @@ func TestWhatIsCutIsMarked(t *testing.T) {
 	table.Columns = slices.Repeat([]figure.Column{{Name: "class", Numeric: true}}, 12)
 	lines := unitChart(slices.Repeat([]figure.Layer{level(figure.Fit, 0.5)}, 9)...)
 	for mark, panel := range map[string]figure.Panel{
-		"title more →↓": table,
-		"line (+6)":     lines,
-		"+3 more":       figure.Stack(slices.Repeat([]figure.Chart{unitChart()}, 5)),
-		"+36 more":      figure.Grid{Charts: slices.Repeat([]figure.Chart{unitChart()}, 24), Beyond: 13},
+		"title (in part)": table,
+		"line +6 more":    lines,
+		"+3 more":         figure.Stack(slices.Repeat([]figure.Chart{unitChart()}, 5)),
+		"+36 more":        figure.Grid{Charts: slices.Repeat([]figure.Chart{unitChart()}, 24), Beyond: 13},
 	} {
 		c := inColour(40, 10)
 		new(Renderer).Page(c, figure.Page{Main: []figure.Panel{panel}})
@@ -72,5 +72,13 @@ func TestARankingTakesTheRoomThatNoChartCanUse(t *testing.T) {
 	new(Renderer).Page(c, figure.Page{Main: []figure.Panel{grid}})
 	if glyph, _ := c.At(c.W-1, 1); glyph != '━' {
 		t.Errorf("the longest bar stops short:\n%s", c)
+	}
+}
+
+func TestAReadingMovesLeftRatherThanTakeTwoLines(t *testing.T) {
+	c := inColour(22, 5)
+	new(Renderer).readout(c, []figure.Reading{{Label: "width", Value: "1"}, {Label: "R²", Value: "0.99955", Remark: "new rows"}})
+	if got := ansi.Strip(c.String()); !strings.Contains(got, "0.99955 new rows") {
+		t.Errorf("got\n%s", got)
 	}
 }

@@ -68,6 +68,28 @@ func (p plot) untangle(lines, clouds []trail) {
 	}
 }
 
+// sparing returns the points of the data that are to take a cell each. If nearly all lie on a fit, and would take most of its cells
+// and leave it in flecks, those become dots of its curve instead.
+func (p plot) sparing(fits []trail, points cloud, role figure.Role) cloud {
+	cells := map[image.Point]bool{}
+	for _, t := range fits {
+		for _, f := range t.prints {
+			cells[f.at] = true
+		}
+	}
+	apart := slices.DeleteFunc(slices.Clone(points.specks), func(s speck) bool { return cells[s.at] })
+	if on := len(points.specks) - len(apart); role != figure.Data || on <= 3*len(apart) || 2*on <= len(cells) {
+		return points
+	}
+	for _, s := range points.specks {
+		if glyph, style := p.At(s.at.X, s.at.Y); cells[s.at] && runes.IsBraillePattern(glyph) {
+			p.Set(s.at.X, s.at.Y, glyph|s.braille, style)
+		}
+	}
+	points.specks = apart
+	return points
+}
+
 // surface brings back some of a hidden trail. Trails of different turns take different columns.
 func (p plot) surface(t trail, turn int) {
 	if !p.isHidden(t) {

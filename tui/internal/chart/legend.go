@@ -1,7 +1,7 @@
 package chart
 
 import (
-	"strconv"
+	"strings"
 
 	"regpath/tui/internal/figure"
 	"regpath/tui/internal/screen"
@@ -25,11 +25,11 @@ func (r *Renderer) heading(c screen.Canvas, p plot, selected bool) {
 		}
 	}
 	legend, cut := p.Legend(), 0
-	labels := abridged(c, legend, longestName, func(layer figure.Layer) string { return layer.Legend().Label })
+	labels := r.labels(c, p, legend, c.W-x)
 	for i, layer := range legend {
 		room := c.W
 		if cut > 0 || i < len(legend)-1 {
-			room -= c.Width(" (+9)")
+			room -= 1 + c.Width(figure.More(9))
 		}
 		if heat, ok := layer.(figure.Heat); ok {
 			x = colourBar(c, x, heat)
@@ -46,8 +46,26 @@ func (r *Renderer) heading(c screen.Canvas, p plot, selected bool) {
 		}
 	}
 	if cut > 0 {
-		c.Text(x+1, 0, "(+"+strconv.Itoa(cut)+")", screen.In(figure.Muted))
+		c.Text(x+1, 0, figure.More(cut), screen.In(figure.Muted))
 	}
+}
+
+// labels returns those of a legend. It shortens the longest, if that lets all of them into so many cells.
+func (r *Renderer) labels(c screen.Canvas, p plot, legend []figure.Layer, room int) []string {
+	const leastLabel = 8
+	within := func(width int) []string {
+		return abridged(c, legend, width, func(layer figure.Layer) string { return layer.Legend().Label })
+	}
+	for _, layer := range legend {
+		sample, _ := r.sample(p, layer)
+		room -= 3 + c.Width(sample)
+	}
+	for width := longestName; width >= leastLabel; width-- {
+		if labels := within(width); c.Width(strings.Join(labels, "")) <= room {
+			return labels
+		}
+	}
+	return within(longestName)
 }
 
 // sample returns how a layer appears in the legend, which is not at all if it is not drawn.

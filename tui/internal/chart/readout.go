@@ -26,8 +26,13 @@ func (r *Renderer) readout(c screen.Canvas, readings []figure.Reading) {
 		if i > 0 && reading.Label != "" && lines < c.H {
 			y++
 		}
-		c.Text(0, y, reading.Label, screen.In(figure.Muted))
-		x := c.Text(indent, y, reading.Value, screen.Strong(reading.Role))
+		x := c.Text(0, y, reading.Label, screen.In(figure.Muted)) + 1
+		if start := c.W - c.Width(reading.Value+" "+reading.Remark); start >= x && y < c.H-1 { // it moves left rather than take two lines
+			x = min(start, indent)
+		} else {
+			x = indent
+		}
+		x = c.Text(x, y, reading.Value, screen.Strong(reading.Role))
 		if reading.Value != "" {
 			x++
 		}
@@ -44,15 +49,19 @@ func (r *Renderer) readout(c screen.Canvas, readings []figure.Reading) {
 		}
 	}
 	if y > c.H {
-		// The mark takes the place of any word that it would cut into.
-		for x := c.W - 2; x >= 0; x-- {
-			if glyph, _ := c.At(x, c.H-1); glyph <= ' ' {
-				break
-			}
-			c.Set(x, c.H-1, ' ', screen.Style{})
-		}
-		c.TextRight(c.W, c.H-1, " ↓", screen.In(figure.Muted))
+		markBelow(c)
 	}
+}
+
+// markBelow says that there is more below. The mark takes the place of any word that it would cut into.
+func markBelow(c screen.Canvas) {
+	for x := c.W - 2; x >= 0; x-- {
+		if glyph, _ := c.At(x, c.H-1); glyph <= ' ' {
+			break
+		}
+		c.Set(x, c.H-1, ' ', screen.Style{})
+	}
+	c.TextRight(c.W, c.H-1, " ↓", screen.In(figure.Muted))
 }
 
 func slider(c screen.Canvas, s figure.Slider) {

@@ -23,7 +23,10 @@ func (r *Renderer) table(c screen.Canvas, t figure.Table) {
 		}
 	}
 
-	x, cut := 0, ""
+	x, cut, gap := 0, len(rows) < len(t.Rows), gutter
+	if width := tableWidth(c, t) - gutter; width > c.W && width-len(t.Columns)+1 <= c.W { // closer columns will all fit
+		gap--
+	}
 	if t.Selected > 0 {
 		c.Set(0, 2+t.Selected-1-first, '›', screen.Strong(figure.Fit))
 		x = 2
@@ -31,7 +34,7 @@ func (r *Renderer) table(c screen.Canvas, t figure.Table) {
 	for i, column := range t.Columns {
 		width := columnWidth(c, t, i)
 		if i > 0 && x+width > c.W && (column.Numeric || c.W-x < 8) {
-			cut = "→"
+			cut = true
 			break
 		}
 		part := c.Part(x, 1, width, c.H-1)
@@ -45,16 +48,14 @@ func (r *Renderer) table(c screen.Canvas, t figure.Table) {
 			}
 			tableCell(part.Row(1+y), column, cell, first+y+1 == t.Selected)
 		}
-		x += width + gutter
+		x += width + gap
 	}
-	if first+len(rows) < len(t.Rows) {
-		cut += "↓"
+	mark := ""
+	if cut {
+		mark = " (in part)"
 	}
-	if cut != "" {
-		cut = " more " + cut
-	}
-	x = c.Part(0, 0, c.W-c.Width(cut), 1).Text(0, 0, t.Title, screen.Strong(figure.Plain))
-	c.Text(x, 0, cut, screen.In(figure.Score))
+	x = c.Part(0, 0, c.W-c.Width(mark), 1).Text(0, 0, t.Title, screen.Strong(figure.Plain))
+	c.Text(x, 0, mark, screen.In(figure.Score))
 }
 
 func tableWidth(c screen.Canvas, t figure.Table) int {

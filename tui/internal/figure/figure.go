@@ -57,7 +57,7 @@ type Grid struct {
 	Selected int
 	// Beyond counts further items, which have no chart.
 	Beyond int
-	// Ranking, if it is set, lists the items. It leads a screen that has no room for all the charts.
+	// Ranking, if it is set, lists the items. It leads where there is no room for all the charts.
 	Ranking Ranking
 	// Caption and Legend explain the charts on paper, which has no line of hints.
 	Caption []Cell
@@ -167,8 +167,6 @@ type Table struct {
 	// Elastic tables take an equal share of the room, and lose the columns that do not fit.
 	// Others take the room that they need.
 	Elastic bool
-	// Pointer is whether the last row only says where the keys stand, as for [Key.Pointer].
-	Pointer bool
 	// Picks holds, for each row that can be clicked, the number of the Target that it stands for.
 	Target Target
 	Picks  []int

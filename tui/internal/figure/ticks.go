@@ -1,9 +1,11 @@
 package figure
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"regpath/tui/internal/text"
 )
@@ -107,21 +109,23 @@ func ordinalTicks(a Axis, limit int) []Tick {
 	return ticks
 }
 
-// Shortened returns the axis with its names cut, so that each has its own part of so many letters' room.
-// If that would leave under three letters, only some will be shown, and they keep a dozen.
-func (a Axis) Shortened(room int) Axis {
-	if letters := int(float64(room)/(a.Max-a.Min)) - 1; letters >= 3 {
-		return a.Abridged(letters)
-	}
-	return a.Abridged(12)
-}
-
 // Abridged returns the axis with its names cut to so many letters.
 func (a Axis) Abridged(letters int) Axis {
 	if a.Names != nil {
 		a.Names = text.AbridgeAll(a.Names, letters)
 	}
 	return a
+}
+
+// NamesWithin counts the axis' names that lie between its ends.
+func (a Axis) NamesWithin() int { return len(namedTicks(a, max(len(a.Names), 1))) }
+
+// PartlyNamed returns the label of an axis that shows so many of its names, with a mark if those are not all.
+func PartlyNamed(label string, named, of int) string {
+	if named >= of {
+		return label
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s (%d of %d named)", label, named, of))
 }
 
 func namedTicks(a Axis, limit int) []Tick {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -13,137 +12,188 @@ import (
 	"regpath/tui/internal/text"
 )
 
-// chart lets gonum/plot lay out the axes. Both run from 0 to 1, since the
-// figure owns the scales and the ticks. The plot starts at least inset from the left.
-func (a area) chart(c figure.Chart, inset vg.Length) {
-	c.X = c.X.Within(int(a.Size().X / 4))
-	p := plot.New()
-	if a.plate {
-		c = forPlate(c)
-		p.Y.Label.Text = text.Clean(c.Y.Label)
-	} else {
-		c.Y = c.Y.Abridged(20)
-	}
-	body := a.crop(0, 0, 0, a.heading(c)+6)
-	p.BackgroundColor = nil
-	const letter = 5.5 // points
-	limit := int(body.Size().X/55) + 1
-	room := int((body.Size().X - 3*gap/2) / letter)
-	if 4*len(c.X.Names) <= room {
-		limit = max(limit, len(c.X.Names))
-	}
-	if short := c.X.Shortened(room); !a.plate {
-		c.X = short
-	} else if !slices.Equal(short.Names, c.X.Names) {
-		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/6, draw.XRight, draw.YTop
-	}
-	a.axis(&p.X, c.X, limit)
-	lines := int((body.Size().Y - 2*lineHeight) / labelSize) // a name cannot be guessed from its neighbours, as a number can
-	a.axis(&p.Y, c.Y, max(int(body.Size().Y/40)+2, min(len(c.Y.Names), lines)))
-	p.X.Label.Text = text.Clean(c.X.Label)
-	p.X.Label.TextStyle = shrunk(p.X.Label.TextStyle, p.X.Label.Text, body.Size().X-2*gap)
-	p.Y.Label.TextStyle = shrunk(p.Y.Label.TextStyle, p.Y.Label.Text, body.Size().Y-lineHeight)
+// Sizes within a chart, in points.
+const (
+	tickRoom              = 5
+	labelLine             = labelSize + 2
+	leastWide, leastTall  = 60, 30 // of a plot
+	mostLinesOfAnAxisName = 3
+)
 
-	p.Y.Padding = a.tagRoom(c)
-	if inset > 0 {
-		body = body.crop(max(inset-(p.DataCanvas(body.Canvas).Min.X-body.Min.X), 0), 0, 0, 0)
-	}
-	field := frame{a.on(p.DataCanvas(body.Canvas)), c}
-	if size := field.Size(); size.X < 1 || size.Y < 1 {
-		return
-	}
-	field.grid(p.Y.Tick.Marker.Ticks(0, 1))
-	for _, layer := range c.Layers {
-		field.layer(layer)
-	}
-	field.tags()
-	p.Draw(body.Canvas)
+// margins lie between an area and the plot within it.
+type margins struct{ left, bottom, top vg.Length }
+
+// A plan is a chart that has been measured for an area.
+type plan struct {
+	area
+	margins
+	chart      figure.Chart
+	head       heading
+	across, up []figure.Tick
+	// foot and side are the lines of the axes' names, and turn is the angle of the labels across.
+	foot, side []string
+	turn       float64
+	// open charts leave the labels of their lower axis to the chart beneath.
+	open  bool
+	grade grade
 }
 
-// forPlate returns a chart without its pointers, and with a label on its upright axis. On a screen the title serves as that.
-func forPlate(c figure.Chart) figure.Chart {
-	c.Layers = slices.DeleteFunc(slices.Clone(c.Layers), func(l figure.Layer) bool { return l.Legend().Pointer })
+// plan measures a chart, and gives it margins of at least those of least. Where the title is the only name of the upright axis, it moves there.
+func (a area) plan(c figure.Chart, least margins, open bool) *plan {
+	if a.plate {
+		c.Layers = slices.DeleteFunc(slices.Clone(c.Layers), func(l figure.Layer) bool { return l.Legend().Pointer })
+	}
 	if c.Y.Label = cmp.Or(c.Y.Label, c.Title); c.Y.Label == c.Title {
 		c.Title = ""
 	}
-	return c
+	c.X = c.X.Within(int(a.Size().X / 4))
+	p := &plan{area: a, margins: least, chart: c, head: a.headingOf(c), open: open}
+	p.top = max(p.top, p.head.height()+labelSize/2+1)
+	for range 2 { // since each axis takes room from the other
+		p.grade = whole
+		p.measureAcross()
+		p.measureUp()
+	}
+	p.across = p.ticksAcross()
+	if size := p.field().Size(); size.X < leastWide || size.Y < leastTall {
+		p.grade = cramped
+	}
+	return p
 }
 
-func (a area) axis(axis *plot.Axis, of figure.Axis, limit int) {
-	for most := limit + 4; limit < most && len(of.Ticks(limit)) < 2; { // one tick gives no scale
+func (p *plan) field() frame { return frame{p.crop(p.left, 2, p.bottom, p.top), p.chart} }
+
+func (p *plan) width(label string) vg.Length {
+	return p.font(figure.Muted, labelSize).Width(text.Clean(label))
+}
+
+func (p *plan) widest(ticks []figure.Tick) (width vg.Length) {
+	for _, tick := range ticks {
+		width = max(width, p.width(tick.Label))
+	}
+	return width
+}
+
+// ticksOf returns at most so many ticks, but two if it can, since one gives no scale.
+func ticksOf(axis figure.Axis, limit int) []figure.Tick {
+	for most := limit + 4; limit < most && len(axis.Ticks(limit)) < 2; {
 		limit++
 	}
-	var ticks plot.ConstantTicks
-	for _, tick := range of.Ticks(limit) {
-		ticks = append(ticks, plot.Tick{Value: min(max(of.Position(tick.Value), 0), 1), Label: text.Clean(tick.Label)})
-	}
-	line := draw.LineStyle{Color: a.colour(figure.Faint), Width: 0.6}
-	label := a.font(figure.Muted, labelSize)
-
-	axis.Min, axis.Max, axis.Padding, axis.LineStyle = 0, 1, 0, line
-	axis.Tick.Marker, axis.Tick.LineStyle, axis.Tick.Length = ticks, line, 3
-	axis.Tick.Label.Handler, axis.Label.TextStyle.Handler = label.Handler, label.Handler
-	axis.Tick.Label.Font, axis.Tick.Label.Color = label.Font, label.Color
-	axis.Label.TextStyle.Font, axis.Label.TextStyle.Color, axis.Label.Padding = label.Font, label.Color, 2
+	return axis.Ticks(limit)
 }
 
-// title draws a panel's title, and returns where it ends.
-func (a area) title(title string) vg.Length {
-	return a.write(a.Min.X, a.Max.Y-lineHeight, title, a.font(figure.Plain, bodySize+0.5))
+// ticksAcross returns the most ticks whose labels keep apart. Names are turned before any is left out.
+func (p *plan) ticksAcross() []figure.Tick {
+	axis, width := p.chart.X, p.field().Size().X
+	crowded := func(ticks []figure.Tick) bool {
+		return len(ticks) > 1 && vg.Length(axis.Position(ticks[1].Value)-axis.Position(ticks[0].Value))*width < p.widest(ticks)+4
+	}
+	if axis.Names == nil {
+		limit := int(width/45) + 2
+		for limit > 2 && crowded(ticksOf(axis, limit)) {
+			limit--
+		}
+		return ticksOf(axis, limit)
+	}
+	ticks := axis.Ticks(max(int(width/labelSize), 1))
+	if p.turn == 0 && crowded(ticks) {
+		p.turn = math.Pi / 6
+	}
+	if p.turn > 0 && width < 2*labelSize*vg.Length(len(ticks)) {
+		p.turn = math.Pi / 2
+	}
+	return ticks
 }
 
-// heading draws the title and, after it, as much of the legend as fits. It returns the height that it took.
-func (a area) heading(c figure.Chart) vg.Length {
-	const sampleWidth, space = 14, 10
-	x, y, style := a.title(c.Title), a.Max.Y-lineHeight, a.font(figure.Muted, labelSize)
-	for _, remark := range c.Remarks {
-		if style := a.font(remark.Role, labelSize); x+6+style.Width(text.Clean(remark.Text)) <= a.Max.X {
-			x = a.write(x+6, y, remark.Text, style)
+func (p *plan) measureAcross() {
+	p.across = p.ticksAcross()
+	if p.open {
+		p.bottom = max(p.bottom, tickRoom)
+		return
+	}
+	p.foot = p.name(p.chart.X.Label, len(p.across), p.chart.X.NamesWithin(), p.Size().X)
+	labels := vg.Length(labelLine)
+	if p.turn > 0 {
+		sin, cos := math.Sincos(p.turn)
+		labels = p.widest(p.across)*vg.Length(sin) + labelLine*vg.Length(cos) + 2
+		for _, tick := range p.across {
+			p.left = max(p.left, p.width(tick.Label)*vg.Length(cos)-vg.Length(p.chart.X.Position(tick.Value))*p.field().Size().X)
 		}
 	}
-	for _, layer := range c.Legend() {
-		before, label, width := "", layer.Legend().Label, vg.Length(sampleWidth)
-		if heat, ok := layer.(figure.Heat); ok {
-			before, label, width = label+" "+text.Short(heat.Low), text.Short(heat.High), 3*sampleWidth
-		}
+	p.bottom = max(p.bottom, tickRoom+labels+labelLine*vg.Length(len(p.foot)))
+}
+
+func (p *plan) measureUp() {
+	axis, height := p.chart.Y, p.field().Size().Y
+	p.up = ticksOf(axis, max(int(height/30)+2, min(len(axis.Names), int(height/labelSize))))
+	named, of := len(p.up), axis.NamesWithin()
+	if p.chart.Tagged {
+		named, of = len(p.chart.Tags(p.field().tagLines())), len(p.chart.Tags(math.MaxInt16))
+	}
+	p.side = p.name(axis.Label, named, of, height+2*min(p.top-p.head.height(), p.bottom))
+	p.left = max(p.left, labelLine*vg.Length(len(p.side))+2+p.widest(p.up)+tickRoom+p.tagRoom(p.chart))
+}
+
+// name breaks an axis' name into lines of some length. It says so if the axis shows only some of its names.
+func (p *plan) name(label string, named, of int, length vg.Length) []string {
+	if named < of {
+		p.grade = min(p.grade, cut)
+	}
+	lines := wrap(figure.PartlyNamed(label, named, of), p.font(figure.Muted, labelSize), length)
+	if len(lines) > mostLinesOfAnAxisName || slices.ContainsFunc(lines, func(line string) bool { return p.width(line) > length }) {
+		p.grade = cramped
+	}
+	return lines
+}
+
+func (p *plan) draw() {
+	f := p.field()
+	p.heading(p.head)
+	if size := f.Size(); size.X < 1 || size.Y < 1 {
+		return
+	}
+	f.grid(p.up)
+	for _, layer := range p.chart.Layers {
+		f.layer(layer)
+	}
+	f.tags()
+	p.axes(f)
+}
+
+// axes draws the lines, ticks and names around a plot.
+func (p *plan) axes(f frame) {
+	line, edge := draw.LineStyle{Color: p.colour(figure.Faint), Width: 0.6}, f.Min.X-p.tagRoom(p.chart)
+	set := func(s string, x, y vg.Length, across draw.XAlignment, up draw.YAlignment, turn float64) {
+		style := p.font(figure.Muted, labelSize)
+		style.XAlign, style.YAlign, style.Rotation = across, up, turn
+		p.FillText(style, vg.Point{X: x, Y: y}, text.Clean(s))
+	}
+	centred := func(s string, x, y vg.Length) {
+		half := p.width(s) / 2
+		set(s, max(min(x, p.Max.X-half), p.Min.X+half), y, draw.XCenter, draw.YBottom, 0)
+	}
+	p.StrokeLine2(line, edge, f.Min.Y, edge, f.Max.Y)
+	p.StrokeLine2(line, f.Min.X, f.Min.Y, f.Max.X, f.Min.Y)
+	for _, tick := range p.up {
+		y := f.Y(p.chart.Y.Position(tick.Value))
+		p.StrokeLine2(line, edge-3, y, edge, y)
+		set(tick.Label, edge-tickRoom, y, draw.XRight, draw.YCenter, 0)
+	}
+	for _, tick := range p.across {
+		x := f.X(p.chart.X.Position(tick.Value))
+		p.StrokeLine2(line, x, f.Min.Y-3, x, f.Min.Y)
 		switch {
-		case x+space+width+6+style.Width(text.Clean(before+label)) <= a.Max.X:
-			x += space
-		case a.plate && y-lineHeight > a.Center().Y:
-			x, y = a.Min.X, y-lineHeight+1
+		case p.open:
+		case p.turn > 0:
+			set(tick.Label, x, f.Min.Y-tickRoom-1, draw.XRight, draw.YCenter, p.turn)
 		default:
-			continue
+			centred(tick.Label, x, f.Min.Y-tickRoom-labelLine)
 		}
-		if before != "" {
-			x = a.write(x, y, before, style) + 3
-		}
-		box := vg.Rectangle{Min: vg.Point{X: x, Y: y + 1.5}, Max: vg.Point{X: x + width, Y: y + 8.5}}
-		unit := figure.Axis{Max: 1}
-		frame{a.on(draw.Canvas{Canvas: a.Canvas.Canvas, Rectangle: box}), figure.Chart{X: unit, Y: unit}}.layer(sample(layer))
-		x = a.write(x+width+3, y, label, style)
 	}
-	return a.Max.Y - y
-}
-
-// sample returns a layer that looks like the given one and fills the unit square.
-func sample(layer figure.Layer) figure.Layer {
-	key, ends, middle := layer.Legend(), []float64{0, 1}, []float64{0.5, 0.5}
-	switch layer := layer.(type) {
-	case figure.Points:
-		return figure.Points{Key: key, X: middle[:1], Y: middle[:1]}
-	case figure.Line:
-		return figure.Line{Key: key, X: ends, Y: middle, Stroke: layer.Stroke}
-	case figure.Contour:
-		return figure.Line{Key: key, X: ends, Y: middle, Stroke: layer.Stroke}
-	case figure.Cursor:
-		return figure.Cursor{Key: key, X: 0.5}
-	case figure.Mark:
-		return figure.Mark{Key: key, X: 0.5, Y: 0.5, Glyph: layer.Glyph}
-	case figure.Heat:
-		layer.Support = figure.Field{}
-		layer.Field = figure.Field{Columns: 2, Values: []float64{layer.Low, layer.High, layer.Low, layer.High}}
-		return layer
-	default:
-		return figure.Band{Key: key, X: ends, Low: []float64{0, 0}, High: []float64{1, 1}}
+	for i, s := range p.foot {
+		centred(s, f.Center().X, p.Min.Y+labelLine*vg.Length(len(p.foot)-1-i))
+	}
+	for i, s := range p.side {
+		set(s, p.Min.X+labelLine*vg.Length(i), f.Center().Y, draw.XCenter, draw.YTop, math.Pi/2)
 	}
 }

@@ -82,10 +82,11 @@ func (a area) tint(role figure.Role, share float64) color.Color {
 	return ground.BlendRgb(role.Colour(a.dark).Full(), share)
 }
 
-func (f frame) grid(ticks []plot.Tick) {
+func (f frame) grid(ticks []figure.Tick) {
 	style := draw.LineStyle{Color: f.tint(figure.Faint, 0.3), Width: 0.4}
 	for _, tick := range ticks {
-		f.StrokeLine2(style, f.Min.X, f.Y(tick.Value), f.Max.X, f.Y(tick.Value))
+		y := f.Y(f.chart.Y.Position(tick.Value))
+		f.StrokeLine2(style, f.Min.X, y, f.Max.X, y)
 	}
 }
 

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -37,59 +40,89 @@ func (p Plate) Check() error {
 	return nil
 }
 
-// The room, in points at the usual font size, that the first panel needs, and that is worth giving to others.
-const (
-	leastWidth, leastHeight = 100, 64
-	panelWidth, panelHeight = 190, 125
-)
-
-// Write draws a page on the plate as [Write] does a sheet. Panels that do not fit are left off the end of each row.
-func (p Plate) Write(w io.Writer, format string, page figure.Page, dark bool) error {
-	const rim, printDPI, mostPixels = 4, 300, 6000
-	main, strip := figures(page.Main), figures(page.Strip)
-	if page.Aside.Rows != nil {
-		main = append(main, page.Aside)
+// Write draws a page on the plate as [Write] does a sheet. It takes the first panel, and each other that then leaves all of them whole.
+// The note, unless it is empty, says which panels those are. It refuses a size at which the first cannot be read.
+func (p Plate) Write(w io.Writer, format string, page figure.Page, dark bool) (note string, err error) {
+	const printDPI, mostPixels = 300, 6000
+	panels := slices.DeleteFunc(page.Panels(), figure.IsProse)
+	if len(panels) == 0 {
+		return "", errors.New("there is only text here, and no chart or table to make a figure of")
 	}
-	if len(main) == 0 {
-		main, strip = strip, nil
-	}
-	if len(main) == 0 {
-		return errors.New("there is only text here, and no chart or table to make a figure of")
-	}
-	width, height := cmp.Or(p.Width, 432), cmp.Or(p.Height, 288)
-	size := cmp.Or(p.FontSize, max(8, min(width/55, height/32)))
-	scale := vg.Length(size / labelSize)
-	dpi := min(printDPI, int(mostPixels*72/max(width, height)))
+	p.Width, p.Height = cmp.Or(p.Width, 432), cmp.Or(p.Height, 288)
+	p.FontSize = cmp.Or(p.FontSize, max(8, min(p.Width/55, p.Height/32)))
+	dpi := min(printDPI, int(mostPixels*72/max(p.Width, p.Height)))
 	if p.Pixels {
 		dpi = 96
 	}
 
-	surface := newSurface(format, vg.Length(width), vg.Length(height), dpi)
-	whole := area{Canvas: draw.NewCanvas(scaled{surface, scale}, vg.Length(width)/scale, vg.Length(height)/scale), dark: dark, plate: true}
-	whole.fill(whole.Rectangle, whole.ground())
-	a := whole.crop(rim, rim, rim, 0)
-	style := a.font(figure.Plain, bodySize+2)
-	for _, line := range wrap(p.Title, style, a.Size().X) {
-		a = a.crop(0, 0, 0, lineHeight+3)
-		a.write(a.Center().X-min(style.Width(line), a.Size().X)/2, a.Max.Y, line, style)
+	surface := newSurface(format, vg.Length(p.Width), vg.Length(p.Height), dpi)
+	a, ground := p.on(surface, dark)
+	best, shown := a.panel(panels[0]), []string{"1"}
+	if best.grade == cramped {
+		return "", p.tooSmall(surface, panels[0])
 	}
-	least := vg.Length(leastHeight)
-	if stack, ok := main[0].(figure.Stack); ok {
-		least *= vg.Length(len(stack)) * 3 / 4
+	rows, above := [2][]figure.Panel{panels[:1:1]}, len(panels)-len(slices.DeleteFunc(slices.Clone(page.Strip), figure.IsProse))
+	for i := 1; i < len(panels); i++ {
+		more, row := rows, 0
+		if i >= above && above > 0 {
+			row = 1
+		}
+		more[row] = append(slices.Clip(more[row]), panels[i])
+		if l := a.rows(more[0], more[1]); l.grade == whole {
+			best, rows, shown = l, more, append(shown, strconv.Itoa(i+1))
+		}
 	}
-	if a.Size().X < leastWidth || a.Size().Y < least {
-		return fmt.Errorf("the figure is too small for text of %.3g points; give a larger --size or a smaller --font-size", size)
+	if len(shown) < len(panels) {
+		note = fmt.Sprintf("the figure has room for %d of the view's %d panels (%s); --panel N takes any one, and a larger --size holds more",
+			len(shown), len(panels), strings.Join(shown, ", "))
 	}
-	across := max(int(a.Size().X/panelWidth), 1)
-	if low := max(a.Size().Y*2/5-gap/2, 0); len(strip) > 0 && low >= panelHeight*3/4 && a.Size().Y-low >= least {
-		a.crop(0, 0, 0, a.Size().Y-low).row(strip[:min(len(strip), across)])
-		a = a.crop(0, 0, low+gap/2, 0)
-	}
-	a.row(main[:min(len(main), across)])
-	_, err := surface.WriteTo(w)
-	return err
+	ground.and(best).draw()
+	_, err = surface.WriteTo(w)
+	return note, err
 }
 
-func figures(panels []figure.Panel) []figure.Panel {
-	return slices.DeleteFunc(slices.Clone(panels), figure.IsProse)
+// on returns the area of a canvas that is left for the panels, and what draws the ground and the title.
+func (p Plate) on(c vg.Canvas, dark bool) (area, layout) {
+	const rim = 4
+	scale := vg.Length(p.FontSize / labelSize)
+	all := area{Canvas: draw.NewCanvas(scaled{c, scale}, vg.Length(p.Width)/scale, vg.Length(p.Height)/scale), dark: dark, plate: true}
+	a, style := all.crop(rim, rim, rim, 0), all.font(figure.Plain, bodySize+2)
+	lines := wrap(p.Title, style, a.Size().X)
+	return a.crop(0, 0, 0, vg.Length(len(lines))*(lineHeight+3)), drawnBy(whole, func() {
+		all.fill(all.Rectangle, all.ground())
+		for i, line := range lines {
+			a.write(a.Center().X-min(style.Width(line), a.Size().X)/2, a.Max.Y-vg.Length(i+1)*(lineHeight+3), line, style)
+		}
+	})
+}
+
+// rows sets a strip of panels under the main ones. It is cramped unless each has room enough to be worth showing.
+func (a area) rows(main, strip []figure.Panel) layout {
+	const panelWidth, panelHeight = 190, 95
+	low, places := a.Size().Y*2/5-gap/2, len(main)
+	if len(figure.ChartsOf(main[0])) > 1 && places > 1 {
+		places++
+	}
+	switch {
+	case a.Size().X < panelWidth*vg.Length(max(places, len(strip))), strip != nil && low < panelHeight:
+		return layout{}
+	case strip == nil:
+		return a.row(main)
+	default:
+		return a.crop(0, 0, low+gap/2, 0).row(main).and(a.crop(0, 0, 0, a.Size().Y-low).row(strip))
+	}
+}
+
+// tooSmall names a size of the same shape at which a panel can be read.
+func (p Plate) tooSmall(c vg.Canvas, panel figure.Panel) error {
+	const mm = 72 / 25.4
+	size := "a larger --size"
+	for larger := p; larger.Check() == nil; {
+		larger.Width, larger.Height = math.Ceil(1.05*larger.Width/mm)*mm, math.Ceil(1.05*larger.Height/mm)*mm
+		if a, _ := larger.on(c, false); a.panel(panel).grade > cramped {
+			size = fmt.Sprintf("--size %.0fx%.0fmm --font-size %.3g", larger.Width/mm, larger.Height/mm, p.FontSize)
+			break
+		}
+	}
+	return fmt.Errorf("the figure is too small for text of %.3g points; give %s, or a smaller --font-size", p.FontSize, size)
 }

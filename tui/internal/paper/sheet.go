@@ -2,7 +2,6 @@
 package paper
 
 import (
-	"fmt"
 	"image/color"
 	"io"
 	"slices"
@@ -33,12 +32,13 @@ const (
 	gap          = 16
 	lineHeight   = 13
 	bodySize     = 9
+	titleSize    = 9.5
 	labelSize    = 8.5
 )
 
 // Write draws a sheet in a format: "png", "pdf", or else SVG.
 func Write(w io.Writer, format string, sheet Sheet) error {
-	remarks := sheet.Remarks[:min(len(sheet.Remarks), 4)]
+	remarks := sheet.Remarks
 	height := vg.Length(2*margin + 2*lineHeight + mainHeight + lineHeight*len(remarks))
 	if len(sheet.Page.Strip) > 0 || isStack(sheet.Page.Main) {
 		height += gap + stripHeight
@@ -62,7 +62,7 @@ func Write(w io.Writer, format string, sheet Sheet) error {
 type area struct {
 	draw.Canvas
 	dark bool
-	// plate is whether it is part of a figure for a paper, which labels its upright axes and shortens nothing.
+	// plate is whether it is part of a figure for a paper, which has no pointers.
 	plate bool
 }
 
@@ -90,83 +90,15 @@ func (a area) page(page figure.Page) {
 		main.crop(main.Size().X-readoutWidth, 0, 0, lineHeight).readout(page.Readout)
 		main = main.crop(0, readoutWidth+gap, 0, 0)
 	}
-	if page.Aside.Rows != nil {
-		page.Main = append(slices.Clip(page.Main), page.Aside)
+	if both := append(slices.Clip(page.Main), page.Aside); page.Aside.Rows != nil && main.row(both).grade >= main.row(page.Main).grade {
+		page.Main = both
 	}
-	main.row(page.Main)
-	a.crop(0, 0, 0, height+gap).row(page.Strip)
-}
-
-// leadShares returns how many times the room of another panel the first of a row takes.
-func leadShares(panel figure.Panel) vg.Length {
-	if chart, ok := panel.(figure.Chart); ok && chart.Tagged || isGrid(panel) {
-		return 2
-	}
-	return 1
-}
-
-// row draws panels side by side.
-func (a area) row(panels []figure.Panel) {
-	before := vg.Length(0)
-	for i, panel := range panels {
-		shares := vg.Length(len(panels)-1) + leadShares(panels[0])
-		width, own := (a.Size().X+gap)/shares, vg.Length(1)
-		if i == 0 {
-			own = leadShares(panel)
-		}
-		part := a.crop(before*width, (shares-before-own)*width, 0, 0)
-		before += own
-		switch panel := panel.(type) {
-		case figure.Chart:
-			part.chart(panel, 0)
-		case figure.Stack:
-			part.stack(panel)
-		case figure.Grid:
-			part.charts(panel)
-		case figure.Table:
-			part.table(panel)
-		case figure.Prose:
-			part.prose(panel)
-		}
-	}
+	main.row(page.Main).draw()
+	a.crop(0, 0, 0, height+gap).row(page.Strip).draw()
 }
 
 func isStack(panels []figure.Panel) bool {
 	return slices.ContainsFunc(panels, func(p figure.Panel) bool { _, is := p.(figure.Stack); return is })
-}
-
-func isGrid(panel figure.Panel) bool {
-	_, is := panel.(figure.Grid)
-	return is
-}
-
-func (a area) charts(g figure.Grid) {
-	const cellWidth, cellHeight = 120, 95
-	g.Selected = 0
-	columns, rows, _, charts := g.Layout(float64(a.Size().X/cellWidth), float64(a.Size().Y/cellHeight))
-	key := figure.Chart{Remarks: g.Caption, Layers: g.LegendOf(charts)}
-	if more := len(g.Charts) + g.Beyond - len(charts); more > 0 {
-		key.Title = fmt.Sprintf("%d of %d shown", len(charts), len(charts)+more)
-	}
-	if key.Title != "" || key.Remarks != nil {
-		a = a.crop(0, 0, 0, a.heading(key)+2)
-	}
-	width, height := (a.Size().X+gap/2)/vg.Length(columns), a.Size().Y/vg.Length(rows)
-	for i, c := range charts {
-		x, y := vg.Length(i%columns), vg.Length(i/columns)
-		a.crop(x*width, (vg.Length(columns-1)-x)*width, (vg.Length(rows-1)-y)*height, y*height).chart(c, 0)
-	}
-}
-
-func (a area) stack(charts figure.Stack) {
-	const inset = 38
-	height := a.Size().Y / vg.Length(len(charts))
-	for i, c := range charts {
-		if i < len(charts)-1 {
-			c.X.Label = ""
-		}
-		a.crop(0, 0, vg.Length(len(charts)-1-i)*height, vg.Length(i)*height).chart(c, inset)
-	}
 }
 
 func (a area) ground() color.Color {
@@ -187,9 +119,6 @@ func (a area) font(role figure.Role, size vg.Length) plottext.Style {
 // write sets text from a point at its bottom left, cut to the area, and returns where it ends.
 func (a area) write(x, y vg.Length, s string, style plottext.Style) vg.Length {
 	s = text.Clean(s)
-	if a.plate {
-		style = shrunk(style, s, a.Max.X-x)
-	}
 	for letters := []rune(s); len(letters) > 0 && x+style.Width(s) > a.Max.X+0.01; {
 		letters = letters[:len(letters)*15/16]
 		s = string(letters) + "…"
@@ -198,14 +127,6 @@ func (a area) write(x, y vg.Length, s string, style plottext.Style) vg.Length {
 		a.FillText(style, vg.Point{X: x, Y: y}, s)
 	}
 	return x + style.Width(s)
-}
-
-// shrunk returns a style that is small enough for s to fit a width, as far as it stays legible.
-func shrunk(style plottext.Style, s string, width vg.Length) plottext.Style {
-	if need := style.Width(s); need > width {
-		style.Font.Size *= max(0.99*width/need, 0.5)
-	}
-	return style
 }
 
 func (a area) fill(r vg.Rectangle, colour color.Color) {

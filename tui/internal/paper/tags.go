@@ -17,12 +17,14 @@ func (a area) tagRoom(c figure.Chart) (room vg.Length) {
 			room = max(room, a.font(line.Role, labelSize).Width(text.Clean(line.Label))+tagGap)
 		}
 	}
-	return min(room, a.Size().X/2)
+	return room
 }
+
+func (f frame) tagLines() int { return max(int(f.Size().Y/(labelSize+1)), 0) }
 
 // tags writes them to the left of the frame. A short stroke leads from each to its line.
 func (f frame) tags() {
-	rows := int(f.Size().Y / (labelSize + 1))
+	rows := f.tagLines()
 	for _, tag := range f.chart.Tags(rows) {
 		style := f.font(tag.Role, labelSize)
 		y := f.Y((float64(tag.Row) + 0.5) / float64(rows))

@@ -24,7 +24,7 @@ func chanceCharts(s State) []figure.Panel {
 	}
 	key := figure.Key{Role: figure.Fit}
 	return []figure.Panel{
-		square("ROC: true positives", "false pos.", "true positives", "chance", figure.Line{Key: key, X: c.FalsePositives, Y: c.TruePositives, Stroke: figure.Thick}),
+		square("ROC curve", "false positive rate", "true positive rate", "chance", figure.Line{Key: key, X: c.FalsePositives, Y: c.TruePositives, Stroke: figure.Thick}),
 		square("observed frequency", "predicted", "observed frequency", "perfect",
 			figure.Line{Key: key, X: c.Predicted, Y: c.Observed}, figure.Points{Key: figure.Key{Role: figure.Data}, X: c.Predicted, Y: c.Observed}),
 	}

@@ -78,7 +78,7 @@ func tracePanel(s State, all *analysis.Traces) figure.Panel {
 	if s.Scores.Simplest > 0 {
 		c = with(c, figure.Mark{Key: simplestKey(), X: s.Scores.Simplest, Y: c.Y.Min, Glyph: '◆'})
 	}
-	c = with(c, figure.Mark{Key: figure.Key{Label: "best", Role: figure.Score}, X: s.Scores.Pick.Gamma, Y: c.Y.Min, Glyph: '▲'})
+	c = with(c, figure.Mark{Key: figure.Key{Label: "best by " + cmp.Or(s.Scores.By, s.Traits.Validation), Role: figure.Score}, X: s.Scores.Pick.Gamma, Y: c.Y.Min, Glyph: '▲'})
 
 	rest := figure.Line{Key: figure.Key{Role: figure.Faint}, X: []float64{axis.Min, axis.Max}, Y: []float64{0, 0}, Stroke: figure.Dotted}
 	var named []figure.Layer
@@ -122,7 +122,7 @@ func traceKey(rank int, trace analysis.Trace) figure.Key {
 
 func traceRemarks(s State, all *analysis.Traces) (remarks []figure.Cell) {
 	if y := s.Data.Response; y.ManyClasses() {
-		remarks = append(remarks, figure.Cell{Text: "of " + text.Abridge(y.Levels[s.Class()], 14), Role: figure.Pinned})
+		remarks = append(remarks, figure.Cell{Text: "of " + y.Levels[s.Class()], Role: figure.Pinned})
 	}
 	if s.Link != fit.Direct {
 		remarks = append(remarks, figure.Cell{Text: "in " + s.Link.String(), Role: figure.Muted})
@@ -168,7 +168,7 @@ func positionChart(s State, all *analysis.Traces) figure.Chart {
 	}
 	first, end := all.Ordered[0].Position, all.Ordered[len(all.Ordered)-1].Position
 	c := figure.Chart{Title: slopeWord(s) + " × sd by position", X: figure.Span(first, end, 0.01), Y: figure.Span(lo, hi, 0.04)}
-	c.X.Label = text.Abridge(cmp.Or(all.Run.Label, "position"), 16)
+	c.X.Label = cmp.Or(all.Run.Label, "position")
 	return with(c, figure.Line{Key: figure.Key{Role: figure.Faint}, X: []float64{c.X.Min, c.X.Max}, Y: []float64{0, 0}}, line)
 }
 

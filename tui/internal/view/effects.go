@@ -105,7 +105,7 @@ func effectsReadout(s State) []figure.Reading {
 		readings = append(readings, figure.Reading{Value: "±" + text.Number(fit.Z95*e.SlopeSD), Role: figure.Muted})
 	}
 	if input := s.Data.InputNamed(e.Input.Name); input >= 0 {
-		readings = append(readings, figure.Reading{Label: "width", Value: "×" + text.Short(s.Data.InputWidth(input)), Remark: "its own"})
+		readings = append(readings, figure.Reading{Label: "width", Value: text.Short(s.Data.InputWidth(input)), Remark: "relative"})
 	}
 	return readings
 }

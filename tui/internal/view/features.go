@@ -48,7 +48,7 @@ func featuresSheet(s State) sheet {
 		keys = classKeys(on.Data.Response)
 	}
 	feature := func(k int) string { return "mode " + strconv.Itoa(part.Modes[k]+1) }
-	inputs := planeChart(text.Abridge(part.Names[0], 12), text.Abridge(part.Names[1], 12), keys, part.Inputs)
+	inputs := planeChart(part.Names[0], part.Names[1], keys, part.Inputs)
 	keys[0].Label, keys[1].Label = "", ""
 	mapped := planeChart(feature(0), feature(1), keys, part.Mapped)
 	level := func(f float64) curve { // where the fit in these two modes is f
@@ -72,7 +72,7 @@ func featuresSheet(s State) sheet {
 		main:   []figure.Panel{figure.Grid{Charts: []figure.Chart{inputs, mapped}}},
 		side: with(figure.Chart{Title: "coefficients", X: modesUpTo(len(chosen)), Y: figure.Axis{Max: 1.05 * max(slices.Max(chosen), 1e-300)}},
 			figure.Bars{Key: figure.Key{Role: figure.Faint}, First: 1, Step: 1, Heights: part.Coefficients},
-			figure.Bars{Key: figure.Key{Label: "the two drawn", Role: figure.Fit}, First: 1, Step: 1, Heights: chosen}),
+			figure.Bars{Key: figure.Key{Label: "plotted modes", Role: figure.Fit}, First: 1, Step: 1, Heights: chosen}),
 		words: "Left: the rows by their inputs. Right: the same rows by the two features that best separate the classes. " +
 			"There the boundary f = 0 is a straight line.",
 		formulas: []string{"Φ(x) = (√λ₁ ψ₁(x), √λ₂ ψ₂(x), …)", "K(x,y) = <Φ(x), Φ(y)>", "f(x) = b + <w, Φ(x)>"},

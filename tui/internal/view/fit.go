@@ -20,7 +20,8 @@ func init() {
 		About: "The fit is a sum of modes (the kernel's eigenvectors), from smooth to wiggly. " +
 			"The penalty γ keeps the share λ/(λ+γ) of a mode with eigenvalue λ: its filter factor. " +
 			"A small γ overfits, and a large one underfits. The training error rises with γ, " +
-			"so judge a fit by its leave-one-out (LOO) error. ▲ marks the chosen γ, and df is the degrees of freedom.",
+			"so judge a fit by its leave-one-out (LOO) error. ▲ marks the γ that this error, or another rule, picks. " +
+			"A learned fit tunes γ together with its kernel, so its γ can lie away from ▲. df is the degrees of freedom.",
 		Page: fitPage,
 	})
 }

@@ -62,7 +62,7 @@ func fourierSheet(s State) sheet {
 // cycleUnit returns the length of input to count cycles in, up to a top frequency, and its name.
 func cycleUnit(input data.Variable, top float64) (length float64, name string) {
 	if input.Kind != datasets.Time {
-		return 1, text.Abridge(cmp.Or(input.Unit, "unit"), 12)
+		return 1, cmp.Or(input.Unit, "unit")
 	}
 	length, name = 1, "second"
 	for _, unit := range [...]struct {

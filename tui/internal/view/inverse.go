@@ -126,7 +126,7 @@ func unitsSheet(s State) sheet {
 			far[i], within[i], enough = math.NaN(), max(excess, 1.5*y.Min), i
 		}
 	}
-	needs := figure.Reading{Label: "units", Value: text.Count(enough), Remark: "to come within 1%", Role: figure.Truth}
+	needs := figure.Reading{Label: "units", Value: text.Count(enough), Remark: "for a 1% excess", Role: figure.Truth}
 	if enough < 0 {
 		needs.Value = "over " + text.Count(n)
 	}

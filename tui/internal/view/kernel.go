@@ -88,7 +88,8 @@ func gramSheet(s State) sheet {
 	rows := figure.Axis{Min: 1, Max: float64(part.Rows)}
 	heat := func(title string, values []float64) figure.Chart {
 		c := figure.Chart{Title: title, X: rows, Y: rows}
-		c.X.Label = "rows by " + text.Abridge(on.Along.Input.Name, 12)
+		c.X.Label = "rows by " + on.Along.Input.Name
+		c.Y.Label = c.X.Label
 		low, high := slices.Min(values), slices.Max(values)
 		if math.Abs(low) < high/100 {
 			low = 0
@@ -130,7 +131,7 @@ func weightsSheet(s State) sheet {
 	zoom := unitZoom(magnitude(units[0].Y), min(c.Y.Max-level, level-c.Y.Min))
 	name := "units"
 	if zoom != 1 {
-		name += ", drawn × " + text.Short(zoom)
+		name += " × " + text.Short(zoom)
 	}
 	var up, down []curve
 	for _, unit := range units {
@@ -142,7 +143,7 @@ func weightsSheet(s State) sheet {
 		}
 	}
 	c.Layers = []figure.Layer{
-		line(name, figure.Score, figure.Thin, bundle(up)), line("negative", figure.HeldOut, figure.Dotted, bundle(down)), fitLine(on),
+		line(name, figure.Score, figure.Thin, bundle(up)), line("c < 0", figure.HeldOut, figure.Dotted, bundle(down)), fitLine(on),
 	}
 
 	norms := normPath(s)

@@ -22,7 +22,7 @@ func levelChart(s State, p picture) figure.Chart {
 	by := d.Inputs[d.By()]
 	c := figure.Chart{Title: label(response), X: inputAxis(along), Y: responseAxis(response, p.Response)}
 	if len(d.Inputs) > 2 {
-		c.Remarks = []figure.Cell{{Text: "slice", Role: figure.Warning}}
+		c.Remarks = []figure.Cell{{Text: "others fixed", Role: figure.Warning}}
 	}
 	curves := s.Levels()
 	for _, curve := range curves {

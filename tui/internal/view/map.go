@@ -50,7 +50,7 @@ func mapPage(s State) figure.Page {
 		heat.Label, spell = "error rate", text.Percent
 	}
 	now := figure.Mark{
-		Key: figure.Key{Label: "now", Role: figure.Fit, Pointer: true}, Glyph: '●',
+		Key: figure.Key{Label: "this fit", Role: figure.Fit, Pointer: true}, Glyph: '●',
 		X: min(max(s.Gamma, c.X.Min), c.X.Max), Y: min(max(s.Width, c.Y.Min), c.Y.Max),
 	}
 	score, gamma, width := m.BestScore, m.BestGamma, m.BestWidth

@@ -99,7 +99,7 @@ func ruleRole(s State, selector solver.Selector) figure.Role {
 }
 
 func ruleTable(s State) figure.Table {
-	t := figure.Table{Title: "the chosen γ", Target: figure.Selector, Pointer: true, Columns: []figure.Column{
+	t := figure.Table{Title: "each rule's γ", Target: figure.Selector, Columns: []figure.Column{
 		{Name: "rule"}, {Name: "γ", Numeric: true}, {Name: "df", Numeric: true}, {Name: s.Traits.Validation, Numeric: true},
 	}}
 	solution, _ := s.Solution()
@@ -135,9 +135,9 @@ func ruleTable(s State) figure.Table {
 		}
 	}
 	if errors := s.TrueErrors(); errors.X != nil {
-		add(figure.Truth, "the best", errors.Best.Step, errors.Best.HeldOutMSE, errors.Least)
+		add(figure.Truth, "optimal", errors.Best.Step, errors.Best.HeldOutMSE, errors.Least)
 	}
-	add(figure.Fit, "now", s.Step.Step, s.HeldOutMSE, solution.Error())
+	add(figure.Fit, "this fit", s.Step.Step, s.HeldOutMSE, solution.Error())
 	return t
 }
 
@@ -161,7 +161,7 @@ func lCurveChart(s State) figure.Chart {
 		}
 	}
 	c.Layers = append(c.Layers, figure.Mark{
-		Key: figure.Key{Label: "now", Role: figure.Fit, Pointer: true}, Glyph: '●',
+		Key: figure.Key{Label: "this fit", Role: figure.Fit, Pointer: true}, Glyph: '●',
 		X: min(max(math.Sqrt(s.TrainMSE), c.X.Min), c.X.Max), Y: min(max(s.Norm, c.Y.Min), c.Y.Max),
 	})
 	return c

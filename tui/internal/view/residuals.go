@@ -106,7 +106,7 @@ func residualsPage(s State) figure.Page {
 	page := figure.Page{
 		Main: []figure.Panel{
 			against(title, dress(figure.Span(along.Min, along.Max, 0.03), along), d.Data.Values(along.Column)),
-			against("against the fit", fitted, values),
+			against("residuals vs fitted", fitted, values),
 		},
 		Strip:   []figure.Panel{worstTable(s, along), quantileChart(d, upright)},
 		Readout: readings,
@@ -117,7 +117,7 @@ func residualsPage(s State) figure.Page {
 		page.Hint = "A good ROC curve is high, and good calibration is on the diagonal."
 	}
 	if hasLeverages(s) {
-		page.Strip = append(page.Strip, against("against leverage", leverage, d.Leverage))
+		page.Strip = append(page.Strip, against("residuals vs leverage", leverage, d.Leverage))
 	}
 	return page
 }
@@ -134,7 +134,7 @@ func worstTable(s State, along data.Variable) figure.Table {
 	spell := text.Number
 	switch {
 	case s.Traits.Measures[0] != fit.RMSE:
-		t.Columns[3].Name = "dev res"
+		t.Columns[3].Name = "residual"
 	case s.Data.Response.OnLogScale:
 		t.Columns[3].Name, spell = "ratio", func(r float64) string { return text.Number(math.Exp(r)) }
 	case !hasLeverages(s):

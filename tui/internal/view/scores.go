@@ -29,7 +29,7 @@ func gaugeOf(s State, m fit.Measure) gauge {
 	case m == fit.ErrorRate:
 		return gauge{m, "% wrong", "wrong", 100, text.Percent}
 	case m == fit.RMSE && s.Data.Response.OnLogScale:
-		return gauge{m, "RMSE of the log", "of log", 1, text.Number}
+		return gauge{m, "RMSE of log", "RMSLE", 1, text.Number}
 	case m == fit.RMSE:
 		return gauge{m, "RMSE", "RMSE", 1, text.Number}
 	case s.Method.Deviance != "":
@@ -77,6 +77,9 @@ func scoreChart(s State, m fit.Measure, steps []fit.Step) figure.Chart {
 	if pick.Decider() != solver.LOO {
 		key.Label = pick.By.String()
 	}
+	if pick.Gamma < c.X.Min {
+		key.Label = ""
+	}
 	picked, _ := s.Scores.At(pick.Gamma)
 	return with(c, pathLine(steps, figure.Key{Label: s.Traits.Validation, Role: figure.Score}, figure.Thin, g.leftOut),
 		figure.Mark{Key: key, X: pick.Gamma, Y: min(g.leftOut(picked), c.Y.Max), Glyph: '▲'})
@@ -121,7 +124,7 @@ func typicalMiss(s State) float64 {
 // errorFrame returns the axis of γ for a chart of errors, and the steps within it. It leaves out the ends where the curves
 // lie level, and where the fit has grown worse than a flat one. It holds still, but for growing by decades to keep γ in sight.
 func errorFrame(s State, g gauge, steps []fit.Step) (figure.Axis, []fit.Step) {
-	const level, worse = 0.02, 1.1 // as multiples of the flat fit's error
+	const level, worse = 0.03, 1.1 // as multiples of the flat fit's error
 	end := steps[len(steps)-1]
 	const margin = 1.2
 	axis, flat := gammaAxis(s), g.leftOut(end)
@@ -147,10 +150,17 @@ func errorFrame(s State, g gauge, steps []fit.Step) (figure.Axis, []fit.Step) {
 			lo = i
 		}
 	}
-	if best := g.leftOut(steps[pick]); g.leftOut(steps[lo])-best < (flat-best)/10 { // it hardly overfits, so centre the pick
-		lo = max(lo, 2*pick-hi)
+	best, rise := g.leftOut(steps[pick]), pick
+	for rise < hi && g.leftOut(steps[rise+1])-best < level*flat {
+		rise++
 	}
-	least, most := min(steps[lo].Gamma, s.Scores.Pick.Gamma/10), max(steps[hi].Gamma, 10*s.Scores.Pick.Gamma, s.Scores.Simplest)
+	if g.leftOut(steps[lo])-best < (flat-best)/10 { // it hardly overfits, so keep only the end of the level stretch
+		lo = max(lo, rise-(hi-rise)/5)
+	}
+	least, most := steps[lo].Gamma, max(steps[hi].Gamma, 10*s.Scores.Pick.Gamma, s.Scores.Simplest)
+	if 100*s.Scores.Pick.Gamma > least { // a pick far down a level stretch shows once γ nears it
+		least = min(least, s.Scores.Pick.Gamma/2)
+	}
 	shown := []float64{s.Gamma}
 	if s.Pinned != nil {
 		shown = append(shown, s.Pinned.Gamma)

@@ -45,7 +45,7 @@ func singularChart(s State, m *analysis.Modes, sigmas []float64) figure.Chart {
 	if least, _ := extremes(sigmas); noise > 0 {
 		lo = max(lo, min(least, noise/30)) // a coefficient may be near 0 by chance
 	}
-	c := figure.Chart{Title: "Picard plot", Y: logSpan(lo, hi), Target: figure.Mode}
+	c := figure.Chart{Title: "Picard", Y: logSpan(lo, hi), Target: figure.Mode}
 	c.Y.Label = "magnitude"
 	c.X = figure.Axis{Label: "mode", Min: 0.5, Max: float64(max(len(sigmas), 8)) + 0.5, Scale: figure.Ordinal}
 	modes := counting(len(sigmas))

@@ -21,7 +21,7 @@ func solutionPage(s State, solution fit.Solution) figure.Page {
 		Hint: "Hold ←: f sharpens, then turns to noise, yet its fit to the data hardly changes.",
 	}
 	if solution.Bounded {
-		page.Hint = "f is held at 0 where it would go below. Its band, df and LOO are estimates."
+		page.Hint = "f is constrained to be 0 or more. Its band, df and LOO are estimates."
 	}
 	if shrinkage, ok := shrinkageChart(s); ok {
 		page.Strip = append(page.Strip, shrinkage)
@@ -89,7 +89,7 @@ func solutionReadout(s State, solution fit.Solution) []figure.Reading {
 	if solution.Truth != nil {
 		readings = append(readings,
 			figure.Reading{Label: "error", Value: relativeError(solution.Error()), Remark: "of f", Role: figure.Truth},
-			figure.Reading{Value: relativeError(s.TrueErrors().Least), Remark: "at best", Role: figure.Muted})
+			figure.Reading{Value: relativeError(s.TrueErrors().Least), Remark: "at best γ", Role: figure.Muted})
 	}
 	readings = slices.Concat(readings, errorReadings(s, s.Traits.Measures[0]), pinReadings(s))
 	return append(readings, figure.Reading{Label: "‖f‖", Value: text.Number(s.Norm)})

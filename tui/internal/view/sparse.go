@@ -71,7 +71,7 @@ func weightChart(s State) figure.Chart {
 	support, weights := s.Support()
 	along := s.Viewport.Extents[0]
 	reach := floats.Norm(weights, math.Inf(1))
-	c := figure.Chart{Title: "weights of the " + unitName(s), X: inputAxis(along), Y: figure.Span(-reach, reach, 0.05)}
+	c := figure.Chart{Title: "weights of the units", X: inputAxis(along), Y: figure.Span(-reach, reach, 0.05)}
 	stems := figure.Line{Key: figure.Key{Role: figure.Unit}}
 	for i := 0; i < len(weights); i += 1 + len(weights)/mostStems {
 		x := support.Values(along.Input.Column)[i]

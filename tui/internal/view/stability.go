@@ -14,7 +14,7 @@ func stabilitySheet(s State) sheet {
 	}
 	c := dataChart(on)
 	c.Layers = []figure.Layer{
-		envelope("refits at γ = 0", part.PseudoRefits),
+		envelope("at γ = 0", part.PseudoRefits),
 		line("refits", figure.Pinned, figure.Thin, bundle(part.Refits)), line("fit", figure.Fit, figure.Thick, dashes(on.Fit)),
 	}
 	sh := sheet{
