@@ -102,7 +102,9 @@ func (d *Data) nearOriginalOf() []int {
 
 // bulkSpread returns the median distance from the median. Beside the deviation of a long-tailed column, all its small values would seem alike.
 func bulkSpread(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
+	const sample = 2000
+	sorted := Pick(values, Spread(len(values), sample))
+	slices.Sort(sorted)
 	middle := sorted[len(sorted)/2]
 	for i, v := range sorted {
 		sorted[i] = math.Abs(v - middle)

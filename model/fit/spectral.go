@@ -182,7 +182,7 @@ func (f *filtered) Rows(ctx context.Context, step *Step, _ jobs.Reporter) (Rows,
 	if !p.traits.Draft {
 		step.LOOMSE = d.Mean(func(i int) float64 { return rows.LOOResidual[i] * rows.LOOResidual[i] })
 	}
-	if !p.traits.Preview {
+	if !p.traits.Preview && math.IsNaN(step.ErrorEstimate) {
 		gap, err := f.fit.Gap(ctx, d.Design.X)
 		if err != nil {
 			return Rows{}, err

@@ -79,7 +79,9 @@ func (t Learning) pilot(ctx context.Context, learned Learned) (*fit.Details, err
 	if err != nil {
 		return nil, err
 	}
-	return fit.DetailsOf(ctx, path, f, f.Result().Step, nil)
+	step := f.Result().Step
+	step.ErrorEstimate = step.ErrorBound // which is not worth tightening
+	return fit.DetailsOf(ctx, path, f, step, nil)
 }
 
 // pilotRows is the size of a sample that is quick to fit at a capped rank.
