@@ -242,3 +242,18 @@ func TestManyRowsOfAConstantOrOfNoiseNeedFewModes(t *testing.T) {
 		}
 	}
 }
+
+func TestAFitIsDrawnAlongAnInputThatTheLearningAdds(t *testing.T) {
+	for along, works := range map[string]bool{"town": true, "name": false} {
+		world, s := World{Files: fstest.MapFS{"t": {Data: []byte(shops(100))}}}, Settings{Data: "t", Auto: AutoIfOpen}
+		s.Along = along
+		d, err := Load(t.Context(), world, s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e := Explore(t.Context(), world, d, s)
+		if err := e.Wait(nil); works != (err == nil) || works && e.State().Viewport.Extents[0].Input.Name != along {
+			t.Errorf("along %s: %v", along, err)
+		}
+	}
+}

@@ -211,7 +211,11 @@ func (e *Exploration) needFrame(p *pipeline, sc analysis.Scene) (analysis.Scene,
 	if _, known := e.settings.width(e.asked); !known && frame == (analysis.Frame{}) {
 		frame = sc.Opening()
 	}
-	sc, ok := p.framed(e.queue, sc, e.settings.Display, frame)
+	display := e.settings.Display
+	if e.settings.learns(e.asked) && e.asked.InputNamed(display.Along) < 0 { // the learning may add that input
+		display.Along = ""
+	}
+	sc, ok := p.framed(e.queue, sc, display, frame)
 	return sc, p, ok
 }
 

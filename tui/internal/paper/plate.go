@@ -73,8 +73,8 @@ func (p Plate) Write(w io.Writer, format string, page figure.Page, dark bool) (n
 		}
 	}
 	if len(shown) < len(panels) {
-		note = fmt.Sprintf("the figure has room for %d of the view's %d panels (%s); --panel N takes any one, and a larger --size holds more",
-			len(shown), len(panels), strings.Join(shown, ", "))
+		note = fmt.Sprintf("the figure has room for %d of the view's %d panels (%s); --panel N takes any one, and a larger --size with --font-size %.3g holds more",
+			len(shown), len(panels), strings.Join(shown, ", "), p.FontSize)
 	}
 	ground.and(best).draw()
 	_, err = surface.WriteTo(w)

@@ -10,6 +10,19 @@ import (
 // AbridgeAll cuts names to at most width cells each. Those that would then read the same
 // lose the end of what they share instead, and keep what tells them apart.
 func AbridgeAll(names []string, width int) []string {
+	best := abridgeAll(names, width, 0)
+	for kept := 1; kept < width/2 && distinct(best) < distinct(names); kept++ {
+		if short := abridgeAll(names, width, kept); distinct(short) > distinct(best) {
+			best = short
+		}
+	}
+	return best
+}
+
+func distinct(names []string) int { return len(slices.Compact(slices.Sorted(slices.Values(names)))) }
+
+// abridgeAll keeps so many cells of a shared start, for names that end alike may start otherwise.
+func abridgeAll(names []string, width, kept int) []string {
 	short, alike := make([]string, len(names)), map[string][]int{}
 	for i, name := range names {
 		short[i] = Abridge(name, width)
@@ -27,8 +40,8 @@ func AbridgeAll(names []string, width int) []string {
 			continue // they are one name
 		}
 		ends := endsFrom(whole, wordStart(whole[0][:shared]))
-		if widest(ends) >= width {
-			ends = AbridgeAll(endsFrom(whole, shared), width-1)
+		if widest(ends) >= width-kept {
+			ends = abridgeAll(endsFrom(whole, shared), width-1-kept, 0)
 		}
 		start := ansi.Truncate(string(whole[0][:shared]), width-1-widest(ends), "")
 		for k, i := range group {

@@ -16,6 +16,7 @@ func TestAbridgedNamesCanBeToldApart(t *testing.T) {
 		{"blood_pressure_low blood_pressure_lost", 10, "blood…low blood…lost"},
 		{"length_of_left_wing length_of_right_wing", 6, "…left… …righ…"},
 		{"温度温度温度一 温度温度温度二", 6, "温…一 温…二"},
+		{"Northern_Brook Northern_Green Southern_Brook Southern_Green", 6, "N…Bro… N…Gre… S…Bro… S…Gre…"},
 		{"repeated repeated", 4, "rep… rep…"},
 		{"abc abd", 1, "… …"},
 	} {

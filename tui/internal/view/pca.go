@@ -68,7 +68,7 @@ func screeChart(eigenvalues, factors []float64, selected int) figure.Chart {
 func byResponse(response data.Variable, x, y []float64) []figure.Layer {
 	sorted := slices.Sorted(slices.Values(response.Values))
 	low, high := sorted[len(sorted)/3], sorted[2*len(sorted)/3]
-	keys := []figure.Key{{Role: figure.Faint}, {Label: "low y", Role: figure.FirstClass}, {Label: "high y", Role: figure.SecondClass}}
+	keys := []figure.Key{{Role: figure.Faint}, {Label: "low " + response.Name, Role: figure.FirstClass}, {Label: "high " + response.Name, Role: figure.SecondClass}}
 	if response.TwoValued {
 		classes := classKeys(response)
 		keys[1], keys[2], low, high = classes[0], classes[1], response.Min, response.Max

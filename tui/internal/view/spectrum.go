@@ -18,7 +18,7 @@ func init() {
 	register(View{
 		ID:    model.SpectrumView,
 		Title: "Spectrum",
-		Hint:  "Modes above the noise line carry signal. A good γ damps the others.",
+		Hint:  "Modes far above the noise line carry signal. A good γ damps the others.",
 		About: "The Picard plot shows each mode's eigenvalue λ, and the share of the response's variance that lies along it. " +
 			"The signal's shares fall with λ, while those of noise stay level. Modes with λ below γ are damped, " +
 			"so a good γ meets the eigenvalues where the shares reach the noise line. " +
