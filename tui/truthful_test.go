@@ -87,3 +87,26 @@ func TestTheFeatureMapPlotsNumbersBeforeText(t *testing.T) {
 	}
 	sitDown(t, fstest.MapFS{"t": {Data: []byte(table)}}, "t -x site,depth,mass -y label --width 1 --view kernel --page features").sees("─ depth")
 }
+
+func TestAFullFigureNamesAFontSizeAtWhichALargerOneHoldsMore(t *testing.T) {
+	export := func(f Figure) string {
+		notes, err := Export(new(bytes.Buffer), explore(t, model.World{}, "demo --view path --width 1"), SVG, f)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprint(notes)
+	}
+	small, large := export(Figure{Width: 240, Height: 170}), export(Figure{Width: 1200, Height: 850, FontSize: 8})
+	if !strings.Contains(small, "--font-size 8 holds more") || strings.Contains(large, "holds more") {
+		t.Errorf("a small figure notes %s, and a large one %s", small, large)
+	}
+}
+
+func TestTheFeatureMapsLegendNamesTheResponse(t *testing.T) {
+	files := fstest.MapFS{"t": {Data: []byte("a,b,mass\n1.5,2,1.1\n3,5,2.4\n4,4,3.2\n7,1,4.7\n8,2,5.3\n9,6,6.9\n")}}
+	var svg bytes.Buffer
+	e := explore(t, model.World{Files: files}, "t -x a,b -y mass --width 1 --view spectrum")
+	if _, err := Export(&svg, e, SVG, Figure{Width: 1600, Height: 1000, FontSize: 8}); err != nil || !strings.Contains(svg.String(), "high mass") {
+		t.Errorf("the legend lacks the response's name, and the error is %v", err)
+	}
+}
