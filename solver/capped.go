@@ -114,8 +114,8 @@ func (c *cappedSolve) solve(ctx context.Context, d *Direct, progress stage) erro
 	if err := triangle.Cholesky(ctx, c.team, t); err != nil {
 		return err
 	}
-	for i := range c.rank { // Tᵀ goes under the diagonal
-		columnOf(t.Row(i)[:i], t, i)
+	if err := dense.MirrorUpper(ctx, c.team, t); err != nil { // Tᵀ goes under the diagonal
+		return err
 	}
 	half := triangle.SolveTransposed(t, c.along)
 	d.Rows = rowsOver(make([]float64, rowsFields*m))

@@ -6,7 +6,7 @@
 //
 // On a server, a job is one command or the work that one key starts; γ keys on a spectral fit never wait. schedule.go lets
 // small jobs pass large ones, and work that several visitors want runs once. Work that looks large but has low rank can still
-// wait for a later large job, or for memory. This checks that modest work takes at most five times as long behind large jobs:
+// wait for a later large job, or for memory. This measures how much longer modest work takes behind large jobs:
 //
 //	go test ./internal/bench -run '^$' -bench Fairness -benchtime 1x -timeout 1h
 package jobs

@@ -40,10 +40,13 @@ func (r *Renderer) table(c screen.Canvas, t figure.Table) {
 		part := c.Part(x, 1, width, c.H-1)
 		heads := abridged(c, t.Columns, part.W, func(column figure.Column) string { return column.Name })
 		tableCell(part.Row(0), column, figure.Cell{Text: heads[i], Role: figure.Muted}, false)
-		names := abridged(c, t.Rows, part.W, func(row []figure.Cell) string { return row[i].Text })
+		var names []string
+		if !column.Numeric && column.Widest > 0 {
+			names = abridged(c, t.Rows, part.W, func(row []figure.Cell) string { return row[i].Text })
+		}
 		for y, row := range rows {
 			cell := row[i]
-			if !column.Numeric && column.Widest > 0 {
+			if names != nil {
 				cell.Text = names[first+y]
 			}
 			tableCell(part.Row(1+y), column, cell, first+y+1 == t.Selected)

@@ -10,8 +10,8 @@ import (
 // AbridgeAll cuts names to at most width cells each. Those that would then read the same
 // lose the end of what they share instead, and keep what tells them apart.
 func AbridgeAll(names []string, width int) []string {
-	best := abridgeAll(names, width, 0)
-	for kept := 1; kept < width/2 && distinct(best) < distinct(names); kept++ {
+	best, all := abridgeAll(names, width, 0), distinct(names)
+	for kept := 1; kept < width/2 && distinct(best) < all; kept++ {
 		if short := abridgeAll(names, width, kept); distinct(short) > distinct(best) {
 			best = short
 		}
